@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Faultline VERSION 0.1.0 LANGUAGES CXX)
+
+option(FAULTLINE_WINDOW "Build the window and report plots, which need Qt" ON)
+option(FAULTLINE_TESTS "Build the tests and benchmarks, which need the window" ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/installers/cmake")
+include(Toolchain)
+include(Dependencies)
+include(Layers)
+
+add_subdirectory(core)
+if(FAULTLINE_WINDOW)
+    add_subdirectory(views)
+endif()
+add_subdirectory(app)
+if(FAULTLINE_WINDOW AND FAULTLINE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

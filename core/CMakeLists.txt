@@ -1,0 +1,13 @@
+faultline_layer(model LINKS FastFloat::fast_float simdjson::simdjson PkgConfig::re2 ${CCTZ_LIBRARY})
+faultline_layer(stats LINKS Boost::headers)
+faultline_layer(catalog USES model LINKS tomlplusplus::tomlplusplus)
+faultline_layer(store USES model LINKS SQLite::SQLite3 PkgConfig::zstd)
+faultline_layer(ingest USES model store
+    LINKS PkgConfig::archive PkgConfig::isal PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
+faultline_layer(analysis USES model stats catalog)
+faultline_layer(demo USES model stats)
+faultline_layer(inquiry USES model catalog store ingest analysis demo)
+faultline_layer(report USES model catalog analysis inquiry)
+
+faultline_embed(faultline_catalog baselines.toml report.css)
+set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,236 @@
+#include "core/catalog/baselines.h"
+
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
+#include "core/model/error.h"
+#include "core/model/files.h"
+#include "core/model/number.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+
+namespace faultline::catalog {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::optional<double> Limits::*>, 3> limitFields = {
+    {{"expected", &Limits::expected}, {"warn", &Limits::warn}, {"ghr", &Limits::ghr}}};
+
+Limits readLimits(const std::string& test, const Value& table) {
+    Limits limits;
+    for (const auto& field : table.fields()) {
+        const auto* known =
+            std::ranges::find_if(limitFields, [&](const auto& f) { return f.first == field.first; });
+        if (known == limitFields.end() || !field.second.number()) {
+            fail("tests.{}.{} is not understood: a test has the numbers expected, warn and ghr", test,
+                 field.first);
+        }
+        limits.*known->second = field.second.number();
+    }
+    if (limits == Limits()) {
+        fail("tests.{} needs at least one of expected, warn and ghr", test);
+    }
+    return limits;
+}
+
+std::size_t readCount(const std::string& key, const Value& value) {
+    const auto count = parseInteger(value.text());
+    if (count.value_or(0) < 1) {
+        fail("{} must be a whole number above 0", key);
+    }
+    return static_cast<std::size_t>(*count);
+}
+
+Baseline readBaseline(const std::string& name, const Value& table) {
+    Baseline baseline{name};
+    for (const auto& [key, value] : table.fields()) {
+        if (key == "aliases") {
+            std::ranges::transform(value.items(), std::back_inserter(baseline.aliases),
+                                   [](auto& a) { return a.text(); });
+        } else if (key == "gpu_model") {
+            baseline.gpuModel = value.text();
+        } else if (key == "gpus_per_node") {
+            baseline.gpusPerNode = readCount(key, value);
+        } else if (key == "nodes_per_rack") {
+            baseline.nodesPerRack = readCount(key, value);
+        } else if (key == "tests") {
+            for (const auto& [test, limits] : value.fields()) {
+                baseline.tests[test] = readLimits(test, limits);
+            }
+        } else {
+            fail("'{}' is not one of aliases, gpu_model, gpus_per_node, nodes_per_rack and tests", key);
+        }
+    }
+    if (baseline.tests.empty()) {
+        fail("it has no tests: add a line such as tests.gemm = {{ expected = 1850 }}");
+    }
+    return baseline;
+}
+
+const Baseline* findBaseline(const std::vector<Baseline>& baselines, std::string_view name) {
+    const auto found = std::ranges::find_if(baselines, [&](const Baseline& b) { return b.isCalled(name); });
+    return found == baselines.end() ? nullptr : &*found;
+}
+
+std::vector<Baseline> readBaselines(const std::filesystem::path& file) {
+    return parseBaselines(readFile(file), file.string());
+}
+
+void addOrReplace(std::vector<Baseline>& baselines, const Baseline& added) {
+    std::erase_if(baselines,
+                  [&](const Baseline& other) { return equalsIgnoringCase(other.name, added.name); });
+    baselines.push_back(added);
+}
+
+[[noreturn]] void failUnknown(std::string_view name, const std::vector<Baseline>& known) {
+    std::vector<std::string> names;
+    std::ranges::transform(known, std::back_inserter(names), &Baseline::name);
+    fail("there is no baseline called '{}': choose from {}, or add it to {}", name, join(names, ", "),
+         userBaselineFile().string());
+}
+
+} // namespace
+
+bool Baseline::isCalled(std::string_view wanted) const {
+    const auto matches = [&](const std::string& known) { return equalsIgnoringCase(known, wanted); };
+    return matches(name) || std::ranges::any_of(aliases, matches);
+}
+
+bool Baseline::allowsModel(std::string_view printed) const {
+    return printed.empty() || contains(lower(printed), lower(gpuModel));
+}
+
+const Limits* Baseline::limitsFor(std::string_view test) const {
+    const auto found = tests.find(test);
+    return found == tests.end() ? nullptr : &found->second;
+}
+
+std::vector<Baseline> parseBaselines(std::string_view toml, std::string_view origin) {
+    std::vector<Baseline> baselines;
+    const auto document = parseToml(toml, origin);
+    for (const auto& [name, table] : document.fields()) {
+        try {
+            baselines.push_back(readBaseline(name, table));
+        } catch (const Error& error) {
+            fail("{}: baseline [{}]: {}", origin, name, error.what());
+        }
+    }
+    return baselines;
+}
+
+std::string toToml(const Baseline& baseline) {
+    std::string text = "[" + tomlString(baseline.name) + "]\n";
+    if (!baseline.aliases.empty()) {
+        std::vector<std::string> quoted;
+        std::ranges::transform(baseline.aliases, std::back_inserter(quoted), tomlString);
+        text += "aliases = [" + join(quoted, ", ") + "]\n";
+    }
+    if (!baseline.gpuModel.empty()) {
+        text += "gpu_model = " + tomlString(baseline.gpuModel) + "\n";
+    }
+    if (baseline.gpusPerNode) {
+        text += fmt::format("gpus_per_node = {}\n", *baseline.gpusPerNode);
+    }
+    if (baseline.nodesPerRack) {
+        text += fmt::format("nodes_per_rack = {}\n", *baseline.nodesPerRack);
+    }
+    for (const auto& [test, limits] : baseline.tests) {
+        std::vector<std::string> fields;
+        for (const auto& [key, member] : limitFields) {
+            if (const auto& value = limits.*member) {
+                fields.push_back(fmt::format("{} = {}", key, exactNumber(*value)));
+            }
+        }
+        text += fmt::format("tests.{} = {{ {} }}\n", tomlString(test), join(fields, ", "));
+    }
+    return text;
+}
+
+Table describe(const std::vector<Baseline>& baselines) {
+    std::vector<Value::List> rows;
+    for (const auto& baseline : baselines) {
+        for (const auto& [test, limits] : baseline.tests) {
+            rows.push_back({baseline.name, test, limits.expected, limits.warn, limits.ghr,
+                            Value::listOf(baseline.aliases)});
+        }
+    }
+    return tableOf("Baselines",
+                   {{"sku", "SKU"},
+                    {"test", "Test"},
+                    {"expected", "Expected"},
+                    {"warn", "Warn"},
+                    {"ghr", "GHR"},
+                    {"aliases", "Also called"}},
+                   std::move(rows), asManyDecimalsAsNeeded);
+}
+
+const std::vector<Baseline>& builtInBaselines() {
+    static const auto baselines = parseBaselines(resource("baselines.toml"), "the built-in baselines");
+    return baselines;
+}
+
+std::filesystem::path userBaselineFile() {
+    return userFolder() / "baselines.toml";
+}
+
+std::vector<Baseline> availableBaselines(const std::filesystem::path& extraFile) {
+    auto baselines = builtInBaselines();
+    std::error_code ignored;
+    for (const auto& file :
+         {std::filesystem::exists(userBaselineFile(), ignored) ? userBaselineFile() : "", extraFile}) {
+        for (const auto& baseline : file.empty() ? std::vector<Baseline>() : readBaselines(file)) {
+            addOrReplace(baselines, baseline);
+        }
+    }
+    return baselines;
+}
+
+void saveBaseline(const std::filesystem::path& file, const Baseline& baseline) {
+    std::error_code ignored;
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    std::string text = std::filesystem::exists(file, ignored) ? readFile(file) : "";
+    auto baselines = parseBaselines(text, file.string());
+    const auto before = baselines.size();
+    addOrReplace(baselines, baseline);
+    if (baselines.size() > before) {
+        // Appending keeps the user's comments.
+        baselines = {baseline};
+    } else {
+        text.clear();
+    }
+    for (const auto& each : baselines) {
+        text += (text.empty() ? "" : "\n") + toToml(each);
+    }
+    writeFile(file, text);
+}
+
+void chooseBaseline(Settings& settings, std::string_view name, const std::vector<Baseline>& available) {
+    const auto* chosen = findBaseline(available, name);
+    if (chosen == nullptr && !name.empty()) {
+        const auto carried =
+            parseBaselines(settings.text(setting::skuDefinition), setting::skuDefinition.key);
+        if (findBaseline(carried, name) == nullptr) {
+            failUnknown(name, available);
+        }
+        settings.set(setting::sku.key, name);
+        return;
+    }
+    const bool needsCopy = chosen != nullptr && std::ranges::count(builtInBaselines(), *chosen) == 0;
+    settings.set(setting::sku.key, chosen != nullptr ? chosen->name : "");
+    settings.set(setting::skuDefinition.key, needsCopy ? toToml(*chosen) : "");
+}
+
+std::optional<Baseline> baselineOf(const Settings& settings) {
+    const auto name = settings.text(setting::sku);
+    if (name.empty()) {
+        return std::nullopt;
+    }
+    auto known = parseBaselines(settings.text(setting::skuDefinition), setting::skuDefinition.key);
+    known.insert(known.end(), builtInBaselines().begin(), builtInBaselines().end());
+    const auto* found = findBaseline(known, name);
+    if (found == nullptr) {
+        failUnknown(name, known);
+    }
+    return *found;
+}
+
+} // namespace faultline::catalog

@@ -1,0 +1,47 @@
+#include "core/catalog/toml.h"
+
+#include "core/model/error.h"
+#include "core/model/json.h"
+
+#include <toml++/toml.h>
+
+namespace faultline::catalog {
+namespace {
+
+Value fromNode(const toml::node& node) {
+    if (const auto* table = node.as_table()) {
+        Value::Record record;
+        for (const auto& [key, value] : *table) {
+            record.emplace_back(key.str(), fromNode(value));
+        }
+        return record;
+    }
+    if (const auto* array = node.as_array()) {
+        Value::List list;
+        for (const auto& item : *array) {
+            list.push_back(fromNode(item));
+        }
+        return list;
+    }
+    if (node.is_boolean()) {
+        return node.value<bool>();
+    }
+    return node.is_number() ? Value(node.value<double>()) : Value(node.value<std::string>());
+}
+
+} // namespace
+
+Value parseToml(std::string_view text, std::string_view origin) {
+    try {
+        return fromNode(toml::parse(text));
+    } catch (const toml::parse_error& error) {
+        fail("{}:{}: not valid TOML: {}", origin, error.source().begin.line, error.description());
+    }
+}
+
+std::string tomlString(std::string_view text) {
+    // JSON's escapes are all TOML's too.
+    return toJson(text);
+}
+
+} // namespace faultline::catalog

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/model/ids.h"
+#include "core/model/phrase.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// Figures as data. views/plots draws them, on screen and for reports.
+namespace faultline {
+
+/// What a mark in a figure stands for.
+struct Item {
+    static constexpr std::uint32_t noKey = UINT32_MAX;
+
+    Ref ref;
+    /// Passed to Figure::explain.
+    std::uint32_t key = 0;
+};
+
+struct Axis {
+    enum class Scale : std::uint8_t { linear, count, logCount, bytes };
+
+    /// With its unit.
+    std::string label;
+    double min = 0;
+    double max = 1;
+    Scale scale = Scale::linear;
+
+    bool operator==(const Axis&) const = default;
+};
+
+struct Point {
+    double x = 0;
+    double y = 0;
+    Item item;
+    /// Where a bar starts, when bars are stacked.
+    double base = 0;
+};
+
+struct Series {
+    enum class Style : std::uint8_t {
+        points,
+        bars,
+        line,
+        /// A tick on the x axis for each point.
+        rug
+    };
+
+    Style style = Style::points;
+    Tone tone = Tone::plain;
+    std::vector<Point> points;
+    double barWidth = 1;
+};
+
+/// A line across a chart.
+struct Guide {
+    enum class Along : std::uint8_t { x, y };
+
+    std::string label;
+    double at = 0;
+    /// The axis on which `at` is measured.
+    Along along = Along::x;
+    Tone tone = Tone::plain;
+    /// Names the line to whoever handles a drag. A line without a handle stays put.
+    std::string handle;
+    bool dashed = false;
+    /// Shown for comparison, and deciding nothing.
+    bool faint = false;
+};
+
+struct Chart {
+    Axis x;
+    Axis y;
+    /// Later series are drawn over earlier ones.
+    std::vector<Series> series;
+    std::vector<Guide> guides;
+};
+
+struct Cell {
+    Tone tone = Tone::unknown;
+    Item item;
+};
+
+/// Labelled rows of cells, such as racks of nodes.
+struct CellMap {
+    struct Row {
+        std::string label;
+        Ref ref;
+        std::vector<Cell> cells;
+    };
+    std::vector<Row> rows;
+};
+
+struct LegendEntry {
+    Tone tone = Tone::plain;
+    std::string label;
+};
+
+struct Figure {
+    std::string title;
+    std::variant<Chart, CellMap> body;
+    std::vector<LegendEntry> legend;
+    /// What hovering over an item says.
+    std::function<Phrase(std::uint32_t key)> explain;
+    /// Shown in place of the body, when there is nothing to draw.
+    std::string absence;
+};
+
+} // namespace faultline

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace faultline {
+
+/// How serious something is. Each medium gives a tone a colour and also a shape or a word.
+enum class Tone : std::uint8_t { plain, good, notice, warning, bad, unknown, accent };
+
+/// A node's name, as opposed to text that happens to spell one.
+struct Host {
+    std::string name;
+};
+
+/// Text in which hosts stay typed, so that the window can link them and a report can disguise them.
+class Phrase {
+public:
+    struct Span {
+        std::string text;
+        bool isHost = false;
+    };
+
+    Phrase() = default;
+    Phrase(const char* text) : Phrase(std::string(text)) {}
+    Phrase(std::string text) : spans_{{std::move(text), false}} {}
+    Phrase(Host host) : spans_{{std::move(host.name), true}} {}
+
+    Phrase& operator+=(const Phrase& more);
+    friend Phrase operator+(Phrase start, const Phrase& more) { return start += more; }
+
+    const std::vector<Span>& spans() const { return spans_; }
+    std::string text() const;
+    bool empty() const { return spans_.empty(); }
+
+private:
+    std::vector<Span> spans_;
+};
+
+/// "a, b and c"; past `limit`, "a, b and 7 more". `total` counts items that the caller already left out.
+Phrase listed(const std::vector<Phrase>& items, std::size_t limit = 4, std::size_t total = 0);
+
+/// Something that an analysis has to say, in a sentence.
+struct Remark {
+    Tone tone = Tone::plain;
+    Phrase text;
+};
+
+} // namespace faultline

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/model/gpu.h"
+#include "core/model/measurement.h"
+#include "core/model/nccl_run.h"
+
+#include <string>
+#include <vector>
+
+namespace faultline {
+
+/// The level that ClusterUUID listings fill. It is called "rack" where no other source has that level.
+inline constexpr std::string_view nvlinkLevel = "nvlink_domain";
+
+/// A node's place at one level of the topology.
+struct Placement {
+    NodeId node{};
+    std::string level;
+    /// Empty when the source knows the node but not its place.
+    std::string group;
+    Evidence evidence;
+};
+
+/// What was read from one source, or from all those of a case.
+struct Records {
+    /// Indexed by NodeId: hosts as they were spelt or, in a snapshot, one name for each node.
+    std::vector<std::string> hosts;
+    /// Indexed by GpuId.
+    std::vector<Gpu> gpus = {Gpu{}};
+
+    std::vector<Measurements> measurements;
+    std::vector<Expectation> expectations;
+    std::vector<NcclRun> ncclRuns;
+    std::vector<Placement> placements;
+
+    /// Calls `visit` with every NodeId in the records.
+    template <typename Visitor>
+    void forEachNode(Visitor visit) {
+        const auto each = [&](auto& items) {
+            for (auto& item : items) {
+                visit(item.node);
+            }
+        };
+        for (auto& series : measurements) {
+            each(series.readings);
+        }
+        for (auto& run : ncclRuns) {
+            each(run.devices);
+            each(run.failures);
+        }
+        each(placements);
+    }
+};
+
+} // namespace faultline

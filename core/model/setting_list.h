@@ -1,0 +1,159 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace faultline {
+
+/// The one declaration of a setting, from which `--set`, the profile and the window's control all come.
+struct Setting {
+    enum class Type : std::uint8_t { number, choice, text };
+
+    /// TEST in a key stands for any test's id.
+    std::string_view key;
+    std::string_view label;
+    Type type = Type::number;
+    /// Empty if it has none.
+    std::string_view fallback;
+    double min = std::numeric_limits<double>::lowest();
+    double max = std::numeric_limits<double>::max();
+    /// Separated by '|'.
+    std::string_view choices;
+    std::string_view help;
+
+    /// The key, with `test` in place of TEST.
+    std::string keyFor(std::string_view test) const;
+};
+
+namespace setting {
+
+using enum Setting::Type;
+
+inline constexpr Setting sku{
+    .key = "sku",
+    .label = "Baseline",
+    .type = text,
+    .help = "The baseline to judge by. Without one, subjects are compared with their peers only."};
+inline constexpr Setting skuDefinition{
+    .key = "sku.definition",
+    .label = "Baseline definition",
+    .type = text,
+    .help = "A copy of the user's own baseline, so that it travels with the case. Set for you."};
+inline constexpr Setting topologyPattern{
+    .key = "topology.pattern",
+    .label = "Host name pattern",
+    .type = text,
+    .help = "Reads topology from host names: gpu-{rack}-*, or a regular expression with named groups."};
+inline constexpr Setting rackLevel{
+    .key = "topology.rack_level",
+    .label = "Level that counts as a rack",
+    .type = text,
+    .help = "The topology level that counts as a rack. By default rack, cabinet, block, switch or leaf."};
+
+inline constexpr Setting method{.key = "outliers.method",
+                                .label = "Method",
+                                .type = choice,
+                                .fallback = "auto",
+                                .choices = "auto|z|mad|both",
+                                .help = "Which scores flag. auto uses z, and also MAD for a fleet under 10 "
+                                        "or with a value past the GHR line."};
+inline constexpr Setting subject{.key = "outliers.by",
+                                 .label = "Compare",
+                                 .type = choice,
+                                 .fallback = "node",
+                                 .choices = "node|gpu",
+                                 .help =
+                                     "Whether nodes (each by its worst GPU) or single GPUs are compared."};
+inline constexpr Setting zLine{.key = "outliers.z",
+                               .label = "z",
+                               .fallback = "-2",
+                               .min = -20,
+                               .max = 0,
+                               .help = "A z score below this is a warning, in the investigate tier."};
+inline constexpr Setting madLine{.key = "outliers.mad",
+                                 .label = "MAD",
+                                 .fallback = "-2",
+                                 .min = -100,
+                                 .max = 0,
+                                 .help =
+                                     "A modified z score below this is a warning, in the investigate tier."};
+inline constexpr Setting monitorLine{.key = "outliers.monitor",
+                                     .label = "Monitor tier",
+                                     .fallback = "-1.5",
+                                     .min = -100,
+                                     .max = 0,
+                                     .help = "A score below this is in the monitor tier."};
+inline constexpr Setting drainLine{.key = "outliers.drain",
+                                   .label = "Drain tier",
+                                   .fallback = "-3",
+                                   .min = -100,
+                                   .max = 0,
+                                   .help = "A flagged score below this is in the drain tier."};
+inline constexpr Setting leastEffect{
+    .key = "outliers.least_effect",
+    .label = "Least effect",
+    .fallback = "0",
+    .min = 0,
+    .max = 100,
+    .help = "A peer flag is dropped if the value is within this many percent of the median."};
+inline constexpr Setting warnPercent{
+    .key = "outliers.warn_pct",
+    .label = "Warn from expected",
+    .fallback = "3.5",
+    .min = 0,
+    .max = 1000,
+    .help = "Where only an expected value is known, the warn line lies this many percent from it."};
+inline constexpr Setting importedWarnPercent{
+    .key = "outliers.superbench_warn_pct",
+    .label = "Warn from SuperBench",
+    .fallback = "5",
+    .min = 0,
+    .max = 1000,
+    .help = "The same for an imported SuperBench baseline, whose own example rules allow 5 percent."};
+inline constexpr Setting ghrPercent{
+    .key = "outliers.ghr_pct",
+    .label = "GHR from expected",
+    .fallback = "7",
+    .min = 0,
+    .max = 1000,
+    .help = "Where only an expected value is known, the GHR line lies this many percent from it."};
+
+inline constexpr Setting expected{
+    .key = "test.TEST.expected",
+    .label = "Expected",
+    .help = "The test's expected value, in its unit. It replaces the baseline for that test."};
+inline constexpr Setting warnLine{
+    .key = "test.TEST.warn", .label = "Warn", .help = "A value worse than this is a warning."};
+inline constexpr Setting ghrLine{.key = "test.TEST.ghr",
+                                 .label = "GHR",
+                                 .help = "A value worse than this calls for a Guest Health Report."};
+inline constexpr Setting better{.key = "test.TEST.better",
+                                .label = "Better is",
+                                .type = choice,
+                                .choices = "higher|lower",
+                                .help = "Which way is good. By default it follows from the metric's name."};
+
+inline constexpr std::array all = {&sku,
+                                   &skuDefinition,
+                                   &topologyPattern,
+                                   &rackLevel,
+                                   &method,
+                                   &subject,
+                                   &zLine,
+                                   &madLine,
+                                   &monitorLine,
+                                   &drainLine,
+                                   &leastEffect,
+                                   &warnPercent,
+                                   &importedWarnPercent,
+                                   &ghrPercent,
+                                   &expected,
+                                   &warnLine,
+                                   &ghrLine,
+                                   &better};
+
+} // namespace setting
+} // namespace faultline

@@ -1,0 +1,142 @@
+#include "core/model/settings.h"
+
+#include "core/model/error.h"
+#include "core/model/number.h"
+#include "core/model/text.h"
+#include "core/model/topology.h"
+
+#include <algorithm>
+#include <set>
+
+namespace faultline {
+namespace {
+
+constexpr std::string_view anyTest = "TEST";
+
+/// The test that `key` names, if it is one of this setting's keys for a test.
+std::optional<std::string_view> testIn(std::string_view key, const Setting& setting) {
+    const auto at = setting.key.find(anyTest);
+    if (at == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const auto ending = setting.key.substr(at + anyTest.size());
+    if (key.size() <= at + ending.size() || !key.starts_with(setting.key.substr(0, at)) ||
+        !key.ends_with(ending)) {
+        return std::nullopt;
+    }
+    return key.substr(at, key.size() - at - ending.size());
+}
+
+std::string rangeOf(const Setting& setting) {
+    if (setting.type != Setting::Type::number) {
+        return std::string(setting.choices);
+    }
+    return setting.max == Setting().max ? "" : fmt::format("{} to {}", setting.min, setting.max);
+}
+
+std::string validated(const Setting& setting, std::string_view key, std::string_view value) {
+    if (setting.type == Setting::Type::number) {
+        const auto number = parseNumber(trim(value));
+        if (!number) {
+            fail("{} must be a number, not '{}'", key, value);
+        }
+        if (*number < setting.min || *number > setting.max) {
+            fail("{} must be from {}, not {}", key, rangeOf(setting), value);
+        }
+        return exactNumber(*number);
+    }
+    if (setting.type == Setting::Type::choice) {
+        if (std::ranges::count(split(setting.choices, '|'), lower(value)) == 0) {
+            fail("{} must be one of {}, not '{}'", key, setting.choices, value);
+        }
+        return lower(value);
+    }
+    if (&setting == &setting::topologyPattern) {
+        placeByPattern(value, {});
+    }
+    return std::string(value);
+}
+
+Value typed(const Setting& setting, std::string_view value) {
+    if (value.empty()) {
+        return {};
+    }
+    return setting.type == Setting::Type::number ? Value(parseNumber(value)) : Value(value);
+}
+
+} // namespace
+
+std::string Setting::keyFor(std::string_view test) const {
+    std::string filled(key);
+    const auto at = filled.find(anyTest);
+    return at == std::string::npos ? filled : filled.replace(at, anyTest.size(), test);
+}
+
+const Setting* findSetting(std::string_view key) {
+    const auto* found = std::ranges::find_if(
+        setting::all, [&](const Setting* setting) { return setting->key == key || testIn(key, *setting); });
+    return found == setting::all.end() ? nullptr : *found;
+}
+
+void Settings::set(std::string_view key, std::string_view value) {
+    const auto* setting = findSetting(key);
+    if (setting == nullptr) {
+        fail("there is no setting called '{}': `faultline settings` lists them", key);
+    }
+    if (value.empty()) {
+        values_.erase(std::string(key));
+    } else {
+        values_[std::string(key)] = validated(*setting, key, value);
+    }
+}
+
+void Settings::set(std::string_view key, double value) {
+    set(key, exactNumber(value));
+}
+
+void Settings::merge(const Settings& other) {
+    for (const auto& [key, value] : other.values_) {
+        values_[key] = value;
+    }
+}
+
+std::string Settings::text(const Setting& setting, std::string_view test) const {
+    const auto found = values_.find(setting.keyFor(test));
+    return found == values_.end() ? std::string(setting.fallback) : found->second;
+}
+
+std::optional<double> Settings::find(const Setting& setting, std::string_view test) const {
+    return parseNumber(text(setting, test));
+}
+
+std::vector<std::string> Settings::tests() const {
+    std::set<std::string> found;
+    for (const auto& [key, value] : values_) {
+        if (const auto test = testIn(key, *findSetting(key))) {
+            found.emplace(*test);
+        }
+    }
+    return {found.begin(), found.end()};
+}
+
+Table describe(const Settings& settings) {
+    std::vector<Value::List> rows;
+    const auto add = [&](std::string_view key, const Setting& setting, std::string_view value) {
+        rows.push_back(
+            {key, typed(setting, value), typed(setting, setting.fallback), rangeOf(setting), setting.help});
+    };
+    for (const auto* setting : setting::all) {
+        add(setting->key, *setting, settings.text(*setting, anyTest));
+        for (const auto& [key, value] : settings.chosen()) {
+            if (testIn(key, *setting)) {
+                add(key, *setting, value);
+            }
+        }
+    }
+    return tableOf(
+        "Settings",
+        {{"key", "Key"}, {"value", "Value"}, {"default", "Default"}, {"range", "Range"}, {"help", "Meaning"}},
+        std::move(rows), asManyDecimalsAsNeeded);
+}
+
+} // namespace faultline

@@ -1,0 +1,119 @@
+#include "core/model/snapshot.h"
+
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace faultline {
+
+Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings& settings,
+                   LineReader readLine)
+    : sources_(std::move(sources)), records_(std::move(records)), names_(records_.hosts),
+      readLine_(std::move(readLine)) {
+    std::ranges::sort(sources_, [](const Source& a, const Source& b) {
+        return a.path != b.path ? naturalLess(a.path, b.path) : a.hash < b.hash;
+    });
+    for (std::size_t at = 0; at < sources_.size(); ++at) {
+        sourceOrder_[sources_[at].id] = at;
+    }
+
+    std::vector<NodeId> identity;
+    identity.reserve(records_.hosts.size());
+    for (const auto& spelling : records_.hosts) {
+        identity.push_back(names_.find(spelling).value());
+    }
+    records_.forEachNode([&](NodeId& node) { node = identity[indexOf(node)]; });
+    records_.hosts = names_.names();
+
+    sortRecords();
+    buildTopology(settings);
+}
+
+void Snapshot::sortRecords() {
+    const auto place = [&](const auto& record) {
+        return std::pair(sourceOrder_.at(record.evidence.source), record.evidence.line);
+    };
+    const auto age = [&](const auto& record) {
+        return std::pair(source(record.evidence.source).date, place(record));
+    };
+    std::ranges::stable_sort(records_.ncclRuns, {}, place);
+    std::ranges::stable_sort(records_.placements, {}, age);
+    std::ranges::stable_sort(records_.expectations, {}, age);
+
+    std::erase_if(records_.measurements, [](const Measurements& series) { return series.readings.empty(); });
+    std::ranges::stable_sort(records_.measurements, {},
+                             [&](const auto& series) { return place(series.readings[0]); });
+    std::map<Metric, std::vector<Reading>> byMetric;
+    for (const auto& [metric, readings] : records_.measurements) {
+        auto& all = byMetric[metric];
+        all.insert(all.end(), readings.begin(), readings.end());
+    }
+    records_.measurements.clear();
+    for (auto& [metric, readings] : byMetric) {
+        records_.measurements.push_back({metric, std::move(readings)});
+    }
+}
+
+void Snapshot::buildTopology(const Settings& settings) {
+    auto placements = records_.placements;
+    if (const auto pattern = settings.text(setting::topologyPattern); !pattern.empty()) {
+        const auto matched = placeByPattern(pattern, records_.hosts);
+        if (matched.empty() && nodeCount() > 0) {
+            remarks_.push_back(
+                {Tone::warning, fmt::format("The host name pattern {} matches no node.", pattern)});
+        }
+        placements.insert(placements.end(), matched.begin(), matched.end());
+    }
+    topology_ = Topology(placements, records_.hosts, settings.text(setting::rackLevel));
+    remarks_.insert(remarks_.end(), topology_.remarks().begin(), topology_.remarks().end());
+}
+
+std::string Snapshot::name(Ref ref) const {
+    switch (ref.kind) {
+    case Ref::Kind::node: return name(idAt<NodeId>(ref.id));
+    case Ref::Kind::group: return topology_.group(idAt<GroupId>(ref.id)).name;
+    case Ref::Kind::run: {
+        const auto place = run(idAt<RunId>(ref.id)).evidence;
+        return fmt::format("{}:{}", source(place.source).path, place.line);
+    }
+    case Ref::Kind::none: break;
+    }
+    return {};
+}
+
+std::vector<std::string> Snapshot::names(std::span<const NodeId> nodes) const {
+    std::vector<std::string> found;
+    found.reserve(nodes.size());
+    for (const auto node : nodes) {
+        found.push_back(name(node));
+    }
+    return found;
+}
+
+Phrase Snapshot::list(std::span<const NodeId> nodes, std::size_t limit) const {
+    std::vector<Phrase> hosts;
+    for (const auto node : nodes.first(std::min(limit, nodes.size()))) {
+        hosts.emplace_back(host(node));
+    }
+    return listed(hosts, limit, nodes.size());
+}
+
+bool Snapshot::simulated() const {
+    return std::ranges::any_of(sources_, &Source::simulated);
+}
+
+Quote Snapshot::quote(Evidence evidence) const {
+    return {evidence, source(evidence.source).path, readLine_ ? readLine_(evidence) : std::string()};
+}
+
+Value Snapshot::cite(Evidence evidence) const {
+    auto quoted = quote(evidence);
+    return Value::Record{
+        {"source", std::move(quoted.path)}, {"line", evidence.line}, {"text", std::move(quoted.text)}};
+}
+
+} // namespace faultline

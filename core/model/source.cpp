@@ -1,0 +1,64 @@
+#include "core/model/source.h"
+
+#include <algorithm>
+#include <array>
+
+namespace faultline {
+namespace {
+
+constexpr std::array<Term, 5> statusTerms = {{{"ok", "read", Tone::good},
+                                              {"partial", "partly read", Tone::warning},
+                                              {"duplicate", "duplicate", Tone::plain},
+                                              {"skipped", "skipped", Tone::unknown},
+                                              {"failed", "failed", Tone::bad}}};
+constexpr std::array<std::string_view, 3> decimalNames = {"", "point", "comma"};
+constexpr std::array<std::string_view, 3> dateOrderNames = {"", "dmy", "mdy"};
+
+template <typename Enum>
+Enum enumNamed(const std::array<std::string_view, 3>& names, const Value& name) {
+    const auto* found = std::ranges::find(names, name.text());
+    return found == names.end() ? Enum{} : static_cast<Enum>(found - names.begin());
+}
+
+} // namespace
+
+Value toValue(const ReadOptions& options) {
+    Value::Record map;
+    for (const auto& [role, column] : options.map) {
+        map.emplace_back(role, column);
+    }
+    return Value::Record{{"as", options.format},
+                         {"host", options.host},
+                         {"tz", options.zone},
+                         {"year", options.year},
+                         {"map", std::move(map)},
+                         {"lower_is_better", options.lowerIsBetter},
+                         {"decimal", decimalNames.at(indexOf(options.decimal))},
+                         {"dates", dateOrderNames.at(indexOf(options.dateOrder))}};
+}
+
+ReadOptions readOptionsFrom(const Value& value) {
+    ReadOptions options{value["as"].text(), value["host"].text(), value["tz"].text()};
+    if (const auto* year = value["year"].as<std::int64_t>()) {
+        options.year = static_cast<int>(*year);
+    }
+    for (const auto& [role, column] : value["map"].fields()) {
+        options.map.push_back({role, column.text()});
+    }
+    options.lowerIsBetter = value["lower_is_better"].text() == "true";
+    options.decimal = enumNamed<DecimalMark>(decimalNames, value["decimal"]);
+    options.dateOrder = enumNamed<DateOrder>(dateOrderNames, value["dates"]);
+    return options;
+}
+
+Term termOf(SourceStatus status) {
+    return statusTerms.at(indexOf(status));
+}
+
+SourceStatus sourceStatusNamed(std::string_view key) {
+    const auto* found = std::ranges::find(statusTerms, key, &Term::key);
+    return found == statusTerms.end() ? SourceStatus::failed
+                                      : static_cast<SourceStatus>(found - statusTerms.begin());
+}
+
+} // namespace faultline

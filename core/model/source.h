@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/model/ids.h"
+#include "core/model/time.h"
+#include "core/model/value.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace faultline {
+
+/// One `--map ROLE=COLUMN`.
+struct Assignment {
+    std::string role;
+    /// "A+B" joins two columns.
+    std::string column;
+
+    bool operator==(const Assignment&) const = default;
+};
+
+enum class DecimalMark : std::uint8_t { unknown, point, comma };
+
+/// What the user said about how to read a file.
+struct ReadOptions {
+    std::string format;
+    std::string host;
+    std::string zone;
+    std::optional<int> year;
+    std::vector<Assignment> map;
+    bool lowerIsBetter = false;
+    DecimalMark decimal = DecimalMark::unknown;
+    DateOrder dateOrder = DateOrder::unknown;
+
+    bool operator==(const ReadOptions&) const = default;
+    TimeContext timeContext() const { return {Zone(zone), dateOrder, year}; }
+};
+
+Value toValue(const ReadOptions& options);
+ReadOptions readOptionsFrom(const Value& value);
+
+enum class SourceStatus : std::uint8_t { ok, partial, duplicate, skipped, failed };
+
+Term termOf(SourceStatus status);
+SourceStatus sourceStatusNamed(std::string_view key);
+
+/// The first words of the comment that marks a simulated file.
+inline constexpr std::string_view simulationMark = "Simulated by faultline demo";
+
+/// A file that was offered to a case, and what became of it.
+struct Source {
+    SourceId id{};
+    /// Inside an archive: the archive's path, then the member's.
+    std::string path;
+    /// XXH3-128 of the content, in hex. Empty if the file was not read to its end.
+    std::string hash;
+    /// The host and the date that the content does not state. Equal content with another is no duplicate.
+    std::string host;
+    std::optional<Time> date;
+
+    std::string format;
+    ReadOptions options;
+    SourceStatus status = SourceStatus::ok;
+    std::uint64_t bytes = 0;
+    std::uint64_t lines = 0;
+    std::uint64_t records = 0;
+    std::uint64_t skippedLines = 0;
+    /// What was skipped, assumed or refused. Each starts with the path, and the line where there is one.
+    std::vector<std::string> warnings;
+
+    /// Its text is in the case, so it can be shown and read again.
+    bool kept = false;
+    /// A table that the user has yet to assign the columns of.
+    bool needsColumns = false;
+    bool simulated = false;
+
+    bool usable() const { return status == SourceStatus::ok || status == SourceStatus::partial; }
+    /// The path's last part.
+    std::string_view name() const { return std::string_view(path).substr(path.find_last_of('/') + 1); }
+};
+
+} // namespace faultline

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/model/ids.h"
+#include "core/model/value.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace faultline {
+
+/// Who sees a column: the window, the terminal and reports are for people; JSON and CSV are for programs.
+enum class Audience : std::uint8_t { everyone, people, programs };
+
+struct Column {
+    std::string key;
+    std::string title;
+    /// Called only for the rows that are shown, from any thread. It owns what it reads.
+    std::function<Value(std::size_t row)> cell;
+    int decimals = 2;
+    Audience audience = Audience::everyone;
+    std::string help = {};
+};
+
+/// A table described once, for every medium.
+struct Table {
+    std::string title;
+    std::size_t rows = 0;
+    std::vector<Column> columns;
+    /// What each row stands for, if anything.
+    std::function<Ref(std::size_t row)> ref = {};
+
+    /// Only the columns that `audience` sees.
+    Table shownTo(Audience audience) const;
+    /// Only the rows from `first`, at most `count` of them.
+    Table slice(std::size_t first, std::size_t count) const;
+    /// Only these rows, in this order.
+    Table pick(std::vector<std::size_t> chosen) const;
+    /// A record a row, for JSON.
+    Value records() const;
+};
+
+/// Tables with the same columns, one under the other.
+Table stacked(std::string title, std::vector<Table> parts);
+
+/// A small table from cells already worked out. Each heading is a key and a title.
+Table tableOf(std::string title, const std::vector<std::pair<std::string, std::string>>& headings,
+              std::vector<Value::List> rows, int decimals = 2);
+
+} // namespace faultline

@@ -1,0 +1,9 @@
+#include "core/model/version.h"
+
+namespace faultline {
+
+std::string_view version() {
+    return FAULTLINE_VERSION;
+}
+
+} // namespace faultline

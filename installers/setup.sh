@@ -1,0 +1,82 @@
+#!/bin/sh
+# Builds, runs and tests Faultline on Debian 12, installing the packages that are missing.
+set -eu
+
+usage() {
+    cat <<'TEXT'
+Usage: installers/setup.sh COMMAND
+  build      leave an optimised build/faultline
+  run        build, and open the demo; with no display, write its report
+  test       build, and run the tests
+  bench      build, and run the benchmarks
+  headless   leave build-headless/faultline, which needs no Qt
+  lint-deps  install the linters that .ci/run uses
+TEXT
+}
+
+CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
+    libarchive-dev libboost-dev libcctz-dev libcli11-dev libfast-float-dev libfmt-dev libisal-dev libre2-dev
+    libsimdjson-dev libsqlite3-dev libtomlplusplus-dev libxxhash-dev libzstd-dev"
+WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core"
+TEST_PACKAGES="python3"
+LINT_PACKAGES="git clang-19 clang-format-19 clang-tidy-19 shellcheck"
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian: install the equivalents of $1" >&2
+        return
+    fi
+    missing=""
+    for package in $1; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "Installing:$missing"
+    as_root apt-get update -qq
+    # shellcheck disable=SC2086 # one word a package
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+# build PRESET FOLDER TARGET
+build() {
+    [ -f "$2/build.ninja" ] || cmake --preset "$1"
+    cmake --build "$2" --target "$3"
+}
+
+cd "$(dirname "$0")/.."
+case "${1:-}" in
+build | run)
+    install_missing "$CORE_PACKAGES $WINDOW_PACKAGES"
+    build default build faultline
+    if [ "$1" = run ]; then
+        cd build
+        exec ./faultline demo
+    fi
+    ;;
+test)
+    install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $TEST_PACKAGES"
+    build default build all
+    ctest --test-dir build --output-on-failure --parallel 2
+    ;;
+bench)
+    install_missing "$CORE_PACKAGES $WINDOW_PACKAGES"
+    build default build faultline_bench
+    shift
+    build/faultline_bench "$@"
+    ;;
+headless)
+    install_missing "$CORE_PACKAGES"
+    build headless build-headless faultline
+    ;;
+lint-deps)
+    install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $LINT_PACKAGES"
+    ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac
