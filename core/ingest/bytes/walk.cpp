@@ -1,0 +1,139 @@
+#include "core/ingest/bytes/walk.h"
+
+#include "core/ingest/bytes/archive_stream.h"
+#include "core/ingest/bytes/decompress.h"
+#include "core/ingest/limits.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace faultline::ingest {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Walker {
+public:
+    Walker(fs::path root, FileVisitor& visitor, Progress& progress)
+        : root_(std::move(root)), visitor_(&visitor), progress_(&progress) {}
+
+    /// Lists first, so that progress has a total.
+    void list(const fs::path& path, std::size_t outerLength, bool namedByUser) {
+        progress_->throwIfCancelled();
+        const Origin origin{toUtf8((root_.empty() ? path : path.lexically_relative(root_)).generic_string()),
+                            outerLength};
+        std::error_code error;
+        const auto status = fs::status(path, error);
+        if (path != "-" && error) {
+            visitor_->reject(origin, SourceStatus::failed, "it cannot be read: " + error.message());
+        } else if (fs::is_directory(status) && path != "-") {
+            listFolder(path, origin);
+        } else if (fs::is_regular_file(status) || namedByUser) {
+            const auto size = fs::file_size(path, error);
+            progress_->expect(error ? 0 : size);
+            files_.emplace_back(path, origin);
+        } else {
+            visitor_->reject(origin, SourceStatus::skipped, "it is a pipe, a socket or a device");
+        }
+    }
+
+    void readAll() {
+        for (const auto& [path, origin] : files_) {
+            try {
+                FileStream file(path, *progress_);
+                open(origin, file, 0);
+            } catch (const Damage& damage) {
+                visitor_->reject(origin, SourceStatus::failed, damage.what());
+            }
+        }
+    }
+
+private:
+    void listFolder(const fs::path& path, const Origin& origin) {
+        std::error_code error;
+        if (!seenFolders_.insert(fs::canonical(path, error)).second) {
+            visitor_->reject(origin, SourceStatus::skipped, "it leads to a folder that was already read");
+            return;
+        }
+        std::vector<fs::path> entries;
+        for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+            entries.push_back(entry->path());
+        }
+        if (error) {
+            visitor_->reject(origin, SourceStatus::failed, "it cannot be read: " + error.message());
+        } else if (entries.empty()) {
+            visitor_->reject(origin, SourceStatus::skipped, "the folder is empty");
+        }
+        std::ranges::sort(entries, {}, [](const fs::path& entry) -> const auto& { return entry.native(); });
+        for (const auto& entry : entries) {
+            list(entry, origin.outerLength, false);
+        }
+    }
+
+    void open(const Origin& origin, ByteStream& bytes, int depth) {
+        progress_->throwIfCancelled();
+        if (depth > maxNesting) {
+            visitor_->reject(origin, SourceStatus::failed,
+                             fmt::format("archives nest more than {} deep", maxNesting));
+            return;
+        }
+        PeekStream stream(bytes);
+        if (const auto content = decompress(stream)) {
+            open(origin, *content, depth + 1);
+        } else if (const auto kind = ArchiveStream::kindOf(stream)) {
+            openArchive(origin, stream, *kind, depth);
+        } else {
+            visitor_->visit(origin, stream);
+        }
+    }
+
+    void openArchive(const Origin& origin, PeekStream& stream, ArchiveStream::Kind kind, int depth) {
+        if (kind == ArchiveStream::Kind::zip && contains(stream.peek(4096), "xl/workbook")) {
+            visitor_->reject(origin, SourceStatus::skipped,
+                             "it is a spreadsheet workbook: save the sheet as CSV");
+            return;
+        }
+        ArchiveStream archive(stream, kind);
+        bool empty = true;
+        while (const auto member = archive.nextMember()) {
+            empty = false;
+            const Origin inner{origin.path + "/" +
+                                   fs::path(member->path).relative_path().lexically_normal().generic_string(),
+                               origin.outerLength};
+            try {
+                if (member->isFile) {
+                    open(inner, archive, depth + 1);
+                } else {
+                    visitor_->reject(inner, SourceStatus::skipped, "it is a link, a pipe or a device");
+                }
+            } catch (const Damage& damage) {
+                visitor_->reject(inner, SourceStatus::failed, damage.what());
+            }
+        }
+        // The checksum of a compressed archive comes after its last member.
+        stream.skipToEnd();
+        if (empty) {
+            visitor_->reject(origin, SourceStatus::skipped, "the archive holds no files");
+        }
+    }
+
+    fs::path root_;
+    FileVisitor* visitor_;
+    Progress* progress_;
+    std::set<fs::path> seenFolders_;
+    std::vector<std::pair<fs::path, Origin>> files_;
+};
+
+} // namespace
+
+void walk(std::span<const fs::path> inputs, const fs::path& root, FileVisitor& visitor, Progress& progress) {
+    Walker walker(root, visitor, progress);
+    for (const auto& input : inputs) {
+        const auto named = input.has_filename() ? input : input.parent_path();
+        walker.list(input, root.empty() ? named.parent_path().generic_string().size() : 0, true);
+    }
+    walker.readAll();
+}
+
+} // namespace faultline::ingest

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/ingest/bytes/byte_stream.h"
+#include "core/model/source.h"
+
+namespace faultline::ingest {
+
+/// Where a file was found.
+struct Origin {
+    /// Inside an archive: the archive's path, then the member's.
+    std::string path;
+    /// How much of `path` lies above what the user named, and so says nothing about the data.
+    std::size_t outerLength = 0;
+
+    std::string_view innerPath() const { return std::string_view(path).substr(outerLength); }
+};
+
+class FileVisitor {
+public:
+    virtual ~FileVisitor() = default;
+    /// A file that is neither compressed nor an archive.
+    virtual void visit(const Origin& origin, ByteStream& content) = 0;
+    virtual void reject(const Origin& origin, SourceStatus status, std::string_view cause) = 0;
+};
+
+/// Goes through files, folders and archives within archives. Nothing is unpacked to disk.
+/// Paths are given from `root` on, unless it is empty.
+void walk(std::span<const std::filesystem::path> inputs, const std::filesystem::path& root,
+          FileVisitor& visitor, Progress& progress);
+
+} // namespace faultline::ingest

@@ -1,0 +1,62 @@
+#include "core/ingest/format.h"
+
+#include "core/model/text.h"
+
+namespace faultline::ingest {
+namespace {
+
+constexpr std::size_t sampledLines = 400;
+constexpr std::size_t maxWarnings = 20;
+
+std::string placed(const Source& source, LineNumber line, std::string_view message) {
+    return line == 0 ? fmt::format("{}: {}", source.path, message)
+                     : fmt::format("{}:{}: {}", source.path, line, message);
+}
+
+} // namespace
+
+const std::vector<std::string>& Sample::lines() const {
+    if (!lines_) {
+        lines_.emplace();
+        PieceStream stream{std::string(text_)};
+        LineReader reader(stream);
+        for (auto line = reader.next(); line && lines_->size() < sampledLines; line = reader.next()) {
+            lines_->emplace_back(line->text);
+        }
+    }
+    return *lines_;
+}
+
+const std::optional<TableLayout>& Sample::table() const {
+    if (!table_) {
+        table_ = findTableLayout(lines(), options_->map);
+    }
+    return *table_;
+}
+
+std::optional<NodeId> Parse::givenHost() {
+    source_->host = options().host;
+    return options().host.empty() ? std::nullopt : std::optional(node(options().host));
+}
+
+void Parse::warn(LineNumber line, std::string_view message) {
+    auto& warnings = source_->warnings;
+    if (warnings.size() < maxWarnings) {
+        warnings.push_back(placed(*source_, line, message));
+    } else if (warnings.size() == maxWarnings) {
+        warnings.push_back(placed(*source_, 0, "further warnings are left out"));
+    }
+}
+
+void Parse::skip(LineNumber line, std::string_view cause) {
+    ++source_->skippedLines;
+    warn(line, fmt::format("skipped: {}", cause));
+}
+
+void Parse::refuse(LineNumber line, std::string_view cause, SourceStatus status) {
+    source_->status = status;
+    source_->warnings.insert(source_->warnings.begin(), placed(*source_, line, cause));
+    throw Refused(source_->warnings.front());
+}
+
+} // namespace faultline::ingest

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/ingest/line_reader.h"
+#include "core/ingest/tables/table_layout.h"
+#include "core/model/record_builder.h"
+#include "core/model/source.h"
+
+#include <span>
+
+namespace faultline::ingest {
+
+/// The start of a file, for detectors to look at.
+class Sample {
+public:
+    Sample(std::string_view text, const ReadOptions& options) : text_(text), options_(&options) {}
+
+    std::string_view text() const { return text_; }
+    const ReadOptions& options() const { return *options_; }
+    /// The first few hundred, cleaned as a parser gets them.
+    const std::vector<std::string>& lines() const;
+    /// Absent unless the file is a table.
+    const std::optional<TableLayout>& table() const;
+
+private:
+    std::string_view text_;
+    const ReadOptions* options_;
+    mutable std::optional<std::vector<std::string>> lines_;
+    mutable std::optional<std::optional<TableLayout>> table_;
+};
+
+/// One file being parsed: where its lines come from, and where its records and warnings go.
+class Parse : public RecordBuilder {
+public:
+    Parse(Source& source, const Sample& sample, LineReader& lines)
+        : source_(&source), sample_(&sample), lines_(&lines) {}
+
+    Source& source() { return *source_; }
+    const ReadOptions& options() const { return source_->options; }
+    const Sample& sample() const { return *sample_; }
+    LineReader& lines() { return *lines_; }
+    Evidence at(LineNumber line) const { return {source_->id, line}; }
+
+    /// The node that `--host` names, for content that names none. Absent without that option.
+    std::optional<NodeId> givenHost();
+
+    /// Tells the user of a guess or an oddity. Line 0 means the whole file.
+    void warn(LineNumber line, std::string_view message);
+    /// Counts a line that should have held data and could not be read.
+    void skip(LineNumber line, std::string_view cause);
+    /// Gives up on the file; none of its records count.
+    [[noreturn]] void refuse(LineNumber line, std::string_view cause,
+                             SourceStatus status = SourceStatus::failed);
+
+    /// What refuse() throws, once the source has its status and its message.
+    class Refused : public Error {
+    public:
+        using Error::Error;
+    };
+
+private:
+    Source* source_;
+    const Sample* sample_;
+    LineReader* lines_;
+};
+
+/// A kind of input file. Each lives in one file of formats/.
+struct Format {
+    /// For `--as`.
+    std::string_view name;
+    std::string_view title;
+    /// By content, never by name alone.
+    bool (*detect)(const Sample& sample);
+    void (*parse)(Parse& file);
+    /// If set, the whole text passes through it before it is parsed or stored. It must keep the line ends.
+    void (*blankSecrets)(std::string& text) = nullptr;
+};
+
+/// In the order in which they are tried.
+std::span<const Format* const> formats();
+/// Throws for an unknown name.
+const Format& formatNamed(std::string_view name);
+
+} // namespace faultline::ingest

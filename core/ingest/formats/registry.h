@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/ingest/format.h"
+
+// Every format. To add one: write its file, declare it here, and give it its place in registry.cpp.
+namespace faultline::ingest {
+
+extern const Format clusterUuidFormat;
+extern const Format gemmFormat;
+extern const Format measurementTableFormat;
+extern const Format ncclJsonFormat;
+extern const Format ncclTextFormat;
+extern const Format rcclJsonFormat;
+extern const Format slurmTopologyFormat;
+extern const Format superbenchBaselineFormat;
+extern const Format superbenchResultsFormat;
+extern const Format thermalFormat;
+extern const Format topologyTableFormat;
+
+} // namespace faultline::ingest

@@ -1,0 +1,72 @@
+// The output of Azure's thermal_test.slurm: a line when a node starts, and one when it passes or fails.
+#include "core/ingest/formats/registry.h"
+#include "core/model/text.h"
+
+#include <re2/re2.h>
+
+namespace faultline::ingest {
+namespace thermal {
+namespace {
+
+const std::string hostPattern = R"( on (?:node )?([^\s:!,()]*[^\s:!,().]))";
+const RE2 started("(?i)starting thermal test" + hostPattern);
+const RE2 passed("(?i)all (?:\\d+ )?GPU thermal tests passed" + hostPattern);
+const RE2 gpuFailed("(?i)GPU (\\d{1,3}) FAILED thermal test" + hostPattern);
+const RE2 gpuPassed("(?i)GPU \\d+ passed thermal test");
+const RE2 nodeFailed("(?i)THERMAL TEST FAILED" + hostPattern);
+
+bool detect(const Sample& sample) {
+    static const RE2 anyLine("(?i)starting thermal test on |thermal tests passed on |FAILED thermal test on "
+                             "|THERMAL TEST FAILED on ");
+    return RE2::PartialMatch(sample.text(), anyLine);
+}
+
+void parse(Parse& file) {
+    auto& readings = file.readings({.name = std::string(thermalTest),
+                                    .kind = Metric::Kind::outcome,
+                                    .direction = Direction::lowerIsBetter});
+    std::map<NodeId, LineNumber> running;
+    const auto record = [&](const std::string& host, const Line& line, double failed, GpuId gpu) {
+        const auto node = file.node(host);
+        running.erase(node);
+        readings.push_back({node, gpu, failed, std::nullopt, file.at(line.number)});
+    };
+    std::string host;
+    int gpu = 0;
+    while (const auto line = file.lines().next()) {
+        // Nodes write at once, so one line may hold the words of two.
+        bool understood = RE2::PartialMatch(line->text, gpuPassed);
+        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, started, &host);
+             understood = true) {
+            running[file.node(host)] = line->number;
+        }
+        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, passed, &host);
+             understood = true) {
+            record(host, *line, 0, GpuId::none);
+        }
+        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, gpuFailed, &gpu, &host);
+             understood = true) {
+            record(host, *line, 1, file.gpu({gpu}));
+        }
+        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, nodeFailed, &host);
+             understood = true) {
+            record(host, *line, 1, GpuId::none);
+        }
+        if (const auto text = lower(line->text);
+            !understood && (contains(text, "fail") || contains(text, "error"))) {
+            file.skip(line->number, "not a result of the test: " + shortened(line->text, 80));
+        }
+    }
+    for (const auto& [node, line] : running) {
+        readings.push_back({node, GpuId::none, std::nullopt, std::nullopt, file.at(line)});
+        file.warn(line, fmt::format("the test on {} starts here and gives no result",
+                                    file.records.hosts[indexOf(node)]));
+    }
+}
+
+} // namespace
+} // namespace thermal
+
+const Format thermalFormat{"thermal", "thermal test output", thermal::detect, thermal::parse};
+
+} // namespace faultline::ingest

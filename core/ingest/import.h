@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/ingest/tables/table_preview.h"
+#include "core/model/progress.h"
+#include "core/model/source.h"
+#include "core/store/case_file.h"
+
+#include <filesystem>
+#include <span>
+
+namespace faultline::ingest {
+
+/// Reads files, folders and archives into the case, wholly or not at all, and says what became of each file.
+/// A bad file never stops the others. Content that the case has adds nothing, unless it comes with other
+/// options: then this reading replaces the earlier one. With `root`, sources are named by their paths below
+/// it.
+std::vector<Source> importFiles(store::CaseFile& file, std::span<const std::filesystem::path> inputs,
+                                const ReadOptions& options, Progress& progress,
+                                const std::filesystem::path& root = {});
+
+/// Reads kept sources again from the text in the case. One that fails so keeps its earlier reading.
+std::vector<Source> readAgain(store::CaseFile& file, std::span<const Source> sources,
+                              const ReadOptions& options, Progress& progress);
+
+/// The first rows of a kept table; absent if the source is not one.
+std::optional<TablePreview> previewTable(store::CaseFile& file, const Source& source);
+
+} // namespace faultline::ingest

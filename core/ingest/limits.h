@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+// Each is far above real use, and keeps a hostile or broken file from taking the machine.
+namespace faultline::ingest {
+
+inline constexpr std::size_t maxLineBytes = std::size_t{64} << 20U;
+/// For formats that must be held whole, such as JSON documents.
+inline constexpr std::size_t maxDocumentBytes = std::size_t{256} << 20U;
+/// A .tar.gz counts as two.
+inline constexpr int maxNesting = 16;
+inline constexpr std::size_t maxColumns = 100'000;
+
+} // namespace faultline::ingest

@@ -1,0 +1,166 @@
+#include "core/ingest/read_source.h"
+
+#include "core/ingest/bytes/text_stream.h"
+#include "core/ingest/format.h"
+#include "core/ingest/limits.h"
+#include "core/model/number.h"
+#include "core/model/text.h"
+#include "core/store/sqlite.h"
+
+#include <re2/re2.h>
+
+namespace faultline::ingest {
+namespace {
+
+constexpr std::size_t sampleBytes = std::size_t{256} << 10U;
+
+void giveUp(Source& source, SourceStatus status, std::string_view cause) {
+    source.status = status;
+    source.warnings.insert(source.warnings.begin(), fmt::format("{}: {}", source.path, cause));
+}
+
+const Format* chooseFormat(const Sample& sample) {
+    if (!sample.options().format.empty()) {
+        return &formatNamed(sample.options().format);
+    }
+    const auto all = formats();
+    const auto found =
+        std::ranges::find_if(all, [&](const Format* format) { return format->detect(sample); });
+    return found == all.end() ? nullptr : *found;
+}
+
+std::string_view whyUnread(std::string_view head, bool binary) {
+    if (trim(head).empty()) {
+        return "the file is empty";
+    }
+    if (head.starts_with("SQLite format 3")) {
+        return "it is a case or another database, not a data file: open a case by itself";
+    }
+    return binary ? "it is not text"
+                  : "its format is not one that Faultline knows; `faultline formats` lists them";
+}
+
+std::uint64_t countRecords(const Records& records) {
+    auto count = records.expectations.size() + records.ncclRuns.size() + records.placements.size();
+    for (const auto& series : records.measurements) {
+        count += series.readings.size();
+    }
+    return count;
+}
+
+void dateByPath(Records& records, Time date) {
+    for (auto& series : records.measurements) {
+        for (auto& reading : series.readings) {
+            reading.time = reading.time.value_or(date);
+        }
+    }
+    for (auto& run : records.ncclRuns) {
+        run.time = run.time.value_or(date);
+    }
+}
+
+std::string readWhole(ByteStream& text) {
+    std::string whole;
+    while (text.appendTo(whole)) {
+        if (whole.size() > maxDocumentBytes) {
+            throw Damage(Damage::Kind::corrupt, "it is larger than " + formatBytes(maxDocumentBytes));
+        }
+    }
+    return whole;
+}
+
+Records parseAs(const Format& format, Source& source, const Sample& sample, LineReader& lines) {
+    Parse file(source, sample, lines);
+    try {
+        format.parse(file);
+        source.records = countRecords(file.records);
+        if (source.records == 0) {
+            giveUp(source, SourceStatus::failed, fmt::format("read as {}, it holds no data", format.title));
+        }
+    } catch (const store::CaseError&) {
+        throw;
+    } catch (const Parse::Refused&) {
+        source.records = 0;
+    } catch (const Error& error) {
+        giveUp(source, SourceStatus::failed, error.what());
+    }
+    lines.skipToEnd();
+    source.lines = lines.count();
+    if (source.usable() && source.skippedLines > 0) {
+        source.status = SourceStatus::partial;
+    }
+    if (const auto& damage = lines.damage()) {
+        const bool salvaged = source.usable() && damage->kind == Damage::Kind::cut;
+        giveUp(source, salvaged ? SourceStatus::partial : SourceStatus::failed,
+               salvaged ? fmt::format("{}; the {} before that were read", damage->what(),
+                                      counted(source.lines, "line"))
+                        : damage->what());
+    }
+    return std::move(file.records);
+}
+
+} // namespace
+
+Records readSource(Source& source, ByteStream& content, const LineReader::Keep& keep) {
+    HashingStream raw(content);
+    TextStream decoded(raw);
+    PeekStream text(decoded);
+    const Sample sample(text.peek(sampleBytes), source.options);
+    const auto* format = decoded.isBinary() || trim(sample.text()).empty() ? nullptr : chooseFormat(sample);
+    source.simulated = contains(sample.text().substr(0, 512), simulationMark);
+
+    Records records;
+    try {
+        if (format == nullptr) {
+            text.skipToEnd();
+            giveUp(source, SourceStatus::skipped, whyUnread(sample.text(), decoded.isBinary()));
+        } else {
+            source.format = format->name;
+            auto whole = format->blankSecrets != nullptr ? readWhole(text) : "";
+            if (format->blankSecrets != nullptr) {
+                format->blankSecrets(whole);
+            }
+            PieceStream blanked(std::move(whole));
+            LineReader lines(format->blankSecrets != nullptr ? static_cast<ByteStream&>(blanked) : text,
+                             keep);
+            records = parseAs(*format, source, sample, lines);
+            // A file that is not data may be anything, a key included, and a case gets mailed.
+            source.kept = source.status != SourceStatus::skipped || source.needsColumns;
+        }
+    } catch (const Damage& damage) {
+        giveUp(source, SourceStatus::failed, damage.what());
+    }
+    source.hash = raw.hash();
+    source.bytes = raw.size();
+    if (!source.usable()) {
+        source.records = source.skippedLines = 0;
+        return {};
+    }
+    if (source.date) {
+        dateByPath(records, *source.date);
+    }
+    return records;
+}
+
+std::optional<Time> dateInPath(std::string_view path, const Zone& zone) {
+    static const RE2 dated(
+        R"((?:^|[^0-9A-Za-z])(20\d\d-\d\d-\d\d|20\d{6})(?:[-_.T ](\d\d)[-:h.]?(\d\d)[-:m.]?(\d\d)?s?Z?)?(?:$|[^0-9A-Za-z]))");
+    std::optional<Time> last;
+    for (const auto part : split(path, '/')) {
+        std::string day;
+        std::string hour;
+        std::string minute;
+        std::string second;
+        if (RE2::PartialMatch(part, dated, &day, &hour, &minute, &second)) {
+            const auto clock = fmt::format(" {}:{}:{}", hour, minute, second.empty() ? "00" : second);
+            for (const auto& text : {day, day + clock}) {
+                if (const auto time = parseTime(text, {zone})) {
+                    last = time;
+                }
+            }
+        }
+    }
+    return last;
+}
+
+} // namespace faultline::ingest

@@ -1,0 +1,160 @@
+#include "core/ingest/tables/column_guess.h"
+
+#include "core/ingest/tables/quantity.h"
+#include "core/ingest/tables/vocabulary.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace faultline::ingest {
+namespace {
+
+constexpr std::size_t profiledRows = 500;
+
+/// What the first cells of a column look like.
+struct Profile {
+    std::size_t filled = 0;
+    std::size_t numbers = 0;
+    std::size_t wholeNumbers = 0;
+    std::size_t times = 0;
+    std::size_t outcomes = 0;
+    std::set<std::string_view> distinct;
+
+    bool numeric() const { return numbers * 2 > filled; }
+    bool repeats() const { return distinct.size() < filled; }
+};
+
+Profile profileOf(const TableReader& table, std::size_t column) {
+    const bool mayBeTime =
+        plainName(table.columns()[column]) == "time" || roleOfHeading(table.columns()[column]) == "time";
+    Profile profile;
+    for (const auto& row : table.sample()) {
+        const auto cell = row.cell(column);
+        if (isMissing(cell) || namesSummaryRow(row.cell(0))) {
+            continue;
+        }
+        profile.numbers += parseQuantity(cell, DecimalMark::unknown) ? 1 : 0;
+        profile.wholeNumbers += allDigits(cell) ? 1 : 0;
+        profile.outcomes += !isDigit(cell[0]) && parseOutcome(cell) ? 1 : 0;
+        for (const auto order : {DateOrder::dayFirst, DateOrder::monthFirst}) {
+            if (mayBeTime && parseTime(cell, {{}, order, 2000})) {
+                ++profile.times;
+                break;
+            }
+        }
+        profile.distinct.insert(cell);
+        if (++profile.filled == profiledRows) {
+            break;
+        }
+    }
+    return profile;
+}
+
+/// "value", a fixed role, a level's name, or empty for a column that is left out.
+std::string roleOfColumn(const std::string& heading, const Profile& profile) {
+    const auto role = roleOfHeading(heading);
+    const auto parts = splitHeading(heading);
+    if (profile.times * 2 > profile.filled) {
+        return "time";
+    }
+    if (role == "gpu" && !profile.numeric() && profile.distinct.size() <= 3 && profile.filled > 3 &&
+        contains(*profile.distinct.begin(), " ")) {
+        return "sku"; // "NVIDIA H100", not an index
+    }
+    if (!role.empty()) {
+        return role == "time" || profile.filled == 0 ? "" : std::string(role);
+    }
+    if (parts.gpu || (profile.outcomes * 2 > profile.filled && contains(lower(heading), "thermal"))) {
+        return profile.numeric() || profile.filled == 0 || profile.outcomes > 0 ? "value" : "";
+    }
+    const bool isCount = profile.wholeNumbers == profile.numbers && parts.unit.empty();
+    if (namesTopologyLevel(heading) && (!profile.numeric() || isCount)) {
+        return plainName(heading);
+    }
+    return profile.numeric() && !namesBookkeeping(heading) ? "value" : "";
+}
+
+std::vector<std::string> columnsWith(const ColumnGuess& guess, std::string_view role) {
+    std::vector<std::string> found;
+    for (const auto& assignment : guess.map) {
+        if (assignment.role == role) {
+            found.push_back(assignment.column);
+        }
+    }
+    return found;
+}
+
+std::string doubtAbout(const ColumnGuess& guess, const Profile& node, bool hasLevels) {
+    if (columnsWith(guess, "node").empty()) {
+        return "no column is clearly the node";
+    }
+    for (const std::string_view role : {"node", "gpu", "time", "metric"}) {
+        if (const auto rivals = columnsWith(guess, role); rivals.size() > 1) {
+            return fmt::format("more than one column could be the {} ({})", role, join(rivals, ", "));
+        }
+    }
+    const bool hasPlaceholder = node.distinct.contains("-1");
+    if (node.numeric() && (hasPlaceholder || (hasLevels && node.repeats()))) {
+        return fmt::format("the column '{}' holds numbers that may not tell the nodes apart",
+                           columnsWith(guess, "node")[0]);
+    }
+    return {};
+}
+
+} // namespace
+
+ColumnGuess guessColumns(const TableReader& table) {
+    ColumnGuess guess;
+    std::vector<std::string> groupings;
+    Profile node;
+    for (std::size_t column = 0; column < table.columns().size(); ++column) {
+        const auto& heading = table.columns()[column];
+        auto profile = profileOf(table, column);
+        if (auto role = roleOfColumn(heading, profile); !role.empty()) {
+            if (role == "node") {
+                node = std::move(profile);
+            }
+            guess.map.push_back({std::move(role), heading});
+        } else if (profile.filled > 0) {
+            const bool groups =
+                profile.repeats() && !namesBookkeeping(heading) && isLevelRole(plainName(heading));
+            (groups ? groupings : guess.unused).push_back(heading);
+        }
+    }
+    const auto values = columnsWith(guess, "value");
+    const bool hasLevels =
+        std::ranges::any_of(guess.map, [](const auto& given) { return isLevelRole(given.role); });
+    // In a table of topology, every column that groups the nodes is a level, whatever its name.
+    for (const auto& heading : groupings) {
+        if (hasLevels && values.empty()) {
+            guess.map.push_back({plainName(heading), heading});
+        } else {
+            guess.unused.push_back(heading);
+        }
+    }
+    guess.doubt = doubtAbout(guess, node, hasLevels);
+    if (guess.doubt.empty() && values.empty() && !hasLevels) {
+        guess.doubt = "no column holds numbers, and none is clearly a level of the topology";
+    }
+    if (guess.doubt.empty() && !values.empty() &&
+        guess.unused.size() > std::max<std::size_t>(5, values.size() / 2)) {
+        guess.doubt = "so many of its columns are not measurements that it may be a table of something else";
+    }
+    return guess;
+}
+
+bool isLevelRole(std::string_view role) {
+    return std::ranges::count(words("node gpu value time end cause metric unit sku uuid serial bus"), role) ==
+           0;
+}
+
+std::optional<bool> parseOutcome(std::string_view cell) {
+    const auto word = lower(cell);
+    if (word == "pass" || word == "passed" || word == "ok" || word == "success") {
+        return true;
+    }
+    return word == "fail" || word == "failed" || word == "failure" ? std::optional(false) : std::nullopt;
+}
+
+} // namespace faultline::ingest

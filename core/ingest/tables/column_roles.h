@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/ingest/tables/table_reader.h"
+
+#include <map>
+
+namespace faultline::ingest {
+
+/// One column, or several that are joined with hyphens.
+struct Field {
+    std::vector<std::size_t> columns;
+
+    explicit operator bool() const { return !columns.empty(); }
+    /// Empty if any of its cells is.
+    std::string of(const TableReader::Row& row) const;
+};
+
+/// Which columns hold what.
+struct ColumnRoles {
+    Field node, gpu, time, metric, unit, sku, uuid, serial, bus;
+    std::vector<std::size_t> values;
+    std::map<std::string, Field> levels;
+    bool guessed = true;
+};
+
+/// Whether `--map` names columns of this table. A map that is meant for another table of the import does not.
+bool isMapped(const std::vector<std::string>& columns, std::span<const Assignment> map);
+
+/// From `--map`, or else by a safe guess. Otherwise it refuses the file, and says how to assign the columns.
+ColumnRoles assignColumns(Parse& file, const TableReader& table, bool mayIgnoreMap);
+
+/// The decimal mark of the value columns. Refuses the file if it cannot be told and matters.
+DecimalMark decimalMarkFor(Parse& file, const TableReader& table, const ColumnRoles& roles);
+
+/// How to read the time column. Refuses the file if day and month cannot be told apart.
+TimeContext timeContextFor(Parse& file, const TableReader& table, const ColumnRoles& roles);
+
+} // namespace faultline::ingest

@@ -1,0 +1,173 @@
+#include "core/ingest/tables/table_layout.h"
+
+#include "core/ingest/line_reader.h"
+#include "core/ingest/tables/quantity.h"
+#include "core/ingest/tables/vocabulary.h"
+#include "core/model/text.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace faultline::ingest {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr std::size_t longestHeading = 120;
+constexpr std::size_t rowsChecked = 60;
+
+bool isNumber(const std::string& cell) {
+    return parseQuantity(cell, DecimalMark::unknown).has_value();
+}
+
+/// A heading is a few words, with no time of day and no run of numbers in it.
+bool readsLikeLog(const std::string& cell) {
+    static const RE2 numbers(R"(\d\d:\d\d|\d[,;]\d|^\[)");
+    return words(cell).size() > 6 || RE2::PartialMatch(cell, numbers);
+}
+
+std::size_t filledWidth(const Cells& cells) {
+    const auto last =
+        std::find_if(cells.rbegin(), cells.rend(), [](const auto& cell) { return !cell.empty(); });
+    return static_cast<std::size_t>(cells.rend() - last);
+}
+
+/// Reads on from just after an opening quote, and takes what it read off `rest`.
+bool takeQuoted(std::string_view& rest, std::string& cell) {
+    for (auto quote = rest.find('"'); quote != std::string_view::npos; quote = rest.find('"')) {
+        cell += rest.substr(0, quote);
+        rest.remove_prefix(quote + 1);
+        if (!rest.starts_with('"')) {
+            return true;
+        }
+        cell += '"';
+        rest.remove_prefix(1);
+    }
+    return false;
+}
+
+struct Candidate {
+    TableLayout layout;
+    /// It has a column that is, or was said to be, the node.
+    bool namesNode = false;
+};
+
+bool namesNode(const Cells& header, std::span<const Assignment> map) {
+    return std::ranges::any_of(header, [&](const std::string& heading) {
+        return roleOfHeading(heading) == "node" || std::ranges::any_of(map, [&](const Assignment& given) {
+                   return equalsIgnoringCase(split(given.column, '+')[0], heading);
+               });
+    });
+}
+
+std::optional<Candidate> tryHeader(std::span<const std::string> lines, std::size_t at, char delimiter,
+                                   std::span<const Assignment> map) {
+    auto text = trim(withoutRankPrefix(lines[at]));
+    const bool commented = text.starts_with('#');
+    Cells header;
+    splitCells(commented ? text.substr(1) : withoutRankPrefix(lines[at]), delimiter, header);
+    const auto filled = std::ranges::count_if(header, [](const auto& cell) { return !cell.empty(); });
+    if (filled < 2 || std::ranges::any_of(header, isNumber) ||
+        std::ranges::any_of(header, [](const auto& cell) { return cell.size() > longestHeading; })) {
+        return std::nullopt;
+    }
+    const bool named = namesNode(header, map);
+    const bool aligned = delimiter == ' ';
+    if (!named && (aligned || commented || static_cast<std::size_t>(filled) + 2 < filledWidth(header) ||
+                   std::ranges::any_of(header, readsLikeLog))) {
+        return std::nullopt;
+    }
+
+    std::size_t rows = 0;
+    std::size_t fitting = 0;
+    bool hasNumbers = false;
+    Cells cells;
+    for (const auto& line : lines.subspan(at + 1, std::min(rowsChecked, lines.size() - at - 1))) {
+        splitCells(withoutRankPrefix(line), delimiter, cells);
+        // Under a sure header, a line without the delimiter is a stray message and proves nothing.
+        if (filledWidth(cells) == 0 || trim(line).starts_with('#') ||
+            (named && !aligned && cells.size() < 2)) {
+            continue;
+        }
+        ++rows;
+        fitting += cells.size() >= filledWidth(header) && filledWidth(cells) <= filledWidth(header) ? 1 : 0;
+        hasNumbers = hasNumbers || std::ranges::any_of(cells, isNumber);
+    }
+    const bool sure = named && !aligned;
+    const bool fits =
+        sure ? fitting * 2 >= rows && (rows > 0 || !commented) : rows > 0 && fitting * 5 >= rows * 4;
+    // Any sentence splits at blanks.
+    if (!fits || (aligned && !hasNumbers && std::ranges::none_of(header, namesTopologyLevel))) {
+        return std::nullopt;
+    }
+    header.resize(filledWidth(header));
+    return Candidate{{false, delimiter, at + 1, std::move(header)}, named};
+}
+
+/// One object alone is more likely some program's settings, unless it names a node.
+bool isJsonLines(std::span<const std::string> lines, std::span<const Assignment> map) {
+    const auto isObject = [](const std::string& line) {
+        return trim(line).starts_with('{') && trim(line).ends_with('}');
+    };
+    const auto first = std::ranges::find_if(lines, [](const auto& line) { return !trim(line).empty(); });
+    if (first == lines.end() || !isObject(*first)) {
+        return false;
+    }
+    const auto quoted = split(*first, '"');
+    return std::ranges::count_if(lines, isObject) > 1 || namesNode(Cells(quoted.begin(), quoted.end()), map);
+}
+
+} // namespace
+
+bool splitCells(std::string_view line, char delimiter, Cells& cells) {
+    cells.clear();
+    auto rest = delimiter == ' ' ? trim(line) : line;
+    const auto ends = delimiter == ' ' ? std::string_view(" \t") : std::string_view(&delimiter, 1);
+    while (true) {
+        while (!rest.empty() && isBlank(rest[0]) && (delimiter == ' ' || rest[0] != delimiter)) {
+            rest.remove_prefix(1);
+        }
+        auto& cell = cells.emplace_back();
+        if (rest.starts_with('"')) {
+            rest.remove_prefix(1);
+            if (!takeQuoted(rest, cell)) {
+                return false;
+            }
+            cell = std::string(trim(cell));
+        }
+        const auto end = rest.find_first_of(ends);
+        cell += trim(rest.substr(0, end));
+        if (end == std::string_view::npos) {
+            return true;
+        }
+        rest.remove_prefix(end + 1);
+    }
+}
+
+std::optional<TableLayout> findTableLayout(std::span<const std::string> lines,
+                                           std::span<const Assignment> map) {
+    // A header with no column that names a node must come early, or any two lines of a log might pass for
+    // one.
+    constexpr std::size_t unnamedHeaderWithin = 12;
+    if (isJsonLines(lines, map)) {
+        return TableLayout{.jsonLines = true};
+    }
+    std::optional<TableLayout> unnamed;
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
+            auto candidate =
+                contains(lines[at], {&delimiter, 1}) ? tryHeader(lines, at, delimiter, map) : std::nullopt;
+            if (candidate && candidate->namesNode) {
+                return std::move(candidate->layout);
+            }
+            if (candidate && at < unnamedHeaderWithin &&
+                (!unnamed || candidate->layout.header.size() > unnamed->header.size())) {
+                unnamed = std::move(candidate->layout);
+            }
+        }
+    }
+    return unnamed;
+}
+
+} // namespace faultline::ingest

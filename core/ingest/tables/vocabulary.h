@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/model/measurement.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// What people call their columns. Letter case and punctuation never matter.
+namespace faultline::ingest {
+
+/// "Host Name" becomes "host_name".
+std::string plainName(std::string_view heading);
+
+/// `node`, `gpu`, `time`, `metric`, `unit`, `sku`, `uuid`, `serial` or `bus`; empty for any other heading.
+std::string_view roleOfHeading(std::string_view heading);
+/// Rack, chassis, power feed and the like.
+bool namesTopologyLevel(std::string_view heading);
+/// A row number, a repeat or another number that measures nothing.
+bool namesBookkeeping(std::string_view heading);
+/// "Total", "Average" and the like, where a node's name should be.
+bool namesSummaryRow(std::string_view cell);
+
+/// Absent where the words do not tell.
+std::optional<Direction> directionOf(std::string_view metric, std::string_view unit);
+
+/// The heading of a column of values, taken apart: "gpu2_temp (C)".
+struct ValueHeading {
+    std::string metric;
+    std::string unit;
+    std::optional<int> gpu;
+};
+ValueHeading splitHeading(std::string_view heading);
+
+} // namespace faultline::ingest

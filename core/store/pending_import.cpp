@@ -1,0 +1,91 @@
+#include "core/store/pending_import.h"
+
+#include "core/store/record_tables.h"
+#include "core/store/text_chunk.h"
+
+namespace faultline::store {
+namespace {
+
+constexpr std::chrono::milliseconds batchLength(500);
+/// An import that has not written for this long was killed.
+constexpr std::chrono::minutes abandonedAfter(10);
+
+} // namespace
+
+PendingImport::PendingImport(CaseFile& file) : file_(&file), database_(file.database_.get()) {
+    const std::scoped_lock lock(file.mutex_);
+    Transaction transaction(*database_);
+    database_->run("DELETE FROM import WHERE NOT published AND touched < ?", now() - abandonedAfter);
+    database_->run("INSERT INTO import (touched) VALUES (?)", now());
+    id_ = database_->lastRowId();
+    transaction.commit();
+}
+
+PendingImport::~PendingImport() {
+    if (published_) {
+        return;
+    }
+    const std::scoped_lock lock(file_->mutex_);
+    database_->rollBack();
+    try {
+        database_->run("DELETE FROM import WHERE id = ?", id_);
+    } catch (const CaseError&) { // NOLINT(bugprone-empty-catch): unpublished rows never show, and a later
+                                 // import sweeps them.
+    }
+}
+
+std::unique_lock<std::mutex> PendingImport::joinBatch() {
+    std::unique_lock lock(file_->mutex_);
+    const auto moment = std::chrono::steady_clock::now();
+    if (database_->inTransaction() && moment - batchStart_ > batchLength) {
+        database_->execute("COMMIT");
+    }
+    if (!database_->inTransaction()) {
+        database_->execute("BEGIN IMMEDIATE");
+        batchStart_ = moment;
+        if (database_->integer("UPDATE import SET touched = ? WHERE id = ? RETURNING id", now(), id_) == 0) {
+            database_->refuse(
+                "this import stalled for so long that another program gave it up: import again");
+        }
+    }
+    return lock;
+}
+
+SourceId PendingImport::beginSource() {
+    const auto lock = joinBatch();
+    database_->run("INSERT INTO source (import_id) VALUES (?)", id_);
+    return static_cast<SourceId>(database_->lastRowId());
+}
+
+void PendingImport::addText(SourceId source, LineNumber firstLine, std::string_view lines) {
+    const auto chunk = packText(lines);
+    const auto lock = joinBatch();
+    database_->run("INSERT INTO text_chunk VALUES (?, ?, ?)", source, firstLine, Blob{chunk});
+}
+
+void PendingImport::finishSource(const Source& source, const Records& records) {
+    const auto lock = joinBatch();
+    writeSource(*database_, source);
+    if (source.usable()) {
+        writeRecords(*database_, source.id, records);
+    }
+    if (!source.kept) {
+        database_->run("DELETE FROM text_chunk WHERE source_id = ?", source.id);
+    }
+}
+
+void PendingImport::publish() {
+    const auto lock = joinBatch();
+    for (const auto source : retired_) {
+        database_->run("DELETE FROM source WHERE id = ?", source);
+    }
+    // Another program may have published the same files while these were being read.
+    database_->run("DELETE FROM source WHERE import_id = ? AND (path, hash, host) IN "
+                   "(SELECT path, hash, host FROM published_source)",
+                   id_);
+    database_->run("UPDATE import SET published = 1 WHERE id = ?", id_);
+    database_->execute("COMMIT");
+    published_ = true;
+}
+
+} // namespace faultline::store

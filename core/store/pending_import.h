@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/store/case_file.h"
+
+#include <chrono>
+
+namespace faultline::store {
+
+/// An import under way. It commits in short batches, so that others never wait long for the case,
+/// but nothing of it shows until publish(). Without that call, it leaves the case as it was.
+class PendingImport {
+public:
+    explicit PendingImport(CaseFile& file);
+    PendingImport(const PendingImport&) = delete;
+    PendingImport& operator=(const PendingImport&) = delete;
+    ~PendingImport();
+
+    SourceId beginSource();
+    /// `lines` are whole, but for the source's last.
+    void addText(SourceId source, LineNumber firstLine, std::string_view lines);
+    /// Drops the text again unless `source.kept`.
+    void finishSource(const Source& source, const Records& records);
+    /// Takes a source, of this import or an earlier one, out of the case on publishing.
+    void retire(SourceId source) { retired_.push_back(source); }
+
+    void publish();
+
+private:
+    /// Locks the case, with a batch open.
+    std::unique_lock<std::mutex> joinBatch();
+
+    CaseFile* file_;
+    Database* database_;
+    std::int64_t id_ = 0;
+    std::chrono::steady_clock::time_point batchStart_;
+    std::vector<SourceId> retired_;
+    bool published_ = false;
+};
+
+} // namespace faultline::store

@@ -1,0 +1,190 @@
+#include "core/store/record_tables.h"
+
+#include "core/model/json.h"
+#include "core/model/record_builder.h"
+
+namespace faultline::store {
+namespace {
+
+Gpu gpuFrom(const Query& row, int first) {
+    return {row.maybe<int>(first), row.text(first + 1), row.text(first + 2), row.text(first + 3),
+            row.text(first + 4)};
+}
+
+Evidence evidenceFrom(const Query& row, int first) {
+    return {row.get<SourceId>(first), row.get<LineNumber>(first + 1)};
+}
+
+void writeMeasurements(Database& database, SourceId source, const Records& records) {
+    for (const auto& [metric, readings] : records.measurements) {
+        const auto lowerIsBetter =
+            metric.direction ? std::optional(metric.direction == Direction::lowerIsBetter) : std::nullopt;
+        database.run("INSERT INTO metric VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", source, metric.name,
+                     metric.unit, metric.hardware, metric.gpusPerNode, metric.kind == Metric::Kind::outcome,
+                     lowerIsBetter);
+        const auto id = database.lastRowId();
+        std::size_t position = 0;
+        for (const auto& reading : readings) {
+            const auto& gpu = records.gpus[indexOf(reading.gpu)];
+            database.run("INSERT INTO reading VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, position++,
+                         records.hosts[indexOf(reading.node)], reading.value, reading.time,
+                         reading.evidence.line, gpu.index, gpu.bus, gpu.uuid, gpu.serial, gpu.model);
+        }
+    }
+}
+
+void readMeasurements(Database& database, RecordBuilder& out) {
+    auto metrics = database.query(
+        "SELECT m.id, source_id, name, unit, hardware, gpus_per_node, is_outcome, lower_is_better "
+        "FROM metric m JOIN published_source s ON s.id = source_id ORDER BY m.id");
+    while (metrics.step()) {
+        Measurements series{{metrics.text(2), metrics.text(3), metrics.text(4), metrics.get<std::size_t>(5),
+                             metrics.get<bool>(6) ? Metric::Kind::outcome : Metric::Kind::quantity}};
+        if (!metrics.isNull(7)) {
+            series.metric.direction =
+                metrics.get<bool>(7) ? Direction::lowerIsBetter : Direction::higherIsBetter;
+        }
+        const auto source = metrics.get<SourceId>(1);
+        auto row =
+            database.query("SELECT * FROM reading WHERE metric_id = ? ORDER BY position", metrics.integer(0));
+        while (row.step()) {
+            series.readings.push_back({out.node(row.view(2)),
+                                       out.gpu(gpuFrom(row, 6)),
+                                       row.maybe<double>(3),
+                                       row.maybe<Time>(4),
+                                       {source, row.get<LineNumber>(5)}});
+        }
+        out.records.measurements.push_back(std::move(series));
+    }
+}
+
+void writeNcclRun(Database& database, SourceId source, const NcclRun& run, const Records& records) {
+    database.run("INSERT INTO nccl_run VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, run.evidence.line,
+                 run.lastLine, run.time, run.collective, run.libraryVersion, run.ranks, run.finished,
+                 run.outOfBounds);
+    const auto id = database.lastRowId();
+    std::size_t position = 0;
+    for (const auto& device : run.devices) {
+        const auto& gpu = records.gpus[indexOf(device.gpu)];
+        database.run("INSERT INTO nccl_device VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, position++,
+                     records.hosts[indexOf(device.node)], gpu.index, gpu.bus, gpu.uuid, gpu.serial,
+                     gpu.model);
+    }
+    for (const auto& row : run.rows) {
+        database.run("INSERT INTO nccl_row VALUES (?, ?, ?, ?, ?, ?, ?)", id, position++, row.bytes,
+                     row.outOfPlace, row.inPlace, row.wrong, row.line);
+    }
+    for (const auto& failure : run.failures) {
+        database.run("INSERT INTO nccl_failure VALUES (?, ?, ?, ?, ?)", id, position++,
+                     records.hosts[indexOf(failure.node)], failure.witness, failure.line);
+    }
+}
+
+void readNcclRuns(Database& database, RecordBuilder& out) {
+    auto runs = database.query(
+        "SELECT r.* FROM nccl_run r JOIN published_source s ON s.id = source_id ORDER BY r.id");
+    while (runs.step()) {
+        const auto id = runs.integer(0);
+        NcclRun run{.evidence = evidenceFrom(runs, 1),
+                    .lastLine = runs.get<LineNumber>(3),
+                    .time = runs.maybe<Time>(4),
+                    .collective = runs.text(5),
+                    .libraryVersion = runs.text(6),
+                    .ranks = runs.get<std::size_t>(7),
+                    .finished = runs.get<bool>(8),
+                    .outOfBounds = runs.integer(9)};
+        for (auto row = database.query("SELECT * FROM nccl_device WHERE run_id = ? ORDER BY position", id);
+             row.step();) {
+            run.devices.push_back({out.node(row.view(2)), out.gpu(gpuFrom(row, 3))});
+        }
+        for (auto row = database.query("SELECT * FROM nccl_row WHERE run_id = ? ORDER BY position", id);
+             row.step();) {
+            run.rows.push_back({row.get<std::uint64_t>(2), row.maybe<double>(3), row.maybe<double>(4),
+                                row.maybe<std::int64_t>(5), row.get<LineNumber>(6)});
+        }
+        for (auto row = database.query("SELECT * FROM nccl_failure WHERE run_id = ? ORDER BY position", id);
+             row.step();) {
+            run.failures.push_back({out.node(row.view(2)), row.get<bool>(3), row.get<LineNumber>(4)});
+        }
+        out.records.ncclRuns.push_back(std::move(run));
+    }
+}
+
+} // namespace
+
+void writeSource(Database& database, const Source& source) {
+    database.run("UPDATE source SET (path, hash, host, date, format, options, status, bytes, lines, records, "
+                 "skipped_lines, "
+                 "warnings, kept, needs_columns, simulated) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                 "WHERE id = ?",
+                 source.path, source.hash, source.host, source.date, source.format,
+                 toJson(toValue(source.options)), termOf(source.status).key, source.bytes, source.lines,
+                 source.records, source.skippedLines, toJson(Value::listOf(source.warnings)), source.kept,
+                 source.needsColumns, source.simulated, source.id);
+}
+
+std::vector<Source> readSources(Database& database) {
+    std::vector<Source> sources;
+    for (auto row = database.query("SELECT * FROM published_source ORDER BY id"); row.step();) {
+        Source source{.id = row.get<SourceId>(0),
+                      .path = row.text(2),
+                      .hash = row.text(3),
+                      .host = row.text(4),
+                      .date = row.maybe<Time>(5),
+                      .format = row.text(6),
+                      .options = readOptionsFrom(parseJson(row.view(7))),
+                      .status = sourceStatusNamed(row.view(8)),
+                      .bytes = row.get<std::uint64_t>(9),
+                      .lines = row.get<std::uint64_t>(10),
+                      .records = row.get<std::uint64_t>(11),
+                      .skippedLines = row.get<std::uint64_t>(12),
+                      .kept = row.get<bool>(14),
+                      .needsColumns = row.get<bool>(15),
+                      .simulated = row.get<bool>(16)};
+        const auto warnings = parseJson(row.view(13));
+        for (const auto& warning : warnings.items()) {
+            source.warnings.push_back(warning.text());
+        }
+        sources.push_back(std::move(source));
+    }
+    return sources;
+}
+
+void writeRecords(Database& database, SourceId source, const Records& records) {
+    writeMeasurements(database, source, records);
+    for (const auto& run : records.ncclRuns) {
+        writeNcclRun(database, source, run, records);
+    }
+    std::size_t position = 0;
+    for (const auto& expectation : records.expectations) {
+        database.run("INSERT INTO expectation VALUES (?, ?, ?, ?, ?)", source, position++, expectation.metric,
+                     expectation.value, expectation.evidence.line);
+    }
+    for (const auto& placement : records.placements) {
+        database.run("INSERT INTO placement VALUES (?, ?, ?, ?, ?, ?)", source, position++,
+                     records.hosts[indexOf(placement.node)], placement.level, placement.group,
+                     placement.evidence.line);
+    }
+}
+
+Records readRecords(Database& database) {
+    RecordBuilder out;
+    readMeasurements(database, out);
+    readNcclRuns(database, out);
+    for (auto row = database.query(
+             "SELECT metric, value, source_id, line FROM expectation "
+             "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
+         row.step();) {
+        out.records.expectations.push_back({row.text(0), row.real(1), evidenceFrom(row, 2)});
+    }
+    for (auto row = database.query(
+             "SELECT host, level, name, source_id, line FROM placement "
+             "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
+         row.step();) {
+        out.records.placements.push_back(
+            {out.node(row.view(0)), row.text(1), row.text(2), evidenceFrom(row, 3)});
+    }
+    return std::move(out.records);
+}
+
+} // namespace faultline::store

@@ -1,0 +1,127 @@
+#include "core/store/schema.h"
+
+#include <array>
+
+namespace faultline::store {
+namespace {
+
+constexpr std::int64_t applicationId = 0x464C544E; // "FLTN"
+
+// Times are microseconds since 1970 in UTC. Hosts are as the source spelt them.
+// Tables are private to the store; the views are for users, and docs/case-file.md describes them.
+constexpr std::string_view version1 = R"sql(
+CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE document (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE import (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, touched INTEGER NOT NULL, published INTEGER NOT NULL DEFAULT 0);
+
+CREATE TABLE source (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, import_id INTEGER NOT NULL REFERENCES import ON DELETE CASCADE,
+    path TEXT, hash TEXT, host TEXT, date INTEGER, format TEXT, options TEXT, status TEXT,
+    bytes INTEGER, lines INTEGER, records INTEGER, skipped_lines INTEGER, warnings TEXT,
+    kept INTEGER, needs_columns INTEGER, simulated INTEGER);
+CREATE VIEW published_source AS
+    SELECT * FROM source WHERE import_id IN (SELECT id FROM import WHERE published);
+
+CREATE TABLE text_chunk (
+    source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE, first_line INTEGER NOT NULL,
+    zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
+
+CREATE TABLE metric (
+    id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
+    name TEXT NOT NULL, unit TEXT, hardware TEXT, gpus_per_node INTEGER, is_outcome INTEGER, lower_is_better INTEGER);
+CREATE INDEX metric_source ON metric (source_id);
+CREATE TABLE reading (
+    metric_id INTEGER REFERENCES metric ON DELETE CASCADE, position INTEGER, host TEXT NOT NULL,
+    value REAL, time INTEGER, line INTEGER,
+    gpu_index INTEGER, gpu_bus TEXT, gpu_uuid TEXT, gpu_serial TEXT, gpu_model TEXT,
+    PRIMARY KEY (metric_id, position)) WITHOUT ROWID;
+
+CREATE TABLE expectation (
+    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER,
+    metric TEXT NOT NULL, value REAL NOT NULL, line INTEGER,
+    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
+
+CREATE TABLE placement (
+    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER,
+    host TEXT NOT NULL, level TEXT, name TEXT, line INTEGER,
+    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
+
+CREATE TABLE nccl_run (
+    id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
+    line INTEGER, last_line INTEGER, time INTEGER, collective TEXT, library_version TEXT,
+    ranks INTEGER, finished INTEGER, out_of_bounds INTEGER);
+CREATE INDEX nccl_run_source ON nccl_run (source_id);
+CREATE TABLE nccl_device (
+    run_id INTEGER REFERENCES nccl_run ON DELETE CASCADE, position INTEGER, host TEXT NOT NULL,
+    gpu_index INTEGER, gpu_bus TEXT, gpu_uuid TEXT, gpu_serial TEXT, gpu_model TEXT,
+    PRIMARY KEY (run_id, position)) WITHOUT ROWID;
+CREATE TABLE nccl_row (
+    run_id INTEGER REFERENCES nccl_run ON DELETE CASCADE, position INTEGER,
+    bytes INTEGER, out_of_place REAL, in_place REAL, wrong INTEGER, line INTEGER,
+    PRIMARY KEY (run_id, position)) WITHOUT ROWID;
+CREATE TABLE nccl_failure (
+    run_id INTEGER REFERENCES nccl_run ON DELETE CASCADE, position INTEGER,
+    host TEXT NOT NULL, witness INTEGER, line INTEGER,
+    PRIMARY KEY (run_id, position)) WITHOUT ROWID;
+
+CREATE VIEW sources AS
+    SELECT path, hash, format, status, bytes, lines, records, skipped_lines, warnings, simulated
+    FROM published_source;
+CREATE VIEW measurements AS
+    SELECT m.name AS metric, m.unit, r.host, r.gpu_index, r.gpu_uuid, r.value, r.time AS time_us,
+           s.path AS source, r.line
+    FROM published_source s JOIN metric m ON m.source_id = s.id JOIN reading r ON r.metric_id = m.id;
+CREATE VIEW topology AS
+    SELECT p.host, p.level, p.name, s.path AS source, p.line
+    FROM published_source s JOIN placement p ON p.source_id = s.id WHERE p.name <> '';
+CREATE VIEW nccl_runs AS
+    SELECT r.id AS run, nullif(r.collective, '') AS collective, r.ranks, r.finished, r.time AS time_us,
+           (SELECT group_concat(DISTINCT host) FROM nccl_device WHERE run_id = r.id) AS hosts,
+           s.path AS source, r.line
+    FROM published_source s JOIN nccl_run r ON r.source_id = s.id;
+CREATE VIEW nccl_results AS
+    SELECT r.id AS run, w.bytes AS size_bytes, w.out_of_place AS busbw_out_of_place,
+           w.in_place AS busbw_in_place, w.wrong, s.path AS source, w.line
+    FROM published_source s JOIN nccl_run r ON r.source_id = s.id JOIN nccl_row w ON w.run_id = r.id;
+)sql";
+
+constexpr std::array allSteps = {version1};
+
+} // namespace
+
+Migrations migrations() {
+    return allSteps;
+}
+
+std::size_t formatVersion(Database& database, Migrations steps) {
+    const Transaction reading(database, Transaction::Purpose::read);
+    const auto id = database.integer("PRAGMA application_id");
+    const auto version = database.integer("PRAGMA user_version");
+    if (id == 0 && version == 0 && database.integer("SELECT count(*) FROM sqlite_schema") == 0) {
+        return 0;
+    }
+    if (id != applicationId || version < 1) {
+        database.refuse("not a Faultline case, but some other program's SQLite database");
+    }
+    if (static_cast<std::size_t>(version) > steps.size()) {
+        database.refuse(fmt::format("saved by a newer Faultline (case format {}; this one reads up to {}): "
+                                    "update to open it",
+                                    version, steps.size()));
+    }
+    return static_cast<std::size_t>(version);
+}
+
+void migrate(Database& database, Migrations steps) {
+    Transaction transaction(database);
+    // Asked again under the lock, since another program may have just done the same.
+    for (const auto step : steps.subspan(formatVersion(database, steps))) {
+        database.execute(step);
+    }
+    database.execute(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, steps.size()));
+    transaction.commit();
+}
+
+} // namespace faultline::store

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/store/sqlite.h"
+
+#include <span>
+
+namespace faultline::store {
+
+/// Script N takes a case from format version N to N + 1. A released script never changes.
+using Migrations = std::span<const std::string_view>;
+Migrations migrations();
+
+/// 0 for an empty database. Throws if it is not a case, or is newer than `steps` reach.
+std::size_t formatVersion(Database& database, Migrations steps);
+
+/// Runs the missing steps in one transaction.
+void migrate(Database& database, Migrations steps);
+
+} // namespace faultline::store

@@ -1,0 +1,166 @@
+#include "core/store/sqlite.h"
+
+#include <sqlite3.h>
+
+namespace faultline::store {
+namespace {
+
+constexpr int lockWaitMilliseconds = 15'000;
+
+std::string causeOf(int code, sqlite3* connection) {
+    switch (code) {
+    case SQLITE_NOTADB:
+        return "not a Faultline case. To read a data file, give it a name that does not end in .faultline";
+    case SQLITE_CORRUPT: return "the case is damaged or cut short: restore it from a copy";
+    case SQLITE_BUSY: return "another program is writing to this case: try again when it has finished";
+    case SQLITE_FULL: return "the disk is full; the case is as it was before this step";
+    case SQLITE_READONLY: return "the case is read-only: save a copy to change it";
+    case SQLITE_CANTOPEN:
+        return "cannot be opened: " + std::generic_category().message(sqlite3_system_errno(connection));
+    default: return sqlite3_errcode(connection) == code ? sqlite3_errmsg(connection) : sqlite3_errstr(code);
+    }
+}
+
+} // namespace
+
+void Query::Reset::operator()(sqlite3_stmt* statement) const {
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+}
+
+bool Query::step() {
+    const int code = sqlite3_step(statement_.get());
+    database_->check(code);
+    return code == SQLITE_ROW;
+}
+
+bool Query::isNull(int column) const {
+    return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL;
+}
+std::int64_t Query::integer(int column) const {
+    return sqlite3_column_int64(statement_.get(), column);
+}
+double Query::real(int column) const {
+    return sqlite3_column_double(statement_.get(), column);
+}
+
+std::string_view Query::view(int column) const {
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+    return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+void Query::bind(int position, double value) {
+    database_->check(sqlite3_bind_double(statement_.get(), position, value));
+}
+
+void Query::bind(int position, std::string_view value) {
+    // A null pointer would bind NULL, not empty text.
+    database_->check(sqlite3_bind_text64(statement_.get(), position, value.empty() ? "" : value.data(),
+                                         value.size(), value.empty() ? SQLITE_STATIC : SQLITE_TRANSIENT,
+                                         SQLITE_UTF8));
+}
+
+void Query::bind(int position, Blob value) {
+    database_->check(sqlite3_bind_blob64(statement_.get(), position, value.bytes.data(), value.bytes.size(),
+                                         SQLITE_TRANSIENT));
+}
+
+void Query::bindInteger(int position, std::int64_t value) {
+    database_->check(sqlite3_bind_int64(statement_.get(), position, value));
+}
+
+void Database::Close::operator()(sqlite3* connection) const {
+    sqlite3_close_v2(connection);
+}
+void Database::Close::operator()(sqlite3_stmt* statement) const {
+    sqlite3_finalize(statement);
+}
+
+Database::Database(const std::string& path, std::string name, bool create) : name_(std::move(name)) {
+    // Even a reader asks for write access: only so can it roll back what a killed writer left.
+    // SQLite falls back to reading where the file is protected.
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
+    sqlite3* opened = nullptr;
+    const int code = sqlite3_open_v2(path.c_str(), &opened, flags, nullptr);
+    connection_.reset(opened);
+    check(code);
+    sqlite3_busy_timeout(opened, lockWaitMilliseconds);
+    // A case may come from a stranger: nothing in its schema gets to run.
+    sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+    sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+    sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
+    execute("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000");
+}
+
+void Database::execute(std::string_view script) {
+    check(sqlite3_exec(connection_.get(), std::string(script).c_str(), nullptr, nullptr, nullptr));
+}
+
+sqlite3_stmt* Database::prepared(std::string_view sql) {
+    auto found = statements_.find(sql);
+    if (found == statements_.end()) {
+        sqlite3_stmt* statement = nullptr;
+        check(sqlite3_prepare_v2(connection_.get(), sql.data(), static_cast<int>(sql.size()), &statement,
+                                 nullptr));
+        found = statements_.emplace(sql, statement).first;
+    }
+    return found->second.get();
+}
+
+std::int64_t Database::lastRowId() const {
+    return sqlite3_last_insert_rowid(connection_.get());
+}
+bool Database::inTransaction() const {
+    return sqlite3_get_autocommit(connection_.get()) == 0;
+}
+bool Database::isReadOnly() const {
+    return sqlite3_db_readonly(connection_.get(), "main") == 1;
+}
+
+void Database::rollBack() noexcept {
+    if (inTransaction()) {
+        sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    }
+}
+
+void Database::copyTo(Database& other) {
+    auto* backup = sqlite3_backup_init(other.connection_.get(), "main", connection_.get(), "main");
+    if (backup == nullptr) {
+        other.refuse(sqlite3_errmsg(other.connection_.get()));
+    }
+    const int code = sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    other.check(code);
+}
+
+void Database::check(int code) const {
+    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
+        refuse(causeOf(code, connection_.get()));
+    }
+}
+
+void Database::refuse(std::string_view cause) const {
+    throw CaseError(fmt::format("{}: {}", name_, cause));
+}
+
+Transaction::Transaction(Database& database, Purpose purpose)
+    : database_(&database), open_(!database.inTransaction()) {
+    if (open_) {
+        database.execute(purpose == Purpose::write ? "BEGIN IMMEDIATE" : "BEGIN");
+    }
+}
+
+Transaction::~Transaction() {
+    if (open_) {
+        database_->rollBack();
+    }
+}
+
+void Transaction::commit() {
+    if (open_) {
+        database_->execute("COMMIT");
+        open_ = false;
+    }
+}
+
+} // namespace faultline::store

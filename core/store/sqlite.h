@@ -1,0 +1,157 @@
+#pragma once
+
+#include "core/model/error.h"
+#include "core/model/time.h"
+
+#include <concepts>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+// Ownership and errors for SQLite's C API.
+namespace faultline::store {
+
+/// The case itself cannot be read or written. Unlike a bad input file, this ends an import.
+class CaseError : public Error {
+public:
+    using Error::Error;
+};
+
+struct Blob {
+    std::string_view bytes;
+};
+
+class Database;
+
+/// One use of a prepared statement, which it resets when it goes.
+class Query {
+public:
+    Query(const Database& database, sqlite3_stmt* statement) : database_(&database), statement_(statement) {}
+
+    /// False after the last row.
+    bool step();
+
+    bool isNull(int column) const;
+    std::int64_t integer(int column) const;
+    double real(int column) const;
+    /// Valid until the next step.
+    std::string_view view(int column) const;
+    std::string text(int column) const { return std::string(view(column)); }
+
+    template <typename T>
+    T get(int column) const {
+        if constexpr (std::floating_point<T>) {
+            return real(column);
+        } else if constexpr (std::same_as<T, Time>) {
+            return timeFromMicros(integer(column));
+        } else {
+            return static_cast<T>(integer(column));
+        }
+    }
+    template <typename T>
+    std::optional<T> maybe(int column) const {
+        return isNull(column) ? std::nullopt : std::optional(get<T>(column));
+    }
+
+    void bind(int position, double value);
+    void bind(int position, std::string_view value);
+    void bind(int position, Blob value);
+    void bind(int position, Time value) { bindInteger(position, microsOf(value)); }
+    template <typename T>
+        requires std::integral<T> || std::is_enum_v<T>
+    void bind(int position, T value) {
+        bindInteger(position, static_cast<std::int64_t>(value));
+    }
+    template <typename T>
+    void bind(int position, const std::optional<T>& value) {
+        if (value) {
+            bind(position, *value);
+        }
+    }
+
+private:
+    struct Reset {
+        void operator()(sqlite3_stmt* statement) const;
+    };
+    void bindInteger(int position, std::int64_t value);
+
+    const Database* database_;
+    std::unique_ptr<sqlite3_stmt, Reset> statement_;
+};
+
+/// A connection, for one thread at a time.
+class Database {
+public:
+    /// An empty `path` makes a private database that goes when it is closed. Errors start with `name`.
+    Database(const std::string& path, std::string name, bool create);
+
+    /// Statements without parameters.
+    void execute(std::string_view script);
+
+    /// Prepares `sql` once, and binds `values` to its parameters.
+    template <typename... Values>
+    Query query(std::string_view sql, const Values&... values) {
+        Query bound(*this, prepared(sql));
+        [[maybe_unused]] int position = 0;
+        (bound.bind(++position, values), ...);
+        return bound;
+    }
+    template <typename... Values>
+    void run(std::string_view sql, const Values&... values) {
+        query(sql, values...).step();
+    }
+    /// The first column of the first row, or 0.
+    template <typename... Values>
+    std::int64_t integer(std::string_view sql, const Values&... values) {
+        auto row = query(sql, values...);
+        return row.step() ? row.integer(0) : 0;
+    }
+
+    std::int64_t lastRowId() const;
+    bool inTransaction() const;
+    bool isReadOnly() const;
+    /// Does nothing outside a transaction.
+    void rollBack() noexcept;
+    void copyTo(Database& other);
+
+    const std::string& name() const { return name_; }
+    /// Throws unless `code` is one of SQLite's successes.
+    void check(int code) const;
+    [[noreturn]] void refuse(std::string_view cause) const;
+
+private:
+    struct Close {
+        void operator()(sqlite3* connection) const;
+        void operator()(sqlite3_stmt* statement) const;
+    };
+    sqlite3_stmt* prepared(std::string_view sql);
+
+    std::string name_;
+    std::unique_ptr<sqlite3, Close> connection_;
+    std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>, std::less<>> statements_;
+};
+
+/// Rolls back unless committed. Inside another transaction it is a part of that one.
+class Transaction {
+public:
+    enum class Purpose : std::uint8_t { read, write };
+
+    explicit Transaction(Database& database, Purpose purpose = Purpose::write);
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    ~Transaction();
+
+    void commit();
+
+private:
+    Database* database_;
+    bool open_;
+};
+
+} // namespace faultline::store
