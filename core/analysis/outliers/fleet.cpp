@@ -1,0 +1,215 @@
+#include "core/analysis/outliers/fleet.h"
+
+#include "core/analysis/outliers/subjects.h"
+#include "core/model/number.h"
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace faultline::outliers {
+namespace {
+
+/// Whether `vague` says nothing that `exact` does not.
+bool fitsInto(const Metric& vague, const Metric& exact) {
+    return vague.name == exact.name && vague.kind == exact.kind &&
+           (vague.unit.empty() || vague.unit == exact.unit) &&
+           (vague.hardware.empty() || vague.hardware == exact.hardware) &&
+           (vague.gpusPerNode == 0 || vague.gpusPerNode == exact.gpusPerNode) &&
+           (!vague.direction || vague.direction == exact.direction);
+}
+
+/// A file that does not name its hardware joins the others of its metric, if they are all alike.
+std::map<Metric, std::vector<Reading>> likeReadings(std::span<const Measurements> all) {
+    std::multimap<std::string_view, const Metric*> byName;
+    for (const auto& series : all) {
+        byName.emplace(series.metric.name, &series.metric);
+    }
+    std::map<Metric, std::vector<Reading>> joined;
+    for (const auto& [metric, readings] : all) {
+        std::vector<const Metric*> homes;
+        for (auto [entry, end] = byName.equal_range(metric.name); entry != end; ++entry) {
+            if (fitsInto(metric, *entry->second)) {
+                homes.push_back(entry->second);
+            }
+        }
+        const auto home = std::ranges::find_if(homes, [&](const Metric* exact) {
+            return std::ranges::all_of(homes, [&](const Metric* other) { return fitsInto(*other, *exact); });
+        });
+        auto& target = joined[home == homes.end() ? metric : **home];
+        target.insert(target.end(), readings.begin(), readings.end());
+    }
+    return joined;
+}
+
+std::string slug(std::string_view text) {
+    std::string plain;
+    for (const char c : lower(text)) {
+        if (isLetter(c) || isDigit(c)) {
+            plain += c;
+        }
+    }
+    return plain;
+}
+
+/// Fleets with one id differ in something; their ids and titles get those things that they differ in.
+void tellApart(std::vector<Fleet>& fleets) {
+    using Trait = std::string (*)(const Fleet&);
+    static constexpr std::array<Trait, 5> traits = {
+        [](const Fleet& f) { return f.metric.hardware; },
+        [](const Fleet& f) {
+            return f.metric.gpusPerNode == 0 ? std::string() : counted(f.metric.gpusPerNode, "GPU");
+        },
+        [](const Fleet& f) { return f.metric.unit; },
+        [](const Fleet& f) { return f.runClass ? f.noun + "s" : std::string(); },
+        [](const Fleet& f) {
+            return std::string(f.metric.direction == Direction::lowerIsBetter ? "lower is better" : "");
+        }};
+    std::map<std::string, std::vector<Fleet*>> byId;
+    for (auto& fleet : fleets) {
+        byId[fleet.id].push_back(&fleet);
+    }
+    std::map<std::string, int> uses;
+    for (const auto& entry : byId) {
+        const auto& twins = entry.second;
+        for (auto* fleet : twins) {
+            fleet->hasSiblings = twins.size() > 1;
+            for (const auto trait : traits) {
+                const auto own = trait(*fleet);
+                if (!own.empty() &&
+                    std::ranges::any_of(twins, [&](const Fleet* other) { return trait(*other) != own; })) {
+                    fleet->id += "-" + slug(own);
+                    fleet->variant +=
+                        contains(fleet->variant, own) ? "" : (fleet->variant.empty() ? "" : ", ") + own;
+                }
+            }
+            if (const int use = ++uses[fleet->id]; use > 1) {
+                fleet->id += fmt::format("-{}", use);
+            }
+        }
+    }
+}
+
+using ChanceCache = std::map<std::pair<std::size_t, std::size_t>, std::shared_ptr<const stats::ChanceFlags>>;
+
+void score(Fleet& fleet, ChanceCache& chances) {
+    std::vector<double> values;
+    std::vector<double> gpuValues;
+    for (const auto& subject : fleet.subjects) {
+        if (subject.condition == Condition::measured && !fleet.isOutcome()) {
+            values.push_back(subject.value.value());
+            std::ranges::transform(subject.gpus, std::back_inserter(gpuValues),
+                                   [](const auto& gpu) { return gpu.value.value(); });
+        }
+    }
+    fleet.summary = stats::summarise(values);
+    if (!fleet.summary) {
+        return;
+    }
+    if (gpuValues.size() > values.size()) {
+        fleet.gpuSummary = stats::summarise(gpuValues);
+    }
+    const auto mirrored = [&](std::optional<double> score) {
+        return score ? std::optional(fleet.sign * *score) : std::nullopt;
+    };
+    for (auto& subject : fleet.subjects) {
+        if (subject.condition == Condition::measured) {
+            subject.z =
+                values.size() >= leastForZ ? mirrored(fleet.summary->z(*subject.value)) : std::nullopt;
+            subject.modifiedZ = mirrored(fleet.summary->modifiedZ(*subject.value));
+        }
+    }
+    if (fleet.summary->robustScale > 0) {
+        const auto gpusEach =
+            std::max<std::size_t>(1, (gpuValues.size() + (values.size() / 2)) / values.size());
+        auto& chance = chances[{values.size(), gpusEach}];
+        chance = chance ? chance : std::make_shared<stats::ChanceFlags>(values.size(), gpusEach);
+        fleet.chance = chance;
+    }
+}
+
+void sortWorstFirst(Fleet& fleet) {
+    std::ranges::stable_sort(fleet.subjects, {}, [&](const Subject& subject) {
+        return std::pair(std::min(subject.condition, Condition::notMeasured),
+                         subject.value ? fleet.sign * *subject.value : HUGE_VAL);
+    });
+}
+
+int rankOfTest(const Fleet& fleet) {
+    constexpr std::array first = {gemmTest, ncclTest, thermalTest, fabricTest};
+    return static_cast<int>(std::ranges::find(first, fleet.metric.name) - first.begin());
+}
+
+} // namespace
+
+std::string Fleet::title() const {
+    static const std::map<std::string_view, std::string> titles = {
+        {gemmTest, "GEMM"}, {ncclTest, "NCCL"}, {thermalTest, "Thermal"}, {fabricTest, "NVLink fabric"}};
+    const auto known = titles.find(metric.name);
+    return (known == titles.end() ? metric.name : known->second) +
+           (variant.empty() ? "" : " (" + variant + ")");
+}
+
+int Fleet::decimals() const {
+    if (!summary) {
+        return isOutcome() ? 0 : 1;
+    }
+    const double typical = summary->median != 0 ? summary->median : std::max(-summary->min, summary->max);
+    // A tight fleet needs more digits to show any difference at all.
+    return std::max(decimalsFor(typical),
+                    summary->robustScale > 0 ? decimalsFor(summary->robustScale, 1) : 0);
+}
+
+std::string Fleet::quantity(double value) const {
+    return formatNumber(value, decimals()) + (metric.unit.empty() ? "" : " " + metric.unit);
+}
+
+Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& scope,
+                  const Settings& settings) {
+    const ScopeFilter filter(scope, *snapshot);
+    const auto readings = likeReadings(snapshot->records().measurements);
+    auto fleets = ncclFleets(snapshot, filter);
+    for (const auto& [metric, list] : readings) {
+        fleets.push_back({.snapshot = snapshot, .id = metric.name, .metric = metric});
+    }
+    tellApart(fleets);
+
+    ChanceCache chances;
+    Fleets formed;
+    for (auto& fleet : fleets) {
+        const auto* own = fleet.runClass ? nullptr : &readings.at(fleet.metric);
+        if (const auto better = settings.text(setting::better, fleet.id);
+            !better.empty() && !fleet.isOutcome()) {
+            fleet.metric.direction = better == "lower" ? Direction::lowerIsBetter : Direction::higherIsBetter;
+        }
+        fleet.sign = fleet.metric.direction == Direction::lowerIsBetter ? -1 : 1;
+        if (own != nullptr) {
+            addReadings(fleet, *own, filter, settings.text(setting::subject) == "gpu");
+        }
+        fleet.inScope = filter.nodes();
+        score(fleet, chances);
+        sortWorstFirst(fleet);
+        if (!fleet.subjects.empty()) {
+            formed.push_back(std::make_shared<Fleet>(std::move(fleet)));
+        }
+    }
+    std::ranges::stable_sort(formed, [](const auto& a, const auto& b) {
+        return rankOfTest(*a) != rankOfTest(*b) ? rankOfTest(*a) < rankOfTest(*b) : naturalLess(a->id, b->id);
+    });
+    return formed;
+}
+
+Settings fleetSettings(const Settings& settings) {
+    Settings read;
+    for (const auto& [key, value] : settings.chosen()) {
+        if (const auto* declared = findSetting(key);
+            declared == &setting::subject || declared == &setting::better) {
+            read.set(key, value);
+        }
+    }
+    return read;
+}
+
+} // namespace faultline::outliers

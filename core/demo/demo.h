@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace faultline::demo {
+
+inline constexpr std::string_view title = "Simulated GB300 cluster";
+inline constexpr std::string_view sku = "gb300";
+inline constexpr std::uint64_t defaultSeed = 7;
+
+/// Writes the simulated cluster's raw files, as its tools would have. Each is marked as simulated.
+/// The seed changes the noise and not the story.
+void write(const std::filesystem::path& folder, std::uint64_t seed = defaultSeed);
+
+} // namespace faultline::demo

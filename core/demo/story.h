@@ -1,0 +1,55 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+// The one story that every file of the demo tells. Nodes are numbered from 1, rack by rack.
+namespace faultline::demo {
+
+inline constexpr int racks = 12;
+inline constexpr int nodesPerRack = 18;
+inline constexpr int nodesPerChassis = 6;
+inline constexpr int gpusPerNode = 4;
+inline constexpr int nodeCount = racks * nodesPerRack;
+
+/// The fleet was tested on delivery, and again two weeks later.
+inline constexpr std::string_view firstRound = "2026-03-02";
+inline constexpr std::string_view secondRound = "2026-03-16";
+
+/// GPU 2 was a little slow on delivery and has got much worse.
+inline constexpr int failingGpuNode = 47;
+inline constexpr int missingGpuNode = 131;
+/// All four GPUs are held back by a power cap.
+inline constexpr int cappedNode = 88;
+inline constexpr int driftingNode = 203;
+inline constexpr int overheatingNode = 152;
+/// Down during both rounds.
+inline constexpr int untestedNode = 30;
+/// A cooling fault slows all of it.
+inline constexpr int warmRack = 9;
+/// Halves the bandwidth of every NCCL run that it is in.
+inline constexpr int slowNcclNode = 62;
+/// Each is fast with every node but the other.
+inline constexpr std::pair<int, int> badLink = {182, 187};
+
+inline std::string hostOf(int node) {
+    return fmt::format("gb{:03}", node);
+}
+constexpr int rackOf(int node) {
+    return ((node - 1) / nodesPerRack) + 1;
+}
+
+/// Those that are up.
+inline std::vector<int> nodesOfRack(int rack) {
+    std::vector<int> nodes;
+    for (int node = ((rack - 1) * nodesPerRack) + 1; node <= rack * nodesPerRack; ++node) {
+        if (node != untestedNode) {
+            nodes.push_back(node);
+        }
+    }
+    return nodes;
+}
+
+} // namespace faultline::demo

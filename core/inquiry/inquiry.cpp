@@ -1,0 +1,98 @@
+#include "core/inquiry/inquiry.h"
+
+#include "core/ingest/import.h"
+#include "core/model/text.h"
+#include "core/store/case_file.h"
+
+namespace faultline {
+namespace {
+
+store::CaseFile::Access fileAccess(Inquiry::Access access) {
+    using Access = store::CaseFile::Access;
+    return std::array{Access::read, Access::write, Access::create}.at(indexOf(access));
+}
+
+} // namespace
+
+std::string titleOfInputs(std::span<const std::filesystem::path> inputs) {
+    if (inputs.empty() || inputs[0] == "-") {
+        return "Standard input";
+    }
+    const auto name = toUtf8(
+        (std::filesystem::absolute(inputs[0]) / "").lexically_normal().parent_path().filename().string());
+    return inputs.size() == 1 ? name : fmt::format("{} and {} more", name, inputs.size() - 1);
+}
+
+Inquiry::Inquiry() : file_(std::make_shared<store::CaseFile>()) {}
+
+Inquiry::Inquiry(const std::filesystem::path& path, Access access)
+    : file_(std::make_shared<store::CaseFile>(path, fileAccess(access))) {}
+
+bool Inquiry::isCase(const std::filesystem::path& path) {
+    return store::CaseFile::resembles(path);
+}
+bool Inquiry::isReadOnly() const {
+    return file_->isReadOnly();
+}
+void Inquiry::saveCopy(const std::filesystem::path& path) const {
+    file_->saveCopy(path);
+}
+
+std::vector<Source> Inquiry::import(std::span<const std::filesystem::path> inputs, const ReadOptions& options,
+                                    Progress& progress, const std::filesystem::path& root) {
+    auto outcome = ingest::importFiles(*file_, inputs, options, progress, root);
+    ++revision_;
+    return outcome;
+}
+
+std::vector<Source> Inquiry::readAgain(std::span<const Source> sources, const ReadOptions& options,
+                                       Progress& progress) {
+    auto outcome = ingest::readAgain(*file_, sources, options, progress);
+    ++revision_;
+    return outcome;
+}
+
+void Inquiry::remove(SourceId source) {
+    file_->removeSource(source);
+    ++revision_;
+}
+
+std::optional<ingest::TablePreview> Inquiry::previewTable(const Source& source) const {
+    return ingest::previewTable(*file_, source);
+}
+
+Settings Inquiry::settings() const {
+    return file_->settings();
+}
+void Inquiry::saveSettings(const Settings& settings) {
+    file_->saveSettings(settings);
+}
+Value Inquiry::document(std::string_view key) const {
+    return file_->document(key);
+}
+void Inquiry::saveDocument(std::string_view key, const Value& content) {
+    file_->saveDocument(key, content);
+}
+
+Question Inquiry::ask(Scope scope, Settings settings) {
+    auto snapshot = snapshot_.get(
+        {revision_, settings.text(setting::topologyPattern), settings.text(setting::rackLevel)}, [&] {
+            auto [sources, records] = file_->contents();
+            return std::make_shared<const Snapshot>(
+                std::move(sources), std::move(records), settings,
+                [file = file_](Evidence place) { return file->line(place); });
+        });
+    return {std::move(snapshot), std::move(scope), std::move(settings)};
+}
+
+outliers::Fleets Inquiry::fleets(const Question& question) {
+    const auto settings = outliers::fleetSettings(question.settings);
+    return fleets_.get({question.snapshot, question.scope, settings},
+                       [&] { return outliers::formFleets(question.snapshot, question.scope, settings); });
+}
+
+outliers::Result Inquiry::outliers(const Question& question) {
+    return outliers::gradeAll(question.snapshot, fleets(question), question.settings);
+}
+
+} // namespace faultline

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/analysis/outliers/grade.h"
+#include "core/ingest/tables/table_preview.h"
+#include "core/model/progress.h"
+#include "core/model/scope.h"
+#include "core/model/snapshot.h"
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+namespace faultline {
+namespace store {
+class CaseFile;
+}
+
+/// What an analysis is a function of.
+struct Question {
+    std::shared_ptr<const Snapshot> snapshot;
+    Scope scope;
+    Settings settings;
+};
+
+/// What to call a case that has no file name: after its first input.
+std::string titleOfInputs(std::span<const std::filesystem::path> inputs);
+
+/// An open case: the way in for the command line and the window. It hands out snapshots, and keeps
+/// the costly part of each analysis for as long as what that part reads stays the same.
+///
+/// Any thread may ask questions. Changes come from one thread at a time.
+class Inquiry {
+public:
+    enum class Access : std::uint8_t { read, write, create };
+
+    /// A temporary case.
+    Inquiry();
+    Inquiry(const std::filesystem::path& path, Access access);
+
+    /// Whether a path is meant as a case, and not as data to import.
+    static bool isCase(const std::filesystem::path& path);
+    bool isReadOnly() const;
+    void saveCopy(const std::filesystem::path& path) const;
+
+    /// With `root`, a folder that holds all the inputs, sources are named by their paths below it.
+    std::vector<Source> import(std::span<const std::filesystem::path> inputs, const ReadOptions& options,
+                               Progress& progress, const std::filesystem::path& root = {});
+    std::vector<Source> readAgain(std::span<const Source> sources, const ReadOptions& options,
+                                  Progress& progress);
+    void remove(SourceId source);
+    std::optional<ingest::TablePreview> previewTable(const Source& source) const;
+
+    Settings settings() const;
+    void saveSettings(const Settings& settings);
+    Value document(std::string_view key) const;
+    void saveDocument(std::string_view key, const Value& content);
+
+    /// The case as it stands, under these settings' topology.
+    Question ask(Scope scope, Settings settings);
+
+    outliers::Fleets fleets(const Question& question);
+    outliers::Result outliers(const Question& question);
+
+private:
+    template <typename Key, typename Answer>
+    class Memo {
+    public:
+        template <typename Compute>
+        Answer get(Key key, Compute compute) {
+            const std::scoped_lock lock(mutex_);
+            if (key_ != key) {
+                answer_ = compute();
+                key_ = std::move(key);
+            }
+            return answer_;
+        }
+
+    private:
+        std::mutex mutex_;
+        std::optional<Key> key_;
+        Answer answer_;
+    };
+    using QuestionKey = std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings>;
+
+    std::shared_ptr<store::CaseFile> file_;
+    /// Counts the changes to the case's sources.
+    std::atomic<std::uint64_t> revision_ = 0;
+    Memo<std::tuple<std::uint64_t, std::string, std::string>, std::shared_ptr<const Snapshot>> snapshot_;
+    Memo<QuestionKey, outliers::Fleets> fleets_;
+};
+
+} // namespace faultline

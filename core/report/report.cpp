@@ -1,0 +1,89 @@
+#include "core/report/report.h"
+
+#include "core/analysis/outliers/sections.h"
+#include "core/analysis/outliers/tables.h"
+#include "core/inquiry/inspection.h"
+#include "core/inquiry/sources.h"
+#include "core/model/error.h"
+#include "core/model/files.h"
+#include "core/model/json.h"
+#include "core/model/text.h"
+#include "core/model/version.h"
+#include "core/report/delimited.h"
+#include "core/report/html.h"
+
+#include <algorithm>
+
+namespace faultline::report {
+namespace {
+
+constexpr std::size_t mostSourcesListed = 1000;
+
+Section inputs(const Question& question) {
+    const auto& sources = question.snapshot->sources();
+    Section section{"Inputs", {Remark{Tone::plain, "Files: " + summarise(sources) + "."}}};
+    section.blocks.emplace_back(sourceTable(troubledFirst(sources)).slice(0, mostSourcesListed));
+    Facts chosen{"Settings that differ from the defaults", {}, Facts::Layout::list};
+    for (const auto& [key, value] : question.settings.chosen()) {
+        if (value != findSetting(key)->fallback) {
+            chosen.items.push_back({key, value});
+        }
+    }
+    section.blocks.emplace_back(std::move(chosen));
+    return section;
+}
+
+Value asData(Inquiry& inquiry, const Question& question, const std::string& title) {
+    Value::Record settings;
+    for (const auto& [key, value] : question.settings.chosen()) {
+        settings.emplace_back(key, value);
+    }
+    return Value::Record{{"title", title},
+                         {"version", version()},
+                         {"simulated", question.snapshot->simulated()},
+                         {"selection", question.scope.describe()},
+                         {"settings", std::move(settings)},
+                         {"tests", outliers::toValue(inquiry.outliers(question))},
+                         {"sources", sourceTable(question.snapshot->sources()).records()}};
+}
+
+std::string endingOf(const std::filesystem::path& path) {
+    return lower(path.extension().string());
+}
+
+} // namespace
+
+Report compose(Inquiry& inquiry, const Question& question, std::string title) {
+    const auto& snapshot = *question.snapshot;
+    Report report{std::move(title), {{"Cluster", sizeOf(snapshot)}}, snapshot.simulated()};
+    if (const auto selection = question.scope.describe(); !selection.empty()) {
+        report.about.push_back({"Only", selection});
+    }
+    report.about.push_back({"Made", fmt::format("{} by Faultline {}", displayTime(now()), version())});
+
+    report.sections = outliers::describe(inquiry.outliers(question), outliers::Depth::report);
+    report.sections.push_back(inputs(question));
+    auto& opening = report.sections[0].blocks;
+    opening.insert(opening.begin(), snapshot.remarks().begin(), snapshot.remarks().end());
+    return report;
+}
+
+void checkEnding(const std::filesystem::path& path) {
+    if (std::ranges::count(words(".html .htm .json .csv"), endingOf(path)) == 0) {
+        fail("{}: a report's name must end in .html, .json or .csv", path.string());
+    }
+}
+
+void write(const std::filesystem::path& path, Inquiry& inquiry, const Question& question,
+           const std::string& title, const FigurePainter& painter) {
+    checkEnding(path);
+    if (endingOf(path) == ".json") {
+        writeFile(path, toJson(asData(inquiry, question, title), JsonLayout::indented) + "\n");
+    } else if (endingOf(path) == ".csv") {
+        writeFile(path, toCsv(outliers::subjectTable(inquiry.outliers(question))));
+    } else {
+        writeFile(path, toHtml(compose(inquiry, question, title), painter));
+    }
+}
+
+} // namespace faultline::report
