@@ -1,0 +1,78 @@
+#include "app/cli/command_line.h"
+
+#include "app/cli/output.h"
+#include "app/cli/verbs.h"
+#include "core/model/error.h"
+#include "core/model/version.h"
+
+#include <algorithm>
+
+namespace faultline::cli {
+namespace {
+
+struct Verb {
+    std::string_view name;
+    std::string_view summary;
+    int (*run)(Call& call);
+};
+
+constexpr std::array verbs = {
+    Verb{"import", "Read files, folders and archives into a case", runImport},
+    Verb{"outliers", "Grade nodes and racks against a baseline and against their peers", runOutliers},
+    Verb{"report", "Write a report: .html, .json or .csv", runReport},
+    Verb{"sources", "List the files that were read, and what was skipped", runSources},
+    Verb{"baselines", "List the SKU baselines, or make one from a fleet", runBaselines},
+    Verb{"settings", "List the settings, or save them as a profile", runSettings},
+    Verb{"formats", "List the kinds of file that can be read", runFormats},
+    Verb{"demo", "Open a simulated cluster, or write its raw files", runDemo},
+};
+
+std::string usage() {
+    std::string text = "Faultline: which nodes are bad, why, and what to do.\n\n"
+                       "  faultline [INPUT...]                open the window\n"
+                       "  faultline VERB INPUT... [OPTION]    no window, no display needed\n\n"
+                       "An INPUT is one *.faultline case, or any files, folders and archives; - is standard "
+                       "input.\n\nVerbs:\n";
+    for (const auto& verb : verbs) {
+        text += fmt::format("  {:<11} {}\n", verb.name, verb.summary);
+    }
+    return text + "\n`faultline VERB --help` lists a verb's options.\n";
+}
+
+int dispatch(std::vector<std::string> arguments, Desktop& desktop) {
+    const std::string first = arguments.empty() ? "" : arguments[0];
+    if (first == "--help" || first == "-h" || first == "help") {
+        print(usage());
+        return exitDone;
+    }
+    if (first == "--version") {
+        print(fmt::format("faultline {}\n", version()));
+        return exitDone;
+    }
+    const auto* verb = std::ranges::find(verbs, first, &Verb::name);
+    if (verb == verbs.end()) {
+        std::error_code ignored;
+        if (!first.empty() && !first.starts_with('-') && !std::filesystem::exists(first, ignored)) {
+            fail("{}: no such verb or file; `faultline --help` lists the verbs", first);
+        }
+        Call call("", "Open the window", std::move(arguments), desktop);
+        return runWindow(call);
+    }
+    Call call(verb->name, verb->summary, {arguments.begin() + 1, arguments.end()}, desktop);
+    return verb->run(call);
+}
+
+} // namespace
+
+int run(std::vector<std::string> arguments, Desktop& desktop) {
+    try {
+        return dispatch(std::move(arguments), desktop);
+    } catch (const HelpShown&) {
+        return exitDone;
+    } catch (const std::exception& error) {
+        tell(error.what());
+        return exitError;
+    }
+}
+
+} // namespace faultline::cli

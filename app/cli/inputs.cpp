@@ -1,0 +1,140 @@
+#include "app/cli/inputs.h"
+
+#include "app/cli/interrupt.h"
+#include "app/cli/output.h"
+#include "core/inquiry/sources.h"
+#include "core/model/error.h"
+#include "core/model/hostlist.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::size_t mostWarningsTold = 40;
+
+bool namesOneCase(std::span<const std::filesystem::path> paths) {
+    const auto found = std::ranges::find_if(paths, Inquiry::isCase);
+    if (found != paths.end() && paths.size() > 1) {
+        fail("{}: a case must be the only input; add files to it with `faultline import`", found->string());
+    }
+    return found != paths.end();
+}
+
+void checkScope(const Question& question) {
+    std::vector<std::string> unknown;
+    std::ranges::copy_if(question.scope.nodes, std::back_inserter(unknown),
+                         [&](const auto& name) { return !question.snapshot->findNode(name); });
+    if (!unknown.empty()) {
+        tell("--nodes: not in the input: " + shortened(compressHostlist(unknown), 200));
+    }
+}
+
+} // namespace
+
+std::vector<std::filesystem::path> existingPaths(std::span<const std::string> names) {
+    for (const auto& name : names) {
+        if (std::error_code error; name != "-" && !std::filesystem::exists(name, error)) {
+            fail("{}: {}", name, error ? error.message() : "no such file or folder");
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesystem::path> paths,
+                                  const ReadOptions& options, bool quiet) {
+    Progress progress;
+    const CancelOnInterrupt interruptible(progress);
+    auto outcome = inquiry.import(paths, options, progress);
+    std::size_t warnings = 0;
+    for (const auto& source : quiet ? std::vector<Source>() : troubledFirst(outcome)) {
+        for (const auto& warning : source.warnings) {
+            if (warnings++ < mostWarningsTold) {
+                tell(warning);
+            }
+        }
+    }
+    if (warnings > mostWarningsTold) {
+        tell(fmt::format("{}; `faultline sources` lists them all",
+                         counted(warnings - mostWarningsTold, "more warning")));
+    }
+    return outcome;
+}
+
+NewCaseGuard::NewCaseGuard(std::filesystem::path path) : path_(std::move(path)) {
+    std::error_code ignored;
+    remove_ = !std::filesystem::exists(path_, ignored);
+    if (!remove_ && !Inquiry::isCase(path_)) {
+        fail("{}: not a Faultline case. The case comes first, and its name ends in .faultline",
+             path_.string());
+    }
+}
+
+NewCaseGuard::~NewCaseGuard() {
+    if (std::error_code ignored; remove_) {
+        std::filesystem::remove(path_, ignored);
+    }
+}
+
+void Inputs::refuseToOverwrite(const std::filesystem::path& output) const {
+    for (const auto& name : names_) {
+        if (std::error_code ignored; std::filesystem::equivalent(name, output, ignored)) {
+            fail("{}: it is also an input, so it is not written over", output.string());
+        }
+    }
+}
+
+Inputs::Inputs(Call& call) : reading_(call), settings_(call), scope_(call) {
+    call.option("INPUT", names_, "",
+                "One *.faultline case, or files, folders and archives; - is standard input");
+}
+
+Inputs::Opened Inputs::open(bool mayBeEmpty) const {
+    if (names_.empty()) {
+        fail("no input: name a case, or files, folders and archives");
+    }
+    const auto paths = existingPaths(names_);
+    const auto options = reading_.get();
+    const bool isCase = namesOneCase(paths);
+    Opened opened{isCase ? std::make_unique<Inquiry>(paths[0], Inquiry::Access::read)
+                         : std::make_unique<Inquiry>(),
+                  {},
+                  isCase ? paths[0].stem().string() : titleOfInputs(paths)};
+    auto settings = opened.inquiry->settings();
+    settings_.apply(settings);
+    auto scope = scope_.get(options.timeContext());
+    if (!isCase) {
+        importAndTell(*opened.inquiry, paths, options, mayBeEmpty);
+    } else if (!options.map.empty() || options.lowerIsBetter || !options.format.empty()) {
+        fail("{}: --map, --as and --lower-is-better apply when a file is read: give them to `faultline "
+             "import`",
+             names_[0]);
+    }
+    opened.question = opened.inquiry->ask(std::move(scope), std::move(settings));
+
+    const auto& snapshot = *opened.question.snapshot;
+    if (!mayBeEmpty && std::ranges::none_of(snapshot.sources(), &Source::usable)) {
+        fail("{}: nothing usable was found", join(names_, ", "));
+    }
+    for (const auto& remark : snapshot.remarks()) {
+        tell(remark.text.text());
+    }
+    if (snapshot.simulated()) {
+        tell("this data is simulated");
+    }
+    checkScope(opened.question);
+    return opened;
+}
+
+WindowRequest Inputs::forWindow() const {
+    auto paths = existingPaths(names_);
+    namesOneCase(paths);
+    Settings trial;
+    settings_.apply(trial);
+    const auto options = reading_.get();
+    return {std::move(paths), options, [this](Settings& settings) { settings_.apply(settings); },
+            scope_.get(options.timeContext())};
+}
+
+} // namespace faultline::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/cli/options.h"
+
+namespace faultline::cli {
+
+/// Refuses a path that is not there, before any work is done.
+std::vector<std::filesystem::path> existingPaths(std::span<const std::string> names);
+
+/// Imports with Ctrl-C as a clean cancel, and tells of what was skipped or guessed.
+std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesystem::path> paths,
+                                  const ReadOptions& options, bool quiet = false);
+
+/// A call that fails leaves no new case behind. It must outlive the case's Inquiry.
+class NewCaseGuard {
+public:
+    explicit NewCaseGuard(std::filesystem::path path);
+    NewCaseGuard(const NewCaseGuard&) = delete;
+    NewCaseGuard& operator=(const NewCaseGuard&) = delete;
+    ~NewCaseGuard();
+
+    void keep() { remove_ = false; }
+
+private:
+    std::filesystem::path path_;
+    bool remove_ = false;
+};
+
+/// The INPUT... of a verb that only reads, with the options that go with them.
+class Inputs {
+public:
+    explicit Inputs(Call& call);
+
+    struct Opened {
+        std::unique_ptr<Inquiry> inquiry;
+        Question question;
+        std::string title;
+    };
+    /// The one case that was named, or a temporary case with the files in it.
+    /// Unless `mayBeEmpty`, it throws when nothing in them could be used.
+    Opened open(bool mayBeEmpty = false) const;
+
+    /// Throws if `output` is one of the inputs.
+    void refuseToOverwrite(const std::filesystem::path& output) const;
+
+    bool any() const { return !names_.empty(); }
+    const SettingOptions& settings() const { return settings_; }
+    WindowRequest forWindow() const;
+
+private:
+    std::vector<std::string> names_;
+    ReadingOptions reading_;
+    SettingOptions settings_;
+    ScopeOptions scope_;
+};
+
+} // namespace faultline::cli

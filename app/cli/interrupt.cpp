@@ -1,0 +1,33 @@
+#include "app/cli/interrupt.h"
+
+#include <csignal>
+
+namespace faultline::cli {
+namespace {
+
+std::atomic<Progress*> interruptible = nullptr;
+
+void onInterrupt(int signal) {
+    if (auto* progress = interruptible.load()) {
+        progress->cancel();
+    }
+    std::signal(signal, SIG_DFL);
+}
+
+void handleWith(void (*handler)(int)) {
+    std::signal(SIGINT, handler);
+    std::signal(SIGTERM, handler);
+}
+
+} // namespace
+
+CancelOnInterrupt::CancelOnInterrupt(Progress& progress) : outer_(interruptible.exchange(&progress)) {
+    handleWith(onInterrupt);
+}
+
+CancelOnInterrupt::~CancelOnInterrupt() {
+    interruptible = outer_;
+    handleWith(outer_ != nullptr ? onInterrupt : SIG_DFL);
+}
+
+} // namespace faultline::cli

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "app/cli/call.h"
+#include "core/catalog/baselines.h"
+
+// The groups of options that several verbs share. Each declares itself on the call that it is given.
+namespace faultline::cli {
+
+/// How to read files: `--as`, `--map`, `--tz` and the rest.
+class ReadingOptions {
+public:
+    explicit ReadingOptions(Call& call);
+    ReadOptions get() const;
+
+private:
+    ReadOptions options_;
+    std::string year_;
+    std::string decimal_;
+    std::string dates_;
+    std::vector<std::string> map_;
+};
+
+/// `--sku`, `--profile` and `--set`.
+class SettingOptions {
+public:
+    explicit SettingOptions(Call& call);
+    /// The profile goes over `settings`, then `--sku`, then each `--set`.
+    void apply(Settings& settings) const;
+    std::vector<catalog::Baseline> baselines() const { return catalog::availableBaselines(baselineFile_); }
+
+private:
+    std::string sku_;
+    std::string baselineFile_;
+    std::string profile_;
+    std::vector<std::string> assignments_;
+};
+
+/// `--since`, `--until` and `--nodes`.
+class ScopeOptions {
+public:
+    explicit ScopeOptions(Call& call);
+    Scope get(const TimeContext& clock) const;
+
+private:
+    std::string since_;
+    std::string until_;
+    std::vector<std::string> hostlists_;
+};
+
+/// `--fail-on`.
+class Gate {
+public:
+    explicit Gate(Call& call);
+    int status(bool anyGhr, bool anyWarning) const;
+    int status(const outliers::Result& result) const;
+
+private:
+    std::string level_;
+};
+
+} // namespace faultline::cli

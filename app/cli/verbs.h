@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/call.h"
+
+// One file of verbs/ each. They parse their options, call core, print, and give the exit status.
+namespace faultline::cli {
+
+int runBaselines(Call& call);
+int runDemo(Call& call);
+int runFormats(Call& call);
+int runImport(Call& call);
+int runOutliers(Call& call);
+int runReport(Call& call);
+int runSettings(Call& call);
+int runSources(Call& call);
+int runWindow(Call& call);
+
+} // namespace faultline::cli

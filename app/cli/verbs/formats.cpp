@@ -1,0 +1,14 @@
+#include "app/cli/output.h"
+#include "app/cli/verbs.h"
+#include "core/inquiry/sources.h"
+
+namespace faultline::cli {
+
+int runFormats(Call& call) {
+    Output output(call);
+    call.parse();
+    output.print("formats", formatTable());
+    return exitDone;
+}
+
+} // namespace faultline::cli

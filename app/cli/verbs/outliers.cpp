@@ -1,0 +1,46 @@
+#include "app/cli/inputs.h"
+#include "app/cli/outlier_options.h"
+#include "app/cli/output.h"
+#include "app/cli/verbs.h"
+#include "core/analysis/outliers/explain.h"
+#include "core/analysis/outliers/sections.h"
+#include "core/analysis/outliers/tables.h"
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+namespace faultline::cli {
+
+int runOutliers(Call& call) {
+    bool everyRow = false;
+    Output output(call);
+    call.flag("--all", everyRow, "List every row in the table form, not just the flagged ones");
+    Gate gate(call);
+    OutlierOptions options(call);
+    Inputs inputs(call);
+    call.parse();
+
+    auto [inquiry, question, title] = inputs.open();
+    options.apply(*inquiry, question);
+    auto result = inquiry->outliers(question);
+    std::erase_if(result.tests, [&](const outliers::Graded& test) { return !options.selects(*test->fleet); });
+    if (result.tests.empty()) {
+        fail("{}: no benchmark results{}", title, question.scope == Scope() ? "" : " in the selection");
+    }
+    if (const auto* baseline =
+            question.settings.text(setting::sku).empty() ? outliers::suggestedBaseline(result) : nullptr) {
+        tell(fmt::format("the files name {} GPUs: --sku {} judges them by Azure's baseline too",
+                         baseline->gpuModel, baseline->name));
+    }
+    output.print({[&] {
+                      return outliers::describe(result, everyRow ? outliers::Depth::everyRow
+                                                                 : outliers::Depth::brief);
+                  },
+                  [&] {
+                      return Value::Record{{"simulated", result.snapshot->simulated()},
+                                           {"tests", outliers::toValue(result)}};
+                  },
+                  [&] { return outliers::subjectTable(result); }});
+    return gate.status(result);
+}
+
+} // namespace faultline::cli

@@ -1,0 +1,177 @@
+#include "app/window/commands.h"
+
+#include "app/window/preferences.h"
+#include "app/window/settings_dialog.h"
+#include "core/catalog/profile.h"
+#include "core/model/error.h"
+#include "core/model/version.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/prompts.h"
+
+#include <QtWidgets>
+
+namespace faultline::window {
+
+using views::askWhereToSave;
+
+Commands::Commands(views::Workspace& workspace, QWidget* window)
+    : QObject(window), workspace_(&workspace), window_(window) {}
+
+void Commands::fillMenus(QMenuBar& bar) {
+    // The window holds each action too, so that its shortcut works wherever the menu bar is put.
+    const auto add = [this](QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
+                            auto action) {
+        auto* item = menu->addAction(text, keys, this, action);
+        item->setObjectName(name);
+        window_->addAction(item);
+        return item;
+    };
+    auto* file = bar.addMenu(tr("&File"));
+    add(file, "new", tr("&New case"), QKeySequence::New, [this] {
+        if (mayLeaveCase()) {
+            workspace_->open({});
+        }
+    });
+    add(file, "open", tr("&Open case…"), QKeySequence::Open, &Commands::openCase);
+    add(file, "saveAs", tr("&Save case as…"), QKeySequence::Save, &Commands::saveCaseAs);
+    file->addSeparator();
+    add(file, "import", tr("&Import files…"), Qt::CTRL | Qt::Key_I, &Commands::importFiles);
+    add(file, "importFolder", tr("Import a &folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_I,
+        &Commands::importFolder);
+    add(file, "export", tr("&Export report…"), Qt::CTRL | Qt::Key_E, &Commands::exportReport);
+    file->addSeparator();
+    add(file, "loadProfile", tr("&Load profile…"), {}, &Commands::loadProfile);
+    add(file, "saveProfile", tr("Save &profile…"), {}, &Commands::saveProfile);
+    file->addSeparator();
+    add(file, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { window_->close(); });
+
+    auto* edit = bar.addMenu(tr("&Edit"));
+    auto& history = workspace_->history();
+    for (const auto& [action, keys] : {std::pair{history.createUndoAction(this), QKeySequence::Undo},
+                                       {history.createRedoAction(this), QKeySequence::Redo}}) {
+        action->setShortcuts(keys);
+        edit->addAction(action);
+        window_->addAction(action);
+    }
+    edit->addSeparator();
+    add(edit, "find", tr("&Find"), QKeySequence::Find, &Commands::searchWanted);
+    add(edit, "clearSelection", tr("&Clear the selection"), Qt::Key_Escape, [this] {
+        workspace_->edit(tr("change of selection"),
+                         [](views::ViewState& state) { state = {state.settings}; });
+    });
+    add(edit, "settings", tr("&Settings and topology…"), Qt::CTRL | Qt::Key_Comma,
+        [this] { (new SettingsDialog(*workspace_, window_))->open(); });
+
+    auto* dark = add(bar.addMenu(tr("&View")), "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_D,
+                     [](bool on) { preferDarkTheme(on); });
+    dark->setCheckable(true);
+    dark->setChecked(prefersDarkTheme());
+
+    auto* help = bar.addMenu(tr("&Help"));
+    add(help, "demo", tr("Open the &demo"), {}, &Commands::openDemo);
+    add(help, "about", tr("&About Faultline"), {}, &Commands::about);
+}
+
+void Commands::take(const views::OpenCase::Paths& paths, const ReadOptions& options) {
+    if (paths.size() == 1 && Inquiry::isCase(paths[0])) {
+        if (mayLeaveCase()) {
+            workspace_->open(paths[0]);
+        }
+    } else if (!paths.empty()) {
+        workspace_->file().import(paths, options);
+    }
+}
+
+void Commands::importFiles() {
+    views::OpenCase::Paths paths;
+    std::ranges::transform(QFileDialog::getOpenFileNames(window_, tr("Import files and archives")),
+                           std::back_inserter(paths), pathOf);
+    take(paths);
+}
+
+void Commands::importFolder() {
+    if (const auto folder = QFileDialog::getExistingDirectory(window_, tr("Import a folder"));
+        !folder.isEmpty()) {
+        take({pathOf(folder)});
+    }
+}
+
+void Commands::openCase() {
+    const auto name =
+        QFileDialog::getOpenFileName(window_, tr("Open case"), {}, tr("Cases (*.faultline);;All files (*)"));
+    if (!name.isEmpty() && mayLeaveCase()) {
+        workspace_->open(pathOf(name));
+    }
+}
+
+void Commands::openDemo() {
+    if (mayLeaveCase()) {
+        workspace_->openDemo();
+    }
+}
+
+bool Commands::saveCaseAs() {
+    const auto name = askWhereToSave(window_, tr("Save case"), qs(workspace_->file().title()) + ".faultline",
+                                     {tr("Case (*.faultline)")});
+    if (!name.isEmpty()) {
+        workspace_->saveAs(pathOf(name));
+    }
+    return !name.isEmpty();
+}
+
+bool Commands::mayLeaveCase() {
+    const auto& sources = workspace_->snapshot().sources();
+    const bool untouchedDemo =
+        std::ranges::all_of(sources, &Source::simulated) && workspace_->history().count() == 0;
+    if (!workspace_->file().path().empty() || sources.empty() || untouchedDemo) {
+        return true;
+    }
+    const auto answer = QMessageBox::question(
+        window_, tr("Unsaved case"), tr("This case has not been saved. Save it?"),
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    if (answer == QMessageBox::Save && saveCaseAs()) {
+        workspace_->flush();
+        return !workspace_->file().path().empty();
+    }
+    return answer == QMessageBox::Discard;
+}
+
+void Commands::exportReport() {
+    const auto name =
+        askWhereToSave(window_, tr("Export report"), "report",
+                       {tr("Report with plots (*.html)"), tr("Table (*.csv)"), tr("Data (*.json)")});
+    if (!name.isEmpty()) {
+        workspace_->exportReport(pathOf(name));
+    }
+}
+
+void Commands::loadProfile() {
+    const auto name =
+        QFileDialog::getOpenFileName(window_, tr("Load profile"), {}, tr("Profiles (*.toml);;All files (*)"));
+    if (!name.isEmpty()) {
+        workspace_->edit(tr("loading of a profile"), [&](views::ViewState& state) {
+            catalog::applyProfile(pathOf(name), state.settings);
+        });
+    }
+}
+
+void Commands::saveProfile() {
+    const auto name = askWhereToSave(window_, tr("Save profile"), "profile.toml", {tr("Profile (*.toml)")});
+    try {
+        if (!name.isEmpty()) {
+            catalog::writeProfile(pathOf(name), workspace_->settings());
+        }
+    } catch (const Error& error) {
+        views::showError(window_, qs(error.what()));
+    }
+}
+
+void Commands::about() {
+    QMessageBox::about(
+        window_, tr("About Faultline"),
+        tr("<b>Faultline %1</b><p>Which nodes are bad, why, and what to do.</p>"
+           "<p>Free software under the GNU General Public License, version 3 or later, with no warranty.</p>")
+            .arg(qs(version())));
+}
+
+} // namespace faultline::window

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "views/workspace/workspace.h"
+
+class QMenuBar;
+
+namespace faultline::window {
+
+/// What the menus do: each asks the user what it must, and then calls the workspace.
+class Commands : public QObject {
+    Q_OBJECT
+
+public:
+    Commands(views::Workspace& workspace, QWidget* window);
+
+    void fillMenus(QMenuBar& bar);
+
+    /// One case is opened; anything else is imported.
+    void take(const views::OpenCase::Paths& paths, const ReadOptions& options = {});
+    void importFiles();
+    void importFolder();
+    void openCase();
+    void openDemo();
+    void exportReport();
+    /// Asks about an unsaved case. False if the user would rather stay.
+    bool mayLeaveCase();
+
+signals:
+    void searchWanted();
+
+private:
+    bool saveCaseAs();
+    void loadProfile();
+    void saveProfile();
+    void about();
+
+    views::Workspace* workspace_;
+    QWidget* window_;
+};
+
+} // namespace faultline::window

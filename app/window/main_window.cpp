@@ -1,0 +1,254 @@
+#include "app/window/main_window.h"
+
+#include "app/window/activity.h"
+#include "app/window/banner.h"
+#include "app/window/columns_dialog.h"
+#include "app/window/commands.h"
+#include "app/window/source_dialog.h"
+#include "core/inquiry/sources.h"
+#include "core/model/text.h"
+#include "views/pages/outliers/outliers_page.h"
+#include "views/panels/inspector.h"
+#include "views/panels/search_box.h"
+#include "views/panels/selection_bar.h"
+#include "views/panels/sources_panel.h"
+#include "views/panels/topology_panel.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/empty_state.h"
+#include "views/widgets/layout.h"
+#include "views/widgets/prompts.h"
+#include "views/widgets/theme.h"
+
+#include <QtWidgets>
+
+namespace faultline::window {
+
+using views::OpenCase;
+using views::Workspace;
+
+MainWindow::MainWindow()
+    : commands_(new Commands(workspace_, this)), screens_(new QStackedWidget), banner_(new Banner),
+      simulated_(views::plainLabel(tr("Simulated data"))) {
+    setWindowIcon(QIcon(":/icons/faultline.svg"));
+    setAcceptDrops(true);
+    resize(1366, 740);
+    buildToolBar();
+    screens_->addWidget(buildWelcome());
+    screens_->addWidget(buildWorkbench());
+    setCentralWidget(screens_);
+    simulated_->setObjectName("simulated");
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(new views::SelectionBar(workspace_), 1);
+    auto* activity = new Activity(workspace_.file().work());
+    statusBar()->addPermanentWidget(activity);
+    statusBar()->addPermanentWidget(simulated_);
+    activity->hide();
+
+    auto* file = &workspace_.file();
+    connect(&workspace_, &Workspace::snapshotChanged, this, &MainWindow::followCase);
+    connect(&workspace_, &Workspace::failed, this,
+            [this](const QString& message) { views::showError(this, message); });
+    connect(&workspace_, &Workspace::revealed, this,
+            [this](Evidence place) { (new SourceDialog(workspace_, place, this))->show(); });
+    connect(file, &OpenCase::opened, banner_, &QWidget::hide);
+    connect(file, &OpenCase::saved, this, &MainWindow::followCase);
+    connect(file, &OpenCase::imported, this,
+            [this](const std::vector<Source>& outcome) { justImported_ = outcome; });
+    connect(file, &OpenCase::exported, this, [this](const QString& path) {
+        banner_->announce(tr("Wrote %1").arg(path), tr("Open"),
+                          [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); });
+    });
+    followCase();
+}
+
+MainWindow::~MainWindow() {
+    // The views refer to the workspace, so they go before it does.
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete takeCentralWidget();
+}
+
+void MainWindow::buildToolBar() {
+    auto* menus = new QMenuBar;
+    menus->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
+    commands_->fillMenus(*menus);
+    auto* search = new views::SearchBox(workspace_);
+    search->setFixedWidth(380);
+    search->setAcceptDrops(false);
+    connect(commands_, &Commands::searchWanted, search, [search] {
+        search->setFocus();
+        search->selectAll();
+    });
+    auto* import = new QPushButton(tr("Import…"));
+    connect(import, &QPushButton::clicked, commands_, &Commands::importFiles);
+    auto* exportButton = views::named<QPushButton>("exportReport");
+    exportButton->setText(tr("Export report"));
+    exportButton->setProperty("primary", true);
+    connect(exportButton, &QPushButton::clicked, commands_, &Commands::exportReport);
+    export_ = exportButton;
+
+    const auto spacer = [] {
+        auto* gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        return gap;
+    };
+    auto* bar = addToolBar(tr("Main"));
+    bar->setMovable(false);
+    bar->setContextMenuPolicy(Qt::PreventContextMenu);
+    for (auto* widget :
+         std::initializer_list<QWidget*>{menus, spacer(), search, spacer(), import, exportButton}) {
+        bar->addWidget(widget);
+    }
+}
+
+QWidget* MainWindow::buildWelcome() {
+    auto* welcome =
+        new views::EmptyState(tr("Drop results here"),
+                              tr("Files, folders and archives, as the tools wrote them. Faultline works out "
+                                 "what each is, and nothing leaves this machine."),
+                              tr("GEMM       gpu_test.*.out, a column a GPU\n"
+                                 "NCCL       nccl-tests and rccl-tests, text or JSON\n"
+                                 "Thermal    thermal_test.*.out\n"
+                                 "Any metric SuperBench, CSV, TSV, JSON Lines\n"
+                                 "Topology   node,rack CSV; topology.conf; ClusterUUID listing"));
+    const std::initializer_list<std::pair<QString, void (Commands::*)()>> choices = {
+        {tr("Import files…"), &Commands::importFiles},
+        {tr("Import a folder…"), &Commands::importFolder},
+        {tr("Open a case…"), &Commands::openCase},
+        {tr("Try the demo"), &Commands::openDemo}};
+    for (const auto& [text, command] : choices) {
+        auto* button = new QPushButton(text);
+        button->setProperty("primary", command == &Commands::importFiles);
+        connect(button, &QPushButton::clicked, commands_, command);
+        welcome->addButton(button);
+    }
+    return welcome;
+}
+
+QWidget* MainWindow::buildPages() {
+    auto* tabs = views::named<QTabWidget>("pages");
+    tabs->addTab(new views::OutliersPage(workspace_), tr("Outliers"));
+    const std::string pageChoice = "window.page";
+    connect(tabs, &QTabWidget::currentChanged, this, [this, tabs, pageChoice](int page) {
+        workspace_.choose(pageChoice, tabs->tabText(page).toStdString());
+    });
+    connect(&workspace_, &Workspace::choiceChanged, tabs, [this, tabs, pageChoice] {
+        for (int page = 0; page < tabs->count(); ++page) {
+            if (tabs->tabText(page) == qs(workspace_.choice(pageChoice))) {
+                tabs->setCurrentIndex(page);
+            }
+        }
+    });
+
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(banner_);
+    layout->addWidget(tabs, 1);
+    return centre;
+}
+
+QWidget* MainWindow::buildWorkbench() {
+    sources_ = new views::SourcesPanel(workspace_);
+    auto* heading = views::plainLabel(tr("Topology"), "heading");
+    heading->setContentsMargins(8, 0, 0, 0);
+    auto* left = new QFrame;
+    left->setProperty("side", true);
+    auto* layout = new QVBoxLayout(left);
+    layout->setContentsMargins(2, 9, 0, 0);
+    layout->addWidget(heading);
+    layout->addWidget(
+        views::splitter(Qt::Vertical, {{new views::TopologyPanel(workspace_), 3}, {sources_, 2}}), 1);
+
+    auto* columns = views::splitter(Qt::Horizontal,
+                                    {{left, 1}, {buildPages(), 1}, {new views::Inspector(workspace_), 1}});
+    columns->setObjectName("columns");
+    columns->setHandleWidth(1);
+    for (const int side : {0, 2}) {
+        columns->setStretchFactor(side, 0);
+        columns->setCollapsible(side, true);
+    }
+    columns->setSizes({200, 900, 264});
+    return columns;
+}
+
+void MainWindow::start(const cli::WindowRequest& request) {
+    if (request.demo) {
+        workspace_.openDemo();
+        return;
+    }
+    commands_->take(request.inputs, request.options);
+    workspace_.edit(tr("command-line options"), [&](views::ViewState& state) {
+        if (request.adjust) {
+            request.adjust(state.settings);
+        }
+        state.scope = request.scope == Scope() ? state.scope : request.scope;
+    });
+}
+
+void MainWindow::followCase() {
+    const auto& file = workspace_.file();
+    const bool empty = workspace_.snapshot().sources().empty();
+    const auto standing = file.path().empty()
+                              ? tr(" (not saved)")
+                              : (file.isReadOnly() ? tr(" (read-only: changes are not kept)") : "");
+    setWindowTitle(empty && file.path().empty() ? "Faultline" : qs(file.title()) + standing + " – Faultline");
+    screens_->setCurrentIndex(empty ? 0 : 1);
+    export_->setEnabled(!empty);
+    simulated_->setVisible(workspace_.snapshot().simulated());
+    if (!justImported_.empty()) {
+        tellOfImport(troubledFirst(std::exchange(justImported_, {})));
+    }
+}
+
+void MainWindow::tellOfImport(const std::vector<Source>& outcome) {
+    banner_->hide();
+    const auto& worst = outcome.front();
+    if (worst.status == SourceStatus::ok) {
+        return;
+    }
+    const auto message = qs((outcome.size() > 1 ? summarise(outcome) + ". " : "") +
+                            std::string(worst.name()) + ": " + shortened(notesOn(worst).at(0), 200));
+    const auto unassigned = std::ranges::find_if(outcome, &Source::needsColumns);
+    if (unassigned == outcome.end()) {
+        banner_->announce(message, tr("Details…"), [this] { sources_->showDetails(); });
+        return;
+    }
+    // Sources are found by path: a reading that failed leaves the earlier one, with another id, in its place.
+    const auto assign = [this, path = unassigned->path] {
+        const auto& sources = workspace_.snapshot().sources();
+        if (const auto found = std::ranges::find(sources, path, &Source::path); found != sources.end()) {
+            ColumnsDialog::offer(workspace_, *found, this);
+        }
+    };
+    banner_->announce(message.section(". Assign", 0, 0), tr("Assign columns…"), assign);
+    if (std::ranges::none_of(outcome, &Source::usable)) {
+        QTimer::singleShot(0, this, assign);
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) {
+        event->acceptProposedAction();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    OpenCase::Paths paths;
+    for (const auto& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            paths.push_back(pathOf(url.toLocalFile()));
+        }
+    }
+    event->acceptProposedAction();
+    commands_->take(paths);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(commands_->mayLeaveCase());
+    if (event->isAccepted()) {
+        workspace_.flush();
+    }
+}
+
+} // namespace faultline::window

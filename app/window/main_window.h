@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/cli/desktop.h"
+#include "views/workspace/workspace.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QStackedWidget;
+
+namespace faultline::views {
+class SourcesPanel;
+}
+
+namespace faultline::window {
+
+class Banner;
+class Commands;
+
+/// The shell: menus, the panels at the sides, the pages between them, and whatever is dropped on it.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    void start(const cli::WindowRequest& request);
+    views::Workspace& workspace() { return workspace_; }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void buildToolBar();
+    QWidget* buildWelcome();
+    QWidget* buildWorkbench();
+    QWidget* buildPages();
+    void followCase();
+    void tellOfImport(const std::vector<Source>& outcome);
+
+    views::Workspace workspace_;
+    Commands* commands_;
+    QStackedWidget* screens_;
+    Banner* banner_;
+    QLabel* simulated_;
+    QWidget* export_ = nullptr;
+    views::SourcesPanel* sources_ = nullptr;
+    /// An import's outcome, until the snapshot that holds it is in.
+    std::vector<Source> justImported_;
+};
+
+} // namespace faultline::window

@@ -1,0 +1,34 @@
+#include "app/window/preferences.h"
+
+#include "views/widgets/theme.h"
+
+#include <QApplication>
+#include <QSettings>
+#include <QWidget>
+
+namespace faultline::window {
+
+bool prefersDarkTheme() {
+    // Read before any theme of ours replaces the desktop's palette.
+    static const bool desktopIsDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    return QSettings().value("dark", desktopIsDark).toBool();
+}
+
+void preferDarkTheme(bool dark) {
+    QSettings().setValue("dark", dark);
+    views::applyTheme(dark ? plots::Colours::dark() : plots::Colours::light());
+}
+
+void applyPreferredTheme() {
+    views::applyTheme(prefersDarkTheme() ? plots::Colours::dark() : plots::Colours::light());
+}
+
+void restoreGeometry(QWidget& window) {
+    window.restoreGeometry(QSettings().value("geometry").toByteArray());
+}
+
+void rememberGeometry(const QWidget& window) {
+    QSettings().setValue("geometry", window.saveGeometry());
+}
+
+} // namespace faultline::window

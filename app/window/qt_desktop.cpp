@@ -1,0 +1,57 @@
+#include "app/window/qt_desktop.h"
+
+#include "app/window/main_window.h"
+#include "app/window/preferences.h"
+#include "views/plots/export.h"
+#include "views/widgets/theme.h"
+
+#include <QApplication>
+
+namespace faultline::window {
+
+QtDesktop::QtDesktop() = default;
+QtDesktop::~QtDesktop() = default;
+
+std::string QtDesktop::obstacle() const {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+        return "there is no display";
+    }
+#endif
+    return {};
+}
+
+void QtDesktop::startQt() {
+    // Qt keeps references to both. It gets none of the user's arguments, which are all ours.
+    static int count = 1;
+    static std::string name = "faultline";
+    static std::array<char*, 2> arguments = {name.data(), nullptr};
+    application_ = std::make_unique<QApplication>(count, arguments.data());
+    QApplication::setOrganizationName("faultline");
+    QApplication::setApplicationName("faultline");
+}
+
+int QtDesktop::openWindow(const cli::WindowRequest& request) {
+    startQt();
+    applyPreferredTheme();
+    MainWindow window;
+    restoreGeometry(window);
+    window.show();
+    window.start(request);
+    const int status = QApplication::exec();
+    rememberGeometry(window);
+    return status;
+}
+
+report::FigurePainter QtDesktop::figurePainter() {
+    return [this](const Figure& figure) {
+        if (!application_) {
+            qputenv("QT_QPA_PLATFORM", "offscreen");
+            startQt();
+            views::applyFont();
+        }
+        return plots::paintForReport(figure);
+    };
+}
+
+} // namespace faultline::window

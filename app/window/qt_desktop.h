@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/cli/desktop.h"
+
+class QApplication;
+
+namespace faultline::window {
+
+/// The window and the plots, for the command line. Qt starts only when one of them is needed.
+class QtDesktop : public cli::Desktop {
+public:
+    QtDesktop();
+    ~QtDesktop() override;
+
+    std::string obstacle() const override;
+    int openWindow(const cli::WindowRequest& request) override;
+    report::FigurePainter figurePainter() override;
+
+private:
+    void startQt();
+
+    std::unique_ptr<QApplication> application_;
+};
+
+} // namespace faultline::window

@@ -1,0 +1,60 @@
+#include "app/window/settings_dialog.h"
+
+#include "core/model/error.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/prompts.h"
+#include "views/widgets/theme.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+namespace faultline::window {
+
+SettingsDialog::SettingsDialog(views::Workspace& workspace, QWidget* parent)
+    : QDialog(parent), workspace_(&workspace) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Settings of this case"));
+    auto* grid = new QGridLayout(this);
+    grid->setHorizontalSpacing(12);
+    for (const auto* declared : setting::all) {
+        // Choices, the baseline and each test's own lines have their controls on the pages.
+        if (declared->type == Setting::Type::choice || declared->key.starts_with("sku") ||
+            declared->keyFor("") != declared->key) {
+            continue;
+        }
+        const auto value = workspace.settings().text(*declared);
+        auto* field = new QLineEdit(value == declared->fallback ? "" : qs(value));
+        field->setObjectName(qs(declared->key));
+        field->setAccessibleName(qs(declared->label));
+        field->setPlaceholderText(qs(declared->fallback));
+        field->setMinimumWidth(190);
+        auto* help = views::plainLabel(qs(declared->help), "soft");
+        help->setWordWrap(true);
+        help->setMinimumWidth(380);
+        const int row = grid->rowCount();
+        grid->addWidget(views::plainLabel(qs(declared->label)), row, 0);
+        grid->addWidget(field, row, 1);
+        grid->addWidget(help, row, 2);
+        fields_.emplace_back(declared, field);
+    }
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &SettingsDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    grid->addWidget(buttons, grid->rowCount(), 0, 1, 3);
+}
+
+void SettingsDialog::accept() {
+    auto settings = workspace_->settings();
+    try {
+        for (const auto& [declared, field] : fields_) {
+            settings.set(declared->key, field->text().trimmed().toStdString());
+        }
+    } catch (const Error& error) {
+        views::showError(this, qs(error.what()));
+        return;
+    }
+    workspace_->edit(tr("change of settings"), [&](views::ViewState& state) { state.settings = settings; });
+    QDialog::accept();
+}
+
+} // namespace faultline::window

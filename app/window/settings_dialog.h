@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QDialog>
+
+class QLineEdit;
+
+namespace faultline {
+struct Setting;
+}
+namespace faultline::views {
+class Workspace;
+}
+
+namespace faultline::window {
+
+/// A field for every setting of the case as a whole, from its declaration. It deletes itself on closing.
+class SettingsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    SettingsDialog(views::Workspace& workspace, QWidget* parent);
+
+    void accept() override;
+
+private:
+    views::Workspace* workspace_;
+    std::vector<std::pair<const Setting*, QLineEdit*>> fields_;
+};
+
+} // namespace faultline::window

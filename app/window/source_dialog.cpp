@@ -1,0 +1,84 @@
+#include "app/window/source_dialog.h"
+
+#include "app/window/columns_dialog.h"
+#include "core/inquiry/sources.h"
+#include "core/model/number.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/widgets/theme.h"
+
+#include <QtWidgets>
+
+namespace faultline::window {
+namespace {
+
+Section summaryOf(const Source& source) {
+    Facts facts{"",
+                {{"Status", std::string(termOf(source.status).label)}, {"Size", formatBytes(source.bytes)}}};
+    if (source.usable()) {
+        facts.items.push_back({"Read as", briefly(source)});
+    }
+    if (source.date) {
+        facts.items.push_back({"Dated by its path", displayTime(*source.date)});
+    }
+    Section section{source.path, {std::move(facts)}};
+    for (auto& note : notesOn(source)) {
+        section.blocks.emplace_back(
+            Remark{source.status == SourceStatus::failed ? Tone::bad : Tone::notice, std::move(note)});
+    }
+    return section;
+}
+
+} // namespace
+
+SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget* parent) : QDialog(parent) {
+    const auto source = workspace.snapshot().source(place.source);
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(qs(source.name()));
+    auto* summary = new views::SectionView;
+    summary->setSections({summaryOf(source)});
+    summary->setFixedHeight(44 + (18 * std::min(static_cast<int>(source.warnings.size()) * 2, 6)));
+    auto* text = views::named<views::TableView>("sourceText");
+    text->grid().setFont(views::monospaceFont());
+    text->grid().verticalHeader()->setDefaultSectionSize(17);
+    text->setTable(sourceText(workspace.answers().question.snapshot, place.source));
+    text->grid().setColumnWidth(0, 70);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    const auto addButton = [&](const QString& label, auto action) {
+        auto* button = buttons->addButton(label, QDialogButtonBox::ResetRole);
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, action);
+    };
+    if (source.kept && (source.format == "table" || source.format == "topology" || source.format == "gemm")) {
+        addButton(tr("Assign columns…"), [this, &workspace, source, parent] {
+            close();
+            ColumnsDialog::offer(workspace, source, parent);
+        });
+    }
+    addButton(tr("Remove from the case"), [this, &workspace, id = source.id] {
+        if (QMessageBox::question(
+                this, tr("Remove source"),
+                tr("Remove this file and its records from the case? This cannot be undone.")) ==
+            QMessageBox::Yes) {
+            workspace.file().remove(id);
+            close();
+        }
+    });
+    // Its source's id means nothing in another case.
+    connect(&workspace.file(), &views::OpenCase::opened, this, &QDialog::close);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(summary);
+    layout->addWidget(text, 1);
+    layout->addWidget(buttons);
+    resize(1000, 600);
+    if (place.line > 0) {
+        QTimer::singleShot(0, text, [text, place] { text->showRow(place.line - 1); });
+    }
+}
+
+} // namespace faultline::window

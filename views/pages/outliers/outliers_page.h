@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/analysis/outliers/grade.h"
+
+#include <QStackedWidget>
+
+class QComboBox;
+class QPushButton;
+
+namespace faultline::plots {
+class FigureView;
+}
+
+namespace faultline::views {
+
+class ControlPanel;
+class SectionView;
+class TableView;
+class TallyBar;
+class Workspace;
+
+/// One test at a time: its counts, plots, thresholds, table and map.
+class OutliersPage : public QStackedWidget {
+    Q_OBJECT
+
+public:
+    explicit OutliersPage(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    QWidget* buildContent();
+    QWidget* buildChoices();
+    void connectParts();
+    void refresh();
+    void listTests();
+    void offerBaseline();
+    void narrowTable(int card);
+    void resetLines();
+
+    Workspace* workspace_;
+    outliers::Graded test_;
+
+    QComboBox* tests_;
+    QComboBox* better_;
+    QPushButton* suggestion_;
+    TallyBar* tally_;
+    plots::FigureView* histogram_;
+    plots::FigureView* ranked_;
+    plots::FigureView* map_;
+    ControlPanel* controls_;
+    SectionView* remarks_;
+    TableView* table_;
+    QWidget* plotRow_ = nullptr;
+};
+
+} // namespace faultline::views

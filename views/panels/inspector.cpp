@@ -1,0 +1,85 @@
+#include "views/panels/inspector.h"
+
+#include "core/report/html.h"
+#include "views/panels/topology_panel.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/theme.h"
+#include "views/workspace/bindings.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+namespace faultline::views {
+
+Inspector::Inspector(Workspace& workspace, QWidget* parent)
+    : QFrame(parent), workspace_(&workspace), name_(plainLabel({}, "title")), place_(plainLabel({}, "soft")),
+      status_(plainLabel({}, "heading")), narrow_(new QPushButton(tr("Show only this"))),
+      body_(named<SectionView>("inspection")) {
+    setProperty("side", true);
+    name_->setObjectName("inspected");
+    for (auto* label : {name_, place_}) {
+        label->setWordWrap(true);
+        label->setMinimumWidth(1);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    }
+    auto* actions = new QHBoxLayout;
+    actions->addWidget(status_);
+    actions->addWidget(narrow_);
+    actions->addStretch();
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(14, 12, 8, 8);
+    layout->setSpacing(4);
+    layout->addWidget(name_);
+    layout->addWidget(place_);
+    layout->addLayout(actions);
+    layout->addSpacing(6);
+    layout->addWidget(body_, 1);
+
+    bind(body_, workspace);
+    // Laying out text takes most of a frame, so during a drag it follows a few times a second.
+    delay_.setSingleShot(true);
+    connect(&delay_, &QTimer::timeout, this, &Inspector::refresh);
+    connect(&workspace, &Workspace::answersChanged, this, [this] {
+        if (!delay_.isActive()) {
+            delay_.start(workspace_->inGesture() ? 250 : 0);
+        }
+    });
+    connect(&workspace, &Workspace::focusChanged, this, &Inspector::refresh);
+    connect(&workspace, &Workspace::choiceChanged, this, &Inspector::refresh);
+    connect(&work_, &Background::failed, &workspace, &Workspace::failed);
+    connect(narrow_, &QPushButton::clicked, this, [this] {
+        if (workspace_->focus().kind == Ref::Kind::group) {
+            scopeToGroup(*workspace_, idAt<GroupId>(workspace_->focus().id), false);
+        }
+    });
+    present(inspect(workspace.answers(), {}, {}));
+}
+
+void Inspector::refresh() {
+    work_.replace([this, answers = workspace_->sharedAnswers(), focus = workspace_->focus(),
+                   test = workspace_->choice(shownTestChoice)](Progress&) {
+        return [this, inspection = inspect(*answers, focus, test)] { present(inspection); };
+    });
+}
+
+void Inspector::present(const Inspection& inspection) {
+    const auto name = qs(inspection.name.text());
+    if (name != name_->text()) {
+        body_->verticalScrollBar()->setValue(0);
+    }
+    name_->setText(name);
+    name_->setStyleSheet(name.size() > 22 ? "font-size: 12px" : "");
+    place_->setText(qs(inspection.place));
+    status_->setVisible(inspection.status.has_value());
+    if (const auto& status = inspection.status) {
+        status_->setText(qs(report::symbolOf(status->tone)) + " " + qs(status->label));
+        status_->setStyleSheet("padding: 3px 9px; border-radius: 10px; background: " +
+                               colours().wash(status->tone, 0.25).name());
+    }
+    narrow_->setVisible(workspace_->focus().kind == Ref::Kind::group);
+    body_->setSections(inspection.sections);
+}
+
+} // namespace faultline::views

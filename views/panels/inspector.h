@@ -1,0 +1,41 @@
+#pragma once
+
+#include "views/workspace/background.h"
+
+#include <QFrame>
+#include <QTimer>
+
+class QLabel;
+class QPushButton;
+
+namespace faultline {
+struct Inspection;
+}
+
+namespace faultline::views {
+
+class SectionView;
+class Workspace;
+
+/// All that is known of the focused node, group or run, with the lines that it rests on.
+class Inspector : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void refresh();
+    void present(const Inspection& inspection);
+
+    Workspace* workspace_;
+    QLabel* name_;
+    QLabel* place_;
+    QLabel* status_;
+    QPushButton* narrow_;
+    SectionView* body_;
+    QTimer delay_;
+    Background work_;
+};
+
+} // namespace faultline::views

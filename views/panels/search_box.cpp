@@ -1,0 +1,67 @@
+#include "views/panels/search_box.h"
+
+#include "core/model/error.h"
+#include "core/model/hostlist.h"
+#include "views/plots/qt_text.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+namespace faultline::views {
+
+SearchBox::SearchBox(Workspace& workspace, QWidget* parent) : QLineEdit(parent), workspace_(&workspace) {
+    setPlaceholderText(tr("Find a node or a rack, or give a hostlist  (Ctrl+F)"));
+    setAccessibleName(tr("Search"));
+    setClearButtonEnabled(true);
+    auto* names = new QStringListModel(this);
+    auto* suggestions = new QCompleter(names, this);
+    suggestions->setCaseSensitivity(Qt::CaseInsensitive);
+    suggestions->setFilterMode(Qt::MatchContains);
+    setCompleter(suggestions);
+
+    connect(this, &QLineEdit::returnPressed, this, &SearchBox::search);
+    connect(suggestions, qOverload<const QString&>(&QCompleter::activated), this, &SearchBox::search,
+            Qt::QueuedConnection);
+    connect(&workspace, &Workspace::snapshotChanged, names, [this, names] {
+        QStringList all;
+        for (const auto& group : workspace_->snapshot().topology().groups()) {
+            all << qs(group.name);
+        }
+        for (const auto& host : workspace_->snapshot().records().hosts) {
+            all << qs(host);
+        }
+        names->setStringList(all);
+    });
+}
+
+void SearchBox::search() {
+    const auto wanted = text().trimmed().toStdString();
+    const auto& snapshot = workspace_->snapshot();
+    if (const auto node = snapshot.findNode(wanted)) {
+        workspace_->setFocus(*node);
+        return;
+    }
+    for (const auto& level : snapshot.topology().levels()) {
+        if (const auto group = snapshot.topology().find(level, wanted)) {
+            workspace_->setFocus(*group);
+            return;
+        }
+    }
+    try {
+        auto scope = workspace_->state().scope;
+        scope.groups.clear();
+        scope.nodes = expandHostlist(wanted);
+        if (!wanted.empty() && std::ranges::none_of(scope.nodes, [&](const auto& name) {
+                return snapshot.findNode(name).has_value();
+            })) {
+            fail("This case has no node or rack called {}.", wanted);
+        }
+        if (!wanted.empty()) {
+            workspace_->setScope(std::move(scope));
+        }
+    } catch (const Error& error) {
+        QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainTooltip(error.what()), this);
+    }
+}
+
+} // namespace faultline::views

@@ -1,0 +1,62 @@
+#include "views/panels/selection_bar.h"
+
+#include "core/model/text.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/theme.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+namespace faultline::views {
+
+SelectionBar::SelectionBar(Workspace& workspace, QWidget* parent) : QWidget(parent), workspace_(&workspace) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(8, 0, 0, 0);
+    row->setAlignment(Qt::AlignLeft);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(&workspace, &Workspace::stateChanged, this, &SelectionBar::rebuild);
+    rebuild();
+}
+
+void SelectionBar::rebuild() {
+    const auto& state = workspace_->state();
+    const auto selection = state.scope.describe() + "\n" + state.focus.name;
+    if (std::exchange(shown_, selection) == selection) {
+        return;
+    }
+    for (auto* old : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        old->hide();
+        old->deleteLater();
+    }
+    layout()->addWidget(
+        plainLabel(state.scope == Scope() ? tr("Showing all nodes") : tr("Showing only"), "soft"));
+    for (const auto& group : state.scope.groups) {
+        addChip(Scope{.groups = {group}}.describe(),
+                [group](ViewState& next) { std::erase(next.scope.groups, group); });
+    }
+    if (!state.scope.nodes.empty()) {
+        addChip(Scope{.nodes = state.scope.nodes}.describe(),
+                [](ViewState& next) { next.scope.nodes.clear(); });
+    }
+    if (state.scope.since || state.scope.until) {
+        addChip(Scope{state.scope.since, state.scope.until}.describe(),
+                [](ViewState& next) { next.scope.since = next.scope.until = std::nullopt; });
+    }
+    if (!state.focus.name.empty()) {
+        layout()->addWidget(plainLabel(tr("· focus"), "soft"));
+        addChip(state.focus.name.substr(state.focus.name.find_last_of('/') + 1),
+                [](ViewState& next) { next.focus = {}; });
+    }
+}
+
+void SelectionBar::addChip(const std::string& text, std::function<void(ViewState&)> remove) {
+    auto* chip = new QToolButton;
+    chip->setProperty("chip", true);
+    chip->setText(qs(shortened(text, 70)).replace('&', "&&") + "  ×");
+    chip->setToolTip(tr("Take this off the selection"));
+    layout()->addWidget(chip);
+    connect(chip, &QToolButton::clicked, this,
+            [this, remove = std::move(remove)] { workspace_->edit(tr("change of selection"), remove); });
+}
+
+} // namespace faultline::views

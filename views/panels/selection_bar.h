@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+namespace faultline::views {
+
+class Workspace;
+struct ViewState;
+
+/// The selection as chips; a click on one takes it off.
+class SelectionBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SelectionBar(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void rebuild();
+    void addChip(const std::string& text, std::function<void(ViewState&)> remove);
+
+    Workspace* workspace_;
+    std::string shown_ = "?";
+};
+
+} // namespace faultline::views

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/phrase.h"
+
+#include <QColor>
+#include <QPointF>
+
+#include <array>
+
+class QPainter;
+class QPalette;
+
+namespace faultline::plots {
+
+/// One theme. Healthy is blue and not green, so that it differs from red and amber for every reader.
+struct Colours {
+    QColor window;
+    QColor surface;
+    QColor rule;
+    QColor ink;
+    QColor soft;
+    std::array<QColor, 7> tones;
+
+    QColor of(Tone tone) const { return tones.at(static_cast<std::size_t>(tone)); }
+    /// The tone, faded into the surface: 0 is the surface and 1 the tone.
+    QColor wash(Tone tone, double strength) const;
+
+    static const Colours& light();
+    static const Colours& dark();
+    static const Colours& of(const QPalette& palette);
+};
+
+/// Draws the shape that goes with a tone: a cross for bad, a triangle for a warning, and so on.
+void drawMark(QPainter& painter, QPointF centre, double size, Tone tone, const QColor& colour);
+
+} // namespace faultline::plots

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/figure.h"
+#include "views/plots/colours.h"
+
+#include <QRect>
+
+#include <span>
+
+class QCPPainter;
+
+namespace faultline::plots {
+
+/// The body of one kind of figure. It reads the figure that its plot holds.
+class Drawing {
+public:
+    struct Look {
+        const Colours* colours;
+        std::span<const Ref> highlighted;
+        /// The line under the mouse, or being dragged.
+        std::string_view activeHandle;
+
+        bool highlights(Ref ref) const { return std::ranges::find(highlighted, ref) != highlighted.end(); }
+    };
+
+    virtual ~Drawing() = default;
+    virtual void draw(QCPPainter& painter, const QRect& area, const Look& look) = 0;
+    /// As last drawn.
+    virtual std::optional<Item> itemAt(QPoint position) const = 0;
+    virtual std::optional<QPoint> positionOf(Ref ref) const = 0;
+};
+
+} // namespace faultline::plots

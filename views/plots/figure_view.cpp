@@ -1,0 +1,163 @@
+#include "views/plots/figure_view.h"
+
+#include "core/model/error.h"
+#include "views/plots/export.h"
+#include "views/plots/plot.h"
+#include "views/plots/qt_text.h"
+
+namespace faultline::plots {
+
+FigureView::FigureView(QWidget* parent) : QFrame(parent), plot_(new Plot(this)) {
+    setProperty("card", true);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 2, 2, 2);
+    layout->addWidget(plot_);
+    plot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    plot_->setColours(Colours::of(QApplication::palette()));
+    plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    plot_->setFocusPolicy(Qt::NoFocus);
+    plot_->installEventFilter(this);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    // So that the Menu key can save it.
+    setFocusPolicy(Qt::TabFocus);
+}
+
+void FigureView::setFigure(Figure figure) {
+    setAccessibleName(qs(figure.title));
+    plot_->setFigure(std::move(figure), dragged_.has_value());
+}
+
+void FigureView::setHighlighted(std::vector<Ref> refs) {
+    plot_->setHighlighted(std::move(refs));
+}
+const Figure& FigureView::figure() const {
+    return plot_->figure();
+}
+QWidget* FigureView::canvas() const {
+    return plot_;
+}
+
+std::optional<QPoint> FigureView::positionOf(Ref ref) const {
+    return plot_->drawing() != nullptr ? plot_->drawing()->positionOf(ref) : std::nullopt;
+}
+
+std::optional<QPoint> FigureView::positionOfGuide(std::string_view handle,
+                                                  std::optional<double> value) const {
+    for (auto guide :
+         plot_->chart() != nullptr ? std::get<Chart>(figure().body).guides : std::vector<Guide>()) {
+        if (guide.handle == handle) {
+            guide.at = value.value_or(guide.at);
+            const auto at = static_cast<int>(std::lround(plot_->chart()->pixelOf(guide)));
+            const auto centre = plot_->axisRect()->center();
+            return guide.along == Guide::Along::x ? QPoint(at, centre.y()) : QPoint(centre.x(), at);
+        }
+    }
+    return std::nullopt;
+}
+
+bool FigureView::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    switch (event->type()) {
+    case QEvent::MouseButtonPress: return mouse->button() == Qt::LeftButton && press(mouse->pos());
+    case QEvent::MouseMove: return moveTo(mouse->pos(), mouse->buttons().testFlag(Qt::LeftButton));
+    case QEvent::MouseButtonRelease: return mouse->button() == Qt::LeftButton && release(mouse->pos());
+    case QEvent::MouseButtonDblClick: plot_->resetZoom(); return true;
+    case QEvent::Wheel: return plot_->chart() == nullptr;
+    case QEvent::Leave: plot_->setActiveHandle(dragged_ ? dragged_->handle : ""); return false;
+    default: return false;
+    }
+}
+
+bool FigureView::press(QPoint position) {
+    pressedAt_ = position;
+    dragHasMoved_ = false;
+    if (const auto* guide = plot_->chart() != nullptr ? plot_->chart()->guideAt(position) : nullptr) {
+        dragged_ = *guide;
+    }
+    return dragged_ || plot_->chart() == nullptr;
+}
+
+bool FigureView::moveTo(QPoint position, bool buttonDown) {
+    if (!dragged_) {
+        if (!buttonDown) {
+            explain(position);
+        }
+        return false;
+    }
+    // A press that never moves is a click on whatever lies under the line.
+    if (!dragHasMoved_ && (position - pressedAt_).manhattanLength() < 2) {
+        return true;
+    }
+    if (!std::exchange(dragHasMoved_, true)) {
+        QToolTip::hideText();
+        emit dragStarted();
+    }
+    const bool alongX = dragged_->along == Guide::Along::x;
+    const auto* axis = alongX ? plot_->xAxis : plot_->yAxis;
+    emit guideDragged(dragged_->handle, std::clamp(axis->pixelToCoord(alongX ? position.x() : position.y()),
+                                                   axis->range().lower, axis->range().upper));
+    return true;
+}
+
+bool FigureView::release(QPoint position) {
+    const bool wasOnGuide = std::exchange(dragged_, std::nullopt).has_value();
+    if (dragHasMoved_) {
+        plot_->setFigure(figure());
+        emit dragFinished();
+    } else if ((position - pressedAt_).manhattanLength() < 4 && plot_->drawing() != nullptr) {
+        if (const auto item = plot_->drawing()->itemAt(position); item && item->ref) {
+            emit picked(item->ref);
+        }
+    }
+    return wasOnGuide;
+}
+
+void FigureView::explain(QPoint position) {
+    const auto* guide = plot_->chart() != nullptr ? plot_->chart()->guideAt(position) : nullptr;
+    const auto item = plot_->drawing() != nullptr ? plot_->drawing()->itemAt(position) : std::nullopt;
+    plot_->setActiveHandle(guide != nullptr ? guide->handle : "");
+    if (guide != nullptr) {
+        plot_->setCursor(guide->along == Guide::Along::x ? Qt::SplitHCursor : Qt::SplitVCursor);
+    } else {
+        plot_->setCursor(item && item->ref ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    }
+    if (item && item->key != Item::noKey && figure().explain) {
+        QToolTip::showText(plot_->mapToGlobal(position),
+                           plainTooltip(figure().explain(item->key).text()).replace("pre-wrap", "pre"),
+                           plot_);
+    } else {
+        QToolTip::hideText();
+    }
+}
+
+void FigureView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) {
+        plot_->setColours(Colours::of(QApplication::palette()));
+    }
+    QFrame::changeEvent(event);
+}
+
+void FigureView::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu;
+    menu.addAction(tr("Save as PNG…"), this, [this] { save("png"); });
+    menu.addAction(tr("Save as PDF…"), this, [this] { save("pdf"); });
+    menu.addAction(tr("Reset zoom"), this, [this] { plot_->resetZoom(); })
+        ->setEnabled(plot_->chart() != nullptr);
+    menu.exec(event->globalPos());
+}
+
+void FigureView::save(const QString& ending) {
+    QFileDialog dialog(this, tr("Save plot"), "plot." + ending, "*." + ending);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    try {
+        saveFigure(figure(), size().expandedTo({640, 360}), pathOf(dialog.selectedFiles().value(0)));
+    } catch (const Error& error) {
+        QMessageBox::warning(this, tr("Save plot"), plainTooltip(error.what()));
+    }
+}
+
+} // namespace faultline::plots

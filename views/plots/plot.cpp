@@ -1,0 +1,168 @@
+#include "views/plots/plot.h"
+
+#include "views/plots/map_drawing.h"
+#include "views/plots/qt_text.h"
+
+namespace faultline::plots {
+namespace {
+
+constexpr int padding = 10;
+constexpr int headerHeight = 30;
+constexpr int legendRowHeight = 20;
+
+QFont sized(QFont font, int pixels, QFont::Weight weight = QFont::Normal) {
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    return font;
+}
+
+} // namespace
+
+/// Paints the title, the legend and the figure's own drawing among QCustomPlot's layers.
+class Plot::Body : public QCPLayerable {
+public:
+    explicit Body(Plot* plot) : QCPLayerable(plot, "legend"), plot_(plot) {}
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
+
+    void draw(QCPPainter* painter) override {
+        plot_->drawHeader(*painter);
+        const auto area = plot_->axisRect()->rect();
+        if (plot_->drawing_ && !area.isEmpty()) {
+            plot_->drawing_->draw(*painter, area,
+                                  {plot_->colours_, plot_->highlighted_, plot_->activeHandle_});
+        } else {
+            painter->setFont(sized(plot_->font(), 12));
+            painter->drawText(area, Qt::AlignCenter | Qt::TextWordWrap, qs(plot_->figure_.absence));
+        }
+    }
+
+private:
+    Plot* plot_;
+};
+
+Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
+    new Body(this); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the plot owns its layerables.
+    layer("overlay")->setMode(QCPLayer::lmLogical);
+    for (auto* axis : {xAxis, yAxis}) {
+        axis->setTickLabelFont(sized(font(), 10));
+        axis->setLabelFont(sized(font(), 11));
+        axis->setTickLength(0, 3);
+        axis->setSubTicks(false);
+        axis->setLabelPadding(3);
+        axis->setTickLabelPadding(3);
+        axis->setPadding(padding - 2);
+        axis->setNumberFormat("g");
+    }
+    setColours(*colours_);
+    setFigure({});
+}
+
+void Plot::setFigure(Figure figure, bool holdAxes) {
+    figure_ = std::move(figure);
+    const auto* chartBody = figure_.absence.empty() ? std::get_if<Chart>(&figure_.body) : nullptr;
+    drawing_.reset();
+    if (chartBody != nullptr) {
+        drawing_ = std::make_unique<ChartDrawing>(*chartBody, *xAxis, *yAxis);
+        // New results on the same axes keep the user's zoom.
+        if (!holdAxes && axes_ != std::pair(chartBody->x, chartBody->y)) {
+            resetZoom();
+        }
+    } else if (const auto* map = std::get_if<CellMap>(&figure_.body);
+               map != nullptr && figure_.absence.empty()) {
+        drawing_ = std::make_unique<MapDrawing>(*map);
+    }
+    xAxis->setVisible(chartBody != nullptr);
+    yAxis->setVisible(chartBody != nullptr);
+    const int legendRoom = chartBody == nullptr && !figure_.legend.empty() ? legendRowHeight : 0;
+    axisRect()->setMinimumMargins({padding, headerHeight, padding + 2, padding + legendRoom});
+    invalidate();
+}
+
+void Plot::resetZoom() {
+    if (const auto* body = std::get_if<Chart>(&figure_.body)) {
+        axes_ = {body->x, body->y};
+        configureAxis(*xAxis, body->x);
+        configureAxis(*yAxis, body->y);
+        invalidate();
+    }
+}
+
+void Plot::setColours(const Colours& colours) {
+    colours_ = &colours;
+    setBackground(colours.surface);
+    for (auto* axis : {xAxis, yAxis}) {
+        axis->setBasePen(QPen(colours.rule.darker(115)));
+        axis->setTickPen(QPen(colours.rule.darker(115)));
+        axis->setTickLabelColor(colours.soft);
+        axis->setLabelColor(colours.soft);
+        axis->grid()->setPen(QPen(colours.wash(Tone::plain, 0.12)));
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+    invalidate();
+}
+
+void Plot::setHighlighted(std::vector<Ref> refs) {
+    if (refs != highlighted_) {
+        highlighted_ = std::move(refs);
+        invalidate();
+    }
+}
+
+void Plot::setActiveHandle(std::string handle) {
+    if (handle != activeHandle_) {
+        activeHandle_ = std::move(handle);
+        invalidate();
+    }
+}
+
+void Plot::invalidate() {
+    stale_ = true;
+    update();
+}
+
+void Plot::paintEvent(QPaintEvent* event) {
+    if (std::exchange(stale_, false)) {
+        // replot() ends by asking for the very paint that is under way.
+        setAttribute(Qt::WA_UpdatesDisabled);
+        replot(rpQueuedRefresh);
+        setAttribute(Qt::WA_UpdatesDisabled, false);
+    }
+    QCustomPlot::paintEvent(event);
+}
+
+void Plot::drawHeader(QCPPainter& painter) const {
+    const auto header = QRect(viewport().topLeft(), QSize(viewport().width(), headerHeight - 2))
+                            .adjusted(padding, 0, -padding, 0);
+    painter.setFont(sized(font(), 12, QFont::DemiBold));
+    painter.setPen(colours_->ink);
+    const auto title = painter.fontMetrics().elidedText(qs(figure_.title), Qt::ElideRight, header.width());
+    painter.drawText(header, Qt::AlignVCenter, title);
+    const int titleEnd = header.left() + painter.fontMetrics().horizontalAdvance(title);
+
+    painter.setFont(sized(font(), 10));
+    painter.setPen(colours_->soft);
+    const auto widthOf = [&](const LegendEntry& entry) {
+        return painter.fontMetrics().horizontalAdvance(qs(entry.label)) + 21;
+    };
+    int total = -8;
+    for (const auto& entry : figure_.legend) {
+        total += widthOf(entry);
+    }
+    // Beside the title of a chart, if there is room; under anything else.
+    const bool beside = chart() != nullptr;
+    QPoint at = beside ? QPoint(header.right() - total, header.center().y())
+                       : QPoint(header.left(), viewport().bottom() - padding - 4);
+    if (!drawing_ || (beside && at.x() < titleEnd + 10)) {
+        return;
+    }
+    for (const auto& entry : figure_.legend) {
+        drawMark(painter, at + QPointF(4, 1), 8, entry.tone, colours_->of(entry.tone));
+        painter.drawText(QRect(at.x() + 12, at.y() - 7, widthOf(entry), 16), Qt::AlignVCenter,
+                         qs(entry.label));
+        at.rx() += widthOf(entry);
+    }
+}
+
+} // namespace faultline::plots

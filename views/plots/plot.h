@@ -1,0 +1,46 @@
+#pragma once
+
+#include "views/plots/chart_drawing.h"
+
+#include <qcustomplot.h>
+
+namespace faultline::plots {
+
+/// The QCustomPlot that shows a figure. Private to this folder, since its header is slow to compile.
+class Plot : public QCustomPlot {
+public:
+    explicit Plot(QWidget* parent = nullptr);
+
+    /// With `holdAxes`, as during a drag, the axes stay as they are.
+    void setFigure(Figure figure, bool holdAxes = false);
+    void setColours(const Colours& colours);
+    void setHighlighted(std::vector<Ref> refs);
+    void setActiveHandle(std::string handle);
+    void resetZoom();
+
+    const Figure& figure() const { return figure_; }
+    /// Null when the figure has nothing to draw.
+    const Drawing* drawing() const { return drawing_.get(); }
+    /// Null unless the figure is a chart.
+    const ChartDrawing* chart() const { return dynamic_cast<const ChartDrawing*>(drawing_.get()); }
+
+    /// Replots when it is next painted, so that several changes cost one replot and a hidden plot none.
+    void invalidate();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    class Body;
+    void drawHeader(QCPPainter& painter) const;
+
+    Figure figure_;
+    std::unique_ptr<Drawing> drawing_;
+    std::optional<std::pair<Axis, Axis>> axes_;
+    const Colours* colours_ = &Colours::light();
+    std::vector<Ref> highlighted_;
+    std::string activeHandle_;
+    bool stale_ = true;
+};
+
+} // namespace faultline::plots

@@ -1,0 +1,42 @@
+#include "views/widgets/empty_state.h"
+
+#include "views/widgets/theme.h"
+
+#include <QtWidgets>
+
+namespace faultline::views {
+
+EmptyState::EmptyState(const QString& title, const QString& explanation, const QString& commands,
+                       QWidget* parent)
+    : QWidget(parent), buttons_(new QHBoxLayout) {
+    auto* card = new QFrame;
+    card->setProperty("card", true);
+    card->setFixedWidth(600);
+    auto* text = plainLabel(explanation, "soft");
+    text->setWordWrap(true);
+    auto* shell = plainLabel(commands);
+    shell->setFont(monospaceFont());
+    shell->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
+    buttons_->addStretch();
+
+    auto* inside = new QVBoxLayout(card);
+    inside->setContentsMargins(28, 26, 28, 24);
+    inside->setSpacing(14);
+    inside->addWidget(plainLabel(title, "title"));
+    inside->addWidget(text);
+    inside->addLayout(buttons_);
+    inside->addWidget(shell);
+    auto* layout = new QGridLayout(this);
+    layout->addWidget(card, 1, 1);
+    for (const int edge : {0, 2}) {
+        layout->setRowStretch(edge, 2 + edge);
+        layout->setColumnStretch(edge, 1);
+    }
+}
+
+void EmptyState::addButton(QWidget* button) {
+    buttons_->insertWidget(buttons_->count() - 1, button);
+}
+
+} // namespace faultline::views

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QWidget>
+
+class QHBoxLayout;
+
+namespace faultline::views {
+
+/// What a page shows while it has no data: which files would fill it, and the commands that make them.
+class EmptyState : public QWidget {
+public:
+    EmptyState(const QString& title, const QString& explanation, const QString& commands,
+               QWidget* parent = nullptr);
+
+    void addButton(QWidget* button);
+
+private:
+    QHBoxLayout* buttons_;
+};
+
+} // namespace faultline::views

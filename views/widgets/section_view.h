@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/section.h"
+
+#include <QTextBrowser>
+
+#include <span>
+
+namespace faultline::views {
+
+/// Sections as text to read, in which every host and every quoted line is a link. Figures are left out.
+class SectionView : public QTextBrowser {
+    Q_OBJECT
+
+public:
+    explicit SectionView(QWidget* parent = nullptr);
+
+    void setSections(std::vector<Section> sections);
+
+signals:
+    void hostClicked(const std::string& name);
+    void quoteClicked(faultline::Evidence place);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void present();
+
+    std::vector<Section> sections_;
+    QString html_;
+};
+
+} // namespace faultline::views

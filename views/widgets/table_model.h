@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/model/table.h"
+
+#include <QAbstractTableModel>
+
+#include <unordered_map>
+
+namespace faultline::views {
+
+/// A described table for Qt's views, sorted and filtered. Only the cells on screen are worked out.
+class TableModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    /// Keeps the rows whose cell under `columnKey` has one of `values`. An empty key keeps all.
+    struct Match {
+        std::string columnKey;
+        std::vector<std::string> values;
+    };
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// True if the columns differ from the last table's.
+    bool setTable(Table table);
+    void setFilter(const QString& text);
+    void setMatch(Match match);
+
+    /// The rows that pass, in their order, with every column.
+    Table arranged() const;
+    const Table& shown() const { return shown_; }
+    const Value& valueAt(const QModelIndex& index) const;
+    /// The row of the described table that a row of the view shows.
+    std::size_t sourceRow(int row) const {
+        return rows_ ? (*rows_)[static_cast<std::size_t>(row)] : static_cast<std::size_t>(row);
+    }
+    Ref refAt(int row) const { return table_.ref ? table_.ref(sourceRow(row)) : Ref(); }
+    /// -1 if no row stands for it.
+    int rowOf(Ref ref) const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    /// Column -1 restores the table's own order.
+    void sort(int column, Qt::SortOrder order) override;
+
+private:
+    using Rows = std::optional<std::vector<std::size_t>>;
+    Rows arrange(const Table& table, const Table& shown) const;
+    void rearrange();
+
+    Table table_;
+    Table shown_;
+    /// Absent for all rows in their own order.
+    Rows rows_;
+    std::string filter_;
+    Match match_;
+    std::string sortKey_;
+    Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
+    mutable std::unordered_map<std::size_t, Value> cells_;
+};
+
+} // namespace faultline::views

@@ -1,0 +1,244 @@
+#include "views/widgets/table_view.h"
+
+#include "core/model/error.h"
+#include "core/model/files.h"
+#include "core/model/number.h"
+#include "core/report/delimited.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/prompts.h"
+#include "views/widgets/theme.h"
+
+#include <QtWidgets>
+
+namespace faultline::views {
+namespace {
+
+constexpr int cellPadding = 6;
+constexpr int markRoom = 14;
+
+Tone toneOf(const Value& value) {
+    const auto* term = value.as<Term>();
+    return term != nullptr ? term->tone : Tone::plain;
+}
+
+/// Paints straight from the value: the usual delegate costs several times as much, which a drag would feel.
+class CellPainter : public QAbstractItemDelegate {
+public:
+    explicit CellPainter(TableModel* model) : QAbstractItemDelegate(model), model_(model) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const auto& theme = colours();
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, theme.wash(Tone::accent, 0.18));
+        }
+        auto area = option.rect.adjusted(cellPadding, 0, -cellPadding, 0);
+        const bool numeric = model_->valueAt(index).number().has_value();
+        if (const auto tone = toneOf(model_->valueAt(index)); tone != Tone::plain) {
+            plots::drawMark(*painter, QPointF(area.left() + 4, area.center().y() + 1), 8, tone,
+                            theme.of(tone));
+            area.setLeft(area.left() + markRoom);
+        }
+        auto text = index.data().toString().replace('\n', ' ');
+        if (text.size() * option.fontMetrics.averageCharWidth() * 3 > area.width() * 2) {
+            text = option.fontMetrics.elidedText(text, index.column() == 0 ? Qt::ElideMiddle : Qt::ElideRight,
+                                                 area.width());
+        }
+        painter->setFont(option.font);
+        painter->setPen(theme.ink);
+        painter->drawText(area,
+                          static_cast<int>(Qt::AlignVCenter | (numeric ? Qt::AlignRight : Qt::AlignLeft)) |
+                              Qt::TextSingleLine,
+                          text);
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const int mark = toneOf(model_->valueAt(index)) != Tone::plain ? markRoom : 0;
+        return {option.fontMetrics.horizontalAdvance(index.data().toString()) + (2 * cellPadding) + mark + 2,
+                22};
+    }
+
+private:
+    TableModel* model_;
+};
+
+QTableView* makeGrid(TableModel* model) {
+    auto* grid = new QTableView;
+    grid->setModel(model);
+    grid->setItemDelegate(new CellPainter(model));
+    grid->setProperty("flat", true);
+    grid->setShowGrid(false);
+    grid->setTabKeyNavigation(false);
+    grid->setSelectionBehavior(QAbstractItemView::SelectRows);
+    grid->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    grid->setContextMenuPolicy(Qt::ActionsContextMenu);
+    grid->verticalHeader()->hide();
+    grid->verticalHeader()->setMinimumSectionSize(16);
+    grid->verticalHeader()->setDefaultSectionSize(22);
+    grid->horizontalHeader()->setHighlightSections(false);
+    grid->horizontalHeader()->setStretchLastSection(true);
+    grid->horizontalHeader()->setSectionsClickable(true);
+    return grid;
+}
+
+} // namespace
+
+TableView::TableView(QWidget* parent)
+    : QFrame(parent), model_(new TableModel(this)), grid_(makeGrid(model_)),
+      title_(plainLabel({}, "heading")), count_(plainLabel({}, "soft")), filter_(new QLineEdit) {
+    setProperty("card", true);
+    filter_->setPlaceholderText(tr("Filter"));
+    filter_->setAccessibleName(tr("Filter the table"));
+    filter_->setClearButtonEnabled(true);
+    filter_->setMaximumWidth(150);
+    title_->setMinimumWidth(1);
+    count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* csv = new QToolButton;
+    csv->setProperty("quiet", true);
+    csv->setText(tr("CSV…"));
+    csv->setToolTip(tr("Save these rows as CSV"));
+
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(cellPadding, 0, 0, 0);
+    header->setSpacing(8);
+    header->addWidget(title_);
+    header->addWidget(count_, 1);
+    header->addWidget(filter_);
+    header->addWidget(csv);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 4, 4, 2);
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(grid_);
+
+    auto* copyAction = grid_->addAction(tr("Copy"), QKeySequence::Copy, this, &TableView::copy);
+    copyAction->setShortcutContext(Qt::WidgetShortcut);
+    grid_->addAction(tr("Save as CSV…"), this, &TableView::saveCsv);
+    connect(csv, &QToolButton::clicked, this, &TableView::saveCsv);
+    connect(grid_->horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::cycleSort);
+    connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        model_->setFilter(text);
+        followHighlight(false);
+    });
+    connect(grid_, &QTableView::activated, this,
+            [this](const QModelIndex& index) { emit opened(model_->sourceRow(index.row())); });
+    connect(grid_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        const auto chosen = grid_->selectionModel()->selection();
+        if (!following_ && chosen.size() == 1 && chosen[0].height() == 1 && model_->refAt(chosen[0].top())) {
+            emit picked(model_->refAt(chosen[0].top()));
+        }
+    });
+}
+
+void TableView::setTable(Table table) {
+    const bool newTitle = title_->text() != qs(table.title);
+    title_->setText(qs(table.title));
+    grid_->setAccessibleName(qs(table.title));
+    if (model_->setTable(std::move(table)) || newTitle) {
+        sort_.reset();
+        cycleSort(-1);
+        fitColumns();
+        grid_->scrollToTop();
+    }
+    followHighlight(false);
+}
+
+void TableView::setMatch(TableModel::Match match) {
+    model_->setMatch(std::move(match));
+    followHighlight(false);
+}
+
+void TableView::fitColumns() {
+    constexpr int measuredRows = 80;
+    QStyleOptionViewItem option;
+    option.fontMetrics = grid_->fontMetrics();
+    const QFontMetrics headings(fontOfSize(12, QFont::DemiBold));
+    for (int column = 0; column < model_->columnCount(); ++column) {
+        int width = headings.horizontalAdvance(
+                        model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) +
+                    (2 * cellPadding) + 2;
+        for (int row = 0; row < std::min(model_->rowCount(), measuredRows); ++row) {
+            width =
+                std::max(width, grid_->itemDelegate()->sizeHint(option, model_->index(row, column)).width());
+        }
+        grid_->setColumnWidth(column, std::min(width, column + 1 == model_->columnCount() ? 1600 : 240));
+    }
+}
+
+void TableView::cycleSort(int column) {
+    // Up, down, and back to the table's own order.
+    if (column < 0 || sort_ == std::pair(column, Qt::DescendingOrder)) {
+        sort_.reset();
+    } else {
+        sort_ = {column, sort_ && sort_->first == column ? Qt::DescendingOrder : Qt::AscendingOrder};
+    }
+    const auto [section, order] = sort_.value_or(std::pair(-1, Qt::AscendingOrder));
+    grid_->horizontalHeader()->setSortIndicatorShown(sort_.has_value());
+    grid_->horizontalHeader()->setSortIndicator(section, order);
+    model_->sort(section, order);
+    followHighlight(false);
+}
+
+void TableView::setHighlighted(std::vector<Ref> refs) {
+    highlighted_ = std::move(refs);
+    followHighlight(true);
+}
+
+void TableView::followHighlight(bool scroll) {
+    showCount();
+    if (!model_->shown().ref) {
+        return;
+    }
+    const QScopedValueRollback guard(following_, true);
+    for (const auto ref : highlighted_) {
+        // Several rows may stand for one node, and the one that was clicked stays.
+        const auto current = grid_->currentIndex();
+        const int row =
+            current.isValid() && model_->refAt(current.row()) == ref ? current.row() : model_->rowOf(ref);
+        if (row >= 0) {
+            grid_->setAutoScroll(scroll);
+            grid_->selectionModel()->setCurrentIndex(
+                model_->index(row, row == current.row() ? current.column() : 0),
+                QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+            grid_->setAutoScroll(true);
+            return;
+        }
+    }
+    grid_->clearSelection();
+}
+
+void TableView::showRow(std::size_t row) {
+    const auto index = model_->index(static_cast<int>(row), 0);
+    grid_->setCurrentIndex(index);
+    grid_->scrollTo(index, QAbstractItemView::PositionAtCenter);
+}
+
+void TableView::showCount() {
+    const auto all = qs(formatNumber(static_cast<double>(model_->shown().rows), 0));
+    count_->setText(std::cmp_equal(model_->rowCount(), model_->shown().rows)
+                        ? all
+                        : tr("%1 of %2").arg(qs(formatNumber(model_->rowCount(), 0)), all));
+}
+
+void TableView::copy() {
+    std::vector<std::size_t> rows;
+    for (const auto& index : grid_->selectionModel()->selectedRows()) {
+        rows.push_back(static_cast<std::size_t>(index.row()));
+    }
+    std::ranges::sort(rows);
+    QApplication::clipboard()->setText(
+        qs(report::toTabbed(rows.empty() ? model_->arranged() : model_->arranged().pick(rows))));
+}
+
+void TableView::saveCsv() {
+    const auto name = askWhereToSave(this, tr("Save table"), "table.csv", {tr("Table (*.csv)")});
+    try {
+        if (!name.isEmpty()) {
+            writeFile(pathOf(name), report::toCsv(model_->arranged()));
+        }
+    } catch (const Error& error) {
+        showError(this, qs(error.what()));
+    }
+}
+
+} // namespace faultline::views

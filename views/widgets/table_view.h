@@ -1,0 +1,52 @@
+#pragma once
+
+#include "views/widgets/table_model.h"
+
+#include <QFrame>
+
+class QLabel;
+class QLineEdit;
+class QTableView;
+
+namespace faultline::views {
+
+/// A described table on screen. It sorts, filters, copies and saves as CSV.
+class TableView : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit TableView(QWidget* parent = nullptr);
+
+    void setTable(Table table);
+    void setMatch(TableModel::Match match);
+    /// Selects the row of the first of these that has one.
+    void setHighlighted(std::vector<Ref> refs);
+    void showRow(std::size_t row);
+
+    TableModel& model() { return *model_; }
+    QTableView& grid() { return *grid_; }
+
+signals:
+    void picked(faultline::Ref ref);
+    /// By a double click or Enter; a row of the described table.
+    void opened(std::size_t row);
+
+private:
+    void fitColumns();
+    void followHighlight(bool scroll);
+    void cycleSort(int column);
+    void showCount();
+    void copy();
+    void saveCsv();
+
+    TableModel* model_;
+    QTableView* grid_;
+    QLabel* title_;
+    QLabel* count_;
+    QLineEdit* filter_;
+    std::vector<Ref> highlighted_;
+    std::optional<std::pair<int, Qt::SortOrder>> sort_;
+    bool following_ = false;
+};
+
+} // namespace faultline::views

@@ -1,0 +1,141 @@
+#include "views/workspace/open_case.h"
+
+#include "core/inquiry/demo_case.h"
+#include "core/report/report.h"
+#include "views/plots/export.h"
+#include "views/plots/qt_text.h"
+
+#include <future>
+
+namespace faultline::views {
+namespace {
+
+/// Plots are widgets, so a report that is written in the background has them painted on the GUI thread.
+std::string paintOn(QObject* guiObject, const Figure& figure, const Progress& progress) {
+    auto task = std::make_shared<std::packaged_task<std::string()>>(
+        [figure] { return plots::paintForReport(figure); });
+    auto picture = task->get_future();
+    QMetaObject::invokeMethod(guiObject, [task] { (*task)(); });
+    while (picture.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        progress.throwIfCancelled();
+    }
+    return picture.get();
+}
+
+} // namespace
+
+OpenCase::OpenCase(QObject* parent) : QObject(parent) {}
+
+OpenCase::~OpenCase() {
+    blockSignals(true);
+    work_.blockSignals(true);
+    work_.drain();
+}
+
+std::shared_ptr<Inquiry> OpenCase::inquiry() const {
+    const std::scoped_lock lock(mutex_);
+    return inquiry_;
+}
+
+void OpenCase::adopt(std::shared_ptr<Inquiry> inquiry) {
+    const std::scoped_lock lock(mutex_);
+    inquiry_ = std::move(inquiry);
+}
+
+std::string OpenCase::title() const {
+    if (!path_.empty()) {
+        return path_.stem().string();
+    }
+    return unsavedTitle_.empty() ? "Untitled" : unsavedTitle_;
+}
+
+void OpenCase::open(const std::filesystem::path& path) {
+    work_.drain();
+    auto next =
+        path.empty() ? std::make_shared<Inquiry>() : std::make_shared<Inquiry>(path, Inquiry::Access::write);
+    // Read once here, so that a damaged case is refused before it replaces a good one.
+    next->settings();
+    readOnly_ = next->isReadOnly();
+    adopt(std::move(next));
+    path_ = path;
+    unsavedTitle_.clear();
+    emit opened();
+}
+
+void OpenCase::saveAs(const std::filesystem::path& path) {
+    work_.enqueue([this, path](Progress&) -> Background::Finish {
+        inquiry()->saveCopy(path);
+        adopt(std::make_shared<Inquiry>(path, Inquiry::Access::write));
+        return [this, path] {
+            path_ = path;
+            readOnly_ = false;
+            emit saved();
+        };
+    });
+}
+
+void OpenCase::changeSources(const QString& label,
+                             std::function<std::vector<Source>(Inquiry&, Progress&)> change) {
+    work_.enqueue(
+        [this, change = std::move(change)](Progress& progress) -> Background::Finish {
+            return [this, outcome = change(*inquiry(), progress)] {
+                emit sourcesChanged();
+                if (!outcome.empty()) {
+                    emit imported(outcome);
+                }
+            };
+        },
+        label);
+}
+
+void OpenCase::import(Paths inputs, ReadOptions options) {
+    if (unsavedTitle_.empty()) {
+        unsavedTitle_ = titleOfInputs(inputs);
+    }
+    changeSources(tr("Importing"), [inputs = std::move(inputs),
+                                    options = std::move(options)](Inquiry& inquiry, Progress& progress) {
+        return inquiry.import(inputs, options, progress);
+    });
+}
+
+void OpenCase::importDemo() {
+    unsavedTitle_ = demoTitle();
+    changeSources(tr("Simulating"), faultline::importDemo);
+}
+
+void OpenCase::readAgain(std::vector<Source> sources, ReadOptions options) {
+    changeSources(tr("Reading"), [sources = std::move(sources),
+                                  options = std::move(options)](Inquiry& inquiry, Progress& progress) {
+        return inquiry.readAgain(sources, options, progress);
+    });
+}
+
+void OpenCase::remove(SourceId source) {
+    changeSources({}, [source](Inquiry& inquiry, Progress&) {
+        inquiry.remove(source);
+        return std::vector<Source>();
+    });
+}
+
+void OpenCase::exportReport(std::filesystem::path path, Question question) {
+    work_.enqueue(
+        [this, path = std::move(path), question = std::move(question),
+         heading = title()](Progress& progress) -> Background::Finish {
+            const auto source = inquiry();
+            report::write(path, *source, source->ask(question.scope, question.settings), heading,
+                          [&](const Figure& figure) { return paintOn(this, figure, progress); });
+            return [this, path] { emit exported(qs(path.string())); };
+        },
+        tr("Exporting"));
+}
+
+void OpenCase::write(std::function<void(Inquiry&)> change) {
+    work_.enqueue([this, change = std::move(change)](Progress&) {
+        if (const auto target = inquiry(); !target->isReadOnly()) {
+            change(*target);
+        }
+        return Background::Finish();
+    });
+}
+
+} // namespace faultline::views

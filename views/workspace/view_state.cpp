@@ -1,0 +1,65 @@
+#include "views/workspace/view_state.h"
+
+#include <algorithm>
+
+namespace faultline::views {
+namespace {
+
+constexpr std::array<std::string_view, 4> kindNames = {"", "node", "group", "run"};
+
+} // namespace
+
+Focus Focus::on(Ref ref, const Snapshot& snapshot) {
+    const auto& topology = snapshot.topology();
+    return {ref.kind,
+            ref.kind == Ref::Kind::group ? topology.levels()[topology.group(idAt<GroupId>(ref.id)).level]
+                                         : "",
+            snapshot.name(ref)};
+}
+
+Ref Focus::in(const Snapshot& snapshot) const {
+    if (const auto node = kind == Ref::Kind::node ? snapshot.findNode(name) : std::nullopt) {
+        return *node;
+    }
+    if (const auto group = kind == Ref::Kind::group ? snapshot.topology().find(level, name) : std::nullopt) {
+        return *group;
+    }
+    const auto& runs = snapshot.records().ncclRuns;
+    for (std::size_t run = 0; kind == Ref::Kind::run && run < runs.size(); ++run) {
+        if (name.starts_with(snapshot.source(runs[run].evidence.source).path) &&
+            snapshot.name(idAt<RunId>(run)) == name) {
+            return idAt<RunId>(run);
+        }
+    }
+    return {};
+}
+
+Value selectionToValue(const ViewState& state) {
+    Value::Record groups;
+    for (const auto& [level, name] : state.scope.groups) {
+        groups.emplace_back(level, name);
+    }
+    return Value::Record{{"since", state.scope.since},
+                         {"until", state.scope.until},
+                         {"nodes", Value::listOf(state.scope.nodes)},
+                         {"groups", std::move(groups)},
+                         {"focus", Value::Record{{"kind", kindNames.at(indexOf(state.focus.kind))},
+                                                 {"level", state.focus.level},
+                                                 {"name", state.focus.name}}}};
+}
+
+void selectionFromValue(const Value& value, ViewState& state) {
+    state.scope = {parseTime(value["since"].text()), parseTime(value["until"].text())};
+    for (const auto& node : value["nodes"].items()) {
+        state.scope.nodes.push_back(node.text());
+    }
+    for (const auto& [level, name] : value["groups"].fields()) {
+        state.scope.groups.push_back({level, name.text()});
+    }
+    const auto& focus = value["focus"];
+    const auto* kind = std::ranges::find(kindNames, focus["kind"].text());
+    state.focus = {kind == kindNames.end() ? Ref::Kind::none : idAt<Ref::Kind>(kind - kindNames.begin()),
+                   focus["level"].text(), focus["name"].text()};
+}
+
+} // namespace faultline::views

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/scope.h"
+#include "core/model/settings.h"
+#include "core/model/snapshot.h"
+
+namespace faultline::views {
+
+/// The part of the selection that only highlights. It holds names, so it outlives any snapshot.
+struct Focus {
+    Ref::Kind kind = Ref::Kind::none;
+    /// For a group.
+    std::string level;
+    std::string name;
+
+    bool operator==(const Focus&) const = default;
+
+    static Focus on(Ref ref, const Snapshot& snapshot);
+    /// None if the snapshot has no such thing.
+    Ref in(const Snapshot& snapshot) const;
+};
+
+/// All that the user can undo.
+struct ViewState {
+    Settings settings;
+    Scope scope;
+    Focus focus;
+
+    bool operator==(const ViewState&) const = default;
+};
+
+/// The scope and the focus, to keep in the case.
+Value selectionToValue(const ViewState& state);
+void selectionFromValue(const Value& value, ViewState& state);
+
+} // namespace faultline::views

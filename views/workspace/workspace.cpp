@@ -1,0 +1,231 @@
+#include "views/workspace/workspace.h"
+
+#include "core/inquiry/demo_case.h"
+#include "core/model/error.h"
+#include "views/plots/qt_text.h"
+
+namespace faultline::views {
+namespace {
+
+constexpr std::string_view selectionDocument = "window.selection";
+constexpr std::string_view choicesDocument = "window.choices";
+constexpr int saveDelayMilliseconds = 400;
+
+std::shared_ptr<const Answers> noAnswers() {
+    auto snapshot = std::make_shared<const Snapshot>();
+    return std::make_shared<const Answers>(Answers{{snapshot}, {snapshot}});
+}
+
+} // namespace
+
+class Workspace::Step : public QUndoCommand {
+public:
+    Step(Workspace& workspace, const QString& label, ViewState after)
+        : QUndoCommand(label), workspace_(&workspace), before_(workspace.state_), after_(std::move(after)),
+          gesture_(workspace.gesture_) {}
+
+    void undo() override { workspace_->apply(before_); }
+    void redo() override { workspace_->apply(after_); }
+    int id() const override { return 1; }
+
+    /// A drag is one step, and so is a run of clicks from node to node.
+    bool mergeWith(const QUndoCommand* other) override {
+        const auto& next = dynamic_cast<const Step&>(*other);
+        if ((gesture_ == 0 || gesture_ != next.gesture_) && !(onlyMovesFocus() && next.onlyMovesFocus())) {
+            return false;
+        }
+        after_ = next.after_;
+        setObsolete(after_ == before_);
+        return true;
+    }
+
+private:
+    bool onlyMovesFocus() const {
+        return before_.settings == after_.settings && before_.scope == after_.scope;
+    }
+
+    Workspace* workspace_;
+    ViewState before_;
+    ViewState after_;
+    int gesture_;
+};
+
+Workspace::Workspace(QObject* parent) : QObject(parent), answers_(noAnswers()) {
+    saveTimer_.setSingleShot(true);
+    saveTimer_.setInterval(saveDelayMilliseconds);
+    connect(&saveTimer_, &QTimer::timeout, this, &Workspace::save);
+    connect(&file_, &OpenCase::opened, this, &Workspace::load);
+    connect(&file_, &OpenCase::saved, this, &Workspace::analyse);
+    connect(&file_, &OpenCase::sourcesChanged, this, &Workspace::analyse);
+    connect(&file_.work(), &Background::failed, this, &Workspace::failed);
+    connect(&analysis_, &Background::failed, this, &Workspace::failed);
+}
+
+Workspace::~Workspace() {
+    blockSignals(true);
+    history_.blockSignals(true);
+    file_.blockSignals(true);
+    file_.work().blockSignals(true);
+    flush();
+}
+
+void Workspace::flush() {
+    if (saveTimer_.isActive()) {
+        save();
+    }
+    file_.work().drain();
+}
+
+void Workspace::open(const std::filesystem::path& path) {
+    flush();
+    try {
+        file_.open(path);
+    } catch (const Error& error) {
+        emit failed(qs(error.what()));
+    }
+}
+
+void Workspace::openDemo() {
+    open({});
+    apply({demoSettings()});
+    file_.importDemo();
+}
+
+void Workspace::saveAs(const std::filesystem::path& path) {
+    file_.saveAs(path);
+    save();
+}
+
+void Workspace::exportReport(const std::filesystem::path& path) {
+    file_.exportReport(path, {nullptr, state_.scope, state_.settings});
+}
+
+void Workspace::load() {
+    const auto inquiry = file_.inquiry();
+    ++opening_;
+    history_.clear();
+    state_ = {inquiry->settings()};
+    selectionFromValue(inquiry->document(selectionDocument), state_);
+    choices_.clear();
+    const auto choices = inquiry->document(choicesDocument);
+    for (const auto& [key, value] : choices.fields()) {
+        choices_[key] = value.text();
+    }
+    publish(noAnswers());
+    emit stateChanged();
+    emit choiceChanged();
+    analyse();
+}
+
+void Workspace::save() {
+    saveTimer_.stop();
+    file_.write([state = state_, choices = choices_](Inquiry& inquiry) {
+        inquiry.saveSettings(state.settings);
+        inquiry.saveDocument(selectionDocument, selectionToValue(state));
+        inquiry.saveDocument(choicesDocument, Value::Record(choices.begin(), choices.end()));
+    });
+}
+
+void Workspace::edit(const QString& label, const std::function<void(ViewState&)>& change) {
+    auto next = state_;
+    try {
+        change(next);
+    } catch (const Error& error) {
+        emit failed(qs(error.what()));
+        // Controls that show the refused value go back to the one in force.
+        emit answersChanged();
+        return;
+    }
+    if (next != state_) {
+        history_.push(new Step(*this, label, std::move(next)));
+    }
+}
+
+void Workspace::set(std::string_view key, std::string_view value) {
+    const auto* setting = findSetting(key);
+    edit(tr("change of %1").arg(qs(setting != nullptr ? setting->label : key)),
+         [&](ViewState& state) { state.settings.set(key, value); });
+}
+
+void Workspace::setScope(Scope scope) {
+    edit(tr("change of selection"), [&](ViewState& state) { state.scope = std::move(scope); });
+}
+
+void Workspace::setFocus(Ref ref) {
+    edit(tr("click"), [&](ViewState& state) { state.focus = Focus::on(ref, snapshot()); });
+}
+
+void Workspace::beginGesture() {
+    gesture_ = ++gestures_;
+}
+void Workspace::endGesture() {
+    gesture_ = 0;
+}
+
+void Workspace::apply(const ViewState& next) {
+    const auto before = std::exchange(state_, next);
+    saveTimer_.start();
+    if (before.settings != next.settings || before.scope != next.scope) {
+        analyse();
+    }
+    emit stateChanged();
+    if (before.focus != next.focus) {
+        focus_ = state_.focus.in(snapshot());
+        emit focusChanged();
+    }
+}
+
+void Workspace::analyse() {
+    analysis_.replace([this, inquiry = file_.inquiry(), state = state_,
+                       opening = opening_](Progress&) -> Background::Finish {
+        auto answers =
+            std::make_shared<const Answers>(answer(*inquiry, inquiry->ask(state.scope, state.settings)));
+        return [this, answers, opening] {
+            if (opening == opening_) {
+                publish(answers);
+            }
+        };
+    });
+}
+
+void Workspace::publish(std::shared_ptr<const Answers> answers) {
+    const auto before = std::exchange(answers_, std::move(answers));
+    const bool newSnapshot = before->question.snapshot != answers_->question.snapshot;
+    if (newSnapshot) {
+        focus_ = state_.focus.in(snapshot());
+        emit snapshotChanged();
+    }
+    emit answersChanged();
+    if (newSnapshot) {
+        emit focusChanged();
+    }
+}
+
+std::vector<Ref> Workspace::highlighted() const {
+    std::vector<Ref> refs;
+    if (focus_) {
+        refs.push_back(focus_);
+    }
+    const auto& topology = snapshot().topology();
+    for (std::size_t level = 0; focus_.kind == Ref::Kind::node && level < topology.levels().size(); ++level) {
+        if (const auto group = topology.groupOf(idAt<NodeId>(focus_.id), level)) {
+            refs.emplace_back(*group);
+        }
+    }
+    return refs;
+}
+
+std::string Workspace::choice(const std::string& key) const {
+    const auto found = choices_.find(key);
+    return found == choices_.end() ? std::string() : found->second;
+}
+
+void Workspace::choose(const std::string& key, const std::string& value) {
+    if (choice(key) != value) {
+        choices_[key] = value;
+        saveTimer_.start();
+        emit choiceChanged();
+    }
+}
+
+} // namespace faultline::views

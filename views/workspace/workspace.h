@@ -1,0 +1,97 @@
+#pragma once
+
+#include "core/inquiry/inspection.h"
+#include "views/workspace/open_case.h"
+#include "views/workspace/view_state.h"
+
+#include <QTimer>
+#include <QUndoStack>
+
+namespace faultline::views {
+
+/// The choice that holds the id of the outlier test on show.
+inline constexpr const char* shownTestChoice = "outliers.test";
+
+/// An inquiry in a window. It owns the one selection and the settings, with their undo history, and
+/// keeps the answers up to date with them. Pages watch it and change it; they never talk to each other.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Workspace(QObject* parent = nullptr);
+    ~Workspace() override;
+
+    OpenCase& file() { return file_; }
+    QUndoStack& history() { return history_; }
+    /// Keeps the state in the present case, then opens another; an empty path starts a new one.
+    void open(const std::filesystem::path& path);
+    void openDemo();
+    void saveAs(const std::filesystem::path& path);
+    void exportReport(const std::filesystem::path& path);
+    /// Writes what is still to be written, and waits for it.
+    void flush();
+
+    const ViewState& state() const { return state_; }
+    const Settings& settings() const { return state_.settings; }
+    /// One undoable step. If `change` throws, nothing changes and failed() tells why.
+    void edit(const QString& label, const std::function<void(ViewState&)>& change);
+    /// An empty value restores the default.
+    void set(std::string_view key, std::string_view value);
+    void setScope(Scope scope);
+    void setFocus(Ref ref);
+    /// All the edits between these two are one step.
+    void beginGesture();
+    void endGesture();
+    bool inGesture() const { return gesture_ != 0; }
+
+    /// They lag behind the state while they are being worked out.
+    const Answers& answers() const { return *answers_; }
+    std::shared_ptr<const Answers> sharedAnswers() const { return answers_; }
+    const Snapshot& snapshot() const { return answers_->snapshot(); }
+    Ref focus() const { return focus_; }
+    /// The focus and, for a node, the groups that it is in.
+    std::vector<Ref> highlighted() const;
+    bool isIdle() const { return analysis_.isIdle() && file_.work().isIdle(); }
+
+    /// What a page has open, such as its test. Kept in the case, and not undoable.
+    std::string choice(const std::string& key) const;
+    void choose(const std::string& key, const std::string& value);
+
+    /// Asks the window to show a source at a line.
+    void reveal(Evidence place) { emit revealed(place); }
+
+signals:
+    /// At once, before the answers follow.
+    void stateChanged();
+    /// The sources or the topology changed. answersChanged() comes next.
+    void snapshotChanged();
+    void answersChanged();
+    void focusChanged();
+    void choiceChanged();
+    void revealed(faultline::Evidence place);
+    void failed(const QString& message);
+
+private:
+    class Step;
+
+    void apply(const ViewState& next);
+    void load();
+    void analyse();
+    void publish(std::shared_ptr<const Answers> answers);
+    void save();
+
+    OpenCase file_;
+    ViewState state_;
+    std::map<std::string, std::string> choices_;
+    std::shared_ptr<const Answers> answers_;
+    Ref focus_;
+    QUndoStack history_;
+    int gesture_ = 0;
+    int gestures_ = 0;
+    /// Counts the cases opened, to drop an answer that comes in for an earlier one.
+    int opening_ = 0;
+    QTimer saveTimer_;
+    Background analysis_;
+};
+
+} // namespace faultline::views
