@@ -21,6 +21,14 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # libstdc++ 12's own std::stable_sort calls a function that it deprecates.
+    add_compile_options(-Wno-deprecated-declarations)
+endif()
+
+# moc needs no other layer to be built first.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+
 find_program(CCACHE ccache)
 if(CCACHE AND UNIX AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")

@@ -33,16 +33,20 @@ RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope) {
     if (!std::ranges::all_of(classes, [](const auto& entry) { return isDiagnostic(entry.first); })) {
         std::erase_if(classes, [](const auto& entry) { return isDiagnostic(entry.first); });
     }
-    // A run that did not finish has no size of its own. It sorts just before its like, and joins them.
+    // A run that did not finish has no size of its own, and joins the commonest size of its like.
     for (auto entry = classes.begin(); entry != classes.end();) {
-        const auto next = std::next(entry);
-        auto sized = entry->first;
-        sized.bytes = next == classes.end() ? 0 : next->first.bytes;
-        if (entry->first.bytes == 0 && next != classes.end() && sized == next->first) {
-            next->second.insert(next->second.end(), entry->second.begin(), entry->second.end());
-            classes.erase(entry);
+        std::vector<RunId>* home = nullptr;
+        for (auto other = std::next(entry); entry->first.bytes == 0 && other != classes.end(); ++other) {
+            auto sizeless = other->first;
+            sizeless.bytes = 0;
+            if (sizeless == entry->first && (home == nullptr || other->second.size() >= home->size())) {
+                home = &other->second;
+            }
         }
-        entry = next;
+        if (home != nullptr) {
+            home->insert(home->end(), entry->second.begin(), entry->second.end());
+        }
+        entry = home != nullptr ? classes.erase(entry) : std::next(entry);
     }
     return classes;
 }

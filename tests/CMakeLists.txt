@@ -1,0 +1,36 @@
+# Each *_test.cpp holds one Qt Test class and is one CTest test. They share two programs, to save linking.
+function(faultline_test_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "FOLDERS;LINKS;PRECOMPILE")
+    list(TRANSFORM ARG_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    add_executable(${name} ${sources})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE faultline_test_support ${ARG_LINKS})
+    target_precompile_headers(${name} PRIVATE ${FAULTLINE_STANDARD_HEADERS} <QtTest> ${ARG_PRECOMPILE})
+    # Tests wait on the code that they test, not on their own: compiling them quickly matters more.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    foreach(source IN LISTS sources)
+        if(source MATCHES "/tests/(.*)_test\\.cpp$")
+            add_test(NAME ${CMAKE_MATCH_1} COMMAND ${name} ${CMAKE_MATCH_1})
+            set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600)
+        endif()
+    endforeach()
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(faultline_test_support STATIC ${support})
+target_link_libraries(faultline_test_support PUBLIC faultline_report Qt6::Test PRIVATE PkgConfig::archive)
+target_compile_definitions(faultline_test_support PRIVATE
+    FAULTLINE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FAULTLINE_PROGRAM="$<TARGET_FILE:faultline>")
+
+faultline_test_program(faultline_core_tests FOLDERS core app/cli)
+add_dependencies(faultline_core_tests faultline)
+
+add_library(faultline_window_driver STATIC driver/window_driver.cpp)
+target_link_libraries(faultline_window_driver PUBLIC faultline_window faultline_test_support)
+
+faultline_test_program(faultline_window_tests FOLDERS views app/window LINKS faultline_window_driver PRECOMPILE <QtWidgets>)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(faultline_bench ${benchmarks})
+target_link_libraries(faultline_bench PRIVATE faultline_window_driver)

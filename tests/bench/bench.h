@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace faultline::bench {
+
+double millisecondsOf(const std::function<void()>& action);
+
+/// Prints the median and the 95th percentile, beside the most that each may be (0 for no target).
+/// A miss makes the program exit with 1.
+void report(std::string_view what, const std::vector<double>& milliseconds, double medianTarget,
+            double p95Target = 0);
+
+void outliers();
+
+} // namespace faultline::bench

@@ -1,0 +1,49 @@
+#include "core/stats/summary.h"
+#include "tests/bench/bench.h"
+#include "tests/support/testing.h"
+#include "views/widgets/theme.h"
+
+#include <QApplication>
+
+namespace faultline::bench {
+namespace {
+
+bool missedTarget = false;
+
+} // namespace
+
+double millisecondsOf(const std::function<void()>& action) {
+    const auto start = std::chrono::steady_clock::now();
+    action();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+void report(std::string_view what, const std::vector<double>& milliseconds, double medianTarget,
+            double p95Target) {
+    const auto figure = [&](double fraction, double target) {
+        const double value = stats::quantile(milliseconds, fraction);
+        const bool missed = target > 0 && value > target;
+        missedTarget = missedTarget || missed;
+        return fmt::format("{:8.1f} ms {:<22}", value,
+                           target > 0 ? fmt::format("({}target {})", missed ? "MISSED " : "", target) : "");
+    };
+    fmt::print("{:<52} n={:<4} median {} p95 {}\n", what, milliseconds.size(), figure(0.5, medianTarget),
+               figure(0.95, p95Target));
+    std::fflush(stdout);
+}
+
+} // namespace faultline::bench
+
+/// Runs the benchmark that the argument names, or all.
+int main(int argc, char** argv) {
+    using namespace faultline;
+    testing::isolateFromUser();
+    const QApplication application(argc, argv);
+    views::applyTheme(plots::Colours::light());
+    for (const auto& [name, run] : {std::pair<std::string_view, void (*)()>{"outliers", bench::outliers}}) {
+        if (argc < 2 || name == argv[1]) {
+            run();
+        }
+    }
+    return bench::missedTarget ? 1 : 0;
+}

@@ -1,0 +1,146 @@
+#include "core/ingest/import.h"
+#include "core/store/pending_import.h"
+#include "tests/support/samples.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+
+class CaseFileTest : public QObject {
+    Q_OBJECT
+
+    using CaseFile = store::CaseFile;
+    using Access = CaseFile::Access;
+
+    static void importInto(CaseFile& file, const std::filesystem::path& input) {
+        Progress progress;
+        ingest::importFiles(file, std::array{input}, {}, progress);
+    }
+
+    static std::int64_t ask(const std::filesystem::path& path, std::string_view sql) {
+        return store::Database(path.string(), "case", false).integer(sql);
+    }
+
+    /// The real steps, and one that a later release might add.
+    static std::vector<std::string_view>
+    withAnotherStep(std::string_view step = "ALTER TABLE setting ADD COLUMN note TEXT") {
+        std::vector steps(store::migrations().begin(), store::migrations().end());
+        steps.push_back(step);
+        return steps;
+    }
+
+private slots:
+
+    void keepsEveryLineAcrossChunks() {
+        const Scratch scratch;
+        CaseFile file;
+        importInto(file, scratch.put("g.csv", gemmTable(std::vector<double>(20'000, 1850))));
+        const auto source = file.sources().at(0).id;
+        for (const int node : {1, 6'000, 7'000, 13'999, 20'000}) {
+            COMPARE_TEXT(file.line({source, LineNumber(node) + 4}),
+                         fmt::format("n{},1900000,1850000,1900000,1900000", node));
+        }
+        COMPARE_TEXT(file.line({source, 20'005}), "");
+    }
+
+    void refusesWhatIsNotACaseAndLeavesItAlone() {
+        const Scratch scratch;
+        const auto text = scratch.put("a.faultline", gemmTable({1850}));
+        VERIFY_REFUSES(CaseFile(text, Access::create), "a.faultline: not a Faultline case");
+        COMPARE_TEXT(readFile(text), gemmTable({1850}));
+        VERIFY_REFUSES(CaseFile(scratch.put("e.faultline", ""), Access::read), "empty");
+        store::Database((scratch / "o.faultline").string(), "other", true).execute("CREATE TABLE t (x)");
+        VERIFY_REFUSES(CaseFile(scratch / "o.faultline", Access::create), "some other program's");
+    }
+
+    void refusesANewerCaseUntouched() {
+        const Scratch scratch;
+        const auto path = scratch / "c.faultline";
+        {
+            const CaseFile newer(path, Access::create, withAnotherStep());
+        }
+        const auto before = readFile(path);
+        VERIFY_REFUSES(CaseFile(path, Access::write), "saved by a newer Faultline");
+        QVERIFY(readFile(path) == before);
+    }
+
+    void migratesACopyToReadAndTheFileToWrite() {
+        const Scratch scratch;
+        const auto path = scratch / "c.faultline";
+        {
+            CaseFile old(path, Access::create);
+            importInto(old, scratch.put("g.csv", gemmTable({1850})));
+        }
+        const auto before = readFile(path);
+        QCOMPARE(CaseFile(path, Access::read, withAnotherStep()).sources().size(), 1U);
+        QVERIFY(readFile(path) == before);
+
+        VERIFY_REFUSES(
+            CaseFile(path, Access::write, withAnotherStep("DROP TABLE setting; no such statement")),
+            "syntax error");
+        QVERIFY(readFile(path) == before);
+
+        QCOMPARE(CaseFile(path, Access::write, withAnotherStep()).sources().size(), 1U);
+        QCOMPARE(ask(path, "PRAGMA user_version"), std::ssize(store::migrations()) + 1);
+    }
+
+    void anImportShowsOnlyOncePublished() {
+        const Scratch scratch;
+        const auto path = scratch / "c.faultline";
+        CaseFile file(path, Access::create);
+        {
+            store::PendingImport pending(file);
+            pending.finishSource({.id = pending.beginSource(), .path = "a"}, {});
+            // Long enough for the first batch to be committed by the next write.
+            QTest::qSleep(600);
+            pending.finishSource({.id = pending.beginSource(), .path = "b"}, {});
+            QCOMPARE(ask(path, "SELECT count(*) FROM source"), 1);
+            QVERIFY(file.sources().empty());
+            QVERIFY(CaseFile(path, Access::read).sources().empty());
+        }
+        QCOMPARE(ask(path, "SELECT count(*) FROM source"), 0);
+    }
+
+    void aCancelledImportLeavesNothing() {
+        const Scratch scratch;
+        CaseFile file;
+        Progress progress;
+        progress.cancel();
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled,
+            ingest::importFiles(file, std::array{scratch.put("g.csv", gemmTable({1850}))}, {}, progress));
+        QVERIFY(file.sources().empty());
+    }
+
+    void theDocumentedViewsAnswer() {
+        const Scratch scratch;
+        scratch.put("in/g.csv", gemmTable({1850, 1700}));
+        scratch.put("in/racks.csv", rackTable(2, 1));
+        scratch.put("in/pair.out", NcclSample{"n[1-2]", 900}.text());
+        const auto path = scratch / "c.faultline";
+        CaseFile file(path, Access::create);
+        importInto(file, scratch / "in");
+        QCOMPARE(ask(path, "SELECT count(*) FROM sources WHERE status = 'ok'"), 3);
+        QCOMPARE(ask(path, "SELECT min(value) FROM measurements JOIN topology USING (host) WHERE metric = "
+                           "'gemm' AND name = 'r2'"),
+                 1700);
+        QCOMPARE(ask(path, "SELECT max(busbw_in_place) FROM nccl_results JOIN nccl_runs USING (run) WHERE "
+                           "hosts = 'n1,n2'"),
+                 900);
+    }
+
+    void settingsOfALaterReleaseSurvive() {
+        const Scratch scratch;
+        const auto path = scratch / "c.faultline";
+        CaseFile file(path, Access::create);
+        store::Database(path.string(), "case", false)
+            .execute("INSERT INTO setting VALUES ('from.the.future', '1')");
+        file.saveSettings(file.settings());
+        QCOMPARE(ask(path, "SELECT count(*) FROM setting"), 1);
+    }
+};
+
+FAULTLINE_TEST(CaseFileTest)
+
+} // namespace faultline::testing
+
+#include "case_file_test.moc"

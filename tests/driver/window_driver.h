@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/window/main_window.h"
+#include "core/model/error.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/table_view.h"
+
+namespace faultline::testing {
+
+/// The real window at 1366x768, worked as a user would: by dropping files, clicking and dragging.
+class WindowDriver {
+public:
+    WindowDriver();
+
+    window::MainWindow window;
+    views::Workspace& workspace = window.workspace();
+
+    /// Waits until the background work is done and painted.
+    void settle();
+    void drop(const std::filesystem::path& path);
+    /// A menu item, by its name.
+    void trigger(const char* action);
+    /// Runs `action`, and answers the file dialog that it opens.
+    void withFileDialog(const std::filesystem::path& answer, const std::function<void()>& action);
+    void showPage(const QString& title);
+    /// Picks the entry of a combo box that starts so.
+    void choose(const char* box, const QString& entry);
+
+    template <typename Widget>
+    Widget& find(const QString& name = {}) {
+        for (auto* widget : window.findChildren<Widget*>(name)) {
+            if (widget->isVisible()) {
+                return *widget;
+            }
+        }
+        fail("no {} called '{}' is on screen", Widget::staticMetaObject.className(), name.toStdString());
+    }
+
+    void press(plots::FigureView& view, QPoint position);
+    void moveTo(plots::FigureView& view, QPoint position);
+    void release(plots::FigureView& view, QPoint position);
+    /// In several steps, each of which is drawn.
+    void dragGuide(const char* figure, std::string_view handle, double value);
+    void click(const char* figure, Ref ref);
+
+    /// What the table shows under this column's key, in the row that starts with `first`.
+    std::string cell(const char* table, std::string_view first, std::string_view key);
+    /// The text of every label, table and text pane on screen.
+    std::string visibleText();
+    /// The message that is showing, which it then dismisses; empty if there is none.
+    std::string takeError();
+    NodeId node(std::string_view name) const;
+};
+
+} // namespace faultline::testing

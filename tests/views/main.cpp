@@ -1,0 +1,12 @@
+#include "tests/support/testing.h"
+#include "views/widgets/theme.h"
+
+#include <QApplication>
+
+int main(int argc, char** argv) {
+    faultline::testing::isolateFromUser();
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    const QApplication application(argc, argv);
+    faultline::views::applyTheme(faultline::plots::Colours::light());
+    return faultline::testing::runTests(argc, argv);
+}
