@@ -9,5 +9,5 @@ faultline_layer(demo USES model stats)
 faultline_layer(inquiry USES model catalog store ingest analysis demo)
 faultline_layer(report USES model catalog analysis inquiry)
 
-faultline_embed(faultline_catalog baselines.toml report.css)
+faultline_embed(faultline_catalog baselines.toml launchers.toml report.css)
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")

@@ -9,6 +9,8 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+
 namespace faultline::ingest {
 namespace {
 

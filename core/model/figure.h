@@ -22,13 +22,15 @@ struct Item {
 };
 
 struct Axis {
-    enum class Scale : std::uint8_t { linear, count, logCount, bytes };
+    enum class Scale : std::uint8_t { linear, count, logCount, bytes, names };
 
     /// With its unit.
     std::string label;
     double min = 0;
     double max = 1;
     Scale scale = Scale::linear;
+    /// For a scale of names: those of 0, 1 and so on.
+    std::vector<std::string> names;
 
     bool operator==(const Axis&) const = default;
 };
@@ -95,6 +97,40 @@ struct CellMap {
     std::vector<Row> rows;
 };
 
+/// A symmetric grid, such as of pairs of nodes.
+struct Matrix {
+    struct Member {
+        std::string label;
+        Ref ref;
+        /// A rule is drawn before it.
+        bool startsBlock = false;
+    };
+    struct Entry {
+        std::uint32_t row = 0;
+        std::uint32_t column = 0;
+        Cell cell;
+    };
+    std::vector<Member> members;
+    /// Each is drawn on both sides of the diagonal, over any before it.
+    std::vector<Entry> entries;
+};
+
+/// Rows of boxes, each joined to one in a row above.
+struct Tree {
+    struct Box {
+        std::string label;
+        std::string note;
+        Cell cell;
+        /// Its row, and its place there.
+        std::optional<std::pair<std::size_t, std::size_t>> parent;
+    };
+    struct Row {
+        std::string label;
+        std::vector<Box> boxes;
+    };
+    std::vector<Row> rows;
+};
+
 struct LegendEntry {
     Tone tone = Tone::plain;
     std::string label;
@@ -102,7 +138,7 @@ struct LegendEntry {
 
 struct Figure {
     std::string title;
-    std::variant<Chart, CellMap> body;
+    std::variant<Chart, CellMap, Matrix, Tree> body;
     std::vector<LegendEntry> legend;
     /// What hovering over an item says.
     std::function<Phrase(std::uint32_t key)> explain;

@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 namespace faultline {
 
@@ -15,8 +16,8 @@ std::optional<double> parseNumber(std::string_view text) {
         text.remove_prefix(1);
     }
     double value = 0;
-    const char* const end = text.data() + text.size();
-    const auto result = fast_float::from_chars(text.data(), end, value);
+    const char* const end = std::to_address(text.end());
+    const auto result = fast_float::from_chars(std::to_address(text.begin()), end, value);
     if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) {
         return std::nullopt;
     }
@@ -25,8 +26,8 @@ std::optional<double> parseNumber(std::string_view text) {
 
 std::optional<std::int64_t> parseInteger(std::string_view text) {
     std::int64_t value = 0;
-    const char* const end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, value);
+    const char* const end = std::to_address(text.end());
+    const auto result = std::from_chars(std::to_address(text.begin()), end, value);
     if (result.ec != std::errc() || result.ptr != end) {
         return std::nullopt;
     }

@@ -121,6 +121,20 @@ inline constexpr Setting ghrPercent{
     .max = 1000,
     .help = "Where only an expected value is known, the GHR line lies this many percent from it."};
 
+inline constexpr Setting slowPercent{.key = "nccl.slow_pct",
+                                     .label = "NCCL slow by",
+                                     .fallback = "15",
+                                     .min = 0,
+                                     .max = 100,
+                                     .help = "With no warn line, a run is slow this many percent under the "
+                                             "expected value or the upper quartile of like runs."};
+inline constexpr Setting bisectCommand{.key = "bisect.command",
+                                       .label = "Bisection command",
+                                       .type = text,
+                                       .fallback = "sbatch",
+                                       .help = "The command to print for each test: sbatch, srun, mpirun, or "
+                                               "your own with {hostlist}, {count} and the like. Never run."};
+
 inline constexpr Setting expected{
     .key = "test.TEST.expected",
     .label = "Expected",
@@ -150,6 +164,8 @@ inline constexpr std::array all = {&sku,
                                    &warnPercent,
                                    &importedWarnPercent,
                                    &ghrPercent,
+                                   &slowPercent,
+                                   &bisectCommand,
                                    &expected,
                                    &warnLine,
                                    &ghrLine,

@@ -125,7 +125,7 @@ Time Zone::toUtc(const CivilTime& civil) const {
 
 std::optional<Time> parseTime(std::string_view text, const TimeContext& context) {
     // The date, the clock, a zone, and the year that `date` prints last.
-    static const RE2 withClock(R"((.+?)[T_, ]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? *([AaPp][Mm])? *)"
+    static const RE2 withClock(R"((.+?)[-T_, ]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? *([AaPp][Mm])? *)"
                                R"(((?:UTC|GMT)?[+-]\d\d(?::?\d\d)?|Z|UTC|GMT|[A-Z]{3,4})?( \d{4})?)");
     const std::string whole(trim(text));
     if (const auto epoch = parseEpoch(whole)) {

@@ -55,6 +55,15 @@ Topology::Topology(std::span<const Placement> placements, std::span<const std::s
     }
     chooseRackLevel(rackLevel);
 
+    for (std::size_t outer = 0; rackLevel_ && outer < levels_.size(); ++outer) {
+        if (std::ranges::count(words("row aisle room hall pod site"), levels_[outer]) > 0 &&
+            !nests(*rackLevel_, outer)) {
+            remarks_.push_back(
+                {Tone::warning, fmt::format("A {1} lies in more than one {0}. If each {0} numbers its own, "
+                                            "read the table with --map {1}={0}+{1}.",
+                                            levels_[outer], levels_[*rackLevel_])});
+        }
+    }
     for (const auto& [level, members] : disputed) {
         std::vector<Phrase> names;
         for (const auto node : members) {

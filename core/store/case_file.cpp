@@ -22,6 +22,11 @@ std::string plainName(const std::filesystem::path& path) {
     return std::filesystem::absolute(path).string();
 }
 
+Value readDocument(Database& database, std::string_view key) {
+    auto row = database.query("SELECT json FROM document WHERE key = ?", key);
+    return row.step() ? parseJson(row.view(0)) : Value();
+}
+
 } // namespace
 
 CaseFile::CaseFile() : database_(temporaryDatabase("the temporary case")) {
@@ -174,13 +179,18 @@ void CaseFile::saveSettings(const Settings& settings) {
 
 Value CaseFile::document(std::string_view key) {
     const std::scoped_lock lock(mutex_);
-    auto row = database_->query("SELECT json FROM document WHERE key = ?", key);
-    return row.step() ? parseJson(row.view(0)) : Value();
+    return readDocument(*database_, key);
 }
 
-void CaseFile::saveDocument(std::string_view key, const Value& content) {
+void CaseFile::changeDocument(std::string_view key, const std::function<Value(const Value&)>& change) {
     const std::scoped_lock lock(mutex_);
-    database_->run("REPLACE INTO document VALUES (?, ?)", key, toJson(content));
+    Transaction transaction(*database_, database_->isReadOnly() ? Transaction::Purpose::read
+                                                                : Transaction::Purpose::write);
+    const auto before = readDocument(*database_, key);
+    if (const auto after = toJson(change(before)); after != toJson(before)) {
+        database_->run("REPLACE INTO document VALUES (?, ?)", key, after);
+    }
+    transaction.commit();
 }
 
 } // namespace faultline::store

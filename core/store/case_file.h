@@ -61,7 +61,9 @@ public:
 
     /// Small named state that is saved whole, such as the window's selection. Null if there is none.
     Value document(std::string_view key);
-    void saveDocument(std::string_view key, const Value& content);
+    /// Reads, changes and writes it in one transaction, so that no other program's change is lost.
+    /// `change` must not use the case.
+    void changeDocument(std::string_view key, const std::function<Value(const Value&)>& change);
 
 private:
     friend class PendingImport;

@@ -51,7 +51,7 @@ std::string reasonForCondition(const Fleet& fleet, const Subject& subject) {
         const auto gpus = gpusWhere(fleet, subject, [](auto value) { return value == 0.0; });
         return fmt::format("{} read 0: missing or not working", gpus.empty() ? "it" : gpus);
     }
-    case Condition::wrong: return "a run computed wrong values";
+    case Condition::wrong: return "a run computed wrong values, which no later pass clears";
     case Condition::failed: return reasonForFailure(fleet, subject);
     case Condition::notMeasured: {
         if (fleet.runClass || fleet.isOutcome()) {
@@ -160,6 +160,10 @@ void addLimits(const Grading& grading, std::vector<Remark>& remarks) {
     } else if (fleet.runClass && fleet.runClass->reach == nccl::RunClass::Reach::unknown && fleet.span > 1) {
         add("With no topology, runs that fit in a rack are judged as inside one.");
     }
+    if (fleet.runsLeftOut > 0) {
+        add("Not graded here: " + counted(fleet.runsLeftOut, "run") +
+            " of pairs or of parts of a rack. The NCCL diagnosis judges them.");
+    }
     const auto count = fleet.summary ? fleet.summary->count : 0;
     if (count == 0) {
         add("Nothing was measured in full, so there are no statistics.");
@@ -201,6 +205,15 @@ std::vector<std::string> reasonsFor(const Grading& grading, std::size_t position
     if (lines.useMad && grade.lowMad) {
         reasons.push_back(
             fmt::format("modified z {:.2f} is below {}", subject.modifiedZ.value_or(0), lines.mad));
+    }
+    if (lines.gpusPerNode > subject.gpus.size() && fleet.noun == "node") {
+        reasons.push_back(fmt::format("not measured in full: {} where the SKU has {}",
+                                      counted(subject.gpus.size(), "GPU"), lines.gpusPerNode));
+    }
+    if (const auto empty = std::ranges::count_if(subject.runs, [](const PastRun& run) { return !run.value; });
+        empty > 0 && subject.condition == Condition::measured) {
+        reasons.push_back(
+            fmt::format("{} of its {} gave no result", empty, counted(subject.runs.size(), "run")));
     }
     if (allGpusLow(grading, position)) {
         reasons.push_back(fmt::format("all {} GPUs are {} together", subject.gpus.size(), badWord(fleet)));

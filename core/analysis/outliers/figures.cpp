@@ -128,8 +128,7 @@ Figure histogram(const Graded& test) {
     chart.x = valueAxis(fleet, chart.guides);
 
     // Freedman and Diaconis's width, kept wide enough to see and to click.
-    const double range =
-        std::max(summary.max - summary.min, std::max(std::abs(summary.median) * 1e-9, 1e-12));
+    const double range = std::max({summary.max - summary.min, std::abs(summary.median) * 1e-9, 1e-12});
     const double ideal = 2.7 * summary.robustScale / std::cbrt(static_cast<double>(summary.count));
     const double width =
         summary.robustScale > 0 ? std::clamp(ideal, range / 90, range / 8) : (chart.x.max - chart.x.min) / 30;

@@ -54,8 +54,8 @@ std::string slug(std::string_view text) {
     return plain;
 }
 
-/// Fleets with one id differ in something; their ids and titles get those things that they differ in.
-void tellApart(std::vector<Fleet>& fleets) {
+/// Adds to a fleet's id and title each thing in which it differs from a twin.
+void markDifferences(Fleet& fleet, std::span<Fleet* const> twins) {
     using Trait = std::string (*)(const Fleet&);
     static constexpr std::array<Trait, 5> traits = {
         [](const Fleet& f) { return f.metric.hardware; },
@@ -67,24 +67,26 @@ void tellApart(std::vector<Fleet>& fleets) {
         [](const Fleet& f) {
             return std::string(f.metric.direction == Direction::lowerIsBetter ? "lower is better" : "");
         }};
+    for (const auto trait : traits) {
+        const auto own = trait(fleet);
+        if (!own.empty() &&
+            std::ranges::any_of(twins, [&](const Fleet* other) { return trait(*other) != own; })) {
+            fleet.id += "-" + slug(own);
+            fleet.variant += contains(fleet.variant, own) ? "" : (fleet.variant.empty() ? "" : ", ") + own;
+        }
+    }
+}
+
+void tellApart(std::vector<Fleet>& fleets) {
     std::map<std::string, std::vector<Fleet*>> byId;
     for (auto& fleet : fleets) {
         byId[fleet.id].push_back(&fleet);
     }
     std::map<std::string, int> uses;
-    for (const auto& entry : byId) {
-        const auto& twins = entry.second;
+    for (const auto& [id, twins] : byId) {
         for (auto* fleet : twins) {
             fleet->hasSiblings = twins.size() > 1;
-            for (const auto trait : traits) {
-                const auto own = trait(*fleet);
-                if (!own.empty() &&
-                    std::ranges::any_of(twins, [&](const Fleet* other) { return trait(*other) != own; })) {
-                    fleet->id += "-" + slug(own);
-                    fleet->variant +=
-                        contains(fleet->variant, own) ? "" : (fleet->variant.empty() ? "" : ", ") + own;
-                }
-            }
+            markDifferences(*fleet, twins);
             if (const int use = ++uses[fleet->id]; use > 1) {
                 fleet->id += fmt::format("-{}", use);
             }

@@ -71,6 +71,8 @@ struct Fleet {
     /// Its metric has other fleets, on other hardware.
     bool hasSiblings = false;
     std::optional<nccl::RunClass> runClass;
+    /// NCCL runs of pairs and of parts of a rack, which are in no fleet.
+    std::size_t runsLeftOut = 0;
     /// The most nodes in one subject.
     std::size_t span = 1;
 

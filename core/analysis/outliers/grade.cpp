@@ -105,7 +105,8 @@ Grading grade(std::shared_ptr<const Fleet> fleet, const Thresholds& thresholds) 
         };
         if (isPast(thresholds.ghr)) {
             grade.category = Category::ghr;
-        } else if (isPast(thresholds.warn)) {
+        } else if (isPast(thresholds.warn) ||
+                   (thresholds.gpusPerNode > subject.gpus.size() && fleet->noun == "node")) {
             grade.category = std::min(grade.category, Category::warning);
         }
         ++result.counts.at(indexOf(grade.category));

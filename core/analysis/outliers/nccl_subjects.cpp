@@ -17,7 +17,7 @@ bool isDiagnostic(const RunClass& runClass) {
            (runClass.extent == RunClass::Extent::group && runClass.reach == RunClass::Reach::insideRack);
 }
 
-RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope) {
+RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope, std::size_t& leftOut) {
     RunsByClass classes;
     const auto& runs = snapshot.records().ncclRuns;
     for (std::size_t id = 0; id < runs.size(); ++id) {
@@ -26,20 +26,29 @@ RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope) {
                                  return scope.has(d.node);
                              });
         // One rank talks to nobody, and proves nothing.
-        if (run.ranks > 1 && inScope && scope.has(run.time)) {
+        if (run.ranks != 1 && inScope && scope.has(run.time)) {
             classes[nccl::classOf(run, snapshot)].push_back(idAt<RunId>(id));
         }
     }
-    if (!std::ranges::all_of(classes, [](const auto& entry) { return isDiagnostic(entry.first); })) {
+    if (std::ranges::any_of(
+            classes, [](const auto& entry) { return !isDiagnostic(entry.first) && entry.first.bytes > 0; })) {
+        for (const auto& [runClass, ids] : classes) {
+            leftOut += isDiagnostic(runClass) ? ids.size() : 0;
+        }
         std::erase_if(classes, [](const auto& entry) { return isDiagnostic(entry.first); });
     }
     // A run that did not finish has no size of its own, and joins the commonest size of its like.
     for (auto entry = classes.begin(); entry != classes.end();) {
         std::vector<RunId>* home = nullptr;
-        for (auto other = std::next(entry); entry->first.bytes == 0 && other != classes.end(); ++other) {
+        for (auto other = classes.begin(); entry->first.bytes == 0 && other != classes.end(); ++other) {
+            if (other->first.bytes == 0) {
+                continue;
+            }
             auto sizeless = other->first;
             sizeless.bytes = 0;
-            if (sizeless == entry->first && (home == nullptr || other->second.size() >= home->size())) {
+            // One that died before it listed its ranks may have been like any.
+            if ((sizeless == entry->first || entry->first.gpusPerNode == 0) &&
+                (home == nullptr || other->second.size() >= home->size())) {
                 home = &other->second;
             }
         }
@@ -54,14 +63,16 @@ RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope) {
 Subject namedSubject(const Snapshot& snapshot, RunId id, RunClass::Extent extent) {
     const auto nodes = snapshot.run(id).nodes();
     Subject subject{.ref = id, .rack = nccl::commonRack(nodes, snapshot.topology())};
-    if (extent == RunClass::Extent::rack) {
+    if (nodes.empty()) {
+        const auto& run = snapshot.run(id);
+        subject.name = run.failures.empty() ? Phrase(snapshot.source(run.evidence.source).path)
+                                            : Phrase(snapshot.host(run.failures[0].node));
+    } else if (extent == RunClass::Extent::rack) {
         subject.name = snapshot.topology().group(subject.rack.value()).name;
         subject.ref = *subject.rack;
     } else if (extent == RunClass::Extent::node) {
         subject.name = snapshot.host(nodes[0]);
         subject.ref = nodes[0];
-    } else if (nodes.empty()) {
-        subject.name = snapshot.source(snapshot.run(id).evidence.source).path;
     } else {
         subject.name = compressHostlist(snapshot.names(nodes));
     }
@@ -130,8 +141,9 @@ Fleet fleetOf(const std::shared_ptr<const Snapshot>& snapshot, const ScopeFilter
 
 std::vector<Fleet> ncclFleets(const std::shared_ptr<const Snapshot>& snapshot, const ScopeFilter& scope) {
     std::vector<Fleet> fleets;
-    for (const auto& [runClass, runs] : classifyRuns(*snapshot, scope)) {
-        fleets.push_back(fleetOf(snapshot, scope, runClass, runs));
+    std::size_t leftOut = 0;
+    for (const auto& [runClass, runs] : classifyRuns(*snapshot, scope, leftOut)) {
+        fleets.emplace_back(fleetOf(snapshot, scope, runClass, runs)).runsLeftOut = leftOut;
     }
     return fleets;
 }

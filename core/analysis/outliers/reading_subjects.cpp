@@ -124,7 +124,7 @@ private:
         const auto newest = std::ranges::max(readings, {}, &Reading::time)->time;
         subject.condition = Condition::notMeasured;
         for (const auto* reading : readings) {
-            if (reading->time != newest) {
+            if (reading->time && reading->time != newest) {
                 continue;
             }
             const bool failed = reading->value.value_or(0) != 0;
@@ -165,7 +165,7 @@ void markMissingGpus(Fleet& fleet) {
 
 std::vector<PastRun> countingRuns(std::vector<PastRun> runs) {
     const auto newest = std::ranges::max(runs, {}, &PastRun::time).time;
-    std::erase_if(runs, [&](const PastRun& run) { return run.time != newest; });
+    std::erase_if(runs, [&](const PastRun& run) { return run.time && run.time != newest; });
     return runs;
 }
 

@@ -213,7 +213,8 @@ std::vector<Section> describe(const Result& result, Depth depth) {
     if (result.tests.empty()) {
         return {};
     }
-    const auto remarks = headlines(result);
+    // A report opens with the headlines of every analysis.
+    const auto remarks = depth == Depth::report ? std::vector<Remark>() : headlines(result);
     std::vector<Section> sections{{"Outliers", {remarks.begin(), remarks.end()}}};
     sections[0].blocks.emplace_back(testTable(result));
     for (const auto& test : result.tests) {

@@ -5,7 +5,7 @@
 // The first step of forming fleets: from records to subjects, not yet scored.
 namespace faultline::outliers {
 
-/// The runs that count: of dated repeats the newest, and otherwise all.
+/// The runs that count: the newest of those with a date, and every one without.
 std::vector<PastRun> countingRuns(std::vector<PastRun> runs);
 /// The run nearest the median of those with a value, carrying that median. `runs` must not be empty.
 PastRun medianRun(std::span<const PastRun> runs);

@@ -93,7 +93,7 @@ Value testValue(const Graded& test) {
 Table subjectTable(const Graded& test) {
     const auto& fleet = *test->fleet;
     const auto* snapshot = fleet.snapshot.get();
-    const auto of = [test](auto describe) {
+    const auto of = [test](const auto& describe) {
         return [test, describe](std::size_t row) -> Value {
             return describe(test->fleet->subjects[test->order[row]], test->grades[test->order[row]]);
         };
@@ -120,6 +120,8 @@ Table subjectTable(const Graded& test) {
          "Standard deviations from the mean. Negative is worse."},
         {"modified_z", "Mod. z", of([](S s, G) { return s.modifiedZ; }), 2, shownIf(scored),
          "The robust score, from the median and the MAD. Negative is worse."},
+        {"reasons", "Reasons",
+         [test](std::size_t row) { return Value::listOf(reasonsFor(*test, test->order[row])); }},
         {"flagged_by", "Flagged by", of(scoresThatFlag), 0, shownIf(hasZ),
          "The scores that are past their lines, whether or not the method uses them."},
         {"tier", "Tier", of([](S, G g) { return termOf(g.tier); }), 0, shownIf(scored),
@@ -130,8 +132,6 @@ Table subjectTable(const Graded& test) {
         {"rack", "Rack",
          of([snapshot](S s, G) { return s.rack ? snapshot->topology().group(*s.rack).name : Value(); }), 0,
          Audience::programs},
-        {"reasons", "Reasons",
-         [test](std::size_t row) { return Value::listOf(reasonsFor(*test, test->order[row])); }},
         {"gpus", "GPUs",
          of([](S s, G) { return eachGpu(s, [](const GpuResult& gpu) { return gpu.value; }); }), 0,
          Audience::programs},
@@ -268,6 +268,10 @@ std::pair<std::string, std::vector<std::string>> rowsCountedBy(int card) {
 
 Section overviewOf(const Grading& test) {
     Section section{"", {Facts{"", statisticsOf(*test.fleet)}}};
+    if (!test.thresholds.origin.empty()) {
+        std::get<Facts>(section.blocks[0])
+            .items.push_back({"Lines from", shortened(test.thresholds.origin, 24)});
+    }
     for (const auto& remarks : {test.fleet->snapshot->remarks(), remarksOn(test)}) {
         section.blocks.insert(section.blocks.end(), remarks.begin(), remarks.end());
     }

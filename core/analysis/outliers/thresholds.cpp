@@ -93,6 +93,16 @@ Thresholds thresholdsFor(const Fleet& fleet, const Settings& settings,
         lines.origin = lines.origin.empty() ? "the lines that you set" : lines.origin + ", with lines moved";
     }
 
+    // A table with fewer GPU columns than the others, and than any known SKU, is of nodes that have lost a
+    // GPU.
+    const auto hasAsMany = [&](const catalog::Baseline& sku) {
+        return sku.gpusPerNode == fleet.metric.gpusPerNode;
+    };
+    if (baseline && fleet.hasSiblings && fleet.metric.name == gemmTest && fleet.metric.gpusPerNode > 0 &&
+        std::ranges::none_of(catalog::builtInBaselines(), hasAsMany)) {
+        lines.gpusPerNode = baseline->gpusPerNode.value_or(0);
+    }
+
     const auto method = settings.text(setting::method);
     const bool small = !fleet.summary || fleet.summary->count < leastForZ;
     // One very bad value inflates the standard deviation, and so hides the next worst from z.

@@ -14,6 +14,9 @@ struct Thresholds {
     /// Where those come from, such as "the gb300 baseline"; empty with none.
     std::string origin;
 
+    /// A node with fewer GPUs than this lacks some. 0 where that is not known.
+    std::size_t gpusPerNode = 0;
+
     bool useZ = true;
     bool useMad = false;
     double z = -2;

@@ -43,12 +43,28 @@ std::string bannerField(const TableReader& table, std::string_view names) {
     return value;
 }
 
+std::optional<Time> bannerDate(Parse& file, const TableReader& table) {
+    const auto text = bannerField(table, "date|started|timestamp");
+    auto clock = file.options().timeContext();
+    const auto date = parseTime(text, clock);
+    clock.order = DateOrder::dayFirst;
+    if (!date && parseTime(text, clock)) {
+        file.source().needsColumns = true;
+        file.refuse(
+            0,
+            fmt::format("the date '{}' may have the day or the month first. Give --dates dmy or --dates mdy",
+                        text));
+    }
+    if (!date && !text.empty()) {
+        file.warn(0, fmt::format("'{}' in the banner is not a date, so it is not used", shortened(text, 40)));
+    }
+    return date;
+}
+
 void parse(Parse& file) {
     TableReader table(file);
     do {
-        const TableDefaults defaults{
-            bannerField(table, "generation|sku"),
-            parseTime(bannerField(table, "date|started|timestamp"), file.options().timeContext()), true};
+        const TableDefaults defaults{bannerField(table, "generation|sku"), bannerDate(file, table), true};
         const auto announced = parseInteger(bannerField(table, "nodes")).value_or(0);
         const auto rows = readNodeTable(file, table, assignColumns(file, table, true), defaults);
         if (std::cmp_greater(announced, rows)) {

@@ -7,6 +7,8 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+
 namespace faultline::ingest {
 namespace superbench_results {
 namespace {

@@ -102,6 +102,60 @@ std::string doubtAbout(const ColumnGuess& guess, const Profile& node, bool hasLe
     return {};
 }
 
+/// A column such as a message size, by which rows of one node differ and which every node has alike.
+/// Taking such rows for repeats would average unlike things.
+std::string hiddenDimension(const TableReader& table, const ColumnGuess& guess) {
+    const auto& columns = table.columns();
+    std::vector<bool> isKey(columns.size());
+    for (const auto& [role, name] : guess.map) {
+        for (const auto part : role == "value" ? std::vector<std::string_view>() : split(name, '+')) {
+            if (const auto found = std::ranges::find(columns, part); found != columns.end()) {
+                isKey[static_cast<std::size_t>(found - columns.begin())] = true;
+            }
+        }
+    }
+    std::map<std::string, std::vector<const TableReader::Row*>> alike;
+    for (const auto& row : table.sample()) {
+        std::string key;
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+            key.append(isKey[column] ? row.cell(column) : "").append(isKey[column] ? "\n" : "");
+        }
+        alike[key].push_back(&row);
+    }
+    for (std::size_t column = 0;
+         column < columns.size() && alike.size() > 1 && alike.size() < table.sample().size(); ++column) {
+        std::set<std::string_view> all;
+        std::size_t most = 0;
+        for (const auto& [key, rows] : alike) {
+            std::set<std::string_view> own;
+            std::ranges::transform(rows, std::inserter(own, own.end()),
+                                   [&](const auto* row) { return row->cell(column); });
+            most = std::max(most, own.size());
+            all.merge(own);
+        }
+        const auto parts = splitHeading(columns[column]);
+        const bool measures = parts.gpu || directionOf(parts.metric, parts.unit);
+        if (most > 1 && all.size() == most && !measures && !namesRepeat(columns[column])) {
+            return columns[column];
+        }
+    }
+    return {};
+}
+
+/// A column of times of day belongs with the column of dates.
+void joinClockToDate(const TableReader& table, ColumnGuess& guess) {
+    const auto date = std::ranges::find(guess.map, "time", &Assignment::role);
+    const auto clock = std::ranges::find(guess.unused, "time", plainName);
+    if (date != guess.map.end() && clock != guess.unused.end()) {
+        const auto column =
+            static_cast<std::size_t>(std::ranges::find(table.columns(), *clock) - table.columns().begin());
+        if (parseTime("2000-01-01 " + std::string(table.sample().front().cell(column)))) {
+            date->column += "+" + *clock;
+            guess.unused.erase(clock);
+        }
+    }
+}
+
 } // namespace
 
 ColumnGuess guessColumns(const TableReader& table) {
@@ -133,7 +187,17 @@ ColumnGuess guessColumns(const TableReader& table) {
             guess.unused.push_back(heading);
         }
     }
+    joinClockToDate(table, guess);
     guess.doubt = doubtAbout(guess, node, hasLevels);
+    if (!guess.doubt.empty()) {
+        // A preview must not offer the very guess that is in doubt.
+        std::erase_if(guess.map, [](const Assignment& given) { return given.role == "node"; });
+    } else if (const auto dimension = values.empty() ? "" : hiddenDimension(table, guess);
+               !dimension.empty()) {
+        guess.doubt = fmt::format(
+            "a node's rows differ in '{}', which may name a GPU (role gpu) or a test (role metric)",
+            dimension);
+    }
     if (guess.doubt.empty() && values.empty() && !hasLevels) {
         guess.doubt = "no column holds numbers, and none is clearly a level of the topology";
     }

@@ -190,6 +190,10 @@ private:
                        roles_->metric ? parseQuantity(row.cell(value.column), mark_) : std::nullopt) {
             metric.unit = quantity->unit.empty() ? metric.unit : quantity->unit;
         }
+        if (metric.unit.empty() && plainName(metric.name) == gemmTest) {
+            const auto quantity = parseQuantity(row.cell(value.column), mark_);
+            metric.unit = quantity && quantity->value > largestTeraflops ? "GFlops" : gemmUnit;
+        }
         auto [known, added] = metrics_.try_emplace({metric, perGpu});
         if (added) {
             known->second = settled(std::move(metric), value, perGpu);
@@ -211,7 +215,9 @@ private:
             metric.name = contains(name, thermalTest) ? thermalTest : metric.name;
         }
         metric.name = metric.name.empty() ? "value" : metric.name;
-        const bool saidLower = file_->options().lowerIsBetter && metric.name != gemmTest;
+        // Among guessed columns, the option is for those whose names leave it open.
+        const bool open = !roles_->guessed || values_.size() == 1 || !directionOf(metric.name, metric.unit);
+        const bool saidLower = file_->options().lowerIsBetter && metric.name != gemmTest && open;
         metric.direction =
             saidLower || value.isOutcome ? Direction::lowerIsBetter : directionOf(metric.name, metric.unit);
         return metric;
@@ -247,7 +253,7 @@ private:
     bool isCut(const Row& row, const ValueColumn& value) const {
         const auto cell = row.cell(value.column);
         return !row.ended && value.column + 1 == row.cells.size() && allDigits(cell) && cell != "0" &&
-               cell.size() < shortestWholePart_ && measured_ > 0 &&
+               parseNumber(cell).value_or(0) * 5 < smallestCell_ && measured_ > 0 &&
                (value.siblings > 1 || values_.size() == 1);
     }
 
@@ -267,10 +273,9 @@ private:
                                   : metric.unit;
             const auto number = valueOf(row, value, metric, unit);
             if (number) {
-                const auto cell = row.cell(value.column);
-                shortestWholePart_ =
-                    *number == 0 ? shortestWholePart_
-                                 : std::min({shortestWholePart_, cell.size(), cell.find_first_of(".,")});
+                const double written =
+                    parseQuantity(row.cell(value.column), mark_).value_or(Quantity()).value;
+                smallestCell_ = written == 0 ? smallestCell_ : std::min(smallestCell_, written);
                 ++measured_;
             }
             metric.unit = unit;
@@ -289,7 +294,7 @@ private:
     std::set<std::tuple<NodeId, std::string, std::string>> placed_;
     std::deque<Row> noRows_;
     std::size_t measured_ = 0;
-    std::size_t shortestWholePart_ = std::string::npos;
+    double smallestCell_ = std::numeric_limits<double>::max();
 };
 
 } // namespace

@@ -85,7 +85,8 @@ std::optional<Candidate> tryHeader(std::span<const std::string> lines, std::size
     Cells cells;
     for (const auto& line : lines.subspan(at + 1, std::min(rowsChecked, lines.size() - at - 1))) {
         splitCells(withoutRankPrefix(line), delimiter, cells);
-        // Under a sure header, a line without the delimiter, or that starts as a sentence, is a stray message and proves nothing.
+        // Under a sure header, a line without the delimiter, or that starts as a sentence, is a stray message
+        // and proves nothing.
         if (filledWidth(cells) == 0 || trim(line).starts_with('#') ||
             (named && !aligned && (cells.size() < 2 || words(cells[0]).size() > 2))) {
             continue;

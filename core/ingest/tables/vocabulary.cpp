@@ -47,7 +47,8 @@ std::string_view roleOfHeading(std::string_view heading) {
     static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> roles = {{
         {"node",
          "node nodes nodename nodeid host hosts hostname server servername machine vm vmname instance"},
-        {"gpu", "gpu gpuid gpuindex gpuidx gpunum device deviceid devid deviceindex localrank"},
+        {"gpu", "gpu gpuid gpuindex gpuidx gpunum gpunumber gpuno gpunr device deviceid devid deviceindex "
+                "localrank"},
         {"time", "date datetime timestamp ts starttime started rundate testdate when"},
         {"metric", "metric metricname test testname benchmark measurement"},
         {"unit", "unit units"},
@@ -78,6 +79,12 @@ bool namesBookkeeping(std::string_view heading) {
     return RE2::FullMatch(plainName(heading), bookkeeping);
 }
 
+bool namesRepeat(std::string_view heading) {
+    static const RE2 repeat(
+        "(?:run|rep|repeat|iter|iteration|trial|attempt|round|seed|job|pid|sample)s?_?(?:id|no|num|number)?");
+    return RE2::FullMatch(plainName(heading), repeat);
+}
+
 bool namesSummaryRow(std::string_view cell) {
     return cell.size() < 16 && isOneOf(plainName(cell), "total totals grand_total subtotal sum average avg "
                                                         "mean median min max minimum maximum stdev stddev");
@@ -85,7 +92,15 @@ bool namesSummaryRow(std::string_view cell) {
 
 std::optional<Direction> directionOf(std::string_view metric, std::string_view unit) {
     const auto name = plainName(metric);
-    if (unit.ends_with("/s") || contains(name, "per_s")) {
+    // In "errors_per_sec" and "time_per_step", what is counted decides.
+    if (const auto per = name.find("_per_"); per != std::string::npos) {
+        const bool perSecond = isOneOf(std::string_view(name).substr(per + 5), "s sec second");
+        const auto counted = directionOf(name.substr(0, per), "");
+        if (counted || perSecond) {
+            return counted.value_or(Direction::higherIsBetter);
+        }
+    }
+    if (unit.ends_with("/s")) {
         return Direction::higherIsBetter;
     }
     if (isOneOf(unit, "s ms us µs ns min C °C")) {

@@ -18,6 +18,8 @@ std::string_view roleOfHeading(std::string_view heading);
 bool namesTopologyLevel(std::string_view heading);
 /// A row number, a repeat or another number that measures nothing.
 bool namesBookkeeping(std::string_view heading);
+/// The number of a run, which tells repeats of one test apart.
+bool namesRepeat(std::string_view heading);
 /// "Total", "Average" and the like, where a node's name should be.
 bool namesSummaryRow(std::string_view cell);
 

@@ -1,0 +1,287 @@
+#include "core/analysis/nccl/blame.h"
+
+#include "core/analysis/nccl/islands.h"
+#include "core/analysis/nccl/passes.h"
+#include "core/model/text.h"
+#include "core/stats/hitting_set.h"
+
+#include <algorithm>
+
+namespace faultline::nccl {
+namespace {
+
+using Runs = std::vector<const JudgedRun*>;
+using Pair = std::pair<NodeId, NodeId>;
+
+/// A node in this many bad links, and in more bad ones than good, is itself in doubt.
+constexpr std::size_t hubLinks = 3;
+
+std::vector<RunId> idsOf(const Runs& runs) {
+    std::vector<RunId> ids;
+    std::ranges::transform(runs, std::back_inserter(ids), &JudgedRun::id);
+    return ids;
+}
+
+/// Repeats of one test: of dated ones the newest counts, and a run that died gives way to one that passed.
+/// A test that was both slow and fast goes to `contradicted`, and neither blames nor clears.
+Runs settleRepeats(const Judgement& judgement, Runs& contradicted) {
+    const auto& snapshot = *judgement.snapshot;
+    using Placed = std::vector<std::pair<NodeId, GpuId>>;
+    std::map<std::tuple<std::string_view, std::vector<NodeId>, Placed>, Runs> repeats;
+    for (const auto& run : judgement.runs) {
+        if (run.counts) {
+            Placed devices;
+            std::ranges::transform(snapshot.run(run.id).devices, std::back_inserter(devices),
+                                   [](const auto& d) { return std::pair(d.node, d.gpu); });
+            std::ranges::sort(devices);
+            repeats[{judgement.classOf(run).collective, run.nodes, std::move(devices)}].push_back(&run);
+        }
+    }
+    Runs settled;
+    for (auto& [test, runs] : repeats) {
+        const auto timeOf = [&](const JudgedRun* run) { return snapshot.run(run->id).time; };
+        const auto bytesOf = [&](const JudgedRun* run) { return judgement.classOf(*run).bytes; };
+        const auto newest = timeOf(std::ranges::max(runs, {}, timeOf));
+        std::erase_if(runs, [&](const JudgedRun* run) {
+            return timeOf(run) && timeOf(run) != newest && run->status != Status::wrong;
+        });
+        const auto largest = bytesOf(std::ranges::max(runs, {}, bytesOf));
+        std::erase_if(runs, [&](const JudgedRun* run) { return run->passes() && bytesOf(run) < largest; });
+        if (std::ranges::any_of(runs, &JudgedRun::passes)) {
+            std::erase_if(runs, [](const JudgedRun* run) { return run->status == Status::incomplete; });
+            if (const auto slow = std::ranges::find(runs, Status::slow, &JudgedRun::status);
+                slow != runs.end()) {
+                contradicted.push_back(*slow);
+                std::erase_if(runs, [](const JudgedRun* run) { return run->status != Status::wrong; });
+            }
+        }
+        settled.insert(settled.end(), runs.begin(), runs.end());
+    }
+    std::ranges::sort(settled, {}, &JudgedRun::id);
+    return settled;
+}
+
+class Inquest {
+public:
+    explicit Inquest(const Judgement& judgement)
+        : judgement_(&judgement), snapshot_(judgement.snapshot.get()),
+          runs_(settleRepeats(judgement, contradicted_)), passes_(judgement, runs_) {}
+
+    Blame conclude() {
+        blame_.islands = findIslands(*judgement_, runs_);
+        Runs failures;
+        std::ranges::copy_if(runs_, std::back_inserter(failures),
+                             [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
+        for (const auto* run : failures) {
+            if (run->nodes.size() == 2 && suspectsOf(*run).empty()) {
+                links_[{run->nodes[0], run->nodes[1]}].push_back(run);
+            }
+        }
+        std::erase_if(failures, [&](const JudgedRun* run) { return holdsLink(*run); });
+        doubtHubs();
+        accuseNodes(failures);
+        for (const auto* run : contradicted_) {
+            blame_.contradicted.push_back(run->id);
+            doubtContradicted(*run);
+        }
+        for (const auto& [pair, runs] : links_) {
+            blame_.links.push_back({pair.first, pair.second, idsOf(runs)});
+        }
+        for (auto& [node, accusation] : doubted_) {
+            blame_.unresolved.push_back(std::move(accusation));
+        }
+        return std::move(blame_);
+    }
+
+private:
+    bool spansIslands(const JudgedRun& run) const {
+        std::set<std::size_t> islands;
+        for (const auto node : blame_.islands.empty() ? std::span<const NodeId>() : run.nodes) {
+            if (const auto island = blame_.islandOf(node)) {
+                islands.insert(*island);
+            }
+        }
+        return islands.size() > 1 && run.status != Status::wrong;
+    }
+
+    bool holdsLink(const JudgedRun& run) const {
+        return run.status != Status::wrong && std::ranges::any_of(run.nodes, [&](NodeId a) {
+                   for (auto link = links_.lower_bound({a, NodeId{}});
+                        link != links_.end() && link->first.first == a; ++link) {
+                       if (std::ranges::binary_search(run.nodes, link->first.second)) {
+                           return true;
+                       }
+                   }
+                   return false;
+               });
+    }
+
+    /// The nodes that reported an error of their own, and did not just see another go away.
+    std::vector<NodeId> namedIn(const JudgedRun& run) const {
+        std::vector<NodeId> named;
+        for (const auto& failure : snapshot_->run(run.id).failures) {
+            if (!failure.witness && std::ranges::binary_search(run.nodes, failure.node)) {
+                named.push_back(failure.node);
+            }
+        }
+        return named;
+    }
+
+    std::vector<NodeId> suspectsOf(const JudgedRun& run) const {
+        if (auto named = namedIn(run); named.size() == 1) {
+            return named;
+        }
+        auto suspects = run.nodes;
+        // No pass clears wrong values, and a pass over the network says nothing of the links inside a node.
+        if (run.status != Status::wrong && snapshot_->run(run.id).nodes().size() != 1) {
+            std::erase_if(suspects, [&](NodeId node) { return passes_.clears(node, run); });
+        }
+        const auto& spoken = snapshot_->run(run.id).failures;
+        const auto isWitness = [&](NodeId node) {
+            return std::ranges::any_of(spoken, [&](const auto& f) { return f.node == node && f.witness; });
+        };
+        if (!std::ranges::all_of(suspects, isWitness) || snapshot_->run(run.id).devices.empty()) {
+            std::erase_if(suspects, isWitness);
+        }
+        return suspects;
+    }
+
+    void doubt(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
+        if (test.empty()) {
+            // Each suspect gets a partner of its own while they last, so that the tests can run together.
+            auto partner = passes_.partnerFor(node, *failures[0], partnersGiven_);
+            partner = partner ? partner : passes_.partnerFor(node, *failures[0], {});
+            test = partner ? std::vector{node, *partner} : std::vector{node};
+            partnersGiven_.insert(test.back());
+        }
+        doubted_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
+    }
+
+    std::string onlyWithGpus(NodeId node, const Runs& failures, bool sameWidth) const {
+        std::set<std::string> gpus;
+        for (const auto* run : failures) {
+            const auto unproven = passes_.unprovenGpus(node, *run, sameWidth);
+            if (unproven.empty() || run->status == Status::wrong || !passes_.passedLike(node, *run)) {
+                return {};
+            }
+            gpus.insert(unproven.begin(), unproven.end());
+        }
+        return "it passes with some GPUs, and fails only with " +
+               listed({gpus.begin(), gpus.end()}, 8).text();
+    }
+
+    /// Many bad links at one node are one fault.
+    void doubtHubs() {
+        std::map<NodeId, Runs> failuresOf;
+        std::map<NodeId, std::size_t> linksOf;
+        for (const auto& [pair, runs] : links_) {
+            for (const auto node : {pair.first, pair.second}) {
+                failuresOf[node].insert(failuresOf[node].end(), runs.begin(), runs.end());
+                ++linksOf[node];
+            }
+        }
+        std::vector<std::size_t> passingPairs(snapshot_->nodeCount());
+        for (const auto* run : runs_) {
+            for (const auto node :
+                 run->nodes.size() == 2 && run->passes() ? run->nodes : std::span<const NodeId>()) {
+                ++passingPairs[indexOf(node)];
+            }
+        }
+        for (const auto& [node, failures] : failuresOf) {
+            if (const auto gpus = onlyWithGpus(node, failures, true); linksOf[node] >= 2 && !gpus.empty()) {
+                doubt(node, failures, gpus);
+            } else if (linksOf[node] >= hubLinks && failures.size() > passingPairs[indexOf(node)]) {
+                doubt(node, failures,
+                      "it has passed, but fails with " + counted(linksOf[node], "other node"));
+            }
+        }
+        std::erase_if(links_, [&](const auto& link) {
+            return doubted_.contains(link.first.first) || doubted_.contains(link.first.second);
+        });
+    }
+
+    void accuseNodes(const Runs& failures) {
+        std::vector<std::vector<std::uint32_t>> sets;
+        std::map<NodeId, Runs> failuresOf;
+        for (const auto* run : failures) {
+            const auto suspects = suspectsOf(*run);
+            if (!suspects.empty()) {
+                sets.emplace_back();
+            } else if (!snapshot_->run(run->id).devices.empty() &&
+                       std::ranges::none_of(run->nodes, [&](NodeId n) { return doubted_.contains(n); })) {
+                blame_.unexplained.push_back(run->id);
+            }
+            for (const auto node : suspects) {
+                sets.back().push_back(static_cast<std::uint32_t>(node));
+                failuresOf[node].push_back(run);
+            }
+        }
+        const auto smallest = stats::smallestHittingSets(std::move(sets));
+        for (const auto id : smallest.certain) {
+            accuse(idAt<NodeId>(id), failuresOf[idAt<NodeId>(id)]);
+        }
+        for (const auto id : smallest.possible) {
+            const auto& own = failuresOf[idAt<NodeId>(id)];
+            doubt(idAt<NodeId>(id), own,
+                  "other nodes would explain its " + counted(own.size(), "failing run") + " as well");
+        }
+    }
+
+    void accuse(NodeId node, const Runs& failures) {
+        const auto allAre = [&](Status status) {
+            return std::ranges::all_of(failures, [&](const JudgedRun* run) { return run->status == status; });
+        };
+        const bool named = std::ranges::any_of(
+            failures, [&](const JudgedRun* run) { return namedIn(*run) == std::vector{node}; });
+        const bool diedButPasses = allAre(Status::incomplete) && passes_.clears(node, *failures[0]);
+        if (const auto gpus = onlyWithGpus(node, failures, false); !gpus.empty()) {
+            doubt(node, failures, gpus);
+        } else if (diedButPasses) {
+            doubt(node, failures, "a run died with an error on it, but it has passed others");
+        } else if (allAre(Status::incomplete) && !named && failures.size() == 1) {
+            doubt(node, failures, "its one run did not finish, which a time limit can also cause");
+        } else {
+            const auto* what = named ? "a run died with an error on it" : "it has passed none";
+            const bool wrong = std::ranges::count(failures, Status::wrong, &JudgedRun::status) > 0;
+            blame_.bad.push_back(
+                {node,
+                 fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"),
+                             wrong ? "some computed wrong values" : what),
+                 idsOf(failures)});
+        }
+    }
+
+    void doubtContradicted(const JudgedRun& run) {
+        const auto isBad = [&](NodeId node) {
+            return std::ranges::count(blame_.bad, node, &Accusation::node) > 0;
+        };
+        for (const auto node :
+             std::ranges::any_of(run.nodes, isBad) ? std::span<const NodeId>() : run.nodes) {
+            doubt(node, {&run}, "the same test both passed and failed", run.nodes);
+        }
+    }
+
+    const Judgement* judgement_;
+    const Snapshot* snapshot_;
+    Runs contradicted_;
+    Runs runs_;
+    Passes passes_;
+    std::map<Pair, Runs> links_;
+    std::map<NodeId, Accusation> doubted_;
+    std::set<NodeId> partnersGiven_;
+    Blame blame_;
+};
+
+} // namespace
+
+std::optional<std::size_t> Blame::islandOf(NodeId node) const {
+    const auto found = std::ranges::find_if(
+        islands, [&](const auto& island) { return std::ranges::binary_search(island, node); });
+    return found == islands.end() ? std::nullopt : std::optional<std::size_t>(found - islands.begin());
+}
+
+Blame assignBlame(const Judgement& judgement) {
+    return Inquest(judgement).conclude();
+}
+
+} // namespace faultline::nccl
