@@ -19,6 +19,8 @@ CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
     libsimdjson-dev libsqlite3-dev libtomlplusplus-dev libxxhash-dev libzstd-dev"
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core"
 TEST_PACKAGES="python3"
+# For the test of `bisect run`, which needs the local Slurm script in ../shared, and root.
+SLURM_PACKAGES="slurmctld slurmd slurm-client munge"
 LINT_PACKAGES="git clang-19 clang-format-19 clang-tidy-19 shellcheck"
 
 as_root() {
@@ -59,6 +61,9 @@ build | run)
     ;;
 test)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $TEST_PACKAGES"
+    if [ -f ../shared/tools/local_slurm.sh ] && [ "$(id -u)" -eq 0 ]; then
+        install_missing "$SLURM_PACKAGES"
+    fi
     build default build all
     ctest --test-dir build --output-on-failure --parallel 2
     ;;

@@ -6,6 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 namespace faultline::cli {
 
 Call::Call(std::string_view verb, std::string_view summary, std::vector<std::string> arguments,

@@ -19,6 +19,8 @@ struct Verb {
 constexpr std::array verbs = {
     Verb{"import", "Read files, folders and archives into a case", runImport},
     Verb{"outliers", "Grade nodes and racks against a baseline and against their peers", runOutliers},
+    Verb{"nccl", "Blame nodes, links and groups from NCCL runs", runNccl},
+    Verb{"bisect", "Find the bad node of a slow rack, round by round", runBisect},
     Verb{"report", "Write a report: .html, .json or .csv", runReport},
     Verb{"sources", "List the files that were read, and what was skipped", runSources},
     Verb{"baselines", "List the SKU baselines, or make one from a fleet", runBaselines},

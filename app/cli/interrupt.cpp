@@ -17,6 +17,12 @@ void onInterrupt(int signal) {
 void handleWith(void (*handler)(int)) {
     std::signal(SIGINT, handler);
     std::signal(SIGTERM, handler);
+#ifdef SIGHUP
+    // Under nohup, a hang-up stays ignored.
+    if (std::signal(SIGHUP, handler) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
+#endif
 }
 
 } // namespace

@@ -6,9 +6,11 @@
 namespace faultline::cli {
 
 int runBaselines(Call& call);
+int runBisect(Call& call);
 int runDemo(Call& call);
 int runFormats(Call& call);
 int runImport(Call& call);
+int runNccl(Call& call);
 int runOutliers(Call& call);
 int runReport(Call& call);
 int runSettings(Call& call);

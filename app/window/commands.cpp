@@ -10,6 +10,8 @@
 
 #include <QtWidgets>
 
+#include <algorithm>
+
 namespace faultline::window {
 
 using views::askWhereToSave;
@@ -123,7 +125,8 @@ bool Commands::mayLeaveCase() {
     const auto& sources = workspace_->snapshot().sources();
     const bool untouchedDemo =
         std::ranges::all_of(sources, &Source::simulated) && workspace_->history().count() == 0;
-    if (!workspace_->file().path().empty() || sources.empty() || untouchedDemo) {
+    const bool nothingToLose = sources.empty() ? workspace_->answers().bisections.empty() : untouchedDemo;
+    if (!workspace_->file().path().empty() || nothingToLose) {
         return true;
     }
     const auto answer = QMessageBox::question(

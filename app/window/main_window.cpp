@@ -7,6 +7,8 @@
 #include "app/window/source_dialog.h"
 #include "core/inquiry/sources.h"
 #include "core/model/text.h"
+#include "views/pages/bisection/bisection_page.h"
+#include "views/pages/nccl/nccl_page.h"
 #include "views/pages/outliers/outliers_page.h"
 #include "views/panels/inspector.h"
 #include "views/panels/search_box.h"
@@ -21,10 +23,18 @@
 
 #include <QtWidgets>
 
+#include <algorithm>
+
 namespace faultline::window {
 
 using views::OpenCase;
 using views::Workspace;
+
+namespace {
+
+constexpr const char* pageChoice = "window.page";
+
+} // namespace
 
 MainWindow::MainWindow()
     : commands_(new Commands(workspace_, this)), screens_(new QStackedWidget), banner_(new Banner),
@@ -45,11 +55,17 @@ MainWindow::MainWindow()
     activity->hide();
 
     auto* file = &workspace_.file();
-    connect(&workspace_, &Workspace::snapshotChanged, this, &MainWindow::followCase);
+    connect(&workspace_, &Workspace::answersChanged, this, &MainWindow::followCase);
+    connect(&workspace_, &Workspace::choiceChanged, this, &MainWindow::followCase);
     connect(&workspace_, &Workspace::failed, this,
             [this](const QString& message) { views::showError(this, message); });
     connect(&workspace_, &Workspace::revealed, this,
-            [this](Evidence place) { (new SourceDialog(workspace_, place, this))->show(); });
+            [this](Evidence place) { // One at a time, or clicking through a plot would bury the window.
+                for (auto* earlier : findChildren<SourceDialog*>()) {
+                    earlier->close();
+                }
+                (new SourceDialog(workspace_, place, this))->show();
+            });
     connect(file, &OpenCase::opened, banner_, &QWidget::hide);
     connect(file, &OpenCase::saved, this, &MainWindow::followCase);
     connect(file, &OpenCase::imported, this,
@@ -121,17 +137,21 @@ QWidget* MainWindow::buildWelcome() {
         connect(button, &QPushButton::clicked, commands_, command);
         welcome->addButton(button);
     }
+    auto* bisect = views::named<QPushButton>("bisectFromScratch");
+    bisect->setText(tr("Bisect nodes"));
+    connect(bisect, &QPushButton::clicked, this, [this] { workspace_.choose(pageChoice, "Bisection"); });
+    welcome->addButton(bisect);
     return welcome;
 }
 
 QWidget* MainWindow::buildPages() {
     auto* tabs = views::named<QTabWidget>("pages");
     tabs->addTab(new views::OutliersPage(workspace_), tr("Outliers"));
-    const std::string pageChoice = "window.page";
-    connect(tabs, &QTabWidget::currentChanged, this, [this, tabs, pageChoice](int page) {
-        workspace_.choose(pageChoice, tabs->tabText(page).toStdString());
-    });
-    connect(&workspace_, &Workspace::choiceChanged, tabs, [this, tabs, pageChoice] {
+    tabs->addTab(new views::NcclPage(workspace_), tr("NCCL"));
+    tabs->addTab(new views::BisectionPage(workspace_), tr("Bisection"));
+    connect(tabs, &QTabWidget::currentChanged, this,
+            [this, tabs](int page) { workspace_.choose(pageChoice, tabs->tabText(page).toStdString()); });
+    connect(&workspace_, &Workspace::choiceChanged, tabs, [this, tabs] {
         for (int page = 0; page < tabs->count(); ++page) {
             if (tabs->tabText(page) == qs(workspace_.choice(pageChoice))) {
                 tabs->setCurrentIndex(page);
@@ -188,15 +208,15 @@ void MainWindow::start(const cli::WindowRequest& request) {
 
 void MainWindow::followCase() {
     const auto& file = workspace_.file();
-    const bool empty = workspace_.snapshot().sources().empty();
+    const bool empty = workspace_.snapshot().sources().empty() && workspace_.answers().bisections.empty();
     const auto standing = file.path().empty()
                               ? tr(" (not saved)")
                               : (file.isReadOnly() ? tr(" (read-only: changes are not kept)") : "");
     setWindowTitle(empty && file.path().empty() ? "Faultline" : qs(file.title()) + standing + " – Faultline");
-    screens_->setCurrentIndex(empty ? 0 : 1);
+    screens_->setCurrentIndex(empty && workspace_.choice(pageChoice).empty() ? 0 : 1);
     export_->setEnabled(!empty);
     simulated_->setVisible(workspace_.snapshot().simulated());
-    if (!justImported_.empty()) {
+    if (!justImported_.empty() && !empty) {
         tellOfImport(troubledFirst(std::exchange(justImported_, {})));
     }
 }

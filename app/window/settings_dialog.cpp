@@ -17,9 +17,10 @@ SettingsDialog::SettingsDialog(views::Workspace& workspace, QWidget* parent)
     auto* grid = new QGridLayout(this);
     grid->setHorizontalSpacing(12);
     for (const auto* declared : setting::all) {
-        // Choices, the baseline and each test's own lines have their controls on the pages.
+        // Choices, the baseline, the bisection's command and each test's own lines have their controls on the
+        // pages.
         if (declared->type == Setting::Type::choice || declared->key.starts_with("sku") ||
-            declared->keyFor("") != declared->key) {
+            declared == &setting::bisectCommand || declared->keyFor("") != declared->key) {
             continue;
         }
         const auto value = workspace.settings().text(*declared);

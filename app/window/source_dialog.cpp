@@ -48,7 +48,7 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    const auto addButton = [&](const QString& label, auto action) {
+    const auto addButton = [&](const QString& label, const auto& action) {
         auto* button = buttons->addButton(label, QDialogButtonBox::ResetRole);
         button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, this, action);

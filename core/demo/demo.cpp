@@ -8,6 +8,14 @@
 
 namespace faultline::demo {
 
+std::vector<std::string> bisectedNodes() {
+    std::vector<std::string> hosts;
+    for (const int node : nodesOfRack(rackOf(hiddenNcclNode))) {
+        hosts.push_back(hostOf(node));
+    }
+    return hosts;
+}
+
 void write(const std::filesystem::path& folder, std::uint64_t seed) {
     const auto put = [&](const std::filesystem::path& path, const std::string& text) {
         std::error_code error;
@@ -25,6 +33,23 @@ void write(const std::filesystem::path& folder, std::uint64_t seed) {
     for (int rack = 1; rack <= racks; ++rack) {
         put(folder / secondRound / fmt::format("nccl_rack{}.out", rack),
             ncclOutput(nodesOfRack(rack), random));
+    }
+    // Two slow racks were followed up with every pair of their first ten nodes.
+    for (const int rack : {rackOf(slowNcclNode), rackOf(badLink.first)}) {
+        const auto nodes = nodesOfRack(rack);
+        for (std::size_t a = 0; a < 10; ++a) {
+            for (auto b = a + 1; b < 10; ++b) {
+                put(folder / secondRound / "pairs" /
+                        fmt::format("nccl_{}_{}.out", hostOf(nodes[a]), hostOf(nodes[b])),
+                    ncclOutput(std::array{nodes[a], nodes[b]}, random));
+            }
+        }
+    }
+    // The third is being bisected, and its first round is in.
+    const auto bisected = nodesOfRack(rackOf(hiddenNcclNode));
+    for (std::size_t test = 0; test < bisected.size() / 3; ++test) {
+        put(folder / bisectionFolder / fmt::format("bisect-round1-test{}.out", test + 1),
+            ncclOutput(std::span(bisected).subspan(test * 3, 3), random));
     }
 }
 

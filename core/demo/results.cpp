@@ -26,7 +26,7 @@ double gemmTeraflops(int node, int gpu, bool later, stats::Random& random) {
 
 double peakBandwidth(std::span<const int> nodes, stats::Random& random) {
     const auto has = [&](int node) { return std::ranges::count(nodes, node) > 0; };
-    if (has(slowNcclNode)) {
+    if (has(slowNcclNode) || has(hiddenNcclNode)) {
         return random.normal(472, 4);
     }
     if (has(badLink.first) && has(badLink.second)) {

@@ -31,6 +31,8 @@ inline constexpr int untestedNode = 30;
 inline constexpr int warmRack = 9;
 /// Halves the bandwidth of every NCCL run that it is in.
 inline constexpr int slowNcclNode = 62;
+/// The same, in a rack that is still being bisected.
+inline constexpr int hiddenNcclNode = 119;
 /// Each is fast with every node but the other.
 inline constexpr std::pair<int, int> badLink = {182, 187};
 

@@ -1,15 +1,24 @@
 #include "core/inquiry/demo_case.h"
 
 #include "core/demo/demo.h"
+#include "core/inquiry/bisections.h"
 #include "core/model/files.h"
+
+#include <algorithm>
 
 namespace faultline {
 
 std::vector<Source> importDemo(Inquiry& inquiry, Progress& progress) {
     const TemporaryFolder scratch;
-    const std::array folder = {scratch.path() / "demo"};
-    demo::write(folder[0]);
-    return inquiry.import(folder, {}, progress, scratch.path());
+    const auto folder = scratch.path() / "demo";
+    const auto later = scratch.path() / demo::bisectionFolder;
+    demo::write(folder);
+    std::filesystem::rename(folder / demo::bisectionFolder, later);
+    auto outcome = inquiry.import(std::array{folder}, {}, progress, scratch.path());
+    startBisection(inquiry, demoSettings(), demo::bisectedNodes(), {}, bisect::Strategy::fast);
+    std::ranges::move(inquiry.import(std::array{later}, {}, progress, scratch.path()),
+                      std::back_inserter(outcome));
+    return outcome;
 }
 
 Settings demoSettings() {

@@ -1,6 +1,7 @@
 #include "core/inquiry/inquiry.h"
 
 #include "core/ingest/import.h"
+#include "core/inquiry/bisections.h"
 #include "core/model/text.h"
 #include "core/store/case_file.h"
 
@@ -71,7 +72,12 @@ Value Inquiry::document(std::string_view key) const {
     return file_->document(key);
 }
 void Inquiry::saveDocument(std::string_view key, const Value& content) {
-    file_->saveDocument(key, content);
+    changeDocument(key, [&](const Value&) { return content; });
+}
+
+void Inquiry::changeDocument(std::string_view key, const std::function<Value(const Value&)>& change) {
+    file_->changeDocument(key, change);
+    bisectionRevision_ += key == bisectionsDocument ? 1 : 0;
 }
 
 Question Inquiry::ask(Scope scope, Settings settings) {
@@ -93,6 +99,21 @@ outliers::Fleets Inquiry::fleets(const Question& question) {
 
 outliers::Result Inquiry::outliers(const Question& question) {
     return outliers::gradeAll(question.snapshot, fleets(question), question.settings);
+}
+
+nccl::Diagnosed Inquiry::nccl(const Question& question) {
+    const auto settings = nccl::judgingSettings(question.settings);
+    return (question.scope == Scope() ? wholeDiagnosis_ : scopedDiagnosis_)
+        .get({question.snapshot, question.scope, settings}, [&] {
+            return std::make_shared<const nccl::Diagnosis>(
+                nccl::diagnose(question.snapshot, question.scope, settings));
+        });
+}
+
+std::vector<bisect::Bisected> Inquiry::bisections(const Question& question) {
+    const QuestionKey key{question.snapshot, {}, nccl::judgingSettings(question.settings)};
+    return bisections_.get({key, bisectionRevision_, question.settings.text(setting::bisectCommand)},
+                           [&] { return bisectionsOf(*this, question); });
 }
 
 } // namespace faultline

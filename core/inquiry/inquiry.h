@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/analysis/bisect/status.h"
+#include "core/analysis/nccl/diagnosis.h"
 #include "core/analysis/outliers/grade.h"
 #include "core/ingest/tables/table_preview.h"
 #include "core/model/progress.h"
@@ -54,12 +56,17 @@ public:
     void saveSettings(const Settings& settings);
     Value document(std::string_view key) const;
     void saveDocument(std::string_view key, const Value& content);
+    /// In one transaction. `change` must not use the case.
+    void changeDocument(std::string_view key, const std::function<Value(const Value&)>& change);
 
     /// The case as it stands, under these settings' topology.
     Question ask(Scope scope, Settings settings);
 
     outliers::Fleets fleets(const Question& question);
     outliers::Result outliers(const Question& question);
+    nccl::Diagnosed nccl(const Question& question);
+    /// The last is the one in progress.
+    std::vector<bisect::Bisected> bisections(const Question& question);
 
 private:
     template <typename Key, typename Answer>
@@ -87,6 +94,11 @@ private:
     std::atomic<std::uint64_t> revision_ = 0;
     Memo<std::tuple<std::uint64_t, std::string, std::string>, std::shared_ptr<const Snapshot>> snapshot_;
     Memo<QuestionKey, outliers::Fleets> fleets_;
+    /// A bisection asks about the whole case while a page asks about the selection.
+    Memo<QuestionKey, nccl::Diagnosed> wholeDiagnosis_;
+    Memo<QuestionKey, nccl::Diagnosed> scopedDiagnosis_;
+    std::atomic<std::uint64_t> bisectionRevision_ = 0;
+    Memo<std::tuple<QuestionKey, std::uint64_t, std::string>, std::vector<bisect::Bisected>> bisections_;
 };
 
 } // namespace faultline

@@ -3,6 +3,10 @@
 #include "core/analysis/outliers/sections.h"
 #include "core/model/text.h"
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+
 namespace faultline {
 namespace {
 
@@ -16,20 +20,57 @@ std::string placeOfNode(const Topology& topology, NodeId node) {
     return parts.empty() ? "no topology" : join(parts, " · ");
 }
 
-Section membersOf(const Answers& answers, std::span<const NodeId> nodes) {
-    using outliers::Category;
-    Section section{"Its nodes"};
-    for (const auto category : {std::optional(Category::ghr), {Category::warning}, {}, {Category::healthy}}) {
-        std::vector<NodeId> alike;
-        std::ranges::copy_if(nodes, std::back_inserter(alike),
-                             [&](NodeId node) { return answers.outliers.categoryOf(node) == category; });
-        const auto term = category ? termOf(*category) : Term{"", "Not tested", Tone::unknown};
-        if (!alike.empty()) {
-            section.blocks.emplace_back(
-                Remark{term.tone, std::string(term.label) + ": " + answers.snapshot().list(alike, 24)});
+/// The worst that any analysis says of a node.
+Term standingOf(const Answers& answers, NodeId node) {
+    const auto category = answers.outliers.categoryOf(node);
+    const auto& runs = answers.nccl->runsOfNode[indexOf(node)];
+    const bool passedNccl = !runs.empty() && answers.nccl->judgement.runs[runs.back()].passes();
+    auto worst = category || passedNccl ? termOf(category.value_or(outliers::Category::healthy))
+                                        : Term{"not_tested", "Not tested", Tone::unknown};
+    if (const auto blamed = answers.nccl->standingOf(node); blamed && worst.tone != Tone::bad) {
+        worst = *blamed;
+    }
+    for (const auto& bisection : answers.bisections) {
+        // Its bad nodes come first.
+        for (auto each = bisection->nodes.begin();
+             each != bisection->nodes.end() && each->standing.tone == Tone::bad; ++each) {
+            worst = each->ref == Ref(node) && worst.tone != Tone::bad
+                        ? Term{"convicted", "Convicted by bisection", Tone::bad}
+                        : worst;
         }
     }
+    return worst;
+}
+
+Section membersOf(const Answers& answers, std::span<const NodeId> nodes) {
+    std::map<std::pair<Tone, std::string_view>, std::vector<NodeId>, std::greater<>> alike;
+    for (const auto node : nodes) {
+        const auto standing = standingOf(answers, node);
+        alike[{standing.tone, standing.label}].push_back(node);
+    }
+    Section section{"Its nodes"};
+    for (const auto& [standing, members] : alike) {
+        section.blocks.emplace_back(Remark{standing.first, std::string(standing.second) + ": " +
+                                                               answers.snapshot().list(members, 24)});
+    }
     return section;
+}
+
+/// What NCCL's blame and the bisections add, before the outlier tests if they accuse the subject.
+void addNccl(const Answers& answers, Ref subject, std::vector<Section>& sections) {
+    auto added = nccl::inspect(*answers.nccl, subject, gemmLookup(answers.outliers));
+    bool accused = subject.kind == Ref::Kind::run ||
+                   (subject.kind == Ref::Kind::node && answers.nccl->standingOf(idAt<NodeId>(subject.id)));
+    for (const auto& bisection : answers.bisections) {
+        if (const auto node = std::ranges::find(bisection->nodes, subject, &bisect::Status::Node::ref);
+            node != bisection->nodes.end()) {
+            added.push_back(
+                {"Bisection",
+                 {Remark{node->standing.tone, std::string(node->standing.label) + ": " + node->reason}}});
+            accused = accused || node->standing.tone == Tone::bad;
+        }
+    }
+    sections.insert(accused ? sections.begin() : sections.end(), added.begin(), added.end());
 }
 
 } // namespace
@@ -40,28 +81,70 @@ std::string sizeOf(const Snapshot& snapshot) {
 }
 
 Answers answer(Inquiry& inquiry, Question question) {
-    auto outliers = inquiry.outliers(question);
-    return {std::move(question), std::move(outliers)};
+    return {question, inquiry.outliers(question), inquiry.nccl(question), inquiry.bisections(question)};
+}
+
+Answers noAnswers() {
+    const auto snapshot = std::make_shared<const Snapshot>();
+    return {{snapshot}, {snapshot}, std::make_shared<nccl::Diagnosis>(nccl::diagnose(snapshot, {}, {}))};
+}
+
+nccl::GemmLookup gemmLookup(const outliers::Result& result) {
+    return [tests = result.tests](NodeId node) {
+        std::optional<bool> low;
+        for (const auto& test : tests) {
+            const auto& fleet = *test->fleet;
+            for (std::size_t at = 0; fleet.metric.name == gemmTest && at < fleet.subjects.size(); ++at) {
+                if (const auto& subject = fleet.subjects[at]; subject.ref == Ref(node) && subject.value) {
+                    // A peer flag alone may be chance, and would send the engineer after the wrong part.
+                    const double line = test->thresholds.warn.value_or(
+                        fleet.summary ? fleet.summary->median * 0.98 : HUGE_VAL);
+                    low = low.value_or(false) ||
+                          (test->grades[at].category != outliers::Category::healthy && *subject.value < line);
+                }
+            }
+        }
+        return low;
+    };
+}
+
+std::vector<Remark> headlines(const Answers& answers) {
+    auto remarks = outliers::headlines(answers.outliers);
+    const auto add = [&](const std::vector<Remark>& more) {
+        std::ranges::copy_if(more, std::back_inserter(remarks), [](const Remark& remark) {
+            return remark.tone == Tone::bad || remark.tone == Tone::warning;
+        });
+    };
+    add(nccl::headlines(*answers.nccl, gemmLookup(answers.outliers)));
+    for (const auto& bisection : answers.bisections) {
+        add(bisection->remarks);
+    }
+    std::ranges::stable_partition(remarks, [](const Remark& remark) { return remark.tone == Tone::bad; });
+    if (remarks.size() > 1) {
+        std::erase_if(remarks, [](const Remark& remark) { return remark.tone == Tone::good; });
+    }
+    return remarks;
 }
 
 std::vector<std::pair<Tone, std::string>> badgesOf(const Answers& answers, Ref subject) {
-    using outliers::Category;
-    const auto own = answers.outliers.categoryOf(subject);
     std::vector<std::pair<Tone, std::string>> badges;
-    if (subject.kind == Ref::Kind::group) {
-        const auto& nodes = answers.snapshot().topology().group(idAt<GroupId>(subject.id)).nodes;
-        for (const auto category : {Category::warning, Category::ghr}) {
-            if (const auto count = std::ranges::count(
-                    nodes, category, [&](NodeId node) { return answers.outliers.categoryOf(node); });
-                count > 0) {
-                badges.emplace_back(termOf(category).tone, std::to_string(count));
-            }
+    if (subject.kind != Ref::Kind::group) {
+        if (const auto tone = standingOf(answers, idAt<NodeId>(subject.id)).tone; tone != Tone::good) {
+            badges.emplace_back(tone, "");
         }
-        if (own.value_or(Category::healthy) != Category::healthy) {
-            badges.emplace_back(termOf(*own).tone, "NCCL");
+        return badges;
+    }
+    std::map<Tone, std::size_t> counts;
+    for (const auto node : answers.snapshot().topology().group(idAt<GroupId>(subject.id)).nodes) {
+        ++counts[standingOf(answers, node).tone];
+    }
+    for (const auto tone : {Tone::warning, Tone::bad}) {
+        if (counts[tone] > 0) {
+            badges.emplace_back(tone, std::to_string(counts[tone]));
         }
-    } else if (own != Category::healthy) {
-        badges.emplace_back(own ? termOf(*own).tone : Tone::unknown, "");
+    }
+    if (const auto own = answers.outliers.categoryOf(subject); own && own != outliers::Category::healthy) {
+        badges.emplace_back(termOf(*own).tone, "NCCL");
     }
     return badges;
 }
@@ -71,7 +154,7 @@ Inspection inspect(const Answers& answers, Ref subject, std::string_view firstTe
     const auto& topology = snapshot.topology();
     if (!subject) {
         Section summary{"", {}};
-        for (auto& remark : outliers::headlines(answers.outliers)) {
+        for (auto& remark : headlines(answers)) {
             summary.blocks.emplace_back(std::move(remark));
         }
         const Section hint{"Evidence",
@@ -81,6 +164,7 @@ Inspection inspect(const Answers& answers, Ref subject, std::string_view firstTe
     }
     Inspection inspection{.name = snapshot.name(subject),
                           .sections = outliers::inspect(answers.outliers, subject, firstTest)};
+    addNccl(answers, subject, inspection.sections);
     if (const auto category = answers.outliers.categoryOf(subject)) {
         inspection.status = termOf(*category);
     }
@@ -88,10 +172,9 @@ Inspection inspect(const Answers& answers, Ref subject, std::string_view firstTe
         const auto node = idAt<NodeId>(subject.id);
         inspection.name = snapshot.host(node);
         inspection.place = placeOfNode(topology, node);
-        if (!ScopeFilter(answers.question.scope, snapshot).has(node)) {
-            inspection.status = {"outside", "Outside the selection", Tone::unknown};
-        }
-        inspection.status = inspection.status.value_or(Term{"not_tested", "Not tested", Tone::unknown});
+        inspection.status = answers.nccl->shows(node)
+                                ? standingOf(answers, node)
+                                : Term{"outside", "Outside the selection", Tone::unknown};
     } else if (subject.kind == Ref::Kind::group) {
         const auto& group = topology.group(idAt<GroupId>(subject.id));
         inspection.place = topology.levels()[group.level] + " of " + counted(group.nodes.size(), "node");

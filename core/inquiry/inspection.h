@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/nccl/describe.h"
 #include "core/inquiry/inquiry.h"
 
 namespace faultline {
@@ -8,11 +9,23 @@ namespace faultline {
 struct Answers {
     Question question;
     outliers::Result outliers;
+    nccl::Diagnosed nccl;
+    /// The last is the one in progress.
+    std::vector<bisect::Bisected> bisections;
 
     const Snapshot& snapshot() const { return *question.snapshot; }
 };
 
 Answers answer(Inquiry& inquiry, Question question);
+/// Those of a case with nothing in it.
+Answers noAnswers();
+
+/// A node's GEMM result is low if it is past the warn line or, with no such line, 2% under the median and
+/// flagged.
+nccl::GemmLookup gemmLookup(const outliers::Result& result);
+
+/// What every analysis comes to, in a few sentences.
+std::vector<Remark> headlines(const Answers& answers);
 
 /// "216 nodes in 12 racks"
 std::string sizeOf(const Snapshot& snapshot);

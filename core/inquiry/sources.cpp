@@ -4,6 +4,8 @@
 #include "core/model/number.h"
 #include "core/model/text.h"
 
+#include <algorithm>
+
 namespace faultline {
 
 std::vector<std::string> notesOn(const Source& source) {

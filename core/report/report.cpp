@@ -38,12 +38,19 @@ Value asData(Inquiry& inquiry, const Question& question, const std::string& titl
     for (const auto& [key, value] : question.settings.chosen()) {
         settings.emplace_back(key, value);
     }
+    const auto answers = answer(inquiry, question);
+    Value::List bisections;
+    for (const auto& bisection : answers.bisections) {
+        bisections.emplace_back(bisect::toValue(*bisection));
+    }
     return Value::Record{{"title", title},
                          {"version", version()},
                          {"simulated", question.snapshot->simulated()},
                          {"selection", question.scope.describe()},
                          {"settings", std::move(settings)},
-                         {"tests", outliers::toValue(inquiry.outliers(question))},
+                         {"tests", outliers::toValue(answers.outliers)},
+                         {"nccl", nccl::toValue(answers.nccl, gemmLookup(answers.outliers))},
+                         {"bisections", std::move(bisections)},
                          {"sources", sourceTable(question.snapshot->sources()).records()}};
 }
 
@@ -61,7 +68,17 @@ Report compose(Inquiry& inquiry, const Question& question, std::string title) {
     }
     report.about.push_back({"Made", fmt::format("{} by Faultline {}", displayTime(now()), version())});
 
-    report.sections = outliers::describe(inquiry.outliers(question), outliers::Depth::report);
+    const auto answers = answer(inquiry, question);
+    const auto findings = headlines(answers);
+    report.sections = {{"Findings", {findings.begin(), findings.end()}}};
+    const auto append = [&](std::vector<Section> more) {
+        std::ranges::move(more, std::back_inserter(report.sections));
+    };
+    append(outliers::describe(answers.outliers, outliers::Depth::report));
+    append(nccl::describe(answers.nccl, gemmLookup(answers.outliers), true));
+    for (const auto& bisection : answers.bisections) {
+        append({bisect::describe(bisection, true)});
+    }
     report.sections.push_back(inputs(question));
     auto& opening = report.sections[0].blocks;
     opening.insert(opening.begin(), snapshot.remarks().begin(), snapshot.remarks().end());

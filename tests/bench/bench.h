@@ -14,5 +14,6 @@ void report(std::string_view what, const std::vector<double>& milliseconds, doub
             double p95Target = 0);
 
 void outliers();
+void nccl();
 
 } // namespace faultline::bench

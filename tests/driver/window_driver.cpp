@@ -5,6 +5,8 @@
 #include <QTest>
 #include <QtWidgets>
 
+#include <algorithm>
+
 namespace faultline::testing {
 namespace {
 

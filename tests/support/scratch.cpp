@@ -7,6 +7,8 @@
 
 #include <QProcess>
 
+#include <algorithm>
+
 namespace faultline::testing {
 
 std::filesystem::path Scratch::put(std::string_view name, std::string_view content) const {

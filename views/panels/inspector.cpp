@@ -75,8 +75,11 @@ void Inspector::present(const Inspection& inspection) {
     status_->setVisible(inspection.status.has_value());
     if (const auto& status = inspection.status) {
         status_->setText(qs(report::symbolOf(status->tone)) + " " + qs(status->label));
+        // See-through, so that it suits either theme.
+        auto tint = colours().of(status->tone);
+        tint.setAlpha(64);
         status_->setStyleSheet("padding: 3px 9px; border-radius: 10px; background: " +
-                               colours().wash(status->tone, 0.25).name());
+                               tint.name(QColor::HexArgb));
     }
     narrow_->setVisible(workspace_->focus().kind == Ref::Kind::group);
     body_->setSections(inspection.sections);

@@ -7,6 +7,8 @@
 
 #include <QtWidgets>
 
+#include <algorithm>
+
 namespace faultline::views {
 
 SearchBox::SearchBox(Workspace& workspace, QWidget* parent) : QLineEdit(parent), workspace_(&workspace) {

@@ -115,6 +115,7 @@ void TopologyPanel::rebuild() {
     clear();
     items_.clear();
     std::vector<NodeId> nodes;
+    nodes.reserve(workspace_->snapshot().nodeCount());
     for (std::size_t node = 0; node < workspace_->snapshot().nodeCount(); ++node) {
         nodes.push_back(idAt<NodeId>(node));
     }

@@ -1,9 +1,12 @@
 #include "views/plots/chart_drawing.h"
 
 #include "core/model/number.h"
+#include "core/model/text.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>
+
+#include <algorithm>
 
 namespace faultline::plots {
 namespace {
@@ -34,7 +37,9 @@ protected:
         }
         QVector<double> ticks;
         const double factor =
-            scale_ == Axis::Scale::logCount ? 10 : (range.upper / range.lower > 1e4 ? 32 : 4);
+            scale_ == Axis::Scale::logCount
+                ? 10
+                : (range.upper / range.lower > 1e7 ? 1024 : (range.upper / range.lower > 500 ? 32 : 4));
         for (int power = 0; power < 40 && std::pow(factor, power) <= range.upper; ++power) {
             ticks.push_back(std::pow(factor, power));
         }
@@ -98,7 +103,20 @@ QRectF freePlace(QRectF label, QPointF step, std::vector<QRectF>& taken) {
 void configureAxis(QCPAxis& axis, const Axis& wanted) {
     const bool logarithmic = wanted.scale == Axis::Scale::logCount || wanted.scale == Axis::Scale::bytes;
     axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis.setTicker(QSharedPointer<Ticker>::create(wanted.scale));
+    if (wanted.scale == Axis::Scale::names) {
+        constexpr std::size_t mostNames = 18;
+        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        for (std::size_t at = 0; at < wanted.names.size();
+             at += (wanted.names.size() + mostNames - 1) / mostNames) {
+            ticker->addTick(static_cast<double>(at), qs(shortened(wanted.names[at], 10)));
+        }
+        axis.setTicker(ticker);
+    } else {
+        axis.setTicker(QSharedPointer<Ticker>::create(wanted.scale));
+    }
+    axis.setTickLabelRotation(wanted.names.size() > 3 ? -90 : 0);
+    axis.grid()->setVisible(wanted.scale != Axis::Scale::names);
+    axis.setRangeReversed(false);
     axis.setLabel(qs(wanted.label));
     axis.setRange(wanted.min, wanted.max);
 }
@@ -212,8 +230,11 @@ void ChartDrawing::drawHighlights(QCPPainter& painter, const Look& look) const {
             }
             continue;
         }
-        for (const auto& point :
-             series.style == Series::Style::bars ? std::span<const Point>() : series.points) {
+        for (const auto& point : series.points) {
+            // A bar of a histogram stands for many, and its rug shows the one.
+            if (series.style == Series::Style::bars && point.item.ref.kind != Ref::Kind::run) {
+                continue;
+            }
             if (look.highlights(point.item.ref)) {
                 painter.setRenderHint(QPainter::Antialiasing);
                 painter.setPen(QPen(look.colours->ink, 1.6));

@@ -3,6 +3,7 @@
 #include "views/plots/drawing.h"
 
 class QCPAxis;
+class QPen;
 
 namespace faultline::plots {
 

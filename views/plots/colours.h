@@ -25,6 +25,11 @@ struct Colours {
     /// The tone, faded into the surface: 0 is the surface and 1 the tone.
     QColor wash(Tone tone, double strength) const;
 
+    /// For a cell of a map or a matrix, where what is fine steps back.
+    QColor fill(Tone tone) const {
+        return wash(tone, tone == Tone::good ? 0.38 : (tone == Tone::unknown ? 0.18 : 1));
+    }
+
     static const Colours& light();
     static const Colours& dark();
     static const Colours& of(const QPalette& palette);

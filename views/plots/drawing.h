@@ -5,6 +5,7 @@
 
 #include <QRect>
 
+#include <algorithm>
 #include <span>
 
 class QCPPainter;

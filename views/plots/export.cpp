@@ -21,7 +21,9 @@ std::string paintPng(const Figure& figure, QSize size) {
 }
 
 std::string paintForReport(const Figure& figure) {
-    return paintPng(figure, {532, 280});
+    const auto* tree = std::get_if<Tree>(&figure.body);
+    return paintPng(figure, tree != nullptr ? QSize(1064, 60 + (58 * static_cast<int>(tree->rows.size())))
+                                            : QSize(532, 280));
 }
 
 void saveFigure(const Figure& figure, QSize size, const std::filesystem::path& path) {

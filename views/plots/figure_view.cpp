@@ -62,7 +62,7 @@ bool FigureView::eventFilter(QObject* /*watched*/, QEvent* event) {
     case QEvent::MouseMove: return moveTo(mouse->pos(), mouse->buttons().testFlag(Qt::LeftButton));
     case QEvent::MouseButtonRelease: return mouse->button() == Qt::LeftButton && release(mouse->pos());
     case QEvent::MouseButtonDblClick: plot_->resetZoom(); return true;
-    case QEvent::Wheel: return plot_->chart() == nullptr;
+    case QEvent::Wheel: return !plot_->zooms();
     case QEvent::Leave: plot_->setActiveHandle(dragged_ ? dragged_->handle : ""); return false;
     default: return false;
     }
@@ -74,7 +74,7 @@ bool FigureView::press(QPoint position) {
     if (const auto* guide = plot_->chart() != nullptr ? plot_->chart()->guideAt(position) : nullptr) {
         dragged_ = *guide;
     }
-    return dragged_ || plot_->chart() == nullptr;
+    return dragged_ || !plot_->zooms();
 }
 
 bool FigureView::moveTo(QPoint position, bool buttonDown) {
@@ -141,8 +141,7 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
     QMenu menu;
     menu.addAction(tr("Save as PNG…"), this, [this] { save("png"); });
     menu.addAction(tr("Save as PDF…"), this, [this] { save("pdf"); });
-    menu.addAction(tr("Reset zoom"), this, [this] { plot_->resetZoom(); })
-        ->setEnabled(plot_->chart() != nullptr);
+    menu.addAction(tr("Reset zoom"), this, [this] { plot_->resetZoom(); })->setEnabled(plot_->zooms());
     menu.exec(event->globalPos());
 }
 

@@ -99,9 +99,10 @@ void MapDrawing::draw(QCPPainter& painter, const QRect& area, const Look& look) 
     layOut(area, painter.fontMetrics());
     drawLabels(painter, look);
     const auto& colours = *look.colours;
-    std::array<QColor, 7> fills = colours.tones;
-    fills[indexOf(Tone::good)] = colours.wash(Tone::good, 0.38);
-    fills[indexOf(Tone::unknown)] = colours.wash(Tone::unknown, 0.18);
+    std::array<QColor, 7> fills;
+    for (std::size_t tone = 0; tone < fills.size(); ++tone) {
+        fills.at(tone) = colours.fill(idAt<Tone>(tone));
+    }
 
     const double size = std::min(layout_.cell.width(), layout_.cell.height());
     std::vector<QRect> bad;

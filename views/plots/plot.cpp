@@ -1,7 +1,10 @@
 #include "views/plots/plot.h"
 
+#include "core/model/value.h"
 #include "views/plots/map_drawing.h"
+#include "views/plots/matrix_drawing.h"
 #include "views/plots/qt_text.h"
+#include "views/plots/tree_drawing.h"
 
 namespace faultline::plots {
 namespace {
@@ -61,30 +64,51 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
 
 void Plot::setFigure(Figure figure, bool holdAxes) {
     figure_ = std::move(figure);
-    const auto* chartBody = figure_.absence.empty() ? std::get_if<Chart>(&figure_.body) : nullptr;
-    drawing_.reset();
-    if (chartBody != nullptr) {
-        drawing_ = std::make_unique<ChartDrawing>(*chartBody, *xAxis, *yAxis);
-        // New results on the same axes keep the user's zoom.
-        if (!holdAxes && axes_ != std::pair(chartBody->x, chartBody->y)) {
-            resetZoom();
-        }
-    } else if (const auto* map = std::get_if<CellMap>(&figure_.body);
-               map != nullptr && figure_.absence.empty()) {
-        drawing_ = std::make_unique<MapDrawing>(*map);
+    QMargins margins(padding, headerHeight, padding + 2,
+                     padding + (figure_.legend.empty() ? 0 : legendRowHeight));
+    drawing_ = std::visit<std::unique_ptr<Drawing>>(
+        Overloaded{[&](const Chart& body) {
+                       margins.setBottom(padding);
+                       return std::make_unique<ChartDrawing>(body, *xAxis, *yAxis);
+                   },
+                   [&](const Matrix& body) {
+                       margins.setLeft(padding +
+                                       MatrixDrawing::labelWidth(body, QFontMetrics(sized(font(), 10))));
+                       return std::make_unique<MatrixDrawing>(body, *xAxis, *yAxis);
+                   },
+                   [](const CellMap& body) { return std::make_unique<MapDrawing>(body); },
+                   [](const Tree& body) { return std::make_unique<TreeDrawing>(body); }},
+        figure_.body);
+    if (!figure_.absence.empty()) {
+        drawing_.reset();
     }
-    xAxis->setVisible(chartBody != nullptr);
-    yAxis->setVisible(chartBody != nullptr);
-    const int legendRoom = chartBody == nullptr && !figure_.legend.empty() ? legendRowHeight : 0;
-    axisRect()->setMinimumMargins({padding, headerHeight, padding + 2, padding + legendRoom});
+    // New results on the same axes keep the user's zoom.
+    if (!holdAxes && axes_ != wantedAxes()) {
+        resetZoom();
+    }
+    xAxis->setVisible(chart() != nullptr);
+    yAxis->setVisible(chart() != nullptr);
+    axisRect()->setMinimumMargins(margins);
     invalidate();
 }
 
+std::optional<std::pair<Axis, Axis>> Plot::wantedAxes() const {
+    if (const auto* body = drawing_ ? std::get_if<Chart>(&figure_.body) : nullptr) {
+        return std::pair(body->x, body->y);
+    }
+    if (const auto* body = drawing_ ? std::get_if<Matrix>(&figure_.body) : nullptr) {
+        const Axis members{"", 0, static_cast<double>(body->members.size())};
+        return std::pair(members, members);
+    }
+    return std::nullopt;
+}
+
 void Plot::resetZoom() {
-    if (const auto* body = std::get_if<Chart>(&figure_.body)) {
-        axes_ = {body->x, body->y};
-        configureAxis(*xAxis, body->x);
-        configureAxis(*yAxis, body->y);
+    axes_ = wantedAxes();
+    if (axes_) {
+        configureAxis(*xAxis, axes_->first);
+        configureAxis(*yAxis, axes_->second);
+        yAxis->setRangeReversed(chart() == nullptr);
         invalidate();
     }
 }

@@ -17,6 +17,7 @@ public:
     void setHighlighted(std::vector<Ref> refs);
     void setActiveHandle(std::string handle);
     void resetZoom();
+    bool zooms() const { return axes_.has_value(); }
 
     const Figure& figure() const { return figure_; }
     /// Null when the figure has nothing to draw.
@@ -32,6 +33,7 @@ protected:
 
 private:
     class Body;
+    std::optional<std::pair<Axis, Axis>> wantedAxes() const;
     void drawHeader(QCPPainter& painter) const;
 
     Figure figure_;

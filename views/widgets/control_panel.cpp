@@ -16,7 +16,7 @@ public:
         slider_->setSingleStep(steps / 120);
         slider_->setPageStep(steps / 12);
         typed_->setAlignment(Qt::AlignRight);
-        typed_->setFixedWidth(66);
+        typed_->setFixedWidth(78);
         typed_->setPlaceholderText(tr("none"));
         panel->grid_->addWidget(label_, line, 0);
         panel->grid_->addWidget(slider_, line, 1);
@@ -58,6 +58,7 @@ public:
             control.value ? qs(exactNumber(roundTo(*control.value, control.decimals + 2))) : QString();
         if (!typed_->isModified() && text != typed_->text()) {
             typed_->setText(text);
+            typed_->setCursorPosition(0);
         }
     }
 

@@ -8,10 +8,10 @@ namespace faultline::views {
 
 EmptyState::EmptyState(const QString& title, const QString& explanation, const QString& commands,
                        QWidget* parent)
-    : QWidget(parent), buttons_(new QHBoxLayout) {
+    : QWidget(parent), buttons_(new QHBoxLayout), inside_(new QVBoxLayout) {
     auto* card = new QFrame;
     card->setProperty("card", true);
-    card->setFixedWidth(600);
+    card->setFixedWidth(640);
     auto* text = plainLabel(explanation, "soft");
     text->setWordWrap(true);
     auto* shell = plainLabel(commands);
@@ -20,19 +20,24 @@ EmptyState::EmptyState(const QString& title, const QString& explanation, const Q
 
     buttons_->addStretch();
 
-    auto* inside = new QVBoxLayout(card);
-    inside->setContentsMargins(28, 26, 28, 24);
-    inside->setSpacing(14);
-    inside->addWidget(plainLabel(title, "title"));
-    inside->addWidget(text);
-    inside->addLayout(buttons_);
-    inside->addWidget(shell);
+    card->setLayout(inside_);
+    inside_->setContentsMargins(28, 26, 28, 24);
+    inside_->setSpacing(14);
+    inside_->addWidget(plainLabel(title, "title"));
+    inside_->addWidget(text);
+    inside_->addLayout(buttons_);
+    inside_->addWidget(shell);
+    shell->setHidden(commands.isEmpty());
     auto* layout = new QGridLayout(this);
     layout->addWidget(card, 1, 1);
     for (const int edge : {0, 2}) {
         layout->setRowStretch(edge, 2 + edge);
         layout->setColumnStretch(edge, 1);
     }
+}
+
+void EmptyState::addForm(QLayout* form) {
+    inside_->insertLayout(inside_->indexOf(buttons_), form);
 }
 
 void EmptyState::addButton(QWidget* button) {

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 class QHBoxLayout;
+class QVBoxLayout;
 
 namespace faultline::views {
 
@@ -12,10 +13,13 @@ public:
     EmptyState(const QString& title, const QString& explanation, const QString& commands,
                QWidget* parent = nullptr);
 
+    /// Above the buttons.
+    void addForm(QLayout* form);
     void addButton(QWidget* button);
 
 private:
     QHBoxLayout* buttons_;
+    QVBoxLayout* inside_;
 };
 
 } // namespace faultline::views

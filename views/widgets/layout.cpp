@@ -23,6 +23,22 @@ QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair
     return whole;
 }
 
+QVBoxLayout* pageLayout(QWidget* page) {
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(10, 8, 10, 8);
+    layout->setSpacing(8);
+    return layout;
+}
+
+QWidget* inCard(QWidget* content) {
+    auto* card = new QFrame;
+    card->setProperty("card", true);
+    auto* layout = new QVBoxLayout(card);
+    layout->setContentsMargins(12, 9, 4, 6);
+    layout->addWidget(content);
+    return card;
+}
+
 QWidget* labelled(std::string_view label, QWidget* control) {
     auto* pair = new QWidget;
     auto* row = new QHBoxLayout(pair);

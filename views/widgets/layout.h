@@ -6,6 +6,7 @@
 #include <string_view>
 
 class QSplitter;
+class QVBoxLayout;
 
 namespace faultline::views {
 
@@ -19,6 +20,10 @@ Widget* named(const char* name) {
 
 /// Each part comes with its share of the room.
 QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> parts);
+
+/// A column with the margins that every page has.
+QVBoxLayout* pageLayout(QWidget* page);
+QWidget* inCard(QWidget* content);
 
 /// `control` with a quiet label before it.
 QWidget* labelled(std::string_view label, QWidget* control);

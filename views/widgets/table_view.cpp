@@ -10,6 +10,8 @@
 
 #include <QtWidgets>
 
+#include <algorithm>
+
 namespace faultline::views {
 namespace {
 
@@ -40,7 +42,7 @@ public:
             area.setLeft(area.left() + markRoom);
         }
         auto text = index.data().toString().replace('\n', ' ');
-        if (text.size() * option.fontMetrics.averageCharWidth() * 3 > area.width() * 2) {
+        if (text.size() * option.fontMetrics.averageCharWidth() * 3 > qsizetype{area.width()} * 2) {
             text = option.fontMetrics.elidedText(text, index.column() == 0 ? Qt::ElideMiddle : Qt::ElideRight,
                                                  area.width());
         }
@@ -90,7 +92,7 @@ TableView::TableView(QWidget* parent)
     filter_->setPlaceholderText(tr("Filter"));
     filter_->setAccessibleName(tr("Filter the table"));
     filter_->setClearButtonEnabled(true);
-    filter_->setMaximumWidth(150);
+    filter_->setFixedWidth(96);
     title_->setMinimumWidth(1);
     count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* csv = new QToolButton;
@@ -211,6 +213,12 @@ void TableView::showRow(std::size_t row) {
     const auto index = model_->index(static_cast<int>(row), 0);
     grid_->setCurrentIndex(index);
     grid_->scrollTo(index, QAbstractItemView::PositionAtCenter);
+}
+
+void TableView::addFooter(QLayout* footer) {
+    footer->setContentsMargins(4, 4, 4, 6);
+    footer->setSpacing(6);
+    static_cast<QVBoxLayout*>(layout())->addLayout(footer);
 }
 
 void TableView::showCount() {

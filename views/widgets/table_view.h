@@ -22,6 +22,7 @@ public:
     /// Selects the row of the first of these that has one.
     void setHighlighted(std::vector<Ref> refs);
     void showRow(std::size_t row);
+    void addFooter(QLayout* footer);
 
     TableModel& model() { return *model_; }
     QTableView& grid() { return *grid_; }

@@ -9,7 +9,7 @@ class QLabel;
 namespace faultline::views {
 
 /// Sets the application's style, font, palette and style sheet.
-void applyTheme(const plots::Colours& colours);
+void applyTheme(const plots::Colours& theme);
 /// Sets the font alone, which is all that reports need.
 void applyFont();
 

@@ -1,5 +1,6 @@
 #include "views/workspace/workspace.h"
 
+#include "core/inquiry/bisections.h"
 #include "core/inquiry/demo_case.h"
 #include "core/model/error.h"
 #include "views/plots/qt_text.h"
@@ -10,11 +11,6 @@ namespace {
 constexpr std::string_view selectionDocument = "window.selection";
 constexpr std::string_view choicesDocument = "window.choices";
 constexpr int saveDelayMilliseconds = 400;
-
-std::shared_ptr<const Answers> noAnswers() {
-    auto snapshot = std::make_shared<const Snapshot>();
-    return std::make_shared<const Answers>(Answers{{snapshot}, {snapshot}});
-}
 
 } // namespace
 
@@ -50,13 +46,22 @@ private:
     int gesture_;
 };
 
-Workspace::Workspace(QObject* parent) : QObject(parent), answers_(noAnswers()) {
+Workspace::Workspace(QObject* parent)
+    : QObject(parent), answers_(std::make_shared<const Answers>(noAnswers())) {
     saveTimer_.setSingleShot(true);
     saveTimer_.setInterval(saveDelayMilliseconds);
     connect(&saveTimer_, &QTimer::timeout, this, &Workspace::save);
     connect(&file_, &OpenCase::opened, this, &Workspace::load);
     connect(&file_, &OpenCase::saved, this, &Workspace::analyse);
-    connect(&file_, &OpenCase::sourcesChanged, this, &Workspace::analyse);
+    connect(&file_, &OpenCase::sourcesChanged, this, [this] {
+        // The round that new runs lead to is kept at once, since the user may queue its tests.
+        file_.write([settings = state_.settings](Inquiry& inquiry) {
+            if (!inquiry.document(bisectionsDocument).isNull()) {
+                changeBisection(inquiry, settings);
+            }
+        });
+        analyse();
+    });
     connect(&file_.work(), &Background::failed, this, &Workspace::failed);
     connect(&analysis_, &Background::failed, this, &Workspace::failed);
 }
@@ -111,7 +116,7 @@ void Workspace::load() {
     for (const auto& [key, value] : choices.fields()) {
         choices_[key] = value.text();
     }
-    publish(noAnswers());
+    publish(std::make_shared<const Answers>(noAnswers()));
     emit stateChanged();
     emit choiceChanged();
     analyse();
@@ -153,6 +158,13 @@ void Workspace::setScope(Scope scope) {
 
 void Workspace::setFocus(Ref ref) {
     edit(tr("click"), [&](ViewState& state) { state.focus = Focus::on(ref, snapshot()); });
+}
+
+void Workspace::change(std::function<void(Inquiry&, const Settings&)> work) {
+    file_.work().enqueue([this, work = std::move(work), settings = state_.settings](Progress&) {
+        work(*file_.inquiry(), settings);
+        return [this] { analyse(); };
+    });
 }
 
 void Workspace::beginGesture() {
@@ -211,6 +223,18 @@ std::vector<Ref> Workspace::highlighted() const {
         if (const auto group = topology.groupOf(idAt<NodeId>(focus_.id), level)) {
             refs.emplace_back(*group);
         }
+    }
+    constexpr std::size_t mostRuns = 20;
+    if (focus_.kind == Ref::Kind::node) {
+        const auto& runs = answers_->nccl->runsOfNode[focus_.id];
+        for (const auto at : std::span(runs).first(std::min(runs.size(), mostRuns))) {
+            refs.emplace_back(answers_->nccl->judgement.runs[at].id);
+        }
+    }
+    if (const auto nodes = focus_.kind == Ref::Kind::run ? snapshot().run(idAt<RunId>(focus_.id)).nodes()
+                                                         : std::vector<NodeId>();
+        nodes.size() == 2) {
+        refs.insert(refs.end(), nodes.begin(), nodes.end());
     }
     return refs;
 }

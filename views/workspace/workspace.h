@@ -39,6 +39,8 @@ public:
     void set(std::string_view key, std::string_view value);
     void setScope(Scope scope);
     void setFocus(Ref ref);
+    /// A change to the case itself, such as a step of a bisection. The answers follow when it is done.
+    void change(std::function<void(Inquiry&, const Settings&)> work);
     /// All the edits between these two are one step.
     void beginGesture();
     void endGesture();
@@ -49,7 +51,7 @@ public:
     std::shared_ptr<const Answers> sharedAnswers() const { return answers_; }
     const Snapshot& snapshot() const { return answers_->snapshot(); }
     Ref focus() const { return focus_; }
-    /// The focus and, for a node, the groups that it is in.
+    /// The focus and, for a node, its groups and its worst runs; for a run of a pair, its nodes.
     std::vector<Ref> highlighted() const;
     bool isIdle() const { return analysis_.isIdle() && file_.work().isIdle(); }
 

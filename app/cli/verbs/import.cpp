@@ -5,6 +5,8 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
+#include <algorithm>
+
 namespace faultline::cli {
 
 int runImport(Call& call) {

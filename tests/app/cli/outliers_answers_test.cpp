@@ -3,6 +3,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace faultline::testing {
 
 class OutliersAnswersTest : public QObject {

@@ -4,6 +4,8 @@
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace faultline::testing {
 
 class OutliersTest : public QObject {
@@ -132,6 +134,24 @@ private slots:
         COMPARE_TEXT(
             gradeOf(Imported({{"2026-03-01.out", failed}, {"2026-03-02.out", passed}}).test("thermal"), "a"),
             "healthy");
+    }
+
+    void anUndatedFailureIsNotHiddenByADatedPass() {
+        Imported input({{"2026-03-01.out", "All 4 GPU thermal tests passed on a!\n"},
+                        {"retest.out", "THERMAL TEST FAILED on a: 1 of 4\n"}});
+        COMPARE_TEXT(gradeOf(input.test("thermal"), "a"), "ghr");
+    }
+
+    void aNodeThatLostAGpuColumnIsFlagged() {
+        Imported input({{"a", gemmTable({1850})}, {"b", "hostname,gpu0,gpu1,gpu2\nn9,1850,1850,1850\n"}});
+        COMPARE_TEXT(gradeOf(input.test("gemm-3gpus", {"sku=gb300"}), "n9"), "warning");
+    }
+
+    void aRunThatDiedBeforeItsRanksIsShown() {
+        Imported input({{"t.csv", rackTable(2, 4)},
+                        {"1", NcclSample{"n[1-4]"}.text()},
+                        {"2", "n5: Test CUDA failure common.cu:891 'out of memory'\n"}});
+        COMPARE_TEXT(gradeOf(input.test("nccl"), "n5"), "warning");
     }
 
     void gpusCanBeTheSubjects() {

@@ -3,6 +3,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 namespace faultline::testing {
 
 class ImportTest : public QObject {
@@ -11,6 +13,7 @@ class ImportTest : public QObject {
     static std::string small() { return metricTable("score", {1, 2}); }
     static std::string large() {
         std::vector<double> values;
+        values.reserve(30'000);
         for (int node = 0; node < 30'000; ++node) {
             values.push_back(100'000 + (node * 7919 % 90'001));
         }

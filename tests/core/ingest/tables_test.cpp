@@ -1,6 +1,8 @@
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace faultline::testing {
 
 class TablesTest : public QObject {
@@ -82,6 +84,31 @@ private slots:
                 series[1].metric.direction == Direction::higherIsBetter);
         COMPARE_TEXT(series[0].metric.unit + " " + formatTime(series[0].readings[0].time.value()),
                      "us 2026-03-01T00:00:00Z");
+    }
+
+    void asksBeforeAveragingUnlikeRows() {
+        VERIFY_CONTAINS(Imported({{"a", "node,size,bw\nn1,8,1\nn1,64,90\nn2,8,2\nn2,64,91\n"}}).warnings(),
+                        "rows differ in 'size'");
+        VERIFY_CONTAINS(Imported({{"a", "node,way,bw\nn1,in,1\nn1,out,90\nn2,in,2\nn2,out,91\n"}}).warnings(),
+                        "rows differ in 'way'");
+        COMPARE_TEXT(Imported({{"a", "node,run,bw\nn1,1,1\nn1,2,2\nn2,1,3\nn2,2,4\n"}}).readings("bw"),
+                     "n1=1 n1=2 n2=3 n2=4");
+    }
+
+    void namesTellDirectionAndUnit() {
+        Imported input(
+            {{"a",
+              "node,date,time,latency_per_step,images_per_sec,gemm\nn1,2026-03-14,15:00,1,2,1500000\n"}});
+        COMPARE_TEXT(input.test("latency_per_step")["better"].text() + " " +
+                         input.test("images_per_sec")["better"].text(),
+                     "lower higher");
+        COMPARE_TEXT(input.readings("gemm"), "n1=1500");
+        COMPARE_TEXT(formatTime(input.snapshot().records().measurements[0].readings[0].time.value()),
+                     "2026-03-14T15:00:00Z");
+    }
+
+    void aLowLastValueWithNoLineEndStillCounts() {
+        COMPARE_TEXT(Imported({{"a", "node,bw\nn1,102\nn2,45"}}).readings("bw"), "n1=102 n2=45");
     }
 
     void readsATableWithARowAMetric() {

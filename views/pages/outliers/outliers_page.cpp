@@ -19,6 +19,8 @@
 
 #include <QtWidgets>
 
+#include <algorithm>
+
 namespace faultline::views {
 namespace {
 
@@ -37,12 +39,11 @@ outliers::Graded firstOfInterest(const outliers::Result& result) {
 } // namespace
 
 OutliersPage::OutliersPage(Workspace& workspace, QWidget* parent)
-    : QStackedWidget(parent), workspace_(&workspace), tests_(named<QComboBox>("tests")),
-      better_(named<QComboBox>("better")), suggestion_(named<QPushButton>("suggestedBaseline")),
-      tally_(named<TallyBar>("tally")), histogram_(named<plots::FigureView>("histogram")),
-      ranked_(named<plots::FigureView>("ranked")), map_(named<plots::FigureView>("rackMap")),
-      controls_(new ControlPanel(tr("Thresholds"))), remarks_(named<SectionView>("remarks")),
-      table_(named<TableView>("subjects")) {
+    : Page(workspace, parent), tests_(named<QComboBox>("tests")), better_(named<QComboBox>("better")),
+      suggestion_(named<QPushButton>("suggestedBaseline")), tally_(named<TallyBar>("tally")),
+      histogram_(named<plots::FigureView>("histogram")), ranked_(named<plots::FigureView>("ranked")),
+      map_(named<plots::FigureView>("rackMap")), controls_(new ControlPanel(tr("Thresholds"))),
+      remarks_(named<SectionView>("remarks")), table_(named<TableView>("subjects")) {
     addWidget(new EmptyState(
         tr("No benchmark results in this selection"),
         tr("This page compares nodes and racks in GEMM, NCCL, thermal and SuperBench results, or in any "
@@ -68,11 +69,11 @@ QWidget* OutliersPage::buildChoices() {
     row->setContentsMargins({});
     row->setSpacing(12);
     row->addWidget(labelled("Test", tests_), 1);
-    row->addWidget(labelled(setting::sku.label, new BaselineBox(*workspace_)));
+    row->addWidget(labelled(setting::sku.label, new BaselineBox(workspace())));
     row->addWidget(suggestion_);
     row->addWidget(labelled(setting::better.label, better_));
-    row->addWidget(labelled(setting::subject.label, choiceBox(setting::subject, *workspace_)));
-    row->addWidget(labelled(setting::method.label, choiceBox(setting::method, *workspace_)));
+    row->addWidget(labelled(setting::subject.label, choiceBox(setting::subject, workspace())));
+    row->addWidget(labelled(setting::method.label, choiceBox(setting::method, workspace())));
     return bar;
 }
 
@@ -82,7 +83,7 @@ QWidget* OutliersPage::buildContent() {
     reset->setText(tr("Reset"));
     connect(reset, &QToolButton::clicked, this, &OutliersPage::resetLines);
     controls_->addButton(reset);
-    controls_->setFixedWidth(240);
+    controls_->setFixedWidth(250);
     // A fixed height, so that nothing moves under the mouse as remarks come and go during a drag.
     remarks_->setFixedHeight(70);
 
@@ -95,9 +96,7 @@ QWidget* OutliersPage::buildContent() {
     plotLayout->addWidget(controls_);
 
     auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(10, 8, 10, 8);
-    layout->setSpacing(8);
+    auto* layout = pageLayout(content);
     layout->addWidget(buildChoices());
     layout->addWidget(tally_);
     layout->addWidget(remarks_);
@@ -109,33 +108,31 @@ QWidget* OutliersPage::buildContent() {
 
 void OutliersPage::connectParts() {
     for (auto* view : {histogram_, ranked_, map_}) {
-        bind(view, *workspace_);
+        bind(view, workspace());
         connect(view, &plots::FigureView::guideDragged, this,
                 [this](const std::string& key, double position) {
-                    workspace_->set(key, exactNumber(outliers::settingAt(*test_, key, position)));
+                    workspace().set(key, exactNumber(outliers::settingAt(*test_, key, position)));
                 });
     }
-    bind(table_, *workspace_);
-    bind(remarks_, *workspace_);
-    bind(controls_, *workspace_);
-    connect(workspace_, &Workspace::answersChanged, this, &OutliersPage::refresh);
-    connect(workspace_, &Workspace::choiceChanged, this, &OutliersPage::refresh);
+    bind(table_, workspace());
+    bind(remarks_, workspace());
+    bind(controls_, workspace());
     connect(tally_, &TallyBar::pressed, this, &OutliersPage::narrowTable);
     connect(tests_, &QComboBox::activated, this,
-            [this] { workspace_->choose(shownTestChoice, tests_->currentData().toString().toStdString()); });
+            [this] { workspace().choose(shownTestChoice, tests_->currentData().toString().toStdString()); });
     connect(better_, &QComboBox::textActivated, this, [this](const QString& text) {
-        workspace_->set(setting::better.keyFor(test_->fleet->id), text.toStdString());
+        workspace().set(setting::better.keyFor(test_->fleet->id), text.toStdString());
     });
     connect(suggestion_, &QPushButton::clicked, this,
-            [this] { chooseBaseline(*workspace_, suggestion_->property("sku").toString().toStdString()); });
+            [this] { chooseBaseline(workspace(), suggestion_->property("sku").toString().toStdString()); });
     connect(table_, &TableView::opened, this, [this](std::size_t row) {
-        workspace_->reveal(test_->fleet->subjects[test_->order[row]].evidence);
+        workspace().reveal(test_->fleet->subjects[test_->order[row]].evidence);
     });
 }
 
 void OutliersPage::refresh() {
-    const auto& result = workspace_->answers().outliers;
-    const auto before = std::exchange(test_, result.find(workspace_->choice(shownTestChoice)));
+    const auto& result = workspace().answers().outliers;
+    const auto before = std::exchange(test_, result.find(workspace().choice(shownTestChoice)));
     setCurrentIndex(result.tests.empty() ? 0 : 1);
     if (result.tests.empty()) {
         return;
@@ -167,7 +164,7 @@ void OutliersPage::refresh() {
 }
 
 void OutliersPage::listTests() {
-    const auto& all = workspace_->answers().outliers.tests;
+    const auto& all = workspace().answers().outliers.tests;
     while (std::cmp_greater(tests_->count(), all.size())) {
         tests_->removeItem(tests_->count() - 1);
     }
@@ -185,8 +182,8 @@ void OutliersPage::listTests() {
 }
 
 void OutliersPage::offerBaseline() {
-    const bool wanted = workspace_->settings().text(setting::sku).empty() && test_->thresholds.peersOnly();
-    const auto* baseline = wanted ? outliers::suggestedBaseline(workspace_->answers().outliers) : nullptr;
+    const bool wanted = workspace().settings().text(setting::sku).empty() && test_->thresholds.peersOnly();
+    const auto* baseline = wanted ? outliers::suggestedBaseline(workspace().answers().outliers) : nullptr;
     suggestion_->setVisible(baseline != nullptr);
     if (baseline != nullptr) {
         suggestion_->setText(tr("Use %1").arg(qs(baseline->name)));
@@ -200,12 +197,12 @@ void OutliersPage::narrowTable(int card) {
     const auto [column, values] = outliers::rowsCountedBy(card);
     table_->setMatch({column, values});
     if (const auto& untested = test_->fleet->untested; card == outliers::notTestedCard && !untested.empty()) {
-        workspace_->setFocus(untested.front());
+        workspace().setFocus(untested.front());
     }
 }
 
 void OutliersPage::resetLines() {
-    workspace_->edit(tr("reset of thresholds"), [this](ViewState& state) {
+    workspace().edit(tr("reset of thresholds"), [this](ViewState& state) {
         for (const auto& control : outliers::controlsOf(*test_)) {
             state.settings.set(control.key, "");
         }

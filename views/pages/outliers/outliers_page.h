@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/analysis/outliers/grade.h"
-
-#include <QStackedWidget>
+#include "views/pages/page.h"
 
 class QComboBox;
 class QPushButton;
@@ -17,10 +16,9 @@ class ControlPanel;
 class SectionView;
 class TableView;
 class TallyBar;
-class Workspace;
 
 /// One test at a time: its counts, plots, thresholds, table and map.
-class OutliersPage : public QStackedWidget {
+class OutliersPage : public Page {
     Q_OBJECT
 
 public:
@@ -30,13 +28,12 @@ private:
     QWidget* buildContent();
     QWidget* buildChoices();
     void connectParts();
-    void refresh();
+    void refresh() override;
     void listTests();
     void offerBaseline();
     void narrowTable(int card);
     void resetLines();
 
-    Workspace* workspace_;
     outliers::Graded test_;
 
     QComboBox* tests_;

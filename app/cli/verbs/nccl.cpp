@@ -1,0 +1,28 @@
+#include "app/cli/inputs.h"
+#include "app/cli/output.h"
+#include "app/cli/verbs.h"
+#include "core/analysis/nccl/describe.h"
+#include "core/inquiry/inspection.h"
+#include "core/model/error.h"
+
+namespace faultline::cli {
+
+int runNccl(Call& call) {
+    Output output(call);
+    Gate gate(call);
+    Inputs inputs(call);
+    call.parse();
+
+    const auto opened = inputs.open();
+    const auto diagnosis = opened.inquiry->nccl(opened.question);
+    if (diagnosis->families.empty()) {
+        fail("{}: no NCCL runs{}", opened.title, opened.question.scope == Scope() ? "" : " in the selection");
+    }
+    const auto gemmIsLow = gemmLookup(opened.inquiry->outliers(opened.question));
+    output.print({[&] { return nccl::describe(diagnosis, gemmIsLow, false); },
+                  [&] { return nccl::toValue(diagnosis, gemmIsLow); },
+                  [&] { return nccl::runTable(diagnosis); }});
+    return gate.status(!diagnosis->blame.bad.empty(), diagnosis->families.front().failing > 0);
+}
+
+} // namespace faultline::cli

@@ -1,0 +1,151 @@
+#include "views/pages/bisection/bisection_page.h"
+
+#include "core/analysis/bisect/commands.h"
+#include "core/inquiry/bisections.h"
+#include "views/pages/baseline_box.h"
+#include "views/pages/bisection/start_form.h"
+#include "views/plots/figure_view.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/bindings.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+#include <algorithm>
+
+namespace faultline::views {
+
+BisectionPage::BisectionPage(Workspace& workspace, QWidget* parent)
+    : Page(workspace, parent), form_(new StartForm(workspace)),
+      remarks_(named<SectionView>("bisectionRemarks")), tree_(named<plots::FigureView>("rounds")),
+      tests_(named<TableView>("openTests")), nodes_(named<TableView>("bisectedNodes")),
+      command_(named<QComboBox>("bisectCommand")) {
+    addWidget(form_);
+    addWidget(buildContent());
+    bind(remarks_, workspace);
+    bind(tree_, workspace);
+    bind(nodes_, workspace);
+    connect(tree_, &plots::FigureView::picked, this, [&workspace](Ref run) {
+        workspace.reveal(workspace.snapshot().run(idAt<RunId>(run.id)).evidence);
+    });
+    connect(form_, &StartForm::finished, this, [this] {
+        startingAnother_ = false;
+        refresh();
+    });
+}
+
+QWidget* BisectionPage::buildContent() {
+    command_->setEditable(true);
+    command_->setInsertPolicy(QComboBox::NoInsert);
+    command_->setToolTip(plainTooltip(setting::bisectCommand.help));
+    for (const auto& name : bisect::builtInLaunchers()) {
+        command_->addItem(qs(name));
+    }
+    const auto useCommand = [this] {
+        if (const auto text = command_->currentText().trimmed().toStdString();
+            text != workspace().settings().text(setting::bisectCommand)) {
+            workspace().set(setting::bisectCommand.key, text);
+        }
+    };
+    connect(command_, &QComboBox::activated, this, useCommand);
+    connect(command_->lineEdit(), &QLineEdit::editingFinished, this, useCommand);
+    undo_ = named<QPushButton>("undoStep");
+    undo_->setText(tr("Undo last result"));
+    connect(undo_, &QPushButton::clicked, this, [this] { change(&bisect::Bisection::undo); });
+    auto* another = named<QPushButton>("newBisection");
+    another->setText(tr("New bisection…"));
+    connect(another, &QPushButton::clicked, this, [this] {
+        startingAnother_ = true;
+        refresh();
+    });
+    auto* choices = new QHBoxLayout;
+    choices->setSpacing(12);
+    choices->addWidget(labelled("Command", command_), 1);
+    choices->addWidget(labelled(setting::sku.label, new BaselineBox(workspace())));
+    choices->addWidget(undo_);
+    choices->addWidget(another);
+
+    remarks_->setFixedHeight(52);
+    tests_->addFooter(buildActions());
+    auto* content = new QWidget;
+    auto* layout = pageLayout(content);
+    layout->addLayout(choices);
+    layout->addWidget(remarks_);
+    layout->addWidget(
+        splitter(Qt::Vertical,
+                 {{tree_, 300}, {splitter(Qt::Horizontal, {{tests_, 450}, {nodes_, 420}}), 240}}),
+        1);
+    return content;
+}
+
+QLayout* BisectionPage::buildActions() {
+    auto* row = new QHBoxLayout;
+    const auto add = [&](const char* name, const QString& text, const std::function<void()>& action) {
+        auto* button = testButtons_.emplace_back(named<QPushButton>(name));
+        button->setText(text);
+        connect(button, &QPushButton::clicked, this, action);
+        row->addWidget(button);
+        return button;
+    };
+    add("copyCommands", tr("Copy all commands"), [this] { copyCommands(); })->setProperty("primary", true);
+    row->addStretch();
+    add("markPassed", tr("Mark passed"), [this] { mark(true); });
+    add("markFailed", tr("Mark failed"), [this] { mark(false); });
+    return row;
+}
+
+void BisectionPage::refresh() {
+    const auto& all = workspace().answers().bisections;
+    if (all.empty() || startingAnother_) {
+        form_->offer(!all.empty());
+        setCurrentIndex(0);
+        return;
+    }
+    setCurrentIndex(1);
+    command_->setCurrentText(qs(workspace().settings().text(setting::bisectCommand)));
+    if (std::exchange(status_, all.back()) == status_) {
+        return;
+    }
+    remarks_->setSections({{"", {status_->remarks.begin(), status_->remarks.end()}}});
+    tree_->setFigure(bisect::roundTree(status_));
+    nodes_->setTable(bisect::nodeTable(status_));
+    tests_->setTable(bisect::openTestTable(status_));
+    tests_->grid().selectRow(0);
+    undo_->setEnabled(status_->bisection.lastStep() > 0);
+    for (auto* button : testButtons_) {
+        button->setEnabled(!status_->done());
+    }
+}
+
+void BisectionPage::mark(bool passed) {
+    std::vector<bisect::Outcome> marks;
+    for (const auto& index : tests_->grid().selectionModel()->selectedRows()) {
+        marks.push_back({status_->open[tests_->model().sourceRow(index.row())].hosts, passed});
+    }
+    change([marks](bisect::Bisection& bisection) mutable {
+        // A second click may come before the first has been drawn, and must not count as a second test.
+        const auto open = bisection.openTests();
+        std::erase_if(marks,
+                      [&](const bisect::Outcome& each) { return std::ranges::count(open, each.hosts) == 0; });
+        bisection.record(marks);
+    });
+}
+
+void BisectionPage::copyCommands() {
+    QString text;
+    for (const auto& test : status_->open) {
+        text += qs(test.command) + "\n";
+    }
+    QApplication::clipboard()->setText(text);
+}
+
+void BisectionPage::change(std::function<void(bisect::Bisection&)> edit) {
+    workspace().change([edit = std::move(edit)](Inquiry& inquiry, const Settings& settings) {
+        changeBisection(inquiry, settings, edit);
+    });
+}
+
+} // namespace faultline::views

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/analysis/bisect/status.h"
+#include "views/pages/page.h"
+
+class QComboBox;
+class QPushButton;
+
+namespace faultline::plots {
+class FigureView;
+}
+
+namespace faultline::views {
+
+class SectionView;
+class StartForm;
+class TableView;
+
+/// The bisection in progress: its tree of rounds, the tests to run now, and each node's standing.
+class BisectionPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit BisectionPage(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    QWidget* buildContent();
+    QLayout* buildActions();
+    void refresh() override;
+    void mark(bool passed);
+    void copyCommands();
+    void change(std::function<void(bisect::Bisection&)> edit);
+
+    bisect::Bisected status_;
+    bool startingAnother_ = false;
+
+    StartForm* form_;
+    SectionView* remarks_;
+    plots::FigureView* tree_;
+    TableView* tests_;
+    TableView* nodes_;
+    QComboBox* command_;
+    QPushButton* undo_ = nullptr;
+    std::vector<QPushButton*> testButtons_;
+};
+
+} // namespace faultline::views

@@ -1,0 +1,90 @@
+#include "views/pages/bisection/start_form.h"
+
+#include "core/inquiry/bisections.h"
+#include "core/model/error.h"
+#include "core/model/hostlist.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/empty_state.h"
+#include "views/widgets/layout.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+#include <algorithm>
+
+namespace faultline::views {
+
+StartForm::StartForm(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), workspace_(&workspace), racks_(named<QComboBox>("bisectRack")),
+      nodes_(named<QLineEdit>("bisectNodes")), good_(named<QLineEdit>("bisectGood")),
+      strategy_(named<QComboBox>("bisectStrategy")) {
+    nodes_->setPlaceholderText(tr("a hostlist, such as gb[001-018]"));
+    good_->setPlaceholderText(tr("optional: nodes to use as partners"));
+    // In the order of bisect::Strategy.
+    strategy_->addItems({tr("fast: the fewest rounds"), tr("halves: the fewest tests at once")});
+    auto* form = new QFormLayout;
+    form->addRow(tr("Rack"), racks_);
+    form->addRow(tr("Nodes"), nodes_);
+    form->addRow(tr("Known good"), good_);
+    form->addRow(tr("Strategy"), strategy_);
+
+    auto* card = new EmptyState(tr("Bisect a slow rack"),
+                                tr("Each round gives you commands to paste. Drop their output here, or mark "
+                                   "each test as passed or failed, and the "
+                                   "next round follows. Runs that the case has already count."),
+                                {});
+    auto* go = named<QPushButton>("startBisection");
+    go->setText(tr("Start"));
+    go->setProperty("primary", true);
+    auto* cancel = new QPushButton(tr("Cancel"));
+    card->addForm(form);
+    card->addButton(go);
+    card->addButton(cancel_ = cancel);
+    (new QVBoxLayout(this))->addWidget(card);
+
+    connect(go, &QPushButton::clicked, this, &StartForm::start);
+    connect(nodes_, &QLineEdit::returnPressed, this, &StartForm::start);
+    connect(cancel, &QPushButton::clicked, this, &StartForm::finished);
+    connect(racks_, &QComboBox::activated, this,
+            [this] { nodes_->setText(racks_->currentData().toString()); });
+}
+
+void StartForm::offer(bool mayCancel) {
+    const auto& answers = workspace_->answers();
+    const auto& topology = answers.snapshot().topology();
+    const auto categoryOf = [&](GroupId rack) {
+        return answers.outliers.categoryOf(rack).value_or(outliers::Category::healthy);
+    };
+    auto racks = topology.racks();
+    std::ranges::stable_sort(racks, {}, categoryOf);
+    const auto previous = racks_->currentText();
+    racks_->clear();
+    for (const auto rack : racks) {
+        racks_->addItem(qs(topology.label(rack)) + (categoryOf(rack) == outliers::Category::healthy
+                                                        ? ""
+                                                        : tr("  ·  flagged in NCCL")),
+                        qs(compressHostlist(answers.snapshot().names(topology.group(rack).nodes))));
+    }
+    racks_->setCurrentText(previous);
+    racks_->setEnabled(!racks.empty());
+    if (nodes_->text().isEmpty()) {
+        nodes_->setText(racks_->currentData().toString());
+    }
+    cancel_->setVisible(mayCancel);
+}
+
+void StartForm::start() {
+    try {
+        const auto wanted = bisect::Bisection::of(expandHostlist(nodes_->text().toStdString()),
+                                                  expandHostlist(good_->text().toStdString()),
+                                                  static_cast<bisect::Strategy>(strategy_->currentIndex()));
+        workspace_->change([wanted](Inquiry& inquiry, const Settings& settings) {
+            startBisection(inquiry, settings, wanted.nodes, wanted.good, wanted.strategy);
+        });
+        emit finished();
+    } catch (const Error& error) {
+        emit workspace_->failed(qs(error.what()));
+    }
+}
+
+} // namespace faultline::views

@@ -1,0 +1,129 @@
+#include "views/pages/nccl/nccl_page.h"
+
+#include "core/analysis/nccl/describe.h"
+#include "core/analysis/nccl/figures.h"
+#include "core/model/number.h"
+#include "views/pages/baseline_box.h"
+#include "views/plots/figure_view.h"
+#include "views/plots/qt_text.h"
+#include "views/widgets/empty_state.h"
+#include "views/widgets/layout.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/bindings.h"
+#include "views/workspace/workspace.h"
+
+#include <QtWidgets>
+
+#include <algorithm>
+
+namespace faultline::views {
+namespace {
+
+constexpr const char* familyChoice = "nccl.runs";
+constexpr const char* orderChoice = "nccl.order";
+
+} // namespace
+
+NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
+    : Page(workspace, parent), families_(named<QComboBox>("families")), order_(named<QComboBox>("pairOrder")),
+      findings_(named<SectionView>("findings")), curves_(named<plots::FigureView>("curves")),
+      racks_(named<plots::FigureView>("racks")), matrix_(named<plots::FigureView>("matrix")),
+      runs_(named<TableView>("runs")) {
+    addWidget(
+        new EmptyState(tr("No NCCL runs in this selection"),
+                       tr("This page blames nodes and links from the output of nccl-tests or rccl-tests, as "
+                          "text or JSON: runs of racks, of "
+                          "groups and of pairs, in any mix. Drop such files here. These commands make some:"),
+                       "srun -N 18 --ntasks-per-node=4 all_reduce_perf -b 1G -e 16G -f 2 > rack1.out\n"
+                       "srun -w n1,n2 --ntasks-per-node=4 all_reduce_perf -b 1G -e 16G -f 2 > n1_n2.out"));
+    addWidget(buildContent());
+    connectParts();
+}
+
+QWidget* NcclPage::buildContent() {
+    families_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    order_->addItems({"groups", "topology"});
+    auto* choices = new QHBoxLayout;
+    choices->setSpacing(12);
+    choices->addWidget(labelled("Runs", families_), 1);
+    choices->addWidget(labelled(setting::sku.label, new BaselineBox(workspace())));
+    choices->addWidget(labelled("Order pairs by", order_));
+
+    auto* content = new QWidget;
+    auto* layout = pageLayout(content);
+    layout->addLayout(choices);
+    layout->addWidget(
+        splitter(Qt::Vertical,
+                 {{splitter(Qt::Horizontal, {{inCard(findings_), 510}, {matrix_, 360}}), 320},
+                  {splitter(Qt::Horizontal, {{runs_, 330}, {curves_, 290}, {racks_, 250}}), 280}}),
+        1);
+    return content;
+}
+
+void NcclPage::connectParts() {
+    for (auto* view : {curves_, racks_, matrix_}) {
+        bind(view, workspace());
+        connect(view, &plots::FigureView::picked, this, &NcclPage::openRun);
+        connect(view, &plots::FigureView::guideDragged, this, [this](const std::string& key, double busbw) {
+            workspace().set(key, exactNumber(roundTo(busbw, decimalsFor(busbw, 3))));
+        });
+    }
+    bind(runs_, workspace());
+    bind(findings_, workspace());
+    connect(runs_, &TableView::opened, this,
+            [this](std::size_t row) { openRun(runs_->model().shown().ref(row)); });
+    connect(&workspace(), &Workspace::focusChanged, this, &NcclPage::invalidate);
+    connect(families_, &QComboBox::activated, this,
+            [this] { workspace().choose(familyChoice, families_->currentData().toString().toStdString()); });
+    connect(order_, &QComboBox::textActivated, this,
+            [this](const QString& text) { workspace().choose(orderChoice, text.toStdString()); });
+}
+
+void NcclPage::refresh() {
+    const auto& answers = workspace().answers();
+    const auto earlier = std::exchange(diagnosis_, answers.nccl);
+    const auto& all = diagnosis_->families;
+    setCurrentIndex(all.empty() ? 0 : 1);
+    if (all.empty()) {
+        family_ = nullptr;
+        return;
+    }
+    // With no choice made, the runs on show stay there while a drag changes which have most failures.
+    auto wanted = workspace().choice(familyChoice);
+    if (wanted.empty() && family_ != nullptr && &earlier->snapshot() == &diagnosis_->snapshot()) {
+        wanted = family_->title();
+    }
+    const auto chosen = std::ranges::find(all, wanted, &nccl::Family::title);
+    const auto* before = std::exchange(family_, chosen == all.end() ? all.data() : &*chosen);
+    const bool reordered =
+        std::exchange(byIslands_, workspace().choice(orderChoice) != "topology") != byIslands_;
+
+    findings_->setSections(nccl::findings(*diagnosis_, gemmLookup(answers.outliers)));
+    curves_->setFigure(nccl::bandwidthCurves(diagnosis_, *family_, workspace().highlighted()));
+    if (earlier == diagnosis_ && before == family_ && !reordered) {
+        return;
+    }
+    families_->clear();
+    for (const auto& family : all) {
+        families_->addItem(
+            tr("%1  ·  %2 of %3 failing").arg(qs(family.title())).arg(family.failing).arg(family.runs.size()),
+            qs(family.title()));
+    }
+    families_->setCurrentIndex(static_cast<int>(family_ - all.data()));
+    order_->setEnabled(!diagnosis_->blame.islands.empty());
+    order_->setCurrentIndex(byIslands_ && order_->isEnabled() ? 0 : 1);
+    racks_->setFigure(nccl::rackBars(diagnosis_, *family_));
+    racks_->setVisible(racks_->figure().absence.empty());
+    matrix_->setFigure(nccl::pairMatrix(diagnosis_, *family_, byIslands_));
+    runs_->setTable(nccl::runTable(diagnosis_, family_));
+}
+
+void NcclPage::openRun(Ref run) {
+    if (const auto* judged =
+            run.kind == Ref::Kind::run ? diagnosis_->judgement.find(idAt<RunId>(run.id)) : nullptr) {
+        workspace().reveal(judged->evidence);
+    }
+}
+
+} // namespace faultline::views

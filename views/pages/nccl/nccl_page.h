@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/analysis/nccl/diagnosis.h"
+#include "views/pages/page.h"
+
+class QComboBox;
+
+namespace faultline::plots {
+class FigureView;
+}
+
+namespace faultline::views {
+
+class SectionView;
+class TableView;
+
+/// Who is to blame for slow runs, beside the runs' curves, racks and pairs.
+class NcclPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit NcclPage(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    QWidget* buildContent();
+    void connectParts();
+    void refresh() override;
+    void openRun(Ref run);
+
+    nccl::Diagnosed diagnosis_;
+    const nccl::Family* family_ = nullptr;
+    bool byIslands_ = true;
+
+    QComboBox* families_;
+    QComboBox* order_;
+    SectionView* findings_;
+    plots::FigureView* curves_;
+    plots::FigureView* racks_;
+    plots::FigureView* matrix_;
+    TableView* runs_;
+};
+
+} // namespace faultline::views
