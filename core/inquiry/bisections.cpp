@@ -33,6 +33,23 @@ void changeLast(Inquiry& inquiry, const std::function<void(bisect::Bisection&)>&
     });
 }
 
+bool isNcclOutput(const std::string& printed) {
+    return std::ranges::any_of(std::array{"busbw", "# nThread", "# Using devices", "Test NCCL failure",
+                                          "Test CUDA failure", "Test HIP failure"},
+                               [&](const char* mark) { return contains(printed, mark); });
+}
+
+/// Of the runs that came from this content: none, one that died, or only finished ones.
+std::optional<bool> allRunsFinished(const Snapshot& snapshot, const Source* output) {
+    std::optional<bool> finished;
+    for (const auto& run : snapshot.records().ncclRuns) {
+        if (output != nullptr && snapshot.source(run.evidence.source).hash == output->hash) {
+            finished = finished.value_or(true) && run.finished;
+        }
+    }
+    return finished;
+}
+
 bisect::Outcome outcomeOf(const Launched& test, const Source* output, bisect::Bisection& bisection,
                           const nccl::Judgement& judgement, double percent) {
     bisect::Outcome outcome{test.hosts, test.succeeded};
@@ -49,12 +66,15 @@ bisect::Outcome outcomeOf(const Launched& test, const Source* output, bisect::Bi
             bisection.dismissed.insert(run->key);
         }
     } else if (run != runs.end() && run->passed) {
-        outcome = {test.hosts, *run->passed, run->key};
+        outcome = run->outcome();
     } else if (run != runs.end()) {
         fail("the runs cannot be judged: no baseline applies to them and none stands out. Give --sku, or "
              "--set test.{}.expected=GB/s",
              nccl::testIdOf(judgement.classOf(*judgement.find(run->id))));
-    } else if (test.succeeded && output != nullptr) {
+    } else if (const auto finished = allRunsFinished(*judgement.snapshot, output); finished == false) {
+        // A wrapper that ends in `| tee` exits with 0 although the run died.
+        outcome.passed = false;
+    } else if (test.succeeded && finished) {
         fail("the launcher was given {}, and printed a run of other nodes, of another collective or of fewer "
              "GPUs: see {} in the case",
              compressHostlist(test.hosts), output->path);
@@ -111,7 +131,7 @@ void changeBisection(Inquiry& inquiry, const Settings& settings,
 void recordLaunches(Inquiry& inquiry, const Settings& settings, std::span<const Launched> tests) {
     std::vector<std::filesystem::path> outputs;
     for (const auto& test : tests) {
-        if (contains(lower(readFile(test.output)), "busbw")) {
+        if (isNcclOutput(readFile(test.output))) {
             outputs.push_back(test.output);
         }
     }

@@ -1,8 +1,8 @@
-# faultline_layer(NAME SOURCES... [USES layers...] [LINKS libraries...] [QT] [PRECOMPILE headers...])
+# faultline_layer(NAME [USES layers...] [LINKS libraries...] [QT] [PRECOMPILE headers...])
 #
-# One layer of the architecture: the static library faultline_NAME, from the .cpp and .h files that
-# match SOURCES. USES are the layers that it may include, which .ci/check-layers enforces from the
-# list written to layers.txt. LINKS stay private to it.
+# One layer of the architecture: the static library faultline_NAME, from the files in the folder NAME.
+# USES are the layers that it may include, which .ci/check-layers enforces from the list written to
+# layers.txt. LINKS stay private to it.
 set(FAULTLINE_LAYER_LIST "${PROJECT_BINARY_DIR}/layers.txt")
 file(WRITE "${FAULTLINE_LAYER_LIST}" "")
 
@@ -11,12 +11,9 @@ set(FAULTLINE_STANDARD_HEADERS
     <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
 function(faultline_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "QT" "FOLDER" "USES;LINKS;PRECOMPILE")
-    if(NOT ARG_FOLDER)
-        set(ARG_FOLDER "${name}")
-    endif()
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "QT" "" "USES;LINKS;PRECOMPILE")
     set(target faultline_${name})
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${ARG_FOLDER}/*.cpp" "${ARG_FOLDER}/*.h")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.h")
     add_library(${target} STATIC ${sources})
     target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
     list(TRANSFORM ARG_USES PREPEND faultline_ OUTPUT_VARIABLE used)
@@ -29,7 +26,7 @@ function(faultline_layer name)
     endif()
     target_precompile_headers(${target} PRIVATE ${FAULTLINE_STANDARD_HEADERS} ${ARG_PRECOMPILE})
 
-    file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${ARG_FOLDER}")
+    file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
     list(JOIN ARG_USES " " uses)
     file(APPEND "${FAULTLINE_LAYER_LIST}" "${name} ${folder} ${uses}\n")
 endfunction()

@@ -5,6 +5,8 @@
 #include "core/model/error.h"
 #include "views/plots/qt_text.h"
 
+#include <algorithm>
+
 namespace faultline::views {
 namespace {
 
@@ -237,6 +239,13 @@ std::vector<Ref> Workspace::highlighted() const {
         refs.insert(refs.end(), nodes.begin(), nodes.end());
     }
     return refs;
+}
+
+void Workspace::reveal(Evidence place) {
+    // A link may outlive its source by a moment.
+    if (std::ranges::count(snapshot().sources(), place.source, &Source::id) > 0) {
+        emit revealed(place);
+    }
 }
 
 std::string Workspace::choice(const std::string& key) const {

@@ -60,7 +60,7 @@ public:
     void choose(const std::string& key, const std::string& value);
 
     /// Asks the window to show a source at a line.
-    void reveal(Evidence place) { emit revealed(place); }
+    void reveal(Evidence place);
 
 signals:
     /// At once, before the answers follow.

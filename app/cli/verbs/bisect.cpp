@@ -114,8 +114,9 @@ void record(Inquiry& inquiry, const Settings& settings, const BisectOptions& opt
     }
     changeBisection(inquiry, settings, [&](bisect::Bisection& bisection) { bisection.record(marks); });
     if (const auto status = current(inquiry, settings); status->bisection.outcomes.size() == before) {
-        fail("{}: no new result for the nodes of this bisection. {}", join(options.files, ", "),
-             status->remarks.back().text.text());
+        fail("{}: no new result for the nodes of this bisection. A run that was undone stays so: mark its "
+             "test with --pass or --fail. {}",
+             join(options.files, ", "), status->remarks.back().text.text());
     }
 }
 

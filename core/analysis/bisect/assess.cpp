@@ -7,12 +7,14 @@ namespace faultline::bisect {
 namespace {
 
 /// Two failed trials in each of which every other node has passed some trial. They must not all share
-/// a second node, or the fault could be the link to that one.
+/// a second node, or the fault could be the link to that one. For wrong values, passes count for nothing.
 bool isConvicted(std::size_t node, std::span<const Trial> trials, const std::vector<bool>& passed) {
     std::optional<Members> shared;
     for (const auto& trial : trials) {
-        if (trial.passed || !holds(trial.members, node) ||
-            !std::ranges::all_of(trial.members, [&](auto other) { return other == node || passed[other]; })) {
+        if (trial.passed || (passed[node] && !trial.corrupted) || !holds(trial.members, node) ||
+            !std::ranges::all_of(trial.members, [&](auto other) {
+                return other == node || passed[other] || trial.corrupted;
+            })) {
             continue;
         }
         Members common;
@@ -39,16 +41,16 @@ void judgePairs(Knowledge& known, std::span<const Trial> trials) {
             ++failures[{pair[0], pair[1]}];
         }
     }
-    std::map<std::size_t, int> links;
+    std::map<std::size_t, int> partners;
     for (const auto& [pair, count] : failures) {
-        links[pair.first] += count >= 2 ? 1 : 0;
-        links[pair.second] += count >= 2 ? 1 : 0;
+        ++partners[pair.first];
+        ++partners[pair.second];
     }
-    for (const auto& [node, count] : links) {
+    for (const auto& [node, count] : partners) {
         known.standing[node] = count >= 3 ? Standing::erratic : Standing::good;
     }
     for (const auto& [pair, count] : failures) {
-        if (count >= 2 && links[pair.first] < 3 && links[pair.second] < 3) {
+        if (count >= 2 && partners[pair.first] < 3 && partners[pair.second] < 3) {
             known.links.push_back(pair);
         }
     }
@@ -80,10 +82,13 @@ Knowledge assess(const Problem& problem, std::span<const Trial> trials) {
             passed[node] = passed[node] || trial.passed;
         }
     }
+    // Until something passes, the fault may be in the command, whoever was vouched for.
+    const bool anyPassed = std::ranges::any_of(trials, &Trial::passed);
+    const bool anyCorrupted = std::ranges::any_of(trials, &Trial::corrupted);
     Knowledge known;
     for (std::size_t node = 0; node < problem.total; ++node) {
-        const bool bad = !passed[node] && isConvicted(node, trials, passed);
-        known.standing.push_back(passed[node] ? Standing::good : (bad ? Standing::bad : Standing::suspect));
+        const bool bad = (anyCorrupted || (anyPassed && !passed[node])) && isConvicted(node, trials, passed);
+        known.standing.push_back(bad ? Standing::bad : (passed[node] ? Standing::good : Standing::suspect));
     }
     judgePairs(known, trials);
 

@@ -109,7 +109,7 @@ std::vector<Trial> Bisection::trials() const {
     std::vector<Trial> list;
     list.reserve(outcomes.size());
     for (const auto& outcome : outcomes) {
-        list.push_back({numbering.of(outcome.hosts), outcome.passed, outcome.round});
+        list.push_back({numbering.of(outcome.hosts), outcome.passed, outcome.round, outcome.corrupted});
     }
     return list;
 }
@@ -214,12 +214,13 @@ Value toValue(const Bisection& bisection) {
         rounds.emplace_back(Value::Record{{"tests", std::move(tests)}, {"step", round.step}});
     }
     Value::List outcomes;
-    for (const auto& [hosts, passed, run, step, round] : bisection.outcomes) {
+    for (const auto& [hosts, passed, run, step, round, corrupted] : bisection.outcomes) {
         outcomes.emplace_back(Value::Record{{"hosts", Value::listOf(hosts)},
                                             {"passed", passed},
                                             {"run", run},
                                             {"step", step},
-                                            {"round", round}});
+                                            {"round", round},
+                                            {"corrupted", corrupted}});
     }
     return Value::Record{{"nodes", Value::listOf(bisection.nodes)},
                          {"good", Value::listOf(bisection.good)},
@@ -247,7 +248,8 @@ Bisection bisectionFrom(const Value& value) {
     for (const auto& outcome : value["outcomes"].items()) {
         bisection.outcomes.push_back({hostsFrom(outcome["hosts"]), outcome["passed"].text() == "true",
                                       outcome["run"].text(), countFrom(outcome["step"]),
-                                      std::min(countFrom(outcome["round"]), bisection.rounds.size())});
+                                      std::min(countFrom(outcome["round"]), bisection.rounds.size()),
+                                      outcome["corrupted"].text() == "true"});
     }
     std::ranges::copy(hostsFrom(value["dismissed"]),
                       std::inserter(bisection.dismissed, bisection.dismissed.end()));

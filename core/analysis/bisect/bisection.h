@@ -20,6 +20,7 @@ struct Outcome {
     /// Outcomes of one step are undone together. Step and round are 0 for runs from before the start.
     std::size_t step = 0;
     std::size_t round = 0;
+    bool corrupted = false;
 };
 
 struct Round {

@@ -10,6 +10,10 @@ namespace {
 /// A failed trial of more nodes than this says too little about any one of them.
 constexpr std::size_t smallTrial = 4;
 
+Members pairOf(std::size_t a, std::size_t b) {
+    return {std::min(a, b), std::max(a, b)};
+}
+
 /// Into `parts` runs of neighbours, as equal as may be.
 void splitInto(const Members& nodes, std::size_t parts, std::vector<Members>& tests) {
     for (std::size_t part = 0; part < parts; ++part) {
@@ -80,8 +84,6 @@ private:
                    : std::max<std::size_t>(2, suspects >= 36 ? (suspects + 3) / 4 : suspects / 3);
     }
 
-    static Members pairOf(std::size_t a, std::size_t b) { return {std::min(a, b), std::max(a, b)}; }
-
     bool pairWithGoodNode(std::size_t suspect) {
         const auto untried = [&](std::size_t good) { return !pairsTried_.contains(pairOf(suspect, good)); };
         // A partner from its own failed group could not tell the node from the link between them.
@@ -137,11 +139,42 @@ std::size_t failuresOf(const Members& members, const Knowledge& known) {
     }));
 }
 
+/// A node that passed once by luck fails with everyone, and would look like one end of a link. So each end
+/// must pass again, with another partner, after the link's first failure.
+std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowledge& known) {
+    std::vector<Members> tests;
+    std::set<std::size_t> busy;
+    for (const auto& [a, b] : known.links) {
+        busy.insert({a, b});
+    }
+    for (const auto& [a, b] : known.links) {
+        const std::span since(std::ranges::find(trials, Members{a, b}, &Trial::members), trials.end());
+        for (const auto end : {a, b}) {
+            const auto untried = [&](std::size_t other) {
+                return !busy.contains(other) &&
+                       std::ranges::count(since, pairOf(end, other), &Trial::members) == 0;
+            };
+            const auto partner = std::ranges::find_if(known.remaining, untried);
+            const bool proven = std::ranges::any_of(
+                since, [&](const Trial& trial) { return trial.passed && holds(trial.members, end); });
+            if (!proven && partner != known.remaining.end() &&
+                std::ranges::none_of(tests, [&](const Members& test) { return holds(test, end); })) {
+                tests.push_back(pairOf(end, *partner));
+                busy.insert(*partner);
+            }
+        }
+    }
+    return tests;
+}
+
 /// Every node has passed something: verify them together, and if that fails, look for a link.
 std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const Trial> trials,
                                         const Knowledge& known) {
     if (known.verified || known.remaining.size() < 2) {
         return {};
+    }
+    if (auto tests = retestLinkEnds(trials, known); !tests.empty()) {
+        return tests;
     }
     const auto failures = failuresOf(known.remaining, known);
     // With a fault already found, one more failure is likelier a flake than a second fault.
@@ -167,6 +200,19 @@ std::vector<Members> planRound(const Problem& problem, std::span<const Trial> tr
     const auto suspects = known.with(Standing::suspect, problem.searched);
     if (suspects.empty()) {
         return planAmongGoodNodes(problem, trials, known);
+    }
+    // When even tests with vouched-for partners all fail, two of those together show whether anything can
+    // pass.
+    const auto& vouched = problem.vouched;
+    const auto hasVouched = [&](const Trial& trial) {
+        return trial.round > 0 &&
+               std::ranges::any_of(vouched, [&](auto node) { return holds(trial.members, node); });
+    };
+    if (vouched.size() >= 2 && std::ranges::none_of(trials, &Trial::passed) &&
+        std::ranges::any_of(trials, hasVouched)) {
+        const Members control{vouched[0], vouched[1]};
+        return std::vector<Members>(std::ranges::count(trials, control, &Trial::members) < 2 ? 1 : 0,
+                                    control);
     }
     // Earlier runs may have found the fault already. If nothing else has failed, one test can clear the rest.
     const bool faultFound = known.remaining.size() < problem.searched && known.unexplained.empty();

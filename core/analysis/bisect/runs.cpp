@@ -42,27 +42,41 @@ NamedRuns runsWithin(const Bisection& bisection, const Judgement& judgement) {
 }
 
 /// A bisection's tests differ in size, so without a baseline they are compared with each other all the same.
-/// If none of them stands out, nothing tells whether all are fast or all are slow.
-std::optional<bool> passedAmong(const JudgedRun& run, const NamedRuns& all, const Judgement& judgement,
-                                double slowPercent) {
-    if (!run.busbw || run.status == nccl::Status::wrong || judgement.cohorts[run.cohort].byBaseline) {
-        return run.status == nccl::Status::ok;
-    }
-    const auto& own = judgement.classOf(run);
-    std::vector<double> speeds;
-    for (const auto& [other, hosts] : all) {
-        const auto& theirs = judgement.classOf(*other);
-        if (other->busbw && std::tie(theirs.bytes, theirs.gpusPerNode, theirs.reach) ==
-                                std::tie(own.bytes, own.gpusPerNode, own.reach)) {
-            speeds.push_back(*other->busbw);
+class SpeedRanges {
+public:
+    SpeedRanges(const NamedRuns& runs, const Judgement& judgement) : judgement_(&judgement) {
+        for (const auto& [run, hosts] : runs) {
+            if (const auto speed = run->busbw) {
+                auto& [slowest, fastest] = ranges_.try_emplace(kindOf(*run), *speed, *speed).first->second;
+                slowest = std::min(slowest, *speed);
+                fastest = std::max(fastest, *speed);
+            }
         }
     }
-    // Most of a bisection's tests may fail, so even their upper quartile can be a broken value.
-    const double line =
-        std::max(std::ranges::max(speeds), judgement.cohorts[run.cohort].reference.value_or(0)) *
-        (1 - (slowPercent / 100));
-    return std::ranges::min(speeds) < line ? std::optional(*run.busbw >= line) : std::nullopt;
-}
+
+    /// If no run stands out, nothing tells whether all are fast or all are slow.
+    std::optional<bool> passed(const JudgedRun& run, double slowPercent) const {
+        const auto& cohort = judgement_->cohorts[run.cohort];
+        if (!run.busbw || run.status == nccl::Status::wrong || cohort.byBaseline) {
+            return run.status == nccl::Status::ok;
+        }
+        // Most of a bisection's tests may fail, so even their upper quartile can be a broken value.
+        const auto [slowest, fastest] = ranges_.at(kindOf(run));
+        const double line = std::max(fastest, cohort.reference.value_or(0)) * (1 - (slowPercent / 100));
+        return slowest < line ? std::optional(*run.busbw >= line) : std::nullopt;
+    }
+
+private:
+    using Kind = std::tuple<std::uint64_t, std::size_t, nccl::RunClass::Reach>;
+
+    Kind kindOf(const JudgedRun& run) const {
+        const auto& runClass = judgement_->classOf(run);
+        return {runClass.bytes, runClass.gpusPerNode, runClass.reach};
+    }
+
+    const Judgement* judgement_;
+    std::map<Kind, std::pair<double, double>> ranges_;
+};
 
 void adoptKindOfRun(Bisection& bisection, const Judgement& judgement) {
     const auto runs = bisection.collective.empty() ? runsWithin(bisection, judgement) : NamedRuns();
@@ -86,10 +100,11 @@ std::vector<MatchedRun> matchRuns(const Bisection& bisection, const Judgement& j
         return !bisection.collective.empty() &&
                judgement.classOf(*entry.first).collective != bisection.collective;
     });
+    const SpeedRanges speeds(runs, judgement);
     std::vector<MatchedRun> matched;
     std::map<std::string, std::size_t> places;
     for (const auto& [run, hosts] : runs) {
-        const auto passed = passedAmong(*run, runs, judgement, slowPercent);
+        const auto passed = speeds.passed(*run, slowPercent);
         if (passed == true && judgement.classOf(*run).gpusPerNode < bisection.gpusPerNode) {
             continue;
         }
@@ -99,7 +114,7 @@ std::vector<MatchedRun> matchRuns(const Bisection& bisection, const Judgement& j
         // In one file, a retry stands in place of the run before it.
         const auto [place, added] = places.try_emplace(key, matched.size());
         matched.resize(matched.size() + (added ? 1 : 0));
-        matched[place->second] = {std::move(key), hosts, run->id, passed};
+        matched[place->second] = {std::move(key), hosts, run->id, passed, run->status == nccl::Status::wrong};
     }
     return matched;
 }
@@ -119,7 +134,7 @@ void begin(Bisection& bisection, const Judgement& judgement, double slowPercent)
         if (stale) {
             bisection.dismissed.insert(run.key);
         } else if (run.passed) {
-            bisection.add({run.hosts, *run.passed, run.key}, 0);
+            bisection.add(run.outcome(), 0);
         } else {
             bisection.earlier.insert(run.key);
         }
@@ -129,20 +144,25 @@ void begin(Bisection& bisection, const Judgement& judgement, double slowPercent)
 
 void catchUp(Bisection& bisection, const Judgement& judgement, double slowPercent) {
     adoptKindOfRun(bisection, judgement);
+    std::map<std::string, std::size_t> taken;
+    for (std::size_t at = 0; at < bisection.outcomes.size(); ++at) {
+        taken[bisection.outcomes[at].run] = at;
+    }
+    std::vector<Outcome> fromBefore;
     std::vector<MatchedRun> fresh;
     for (auto& run : matchRuns(bisection, judgement, slowPercent)) {
         if (!run.passed || bisection.dismissed.contains(run.key)) {
             continue;
         }
-        if (const auto known = std::ranges::find(bisection.outcomes, run.key, &Outcome::run);
-            known != bisection.outcomes.end()) {
-            known->passed = *run.passed;
+        if (const auto known = taken.find(run.key); known != taken.end()) {
+            bisection.outcomes[known->second].passed = *run.passed;
         } else if (bisection.earlier.erase(run.key) > 0) {
-            bisection.outcomes.insert(bisection.outcomes.begin(), {run.hosts, *run.passed, run.key});
+            fromBefore.push_back(run.outcome());
         } else {
             fresh.push_back(std::move(run));
         }
     }
+    bisection.outcomes.insert(bisection.outcomes.begin(), fromBefore.begin(), fromBefore.end());
     // Files of several rounds may come at once: each round takes its own first.
     bisection.advance();
     while (!fresh.empty()) {
@@ -150,7 +170,7 @@ void catchUp(Bisection& bisection, const Judgement& judgement, double slowPercen
         auto next = std::ranges::find_if(
             fresh, [&](const MatchedRun& run) { return std::ranges::count(open, run.hosts) > 0; });
         next = next == fresh.end() ? fresh.begin() : next;
-        bisection.add({next->hosts, *next->passed, next->key}, bisection.lastStep() + 1);
+        bisection.add(next->outcome(), bisection.lastStep() + 1);
         fresh.erase(next);
         bisection.advance();
     }

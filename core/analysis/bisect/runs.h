@@ -14,6 +14,11 @@ struct MatchedRun {
     RunId id{};
     /// Absent while there is nothing to judge its speed by.
     std::optional<bool> passed;
+    bool corrupted = false;
+
+    Outcome outcome() const {
+        return {.hosts = hosts, .passed = passed.value(), .run = key, .corrupted = corrupted};
+    }
 };
 
 /// The runs, of the bisection's collective, whose nodes are all its own.

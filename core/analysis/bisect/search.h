@@ -18,6 +18,8 @@ struct Trial {
     bool passed = false;
     /// 0 for one from before the bisection began.
     std::size_t round = 0;
+    /// It failed by computing wrong values, which may come and go, so no pass clears them.
+    bool corrupted = false;
 };
 
 struct Problem {

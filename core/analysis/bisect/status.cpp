@@ -41,8 +41,8 @@ std::string reasonFor(const Bisection& bisection, const std::string& host, Stand
     switch (standing) {
     case Standing::good: return pass != nullptr ? "passed " + company(pass) : "you vouched for it";
     case Standing::bad:
-        return fmt::format("failed {} and {}, and passed no test", company(failures[0]),
-                           company(failures[1]));
+        return fmt::format("failed {} and {}, {}", company(failures[0]), company(failures[1]),
+                           pass != nullptr ? "with wrong values" : "and passed no test");
     case Standing::erratic: return "it has passed, but keeps failing with several good nodes";
     case Standing::suspect: break;
     }
@@ -74,7 +74,7 @@ void addResult(Status& status, std::size_t remaining) {
             {Tone::notice, fmt::format("Round {} has {} open, which can run at the same time; {} left.",
                                        status.bisection.rounds.size(), counted(status.open.size(), "test"),
                                        counted(suspects.size(), "suspect"))});
-    } else if (suspects.size() == status.nodes.size()) {
+    } else if (!suspects.empty() && std::ranges::none_of(status.bisection.outcomes, &Outcome::passed)) {
         remarks.push_back({Tone::warning,
                            "No test has passed, so nobody can be convicted. Every node may be bad, or the "
                            "fabric, the baseline or the "
@@ -99,9 +99,15 @@ void addCautions(Status& status, std::span<const MatchedRun> matched, const nccl
     const auto caution = [&](std::string text) {
         status.remarks.push_back({Tone::warning, std::move(text)});
     };
+    const auto bad = status.with(badTerm.key);
     std::map<Hosts, std::set<bool>> seen;
     for (const auto& outcome : bisection.outcomes) {
         seen[outcome.hosts].insert(outcome.passed);
+        if (outcome.corrupted && std::ranges::find_first_of(outcome.hosts, bad) == outcome.hosts.end()) {
+            caution(
+                compressHostlist(outcome.hosts) +
+                " computed wrong values, which no pass clears. Repeat it, and pair each node with another.");
+        }
         const bool planned = outcome.round == 0 ||
                              std::ranges::count(bisection.rounds[outcome.round - 1].tests, outcome.hosts) > 0;
         if (!planned && outcome.step == bisection.lastStep()) {
@@ -136,7 +142,7 @@ void addCautions(Status& status, std::span<const MatchedRun> matched, const nccl
     if (strays > 0) {
         status.remarks.push_back(
             {Tone::plain, "Not counted: " + counted(static_cast<std::size_t>(strays), "run") +
-                              " with outside nodes, another collective or fewer GPUs."});
+                              " of one node, or with outside nodes, another collective or fewer GPUs."});
     }
 }
 
@@ -182,9 +188,12 @@ Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Set
 
     auto matched = matchRuns(own, judgement, settings.number(setting::slowPercent));
     std::ranges::sort(matched, {}, &MatchedRun::id);
+    std::map<std::string_view, Ref> runOfKey;
+    for (const auto& run : matched) {
+        runOfKey[run.key] = run.id;
+    }
     for (const auto& outcome : own.outcomes) {
-        const auto run = std::ranges::find(matched, outcome.run, &MatchedRun::key);
-        status.runs.push_back(run == matched.end() ? Ref() : Ref(run->id));
+        status.runs.push_back(runOfKey[outcome.run]);
     }
     addResult(status, known.remaining.size());
     addCautions(status, matched, judgement);

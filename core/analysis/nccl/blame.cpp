@@ -16,6 +16,10 @@ using Pair = std::pair<NodeId, NodeId>;
 /// A node in this many bad links, and in more bad ones than good, is itself in doubt.
 constexpr std::size_t hubLinks = 3;
 
+/// Errors that a wrong command line or environment gives on a healthy node.
+constexpr std::array<std::string_view, 5> setupErrors = {"out of memory", "invalid usage", "invalid argument",
+                                                         "invalid device ordinal", "unhandled system error"};
+
 std::vector<RunId> idsOf(const Runs& runs) {
     std::vector<RunId> ids;
     std::ranges::transform(runs, std::back_inserter(ids), &JudgedRun::id);
@@ -140,7 +144,8 @@ private:
         const auto isWitness = [&](NodeId node) {
             return std::ranges::any_of(spoken, [&](const auto& f) { return f.node == node && f.witness; });
         };
-        if (!std::ranges::all_of(suspects, isWitness) || snapshot_->run(run.id).devices.empty()) {
+        if (!std::ranges::all_of(suspects, isWitness) || suspects.size() < run.nodes.size() ||
+            snapshot_->run(run.id).devices.empty()) {
             std::erase_if(suspects, isWitness);
         }
         return suspects;
@@ -227,28 +232,61 @@ private:
         }
     }
 
-    void accuse(NodeId node, const Runs& failures) {
-        const auto allAre = [&](Status status) {
-            return std::ranges::all_of(failures, [&](const JudgedRun* run) { return run->status == status; });
-        };
-        const bool named = std::ranges::any_of(
-            failures, [&](const JudgedRun* run) { return namedIn(*run) == std::vector{node}; });
-        const bool diedButPasses = allAre(Status::incomplete) && passes_.clears(node, *failures[0]);
-        if (const auto gpus = onlyWithGpus(node, failures, false); !gpus.empty()) {
-            doubt(node, failures, gpus);
-        } else if (diedButPasses) {
-            doubt(node, failures, "a run died with an error on it, but it has passed others");
-        } else if (allAre(Status::incomplete) && !named && failures.size() == 1) {
-            doubt(node, failures, "its one run did not finish, which a time limit can also cause");
-        } else {
-            const auto* what = named ? "a run died with an error on it" : "it has passed none";
-            const bool wrong = std::ranges::count(failures, Status::wrong, &JudgedRun::status) > 0;
-            blame_.bad.push_back(
-                {node,
-                 fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"),
-                             wrong ? "some computed wrong values" : what),
-                 idsOf(failures)});
+    /// What the node said as a run died, where it alone said anything of its own; else empty.
+    std::string errorOn(NodeId node, const Runs& failures) const {
+        for (const auto* run : failures) {
+            const auto& spoken = snapshot_->run(run->id).failures;
+            const auto own = std::ranges::find_if(
+                spoken, [&](const auto& failure) { return failure.node == node && !failure.witness; });
+            if (own != spoken.end() && namedIn(*run).size() == 1) {
+                const auto line = snapshot_->quote({run->evidence.source, own->line}).text;
+                return contains(line, "'") ? shortened(trim(line.substr(line.find('\''))), 80) : "an error";
+            }
         }
+        return {};
+    }
+
+    /// Why runs that only died do not convict the node; empty if they do.
+    std::string excuseFor(NodeId node, const Runs& failures, const std::string& error) const {
+        const auto partnersCleared = [&](const JudgedRun* run) {
+            return std::ranges::all_of(
+                run->nodes, [&](NodeId other) { return other == node || passes_.clears(other, *run); });
+        };
+        if (error.empty()) {
+            return std::ranges::count_if(failures, partnersCleared) < 2
+                       ? "its runs did not finish, which a time limit can also cause"
+                       : "";
+        }
+        if (std::ranges::any_of(setupErrors,
+                                [&](std::string_view words) { return contains(error, words); })) {
+            return "a run died with " + error + " on it, which the job's own setup can cause";
+        }
+        return passes_.clears(node, *failures[0])
+                   ? "a run died with " + error + " on it, but it has passed others"
+                   : "";
+    }
+
+    void accuse(NodeId node, const Runs& failures) {
+        const auto count = [&](Status status) {
+            return static_cast<std::size_t>(std::ranges::count(failures, status, &JudgedRun::status));
+        };
+        const auto error = errorOn(node, failures);
+        auto excuse = onlyWithGpus(node, failures, false);
+        if (excuse.empty() && count(Status::incomplete) == failures.size()) {
+            excuse = excuseFor(node, failures, error);
+        }
+        if (!excuse.empty()) {
+            doubt(node, failures, excuse);
+            return;
+        }
+        const auto clincher =
+            count(Status::wrong) > 0
+                ? "some computed wrong values"
+                : (error.empty() ? "it has passed none like them" : "a run died with " + error + " on it");
+        blame_.bad.push_back(
+            {node,
+             fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), clincher),
+             idsOf(failures)});
     }
 
     void doubtContradicted(const JudgedRun& run) {

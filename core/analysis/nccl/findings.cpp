@@ -47,7 +47,17 @@ void addVerdictOnAll(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
     const bool byPeers = std::ranges::any_of(diagnosis.judgement.cohorts, [](const Cohort& cohort) {
         return !cohort.byBaseline && cohort.slowLine;
     });
-    if (!any(&JudgedRun::fails)) {
+    // With more than three runs in four broken, the upper quartile is a broken value too.
+    const auto outrunsItsPeers = [&](const JudgedRun& run) {
+        return !diagnosis.judgement.cohorts[run.cohort].byBaseline && diagnosis.judgement.shareOf(run) > 1.3;
+    };
+    if (const auto fast = std::ranges::find_if(runs, outrunsItsPeers); fast != runs.end()) {
+        remarks.push_back(
+            {Tone::warning, fmt::format("A run reaches {} GB/s, far above the upper quartile of its like, so "
+                                        "most of those may be slow. "
+                                        "Give a baseline, or an expected value, to judge them by.",
+                                        formatNumber(*fast->busbw, 2))});
+    } else if (!any(&JudgedRun::fails)) {
         if (any(&JudgedRun::passes)) {
             remarks.push_back(
                 {Tone::good,

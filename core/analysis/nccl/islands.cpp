@@ -107,7 +107,8 @@ std::vector<std::vector<NodeId>> findIslands(const Judgement& judgement,
     Split best;
     for (const auto& [family, edges] : families) {
         if (std::cmp_greater_equal(std::ranges::count(edges, false, &Edge::fast), leastSlowPairs)) {
-            if (auto split = splitOf(edges, judgement.snapshot->nodeCount()); split.slowPairs > best.slowPairs) {
+            if (auto split = splitOf(edges, judgement.snapshot->nodeCount());
+                split.slowPairs > best.slowPairs) {
                 best = std::move(split);
             }
         }

@@ -20,6 +20,7 @@ Passes::Passes(const Judgement& judgement, std::span<const JudgedRun* const> run
         for (const auto& device : run.devices) {
             auto& proof = byNode_[indexOf(device.node)][{runClass.collective, runClass.gpusPerNode}];
             proof.latest = std::max(proof.latest, run.time.value_or(Time::max()));
+            proof.largestBytes = std::max(proof.largestBytes, runClass.bytes);
             proof.gpus.insert(device.gpu);
         }
     }
@@ -35,6 +36,7 @@ bool Passes::clears(NodeId node, const JudgedRun& failure) const {
     const auto failedAt = judgement_->snapshot->run(failure.id).time;
     return std::ranges::any_of(byNode_[indexOf(node)], [&](const auto& entry) {
         return entry.first.first == runClass.collective && entry.first.second >= runClass.gpusPerNode &&
+               entry.second.largestBytes >= runClass.bytes / 16 &&
                (!failedAt || entry.second.latest >= *failedAt - std::chrono::days(1));
     });
 }

@@ -12,7 +12,8 @@ class Passes {
 public:
     Passes(const Judgement& judgement, std::span<const JudgedRun* const> runs);
 
-    /// A pass clears its nodes for its collective, up to as many GPUs a node as it used, and for a day after.
+    /// A pass clears its nodes for its collective, up to as many GPUs a node as it used and 16 times its
+    /// size, and for a day after.
     bool clears(NodeId node, const JudgedRun& failure) const;
     /// Whether the node passed this collective at all, with any GPUs.
     bool passedLike(NodeId node, const JudgedRun& failure) const;
@@ -27,6 +28,7 @@ private:
     struct Proof {
         /// The newest pass; the end of time for an undated one.
         Time latest = Time::min();
+        std::uint64_t largestBytes = 0;
         std::set<GpuId> gpus;
     };
     /// By collective, then GPUs a node.

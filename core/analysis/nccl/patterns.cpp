@@ -123,9 +123,8 @@ std::vector<Remark> patternsIn(const Diagnosis& diagnosis) {
     unstable.tell(
         remarks, snapshot, Tone::notice, "test",
         "differed by more than 15% between repeats: an intermittent link, or other traffic on the fabric.");
-    died.tell(
-        remarks, snapshot, Tone::notice, "run",
-        "did not finish. A node that says \"remote process exited\" is a witness, and not the culprit.");
+    died.tell(remarks, snapshot, Tone::notice, "run",
+              "did not finish: a rank died, or the job hung or was cancelled.");
     uncounted.tell(
         remarks, snapshot, Tone::unknown, "run",
         "proved nothing: one rank, no host names, or no baseline and no like run to compare with.");

@@ -11,6 +11,9 @@ constexpr std::size_t sniffedBytes = 4096;
 
 /// ASCII in UTF-16 has a zero in every other byte.
 bool hasZerosOnlyAt(std::string_view head, std::size_t parity) {
+    if (head.find('\0') == std::string_view::npos) {
+        return false;
+    }
     std::array<std::size_t, 2> zeros{};
     for (std::size_t at = 0; at < head.size(); ++at) {
         zeros.at(at % 2) += head[at] == '\0' ? 1 : 0;

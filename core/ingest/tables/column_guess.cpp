@@ -66,7 +66,7 @@ std::string roleOfColumn(const std::string& heading, const Profile& profile) {
         return role == "time" || profile.filled == 0 ? "" : std::string(role);
     }
     if (parts.gpu || (profile.outcomes * 2 > profile.filled && contains(lower(heading), "thermal"))) {
-        return profile.numeric() || profile.filled == 0 || profile.outcomes > 0 ? "value" : "";
+        return profile.numbers > 0 || profile.filled == 0 || profile.outcomes > 0 ? "value" : "";
     }
     const bool isCount = profile.wholeNumbers == profile.numbers && parts.unit.empty();
     if (namesTopologyLevel(heading) && (!profile.numeric() || isCount)) {

@@ -4,8 +4,7 @@
 
 namespace faultline::ingest {
 
-/// Reads the rows of one table of nodes: each value column becomes a metric, each level a placement.
-/// `defaults` gives what a banner said and the columns do not.
+/// What a banner said and the columns do not.
 struct TableDefaults {
     std::string hardware;
     std::optional<Time> time;
@@ -13,6 +12,7 @@ struct TableDefaults {
     bool isGemm = false;
 };
 
+/// Reads the rows of one table of nodes: each value column becomes a metric, each level a placement.
 /// Returns the number of rows that named a node.
 std::size_t readNodeTable(Parse& file, TableReader& table, const ColumnRoles& roles,
                           const TableDefaults& defaults = {});

@@ -144,6 +144,33 @@ private slots:
         QTRY_VERIFY(!isAlive(bisect.scratch / "hung"));
     }
 
+    void aRunThatDiedFailsWhateverItsExitStatus() {
+        const Session bisect;
+        bisect.scratch.put(
+            "test.sh", "for host; do [ $host != n2 ] || echo \"n2: Test CUDA failure a.cu:1 'ECC'\"; done\n");
+        bisect({"start", "--nodes", "n[1-6]"});
+        COMPARE_TEXT(endOf(bisect({"run", "--launcher", "sh test.sh"}).json()), "done=true round=3 bad=n2");
+    }
+
+    void lentNodesConvictOnlyOnceSomethingHasPassed() {
+        const Session bisect;
+        bisect.scratch.put("test.sh", "case \"$*\" in *n*) exit 1;; esac\n");
+        for (const auto& [launcher, bad] : {std::pair{"false", ""}, {"sh test.sh", "n1; n2"}}) {
+            bisect({"start", "--nodes", "n[1-2]", "--good", "g[1-2]"});
+            COMPARE_TEXT(bisect({"run", "--launcher", launcher}).json()["bad"].text(), bad);
+        }
+    }
+
+    void noPassClearsWrongValues() {
+        const Session bisect;
+        for (const auto& run : std::vector<NcclSample>{
+                 {.hostlist = "n1,n2", .wrong = 1}, {.hostlist = "n1,n3", .wrong = 1}, {"n[1-4]"}}) {
+            runProgram({"import", bisect.scratch / "c.faultline",
+                        bisect.scratch.put(run.hostlist, run.text()), "--sku", "gb300"});
+        }
+        COMPARE_TEXT(bisect({"start", "--nodes", "n[1-4]"}).json()["bad"].text(), "n1");
+    }
+
     void aBrokenLauncherSaysNothingOfTheNodes() {
         const Session bisect;
         const auto start = bisect({"start", "--nodes", "n[1-6]"}).out;

@@ -22,6 +22,8 @@ class BisectSearchTest : public QObject {
         std::optional<Link> link = {};
         /// The test of this number fails whatever it holds.
         std::size_t flake = SIZE_MAX;
+        /// The test of this number passes whatever it holds.
+        std::size_t fluke = SIZE_MAX;
     };
     struct Search {
         std::size_t rounds = 0;
@@ -29,6 +31,7 @@ class BisectSearchTest : public QObject {
         /// It ended, verified, with exactly the planted faults, by tests of 2 or more that shared no node.
         bool right = true;
         Members convicted;
+        std::size_t links = 0;
     };
 
     static Search search(const World& world, Strategy strategy) {
@@ -43,12 +46,13 @@ class BisectSearchTest : public QObject {
                 const auto has = [&](std::size_t node) { return std::ranges::count(test, node) > 0; };
                 const bool fails = result.tests++ == world.flake || std::ranges::any_of(world.bad, has) ||
                                    (world.link && has(world.link->first) && has(world.link->second));
-                trials.push_back({test, !fails, result.rounds});
+                trials.push_back({test, !fails || result.tests == world.fluke + 1, result.rounds});
                 result.right = result.right && test.size() >= 2 &&
                                std::ranges::all_of(test, [&](auto node) { return busy.insert(node).second; });
             }
         }
         const auto known = assess(problem, trials);
+        result.links = known.links.size();
         result.convicted = known.with(bisect::Standing::bad, world.nodes);
         result.right = result.right && known.verified && result.convicted == world.bad &&
                        known.links == (world.link ? std::vector{*world.link} : std::vector<Link>());
@@ -148,6 +152,14 @@ private slots:
                                     fmt::format("up to 3 bad of {} and a flake, {} cases", nodes,
                                                 flaky.size())) < 99);
             }
+        }
+    }
+
+    void aBadNodeThatPassesOnceIsNeverTakenForALink() {
+        for (auto world : placements(18, 1)) {
+            world.fluke = world.bad[0] / 3;
+            const auto result = search(world, Strategy::fast);
+            QVERIFY(result.rounds < 20 && result.links == 0 && result.convicted.empty());
         }
     }
 

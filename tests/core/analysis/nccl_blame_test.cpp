@@ -99,6 +99,30 @@ private slots:
                      "bad[] unresolved[n1] links[]");
     }
 
+    void deathsThatTheJobMayHaveCausedConvictNobody() {
+        const NcclSample died{.hostlist = "n[1-2]", .finishes = false};
+        COMPARE_TEXT(blameOf(diagnose(
+                         {}, {}, {{"a", died.text() + "n1: Test CUDA failure a.cu:1 'out of memory'\n"}})),
+                     "bad[] unresolved[n1] links[]");
+        COMPARE_TEXT(blameOf(diagnose({died, {.hostlist = "n1,n3", .finishes = false}})),
+                     "bad[] unresolved[n1] links[]");
+    }
+
+    void aSmokeTestClearsNoFailureAtFullSize() {
+        COMPARE_TEXT(blameOf(diagnose({{"n1,n2", 450},
+                                       {"n1,n3", 450},
+                                       {"n2,n3"},
+                                       {.hostlist = "n1,n2", .bytes = 1U << 20U},
+                                       {.hostlist = "n1,n4", .bytes = 1U << 20U}})),
+                     "bad[n1] unresolved[] links[]");
+    }
+
+    void warnsWhenEvenTheUpperQuartileIsSlow() {
+        VERIFY_CONTAINS(
+            diagnose(allPairs(8, [](int a, int) { return a <= 4 ? 450 : 940; }), {})["remarks"].text(),
+            "most of those may be slow");
+    }
+
     void manyBadLinksBecomeGroupsEvenWhenTheMedianIsBroken() {
         const auto result = diagnose(
             allPairs(10, [](int a, int b) { return a % 2 == b % 2 || (a == 1 && b == 2) ? 200 : 50; }), {});

@@ -1,0 +1,48 @@
+#include "core/inquiry/inspection.h"
+#include "core/store/schema.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+
+class ReleasedFormatsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    /// tests/fixtures has a small simulated case of each format version, which must never be saved again.
+    void aCaseOfEveryFormatOpensWhole() {
+        for (std::size_t version = 1; version <= store::migrations().size(); ++version) {
+            const Scratch scratch;
+            const auto name = fmt::format("format-{}.faultline", version);
+            Inquiry inquiry(scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name)),
+                            Inquiry::Access::write);
+            const auto answers = answer(inquiry, inquiry.ask({}, inquiry.settings()));
+            const auto& snapshot = answers.snapshot();
+            QCOMPARE(snapshot.sources().size(), 8U);
+            QCOMPARE(snapshot.topology().groups().size(), 3U);
+
+            const auto gemm = answers.outliers.find("gemm");
+            COMPARE_TEXT(gemm->thresholds.origin, "the lab baseline");
+            QCOMPARE(gemm->thresholds.z, -2.5);
+            COMPARE_TEXT(snapshot.quote(gemm->fleet->subjects.at(0).evidence).text, "gb002,1700000,1852000");
+            COMPARE_TEXT(formatTime(gemm->fleet->subjects.at(0).runs.at(0).time.value()),
+                         "2026-03-02T00:00:00Z");
+            QCOMPARE(answers.outliers.find("thermal")->flagged(), 1U);
+            VERIFY_NEAR(answers.outliers.find("mem-bw/h2d")->thresholds.expected, 25.6, 0);
+
+            const auto& runs = snapshot.records().ncclRuns;
+            QCOMPARE(runs.at(0).failures.size(), 1U);
+            QCOMPARE(runs.at(1).rows.size(), 10U);
+            const auto& bisection = *answers.bisections.at(0);
+            COMPARE_TEXT(Value::listOf(bisection.with("good")).text(), "gb001; gb002");
+            COMPARE_TEXT(Value::listOf(bisection.open.at(0).hosts).text(), "gb005; gb006");
+            QCOMPARE(inquiry.previewTable(snapshot.sources().back())->columns.size(), 2U);
+        }
+    }
+};
+
+FAULTLINE_TEST(ReleasedFormatsTest)
+
+} // namespace faultline::testing
+
+#include "released_formats_test.moc"
