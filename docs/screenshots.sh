@@ -16,9 +16,9 @@ window=$(xdotool search --sync --name 'Simulated GB300')
 xdotool windowmove "$window" 0 0 windowsize "$window" 1366 768 windowfocus "$window" sleep 2
 
 click() { xdotool mousemove "$1" "$2" click 1 sleep 0.5; }
-find_node() { xdotool key ctrl+f type "$1" && xdotool key Return sleep 0.3 key ctrl+a BackSpace Tab; }
+find_node() { xdotool key ctrl+f type "$1" && xdotool key Return sleep 0.3 key ctrl+a BackSpace; }
 take() {
-    xdotool mousemove 1360 760 sleep 0.7
+    xdotool mousemove 1340 100 click 1 mousemove 1360 760 sleep 0.7
     import -window root -strip "docs/images/$1.png"
 }
 

@@ -5,10 +5,10 @@
 namespace faultline::cli {
 namespace {
 
-std::atomic<Progress*> interruptible = nullptr;
+std::atomic<Progress*> workToCancel = nullptr;
 
 void onInterrupt(int signal) {
-    if (auto* progress = interruptible.load()) {
+    if (auto* progress = workToCancel.load()) {
         progress->cancel();
     }
     std::signal(signal, SIG_DFL);
@@ -27,12 +27,12 @@ void handleWith(void (*handler)(int)) {
 
 } // namespace
 
-CancelOnInterrupt::CancelOnInterrupt(Progress& progress) : outer_(interruptible.exchange(&progress)) {
+CancelOnInterrupt::CancelOnInterrupt(Progress& progress) : outer_(workToCancel.exchange(&progress)) {
     handleWith(onInterrupt);
 }
 
 CancelOnInterrupt::~CancelOnInterrupt() {
-    interruptible = outer_;
+    workToCancel = outer_;
     handleWith(outer_ != nullptr ? onInterrupt : SIG_DFL);
 }
 

@@ -47,6 +47,11 @@ report::FigurePainter QtDesktop::figurePainter() {
     return [this](const Figure& figure) {
         if (!application_) {
             qputenv("QT_QPA_PLATFORM", "offscreen");
+            // Without one, as under cron or on a login node, Qt prints a warning.
+            if (qEnvironmentVariableIsEmpty("XDG_RUNTIME_DIR")) {
+                qputenv("XDG_RUNTIME_DIR",
+                        QByteArray::fromStdString(runtimeFolder_.emplace().path().string()));
+            }
             startQt();
             views::applyFont();
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/desktop.h"
+#include "core/model/files.h"
 
 class QApplication;
 
@@ -19,6 +20,7 @@ public:
 private:
     void startQt();
 
+    std::optional<TemporaryFolder> runtimeFolder_;
     std::unique_ptr<QApplication> application_;
 };
 

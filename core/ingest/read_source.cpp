@@ -147,13 +147,16 @@ Records readSource(Source& source, ByteStream& content, const LineReader::Keep& 
 std::optional<Time> dateInPath(std::string_view path, const Zone& zone) {
     static const RE2 dated(
         R"((?:^|[^0-9A-Za-z])(20\d\d-\d\d-\d\d|20\d{6})(?:[-_.T ](\d\d)[-:h.]?(\d\d)[-:m.]?(\d\d)?s?Z?)?(?:$|[^0-9A-Za-z]))");
+    // A scheduler's job number can look like a date.
+    static const RE2 jobNumber(R"((?:^slurm-|\.)\d+(?:_\d+)?\.(?:out|err)|\.[oe]\d+$)");
     std::optional<Time> last;
     for (const auto part : split(path, '/')) {
         std::string day;
         std::string hour;
         std::string minute;
         std::string second;
-        if (RE2::PartialMatch(part, dated, &day, &hour, &minute, &second)) {
+        if (!RE2::PartialMatch(part, jobNumber) &&
+            RE2::PartialMatch(part, dated, &day, &hour, &minute, &second)) {
             const auto clock = fmt::format(" {}:{}:{}", hour, minute, second.empty() ? "00" : second);
             for (const auto& text : {day, day + clock}) {
                 if (const auto time = parseTime(text, {zone})) {

@@ -68,8 +68,8 @@ bisect::Outcome outcomeOf(const Launched& test, const Source* output, bisect::Bi
     } else if (run != runs.end() && run->passed) {
         outcome = run->outcome();
     } else if (run != runs.end()) {
-        fail("the runs cannot be judged: no baseline applies to them and none stands out. Give --sku, or "
-             "--set test.{}.expected=GB/s",
+        fail("the runs cannot be judged: none stands out, and no baseline covers their collective, size "
+             "and GPUs. Give one that does, or --set test.{}.expected=GB/s",
              nccl::testIdOf(judgement.classOf(*judgement.find(run->id))));
     } else if (const auto finished = allRunsFinished(*judgement.snapshot, output); finished == false) {
         // A wrapper that ends in `| tee` exits with 0 although the run died.
@@ -107,7 +107,8 @@ void startBisection(Inquiry& inquiry, const Settings& settings, bisect::Hosts no
     const auto gemmIsLow = gemmLookup(graded);
     std::ranges::copy_if(bisection.nodes, std::back_inserter(bisection.hinted), [&](const auto& host) {
         const auto node = question.snapshot->findNode(host);
-        return node && (graded.categoryOf(*node) == outliers::Category::ghr || gemmIsLow(*node) == true);
+        return node &&
+               (graded.categoryOf(*node) == outliers::Category::ghr || gemmIsLow(*node).value_or(false));
     });
     bisect::begin(bisection, inquiry.nccl(question)->judgement, slowPercent(settings));
     inquiry.changeDocument(bisectionsDocument, [&](const Value& stored) {

@@ -80,7 +80,7 @@ std::string sizeOf(const Snapshot& snapshot) {
     return counted(snapshot.nodeCount(), "node") + (racks > 0 ? " in " + counted(racks, "rack") : "");
 }
 
-Answers answer(Inquiry& inquiry, Question question) {
+Answers answer(Inquiry& inquiry, const Question& question) {
     return {question, inquiry.outliers(question), inquiry.nccl(question), inquiry.bisections(question)};
 }
 

@@ -16,7 +16,7 @@ struct Answers {
     const Snapshot& snapshot() const { return *question.snapshot; }
 };
 
-Answers answer(Inquiry& inquiry, Question question);
+Answers answer(Inquiry& inquiry, const Question& question);
 /// Those of a case with nothing in it.
 Answers noAnswers();
 

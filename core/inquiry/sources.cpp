@@ -55,6 +55,7 @@ Table sourceTable(std::vector<Source> sources) {
          {"skipped_lines", "Skipped lines", of([](S s) { return s.skippedLines; })},
          {"warnings", "Warnings", of([](S s) { return Value::listOf(s.warnings); }), 0, Audience::programs},
          {"notes", "Notes", of([](S s) { return Value::listOf(notesOn(s)); }), 0, Audience::people},
+         {"date", "Dated", of([](S s) { return s.date; }), 0, Audience::programs},
          {"bytes", "Bytes", of([](S s) { return s.bytes; }), 0, Audience::programs},
          {"xxh128", "XXH128", of([orNull](S s) { return orNull(s.hash); }), 0, Audience::programs},
          {"simulated", "Simulated", of([](S s) { return s.simulated; }), 0, Audience::programs}}};

@@ -109,15 +109,14 @@ private:
     }
 
     bool holdsLink(const JudgedRun& run) const {
-        return run.status != Status::wrong && std::ranges::any_of(run.nodes, [&](NodeId a) {
-                   for (auto link = links_.lower_bound({a, NodeId{}});
-                        link != links_.end() && link->first.first == a; ++link) {
-                       if (std::ranges::binary_search(run.nodes, link->first.second)) {
-                           return true;
-                       }
-                   }
-                   return false;
-               });
+        const auto endsInRun = [&](const auto& link) {
+            return std::ranges::binary_search(run.nodes, link.first.second);
+        };
+        const auto startsLink = [&](NodeId node) {
+            return std::any_of(links_.lower_bound({node, node}), links_.upper_bound({node, run.nodes.back()}),
+                               endsInRun);
+        };
+        return run.status != Status::wrong && std::ranges::any_of(run.nodes, startsLink);
     }
 
     /// The nodes that reported an error of their own, and did not just see another go away.

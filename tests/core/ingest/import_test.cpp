@@ -124,6 +124,12 @@ private slots:
         COMPARE_TEXT(input.readings("score"), "n1=1 n1=1 n2=2 n2=2");
     }
 
+    void aPathGivesADateButAJobNumberDoesNot() {
+        Imported input({{"gemm_20260316_1430.csv", small()}, {"slurm-20260316.out", large()}});
+        COMPARE_TEXT(Value(input.source(".csv").date).text() + "|" + Value(input.source(".out").date).text(),
+                     "2026-03-16T14:30:00Z|");
+    }
+
     void newOptionsReplaceTheEarlierReading() {
         const Files files = {{"a.csv", "box,x,y\nn1,1,2\n"}};
         Imported input(files, {.map = {{"node", "box"}, {"value", "x"}}});
