@@ -121,11 +121,11 @@ QWidget* MainWindow::buildWelcome() {
         new views::EmptyState(tr("Drop results here"),
                               tr("Files, folders and archives, as the tools wrote them. Faultline works out "
                                  "what each is, and nothing leaves this machine."),
-                              tr("GEMM       gpu_test.*.out, a column a GPU\n"
-                                 "NCCL       nccl-tests and rccl-tests, text or JSON\n"
-                                 "Thermal    thermal_test.*.out\n"
-                                 "Any metric SuperBench, CSV, TSV, JSON Lines\n"
-                                 "Topology   node,rack CSV; topology.conf; ClusterUUID listing"));
+                              tr("GEMM        gpu_test.*.out, a column a GPU\n"
+                                 "NCCL        nccl-tests and rccl-tests, text or JSON\n"
+                                 "Thermal     thermal_test.*.out\n"
+                                 "Any metric  SuperBench, CSV, TSV, JSON Lines\n"
+                                 "Topology    node,rack CSV; topology.conf; ClusterUUID listing"));
     const std::initializer_list<std::pair<QString, void (Commands::*)()>> choices = {
         {tr("Import files…"), &Commands::importFiles},
         {tr("Import a folder…"), &Commands::importFolder},

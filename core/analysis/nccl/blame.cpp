@@ -73,6 +73,11 @@ public:
 
     Blame conclude() {
         blame_.islands = findIslands(*judgement_, runs_);
+        for (const auto* run : runs_) {
+            if (run->passes() && run->nodes.size() == 2) {
+                passingPairs_.insert({judgement_->classOf(*run).collective, {run->nodes[0], run->nodes[1]}});
+            }
+        }
         Runs failures;
         std::ranges::copy_if(runs_, std::back_inserter(failures),
                              [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
@@ -89,7 +94,7 @@ public:
             doubtContradicted(*run);
         }
         for (const auto& [pair, runs] : links_) {
-            blame_.links.push_back({pair.first, pair.second, idsOf(runs)});
+            blame_.links.push_back({pair.first, pair.second, idsOf(runs), passesOtherwise(pair, *runs[0])});
         }
         for (auto& [node, accusation] : doubted_) {
             blame_.unresolved.push_back(std::move(accusation));
@@ -161,17 +166,27 @@ private:
         doubted_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
     }
 
+    /// Empty unless each of these runs used a GPU of the node that never passed.
     std::string onlyWithGpus(NodeId node, const Runs& failures, bool sameWidth) const {
-        std::set<std::string> gpus;
+        auto gpus = passes_.unprovenGpus(node, *failures[0], sameWidth);
+        std::set<std::string> all;
         for (const auto* run : failures) {
             const auto unproven = passes_.unprovenGpus(node, *run, sameWidth);
             if (unproven.empty() || run->status == Status::wrong || !passes_.passedLike(node, *run)) {
                 return {};
             }
-            gpus.insert(unproven.begin(), unproven.end());
+            all.insert(unproven.begin(), unproven.end());
+            std::erase_if(gpus, [&](const auto& gpu) { return !unproven.contains(gpu); });
         }
-        return "it passes with some GPUs, and fails only with " +
-               listed({gpus.begin(), gpus.end()}, 8).text();
+        // Among runs that each use a few GPUs at random, some are unproven by chance: one must recur.
+        const auto& named = sameWidth ? gpus : all;
+        return named.empty() ? ""
+                             : "it passes with some GPUs, and fails only with " +
+                                   listed({named.begin(), named.end()}, 8).text();
+    }
+
+    bool passesOtherwise(Pair pair, const JudgedRun& failure) const {
+        return passingPairs_.contains({judgement_->classOf(failure).collective, pair});
     }
 
     /// Many bad links at one node are one fault.
@@ -185,11 +200,9 @@ private:
             }
         }
         std::vector<std::size_t> passingPairs(snapshot_->nodeCount());
-        for (const auto* run : runs_) {
-            for (const auto node :
-                 run->nodes.size() == 2 && run->passes() ? run->nodes : std::span<const NodeId>()) {
-                ++passingPairs[indexOf(node)];
-            }
+        for (const auto& [collective, pair] : passingPairs_) {
+            ++passingPairs[indexOf(pair.first)];
+            ++passingPairs[indexOf(pair.second)];
         }
         for (const auto& [node, failures] : failuresOf) {
             if (const auto gpus = onlyWithGpus(node, failures, true); linksOf[node] >= 2 && !gpus.empty()) {
@@ -303,6 +316,7 @@ private:
     Runs contradicted_;
     Runs runs_;
     Passes passes_;
+    std::set<std::pair<std::string_view, Pair>> passingPairs_;
     std::map<Pair, Runs> links_;
     std::map<NodeId, Accusation> doubted_;
     std::set<NodeId> partnersGiven_;

@@ -17,6 +17,8 @@ struct Link {
     NodeId a{};
     NodeId b{};
     std::vector<RunId> failures;
+    /// The same two nodes passed this collective on other GPUs.
+    bool passesWithOtherGpus = false;
 };
 
 struct Blame {

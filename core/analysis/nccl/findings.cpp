@@ -169,6 +169,10 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
                                               ", whose ends pass with others: " +
                                               listed(names, mostNamed, blame.links.size()) + "."});
     }
+    if (const auto partly = std::ranges::count(blame.links, true, &Link::passesWithOtherGpus); partly > 0) {
+        remarks.back().text += fmt::format(
+            " On other GPUs {} of these pass, so look at the adapters of the GPUs that failed.", partly);
+    }
     if (!blame.unresolved.empty()) {
         remarks.push_back({Tone::warning, counted(blame.unresolved.size(), "unresolved NCCL suspect") + ": " +
                                               snapshot.list(nodesOf(blame.unresolved), mostNamed) + "."});

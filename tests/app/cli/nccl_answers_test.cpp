@@ -74,7 +74,9 @@ private slots:
                      "001/004; 002/003; 002/006; 004/006; 004/009; 011/012; 013/016; 013/017");
         COMPARE_TEXT(distinct("2sendrecv"), distinct("2alltoall"));
         QCOMPARE(pairs["16alltoall"].size(), 67U);
-        COMPARE_TEXT(result["bad"].text(), "");
+        COMPARE_TEXT(result["bad"].text() + result["unresolved"].text(), "");
+        // The slow 1-GPU pairs that lie inside group A.
+        QCOMPARE(result["links"].items().size(), 5U);
         QCOMPARE(result["groups"].items().size(), 2U);
         COMPARE_TEXT(result["groups"].items()[0].text(),
                      join(expandHostlist("cnode2-[001-004,006,009,012,016,017]"), "; "));

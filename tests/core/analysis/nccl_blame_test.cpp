@@ -84,6 +84,18 @@ private slots:
         VERIFY_CONTAINS(result["reasons"].text(), "fails only with 0000:20:00, 0000:30:00 and 0000:40:00");
     }
 
+    void oneGpuThatFailsWithEveryPartnerIsNoSetOfLinks() {
+        std::vector<NcclSample> runs;
+        for (const auto* pair : {"n1,n2", "n1,n3", "n2,n3", "n2,n4", "n3,n4", "n1,n4"}) {
+            runs.push_back({pair, 40, 1});
+            runs.push_back(
+                {.hostlist = pair, .busbw = pair[1] == '1' ? 2.0 : 40, .gpusPerNode = 1, .firstGpu = 2});
+        }
+        const auto result = diagnose(runs, {});
+        COMPARE_TEXT(blameOf(result), "bad[] unresolved[n1] links[]");
+        VERIFY_CONTAINS(result["reasons"].text(), "fails only with 0000:30:00");
+    }
+
     void noPassClearsWrongValues() {
         COMPARE_TEXT(blameOf(diagnose(
                          {{"n[1-3]"}, {.hostlist = "n1,n2", .wrong = 1}, {.hostlist = "n1,n3", .wrong = 1}})),
