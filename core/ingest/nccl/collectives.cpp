@@ -19,11 +19,10 @@ std::string collectiveIn(std::string_view name) {
     const auto text = letters(name);
     for (const auto collective : collectives) {
         const auto word = letters(collective);
-        // "gathered" and "reduced" are plain English.
-        if (contains(text, word) && !contains(text, word + "d") && !contains(text, word + "ed")) {
-            return std::string(collective);
-        }
-        if (word.size() > 7 && contains(text, word)) {
+        // "gathered", "scattered" and "reduced" are plain English.
+        const bool isPastTense =
+            word.size() <= 7 && contains(text, word + (word.ends_with('e') ? "d" : "ed"));
+        if (contains(text, word) && !isPastTense) {
             return std::string(collective);
         }
     }
