@@ -41,7 +41,7 @@ Signature signatureFrom(const Value& entry) {
         .illness = entry["illness"].text(),
         .severity = *severity,
         .cause = idAt<Signature::Cause>(choiceOf(entry, "cause", "none application system hardware")),
-        .marks = idAt<Signature::Marks>(choiceOf(entry, "marks", "nothing boot shutdown crash")),
+        .marks = idAt<Signature::Marks>(choiceOf(entry, "marks", "nothing boot shutdown crash down up")),
         .guess = entry["guess"].text() == "true",
         .pattern = entry["pattern"].text()};
     for (const auto& example : entry["examples"].items()) {

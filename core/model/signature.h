@@ -18,8 +18,9 @@ Severity severityOfPriority(unsigned priority);
 struct Signature {
     /// Whose fault the line shows.
     enum class Cause : std::uint8_t { none, application, system, hardware };
-    /// A step in a node's life that the line proves.
-    enum class Marks : std::uint8_t { nothing, boot, shutdown, crash };
+    /// A step in a node's life that the line proves. `down` and `up` are reports: they are about the nodes
+    /// that the line names, and never about the machine that wrote it.
+    enum class Marks : std::uint8_t { nothing, boot, shutdown, crash, down, up };
 
     std::string id;
     std::string component;
