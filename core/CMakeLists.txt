@@ -7,11 +7,12 @@ faultline_layer(ingest USES model store templates
     LINKS PkgConfig::archive PkgConfig::isal PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd pugixml::pugixml simdjson::simdjson)
 # Each line of a log passes through dozens of its small functions, which only this level inlines.
 target_compile_options(faultline_ingest PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
-faultline_layer(analysis USES model stats catalog templates LINKS PkgConfig::re2)
+faultline_layer(findings USES model catalog)
+faultline_layer(analysis USES model stats catalog findings templates LINKS PkgConfig::re2)
 faultline_layer(demo USES model stats)
-faultline_layer(inquiry USES model catalog templates store ingest analysis demo LINKS PkgConfig::re2)
-faultline_layer(report USES model catalog analysis inquiry LINKS PkgConfig::archive PkgConfig::re2)
+faultline_layer(inquiry USES model catalog templates store ingest findings analysis demo LINKS PkgConfig::re2)
+faultline_layer(report USES model catalog findings analysis inquiry LINKS PkgConfig::archive PkgConfig::re2)
 
 faultline_embed(faultline_catalog
-    baselines.toml checks.toml health-script.sh illnesses.toml collect.sh launchers.toml remedies.toml report.css schedulers.toml signatures.toml)
+    baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml signatures.toml)
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")

@@ -44,6 +44,7 @@ constexpr std::array verbs = {
     Verb{"sources", "List the files that were read, and what was skipped", runSources},
     Verb{"baselines", "List the SKU baselines, or make one from a fleet", runBaselines},
     Verb{"settings", "List the settings, or save them as a profile", runSettings},
+    Verb{"faults", "List the kinds of fault, with their classes, remedies and what closes them", runFaults},
     Verb{"formats", "List the kinds of file that can be read", runFormats},
     Verb{"collect-script", "Print a shell script that gathers a bundle on a Slurm cluster", runCollectScript},
     Verb{"demo", "Open a simulated cluster, or write its raw files", runDemo},

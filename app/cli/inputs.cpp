@@ -138,6 +138,8 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
              "file");
     }
     opened.question = opened.inquiry->ask(std::move(scope), std::move(settings));
+    // Unlike a zoom in the window, --since and --until are a request to judge on part of the evidence.
+    opened.question.judged = {opened.question.scope.since, opened.question.scope.until};
 
     const auto& snapshot = *opened.question.snapshot;
     if (!mayBeEmpty && std::ranges::none_of(snapshot.sources(), &Source::usable)) {

@@ -1,5 +1,6 @@
 #include "app/cli/options.h"
 
+#include "core/catalog/faults.h"
 #include "core/catalog/log_patterns.h"
 #include "core/catalog/profile.h"
 #include "core/catalog/signatures.h"
@@ -79,6 +80,8 @@ SettingOptions::SettingOptions(Call& call) {
                 "The baseline: gb300, h100, a full Azure name, or one of yours; none for peers only");
     call.option("--baselines", baselineFile_, "FILE", "A further file of baselines");
     call.option("--signatures", signatureFile_, "FILE", "Signatures of your own, for lines of logs");
+    call.option("--faults", faultFile_, "FILE",
+                "Your own changes to the faults: their classes, remedies and commands");
     call.option("--profile", profile_, "FILE", "Settings saved earlier");
     call.option("--set", assignments_, "KEY=VALUE", "Any setting; `faultline settings` lists them");
 }
@@ -89,6 +92,9 @@ void SettingOptions::apply(Settings& settings) const {
     }
     if (!signatureFile_.empty()) {
         catalog::chooseSignatures(settings, signatureFile_);
+    }
+    if (!faultFile_.empty()) {
+        catalog::chooseFaults(settings, faultFile_);
     }
     const auto choose = [&](const std::string& name) {
         catalog::chooseBaseline(settings, name == "none" ? "" : name, baselines());

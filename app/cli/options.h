@@ -33,6 +33,7 @@ private:
     std::string sku_;
     std::string baselineFile_;
     std::string signatureFile_;
+    std::string faultFile_;
     std::string profile_;
     std::vector<std::string> assignments_;
 };

@@ -13,6 +13,7 @@ int runCompare(Call& call);
 int runCorrelate(Call& call);
 int runDemo(Call& call);
 int runFailures(Call& call);
+int runFaults(Call& call);
 int runFormats(Call& call);
 int runBlackHoles(Call& call);
 int runHealth(Call& call);

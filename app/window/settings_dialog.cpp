@@ -2,6 +2,7 @@
 
 #include "core/model/error.h"
 #include "core/model/settings/health.h"
+#include "core/model/settings/verdicts.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
@@ -23,7 +24,7 @@ SettingsDialog::SettingsDialog(views::Workspace& workspace, QWidget* parent)
         // controls on the pages.
         if (declared->type == Setting::Type::choice || declared->key.starts_with("sku") ||
             declared == &setting::bisectCommand || declared == &setting::healthChecks ||
-            declared->keyFor("") != declared->key) {
+            declared == &setting::ownFaults || declared->keyFor("") != declared->key) {
             continue;
         }
         const auto value = workspace.settings().text(*declared);

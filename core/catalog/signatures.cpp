@@ -27,8 +27,9 @@ std::size_t choiceOf(const Value& entry, std::string_view key, std::string_view 
 }
 
 Signature signatureFrom(const Value& entry) {
-    refuseUnknownKeys(entry,
-                      "id component title explanation illness severity cause marks guess pattern examples");
+    refuseUnknownKeys(
+        entry,
+        "id component title explanation illness fault closes severity cause marks guess pattern examples");
     const auto severity = severityNamed(entry["severity"].text());
     if (entry["id"].text().empty() || entry["pattern"].text().empty() || !severity) {
         fail("it needs an id, a pattern, and a severity: debug, info, notice, warning, error or critical");
@@ -39,6 +40,8 @@ Signature signatureFrom(const Value& entry) {
         .title = entry[entry["title"].isNull() ? "id" : "title"].text(),
         .explanation = entry["explanation"].text(),
         .illness = entry["illness"].text(),
+        .fault = entry["fault"].text(),
+        .closes = entry["closes"].text(),
         .severity = *severity,
         .cause = idAt<Signature::Cause>(choiceOf(entry, "cause", "none application system hardware")),
         .marks = idAt<Signature::Marks>(choiceOf(entry, "marks", "nothing boot shutdown crash down up")),

@@ -52,9 +52,12 @@ public:
     }
 
     void visit(const Origin& origin, ByteStream& content) override {
-        auto file =
-            read({.path = origin.path, .date = dateInPath(origin.innerPath(), zone_), .options = options_},
-                 origin, content);
+        auto file = read({.path = origin.path,
+                          .date = dateInPath(origin.innerPath(), zone_),
+                          .modified = origin.modified,
+                          .imported = start_,
+                          .options = options_},
+                         origin, content);
         pool_.then([this, file] {
             concludeLog(*file);
             settleAgainstEarlier(file->source);
@@ -75,7 +78,11 @@ public:
                    ByteStream& content) {
         // A node that the user named is forgotten with the option.
         const auto host = earlier.options.host.empty() ? std::optional(earlier.host) : std::nullopt;
-        auto file = read({.path = earlier.path, .date = earlier.date, .options = options},
+        auto file = read({.path = earlier.path,
+                          .date = earlier.date,
+                          .modified = earlier.modified,
+                          .imported = earlier.imported,
+                          .options = options},
                          {.path = earlier.path, .earlierHost = host}, content);
         file->earlierYear = earlier.options.year ? std::nullopt : year;
         pool_.finish();
@@ -166,6 +173,7 @@ private:
         if (newOptions && source.usable()) {
             source.warnings.push_back(source.path +
                                       ": read again with these options, in place of the earlier reading");
+            source.imported = earlier.imported;
             pending_.retire(earlier.id);
             usableByHash_.erase(twin);
             return;
@@ -185,6 +193,7 @@ private:
 
     ReadOptions options_;
     Zone zone_;
+    Time start_ = now();
     Progress* progress_;
     store::CaseFile* file_;
     std::vector<FinishedLog> logs_;

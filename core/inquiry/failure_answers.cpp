@@ -22,18 +22,20 @@ failures::Detected Inquiry::outages(const Question& question) {
 
 failures::Measured Inquiry::reliability(const Question& question) {
     const auto detected = outages(question);
-    return reliability_.get({detected, question.scope, question.settings.number(setting::hotspotLevel)}, [&] {
-        return std::make_shared<const failures::Reliability>(
-            failures::measure(detected, question.scope, question.settings));
-    });
+    return reliability_[question.isOfAllJudged()].get(
+        {detected, question.scope, question.settings.number(setting::hotspotLevel)}, [&] {
+            return std::make_shared<const failures::Reliability>(
+                failures::measure(detected, question.scope, question.settings));
+        });
 }
 
 correlation::Correlated Inquiry::correlation(const Question& question) {
     const auto measured = reliability(question);
-    return correlation_.get({measured, question.settings.number(setting::correlationWindow)}, [&] {
-        return std::make_shared<const correlation::Correlation>(
-            correlation::correlate(measured, question.settings));
-    });
+    return correlation_[question.isOfAllJudged()].get(
+        {measured, question.settings.number(setting::correlationWindow)}, [&] {
+            return std::make_shared<const correlation::Correlation>(
+                correlation::correlate(measured, question.settings));
+        });
 }
 
 correlation::Judged Inquiry::significance(const Question& question, Progress& progress) {

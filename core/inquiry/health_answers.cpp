@@ -1,12 +1,14 @@
 #include "core/inquiry/health_answers.h"
 
 #include "core/model/settings/health.h"
+#include "core/model/settings/verdicts.h"
 
 namespace faultline {
 
 health::Gathered HealthAnswers::signs(const Question& question) {
     const auto log = inquiry_->log(question);
-    const auto settings = question.settings.startingWith(setting::sku.key);
+    auto settings = question.settings.startingWith(setting::sku.key);
+    settings.merge(question.settings.startingWith(setting::ownFaults.key));
     return signs_.get({log, settings},
                       [&] { return std::make_shared<const health::Signs>(health::gather(log, settings)); });
 }

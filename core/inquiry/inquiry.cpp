@@ -7,6 +7,7 @@
 #include "core/inquiry/log_loading.h"
 #include "core/inquiry/prediction_answers.h"
 #include "core/inquiry/telemetry_answers.h"
+#include "core/inquiry/verdict_answers.h"
 #include "core/model/text.h"
 #include "core/store/case_file.h"
 
@@ -42,7 +43,8 @@ Inquiry::Inquiry(const std::filesystem::path& path, Access access)
 Inquiry::Inquiry(std::shared_ptr<store::CaseFile> file)
     : file_(std::move(file)), health_(std::make_unique<HealthAnswers>(*this)),
       prediction_(std::make_unique<PredictionAnswers>(*this)),
-      telemetry_(std::make_unique<TelemetryAnswers>(*this)) {}
+      telemetry_(std::make_unique<TelemetryAnswers>(*this)),
+      verdicts_(std::make_unique<VerdictAnswers>(*this)) {}
 
 Inquiry::~Inquiry() = default;
 
@@ -103,6 +105,9 @@ Question Inquiry::ask(Scope scope, Settings settings) {
     auto snapshot = snapshot_.get({revision_, settings.text(setting::topologyPattern),
                                    settings.text(setting::rackLevel), settings.text(setting::aliases)},
                                   [&] {
+                                      // Nothing may ask for them again, and they hold the old log.
+                                      reliability_.ofSelection.forget();
+                                      correlation_.ofSelection.forget();
                                       auto [sources, records] = file_->contents();
                                       return std::make_shared<const Snapshot>(
                                           std::move(sources), std::move(records), settings,
@@ -113,8 +118,9 @@ Question Inquiry::ask(Scope scope, Settings settings) {
 
 outliers::Fleets Inquiry::fleets(const Question& question) {
     const auto settings = outliers::fleetSettings(question.settings);
-    return fleets_.get({question.snapshot, question.scope, settings},
-                       [&] { return outliers::formFleets(question.snapshot, question.scope, settings); });
+    return fleets_[question.isOfAllJudged()].get({question.snapshot, question.scope, settings}, [&] {
+        return outliers::formFleets(question.snapshot, question.scope, settings);
+    });
 }
 
 outliers::Result Inquiry::outliers(const Question& question) {
@@ -123,7 +129,7 @@ outliers::Result Inquiry::outliers(const Question& question) {
 
 nccl::Diagnosed Inquiry::nccl(const Question& question) {
     const auto settings = nccl::judgingSettings(question.settings);
-    return (question.scope == Scope() ? wholeDiagnosis_ : scopedDiagnosis_)
+    return (question.scope == Scope() ? wholeDiagnosis_ : diagnosis_[question.isOfAllJudged()])
         .get({question.snapshot, question.scope, settings}, [&] {
             return std::make_shared<const nccl::Diagnosis>(
                 nccl::diagnose(question.snapshot, question.scope, settings));

@@ -26,6 +26,7 @@ class CaseFile;
 class HealthAnswers;
 class PredictionAnswers;
 class TelemetryAnswers;
+class VerdictAnswers;
 
 /// What an analysis is a function of.
 struct Question {
@@ -34,6 +35,13 @@ struct Question {
     Settings settings;
     /// Only the Logs page and its part of the report follow it.
     LineFilter lines = {};
+    /// The times of the evidence that verdicts rest on. Only an explicit request sets them: the scope never
+    /// does.
+    Scope judged = {};
+
+    /// Whether it asks about just what the verdicts rest on. Such answers are kept apart from a selection's.
+    bool isOfAllJudged() const { return scope == judged; }
+    Question ofAllJudged() const { return {snapshot, judged, settings, {}, judged}; }
 };
 
 /// What to call a case that has no file name: after its first input.
@@ -93,6 +101,7 @@ public:
     HealthAnswers& health() { return *health_; }
     PredictionAnswers& prediction() { return *prediction_; }
     TelemetryAnswers& telemetry() { return *telemetry_; }
+    VerdictAnswers& verdicts() { return *verdicts_; }
 
     bool hasLogs() const;
     /// All the lines, whatever the scope.
@@ -122,16 +131,16 @@ private:
     std::atomic<std::uint64_t> revision_ = 0;
     Memo<std::tuple<std::uint64_t, std::string, std::string, std::string>, std::shared_ptr<const Snapshot>>
         snapshot_;
-    Memo<QuestionKey, outliers::Fleets> fleets_;
-    /// A bisection asks about the whole case while a page asks about the selection.
+    ScopedMemo<QuestionKey, outliers::Fleets> fleets_;
+    /// A bisection asks about the whole case, whatever is judged.
     Memo<QuestionKey, nccl::Diagnosed> wholeDiagnosis_;
-    Memo<QuestionKey, nccl::Diagnosed> scopedDiagnosis_;
+    ScopedMemo<QuestionKey, nccl::Diagnosed> diagnosis_;
     std::atomic<std::uint64_t> bisectionRevision_ = 0;
     Memo<std::tuple<QuestionKey, std::uint64_t, std::string>, std::vector<bisect::Bisected>> bisections_;
     Memo<std::shared_ptr<const Log>, failures::Surveyed> activity_;
     Memo<std::tuple<failures::Surveyed, Settings>, failures::Detected> outages_;
-    Memo<std::tuple<failures::Detected, Scope, double>, failures::Measured> reliability_;
-    Memo<std::tuple<failures::Measured, double>, correlation::Correlated> correlation_;
+    ScopedMemo<std::tuple<failures::Detected, Scope, double>, failures::Measured> reliability_;
+    ScopedMemo<std::tuple<failures::Measured, double>, correlation::Correlated> correlation_;
     Memo<std::tuple<correlation::Correlated, double>, correlation::Judged> significance_;
     Memo<QuestionKey, std::shared_ptr<const Log>> log_;
     Memo<std::pair<std::shared_ptr<const Log>, Scope>, std::shared_ptr<const logs::Known>> known_;
@@ -145,6 +154,7 @@ private:
     std::unique_ptr<HealthAnswers> health_;
     std::unique_ptr<PredictionAnswers> prediction_;
     std::unique_ptr<TelemetryAnswers> telemetry_;
+    std::unique_ptr<VerdictAnswers> verdicts_;
 };
 
 } // namespace faultline

@@ -6,8 +6,10 @@
 #include "core/analysis/health/describe.h"
 #include "core/analysis/outliers/sections.h"
 #include "core/analysis/verdicts/describe.h"
+#include "core/analysis/verdicts/history.h"
 #include "core/inquiry/health_answers.h"
 #include "core/inquiry/telemetry_answers.h"
+#include "core/inquiry/verdict_answers.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -60,37 +62,17 @@ void addNccl(const Answers& answers, Ref subject, std::vector<Section>& sections
                     added.end());
 }
 
-verdicts::Decided decideOn(const Answers& answers, health::Found findings, Notes notes,
-                           std::span<const telemetry::Oddity> oddities = {}) {
-    std::vector<verdicts::Observation> observations;
-    std::ranges::transform(oddities, std::back_inserter(observations), [](const telemetry::Oddity& oddity) {
-        return verdicts::Observation{oddity.node, oddity.sentence, oddity.evidence};
-    });
-    return std::make_shared<const verdicts::Verdicts>(
-        verdicts::decide({.scope = answers.question.scope,
-                          .outliers = answers.outliers,
-                          .nccl = answers.nccl,
-                          .bisections = answers.bisections,
-                          .health = std::move(findings),
-                          .holes = answers.holes,
-                          .correlation = answers.correlation,
-                          .observations = std::move(observations),
-                          .notes = std::move(notes)}));
-}
-
-Answers answerWith(Inquiry& inquiry, const Question& question, correlation::Correlated correlation,
-                   std::span<const telemetry::Oddity> oddities) {
-    Answers answers{question,
-                    inquiry.outliers(question),
-                    inquiry.nccl(question),
-                    inquiry.bisections(question),
-                    inquiry.knownLines(question),
-                    inquiry.bookmarks(question),
-                    inquiry.health().signs(question),
-                    inquiry.health().blackHoles(question),
-                    std::move(correlation)};
-    answers.verdicts = decideOn(answers, inquiry.health().findings(question), inquiry.notes(), oddities);
-    return answers;
+Answers answersWithoutVerdicts(Inquiry& inquiry, const Question& question,
+                               correlation::Correlated correlation) {
+    return {question,
+            inquiry.outliers(question),
+            inquiry.nccl(question),
+            inquiry.bisections(question),
+            inquiry.knownLines(question),
+            inquiry.bookmarks(question),
+            inquiry.health().signs(question),
+            inquiry.health().blackHoles(question),
+            std::move(correlation)};
 }
 
 } // namespace
@@ -101,15 +83,17 @@ std::string sizeOf(const Snapshot& snapshot) {
 }
 
 Answers answer(Inquiry& inquiry, const Question& question) {
-    return answerWith(inquiry, question, inquiry.correlation(question),
-                      *inquiry.telemetry().oddities(question));
+    auto answers = answersWithoutVerdicts(inquiry, question, inquiry.correlation(question));
+    answers.verdicts = inquiry.verdicts().decide(question, &answers.outliers);
+    return answers;
 }
 
 Answers answerSoon(Inquiry& inquiry, const Question& question) {
     if (inquiry.hasOutagesAtHand(question) && inquiry.telemetry().hasOdditiesAtHand(question)) {
         return answer(inquiry, question);
     }
-    auto answers = answerWith(inquiry, question, noAnswers().correlation, {});
+    auto answers = answersWithoutVerdicts(inquiry, question, noCorrelation());
+    answers.verdicts = inquiry.verdicts().decideSoon(question);
     answers.lacksOutages = true;
     return answers;
 }
@@ -117,39 +101,28 @@ Answers answerSoon(Inquiry& inquiry, const Question& question) {
 Answers noAnswers() {
     const auto snapshot = std::make_shared<const Snapshot>();
     const auto log = std::make_shared<const Log>(Log{snapshot});
-    const auto outages = std::make_shared<failures::Outages>(
-        failures::detect(std::make_shared<failures::Activity>(failures::survey(log)), {}));
-    const auto reliability = std::make_shared<failures::Reliability>(failures::measure(outages, {}, {}));
-    const auto signs = std::make_shared<const health::Signs>(health::Signs{log});
     const auto trials = std::make_shared<const blackholes::Trials>(blackholes::trialsOf(snapshot, {}));
+    // Not the user's own faults: an error in that file must not keep the window from opening.
+    const auto faults =
+        std::make_shared<const catalog::Faults>(std::span<const std::pair<std::string, std::string>>());
     Answers answers{{snapshot},
                     {snapshot},
                     std::make_shared<nccl::Diagnosis>(nccl::diagnose(snapshot, {}, {})),
                     {},
                     std::make_shared<logs::Known>(logs::Known{log}),
                     {},
-                    signs,
+                    std::make_shared<const health::Signs>(health::Signs{log, faults}),
                     std::make_shared<blackholes::Holes>(blackholes::Holes{trials}),
-                    std::make_shared<correlation::Correlation>(correlation::correlate(reliability, {}))};
-    answers.verdicts = decideOn(answers, std::make_shared<health::Findings>(health::Findings{signs}),
-                                std::make_shared<std::vector<Note>>());
+                    noCorrelation()};
+    const auto service = std::make_shared<const verdicts::ServiceRecord>(
+        verdicts::ServiceInputs{{}, answers.signs, answers.holes, answers.correlation});
+    answers.verdicts = verdicts::decide({.service = service,
+                                         .tests = std::make_shared<const verdicts::TestsHad>(),
+                                         .outliers = answers.outliers,
+                                         .nccl = answers.nccl,
+                                         .notes = std::make_shared<std::vector<Note>>()},
+                                        {});
     return answers;
-}
-
-verdicts::Compared compareRounds(Inquiry& inquiry, const Question& question, Time split) {
-    const auto side = [&](std::optional<Time> since, std::optional<Time> until) {
-        auto asked = question;
-        asked.scope.since = since;
-        asked.scope.until = until;
-        auto grounds = answer(inquiry, asked).verdicts->grounds;
-        // Their marks have no dates.
-        grounds.bisections.clear();
-        grounds.notes = std::make_shared<std::vector<Note>>();
-        return std::make_shared<const verdicts::Verdicts>(verdicts::decide(std::move(grounds)));
-    };
-    auto before = side({}, split - Duration(1));
-    return std::make_shared<const verdicts::Comparison>(
-        verdicts::compare(std::move(before), side(split, {})));
 }
 
 nccl::GemmLookup gemmLookup(const outliers::Result& result) {
@@ -234,7 +207,12 @@ Inspection inspect(const Answers& answers, Ref subject, std::string_view firstTe
         const auto node = idAt<NodeId>(subject.id);
         inspection.name = snapshot.host(node);
         auto& sections = inspection.sections;
-        sections.insert(sections.begin(), verdicts::inspect(*answers.verdicts, answers.verdicts->of(node)));
+        const auto& verdict = answers.verdicts->of(node);
+        sections.insert(sections.begin(), verdicts::inspect(*answers.verdicts, verdict));
+        if (auto history = verdicts::historyFacts(verdict); !history.items.empty()) {
+            auto title = std::exchange(history.title, "");
+            sections.insert(sections.begin() + 1, {std::move(title), {std::move(history)}});
+        }
         for (const auto& more :
              {blackholes::inspect(*answers.holes, node), health::inspect(*answers.signs, node),
               logs::inspect(*answers.known, node)}) {

@@ -5,7 +5,7 @@
 #include "core/analysis/nccl/describe.h"
 #include "core/analysis/verdicts/comparison.h"
 #include "core/analysis/verdicts/timeline.h"
-#include "core/inquiry/inquiry.h"
+#include "core/inquiry/verdict_answers.h"
 
 namespace faultline {
 
@@ -36,9 +36,6 @@ Answers answer(Inquiry& inquiry, const Question& question);
 Answers answerSoon(Inquiry& inquiry, const Question& question);
 /// Those of a case with nothing in it.
 Answers noAnswers();
-
-/// The verdicts before the moment `split`, against those from what came since.
-verdicts::Compared compareRounds(Inquiry& inquiry, const Question& question, Time split);
 
 /// A node's GEMM result is low if it is past the warn line or, with no such line, 2% under the median and
 /// flagged.

@@ -69,6 +69,21 @@ public:
         return std::move(masked_);
     }
 
+    /// Only those that tell of an earlier import.
+    std::vector<Log::Repeat> repeats() const {
+        const auto importOf = [&](FileNumber file) {
+            return log_->snapshot->source(log_->files[file].source).imported;
+        };
+        std::vector<Log::Repeat> found;
+        for (const auto& [files, overlap] : overlaps_) {
+            if (importOf(files.ofCopy) < importOf(files.ofOriginal) && isReal(files, overlap)) {
+                found.push_back(
+                    {overlap.first.second, overlap.last.second, log_->files[files.ofCopy].source});
+            }
+        }
+        return found;
+    }
+
 private:
     /// Sorts equal lines together, those of the longest file first.
     struct Member {
@@ -226,6 +241,7 @@ void maskOverlaps(store::CaseFile& file, Log& log) {
         finder.pairUp(std::span(alike.rows).subspan(first, end - first));
         first = end;
     }
+    log.repeats = finder.repeats();
     const auto masked = finder.masked();
     dropRows(log, masked);
 

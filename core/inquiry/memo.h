@@ -25,10 +25,25 @@ public:
         return lock.owns_lock() && key_ == key;
     }
 
+    void forget() {
+        const std::scoped_lock lock(mutex_);
+        key_.reset();
+        answer_ = {};
+    }
+
 private:
     std::mutex mutex_;
     std::optional<Key> key_;
     Answer answer_;
+};
+
+/// The verdicts ask about all the evidence while the pages ask about the selection, so each has its own.
+template <typename Key, typename Answer>
+struct ScopedMemo {
+    Memo<Key, Answer> ofAllJudged;
+    Memo<Key, Answer> ofSelection;
+
+    Memo<Key, Answer>& operator[](bool isOfAllJudged) { return isOfAllJudged ? ofAllJudged : ofSelection; }
 };
 
 } // namespace faultline

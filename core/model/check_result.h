@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/log_records.h"
+#include "core/model/part.h"
 #include "core/model/time.h"
 
 #include <optional>
@@ -30,9 +31,12 @@ struct CheckResult {
     /// checks.
     std::string illness;
     Outcome outcome = Outcome::passed;
-    /// "GPU 3", "mlx5_2 port 1".
-    std::string part;
+    /// For a failure, the id of its fault; empty for that of its illness.
+    std::string fault;
+    Part part;
     std::string serial;
+    /// For an inventory: the model of its GPUs, or the models of its adapters with blanks between them.
+    std::string model;
     std::string detail;
     std::optional<double> value;
     /// What Faultline's own script did about it, and before which job.
@@ -45,6 +49,8 @@ struct CheckResult {
 inline constexpr std::string_view gpuInventory = "GPUs";
 inline constexpr std::string_view portInventory = "fabric ports";
 
+/// The pass of a whole run of NHC or of the health script.
+inline constexpr std::string_view allChecks = "all checks";
 /// A pass that only tells which GPU is which: its bus address as the part, its serial, and its index as the
 /// value.
 inline constexpr std::string_view gpuIdentity = "GPU identity";

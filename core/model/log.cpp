@@ -19,6 +19,16 @@ Evidence Log::evidence(LogRow row) const {
     return {file.source, LineNumber{ordinals[row] - file.firstOrdinal} + 1};
 }
 
+Time Log::importedAt(LogRow row) const {
+    auto first = snapshot->source(evidence(row).source).imported;
+    for (const auto& repeat : repeats) {
+        if (repeat.firstOrdinal <= ordinals[row] && ordinals[row] <= repeat.lastOrdinal) {
+            first = std::min(first, snapshot->source(repeat.other).imported);
+        }
+    }
+    return first;
+}
+
 std::optional<LogRow> Log::rowAt(Evidence place) const {
     const auto file = std::ranges::find(files, place.source, &File::source);
     if (file == files.end() || place.line == 0 || place.line > file->lines) {

@@ -75,6 +75,13 @@ struct Log {
         std::uint32_t lines = 0;
     };
     std::vector<File> files;
+    /// Lines that count here, and that another file holds too.
+    struct Repeat {
+        std::uint32_t firstOrdinal = 0;
+        std::uint32_t lastOrdinal = 0;
+        SourceId other{};
+    };
+    std::vector<Repeat> repeats;
     /// What the user should know of the clock, such as a shift that is in force.
     std::vector<Remark> remarks;
 
@@ -92,6 +99,8 @@ struct Log {
     RowRange between(std::optional<Time> since, std::optional<Time> until) const;
 
     Evidence evidence(LogRow row) const;
+    /// When the line first came into the case, in any file.
+    Time importedAt(LogRow row) const;
     /// Absent unless the place is a line of a log, and the copy of it that counts.
     std::optional<LogRow> rowAt(Evidence place) const;
     /// The lines as they stood, with their line ends. Each stored chunk is unpacked once, so ask for many.

@@ -251,8 +251,8 @@ void reconcileChecks(std::vector<CheckResult>& checks) {
             ofMoment.clear();
         }
         if (result.time && result.node != noNode && result.outcome == CheckResult::Outcome::failed) {
-            auto& copies =
-                ofMoment[{result.node, result.tool, result.check, result.part, result.detail, result.job}];
+            auto& copies = ofMoment[{result.node, result.tool, result.check, result.part.name, result.detail,
+                                     result.job}];
             if (++copies.bySource[result.evidence.source] <= copies.kept) {
                 continue;
             }

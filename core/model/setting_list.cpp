@@ -3,6 +3,7 @@
 #include "core/model/settings/health.h"
 #include "core/model/settings/prediction.h"
 #include "core/model/settings/telemetry.h"
+#include "core/model/settings/verdicts.h"
 
 #include <vector>
 
@@ -42,6 +43,7 @@ std::span<const Setting* const> all() {
         const auto add = [&](std::span<const Setting* const> more) {
             settings.insert(settings.end(), more.begin(), more.end());
         };
+        add(ofVerdicts);
         add(ofHealth);
         add(ofPrediction);
         add(ofTelemetry);

@@ -22,12 +22,19 @@ struct Signature {
     /// that the line names, and never about the machine that wrote it.
     enum class Marks : std::uint8_t { nothing, boot, shutdown, crash, down, up };
 
+    /// For a BMC's record that ends whatever its sensor had reported.
+    static constexpr std::string_view closesItsSensor = "sensor";
+
     std::string id;
     std::string component;
     std::string title;
     std::string explanation;
     /// Empty where its component says enough.
     std::string illness;
+    /// The id of the fault that the line opens; empty for that of its illness.
+    std::string fault;
+    /// The id of a fault that the line ends, or `closesItsSensor`.
+    std::string closes;
     Severity severity = Severity::info;
     Cause cause = Cause::none;
     Marks marks = Marks::nothing;

@@ -2,10 +2,12 @@
 
 #include "core/model/component_names.h"
 #include "core/model/location_names.h"
+#include "core/model/number.h"
 #include "core/model/reconcile.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -29,6 +31,14 @@ std::vector<Alias> allAliases(const Records& records, const Settings& settings) 
     return aliases;
 }
 
+std::optional<std::int64_t> jobNumberIn(std::string_view name) {
+    // After a dash or an underscore, a small number is more often a GPU's or a node's.
+    static const RE2 numbered(R"((?:^slurm-(\d+)|\.(\d+)|[-_](\d{3,}))(?:_\d+)?\.(?:out|err)$|\.[oe](\d+)$)");
+    std::array<std::string, 4> digits;
+    RE2::PartialMatch(name, numbered, digits.data(), &digits[1], &digits[2], &digits[3]);
+    return parseInteger(join(digits, ""));
+}
+
 Records withSensorNodes(Records records, const Settings& settings) {
     findSensorNodes(records, settings.text(setting::topologyPattern));
     return records;
@@ -46,6 +56,7 @@ Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings&
     });
     for (std::size_t at = 0; at < sources_.size(); ++at) {
         sourceOrder_[sources_[at].id] = at;
+        sources_[at].jobNumber = sources_[at].date ? std::nullopt : jobNumberIn(sources_[at].name());
     }
 
     std::vector<NodeId> identity;

@@ -77,6 +77,12 @@ struct Source {
     /// The host and the date that the content does not state. Equal content with another is no duplicate.
     std::string host;
     std::optional<Time> date;
+    /// When the file was last written, if that is known. Nothing in it happened later.
+    std::optional<Time> modified;
+    /// When its content first came into the case.
+    Time imported;
+    /// In a snapshot: the number of the job that wrote an undated file, as in gpu_test.401.out.
+    std::optional<std::int64_t> jobNumber;
 
     std::string format;
     ReadOptions options;

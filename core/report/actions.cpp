@@ -36,11 +36,11 @@ Actions::Command drainCommand(const Verdicts& verdicts, const Verdict& verdict) 
     if (!namesOneNode(name)) {
         return comment({name}, "drain it by hand, since Slurm would not read this name as one node");
     }
-    const auto why =
-        verdict.overrule != nullptr ? verdict.overrule->text : verdict.charges[0].account().text.text();
-    return {{name},
-            fmt::format("scontrol update NodeName={} State=DRAIN Reason={}", shellQuoted(name),
-                        shellQuoted(printable(shortened(why, 160))))};
+    const auto why = verdict.overrule != nullptr ? verdict.overrule->text
+                                                 : verdict.mainReason()->last().account().text.text();
+    const std::array<Filling, 2> fillings = {
+        {{"{node}", name}, {"{reason}", printable(shortened(why, 160))}}};
+    return {{name}, fillShellTemplate(verdicts.grounds.faults().drainCommand, fillings)};
 }
 
 std::size_t gpusPerNode(const Verdicts& verdicts, const Settings& settings) {
@@ -83,43 +83,78 @@ private:
     std::vector<const Verdict*> free_;
 };
 
-std::vector<Actions::Command> testCommands(const Verdicts& verdicts, NodeAction action, std::size_t gpus) {
-    std::vector<Actions::Command> commands;
-    const auto add = [&](const catalog::Retest& test, const std::vector<std::string>& nodes) {
-        const std::array<Filling, 3> fillings = {{{"{hostlist}", compressHostlist(nodes)},
-                                                  {"{count}", std::to_string(nodes.size())},
-                                                  {"{gpus}", std::to_string(gpus)}}};
-        commands.push_back({nodes, fillShellTemplate(test.command, fillings)});
-    };
-    Partners partners(verdicts);
-    std::map<std::string_view, std::pair<const catalog::Retest*, std::vector<std::string>>> together;
-    std::set<std::vector<std::string>> runs;
-    for (const auto* verdict : verdicts.with(action)) {
-        const auto name = verdicts.hostOf(*verdict).name;
-        const auto& test =
-            (verdict->charges.empty() ? catalog::findRemedy("other") : verdict->charges[0].remedy)->test;
-        if (test.command.empty() || !namesOneNode(name)) {
-            commands.push_back(comment({name}, test.command.empty()
-                                                   ? "run " + std::string(verdict->charges[0].test) + " again"
-                                                   : "run " + test.title));
-        } else if (test.key != "nccl") {
-            together.try_emplace(test.key, &test, std::vector<std::string>())
-                .first->second.second.push_back(name);
-        } else if (auto run = verdicts.snapshot().names(verdict->charges[0].account().run); run.size() > 1) {
-            if (std::ranges::all_of(run, namesOneNode) && runs.insert(run).second) {
-                add(test, run);
+/// The tests that would close each node's open faults.
+class TestCommands {
+public:
+    TestCommands(const Verdicts& verdicts, std::size_t gpus)
+        : verdicts_(&verdicts), gpus_(gpus), partners_(verdicts) {}
+
+    std::vector<Actions::Command> forNodesTo(NodeAction action) {
+        for (const auto* verdict : verdicts_->with(action)) {
+            auto reasons = verdict->reasons();
+            std::erase_if(reasons,
+                          [](const verdicts::Episode* each) { return each->action > NodeAction::retest; });
+            std::set<std::string_view> asked;
+            for (const auto* reason : reasons) {
+                const auto& failure = reason->last();
+                if (failure.testToPass().key == "nccl" || asked.insert(failure.testToPass().key).second) {
+                    ask(*verdict, failure.testToPass(), failure.account());
+                }
             }
-        } else if (const auto partner = partners.lendTo(*verdict)) {
-            add(test, {name, *partner});
+            if (reasons.empty()) {
+                ask(*verdict, verdicts_->grounds.faults().test("health"), {});
+            }
+        }
+        for (const auto& [key, nodes] : std::exchange(together_, {})) {
+            add(verdicts_->grounds.faults().test(key), nodes, key);
+        }
+        return std::exchange(commands_, {});
+    }
+
+private:
+    void ask(const Verdict& verdict, const catalog::Retest& test, const findings::Account& fault) {
+        const auto name = verdicts_->hostOf(verdict).name;
+        const auto collective = fault.collective.empty() ? "all_reduce" : fault.collective;
+        if (test.command.empty() || !namesOneNode(name)) {
+            commands_.push_back(
+                comment({name}, fmt::format("run {} again, and put the date and time in its file's name",
+                                            test.key == "same" ? fault.test : test.title)));
+        } else if (test.key != "nccl") {
+            together_[test.key].push_back(name);
+        } else if (const auto run = verdicts_->snapshot().names(fault.run); !run.empty()) {
+            if (std::ranges::all_of(run, namesOneNode) && runs_.emplace(run, collective).second) {
+                add(test, run, collective);
+            }
+        } else if (const auto partner = partners_.lendTo(verdict)) {
+            add(test, {name, *partner}, collective);
         } else {
-            commands.push_back(comment({name}, "run " + test.title));
+            commands_.push_back(comment({name}, "run " + test.title));
         }
     }
-    for (const auto& [key, group] : together) {
-        add(*group.first, group.second);
+
+    /// `what` is the test's key or NCCL's collective, which only the file's name tells.
+    void add(const catalog::Retest& test, const std::vector<std::string>& nodes, std::string_view what) {
+        const auto use = ++uses_[std::string(what)];
+        const auto output =
+            fmt::format("{}{}-$(date -u +%Y%m%d_%H%M%S).out", shellQuoted(fmt::format("retest-{}", what)),
+                        use > 1 ? fmt::format("-{}", use) : "");
+        const std::array<Filling, 4> fillings = {{{"{hostlist}", compressHostlist(nodes)},
+                                                  {"{count}", std::to_string(nodes.size())},
+                                                  {"{gpus}", std::to_string(gpus_)},
+                                                  {"{collective}", std::string(what)}}};
+        commands_.push_back(
+            {nodes, fillShellTemplate(fillTemplate(test.command, std::array{Filling{"{output}", output}}),
+                                      fillings)});
     }
-    return commands;
-}
+
+    const Verdicts* verdicts_;
+    std::size_t gpus_;
+    Partners partners_;
+    std::vector<Actions::Command> commands_;
+    std::map<std::string_view, std::vector<std::string>> together_;
+    std::set<std::pair<std::vector<std::string>, std::string_view>> runs_;
+    std::map<std::string, std::size_t> uses_;
+};
 
 std::string linesOf(std::span<const Actions::Command> commands) {
     std::string text;
@@ -138,6 +173,7 @@ Value commandsAsData(std::span<const Actions::Command> commands) {
 } // namespace
 
 Actions actionsFor(const Verdicts& verdicts, const Settings& settings) {
+    const auto& faults = verdicts.grounds.faults();
     Actions actions;
     std::vector<std::string> excluded;
     for (const auto at : std::span(verdicts.shown)
@@ -148,12 +184,21 @@ Actions actionsFor(const Verdicts& verdicts, const Settings& settings) {
         }
         if (verdict.action() == NodeAction::drain) {
             actions.drains.push_back(drainCommand(verdicts, verdict));
-            actions.healthReports.push_back(draftHealthReport(verdicts, verdict));
+            if (const auto* reason = verdict.mainReason();
+                faults.reportsToAzure &&
+                (reason == nullptr || reason->faultClass != catalog::FaultClass::configuration)) {
+                actions.healthReports.push_back(draftHealthReport(verdicts, verdict));
+            }
         }
     }
     actions.exclude = compressHostlist(std::move(excluded));
-    actions.retests = testCommands(verdicts, NodeAction::retest, gpusPerNode(verdicts, settings));
-    actions.afterRepair = testCommands(verdicts, NodeAction::drain, gpusPerNode(verdicts, settings));
+    if (!actions.exclude.empty()) {
+        actions.excludeCommand =
+            fillShellTemplate(faults.excludeCommand, std::array{Filling{"{hostlist}", actions.exclude}});
+    }
+    TestCommands tests(verdicts, gpusPerNode(verdicts, settings));
+    actions.retests = tests.forNodesTo(NodeAction::retest);
+    actions.afterRepair = tests.forNodesTo(NodeAction::drain);
     return actions;
 }
 
@@ -165,8 +210,7 @@ Section describe(const Actions& actions, std::size_t mostDrafts) {
         }
     };
     add("Drain", linesOf(actions.drains));
-    add("Keep jobs off the nodes to drain and to retest",
-        actions.exclude.empty() ? "" : "sbatch --exclude=" + shellQuoted(actions.exclude) + " JOB");
+    add("Keep jobs off the nodes to drain and to retest", actions.excludeCommand);
     add("Retest", linesOf(actions.retests));
     add("After the repair. A drained node takes no job, so resume it into a reservation first",
         linesOf(actions.afterRepair));

@@ -24,8 +24,9 @@ struct Actions {
     std::vector<Command> drains;
     /// A hostlist of the nodes to drain or retest, for sbatch --exclude.
     std::string exclude;
+    std::string excludeCommand;
     std::vector<Command> retests;
-    /// The tests that drained nodes must pass.
+    /// The tests that drained nodes must pass. What each writes closes their faults when it is imported.
     std::vector<Command> afterRepair;
     std::vector<HealthReport> healthReports;
 };

@@ -137,6 +137,9 @@ Report compose(Inquiry& inquiry, const Question& question, const Options& option
     if (const auto selection = question.scope.describe(); !selection.empty()) {
         report.about.push_back({"Only", selection});
     }
+    if (const auto period = Scope{question.judged.since, question.judged.until}.describe(); !period.empty()) {
+        report.about.push_back({"Verdicts on the evidence", period});
+    }
     report.about.push_back({"Made", fmt::format("{} by Faultline {}", displayTime(now()), version())});
     if (options.pseudonyms) {
         report.about.push_back({"Names", "Hosts and users have pseudonyms"});

@@ -119,12 +119,13 @@ void readNcclRuns(Database& database, RecordBuilder& out) {
 void writeSource(Database& database, const Source& source) {
     database.run("UPDATE source SET (path, hash, host, date, format, options, status, bytes, lines, records, "
                  "skipped_lines, "
-                 "warnings, kept, needs_columns, simulated) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                 "warnings, kept, needs_columns, simulated, modified, imported) = "
+                 "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
                  "WHERE id = ?",
                  source.path, source.hash, source.host, source.date, source.format,
                  toJson(toValue(source.options)), termOf(source.status).key, source.bytes, source.lines,
                  source.records, source.skippedLines, toJson(Value::listOf(source.warnings)), source.kept,
-                 source.needsColumns, source.simulated, source.id);
+                 source.needsColumns, source.simulated, source.modified, source.imported, source.id);
 }
 
 std::vector<Source> readSources(Database& database) {
@@ -135,6 +136,8 @@ std::vector<Source> readSources(Database& database) {
                       .hash = row.text(3),
                       .host = row.text(4),
                       .date = row.maybe<Time>(5),
+                      .modified = row.maybe<Time>(17),
+                      .imported = row.maybe<Time>(18).value_or(Time()),
                       .format = row.text(6),
                       .options = readOptionsFrom(parseJson(row.view(7))),
                       .status = sourceStatusNamed(row.view(8)),

@@ -1,6 +1,7 @@
 #include "core/store/schema.h"
 
 #include "core/store/check_tables.h"
+#include "core/store/ledger_schema.h"
 #include "core/store/telemetry_tables.h"
 
 #include <algorithm>
@@ -139,7 +140,7 @@ CREATE VIEW downtimes AS
     FROM published_source s JOIN downtime d ON d.source_id = s.id WHERE NOT d.is_return;
 )sql";
 
-constexpr std::array allSteps = {version1, version2, checkSchema, telemetrySchema};
+constexpr std::array allSteps = {version1, version2, checkSchema, telemetrySchema, ledgerSchema};
 
 } // namespace
 

@@ -29,10 +29,10 @@ void SelectionBar::rebuild() {
     const auto& marked = state.focus.outages;
     const auto focus = marked.size() > 1 ? counted(marked.size(), "outage")
                                          : state.focus.name.substr(state.focus.name.find_last_of('/') + 1);
-    if (shown_ == std::tie(state.scope, focus, state.lines)) {
+    if (shown_ == std::tie(state.scope, focus, state.lines, state.asOf)) {
         return;
     }
-    shown_.emplace(state.scope, focus, state.lines);
+    shown_.emplace(state.scope, focus, state.lines, state.asOf);
     for (auto* old : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
         old->hide();
         old->deleteLater();
@@ -54,6 +54,10 @@ void SelectionBar::rebuild() {
                 [](ViewState& next) { next.scope.since = next.scope.until = std::nullopt; });
     }
     addLineChips(state.lines);
+    if (state.asOf) {
+        layout()->addWidget(plainLabel(tr("· verdicts"), "soft"));
+        addChip("as of " + displayTime(*state.asOf), [](ViewState& next) { next.asOf.reset(); });
+    }
     if (!focus.empty()) {
         layout()->addWidget(plainLabel(tr("· focus"), "soft"));
         addChip(focus, [](ViewState& next) { next.focus = {}; });

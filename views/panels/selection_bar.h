@@ -27,7 +27,7 @@ private:
 
     Workspace* workspace_;
     /// The scope, the focus and the filter that the chips stand for.
-    std::optional<std::tuple<Scope, std::string, LineFilter>> shown_;
+    std::optional<std::tuple<Scope, std::string, LineFilter, std::optional<Time>>> shown_;
 };
 
 } // namespace faultline::views

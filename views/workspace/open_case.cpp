@@ -127,6 +127,7 @@ void OpenCase::exportReport(std::filesystem::path path, Question question, repor
             const auto source = inquiry();
             auto asked = source->ask(question.scope, question.settings);
             asked.lines = question.lines;
+            asked.judged = question.judged;
             report::write(path, *source, asked, options,
                           {[&](const Figure& figure) {
                                return paintFor(

@@ -41,12 +41,14 @@ Value selectionToValue(const ViewState& state) {
     record.emplace_back("focus", Value::Record{{"kind", kindNames.at(indexOf(state.focus.kind))},
                                                {"level", state.focus.level},
                                                {"name", state.focus.name}});
+    record.emplace_back("as_of", state.asOf);
     return record;
 }
 
 void selectionFromValue(const Value& value, ViewState& state) {
     state.scope = scopeIn(value);
     state.lines = lineFilterIn(value);
+    state.asOf = parseTime(value["as_of"].text());
     const auto& focus = value["focus"];
     const auto* kind = std::ranges::find(kindNames, focus["kind"].text());
     state.focus = {kind == kindNames.end() ? Ref::Kind::none : idAt<Ref::Kind>(kind - kindNames.begin()),

@@ -28,6 +28,8 @@ struct ViewState {
     Scope scope;
     Focus focus;
     LineFilter lines;
+    /// Verdicts leave out the evidence after this. No zoom or brush sets it.
+    std::optional<Time> asOf;
 
     bool operator==(const ViewState&) const = default;
 };

@@ -41,7 +41,7 @@ public:
 private:
     bool onlyMovesFocus() const {
         return before_.settings == after_.settings && before_.scope == after_.scope &&
-               before_.lines == after_.lines;
+               before_.lines == after_.lines && before_.asOf == after_.asOf;
     }
 
     Workspace* workspace_;
@@ -109,7 +109,8 @@ void Workspace::saveAs(const std::filesystem::path& path) {
 
 void Workspace::exportReport(const std::filesystem::path& path, report::Options options) {
     options.title = options.title.empty() ? file_.title() : options.title;
-    file_.exportReport(path, {nullptr, state_.scope, state_.settings, state_.lines}, std::move(options));
+    file_.exportReport(path, {nullptr, state_.scope, state_.settings, state_.lines, {.until = state_.asOf}},
+                       std::move(options));
 }
 
 void Workspace::load() {
@@ -217,7 +218,7 @@ void Workspace::endGesture() {
 void Workspace::apply(const ViewState& next) {
     const auto before = std::exchange(state_, next);
     saveTimer_.start();
-    if (before.settings != next.settings || before.scope != next.scope) {
+    if (before.settings != next.settings || before.scope != next.scope || before.asOf != next.asOf) {
         analyse();
     }
     feedLines();
@@ -231,8 +232,9 @@ void Workspace::apply(const ViewState& next) {
 void Workspace::analyse() {
     analysis_.replace([this, inquiry = file_.inquiry(), state = state_,
                        opening = opening_](Progress&) -> Background::Finish {
-        auto answers =
-            std::make_shared<const Answers>(answerSoon(*inquiry, inquiry->ask(state.scope, state.settings)));
+        auto question = inquiry->ask(state.scope, state.settings);
+        question.judged.until = state.asOf;
+        auto answers = std::make_shared<const Answers>(answerSoon(*inquiry, question));
         return [this, answers, opening] {
             if (opening == opening_) {
                 publish(answers);

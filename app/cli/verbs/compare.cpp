@@ -19,7 +19,7 @@ verdicts::Compared compareRoundsOf(const Inputs::Opened& opened, const std::stri
     if (!moment) {
         fail("--split: '{}' is not a time such as 2026-03-10", split);
     }
-    return compareRounds(*opened.inquiry, opened.question, *moment);
+    return opened.inquiry->verdicts().compareRounds(opened.question, *moment);
 }
 
 } // namespace
@@ -38,10 +38,10 @@ int runCompare(Call& call) {
     const auto first = (twoSides ? inputs.only(0) : inputs).open();
     const auto second = twoSides ? inputs.only(1).open() : Inputs::Opened();
     const auto comparison = twoSides ? std::make_shared<const verdicts::Comparison>(verdicts::compare(
-                                           answer(*first.inquiry, first.question).verdicts,
-                                           answer(*second.inquiry, second.question).verdicts))
+                                           first.inquiry->verdicts().decide(first.question),
+                                           second.inquiry->verdicts().decide(second.question)))
                                      : compareRoundsOf(first, split);
-    const auto since = twoSides ? std::nullopt : comparison->after->grounds.scope.since;
+    const auto since = comparison->split;
     output.print({[&] {
                       return std::vector{
                           verdicts::describe(comparison, since ? "Before and after " + displayTime(*since)

@@ -3,6 +3,7 @@
 #include "app/cli/verbs.h"
 #include "core/analysis/verdicts/coverage.h"
 #include "core/analysis/verdicts/describe.h"
+#include "core/analysis/verdicts/history.h"
 #include "core/inquiry/inspection.h"
 #include "core/report/actions.h"
 
@@ -15,11 +16,25 @@ std::vector<Section> verdictsInWords(const verdicts::Decided& decided, bool ever
         const auto& verdict = decided->all[decided->shown[0]];
         auto section = verdicts::inspect(*decided, verdict);
         section.title = decided->hostOf(verdict).name + ": " + std::string(termOf(verdict.action()).label);
+        if (const auto period = verdicts::periodJudged(*decided); !period.empty()) {
+            section.title += ", " + period;
+        }
+        auto history = verdicts::historyTable(decided, std::array{&verdict});
+        history.columns.erase(history.columns.begin());
+        section.blocks.emplace_back(std::move(history));
         if (verdict.node != noNode) {
             section.blocks.emplace_back(
                 verdicts::timelineTable(verdicts::timelineOf(*decided, verdict.node)));
         }
-        return {std::move(section)};
+        // What holds for the whole case, such as a file that could not be read, bears on this node too.
+        Section rest{"Findings"};
+        for (auto& finding : verdicts::findingsOf(*decided)) {
+            if (finding.focus != Ref(verdict.node)) {
+                rest.blocks.emplace_back(std::move(finding.remark));
+            }
+        }
+        return rest.blocks.empty() ? std::vector{std::move(section)}
+                                   : std::vector{std::move(section), std::move(rest)};
     }
     Section findings{"Findings", {verdicts::conclusionOf(*decided)}};
     for (auto& finding : verdicts::findingsOf(*decided)) {
@@ -32,16 +47,6 @@ std::vector<Section> verdictsInWords(const verdicts::Decided& decided, bool ever
     return {std::move(findings),
             {"Verdicts", {verdicts::hostlistsOf(*decided), std::move(table)}},
             verdicts::describe(verdicts::coverageOf(*decided))};
-}
-
-/// A node is judged among all its peers, so the selected nodes only narrow the list.
-verdicts::Decided verdictsFor(const Inputs::Opened& opened) {
-    const auto& scope = opened.question.scope;
-    auto whole = opened.question;
-    whole.scope = {scope.since, scope.until};
-    auto grounds = answer(*opened.inquiry, whole).verdicts->grounds;
-    grounds.scope = scope;
-    return std::make_shared<const verdicts::Verdicts>(verdicts::decide(std::move(grounds)));
 }
 
 int statusOf(const Gate& gate, const verdicts::Verdicts& decided) {
@@ -59,21 +64,23 @@ int runVerdicts(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto decided = verdictsFor(opened);
-    output.print(
-        {[&] { return verdictsInWords(decided, everyRow); },
-         [&] {
-             auto data = verdicts::findingsToValue(*decided);
-             data.emplace_back("nodes", verdicts::verdictTable(decided).records());
-             data.emplace_back("coverage", verdicts::coverageTable(verdicts::coverageOf(*decided)).records());
-             data.emplace_back("simulated", decided->snapshot().simulated());
-             return data;
-         },
-         [&] {
-             auto table = verdicts::verdictTable(decided);
-             std::erase_if(table.columns, [](const Column& column) { return column.key == "reasons"; });
-             return table;
-         }});
+    const auto decided = opened.inquiry->verdicts().decide(opened.question);
+    output.print({[&] { return verdictsInWords(decided, everyRow); },
+                  [&] {
+                      auto data = verdicts::findingsToValue(*decided);
+                      data.emplace_back("nodes", verdicts::verdictTable(decided).records());
+                      data.emplace_back("coverage",
+                                        verdicts::coverageTable(verdicts::coverageOf(*decided)).records());
+                      data.emplace_back("simulated", decided->snapshot().simulated());
+                      return data;
+                  },
+                  [&] {
+                      auto table = verdicts::verdictTable(decided);
+                      std::erase_if(table.columns, [](const Column& column) {
+                          return column.key == "reasons" || column.key == "history";
+                      });
+                      return table;
+                  }});
     return statusOf(gate, *decided);
 }
 
@@ -84,7 +91,7 @@ int runActions(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto decided = verdictsFor(opened);
+    const auto decided = opened.inquiry->verdicts().decide(opened.question);
     const auto actions = report::actionsFor(*decided, opened.question.settings);
     output.print({[&] { return std::vector{report::describe(actions, SIZE_MAX)}; },
                   [&] { return report::toValue(actions); }, [&] { return report::commandTable(actions); }});

@@ -71,7 +71,7 @@ void worstFirst(std::vector<Finding>& findings) {
 struct Saying {
     std::string words;
     const Sign* first = nullptr;
-    std::vector<std::string> parts;
+    std::vector<Part> parts;
 };
 
 /// The first few things that a finding's signs say, the gravest first.
@@ -86,7 +86,7 @@ std::vector<Saying> sayingsOf(const Signs& signs, const Finding& finding) {
             break;
         }
         auto& saying = found != sayings.end() ? *found : sayings.emplace_back(Saying{std::move(words), sign});
-        if (sign->kind == Sign::Kind::check && !signs.checks[sign->at].part.empty() &&
+        if (sign->kind == Sign::Kind::check && !signs.checks[sign->at].part.isNode() &&
             std::ranges::count(saying.parts, signs.checks[sign->at].part) == 0) {
             saying.parts.push_back(signs.checks[sign->at].part);
         }
@@ -141,10 +141,7 @@ std::vector<Finding> findingsOf(const Signs& signs, NodeId node) {
 std::string detailOf(const Signs& signs, const Finding& finding) {
     std::vector<std::string> said;
     for (const auto& [words, first, parts] : sayingsOf(signs, finding)) {
-        const auto which = parts.size() > 3
-                               ? counted(parts.size(), parts[0].starts_with("GPU") ? "GPU" : "port")
-                               : join(parts, ", ");
-        said.push_back(parts.empty() ? words : fmt::format("{}: {}", which, words));
+        said.push_back(parts.empty() ? words : fmt::format("{}: {}", labelOf(parts), words));
     }
     return join(said, "; ");
 }

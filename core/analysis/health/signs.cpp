@@ -1,10 +1,12 @@
 #include "core/analysis/health/signs.h"
 
-#include "core/catalog/baselines.h"
+#include "core/analysis/health/inventories.h"
 #include "core/catalog/checks.h"
+#include "core/model/error.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -25,48 +27,11 @@ const Illness* illnessInReason(std::string_view reason) {
     return catalog::illnessInWords(reason);
 }
 
-/// What the baseline says or, with none, what three quarters of at least four nodes have.
-std::pair<double, std::string> expectedCount(std::span<const CheckResult> checks, std::string_view inventory,
-                                             std::optional<std::size_t> stated) {
-    if (stated) {
-        return {static_cast<double>(*stated), "the baseline has"};
-    }
-    std::map<NodeId, double> newest;
-    for (const auto& result : checks) {
-        if (result.check == inventory && result.node != noNode) {
-            newest[result.node] = result.value.value_or(0);
-        }
-    }
-    std::map<double, std::size_t> votes;
-    for (const auto& [node, count] : newest) {
-        if (newest.size() >= 4 && ++votes[count] * 4 >= newest.size() * 3) {
-            return {count, "most nodes have"};
-        }
-    }
-    return {};
-}
-
-void judgeInventories(std::vector<CheckResult>& checks, const Settings& settings) {
-    const auto baseline = catalog::baselineOf(settings).value_or(catalog::Baseline());
-    for (const auto& [inventory, stated] :
-         {std::pair(gpuInventory, baseline.gpusPerNode), {portInventory, baseline.fabricPorts}}) {
-        const auto [expected, who] = expectedCount(checks, inventory, stated);
-        for (auto& result : checks) {
-            if (result.check == inventory && result.value && *result.value < expected) {
-                result.outcome = Outcome::failed;
-                result.illness = inventory == gpuInventory ? "gpu_fault" : result.illness;
-                result.detail =
-                    fmt::format("{} {} work, where {} {}", *result.value, inventory, who, expected);
-            }
-        }
-    }
-}
-
 /// Whether `pass` is of a later run than `failure`. Files without dates have no order.
 bool comesAfter(const CheckResult& pass, const CheckResult& failure) {
     const bool oneFile = pass.evidence.source == failure.evidence.source;
     if (failure.time && pass.time > failure.time) {
-        return pass.part.empty() || pass.part == failure.part;
+        return pass.part.isNode() || pass.part == failure.part;
     }
     // Within one run, only NHC's closing line speaks for all before it.
     return oneFile && pass.illness.empty() && pass.evidence.line > failure.evidence.line;
@@ -101,8 +66,7 @@ std::set<std::pair<NodeId, std::string_view>> passedBeforeLaterJobs(const Signs&
 void addChecks(Signs& signs) {
     const auto passedSince = passedBeforeLaterJobs(signs);
     // The newest pass of each tool for each illness and part.
-    std::map<std::tuple<NodeId, std::string_view, std::string_view, std::string_view>, const CheckResult*>
-        passes;
+    std::map<std::tuple<NodeId, std::string_view, std::string_view, Part>, const CheckResult*> passes;
     for (const auto& result : signs.checks) {
         if (result.outcome == Outcome::passed) {
             passes[{result.node, result.tool, result.illness, result.part}] = &result;
@@ -114,17 +78,21 @@ void addChecks(Signs& signs) {
             continue;
         }
         bool cleared = result.tool == healthScriptName && passedSince.contains({result.node, result.check});
-        for (const std::string_view part : {std::string_view(result.part), std::string_view()}) {
+        for (const auto& part : {result.part, Part()}) {
             const auto pass = passes.find({result.node, result.tool, result.illness, part});
             cleared = cleared ||
                       (pass != passes.end() && comesAfter(*pass->second, result) &&
                        (result.node != noNode || pass->second->evidence.source == result.evidence.source));
         }
-        const bool mild = result.action == "warned" || result.action == "logged";
+        const auto& illness = illnessOf(result);
+        const auto* named =
+            signs.faults->find(result.outcome == Outcome::incomplete ? "unfinished_test" : result.fault);
+        const auto& fault = named != nullptr ? *named : signs.faults->at(illness.key);
+        const bool mild = fault.faultClass >= catalog::FaultClass::warning;
         signs.all.push_back(
             {result.node, Sign::Kind::check,
              result.outcome == Outcome::incomplete ? Tone::unknown : (mild ? Tone::warning : Tone::bad),
-             cleared, at, &illnessOf(result), result.time});
+             cleared, at, &illness, result.time, &fault});
     }
 }
 
@@ -139,16 +107,35 @@ void addDrains(Signs& signs) {
         const auto [entry, added] = known.try_emplace(out.cause);
         entry->second = added ? illnessInReason(out.cause) : entry->second;
         if (entry->second != nullptr) {
-            signs.all.push_back(
-                {out.node, Sign::Kind::drain, Tone::bad, out.end.has_value(), at, entry->second, out.start});
+            signs.all.push_back({out.node, Sign::Kind::drain, Tone::bad, out.end.has_value(), at,
+                                 entry->second, out.start, &signs.faults->at(entry->second->key)});
         }
     }
 }
 
+/// Null if the line is only one of its illness's.
+const catalog::Fault* ownFaultOf(const Signature& signature, const catalog::Faults& faults) {
+    // A signature may happen to have the id of an illness, whose own fault is a failed check.
+    if (const auto* fault = faults.find(signature.id);
+        fault != nullptr && catalog::findIllness(signature.id) == nullptr) {
+        return fault;
+    }
+    const auto* fault = faults.find(signature.fault);
+    if (fault == nullptr && !signature.fault.empty()) {
+        fail("signature '{}': there is no fault '{}'. `faultline faults` lists them", signature.id,
+             signature.fault);
+    }
+    return fault;
+}
+
 /// Null for a kind of line that shows nothing wrong with the node.
-const Illness* illnessOfKind(const Log& log, const LineKind& kind) {
+const Illness* illnessOfKind(const Log& log, const LineKind& kind, const catalog::Faults& faults) {
     const auto* signature = kind.signature;
     if (signature == nullptr) {
+        return nullptr;
+    }
+    const auto* own = ownFaultOf(*signature, faults);
+    if (own != nullptr && own->faultClass == catalog::FaultClass::application) {
         return nullptr;
     }
     if (signature->component == "check") {
@@ -157,7 +144,8 @@ const Illness* illnessOfKind(const Log& log, const LineKind& kind) {
     }
     const bool isFault = signature->cause >= Signature::Cause::system &&
                          signature->severity >= Severity::warning && signature->component != "scheduler";
-    return isFault || !signature->illness.empty() ? &catalog::illnessOf(*signature) : nullptr;
+    return isFault || own != nullptr || !signature->illness.empty() ? &catalog::illnessOf(*signature)
+                                                                    : nullptr;
 }
 
 constexpr std::chrono::minutes settling(10);
@@ -177,12 +165,17 @@ bool isInCutBoot(const Log& log, LogRow row, std::map<SourceId, std::optional<Ti
     return start->second && log.time(row) && *log.time(row) - *start->second < settling;
 }
 
+const catalog::Fault& faultOfIllness(const Illness& illness, bool grave, const catalog::Faults& faults) {
+    return faults.at(grave ? catalog::errorFaultOf(illness.key) : catalog::warningFaultOf(illness.key));
+}
+
 void addLines(Signs& signs) {
     std::map<SourceId, std::optional<Time>> starts;
     const auto& log = *signs.log;
     std::vector<const Illness*> illnesses;
+    std::vector<const catalog::Fault*> faults(log.kinds.size());
     std::ranges::transform(log.kinds, std::back_inserter(illnesses),
-                           [&](const LineKind& kind) { return illnessOfKind(log, kind); });
+                           [&](const LineKind& kind) { return illnessOfKind(log, kind, *signs.faults); });
     std::unordered_map<NodeId, std::optional<Time>> lastBootOrShutdown;
     for (const auto row : log.knownRows) {
         const auto& signature = *log.kind(row).signature;
@@ -206,8 +199,33 @@ void addLines(Signs& signs) {
         }
         const bool grave =
             signature.severity >= Severity::error && signature.cause == Signature::Cause::hardware;
-        signs.all.push_back(
-            {node, Sign::Kind::line, grave ? Tone::bad : Tone::warning, false, row, illness, log.time(row)});
+        auto& fault = faults[log.kindOfRow[row]];
+        fault = fault != nullptr ? fault : ownFaultOf(signature, *signs.faults);
+        fault = fault != nullptr ? fault : &faultOfIllness(*illness, grave, *signs.faults);
+        signs.all.push_back({node, Sign::Kind::line, grave ? Tone::bad : Tone::warning, false, row, illness,
+                             log.time(row), fault});
+    }
+}
+
+/// Bit 61 of a machine check's status says whether it was corrected, whatever the words around it.
+void readMachineChecks(Signs& signs) {
+    static const RE2 status(R"(Machine Check[^:]*: +\w+ Bank \d+: ([0-9a-f]{16})\b)");
+    const auto& log = *signs.log;
+    std::vector<Sign*> checks;
+    std::vector<LogRow> rows;
+    for (auto& sign : signs.all) {
+        if (sign.kind == Sign::Kind::line && log.kind(sign.at).signature->component == "cpu") {
+            checks.push_back(&sign);
+            rows.push_back(sign.at);
+        }
+    }
+    const auto lines = log.rawLines(rows);
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        if (std::uint64_t bits = 0; RE2::PartialMatch(lines[at], status, RE2::Hex(&bits))) {
+            const bool uncorrected = ((bits >> 61U) & 1U) != 0;
+            checks[at]->tone = uncorrected ? Tone::bad : Tone::warning;
+            checks[at]->fault = &faultOfIllness(*checks[at]->illness, uncorrected, *signs.faults);
+        }
     }
 }
 
@@ -247,12 +265,14 @@ std::string Signs::wordsOf(const Sign& sign) const {
 }
 
 Signs gather(std::shared_ptr<const Log> log, const Settings& settings) {
-    Signs signs{std::move(log)};
+    Signs signs{std::move(log), catalog::availableFaults(settings)};
+    signs.kinds = nodeKindsOf(signs.snapshot());
     signs.checks = signs.snapshot().records().checks;
-    judgeInventories(signs.checks, settings);
+    judgeInventories(signs.checks, signs.kinds, settings);
     addChecks(signs);
     addDrains(signs);
     addLines(signs);
+    readMachineChecks(signs);
     std::ranges::stable_sort(signs.all, {}, &Sign::node);
     return signs;
 }

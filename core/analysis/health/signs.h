@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/catalog/faults.h"
 #include "core/catalog/illnesses.h"
 #include "core/model/log.h"
+#include "core/model/node_kinds.h"
 
 // Everything in a case that points to a node's illness, whichever source it comes from.
 namespace faultline::health {
@@ -30,10 +32,13 @@ struct Sign {
     std::uint32_t at = 0;
     const Illness* illness = nullptr;
     std::optional<Time> time;
+    const catalog::Fault* fault = nullptr;
 };
 
 struct Signs {
     std::shared_ptr<const Log> log;
+    std::shared_ptr<const catalog::Faults> faults;
+    NodeKinds kinds;
     /// Those of the snapshot, with each count of parts judged.
     std::vector<CheckResult> checks;
     /// By node.
@@ -48,7 +53,8 @@ struct Signs {
 
 using Gathered = std::shared_ptr<const Signs>;
 
-/// Of the settings it reads only the baseline, which says how many GPUs and ports a node should have.
+/// Of the settings it reads only the site's faults and the baseline, which says how many GPUs and ports a
+/// node should have.
 Signs gather(std::shared_ptr<const Log> log, const Settings& settings);
 
 const Illness& illnessOf(const CheckResult& result);

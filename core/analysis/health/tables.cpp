@@ -146,7 +146,7 @@ Table checkTable(const Found& findings) {
              {"tool", "Tool", of([](R r) { return r.tool; })},
              {"check", "Check", of([](R r) { return r.check; })},
              {"outcome", "Outcome", of([](R r) { return termOfOutcome(r.outcome); })},
-             {"part", "Part", of([](R r) { return unlessEmpty(r.part); })},
+             {"part", "Part", of([](R r) { return unlessEmpty(r.part.label()); })},
              {"serial", "Serial", of([](R r) { return unlessEmpty(r.serial); }), 0, Audience::programs},
              {"value", "Value", of([](R r) { return r.value; }), 0, Audience::programs},
              {"detail", "What", of([](R r) { return unlessEmpty(r.detail); })},

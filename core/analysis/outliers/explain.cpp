@@ -199,6 +199,10 @@ std::vector<std::string> reasonsFor(const Grading& grading, std::size_t position
             break;
         }
     }
+    if (const auto* run = runPastGhr(fleet, lines, subject); run != nullptr && run->value != subject.value) {
+        reasons.push_back(fmt::format("one of its runs read {}, {} the GHR line", fleet.quantity(*run->value),
+                                      badSide(fleet)));
+    }
     if (lines.useZ && grade.lowZ) {
         reasons.push_back(fmt::format("z {:.2f} is below {}", subject.z.value_or(0), lines.z));
     }

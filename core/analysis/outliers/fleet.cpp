@@ -1,13 +1,18 @@
 #include "core/analysis/outliers/fleet.h"
 
+#include "core/analysis/outliers/chance.h"
 #include "core/analysis/outliers/subjects.h"
+#include "core/model/node_kinds.h"
 #include "core/model/number.h"
+#include "core/model/settings/verdicts.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace faultline::outliers {
 namespace {
@@ -42,6 +47,30 @@ std::map<Metric, std::vector<Reading>> likeReadings(std::span<const Measurements
         target.insert(target.end(), readings.begin(), readings.end());
     }
     return joined;
+}
+
+/// Where a file names no hardware and the nodes' own listings show several GPU models, each gets a fleet.
+void splitByListedModel(std::map<Metric, std::vector<Reading>>& readings, const Snapshot& snapshot) {
+    const auto models = listedGpuModels(snapshot);
+    std::map<Metric, std::vector<Reading>> split;
+    for (auto& [metric, list] : readings) {
+        std::set<std::string_view> found;
+        for (const auto& reading : metric.hardware.empty() ? std::span(list) : std::span<Reading>()) {
+            if (const auto model = models[indexOf(reading.node)]; !model.empty()) {
+                found.insert(model);
+            }
+        }
+        if (found.size() < 2) {
+            split[metric].insert(split[metric].end(), list.begin(), list.end());
+            continue;
+        }
+        auto own = metric;
+        for (const auto& reading : list) {
+            own.hardware = models[indexOf(reading.node)];
+            split[own].push_back(reading);
+        }
+    }
+    readings = std::move(split);
 }
 
 std::string slug(std::string_view text) {
@@ -146,12 +175,25 @@ int rankOfTest(const Fleet& fleet) {
 
 } // namespace
 
-std::string Fleet::title() const {
+std::string Fleet::testName() const {
     static const std::map<std::string_view, std::string> titles = {
         {gemmTest, "GEMM"}, {ncclTest, "NCCL"}, {thermalTest, "Thermal"}, {fabricTest, "NVLink fabric"}};
     const auto known = titles.find(metric.name);
-    return (known == titles.end() ? metric.name : known->second) +
-           (variant.empty() ? "" : " (" + variant + ")");
+    return known == titles.end() ? metric.name : known->second;
+}
+
+std::string Fleet::title() const {
+    return testName() + (variant.empty() ? "" : " (" + variant + ")");
+}
+
+bool Fleet::zeroIsDead() const {
+    return metric.name == gemmTest || metric.unit.ends_with("Flops") || contains(lower(metric.name), "flops");
+}
+
+bool Fleet::countsErrors() const {
+    static const RE2 errors(
+        "(?i)(^|[^a-z])(errors|errs?|error.?count|faults|failures|retries|replays)($|[^a-z])");
+    return summary && (summary->median == 0 || RE2::PartialMatch(metric.name, errors));
 }
 
 int Fleet::decimals() const {
@@ -171,7 +213,8 @@ std::string Fleet::quantity(double value) const {
 Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& scope,
                   const Settings& settings) {
     const ScopeFilter filter(scope, *snapshot);
-    const auto readings = likeReadings(snapshot->records().measurements);
+    auto readings = likeReadings(snapshot->records().measurements);
+    splitByListedModel(readings, *snapshot);
     auto fleets = ncclFleets(snapshot, filter);
     for (const auto& [metric, list] : readings) {
         fleets.push_back({.snapshot = snapshot, .id = metric.name, .metric = metric});
@@ -179,7 +222,6 @@ Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& 
     tellApart(fleets);
 
     ChanceCache chances;
-    Fleets formed;
     for (auto& fleet : fleets) {
         const auto* own = fleet.runClass ? nullptr : &readings.at(fleet.metric);
         if (const auto better = settings.text(setting::better, fleet.id);
@@ -193,6 +235,10 @@ Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& 
         fleet.inScope = filter.nodes();
         score(fleet, chances);
         sortWorstFirst(fleet);
+    }
+    allowForChance(fleets, settings.number(setting::flagChance));
+    Fleets formed;
+    for (auto& fleet : fleets) {
         if (!fleet.subjects.empty()) {
             formed.push_back(std::make_shared<Fleet>(std::move(fleet)));
         }
@@ -206,8 +252,9 @@ Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& 
 Settings fleetSettings(const Settings& settings) {
     Settings read;
     for (const auto& [key, value] : settings.chosen()) {
-        if (const auto* declared = findSetting(key);
-            declared == &setting::subject || declared == &setting::better) {
+        if (const auto* declared = findSetting(key); declared == &setting::subject ||
+                                                     declared == &setting::better ||
+                                                     declared == &setting::flagChance) {
             read.set(key, value);
         }
     }

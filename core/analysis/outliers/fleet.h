@@ -33,8 +33,16 @@ struct GpuResult {
 /// One of a subject's repeats.
 struct PastRun {
     std::optional<Time> time;
+    /// Its worst GPU's.
     std::optional<double> value;
     Evidence evidence;
+    GpuId gpu = GpuId::none;
+    /// Each of the subject's GPUs has a value in it.
+    bool whole = true;
+    /// A later run is known, so it has no part in the subject's value.
+    bool superseded = false;
+    /// Its value, moved by as much as the fleet's median has moved since. Absent if too few peers ran then.
+    std::optional<double> amongPeers = {};
 };
 
 /// A node, a GPU, a rack or a set of nodes, with its result in one test.
@@ -53,7 +61,17 @@ struct Subject {
     std::vector<GpuResult> gpus;
     /// Oldest first.
     std::vector<PastRun> runs;
+    /// The line, the time and the GPU of its value.
     Evidence evidence;
+    std::optional<Time> time;
+    GpuId gpu = GpuId::none;
+
+    void take(const PastRun& run) {
+        value = run.value;
+        evidence = run.evidence;
+        time = run.time;
+        gpu = run.gpu;
+    }
 };
 
 /// Like subjects in one test, scored against each other. No threshold goes into it.
@@ -86,10 +104,20 @@ struct Fleet {
     /// Over single GPUs, where subjects have several.
     std::optional<stats::Summary> gpuSummary;
     std::shared_ptr<const stats::ChanceFlags> chance;
+    /// Chance puts hardly any healthy subject of the whole case past the first in one run, or past the second
+    /// in two runs running.
+    std::optional<double> unlikelyOnce;
+    std::optional<double> unlikelyTwice;
 
     bool isOutcome() const { return metric.kind == Metric::Kind::outcome; }
+    /// For rates of arithmetic, 0 means a GPU that is missing or dead.
+    bool zeroIsDead() const;
+    /// It counts errors, where others measure a speed.
+    bool countsErrors() const;
     bool isWorse(double value, double line) const { return sign * value < sign * line; }
-    /// "GEMM", or the metric's name, with the variant.
+    /// "GEMM", or the metric's name.
+    std::string testName() const;
+    /// The same, with the variant.
     std::string title() const;
     int decimals() const;
     /// "1,852.3 TFlops"

@@ -1,5 +1,7 @@
 #include "core/analysis/outliers/grade.h"
 
+#include "core/analysis/outliers/chance.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -55,6 +57,24 @@ std::optional<Term> termOf(Tier tier) {
     return tier == Tier::none ? std::nullopt : std::optional(terms.at(indexOf(tier)));
 }
 
+const PastRun* runPastGhr(const Fleet& fleet, const Thresholds& lines, const Subject& subject) {
+    const PastRun* worst = nullptr;
+    for (const auto& run :
+         subject.runs.size() > 1 && lines.ghr ? std::span(subject.runs) : std::span<const PastRun>()) {
+        if (!run.superseded && run.whole && run.value &&
+            fleet.isWorse(*run.value, worst != nullptr ? *worst->value : *lines.ghr)) {
+            worst = &run;
+        }
+    }
+    return worst;
+}
+
+std::optional<std::size_t> Grading::placeOf(NodeId node) const {
+    const auto found =
+        std::ranges::find(order, Ref(node), [&](std::size_t at) { return fleet->subjects[at].ref; });
+    return found == order.end() ? std::nullopt : std::optional<std::size_t>(*found);
+}
+
 std::optional<double> Grading::flagsByChance() const {
     if (!fleet->chance || (!thresholds.useZ && !thresholds.useMad)) {
         return std::nullopt;
@@ -103,7 +123,8 @@ Grading grade(std::shared_ptr<const Fleet> fleet, const Thresholds& thresholds) 
         const auto isPast = [&](std::optional<double> line) {
             return line && subject.value && fleet->isWorse(*subject.value, *line);
         };
-        if (isPast(thresholds.ghr)) {
+        grade.standsOut = scored && standsOut(*fleet, thresholds, subject);
+        if (isPast(thresholds.ghr) || runPastGhr(*fleet, thresholds, subject) != nullptr) {
             grade.category = Category::ghr;
         } else if (isPast(thresholds.warn) ||
                    (thresholds.gpusPerNode > subject.gpus.size() && fleet->noun == "node")) {

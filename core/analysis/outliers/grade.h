@@ -19,7 +19,13 @@ struct Grade {
     /// Each score is past its line, whether or not the method uses it.
     bool lowZ = false;
     bool lowMad = false;
+    /// It is so far from its peers that a verdict counts it.
+    bool standsOut = false;
 };
+
+/// The worst whole run among those that make up the subject's value, if it is past the GHR line. A median of
+/// runs in no known order must not hide it.
+const PastRun* runPastGhr(const Fleet& fleet, const Thresholds& lines, const Subject& subject);
 
 /// A fleet under one set of thresholds.
 struct Grading {
@@ -35,6 +41,8 @@ struct Grading {
 
     std::size_t count(Category category) const { return counts.at(indexOf(category)); }
     std::size_t flagged() const { return count(Category::ghr) + count(Category::warning); }
+    /// The place of the node among the subjects; of its GPUs, the worst.
+    std::optional<std::size_t> placeOf(NodeId node) const;
     /// How many of `peerFlags` a healthy fleet of this size would get.
     std::optional<double> flagsByChance() const;
     /// Percent worse than expected; negative is better.

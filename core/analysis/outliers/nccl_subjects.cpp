@@ -95,10 +95,12 @@ void addRun(Subject& subject, const NcclRun& run) {
     }
 }
 
-void settle(Subject& subject) {
+void settle(Subject& subject, const Snapshot& snapshot) {
     std::ranges::stable_sort(subject.runs, {}, &PastRun::time);
-    const auto result = medianRun(countingRuns(subject.runs));
+    markSuperseded(subject.runs, snapshot);
+    const auto result = medianRun(countingRuns(subject.runs, snapshot));
     subject.value = result.value;
+    subject.time = result.time;
     if (subject.condition != Condition::wrong) {
         subject.condition = result.value ? Condition::measured : Condition::notMeasured;
         subject.evidence = result.evidence;
@@ -131,7 +133,7 @@ Fleet fleetOf(const std::shared_ptr<const Snapshot>& snapshot, const ScopeFilter
         }
     }
     for (auto& [name, subject] : subjects) {
-        settle(subject);
+        settle(subject, *snapshot);
         fleet.subjects.push_back(std::move(subject));
     }
     return fleet;

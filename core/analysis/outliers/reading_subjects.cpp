@@ -1,5 +1,6 @@
 #include "core/analysis/outliers/subjects.h"
 #include "core/model/text.h"
+#include "core/model/when.h"
 
 #include <algorithm>
 #include <cmath>
@@ -41,9 +42,7 @@ std::vector<std::size_t> gpuSlots(const Snapshot& snapshot) {
 class SubjectMaker {
 public:
     explicit SubjectMaker(const Fleet& fleet)
-        : fleet_(&fleet), slots_(gpuSlots(*fleet.snapshot)),
-          zeroIsDead_(fleet.metric.name == gemmTest || fleet.metric.unit.ends_with("Flops") ||
-                      contains(lower(fleet.metric.name), "flops")) {}
+        : fleet_(&fleet), slots_(gpuSlots(*fleet.snapshot)), zeroIsDead_(fleet.zeroIsDead()) {}
 
     std::size_t slotOf(const Reading* reading) const { return slots_[indexOf(reading->gpu)]; }
 
@@ -69,47 +68,62 @@ private:
 
     /// The first reading of each GPU in a file is its first run, the second its second, and so on.
     std::vector<PastRun> runsOf(Readings readings) const {
-        std::map<std::tuple<std::optional<Time>, std::string_view, std::size_t>, PastRun> runs;
+        struct Run {
+            PastRun worst;
+            std::size_t values = 0;
+        };
+        using Order =
+            std::tuple<std::optional<Time>, std::optional<std::int64_t>, std::string_view, std::size_t>;
+        std::map<Order, Run> runs;
+        std::size_t gpus = 0;
         forEachStretch(
             readings, [&](const Reading* r) { return slotOf(r); },
             [&](Readings ofGpu) {
+                ++gpus;
                 forEachStretch(
                     ofGpu, [](const Reading* r) { return std::pair(r->time, r->evidence.source); },
                     [&](Readings repeats) {
-                        const std::string_view path =
-                            fleet_->snapshot->source(repeats[0]->evidence.source).path;
+                        const auto& source = fleet_->snapshot->source(repeats[0]->evidence.source);
                         for (std::size_t repeat = 0; repeat < repeats.size(); ++repeat) {
-                            const PastRun run{repeats[repeat]->time, repeats[repeat]->value,
-                                              repeats[repeat]->evidence};
-                            auto& worst = runs.try_emplace({run.time, path, repeat}, run).first->second;
+                            const auto run = runOf(repeats[repeat]);
+                            auto& [worst, values] =
+                                runs.try_emplace({run.time, source.jobNumber, source.path, repeat}, Run{run})
+                                    .first->second;
                             worst = worse(run.value, worst.value) ? run : worst;
+                            values += run.value ? 1 : 0;
                         }
                     });
             });
         std::vector<PastRun> list;
         list.reserve(runs.size());
-        for (const auto& [key, run] : runs) {
-            list.push_back(run);
+        for (const auto& [order, run] : runs) {
+            list.emplace_back(run.worst).whole = fleet_->isOutcome() ? run.values > 0 : run.values == gpus;
         }
+        markSuperseded(list, *fleet_->snapshot);
         return list;
     }
 
+    static PastRun runOf(const Reading* reading) {
+        return {reading->time, reading->value, reading->evidence, reading->gpu};
+    }
+
+    std::vector<PastRun> counting(Readings readings) const {
+        std::vector<PastRun> runs;
+        std::ranges::transform(readings, std::back_inserter(runs), runOf);
+        return countingRuns(std::move(runs), *fleet_->snapshot);
+    }
+
     void judgeValues(Subject& subject, Readings readings) const {
-        subject.evidence = readings[0]->evidence;
+        bool first = true;
         forEachStretch(
             readings, [&](const Reading* r) { return slotOf(r); },
             [&](Readings repeats) {
-                std::vector<PastRun> runs;
-                for (const auto* reading : repeats) {
-                    runs.push_back({reading->time, reading->value, reading->evidence});
-                }
-                const auto result = runs.size() == 1 ? runs[0] : medianRun(countingRuns(std::move(runs)));
+                const auto result = repeats.size() == 1 ? runOf(repeats[0]) : medianRun(counting(repeats));
                 if (repeats.back()->gpu != GpuId::none) {
                     subject.gpus.push_back({repeats.back()->gpu, result.value, result.evidence});
                 }
-                if (worse(result.value, subject.value)) {
-                    subject.value = result.value;
-                    subject.evidence = result.evidence;
+                if (std::exchange(first, false) || worse(result.value, subject.value)) {
+                    subject.take(result);
                 }
                 if (!result.value) {
                     subject.condition = std::min(subject.condition, Condition::notMeasured);
@@ -119,24 +133,19 @@ private:
             });
     }
 
-    /// Any failure counts, unless a later run is dated.
-    static void judgeOutcomes(Subject& subject, Readings readings) {
-        const auto newest = std::ranges::max(readings, {}, &Reading::time)->time;
+    /// Any failure counts, unless a run is known to be later.
+    void judgeOutcomes(Subject& subject, Readings readings) const {
         subject.condition = Condition::notMeasured;
-        for (const auto* reading : readings) {
-            if (reading->time && reading->time != newest) {
-                continue;
+        for (const auto& run : counting(readings)) {
+            const bool failed = run.value.value_or(0) != 0;
+            if (run.gpu != GpuId::none && (failed || run.value)) {
+                subject.gpus.push_back({run.gpu, run.value, run.evidence});
             }
-            const bool failed = reading->value.value_or(0) != 0;
-            if (reading->gpu != GpuId::none && (failed || reading->value)) {
-                subject.gpus.push_back({reading->gpu, reading->value, reading->evidence});
-            }
-            if (subject.condition != Condition::failed && (reading->value || !subject.value)) {
-                subject.value = reading->value;
-                subject.evidence = reading->evidence;
-                subject.condition = !reading->value ? Condition::notMeasured
-                                    : failed        ? Condition::failed
-                                                    : Condition::measured;
+            if (subject.condition != Condition::failed && (run.value || !subject.value)) {
+                subject.take(run);
+                subject.condition = !run.value ? Condition::notMeasured
+                                    : failed   ? Condition::failed
+                                               : Condition::measured;
             }
         }
     }
@@ -163,9 +172,26 @@ void markMissingGpus(Fleet& fleet) {
 
 } // namespace
 
-std::vector<PastRun> countingRuns(std::vector<PastRun> runs) {
-    const auto newest = std::ranges::max(runs, {}, &PastRun::time).time;
-    std::erase_if(runs, [&](const PastRun& run) { return run.time && run.time != newest; });
+void markSuperseded(std::span<PastRun> runs, const Snapshot& snapshot) {
+    if (runs.size() < 2) {
+        return;
+    }
+    const auto when = [&](const PastRun& run) { return whenOf(snapshot, run.time, run.evidence); };
+    const auto newest = when(std::ranges::max(runs, {}, &PastRun::time));
+    const auto lastJob =
+        when(std::ranges::max(runs, {}, [&](const PastRun& run) { return when(run).source->jobNumber; }));
+    for (auto& run : runs) {
+        // The order of a file's own undated rows says nothing: they are repeats.
+        const auto own = when(run);
+        run.superseded = run.time ? run.time != newest.time
+                                  : (own.source != newest.source && isAfter(newest, own)) ||
+                                        (own.source != lastJob.source && isAfter(lastJob, own));
+    }
+}
+
+std::vector<PastRun> countingRuns(std::vector<PastRun> runs, const Snapshot& snapshot) {
+    markSuperseded(runs, snapshot);
+    std::erase_if(runs, [](const PastRun& run) { return run.superseded; });
     return runs;
 }
 

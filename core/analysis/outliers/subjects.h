@@ -5,8 +5,10 @@
 // The first step of forming fleets: from records to subjects, not yet scored.
 namespace faultline::outliers {
 
-/// The runs that count: the newest of those with a date, and every one without.
-std::vector<PastRun> countingRuns(std::vector<PastRun> runs);
+/// Marks each run that another is known to have followed.
+void markSuperseded(std::span<PastRun> runs, const Snapshot& snapshot);
+/// The runs that are not superseded.
+std::vector<PastRun> countingRuns(std::vector<PastRun> runs, const Snapshot& snapshot);
 /// The run nearest the median of those with a value, carrying that median. `runs` must not be empty.
 PastRun medianRun(std::span<const PastRun> runs);
 

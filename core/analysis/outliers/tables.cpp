@@ -120,6 +120,13 @@ Table subjectTable(const Graded& test) {
          "Standard deviations from the mean. Negative is worse."},
         {"modified_z", "Mod. z", of([](S s, G) { return s.modifiedZ; }), 2, shownIf(scored),
          "The robust score, from the median and the MAD. Negative is worse."},
+        {"stands_out", "Counts", of([](S, G g) { return g.standsOut; }), 0, Audience::programs},
+        {"counts", "Counts",
+         of([](S, G g) { return g.standsOut ? Value(Term{"yes", "Yes", Tone::warning}) : Value(); }), 0,
+         Audience::people,
+         "Whether its peer flag counts for its verdict. It must stand out among all the nodes and tests of "
+         "the "
+         "case, or be past a z or MAD line that you have moved."},
         {"reasons", "Reasons",
          [test](std::size_t row) { return Value::listOf(reasonsFor(*test, test->order[row])); }},
         {"flagged_by", "Flagged by", of(scoresThatFlag), 0, shownIf(hasZ),
@@ -145,10 +152,10 @@ Table subjectTable(const Graded& test) {
          }),
          0, Audience::programs},
     };
-    if (!racked) {
-        std::erase_if(table.columns,
-                      [](const Column& column) { return column.audience == Audience::people; });
-    }
+    std::erase_if(table.columns, [&](const Column& column) {
+        return column.audience == Audience::people &&
+               (column.key == "rack" ? !racked : !scored || fleet.span > 1);
+    });
     return table;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/model/error.h"
 #include "core/model/number.h"
+#include "core/model/settings/verdicts.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -14,6 +15,10 @@ bool isOnHardwareOf(const Metric& metric, const catalog::Baseline& baseline) {
     if (!metric.hardware.empty() && (baseline.isCalled(metric.hardware) ||
                                      (!baseline.gpuModel.empty() && baseline.allowsModel(metric.hardware)))) {
         return true;
+    }
+    // A name with blanks in it is a GPU's model as nvidia-smi prints it, and here it is another one.
+    if (!baseline.gpuModel.empty() && contains(metric.hardware, " ")) {
+        return false;
     }
     return metric.gpusPerNode > 0 && metric.gpusPerNode == baseline.gpusPerNode &&
            std::ranges::none_of(catalog::builtInBaselines(),
@@ -66,7 +71,8 @@ Thresholds thresholdsFor(const Fleet& fleet, const Settings& settings,
                      .mad = settings.number(setting::madLine),
                      .monitor = settings.number(setting::monitorLine),
                      .drain = settings.number(setting::drainLine),
-                     .leastEffect = settings.number(setting::leastEffect)};
+                     .leastEffect = settings.number(setting::leastEffect),
+                     .countingEffect = settings.number(setting::flagEffect)};
     if (fleet.isOutcome()) {
         lines.useZ = false;
         return lines;
@@ -106,10 +112,14 @@ Thresholds thresholdsFor(const Fleet& fleet, const Settings& settings,
     const auto method = settings.text(setting::method);
     const bool small = !fleet.summary || fleet.summary->count < leastForZ;
     // One very bad value inflates the standard deviation, and so hides the next worst from z.
-    const bool inflated = fleet.summary && lines.ghr &&
-                          fleet.isWorse(fleet.sign > 0 ? fleet.summary->min : fleet.summary->max, *lines.ghr);
+    const auto& summary = fleet.summary;
+    const bool inflated =
+        summary && ((lines.ghr && fleet.isWorse(fleet.sign > 0 ? summary->min : summary->max, *lines.ghr)) ||
+                    (summary->mad > 0 && summary->stdev > 2 * summary->robustScale));
     lines.useZ = method != "mad" && !small;
     lines.useMad = method == "auto" ? small || inflated : method != "z";
+    lines.zMoved = lines.useZ && lines.z != Thresholds().z;
+    lines.madMoved = lines.useMad && lines.mad != Thresholds().mad;
     return lines;
 }
 

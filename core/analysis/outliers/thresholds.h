@@ -25,6 +25,11 @@ struct Thresholds {
     double drain = -3;
     /// Percent from the median.
     double leastEffect = 0;
+    /// The same, for a flag to count for a verdict.
+    double countingEffect = 0;
+    /// The engineer has moved this line and it is in use, so verdicts follow it as drawn.
+    bool zMoved = false;
+    bool madMoved = false;
 
     bool peersOnly() const { return !warn && !ghr; }
 };

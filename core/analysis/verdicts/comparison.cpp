@@ -1,6 +1,5 @@
 #include "core/analysis/verdicts/comparison.h"
 
-#include "core/analysis/verdicts/charges.h"
 #include "core/analysis/verdicts/describe.h"
 
 #include <algorithm>
@@ -28,23 +27,60 @@ const Verdict* counterpart(const Verdicts& side, const Host& host) {
     return node ? &side.of(*node) : nullptr;
 }
 
-bool passedWhatItFailed(const Verdict& before, const Verdicts& side, const Verdict& after) {
-    // Undated results lie on both sides of a split, and prove no repair.
-    const auto since =
-        side.grounds.scope.since ? std::optional(*side.grounds.scope.since - Duration(1)) : std::nullopt;
-    return std::ranges::all_of(before.charges, [&](const Charge& charge) {
-        return charge.action > NodeAction::retest || passedTest(side.grounds, after.node, charge, since);
+bool asksForAction(const Verdict& verdict, const Episode& episode) {
+    return verdict.isReason(episode) && episode.action <= NodeAction::retest;
+}
+
+/// The later side's ledger, with the earlier side's open faults in it. So it is one set of rules that closes
+/// a fault, within a case and from case to case.
+Decided withFaultsCarriedOver(const Verdicts& earlier, const Verdicts& later) {
+    const bool oneCase = &earlier.snapshot() == &later.snapshot();
+    auto grounds = later.grounds;
+    for (const auto at : earlier.shown) {
+        const auto& was = earlier.all[at];
+        const auto* now = counterpart(later, earlier.hostOf(was));
+        for (const auto& episode : now != nullptr ? was.history : std::span<const Episode>()) {
+            if (asksForAction(was, episode)) {
+                auto& carried = grounds.carried.emplace_back(episode.last());
+                carried.subject.node = now->node;
+                carried.when.beforeAll = !oneCase;
+            }
+        }
+    }
+    return decide(std::move(grounds), {});
+}
+
+bool hasCarriedFaultOpen(const Verdicts& carrying, NodeId node) {
+    const auto& carried = carrying.grounds.carried;
+    return std::ranges::any_of(carrying.of(node).history, [&](const Episode& episode) {
+        return episode.isOpen() &&
+               std::ranges::any_of(episode.sightings, [&](const findings::Observation* each) {
+                   return !std::less()(each, carried.data()) &&
+                          std::less()(each, carried.data() + carried.size());
+               });
     });
 }
 
-/// The node's figure in the test that the row is about.
-Value figureOf(const Comparison::Row& row, const Verdicts& side, const Verdict* verdict) {
-    const auto& charges = (isBad(row.before) ? row.before : row.after)->charges;
-    const auto charge = std::ranges::find(charges, page::outliers, &Charge::page);
-    const auto test =
-        charge == charges.end() || verdict == nullptr ? nullptr : side.grounds.outliers.find(charge->test);
-    const auto at = test && !test->fleet->isOutcome() ? placeOfNode(*test, verdict->node) : std::nullopt;
-    return at ? Value(test->fleet->subjects[*at].value) : Value();
+/// Undated results lie on both sides of a split.
+bool failedSince(const Verdict& verdict, std::optional<Time> split) {
+    return std::ranges::any_of(verdict.history, [&](const Episode& episode) {
+        const auto& when = episode.last().when;
+        return asksForAction(verdict, episode) && (!when.time || when.end() >= split);
+    });
+}
+
+/// The node's figure in the test that the row is about, unless it is from before `since`.
+Value figureOf(const Comparison::Row& row, const Verdicts& side, const Verdict* verdict,
+               std::optional<Time> since) {
+    for (const auto* reason : verdict != nullptr ? (isBad(row.before) ? row.before : row.after)->reasons()
+                                                 : std::vector<const Episode*>()) {
+        const auto test = side.grounds.outliers.find(reason->last().account().test);
+        if (const auto at = test && !test->fleet->isOutcome() ? test->placeOf(verdict->node) : std::nullopt) {
+            const auto& subject = test->fleet->subjects[*at];
+            return !subject.time || subject.time >= since ? Value(subject.value) : Value();
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -55,10 +91,15 @@ std::vector<Time> roundsOf(const Snapshot& snapshot) {
         std::ranges::for_each(series.readings, [&](const Reading& reading) { times.insert(reading.time); });
     }
     std::ranges::for_each(snapshot.records().ncclRuns, [&](const NcclRun& run) { times.insert(run.time); });
+    std::ranges::for_each(snapshot.records().checks, [&](const CheckResult& result) {
+        // The health script runs before every job, which makes no round.
+        times.insert(result.action.empty() && result.tool != "nhc" ? result.time : std::nullopt);
+    });
+    times.erase(std::nullopt);
     std::vector<Time> starts;
     std::optional<Time> last;
     for (const auto& time : times) {
-        if (time && (!last || *time - *last > std::chrono::hours(12))) {
+        if (time && (!last || *time - *last > gapBetweenRounds)) {
             starts.push_back(*time);
         }
         last = time;
@@ -66,17 +107,19 @@ std::vector<Time> roundsOf(const Snapshot& snapshot) {
     return starts;
 }
 
-Comparison compare(Decided before, Decided after) {
-    Comparison comparison{std::move(before), std::move(after)};
+Comparison compare(Decided before, Decided after, std::optional<Time> split) {
+    Comparison comparison{std::move(before), std::move(after), split};
     const auto& earlier = *comparison.before;
     const auto& later = *comparison.after;
+    const auto carrying = withFaultsCarriedOver(earlier, later);
     for (const auto at : earlier.shown) {
         if (const auto& was = earlier.all[at]; isBad(&was)) {
             const auto* now = counterpart(later, earlier.hostOf(was));
-            const auto ifNotBad = now != nullptr && passedWhatItFailed(was, later, *now)
-                                      ? Change::repaired
-                                      : Change::notRetested;
-            comparison.rows.push_back({isBad(now) ? Change::stillBad : ifNotBad, &was, now});
+            const auto otherwise = now != nullptr && !isBad(now) && !hasCarriedFaultOpen(*carrying, now->node)
+                                       ? Change::repaired
+                                       : Change::notRetested;
+            comparison.rows.push_back(
+                {isBad(now) && failedSince(*now, split) ? Change::stillBad : otherwise, &was, now});
         }
     }
     for (const auto at : later.shown) {
@@ -109,8 +152,9 @@ Table changeTable(const Compared& comparison, const Decided& shown) {
              {"change", "Change", of([](R r) { return termOfChange(r.change); })},
              {"before", "Before", of([actionOf](R r) { return actionOf(r.before); })},
              {"after", "After", of([actionOf](R r) { return actionOf(r.after); })},
-             {"value_before", "Read", of([before](R r) { return figureOf(r, *before, r.before); }), 1},
-             {"value_after", "Reads", of([after](R r) { return figureOf(r, *after, r.after); }), 1},
+             {"value_before", "Read", of([before](R r) { return figureOf(r, *before, r.before, {}); }), 1},
+             {"value_after", "Reads",
+              of([after, split = comparison->split](R r) { return figureOf(r, *after, r.after, split); }), 1},
              {"summary",
               "Why it is or was bad",
               of([before, after](R r) {

@@ -6,7 +6,9 @@
 // Before and after: whether a repair worked.
 namespace faultline::verdicts {
 
-/// When each round of tests began, in order. Results more than half a day apart are of two rounds.
+/// Results further apart than this are of two rounds.
+inline constexpr std::chrono::hours gapBetweenRounds(12);
+/// When each round of tests and checks began, in order.
 std::vector<Time> roundsOf(const Snapshot& snapshot);
 
 struct Comparison {
@@ -20,12 +22,15 @@ struct Comparison {
     };
     Decided before;
     Decided after;
+    /// Absent where the sides are two cases.
+    std::optional<Time> split;
     std::vector<Row> rows;
 };
 using Compared = std::shared_ptr<const Comparison>;
 
-/// A node is repaired only if it then passed the test that it had failed. Overrules do not count.
-Comparison compare(Decided before, Decided after);
+/// A node is repaired only if the later evidence closes every fault for which it was bad. Overrules do not
+/// count. With `split`, `after` is all of a case and `before` is that case as of then.
+Comparison compare(Decided before, Decided after, std::optional<Time> split = {});
 
 /// A row stands for its node on the side `shown`.
 Table changeTable(const Compared& comparison, const Decided& shown = nullptr);

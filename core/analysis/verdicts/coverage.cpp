@@ -1,5 +1,6 @@
 #include "core/analysis/verdicts/coverage.h"
 
+#include "core/model/shell.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
@@ -95,14 +96,19 @@ std::vector<Coverage> coverageOf(const Verdicts& verdicts) {
     if (!records.telemetry.others.empty()) {
         sensors.add(noNode);
     }
+    const auto commandOf = [&](std::string_view test) {
+        const std::array<Filling, 3> fillings = {
+            {{"{hostlist}", "HOSTLIST"}, {"{count}", "COUNT"}, {"{output}", fmt::format("{}.out", test)}}};
+        return fillTemplate(verdicts.grounds.faults().test(test).command, fillings);
+    };
     return {{{"benchmarks", "Benchmarks"},
              extentOfResults(snapshot, false),
              "Slow and missing GPUs",
-             "sbatch -N COUNT gpu_test.slurm"},
+             commandOf("gemm")},
             {{"thermal", "Thermal tests"},
              extentOfResults(snapshot, true),
              "GPUs that overheat under load",
-             "sbatch -N COUNT thermal_test.slurm"},
+             commandOf("thermal")},
             {{"nccl", "NCCL runs"},
              nccl.text(),
              "Nodes and links that slow a rack",
@@ -113,7 +119,7 @@ std::vector<Coverage> coverageOf(const Verdicts& verdicts) {
              "Faults of a rack, a chassis or a switch",
              "scontrol show topology > topology.conf"},
             {{"logs", "Logs"},
-             extentOfLog(*verdicts.grounds.health->signs->log),
+             extentOfLog(*verdicts.grounds.signs().log),
              "Xids, crashes and their causes",
              "tar czf logs.tar.gz /var/log/messages* /var/log/syslog* /var/log/slurm"},
             {{"jobs", "Jobs"},

@@ -1,5 +1,6 @@
 #include "core/analysis/verdicts/describe.h"
 
+#include "core/analysis/verdicts/history.h"
 #include "core/analysis/verdicts/timeline.h"
 #include "core/model/hostlist.h"
 #include "core/model/node_rows.h"
@@ -13,18 +14,6 @@
 namespace faultline::verdicts {
 namespace {
 
-std::string withoutCharges(const Verdicts& verdicts, const Verdict& verdict) {
-    if (verdict.tested) {
-        return "It passed its tests, and nothing else speaks against it.";
-    }
-    if (verdict.found == NodeAction::healthy) {
-        return "It has no benchmark result, but no fault shows in its logs or its jobs.";
-    }
-    return verdicts.grounds.scope.since || verdicts.grounds.scope.until
-               ? "It has no test result in the selected time."
-               : "It has no test result.";
-}
-
 Value citationsOf(const Verdicts& verdicts, const std::vector<Evidence>& evidence) {
     Value::List cited;
     std::ranges::transform(evidence, std::back_inserter(cited),
@@ -34,8 +23,8 @@ Value citationsOf(const Verdicts& verdicts, const std::vector<Evidence>& evidenc
 
 Value evidenceOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
     std::vector<Evidence> evidence;
-    for (const auto& charge : verdict.charges) {
-        std::ranges::copy_if(charge.account().evidence, std::back_inserter(evidence),
+    for (const auto* reason : verdict.reasons()) {
+        std::ranges::copy_if(accountOf(verdict, *reason).evidence, std::back_inserter(evidence),
                              [&](Evidence place) { return std::ranges::count(evidence, place) == 0; });
     }
     return citationsOf(verdicts, evidence);
@@ -43,15 +32,24 @@ Value evidenceOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
 
 Value reasonsOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
     Value::List reasons;
-    for (const auto& charge : verdict.charges) {
-        const auto account = charge.account();
-        reasons.emplace_back(Value::Record{{"action", termOf(charge.action)},
-                                           {"fault", charge.remedy->key},
+    for (const auto* reason : verdict.reasons()) {
+        const auto account = accountOf(verdict, *reason);
+        reasons.emplace_back(Value::Record{{"action", termOf(*reason->action)},
+                                           {"fault", reason->fault().id},
                                            {"text", account.text},
-                                           {"time", account.time},
+                                           {"time", reason->last().when.time},
                                            {"evidence", citationsOf(verdicts, account.evidence)}});
     }
     return reasons;
+}
+
+Value historyOfVerdict(const Decided& verdicts, const Verdict& verdict) {
+    if (verdict.history.empty()) {
+        return Value::List();
+    }
+    auto table = historyTable(verdicts, std::array{&verdict});
+    table.columns.erase(table.columns.begin());
+    return table.records();
 }
 
 Value orNull(const std::string& text) {
@@ -60,38 +58,10 @@ Value orNull(const std::string& text) {
 
 } // namespace
 
-Phrase summaryOf(const Verdicts& verdicts, const Verdict& verdict) {
-    constexpr std::size_t mostTold = 2;
-    Phrase summary;
-    if (verdict.overrule != nullptr) {
-        summary = fmt::format("Overruled from {}: “{}” ", lower(termOf(verdict.found).label),
-                              verdict.overrule->text);
-    }
-    if (verdict.charges.empty()) {
-        return summary + withoutCharges(verdicts, verdict);
-    }
-    for (std::size_t at = 0;
-         at < std::min(verdict.charges.size(), mostTold) && verdict.charges[at].action == verdict.found;
-         ++at) {
-        summary += (at > 0 ? " " : "") + verdict.charges[at].account().text;
-    }
-    return summary;
-}
-
-std::string remedyOf(const Verdict& verdict) {
-    if (verdict.action() > NodeAction::monitor) {
-        return {};
-    }
-    if (verdict.charges.empty()) {
-        return "See the engineer's note.";
-    }
-    const auto& remedy = *verdict.charges[0].remedy;
-    if (verdict.action() == NodeAction::drain) {
-        return fmt::format("{} It returns to service when it passes {}.", remedy.advice, remedy.test.title);
-    }
-    return verdict.action() == NodeAction::retest
-               ? fmt::format("Run {}. If it fails: {}", remedy.test.title, remedy.advice)
-               : "Leave it in service, and look again after the next tests.";
+std::string periodJudged(const Verdicts& verdicts) {
+    const auto& period = verdicts.grounds.period();
+    const auto since = period.since ? "on the evidence since " + displayTime(*period.since) : "";
+    return period.until ? "as of " + displayTime(*period.until) + (period.since ? ", " + since : "") : since;
 }
 
 Remark conclusionOf(const Verdicts& verdicts) {
@@ -101,17 +71,20 @@ Remark conclusionOf(const Verdicts& verdicts) {
     const auto number = [](std::size_t count) {
         return count == 0 ? "none" : formatNumber(static_cast<double>(count), 0);
     };
+    const auto period = periodJudged(verdicts);
+    const auto judged = period.empty() ? "" : " This is judged " + period + ".";
     if (untested == verdicts.shown.size()) {
         return {Tone::unknown, verdicts.shown.empty()
                                    ? "No file names a node, so there are no verdicts."
-                                   : "No node has a test result, a log or a job to be judged by."};
+                                   : "No node has the tests, the log or the jobs to be judged by." + judged};
     }
     return {drains > 0 ? Tone::bad : (retests > 0 ? Tone::warning : Tone::good),
-            fmt::format("Of {}, {} must be drained and {} retested{}.",
+            fmt::format("Of {}, {} must be drained and {} retested{}.{}",
                         counted(verdicts.shown.size(), "node"), number(drains), number(retests),
                         untested > 0 ? fmt::format("; {} {} not tested", number(untested),
                                                    untested == 1 ? "was" : "were")
-                                     : "")};
+                                     : "",
+                        judged)};
 }
 
 Tally tallyOf(const Verdicts& verdicts) {
@@ -133,7 +106,11 @@ Value::Record findingsToValue(const Verdicts& verdicts) {
             {"text", finding.remark.text},
             {"page", finding.page}});
     }
-    return {{"conclusion", conclusionOf(verdicts).text}, {"findings", std::move(findings)}};
+    return {{"conclusion", conclusionOf(verdicts).text},
+            {"as_of", verdicts.grounds.period().until ? verdicts.grounds.period().until
+                                                      : verdicts.grounds.service->population.now},
+            {"judged_since", verdicts.grounds.period().since},
+            {"findings", std::move(findings)}};
 }
 
 Facts hostlistsOf(const Verdicts& verdicts) {
@@ -160,16 +137,16 @@ Table verdictTable(const Decided& verdicts) {
         return
             [verdicts, cell](std::size_t row) -> Value { return cell(verdicts->all[verdicts->shown[row]]); };
     };
-    const auto ofRemedy = [of](auto cell) {
-        return of([cell](V v) { return v.charges.empty() ? Value() : Value(cell(*v.charges[0].remedy)); });
+    const auto ofReason = [of](auto cell) {
+        return of([cell](V v) { return v.mainReason() == nullptr ? Value() : Value(cell(*v.mainReason())); });
     };
-    using R = const catalog::Remedy&;
+    using R = const Episode&;
     using enum Audience;
     return {"Verdicts",
             verdicts->shown.size(),
             {{"node", "Node", of([all](V v) { return all->hostOf(v); })},
              {"action", "Action", of([](V v) { return termOf(v.action()); })},
-             {"fault", "Fault", ofRemedy([](R r) { return Term{r.key, r.title}; })},
+             {"fault", "Fault", ofReason([](R r) { return Term{r.fault().id, r.fault().title}; })},
              {"summary",
               "Why",
               of([all](V v) { return summaryOf(*all, v); }),
@@ -178,8 +155,8 @@ Table verdictTable(const Decided& verdicts) {
               {},
               Column::Look::stretched},
              {"remedy", "Remedy", of([](V v) { return orNull(remedyOf(v)); }), 0, programs},
-             {"remedy_kind", "Kind of remedy", ofRemedy([](R r) { return r.kind; }), 0, programs},
-             {"test", "Test", ofRemedy([](R r) { return r.test.key; }), 0, programs},
+             {"remedy_kind", "Kind of remedy", ofReason([](R r) { return remedyKindOf(r); }), 0, programs},
+             {"test", "Test", ofReason([](R r) { return r.last().testToPass().key; }), 0, programs},
              {"rack", "Rack", of([all](V v) {
                   const auto rack =
                       v.node == noNode ? std::nullopt : all->snapshot().topology().rackOf(v.node);
@@ -190,6 +167,8 @@ Table verdictTable(const Decided& verdicts) {
              {"note", "Overruled with",
               of([](V v) { return v.overrule != nullptr ? Value(v.overrule->text) : Value(); }), 0, programs},
              {"reasons", "Reasons", of([all](V v) { return reasonsOfVerdict(*all, v); }), 0, programs},
+             {"history", "Fault history", of([verdicts](V v) { return historyOfVerdict(verdicts, v); }), 0,
+              programs},
              {"evidence", "Evidence", of([all](V v) { return evidenceOfVerdict(*all, v); }), 0, programs}},
             [verdicts](std::size_t row) {
                 const auto node = verdicts->all[verdicts->shown[row]].node;
@@ -203,7 +182,7 @@ Figure verdictMap(const Decided& verdicts) {
                   roomMap(snapshot, [&](NodeId node) {
                       const Cell cell{termOf(verdicts->of(node).action()).tone,
                                       {node, static_cast<std::uint32_t>(node)}};
-                      return verdicts->grounds.nccl->shows(node) ? std::optional(cell) : std::nullopt;
+                      return verdicts->isShown[indexOf(node)] ? std::optional(cell) : std::nullopt;
                   })};
     figure.absence = snapshot.nodeCount() == 0 ? "No file names a node" : "";
     for (const auto& count : tallyOf(*verdicts).counts) {
@@ -213,13 +192,13 @@ Figure verdictMap(const Decided& verdicts) {
         const auto& verdict = verdicts->all.at(node);
         return Phrase(verdicts->hostOf(verdict)) +
                fmt::format(": {}{}", termOf(verdict.action()).label,
-                           verdict.charges.empty() ? "" : "\n" + verdict.charges[0].remedy->title);
+                           verdict.mainReason() == nullptr ? "" : "\n" + verdict.mainReason()->fault().title);
     };
     return figure;
 }
 
 Section inspect(const Verdicts& verdicts, const Verdict& verdict) {
-    constexpr std::size_t mostCharges = 6;
+    constexpr std::size_t mostReasons = 6;
     constexpr std::size_t mostQuotes = 2;
     Section section;
     auto& blocks = section.blocks;
@@ -231,16 +210,20 @@ Section inspect(const Verdicts& verdicts, const Verdict& verdict) {
     for (const auto* note : notesOn(verdicts, verdict)) {
         blocks.emplace_back(Remark{Tone::accent, "Note: " + note->text});
     }
-    for (const auto& charge :
-         std::span(verdict.charges).first(std::min(verdict.charges.size(), mostCharges))) {
-        auto account = charge.account();
-        blocks.emplace_back(Remark{termOf(charge.action).tone, std::move(account.text)});
+    const auto reasons = verdict.reasons();
+    for (const auto* reason : std::span(reasons).first(std::min(reasons.size(), mostReasons))) {
+        auto account = accountOf(verdict, *reason);
+        blocks.emplace_back(Remark{termOf(*reason->action).tone, std::move(account.text)});
         account.evidence.resize(std::min(account.evidence.size(), mostQuotes));
         std::ranges::transform(account.evidence, std::back_inserter(blocks),
                                [&](Evidence place) { return verdicts.snapshot().quote(place); });
     }
-    if (verdict.charges.empty()) {
-        blocks.emplace_back(Remark{Tone::plain, withoutCharges(verdicts, verdict)});
+    if (reasons.size() > mostReasons) {
+        blocks.emplace_back(
+            Remark{Tone::plain, fmt::format("Its fault history has {} more.", reasons.size() - mostReasons)});
+    }
+    if (reasons.empty()) {
+        blocks.emplace_back(Remark{Tone::plain, basisOf(verdicts, verdict)});
     } else if (const auto remedy = remedyOf(verdict); !remedy.empty()) {
         blocks.insert(blocks.begin(), Facts{"", {{"To do", remedy}}});
     }

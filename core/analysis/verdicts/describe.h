@@ -1,21 +1,18 @@
 #pragma once
 
-#include "core/analysis/verdicts/verdicts.h"
+#include "core/analysis/verdicts/reasons.h"
 #include "core/model/section.h"
 
 namespace faultline::verdicts {
 
-/// Its strongest reasons or, with none, what it passed. An overruled verdict starts with the engineer's note.
-Phrase summaryOf(const Verdicts& verdicts, const Verdict& verdict);
-/// What to do, and the test that returns it to service. Empty for a node with no charge.
-std::string remedyOf(const Verdict& verdict);
-
+/// "as of 2026-03-09 00:00:00 UTC"; empty where all the evidence counts.
+std::string periodJudged(const Verdicts& verdicts);
 /// "Of 216 nodes, 5 must be drained and 3 retested."
 Remark conclusionOf(const Verdicts& verdicts);
 Tally tallyOf(const Verdicts& verdicts);
 /// The most important first.
 std::vector<Finding> findingsOf(const Verdicts& verdicts);
-/// `conclusion` and `findings`.
+/// `conclusion`, `as_of`, `judged_since` and `findings`.
 Value::Record findingsToValue(const Verdicts& verdicts);
 /// The nodes of each action.
 Facts hostlistsOf(const Verdicts& verdicts);
@@ -23,7 +20,7 @@ Facts hostlistsOf(const Verdicts& verdicts);
 Table verdictTable(const Decided& verdicts);
 /// Racks by nodes.
 Figure verdictMap(const Decided& verdicts);
-/// Every charge with its lines, and the engineer's notes on the node.
+/// Every reason with its lines, and the engineer's notes on the node.
 Section inspect(const Verdicts& verdicts, const Verdict& verdict);
 
 } // namespace faultline::verdicts

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace faultline::verdicts {
 namespace {
@@ -16,9 +17,10 @@ Finding findingOn(std::span<const Verdict* const> alike, Phrase text) {
     Finding finding{{termOf(first.action()).tone, std::move(text)},
                     page::overview,
                     first.node == noNode ? Ref() : Ref(first.node)};
-    if (!first.charges.empty()) {
-        finding.page = first.charges[0].page;
-        finding.test = first.charges[0].test;
+    if (const auto* reason = first.mainReason()) {
+        const auto account = reason->last().account();
+        finding.page = account.page;
+        finding.test = account.test;
     }
     return finding;
 }
@@ -29,11 +31,10 @@ std::string faultsOf(const Verdict& verdict) {
         return "The engineer's note says “" + verdict.overrule->text + "”";
     }
     std::vector<std::string> faults;
-    for (const auto& charge : verdict.charges) {
-        for (const auto fault : {charge.gist, std::string_view(charge.remedy->title)}) {
-            if (charge.action == verdict.found && !fault.empty() && std::ranges::count(faults, fault) == 0) {
-                faults.emplace_back(fault);
-            }
+    for (const auto& episode : verdict.history) {
+        if (verdict.isReason(episode) && episode.action == verdict.found &&
+            std::ranges::count(faults, episode.fault().title) == 0) {
+            faults.push_back(episode.fault().title);
         }
     }
     return join(faults, ". ");
@@ -67,10 +68,98 @@ void addNodes(const Verdicts& verdicts, NodeAction action, std::size_t mostApart
         const auto& first = *alike[0];
         const bool advises =
             action == NodeAction::drain && first.overrule == nullptr && faults == faultsOf(first);
-        findings.push_back(findingOn(
-            alike, std::string(termOf(action).label) + " " + listed(names, mostNamed, alike.size()) +
-                       fmt::format(": {}.{}", faults, advises ? " " + first.charges[0].remedy->advice : "")));
+        const auto why = alike.size() == 1 && first.overrule == nullptr
+                             ? accountOf(first, *first.mainReason()).text
+                             : Phrase(faults + ".");
+        findings.push_back(findingOn(alike, std::string(termOf(action).label) + " " +
+                                                listed(names, mostNamed, alike.size()) + ": " + why +
+                                                (advises ? " " + adviceFor(*first.mainReason()) : "")));
     }
+}
+
+/// That many nodes have one grave fault excuses none of them. It is one more thing to know.
+void addSharedFaults(const Verdicts& verdicts, std::vector<Finding>& findings) {
+    constexpr std::size_t leastNodes = 4;
+    const auto& snapshot = verdicts.snapshot();
+    std::map<std::string_view, std::vector<const Episode*>> byTitle;
+    for (const auto& verdict : std::span(verdicts.all).first(snapshot.nodeCount())) {
+        for (const auto& episode : verdict.history) {
+            if (episode.isOpen() && episode.faultClass <= catalog::FaultClass::unusable) {
+                if (auto& alike = byTitle[episode.fault().title];
+                    alike.empty() || alike.back()->subject().node != verdict.node) {
+                    alike.push_back(&episode);
+                }
+            }
+        }
+    }
+    for (const auto& [title, alike] : byTitle) {
+        const auto add = [&, name = title, first = alike[0]](std::size_t count, const std::string& among,
+                                                             Ref focus) {
+            findings.push_back(
+                {{Tone::bad, fmt::format("“{}” is open on {} of {}. Each needs its remedy, and look for "
+                                         "what they share.",
+                                         name, count, among)},
+                 first->last().account().page,
+                 focus});
+        };
+        if (alike.size() >= leastNodes &&
+            alike.size() * 4 >= verdicts.grounds.signs().kinds.of(alike[0]->subject().node).nodes.size()) {
+            add(alike.size(), counted(snapshot.nodeCount(), "node"), {});
+            continue;
+        }
+        std::map<std::optional<GroupId>, std::size_t> inRack;
+        std::ranges::for_each(
+            alike, [&](const Episode* each) { ++inRack[snapshot.topology().rackOf(each->subject().node)]; });
+        for (const auto& [rack, count] : inRack) {
+            if (const auto size = rack ? snapshot.topology().group(*rack).nodes.size() : 0;
+                rack && count >= leastNodes && count * 2 >= size) {
+                add(count,
+                    fmt::format("the {} of {}", counted(size, "node"), snapshot.topology().label(*rack)),
+                    *rack);
+            }
+        }
+    }
+}
+
+void addUnreadFiles(const Snapshot& snapshot, std::vector<Finding>& findings) {
+    constexpr std::size_t mostNamed = 4;
+    const std::array<std::tuple<SourceStatus, Tone, std::string_view>, 3> kinds = {
+        {{SourceStatus::failed, Tone::warning, "could not be read, so no verdict rests on"},
+         {SourceStatus::partial, Tone::notice,
+          "could be read only in part, so the verdicts may lack some of"},
+         {SourceStatus::skipped, Tone::notice, "skipped, so no verdict rests on"}}};
+    for (const auto& [status, tone, words] : kinds) {
+        std::vector<Phrase> names;
+        for (const auto& source : snapshot.sources()) {
+            if (source.status == status) {
+                names.emplace_back(source.path);
+            }
+        }
+        if (!names.empty()) {
+            const bool one = names.size() == 1;
+            const auto* verb = status != SourceStatus::skipped ? "" : (one ? "was " : "were ");
+            findings.push_back({{tone, fmt::format("{} {}{} {}: ", counted(names.size(), "file"), verb, words,
+                                                   one ? "it" : "them") +
+                                           listed(names, mostNamed) + "."},
+                                page::overview});
+        }
+    }
+}
+
+/// A finding on a node or a group is listed only with its nodes.
+bool isListed(const Verdicts& verdicts, const Finding& finding) {
+    const auto shown = [&](NodeId node) { return verdicts.isShown[indexOf(node)]; };
+    if (finding.focus.kind == Ref::Kind::group) {
+        return std::ranges::any_of(
+            verdicts.snapshot().topology().group(idAt<GroupId>(finding.focus.id)).nodes, shown);
+    }
+    if (finding.scope && !finding.scope->nodes.empty()) {
+        return std::ranges::any_of(finding.scope->nodes, [&](const std::string& name) {
+            const auto node = verdicts.snapshot().findNode(name);
+            return node && shown(*node);
+        });
+    }
+    return finding.focus.kind != Ref::Kind::node || shown(idAt<NodeId>(finding.focus.id));
 }
 
 void addFailures(const correlation::Correlation& correlation, std::vector<Finding>& findings) {
@@ -105,29 +194,28 @@ int urgencyOf(const Finding& finding) {
 } // namespace
 
 std::vector<Finding> findingsOf(const Verdicts& verdicts) {
-    constexpr std::size_t mostShared = 12;
-    constexpr std::size_t mostObserved = 4;
+    constexpr std::ptrdiff_t mostShared = 12;
     const auto& grounds = verdicts.grounds;
     std::vector<Finding> findings;
     addNodes(verdicts, NodeAction::drain, 12, findings);
-    auto shared = verdicts.shared;
+    auto shared = verdicts.observed.findings;
+    addSharedFaults(verdicts, shared);
+    std::ranges::copy(grounds.service->observed.findings, std::back_inserter(shared));
+    std::erase_if(shared, [&](const Finding& each) { return !isListed(verdicts, each); });
     std::ranges::stable_sort(shared, {}, urgencyOf);
-    std::ranges::copy(std::span(shared).first(std::min(shared.size(), mostShared)),
-                      std::back_inserter(findings));
-    addNodes(verdicts, NodeAction::retest, 1, findings);
-    addFailures(*grounds.correlation, findings);
-    const ScopeFilter filter(grounds.scope, verdicts.snapshot());
-    std::vector<std::optional<NodeId>> observed;
-    for (const auto& each : grounds.observations) {
-        // A node gets a word for its furthest sensor only.
-        if (observed.size() < mostObserved &&
-            (each.node ? filter.has(*each.node) && std::ranges::count(observed, each.node) == 0
-                       : filter.hasEveryNode())) {
-            observed.push_back(each.node);
-            findings.push_back(
-                {{Tone::notice, each.sentence}, page::telemetry, each.node ? Ref(*each.node) : Ref()});
-        }
-    }
+    const auto notices = std::ranges::find(shared, 2, urgencyOf);
+    const auto warnings =
+        std::ranges::find_if(shared, [](const Finding& each) { return urgencyOf(each) > 0; });
+    const auto addSome = [&](auto first, auto last) {
+        findings.insert(findings.end(), first, first + std::min<std::ptrdiff_t>(last - first, mostShared));
+    };
+    addSome(shared.begin(), warnings);
+    addNodes(verdicts, NodeAction::retest, 4, findings);
+    addSome(warnings, notices);
+    addFailures(grounds.correlation(), findings);
+    addSome(notices, shared.end());
+    addUnreadFiles(verdicts.snapshot(), findings);
+    std::erase_if(findings, [&](const Finding& each) { return !isListed(verdicts, each); });
     for (const auto& remark : verdicts.snapshot().remarks()) {
         findings.push_back({remark, page::overview});
     }

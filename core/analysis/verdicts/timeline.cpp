@@ -2,7 +2,6 @@
 
 #include "core/analysis/failures/describe.h"
 #include "core/analysis/failures/figures.h"
-#include "core/analysis/verdicts/charges.h"
 
 #include <fmt/format.h>
 
@@ -29,7 +28,7 @@ Tone toneOfRun(const outliers::Grading& test, std::optional<double> value) {
 
 void addTests(const Grounds& grounds, NodeId node, std::vector<Moment>& moments) {
     for (const auto& test : grounds.outliers.tests) {
-        const auto at = placeOfNode(*test, node);
+        const auto at = test->placeOf(node);
         for (const auto& run : at ? test->fleet->subjects[*at].runs : std::vector<outliers::PastRun>()) {
             const auto* outcome = run.value == 0.0 ? "passed" : "failed";
             if (run.time) {
@@ -87,7 +86,7 @@ void addSigns(const health::Signs& signs, NodeId node, std::vector<Moment>& mome
 }
 
 void addWork(const Grounds& grounds, NodeId node, std::vector<Moment>& moments) {
-    const auto& outages = grounds.correlation->outages();
+    const auto& outages = grounds.correlation().outages();
     for (const auto& outage : outages.all) {
         if (outage.node == node) {
             const auto evidence = failures::evidenceOf(outages, outage);
@@ -98,10 +97,10 @@ void addWork(const Grounds& grounds, NodeId node, std::vector<Moment>& moments) 
                  evidence.empty() ? std::nullopt : std::optional(evidence[0])});
         }
     }
-    const auto trials = grounds.holes->trials->on(node);
+    const auto trials = grounds.holes().trials->on(node);
     for (const auto at : trials.last(std::min(trials.size(), mostInLane))) {
-        const auto& trial = grounds.holes->trials->all[at];
-        const auto toneOfDeath = grounds.holes->culprits[at] == node ? Tone::bad : Tone::warning;
+        const auto& trial = grounds.holes().trials->all[at];
+        const auto toneOfDeath = grounds.holes().culprits[at] == node ? Tone::bad : Tone::warning;
         moments.push_back({Lane::jobs, trial.period, trial.died() ? toneOfDeath : Tone::plain,
                            fmt::format("Job {}: {}", trial.job->id, trial.job->state), trial.job->evidence});
     }
@@ -125,7 +124,7 @@ std::vector<const Note*> notesOn(const Verdicts& verdicts, const Verdict& verdic
 Timeline timelineOf(const Verdicts& verdicts, NodeId node) {
     std::vector<Moment> moments;
     addTests(verdicts.grounds, node, moments);
-    addSigns(*verdicts.grounds.health->signs, node, moments);
+    addSigns(verdicts.grounds.signs(), node, moments);
     addWork(verdicts.grounds, node, moments);
     for (const auto* note : notesOn(verdicts, verdicts.of(node))) {
         if (const auto since = note->about.since) {

@@ -1,48 +1,87 @@
-#include "core/analysis/verdicts/charges.h"
+#include "core/analysis/verdicts/verdicts.h"
+
+#include "core/analysis/verdicts/observe/observe.h"
 
 #include <algorithm>
 
 namespace faultline::verdicts {
 namespace {
 
-/// Where others were tested, a node that only logs is not shown as healthy.
-std::vector<bool> seenAtWork(const Verdicts& verdicts) {
-    std::vector<bool> seen(verdicts.all.size());
-    const auto& grounds = verdicts.grounds;
-    if (grounds.outliers.tests.empty() && grounds.nccl->judgement.runs.empty()) {
-        for (const auto node : grounds.health->signs->log->nodesInOrder) {
-            seen[indexOf(node)] = true;
-        }
-    }
-    for (std::size_t node = 0; node < grounds.holes->records.size(); ++node) {
-        seen[node] = seen[node] || grounds.holes->records[node].jobs > grounds.holes->records[node].died;
-    }
-    return seen;
-}
+using findings::Effect;
 
-void overrule(Verdicts& verdicts) {
-    const auto strangers = std::span(verdicts.all).subspan(verdicts.snapshot().nodeCount());
+/// By the place of its verdict, the last note that overrules each node.
+std::map<std::size_t, const Note*> overrulesIn(const Verdicts& verdicts) {
+    const auto& strangers = verdicts.strangers;
+    std::map<std::size_t, const Note*> overrules;
     for (const auto& note : *verdicts.grounds.notes) {
-        for (const auto& name : note.verdict ? note.about.nodes : std::vector<std::string>()) {
+        for (const auto& name : note.verdict ? std::span(note.about.nodes) : std::span<const std::string>()) {
             if (const auto node = verdicts.snapshot().findNode(name)) {
-                verdicts.all[indexOf(*node)].overrule = &note;
-            } else if (const auto found = std::ranges::find(strangers, name, &Verdict::stranger);
-                       found != strangers.end()) {
-                found->overrule = &note;
+                overrules[indexOf(*node)] = &note;
+            } else if (const auto found = std::ranges::find(strangers, name); found != strangers.end()) {
+                overrules[verdicts.snapshot().nodeCount() +
+                          static_cast<std::size_t>(found - strangers.begin())] = &note;
             }
         }
+    }
+    return overrules;
+}
+
+/// By NodeId, whether a pass of some test could matter to it.
+std::vector<bool> nodesAwaitingPasses(const Verdicts& verdicts) {
+    auto awaits = verdicts.grounds.service->awaitsPass;
+    for (const auto& each : verdicts.grounds.carried) {
+        awaits[indexOf(each.subject.node)] = true;
+    }
+    for (const auto& [at, note] : overrulesIn(verdicts)) {
+        awaits[at] = true;
+    }
+    return awaits;
+}
+
+NodeAction actionWithoutFaults(const Grounds& grounds, std::size_t node) {
+    const auto& service = *grounds.service;
+    const auto passedInBisection = [&](const bisect::Bisected& status) {
+        return std::ranges::any_of(status->nodes, [&](const bisect::Status::Node& each) {
+            return each.ref == Ref(idAt<NodeId>(node)) && each.standing.key == "good";
+        });
+    };
+    if (grounds.tests->lacksAny[node]) {
+        return NodeAction::notTested;
+    }
+    return grounds.tests->hadAny[node] || service.logs[node].lines > 0 || service.jobs[node].lived > 0 ||
+                   std::ranges::any_of(grounds.bisections, passedInBisection)
+               ? NodeAction::healthy
+               : NodeAction::notTested;
+}
+
+/// An overrule covers what the case held when it was made. A later fault stands, and a later pass answers a
+/// call for a retest.
+void overrule(Verdict& verdict, const Note& note, NodeAction withoutFaults) {
+    const auto later = std::ranges::find_if(
+        verdict.history, [](const Episode& each) { return each.action && !each.vouchedFor; });
+    const bool retested =
+        note.verdict == NodeAction::retest && verdict.found > NodeAction::retest &&
+        std::ranges::any_of(verdict.observations, [&](const findings::Observation* each) {
+            return each->effect == Effect::passes && each->whole && each->when.imported > note.made;
+        });
+    if (later != verdict.history.end() && later->action < note.verdict) {
+        verdict.overtaken = &note;
+        verdict.found = *later->action;
+    } else if (retested) {
+        verdict.overtaken = &note;
+        verdict.found = later != verdict.history.end() ? *later->action : withoutFaults;
+    } else {
+        verdict.overrule = &note;
     }
 }
 
 void rank(Verdicts& verdicts) {
-    const ScopeFilter filter(verdicts.grounds.scope, verdicts.snapshot());
-    const auto& inScope = filter.nodes();
-    const auto& scope = verdicts.grounds.scope;
+    const ScopeFilter filter(verdicts.listed, verdicts.snapshot());
+    verdicts.isShown = filter.nodes();
     std::array<std::vector<std::uint32_t>, nodeActionCount> places;
     for (std::uint32_t at = 0; at < verdicts.all.size(); ++at) {
-        const auto& verdict = verdicts.all[at];
-        if (at < inScope.size() ? inScope[at] : scope.nodes.empty() && scope.groups.empty()) {
-            places.at(indexOf(verdict.action())).push_back(at);
+        if (at < verdicts.isShown.size() ? verdicts.isShown[at] : filter.hasEveryNode()) {
+            places.at(indexOf(verdicts.all[at].action())).push_back(at);
         }
     }
     for (std::size_t action = 0; action < nodeActionCount; ++action) {
@@ -51,7 +90,37 @@ void rank(Verdicts& verdicts) {
     }
 }
 
+findings::Ledger ledgerOf(const Verdicts& verdicts) {
+    const auto& service = *verdicts.grounds.service;
+    const std::array<std::span<const findings::Observation>, 3> observations = {
+        service.observed.observations, verdicts.observed.observations, verdicts.grounds.carried};
+    const findings::Rules rules(service.inputs.settings);
+    if (verdicts.strangers.empty()) {
+        return findings::fold(observations, service.population, rules);
+    }
+    auto population = service.population;
+    population.nodes.resize(population.nodes.size() + verdicts.strangers.size(),
+                            {static_cast<std::uint32_t>(service.signs().kinds.all.size())});
+    return findings::fold(observations, population, rules);
+}
+
 } // namespace
+
+std::vector<const Episode*> Verdict::reasons() const {
+    std::vector<const Episode*> asking;
+    for (const auto& episode : history) {
+        if (isReason(episode)) {
+            asking.push_back(&episode);
+        }
+    }
+    return asking;
+}
+
+const Episode* Verdict::mainReason() const {
+    const auto main =
+        std::ranges::find_if(history, [&](const Episode& episode) { return isReason(episode); });
+    return main == history.end() ? nullptr : &*main;
+}
 
 std::vector<const Verdict*> Verdicts::with(NodeAction action) const {
     std::vector<const Verdict*> found;
@@ -63,30 +132,40 @@ std::vector<const Verdict*> Verdicts::with(NodeAction action) const {
     return found;
 }
 
-Verdicts decide(Grounds grounds) {
-    Verdicts verdicts{std::move(grounds)};
-    verdicts.all.resize(verdicts.snapshot().nodeCount());
-    for (std::size_t node = 0; node < verdicts.all.size(); ++node) {
-        verdicts.all[node].node = idAt<NodeId>(node);
-    }
-    // Among charges of one strength, the earlier step's names the remedy: a log's Xid says more than a slow
-    // test.
-    chargeByHealth(verdicts);
-    chargeByTests(verdicts);
-    chargeByNccl(verdicts);
-    chargeByHistory(verdicts);
-
-    const auto seen = seenAtWork(verdicts);
-    for (std::size_t at = 0; at < verdicts.all.size(); ++at) {
-        auto& verdict = verdicts.all[at];
-        if (verdict.charges.size() > 1) {
-            std::ranges::stable_sort(verdict.charges, {}, &Charge::action);
+Decided decide(Grounds grounds, const Scope& listed) {
+    auto verdicts = std::make_shared<Verdicts>(
+        Verdicts{std::move(grounds), {.nodes = listed.nodes, .groups = listed.groups}});
+    const auto awaitsPass = nodesAwaitingPasses(*verdicts);
+    observeTests(verdicts->grounds, awaitsPass, verdicts->observed);
+    observeNccl(verdicts->grounds, awaitsPass, verdicts->strangers, verdicts->observed);
+    const auto overrules = overrulesIn(*verdicts);
+    for (const auto& [at, note] : overrules) {
+        // To say that a node must be drained is not to say that it was repaired.
+        if (note->verdict != NodeAction::drain) {
+            verdicts->observed.observations.push_back(
+                {.subject = {idAt<NodeId>(at)}, .effect = Effect::vouches, .when = {.imported = note->made}});
         }
-        const auto uncharged = verdict.tested || seen[at] ? NodeAction::healthy : NodeAction::notTested;
-        verdict.found = verdict.charges.empty() ? uncharged : verdict.charges[0].action;
     }
-    overrule(verdicts);
-    rank(verdicts);
+    verdicts->ledger = ledgerOf(*verdicts);
+
+    const auto nodes = verdicts->snapshot().nodeCount();
+    const auto withoutFaults = [&](std::size_t at) {
+        // A bisection has either accused a stranger or seen it pass.
+        return at < nodes ? actionWithoutFaults(verdicts->grounds, at) : NodeAction::healthy;
+    };
+    verdicts->all.reserve(nodes + verdicts->strangers.size());
+    for (std::size_t at = 0; at < nodes + verdicts->strangers.size(); ++at) {
+        const auto history = verdicts->ledger.episodesOf(idAt<NodeId>(at));
+        verdicts->all.push_back(
+            {at < nodes ? idAt<NodeId>(at) : noNode,
+             at < nodes ? std::string_view() : verdicts->strangers[at - nodes], history,
+             verdicts->ledger.observationsOf(idAt<NodeId>(at)),
+             !history.empty() && history[0].action ? *history[0].action : withoutFaults(at)});
+    }
+    for (const auto& [at, note] : overrules) {
+        overrule(verdicts->all[at], *note, withoutFaults(at));
+    }
+    rank(*verdicts);
     return verdicts;
 }
 

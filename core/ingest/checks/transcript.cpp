@@ -97,7 +97,8 @@ void parseTranscripts(Parse& file) {
         for (const auto& host :
              hostlist.empty() ? std::vector{file.source().host} : expandHostlist(hostlist)) {
             transcript.node = host.empty() ? noNode : file.node(host);
-            for (const auto read : {readNvidiaSmi, readIbstat, readDcgm, readGpuBurn, readNhc}) {
+            for (const auto read :
+                 {readNvidiaSmi, readIbstat, readDcgm, readGpuBurn, readNhc, readHealthDryRun}) {
                 read(transcript);
             }
         }

@@ -23,11 +23,12 @@ struct Transcript {
 // Each stands in its format's file.
 void readDcgm(const Transcript& transcript);
 void readGpuBurn(const Transcript& transcript);
+void readHealthDryRun(const Transcript& transcript);
 void readIbstat(const Transcript& transcript);
 void readNhc(const Transcript& transcript);
 void readNvidiaSmi(const Transcript& transcript);
 
-/// The parser of all five formats, since one file often holds several tools' output, and several nodes':
+/// The parser of all these formats, since one file often holds several tools' output, and several nodes':
 /// with the prefixes of pdsh and clush, or under the banners of dshbak and clush -b.
 void parseTranscripts(Parse& file);
 

@@ -57,6 +57,18 @@ std::string illnessOf(const Test& test) {
     return RE2::PartialMatch(test.name, software) ? "gpu_driver" : "gpu_fault";
 }
 
+std::string faultOf(const Test& test) {
+    static const RE2 persistence("(?i)persistence mode");
+    static const RE2 onlyInLongRuns("(?i)^(memtest|pulse)");
+    if (illnessOf(test) == "gpu_slowdown") {
+        return {};
+    }
+    if (RE2::PartialMatch(test.name + " " + test.message, persistence)) {
+        return "gpu_configuration";
+    }
+    return RE2::PartialMatch(test.name, onlyInLongRuns) ? "dcgm_long" : "dcgm";
+}
+
 /// `trouble` says why the run is not whole.
 void report(const Transcript& transcript, LineNumber line, const std::vector<Test>& tests,
             std::string trouble) {
@@ -67,7 +79,8 @@ void report(const Transcript& transcript, LineNumber line, const std::vector<Tes
                                            .check = test.name,
                                            .illness = illnessOf(test),
                                            .outcome = *test.outcome,
-                                           .part = gpu.empty() ? "" : "GPU " + gpu,
+                                           .fault = faultOf(test),
+                                           .part = Part::gpu(gpu),
                                            .detail = fmt::format("{} {}{}{}", test.name,
                                                                  test.outcome == failed ? "failed" : "warns",
                                                                  test.message.empty() ? "" : ": ",

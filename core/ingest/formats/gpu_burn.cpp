@@ -90,11 +90,12 @@ private:
         CheckResult result{.tool = tool,
                            .check = "burn",
                            .illness = "gpu_fault",
-                           .part = fmt::format("GPU {}", index),
+                           .part = Part::gpu(std::to_string(index)),
                            .detail = formatNumber(seen.rate, 0) + " Gflop/s at the end",
                            .value = seen.rate};
         if (seen.died || seen.hadErrors || seen.verdict == "FAULTY") {
             result.outcome = failed;
+            result.fault = "gpu_burn";
             result.detail = seen.died ? "its process died" : "it computed wrong results";
         } else if (seen.verdict.empty() || seen.rate == 0) {
             result.outcome = incomplete;

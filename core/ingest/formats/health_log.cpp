@@ -34,6 +34,7 @@ void parse(Parse& file) {
             fail("'{}' is not a time", time);
         }
         result.node = file.node(host);
+        result.fault = result.action == "warned" || result.action == "logged" ? "check_warning" : "";
         file.records.checks.push_back(std::move(result));
     });
 }

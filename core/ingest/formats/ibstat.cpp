@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 namespace faultline::ingest {
 namespace ibstat {
@@ -65,6 +66,8 @@ void judge(const Transcript& transcript, std::vector<Port> ports, bool readable)
     if (ports.empty()) {
         return;
     }
+    std::set<std::string> models;
+    std::ranges::transform(ports, std::inserter(models, models.end()), &Port::adapterType);
     const auto fabric = takeFabric(ports);
     const auto up = static_cast<std::size_t>(std::ranges::count_if(fabric, &Port::isUp));
     const auto fullRate = [&](const Port& like) {
@@ -81,7 +84,8 @@ void judge(const Transcript& transcript, std::vector<Port> ports, bool readable)
                                    .check = "port",
                                    .illness = of,
                                    .outcome = outcome,
-                                   .part = port.name,
+                                   .fault = port.isUp() ? "slow_port" : "missing_port",
+                                   .part = Part::port(port.name),
                                    .detail = std::move(detail)});
     };
     for (const auto& port : fabric) {
@@ -106,6 +110,7 @@ void judge(const Transcript& transcript, std::vector<Port> ports, bool readable)
                     .check = std::string(portInventory),
                     .illness = illness,
                     .outcome = readable ? passed : noted,
+                    .model = join(std::vector(models.begin(), models.end()), " "),
                     .detail = fmt::format("{} of {} {} ports are up", up, fabric.size(), fabric[0].linkLayer),
                     .value = static_cast<double>(up)});
 }
@@ -166,7 +171,8 @@ void readIbstat(const Transcript& transcript) {
                                         .check = "adapter",
                                         .illness = ibstat::illness,
                                         .outcome = CheckResult::Outcome::failed,
-                                        .part = name,
+                                        .fault = "missing_port",
+                                        .part = Part::port(name),
                                         .detail = "the adapter cannot be read, and ibstat stopped there"});
         } else if (!ports.empty()) {
             ibstat::readField(ports.back(), row);

@@ -58,9 +58,9 @@ void readNhc(const Transcript& transcript) {
                            : "")});
             open = 0;
         } else if (contains(text, "Node Health Check completed successfully")) {
-            transcript.add(
-                number,
-                {.time = nhc::timeBefore(text, *transcript.file), .tool = nhc::tool, .check = "all checks"});
+            transcript.add(number, {.time = nhc::timeBefore(text, *transcript.file),
+                                    .tool = nhc::tool,
+                                    .check = std::string(allChecks)});
             open = 0;
         } else if (contains(text, "Node Health Check starting") ||
                    RE2::PartialMatch(text, running, &lastCheck)) {

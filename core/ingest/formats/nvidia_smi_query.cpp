@@ -18,6 +18,8 @@ constexpr const char* tool = "nvidia-smi";
 const RE2 unreachable(
     R"(NVIDIA-SMI has failed because|Failed to initialize NVML|No devices were found|Unable to determine the device handle for GPU)");
 
+const RE2 unreadable(R"(\[?(Unknown Error|ERR!|GPU is lost|GPU requires reset)\]?)");
+
 /// A key with the headings above it, joined by slashes, and a value that is a sign of trouble there.
 struct Rule {
     RE2 key;
@@ -26,6 +28,8 @@ struct Rule {
     CheckResult::Outcome outcome;
     /// {0} is the key, and {1} the value.
     const char* says;
+    /// Empty for that of its illness.
+    std::string_view fault = {};
 };
 
 const auto& rules() {
@@ -35,22 +39,22 @@ const auto& rules() {
              "gpu_slowdown", failed, "{0} is active"},
         Rule{"Remapped Rows/Uncorrectable Error", some, "gpu_memory", noted,
              "{1} rows were remapped for uncorrectable errors"},
-        Rule{"Remapped Rows/Pending", "Yes", "gpu_memory", failed, "a remap is pending"},
+        Rule{"Remapped Rows/Pending", "Yes", "gpu_memory", failed, "a remap is pending", "remap_pending"},
         Rule{"Remapped Rows/Remapping Failure Occurred", "Yes", "gpu_memory", failed,
-             "a row could not be remapped"},
+             "a row could not be remapped", "remap_failure"},
         Rule{"Retired Pages/Double Bit ECC", some, "gpu_memory", noted,
              "{1} pages were retired for double-bit errors"},
-        Rule{"Retired Pages/Pending.*", "Yes", "gpu_memory", failed, "a page waits to be retired"},
+        Rule{"Retired Pages/Pending.*", "Yes", "gpu_memory", failed, "a page waits to be retired",
+             "remap_pending"},
         Rule{"ECC Errors/Volatile/(.*Uncorrectable.*|Double Bit/Total)", some, "gpu_memory", failed,
              "{1} uncorrectable ECC errors since the driver was loaded"},
-        Rule{"ECC Errors/.*(SRAM Threshold Exceeded|Unrepairable Memory)", "Yes", "gpu_memory", failed,
-             "{0}"},
-        Rule{"GPU Reset Status/.*", "Yes", "gpu_fault", failed, "{0}"},
+        Rule{"ECC Errors/.*(SRAM Threshold Exceeded|Unrepairable Memory)", "Yes", "gpu_memory", failed, "{0}",
+             "memory_worn_out"},
+        Rule{"GPU Reset Status/.*", "Yes", "gpu_fault", failed, "{0}", "gpu_needs_reset"},
         Rule{"GPU Recovery Action", "(?i).*(reset|reboot|drain).*", "gpu_fault", failed,
-             "it asks for recovery: {1}"},
-        Rule{"Product Name|Temperature/GPU Current Temp|Performance State",
-             R"(\[?(Unknown Error|ERR!|GPU is lost|GPU requires reset)\]?)", "gpu_fault", failed,
-             "{0} reads {1}"},
+             "it asks for recovery: {1}", "gpu_needs_reset"},
+        Rule{"Product Name|Temperature/GPU Current Temp|Performance State", unreadable.pattern(), "gpu_fault",
+             failed, "{0} reads {1}", "gpu_fault_error"},
         Rule{"Fabric/State", "In Progress", "nvlink", failed, "it has not joined the NVLink fabric"},
         Rule{"Fabric/Health/Bandwidth", "Degraded", "nvlink", failed, "its NVLink bandwidth is degraded"}};
     return all;
@@ -96,7 +100,7 @@ public:
                                  {.time = time_,
                                   .tool = tool,
                                   .check = std::string(gpuIdentity),
-                                  .part = "GPU " + gpu.bus,
+                                  .part = Part::gpu(gpu.bus),
                                   .serial = gpu.serial,
                                   .value = std::ssize(gpus_) == attached_
                                                ? std::optional(static_cast<double>(&gpu - gpus_.data()))
@@ -123,6 +127,7 @@ public:
                                      .tool = tool,
                                      .check = std::string(gpuInventory),
                                      .illness = "gpu_driver",
+                                     .model = model_,
                                      .value = static_cast<double>(*attached_)});
         }
         for (const auto* illness : {"gpu_fault", "gpu_memory", "gpu_slowdown"}) {
@@ -153,6 +158,7 @@ private:
         headings_.emplace_back(depth, path);
         auto& gpu = gpus_.back();
         gpu.named = gpu.named || path == "Product Name";
+        model_ = path == "Product Name" && !RE2::FullMatch(value, unreadable) ? value : model_;
         // All that is judged stands before the clocks.
         gpu.whole = gpu.whole || (gpu.named && path == "Clocks");
         gpu.serial = path == "Serial Number" && value != "N/A" ? value : gpu.serial;
@@ -163,10 +169,14 @@ private:
                         .try_emplace(rule.illness, CheckResult{.tool = tool,
                                                                .check = path.substr(0, path.find('/')),
                                                                .illness = rule.illness,
-                                                               .part = "GPU " + gpu.bus,
+                                                               .part = Part::gpu(gpu.bus),
                                                                .evidence = {{}, line}})
                         .first->second;
                 result.outcome = std::max(result.outcome, rule.outcome);
+                // A reset mends a pending remap, and none of the other faults of memory.
+                if (result.fault.empty() || (result.fault == "remap_pending" && !rule.fault.empty())) {
+                    result.fault = rule.fault;
+                }
                 result.detail +=
                     (result.detail.empty() ? "" : "; ") + fmt::format(fmt::runtime(rule.says), key, value);
             }
@@ -176,6 +186,7 @@ private:
     const Transcript* transcript_;
     LineNumber line_;
     std::optional<Time> time_;
+    std::string model_;
     std::optional<std::int64_t> attached_;
     std::vector<Seen> gpus_;
     std::size_t depth_ = 0;
@@ -205,12 +216,13 @@ void readNvidiaSmi(const Transcript& transcript) {
             listing.emplace(transcript, row.number);
         } else if (RE2::PartialMatch(row.text, smi_query::unreachable) &&
                    !contains(row.text, "Health check failed")) {
-            transcript.add(row.number,
-                           {.tool = smi_query::tool,
-                            .check = "driver",
-                            .illness = contains(row.text, "device handle") ? "gpu_fault" : "gpu_driver",
-                            .outcome = CheckResult::Outcome::failed,
-                            .detail = shortened(trim(row.text), 200)});
+            const bool oneGpu = contains(row.text, "device handle");
+            transcript.add(row.number, {.tool = smi_query::tool,
+                                        .check = "driver",
+                                        .illness = oneGpu ? "gpu_fault" : "gpu_driver",
+                                        .outcome = CheckResult::Outcome::failed,
+                                        .fault = oneGpu ? "gpu_fault_error" : "gpu_driver_error",
+                                        .detail = shortened(trim(row.text), 200)});
         } else if (listing) {
             listing->read(row);
         }

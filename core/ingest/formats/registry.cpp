@@ -21,7 +21,7 @@ std::span<const Format* const> formats() {
         &superbenchBaselineFormat, &gemmFormat, &aliasesFormat,
         // Other schedulers, and the tools that examine a node.
         &pbsFormat, &lsfFormat, &sgeFormat, &nvidiaSmiQueryFormat, &ibstatFormat, &dcgmFormat, &gpuBurnFormat,
-        &nhcFormat,
+        &nhcFormat, &healthDryRunFormat,
         // Sensors.
         &nvidiaSmiCsvFormat, &prometheusFormat,
         // The log of anything, and tables of anything.

@@ -14,6 +14,7 @@ extern const Format dmesgJsonFormat;
 extern const Format failureTableFormat;
 extern const Format gemmFormat;
 extern const Format gpuBurnFormat;
+extern const Format healthDryRunFormat;
 extern const Format healthLogFormat;
 extern const Format ibnetdiscoverFormat;
 extern const Format ibstatFormat;

@@ -10,12 +10,12 @@ namespace faultline::report {
 namespace {
 
 Chapter coverageChapter(Inquiry& inquiry, const Question& question) {
-    return {.sections = {verdicts::describe(verdicts::coverageOf(*answer(inquiry, question).verdicts))}};
+    return {.sections = {verdicts::describe(verdicts::coverageOf(*inquiry.verdicts().decide(question)))}};
 }
 
 Value::Record coverageData(Inquiry& inquiry, const Question& question) {
     return {{"coverage",
-             verdicts::coverageTable(verdicts::coverageOf(*answer(inquiry, question).verdicts)).records()}};
+             verdicts::coverageTable(verdicts::coverageOf(*inquiry.verdicts().decide(question))).records()}};
 }
 
 Chapter inputsChapter(Inquiry& /*inquiry*/, const Question& question) {

@@ -63,7 +63,7 @@ Value::Record notesData(Inquiry& inquiry, const Question& /*question*/) {
 /// Null with fewer than two rounds.
 verdicts::Compared lastTwoRounds(Inquiry& inquiry, const Question& question) {
     const auto rounds = verdicts::roundsOf(*question.snapshot);
-    return rounds.size() < 2 ? nullptr : compareRounds(inquiry, question, rounds.back());
+    return rounds.size() < 2 ? nullptr : inquiry.verdicts().compareRounds(question, rounds.back());
 }
 
 Chapter comparisonChapter(Inquiry& inquiry, const Question& question) {
@@ -72,8 +72,7 @@ Chapter comparisonChapter(Inquiry& inquiry, const Question& question) {
         return {};
     }
     return {.sections = {verdicts::describe(
-                comparison, "Before and after " +
-                                formatUtc("%Y-%m-%d", comparison->after->grounds.scope.since.value()))}};
+                comparison, "Before and after " + formatUtc("%Y-%m-%d", comparison->split.value()))}};
 }
 
 Value::Record comparisonData(Inquiry& inquiry, const Question& question) {

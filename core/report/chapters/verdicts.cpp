@@ -1,6 +1,7 @@
 // What a reader wants first: the summary, the verdicts and what to do.
 #include "core/analysis/verdicts/coverage.h"
 #include "core/analysis/verdicts/describe.h"
+#include "core/analysis/verdicts/history.h"
 #include "core/model/text.h"
 #include "core/report/actions.h"
 #include "core/report/chapters.h"
@@ -13,7 +14,7 @@ namespace faultline::report {
 namespace {
 
 Chapter summaryChapter(Inquiry& inquiry, const Question& question) {
-    const auto decided = answer(inquiry, question).verdicts;
+    const auto decided = inquiry.verdicts().decide(question);
     Section section{"Summary", {verdicts::conclusionOf(*decided), verdicts::tallyOf(*decided)}};
     std::vector<Phrase> lacking;
     for (const auto& each : verdicts::coverageOf(*decided)) {
@@ -33,13 +34,14 @@ Chapter summaryChapter(Inquiry& inquiry, const Question& question) {
 }
 
 Value::Record summaryData(Inquiry& inquiry, const Question& question) {
-    return verdicts::findingsToValue(*answer(inquiry, question).verdicts);
+    return verdicts::findingsToValue(*inquiry.verdicts().decide(question));
 }
 
 Chapter verdictsChapter(Inquiry& inquiry, const Question& question) {
     constexpr std::size_t mostListed = 300;
     constexpr std::size_t mostDetailed = 25;
-    const auto decided = answer(inquiry, question).verdicts;
+    constexpr std::size_t mostInHistory = 60;
+    const auto decided = inquiry.verdicts().decide(question);
     if (decided->shown.empty()) {
         return {};
     }
@@ -64,7 +66,7 @@ Chapter verdictsChapter(Inquiry& inquiry, const Question& question) {
     for (const auto* verdict : std::span(drains).first(std::min(drains.size(), mostDetailed))) {
         auto blocks = verdicts::inspect(*decided, *verdict).blocks;
         if (auto* toDo = std::get_if<Facts>(blocks.data())) {
-            toDo->title = decided->hostOf(*verdict).name + ": " + verdict->charges[0].remedy->title;
+            toDo->title = decided->hostOf(*verdict).name + ": " + verdict->mainReason()->fault().title;
             toDo->layout = Facts::Layout::list;
         } else {
             detail.blocks.emplace_back(Facts{decided->hostOf(*verdict).name,
@@ -77,23 +79,32 @@ Chapter verdictsChapter(Inquiry& inquiry, const Question& question) {
     if (!drains.empty()) {
         chapter.sections.push_back(std::move(detail));
     }
+    if (const auto history = verdicts::historyTable(decided); history.rows > 0) {
+        auto first = history.slice(0, mostInHistory);
+        first.title = history.rows > mostInHistory
+                          ? fmt::format("The first {} of {}; the xlsx and JSON reports have them all",
+                                        mostInHistory, history.rows)
+                          : "";
+        chapter.sections.push_back({history.title, {std::move(first)}});
+        chapter.tables.push_back(history);
+    }
     return chapter;
 }
 
 Value::Record verdictsData(Inquiry& inquiry, const Question& question) {
-    return {{"verdicts", verdicts::verdictTable(answer(inquiry, question).verdicts).records()}};
+    return {{"verdicts", verdicts::verdictTable(inquiry.verdicts().decide(question)).records()}};
 }
 
 Chapter actionsChapter(Inquiry& inquiry, const Question& question) {
     constexpr std::size_t mostDrafts = 12;
-    const auto actions = actionsFor(*answer(inquiry, question).verdicts, question.settings);
+    const auto actions = actionsFor(*inquiry.verdicts().decide(question), question.settings);
     return actions.exclude.empty()
                ? Chapter()
                : Chapter{.sections = {describe(actions, mostDrafts)}, .tables = {commandTable(actions)}};
 }
 
 Value::Record actionsData(Inquiry& inquiry, const Question& question) {
-    return {{"actions", toValue(actionsFor(*answer(inquiry, question).verdicts, question.settings))}};
+    return {{"actions", toValue(actionsFor(*inquiry.verdicts().decide(question), question.settings))}};
 }
 
 } // namespace

@@ -145,7 +145,7 @@ private slots:
         const auto rounds = verdicts::roundsOf(input.snapshot());
         QCOMPARE(rounds.size(), 2U);
         const auto rows =
-            verdicts::changeTable(compareRounds(input.inquiry, input.ask({"sku=gb300"}), rounds[1]))
+            verdicts::changeTable(input.inquiry.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1]))
                 .records();
         std::string changes;
         for (const auto& row : rows.items()) {

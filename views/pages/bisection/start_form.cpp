@@ -67,7 +67,14 @@ void StartForm::offer(bool mayCancel) {
     }
     racks_->setCurrentText(previous);
     racks_->setEnabled(!racks.empty());
-    if (nodes_->text().isEmpty()) {
+    // A finding on a slow rack leads here with that rack in focus.
+    const auto focus = workspace_->focus();
+    const auto inFocus = std::ranges::find(racks, focus, [](GroupId rack) { return Ref(rack); });
+    const bool follows = inFocus != racks.end() && !nodes_->isModified();
+    if (follows) {
+        racks_->setCurrentIndex(static_cast<int>(inFocus - racks.begin()));
+    }
+    if (follows || nodes_->text().isEmpty()) {
         nodes_->setText(racks_->currentData().toString());
     }
     cancel_->setVisible(mayCancel);

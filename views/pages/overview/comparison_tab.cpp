@@ -50,7 +50,7 @@ void ComparisonTab::chooseCase() {
     }
     work_.enqueue([this, name](Progress&) {
         Inquiry earlier(pathOf(name), Inquiry::Access::read);
-        return [this, name, decided = answer(earlier, earlier.ask({}, earlier.settings())).verdicts] {
+        return [this, name, decided = earlier.verdicts().decide(earlier.ask({}, earlier.settings()))] {
             other_ = decided;
             against_->removeItem(static_cast<int>(splits_.size()));
             against_->addItem(tr("%1, and this case").arg(QFileInfo(name).completeBaseName()));
@@ -72,7 +72,7 @@ void ComparisonTab::compare() {
     work_.replace(
         [this, inquiry = workspace_->file().inquiry(), answers = workspace_->sharedAnswers(), other = other_,
          split = chosen < splits_.size() ? std::optional(splits_[chosen]) : std::nullopt](Progress&) {
-            const auto comparison = split ? compareRounds(*inquiry, answers->question, *split)
+            const auto comparison = split ? inquiry->verdicts().compareRounds(answers->question, *split)
                                           : std::make_shared<const verdicts::Comparison>(
                                                 verdicts::compare(other, answers->verdicts));
             return [this, comparison, shown = answers->verdicts] {

@@ -2,7 +2,9 @@
 
 #include "core/analysis/verdicts/coverage.h"
 #include "core/analysis/verdicts/describe.h"
+#include "core/analysis/verdicts/history.h"
 #include "core/report/actions.h"
+#include "views/pages/overview/as_of_field.h"
 #include "views/pages/overview/comparison_tab.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -38,13 +40,15 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
       list_(named<QListWidget>("findings")), map_(named<plots::FigureView>("verdictMap")),
       tabs_(named<QTabWidget>("digests")), table_(named<TableView>("verdicts")),
       actions_(named<SectionView>("commands")), coverage_(named<SectionView>("coverage")),
-      notes_(named<TableView>("notes")), comparison_(new ComparisonTab(workspace)) {
+      notes_(named<TableView>("notes")), comparison_(new ComparisonTab(workspace)),
+      history_(named<TableView>("faultHistory")) {
     tabs_->setTabPosition(QTabWidget::South);
     tabs_->addTab(table_, tr("Verdicts"));
     tabs_->addTab(buildActions(), tr("Actions"));
     tabs_->addTab(inCard(coverage_), tr("What the case covers"));
     tabs_->addTab(buildNotes(), tr("Notes"));
     tabs_->addTab(comparison_, tr("Before and after"));
+    tabs_->addTab(history_, tr("Fault history"));
     auto* content = new QWidget;
     auto* layout = pageLayout(content);
     layout->addWidget(tally_);
@@ -56,6 +60,7 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
 
     bind(map_, workspace);
     bind(table_, workspace);
+    bind(history_, workspace);
     connect(tabs_, &QTabWidget::currentChanged, this, &OverviewPage::fillTab);
     connect(tally_, &TallyBar::pressed, this, [this](int card) {
         table_->setMatch(
@@ -64,8 +69,9 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
         tabs_->setCurrentWidget(table_);
     });
     connect(table_, &TableView::opened, this, [this](std::size_t row) {
-        const auto& charges = verdicts_->all[verdicts_->shown.at(row)].charges;
-        if (const auto evidence = charges.empty() ? std::vector<Evidence>() : charges[0].account().evidence;
+        const auto* reason = verdicts_->all[verdicts_->shown.at(row)].mainReason();
+        if (const auto evidence =
+                reason == nullptr ? std::vector<Evidence>() : reason->last().account().evidence;
             !evidence.empty()) {
             this->workspace().reveal(evidence[0]);
         }
@@ -93,6 +99,7 @@ QWidget* OverviewPage::buildFindings() {
     auto* head = new QHBoxLayout;
     head->addWidget(plainLabel(tr("Findings"), "heading"));
     head->addWidget(plainLabel(tr("Click one to see it"), "soft"), 1);
+    head->addWidget(new AsOfField(workspace()));
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins({});
@@ -154,7 +161,7 @@ void OverviewPage::refresh() {
     tally_->setTally(verdicts::tallyOf(*verdicts_));
     map_->setFigure(verdicts::verdictMap(verdicts_));
     findings_ = verdicts::findingsOf(*verdicts_);
-    if (findings_.empty() ||
+    if (findings_.empty() || verdicts_->grounds.period().until ||
         verdicts_->count(NodeAction::drain) + verdicts_->count(NodeAction::retest) == 0) {
         findings_.insert(findings_.begin(), {verdicts::conclusionOf(*verdicts_), page::overview});
     }
@@ -191,6 +198,8 @@ void OverviewPage::fillTab() {
         table_->setTable(verdicts::verdictTable(verdicts_));
     } else if (shown == notes_) {
         notes_->setTable(noteTable(verdicts_->grounds.notes));
+    } else if (shown == history_) {
+        history_->setTable(verdicts::historyTable(verdicts_));
     } else if (shown == comparison_) {
         comparison_->refresh();
     } else {

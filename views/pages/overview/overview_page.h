@@ -44,6 +44,7 @@ private:
     SectionView* coverage_;
     TableView* notes_;
     ComparisonTab* comparison_;
+    TableView* history_;
 };
 
 } // namespace faultline::views

@@ -1,0 +1,156 @@
+#include "core/analysis/health/inventories.h"
+
+#include "core/catalog/baselines.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace faultline::health {
+namespace {
+
+using Results = std::vector<CheckResult*>;
+
+/// The counts of one kind of part in one kind of node.
+class Counts {
+public:
+    Counts(const Results& results, std::string_view inventory) : inventory_(inventory) {
+        for (const auto* result : results) {
+            if (result->check == inventory && result->value) {
+                auto& most = mostOf_[result->node];
+                most = std::max(most, *result->value);
+                most_ = std::max(most_, most);
+            }
+        }
+        std::ranges::for_each(mostOf_, [&](const auto& entry) { ++nodesWith_[entry.second]; });
+    }
+
+    double most() const { return most_; }
+    std::size_t nodes() const { return mostOf_.size(); }
+
+    /// What a node with `count` of them should have, and who says so; 0 if nothing does.
+    std::pair<double, std::string_view> expectedOf(NodeId node, double count) const {
+        for (auto entry = nodesWith_.rbegin(); nodes() >= 4 && entry != nodesWith_.rend(); ++entry) {
+            const auto [usual, having] = *entry;
+            // Many nodes may have lost a part each. But half as many is more likely another build, and so is
+            // an extra port on a few nodes.
+            const std::size_t leastQuarters = count * 2 <= usual ? 3 : (inventory_ == gpuInventory ? 1 : 2);
+            if (usual > count && having >= 2 && having * 4 >= nodes() * leastQuarters) {
+                return {usual, "like nodes have"};
+            }
+        }
+        return {node == noNode ? 0 : mostOf_.at(node), "another of its listings has"};
+    }
+
+private:
+    std::string_view inventory_;
+    std::map<NodeId, double> mostOf_;
+    std::map<double, std::size_t> nodesWith_;
+    double most_ = 0;
+};
+
+/// The same command is often sent to login and storage nodes, which the baseline does not describe.
+bool isDescribedBy(const catalog::Baseline& baseline, const NodeKinds::Kind* kind, double most, double stated,
+                   double mostOfAll) {
+    return kind == nullptr || (baseline.allowsModel(kind->gpuModel) &&
+                               (kind->hasGpus || most * 2 > stated || most >= mostOfAll));
+}
+
+void judgeCounts(const Results& results, std::string_view inventory, const Counts& counts,
+                 std::optional<std::size_t> stated) {
+    for (auto* result : results) {
+        if (result->check != inventory || !result->value) {
+            continue;
+        }
+        const auto [expected, who] =
+            stated ? std::pair(static_cast<double>(*stated), std::string_view("the baseline has"))
+                   : counts.expectedOf(result->node, *result->value);
+        // A port that is down has said so itself.
+        const bool told = !stated && result->outcome == CheckResult::Outcome::noted;
+        if (*result->value < expected && !told) {
+            const bool ofGpus = inventory == gpuInventory;
+            result->outcome = CheckResult::Outcome::failed;
+            result->illness = ofGpus ? "gpu_fault" : result->illness;
+            result->fault = ofGpus ? "missing_gpu" : "missing_port";
+            result->detail = fmt::format("{} {} work, where {} {}", *result->value, inventory, who, expected);
+        }
+    }
+}
+
+void notePortsAsBuilt(const Results& results, std::size_t listedNodes) {
+    constexpr std::size_t leastNodes = 3;
+    struct Port {
+        std::set<NodeId> failing;
+        std::size_t failures = 0;
+    };
+    std::map<std::pair<Part, std::string>, Port> ports;
+    std::size_t listings = 0;
+    for (const auto* result : results) {
+        listings += result->check == portInventory ? 1 : 0;
+        if (result->outcome == CheckResult::Outcome::failed && result->part.kind == Part::Kind::port) {
+            auto& port = ports[{result->part, result->fault}];
+            port.failing.insert(result->node);
+            ++port.failures;
+        }
+    }
+    std::set<std::pair<NodeId, SourceId>> troubled;
+    for (auto* result : results) {
+        // A port that was ever seen to work is not a spare. Nor is one without which no port works.
+        if (const auto port = ports.find({result->part, result->fault});
+            port != ports.end() && listedNodes >= leastNodes && port->second.failing.size() == listedNodes &&
+            port->second.failures >= listings && std::ranges::none_of(results, [](const CheckResult* each) {
+                return each->check == portInventory && each->value == 0.0;
+            })) {
+            result->outcome = CheckResult::Outcome::noted;
+            result->detail += "; all like nodes are so";
+        } else if (result->tool == "ibstat" && result->outcome >= CheckResult::Outcome::incomplete) {
+            troubled.emplace(result->node, result->evidence.source);
+        }
+    }
+    for (auto* result : results) {
+        if (result->check == portInventory && !troubled.contains({result->node, result->evidence.source})) {
+            result->outcome = CheckResult::Outcome::passed;
+        }
+    }
+}
+
+} // namespace
+
+void judgeInventories(std::vector<CheckResult>& checks, const NodeKinds& kinds, const Settings& settings) {
+    // Null stands for the files that name no node.
+    std::map<const NodeKinds::Kind*, Results> ofKind;
+    for (auto& result : checks) {
+        ofKind[result.node == noNode ? nullptr : &kinds.of(result.node)].push_back(&result);
+    }
+    const bool someHaveGpus = std::ranges::any_of(kinds.all, &NodeKinds::Kind::hasGpus);
+    for (const auto& [kind, results] : ofKind) {
+        if (kind == nullptr) {
+            continue;
+        }
+        notePortsAsBuilt(results, Counts(results, portInventory).nodes());
+        for (auto* result : results) {
+            if (someHaveGpus && !kind->hasGpus && result->fault == "gpu_driver_error") {
+                result->outcome = CheckResult::Outcome::noted;
+                result->detail += "; no like node shows a GPU";
+            }
+        }
+    }
+    const auto baseline = catalog::baselineOf(settings).value_or(catalog::Baseline());
+    for (const auto& [inventory, stated] :
+         {std::pair(gpuInventory, baseline.gpusPerNode), {portInventory, baseline.fabricPorts}}) {
+        double mostOfAll = 0;
+        for (const auto& [kind, results] : ofKind) {
+            mostOfAll = std::max(mostOfAll, Counts(results, inventory).most());
+        }
+        for (const auto& [kind, results] : ofKind) {
+            const Counts counts(results, inventory);
+            const bool applies = stated && isDescribedBy(baseline, kind, counts.most(),
+                                                         static_cast<double>(*stated), mostOfAll);
+            judgeCounts(results, inventory, counts, applies ? stated : std::nullopt);
+        }
+    }
+}
+
+} // namespace faultline::health

@@ -1,0 +1,128 @@
+// "Healthy" is a claim, so it says what it rests on, and leaves out nothing that the node's timeline shows.
+#include "core/analysis/verdicts/reasons.h"
+#include "core/model/number.h"
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace faultline::verdicts {
+namespace {
+
+std::string testsWhere(const TestsHad& had, NodeId node, std::vector<bool> TestsHad::Test::* flags) {
+    constexpr std::size_t mostNamed = 4;
+    std::vector<Phrase> titles;
+    std::size_t count = 0;
+    for (const auto& test : had.tests) {
+        // NCCL's runs are counted apart, since a healthy node may have been in failed ones.
+        if ((test.*flags)[indexOf(node)] && (flags == &TestsHad::Test::lacked || !test.isNccl) &&
+            count++ < mostNamed) {
+            titles.emplace_back(test.title);
+        }
+    }
+    return listed(titles, mostNamed, count).text();
+}
+
+std::string ncclRunsOf(const Grounds& grounds, NodeId node) {
+    const auto& own = grounds.nccl->runsOfNode[indexOf(node)];
+    const auto count = [&](bool (nccl::JudgedRun::*holds)() const) {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            own, [&](std::size_t at) { return (grounds.nccl->judgement.runs[at].*holds)(); }));
+    };
+    const auto passed = count(&nccl::JudgedRun::passes);
+    const auto failed = count(&nccl::JudgedRun::fails);
+    if (failed > 0) {
+        return fmt::format("passed {} of {}, and is not blamed for the rest", passed,
+                           counted(passed + failed, "NCCL run"));
+    }
+    if (passed > 0) {
+        return "passed " + counted(passed, "NCCL run");
+    }
+    return own.empty()
+               ? ""
+               : fmt::format("was in {} with nothing to compare with", counted(own.size(), "NCCL run"));
+}
+
+std::vector<std::string> recordOf(const Grounds& grounds, NodeId node) {
+    std::vector<std::string> parts;
+    if (const auto tests = testsWhere(*grounds.tests, node, &TestsHad::Test::had); !tests.empty()) {
+        parts.push_back("passed " + tests);
+    }
+    parts.push_back(ncclRunsOf(grounds, node));
+    for (const auto& status : grounds.bisections) {
+        if (const auto own = std::ranges::find(status->nodes, Ref(node), &bisect::Status::Node::ref);
+            own != status->nodes.end()) {
+            parts.emplace_back("is good in a bisection");
+            break;
+        }
+    }
+    if (const auto& jobs = grounds.service->jobs[indexOf(node)]; jobs.all > 0) {
+        parts.push_back(fmt::format("ran {} well of {}", formatNumber(static_cast<double>(jobs.lived), 0),
+                                    counted(jobs.all, "job")));
+    }
+    if (const auto& log = grounds.service->logs[indexOf(node)]; log.lines > 0) {
+        const auto day = log.last ? formatUtc("%Y-%m-%d", *log.last) : "";
+        const auto days =
+            log.days > 1 ? fmt::format("on {}, the last {}", counted(log.days, "day"), day) : "on " + day;
+        parts.push_back(
+            fmt::format("has {} of log {}", counted(log.lines, "line"), log.last ? days : "with no date"));
+    }
+    std::erase(parts, "");
+    return parts;
+}
+
+std::string faultsWhere(const Verdict& verdict, bool (*holds)(const Episode&)) {
+    std::vector<Phrase> titles;
+    std::vector<const catalog::Fault*> seen;
+    for (const auto& episode : verdict.history) {
+        if (holds(episode) && std::ranges::count(seen, &episode.fault()) == 0) {
+            seen.push_back(&episode.fault());
+            titles.emplace_back("“" + episode.fault().title + "”");
+        }
+    }
+    return listed(titles, 3).text();
+}
+
+std::string asidesOn(const Grounds& grounds, const Verdict& verdict) {
+    std::string text;
+    if (const auto slight = faultsWhere(verdict, [](const Episode& each) { return !each.counts; });
+        !slight.empty()) {
+        text += " Too seldom to count, or no more than on like nodes: " + slight + ".";
+    }
+    if (const auto closed =
+            faultsWhere(verdict, [](const Episode& each) { return each.counts && !each.isOpen(); });
+        !closed.empty()) {
+        text += " Closed earlier: " + closed + ".";
+    }
+    if (const auto excused = grounds.service->excusedOutages[indexOf(verdict.node)]; excused > 0) {
+        text += fmt::format(" It was out {} for planned work or a cause that others shared.",
+                            excused == 1 ? "once" : counted(excused, "time"));
+    }
+    return text;
+}
+
+} // namespace
+
+Phrase basisOf(const Verdicts& verdicts, const Verdict& verdict) {
+    if (verdict.node == noNode) {
+        return "It is good in a bisection, and no file names it.";
+    }
+    const auto& grounds = verdicts.grounds;
+    std::string text;
+    if (const auto lacked = testsWhere(*grounds.tests, verdict.node, &TestsHad::Test::lacked);
+        !lacked.empty()) {
+        text = fmt::format("It has no result in {}, which its like nodes have. ", lacked);
+    }
+    const auto record = recordOf(grounds, verdict.node);
+    if (!record.empty()) {
+        text +=
+            "It " + join(record, "; it ") +
+            (grounds.tests->hadAny[indexOf(verdict.node)] || !text.empty() ? "." : "; it has had no test.");
+    } else if (text.empty()) {
+        text = "It has no test, log or job to be judged by.";
+    }
+    return std::string(trim(text)) + asidesOn(grounds, verdict);
+}
+
+} // namespace faultline::verdicts

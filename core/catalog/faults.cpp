@@ -1,0 +1,271 @@
+#include "core/catalog/faults.h"
+
+#include "core/catalog/illnesses.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
+#include "core/model/error.h"
+#include "core/model/files.h"
+#include "core/model/settings/verdicts.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+
+namespace faultline::catalog {
+namespace {
+
+constexpr std::array<Term, 8> classTerms = {{{"worn_out", "Worn out"},
+                                             {"unusable", "Unusable"},
+                                             {"failed_test", "Failed test"},
+                                             {"doubt", "Doubt"},
+                                             {"down", "Down"},
+                                             {"warning", "Warning"},
+                                             {"configuration", "Configuration"},
+                                             {"application", "Application"}}};
+
+/// The keys of one table of the file.
+using FaultKeys = std::map<std::string, Value, std::less<>>;
+
+/// All the files, each over the one before.
+struct FaultFiles {
+    FaultKeys site;
+    std::map<std::string, FaultKeys> classes;
+    std::map<std::string, FaultKeys> tests;
+    std::map<std::string, FaultKeys> faults;
+
+    void read(std::string_view text, std::string_view origin) {
+        const auto document = parseToml(text, origin);
+        const auto merge = [](FaultKeys& into, const Value& table, std::string_view known) {
+            if (!table.isNull() && table.as<Value::Record>() == nullptr) {
+                fail("'{}' must be a table, with some of the keys {}", table.text(), known);
+            }
+            refuseUnknownKeys(table, known);
+            std::ranges::for_each(table.fields(),
+                                  [&](const auto& field) { into[field.first] = field.second; });
+        };
+        try {
+            refuseUnknownKeys(document, "site classes tests faults");
+            merge(site, document["site"], "provider category_prefix drain exclude");
+            refuseUnknownKeys(document["classes"], "worn_out unusable failed_test doubt down warning "
+                                                   "configuration application");
+            for (const auto& [key, entry] : document["classes"].fields()) {
+                merge(classes[key], entry, "closed_by");
+            }
+            for (const auto& [key, entry] : document["tests"].fields()) {
+                merge(tests[key], entry, "title command");
+            }
+            for (const auto& [id, entry] : document["faults"].fields()) {
+                merge(faults[id], entry,
+                      "like title class remedy advice test closed_by wears_out counts_once category");
+            }
+        } catch (const Error& error) {
+            fail("{}: {}", origin, error.what());
+        }
+    }
+
+    /// The fault's own value, or else that of the fault that it is like.
+    Value find(std::string id, std::string_view key) const {
+        for (std::size_t step = 0; step <= faults.size(); ++step) {
+            const auto entry = faults.find(id);
+            if (entry == faults.end()) {
+                fail("there is no fault '{}' for it to be like", id);
+            }
+            const auto& keys = entry->second;
+            if (const auto own = keys.find(key); own != keys.end()) {
+                return own->second;
+            }
+            if (!keys.contains("like")) {
+                return {};
+            }
+            id = keys.at("like").text();
+        }
+        fail("its `like` leads back to itself");
+    }
+};
+
+FaultFiles faultsOfIllnesses() {
+    FaultFiles files;
+    for (const auto& illness : illnesses()) {
+        files.faults[illness.key] = {
+            {"title", illness.title}, {"advice", illness.remedy}, {"class", "failed_test"}};
+        files.faults[errorFaultOf(illness.key)] = {{"like", illness.key}, {"class", "doubt"}};
+        files.faults[warningFaultOf(illness.key)] = {{"like", illness.key}, {"class", "warning"}};
+    }
+    return files;
+}
+
+constexpr std::array<std::pair<std::string_view, bool Fault::Closers::*>, 4> closerWords = {
+    {{"work", &Fault::Closers::work},
+     {"quiet", &Fault::Closers::quiet},
+     {"age", &Fault::Closers::age},
+     {"life", &Fault::Closers::life}}};
+
+Fault::Closers closersFrom(const Value& list, const Faults& faults) {
+    if (list.as<Value::List>() == nullptr) {
+        fail("closed_by must be a list");
+    }
+    Fault::Closers closers;
+    for (const auto& item : list.items()) {
+        const auto word = item.text();
+        if (const auto* known =
+                std::ranges::find(closerWords, word, [](const auto& each) { return each.first; });
+            known != closerWords.end()) {
+            closers.*(known->second) = true;
+        } else {
+            closers.tests.push_back(faults.test(word).key);
+        }
+    }
+    return closers;
+}
+
+Fault faultFrom(const std::string& id, const FaultFiles& files, const Faults& faults) {
+    const auto text = [&](std::string_view key, std::string_view fallback = {}) {
+        const auto value = files.find(id, key);
+        return value.isNull() ? std::string(fallback) : value.text();
+    };
+    const auto className = text("class");
+    const auto* faultClass = std::ranges::find(classTerms, className, &Term::key);
+    if (faultClass == classTerms.end()) {
+        fail("its class must be worn_out, unusable, failed_test, doubt, down, warning, configuration or "
+             "application, not '{}'",
+             className);
+    }
+    const auto remedy = text("remedy", "fix_configuration");
+    if (std::ranges::count(words("reset_gpu reboot fix_configuration replace"), remedy) == 0) {
+        fail("its remedy must be reset_gpu, reboot, fix_configuration or replace, not '{}'", remedy);
+    }
+    // What closes a fault goes with its class, so it is not taken over from a fault of another class.
+    const auto& own = files.faults.at(id);
+    const auto closers =
+        own.contains("class") && !own.contains("closed_by") ? Value() : files.find(id, "closed_by");
+    return {.id = id,
+            .title = text("title", id),
+            .faultClass = idAt<FaultClass>(static_cast<std::size_t>(faultClass - classTerms.begin())),
+            .remedy = remedy,
+            .advice = text("advice", otherIllness().remedy),
+            .test = &faults.test(text("test", "health")),
+            .closedBy =
+                closersFrom(closers.isNull() ? files.classes.at(className).at("closed_by") : closers, faults),
+            .wearsOut = text("wears_out") == "true",
+            .countsOnce = text("counts_once") == "true",
+            .category = files.site.at("category_prefix").text() + text("category", "HpcGenericFailure")};
+}
+
+} // namespace
+
+Term termOf(FaultClass faultClass) {
+    return classTerms.at(indexOf(faultClass));
+}
+
+std::string errorFaultOf(std::string_view illness) {
+    return std::string(illness) + "_error";
+}
+
+std::string warningFaultOf(std::string_view illness) {
+    return std::string(illness) + "_warning";
+}
+
+Faults::Faults(std::span<const std::pair<std::string, std::string>> changes) {
+    static const auto builtIn = [] {
+        auto files = faultsOfIllnesses();
+        files.read(resource("faults.toml"), "the built-in faults");
+        return files;
+    }();
+    auto files = builtIn;
+    std::vector<std::string> origins;
+    for (const auto& [text, origin] : changes) {
+        if (!text.empty()) {
+            files.read(text, origin);
+            origins.push_back(origin);
+        }
+    }
+    const auto provider = files.site["provider"].text();
+    if (provider != "azure" && provider != "none") {
+        fail("{}: provider must be azure or none, not '{}'", join(origins, " and "), provider);
+    }
+    reportsToAzure = provider == "azure";
+    drainCommand = files.site["drain"].text();
+    excludeCommand = files.site["exclude"].text();
+    for (auto& [key, keys] : files.tests) {
+        tests_[key] = {key, keys.try_emplace("title", key).first->second.text(), keys["command"].text()};
+    }
+    for (const auto& entry : files.faults) {
+        try {
+            faults_[entry.first] = faultFrom(entry.first, files, *this);
+        } catch (const Error& error) {
+            fail("{}: fault '{}': {}", join(origins, " and "), entry.first, error.what());
+        }
+    }
+}
+
+const Fault* Faults::find(std::string_view id) const {
+    const auto found = faults_.find(id);
+    return found == faults_.end() ? nullptr : &found->second;
+}
+
+const Fault& Faults::at(std::string_view id) const {
+    const auto* fault = find(id);
+    if (fault == nullptr) {
+        fail("there is no fault '{}': `faultline faults` lists them", id);
+    }
+    return *fault;
+}
+
+const Retest& Faults::test(std::string_view key) const {
+    const auto found = tests_.find(key);
+    if (found == tests_.end()) {
+        fail("there is no test '{}': add it under [tests]", key);
+    }
+    return found->second;
+}
+
+std::shared_ptr<const Faults> availableFaults(const Settings& settings) {
+    const auto userFile = userFolder() / "faults.toml";
+    std::error_code ignored;
+    const std::array<std::pair<std::string, std::string>, 2> changes = {
+        {{std::filesystem::exists(userFile, ignored) ? readFile(userFile) : "", userFile.string()},
+         {settings.text(setting::ownFaults), std::string(setting::ownFaults.key)}}};
+    return std::make_shared<const Faults>(changes);
+}
+
+void chooseFaults(Settings& settings, const std::filesystem::path& file) {
+    const std::array<std::pair<std::string, std::string>, 1> change = {{{readFile(file), file.string()}}};
+    const Faults checked(change);
+    settings.set(setting::ownFaults.key, change[0].first);
+}
+
+Table faultTable(const Faults& faults) {
+    std::vector<Value::List> rows;
+    for (const auto& [id, fault] : faults.all()) {
+        Value::List closers{fault.test->key};
+        std::ranges::copy_if(fault.closedBy.tests, std::back_inserter(closers),
+                             [own = fault.test](const std::string& key) { return key != own->key; });
+        for (const auto& [word, isSet] : closerWords) {
+            if (fault.closedBy.*isSet) {
+                closers.emplace_back(word);
+            }
+        }
+        rows.push_back({id, fault.title, termOf(fault.faultClass), fault.remedy, std::move(closers),
+                        fault.advice, fault.test->key, fault.test->command, fault.category, fault.wearsOut,
+                        fault.countsOnce});
+    }
+    auto table = tableOf("Faults",
+                         {{"fault", "Fault"},
+                          {"title", "Title"},
+                          {"class", "Class"},
+                          {"remedy_kind", "Remedy"},
+                          {"closed_by", "Closed by"},
+                          {"advice", "Advice"},
+                          {"test", "Test"},
+                          {"command", "Command"},
+                          {"category", "Category"},
+                          {"wears_out", "Wears out"},
+                          {"counts_once", "Counts once"}},
+                         std::move(rows));
+    constexpr std::size_t forPeople = 5;
+    for (auto& column : std::span(table.columns).subspan(forPeople)) {
+        column.audience = Audience::programs;
+    }
+    return table;
+}
+
+} // namespace faultline::catalog

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QWidget>
+
+class QLineEdit;
+
+namespace faultline::views {
+
+class Workspace;
+
+/// The one control that has verdicts judged on part of the evidence.
+class AsOfField : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit AsOfField(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void showState();
+    void take();
+
+    Workspace* workspace_;
+    QLineEdit* field_;
+};
+
+} // namespace faultline::views
