@@ -29,29 +29,29 @@ Correlation correlate(failures::Measured reliability, const Settings& settings) 
                        durationOfSeconds(settings.number(setting::correlationWindow) * 60)};
     auto all = temporalSample(result);
     result.temporal.observed = all.pairs();
-    if (const auto chance = chanceOfCloseness(result.reliability->observed, result.window);
-        chance && !result.timesAreTooCoarse()) {
-        result.temporal.expected = *chance * pairsOfDifferentNodes(all);
+    const ObservedTime observed(*result.reliability, all);
+    if (!result.timesAreTooCoarse()) {
+        result.temporal.expected = observed.expectedPairs(result.window);
     }
 
     const auto& topology = result.snapshot().topology();
     auto placed = spatialSample(result);
     std::vector<Grouping> levels;
     for (std::size_t level = 0; level < topology.levels().size(); ++level) {
-        const auto& grouping = levels.emplace_back(topology, level, placed.population);
-        result.spatial.push_back(
-            {grouping.pairs(placed, placed.seats), grouping.chance() * static_cast<double>(placed.pairs())});
+        const auto& grouping = levels.emplace_back(topology, level, placed);
+        result.spatial.push_back({grouping.pairs(placed, placed.seats),
+                                  grouping.chance(placed) * static_cast<double>(placed.pairs())});
     }
 
     if (!result.outages().activity->jobs.empty()) {
         result.logical = observedJobPairs(result, logicalSample(result));
     }
-    result.incidents = findIncidents(result);
+    result.incidents = findIncidents(result, observed);
     // Jobs of one node gather in some racks, so the failures that they show do too.
     if (!result.reliability->seenOnlyByJobs) {
         result.hotspots = findHotspots(result);
     }
-    result.patterns = findPatterns(result, std::move(all), std::move(placed), levels);
+    result.patterns = findPatterns(result, observed, std::move(all), std::move(placed), levels);
     return result;
 }
 

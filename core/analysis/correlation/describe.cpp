@@ -51,13 +51,12 @@ Facts ratesInBrief(const failures::Reliability& reliability) {
     auto rates = failures::rates(reliability);
     rates.layout = Facts::Layout::inLine;
     auto count = Value(reliability.failures.size()).text(0);
-    if (!reliability.rarelyHeard.empty() &&
-        reliability.rarelyHeard.size() * 10 >= reliability.population.size() * 9 &&
-        reliability.snapshot().records().downtimes.empty()) {
-        count = reliability.failures.empty() ? "none seen" : "at least " + count;
-        rates.items = {{"Rates", "cannot tell: the nodes log too rarely", Tone::unknown}};
+    if (reliability.cannotTell()) {
+        count = "cannot tell";
     } else if (reliability.seenOnlyByJobs) {
         count += " (only from jobs of one node)";
+    } else if (reliability.mayMissOutages()) {
+        count = "at least " + count;
     } else if (reliability.knowsOnlyFailedNodes()) {
         count += " (only failed nodes are known: rates too high)";
     }
@@ -111,6 +110,9 @@ std::vector<Remark> findings(const Correlation& correlation, const Significance*
     std::vector<Remark> remarks;
     if (const auto tooFew = tooFewRemark(correlation); !tooFew.empty()) {
         remarks.push_back({Tone::unknown, tooFew});
+    }
+    if (correlation.reliability->cannotTell()) {
+        return remarks;
     }
     if (correlation.timesAreTooCoarse()) {
         remarks.push_back({Tone::unknown, coarseRemark(correlation)});

@@ -29,15 +29,12 @@ struct Chain {
 /// Gives each failure to the explanation that chance would least often produce.
 class IncidentFinder {
 public:
-    explicit IncidentFinder(const Correlation& correlation)
+    IncidentFinder(const Correlation& correlation, const ObservedTime& observed)
         : correlation_(&correlation), all_(correlation.outages().all), taken_(all_.size()),
           burstSize_(all_.size()) {
-        Duration observed{};
-        std::ranges::for_each(correlation.reliability->observed,
-                              [&](const Period& period) { observed += period.length(); });
         // A log of the incident's own hour must not make the incident look ordinary.
-        rate_ =
-            static_cast<double>(correlation.failureCount()) / secondsOf(std::max<Duration>(observed, 24h));
+        const double inADay = static_cast<double>(correlation.failureCount()) / secondsOf(24h);
+        rate_ = observed.rate() > 0 ? std::min(observed.rate(), inADay) : inADay;
     }
 
     std::vector<Incident> run() {
@@ -253,8 +250,8 @@ private:
 
 } // namespace
 
-std::vector<Incident> findIncidents(const Correlation& correlation) {
-    return IncidentFinder(correlation).run();
+std::vector<Incident> findIncidents(const Correlation& correlation, const ObservedTime& observed) {
+    return IncidentFinder(correlation, observed).run();
 }
 
 } // namespace faultline::correlation

@@ -30,6 +30,11 @@ Phrase nameOfSpot(const Snapshot& snapshot, const Hotspot& spot) {
 }
 
 std::string tooFewRemark(const Correlation& correlation) {
+    if (correlation.reliability->cannotTell()) {
+        return "Cannot tell whether failures come together: these files would not show most of them. Add "
+               "syslog "
+               "with cron's lines, slurmctld.log, or the output of: sacctmgr -P show event";
+    }
     return correlation.failureCount() >= leastToJudge
                ? ""
                : fmt::format("Too few failures to judge against chance: there {} {}, and it takes {}.",

@@ -8,19 +8,14 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Three bins for each tenfold, from a second up to the longest gap.
-std::vector<Patterns::GapBin> gapsBetween(const Sample& sample, std::span<const Period> observed) {
+std::vector<Patterns::GapBin> gapsBetween(const Sample& sample, double rate) {
     std::vector<Duration> gaps;
     for (std::size_t at = 1; at < sample.times.size(); ++at) {
         gaps.emplace_back(sample.times[at] - sample.times[at - 1]);
     }
     std::ranges::sort(gaps);
-    double seconds = 0;
-    std::ranges::for_each(observed, [&](const Period& period) { seconds += secondsOf(period.length()); });
     const auto byChanceUpTo = [&](Duration edge) {
-        return seconds > 0
-                   ? -std::expm1(-secondsOf(edge) * static_cast<double>(sample.times.size()) / seconds) *
-                         static_cast<double>(gaps.size())
-                   : 0;
+        return -std::expm1(-secondsOf(edge) * rate) * static_cast<double>(gaps.size());
     };
     std::vector<Patterns::GapBin> bins;
     for (auto next = gaps.begin(); next != gaps.end();) {
@@ -45,10 +40,10 @@ void takeDifferences(std::vector<PairCount>& counts) {
 
 } // namespace
 
-Patterns findPatterns(const Correlation& correlation, Sample all, Sample placed,
+Patterns findPatterns(const Correlation& correlation, const ObservedTime& observed, Sample all, Sample placed,
                       std::span<const Grouping> levels) {
-    const auto& observed = correlation.reliability->observed;
-    Patterns patterns{gapsBetween(all, observed), {10s, 1min, 5min, 15min, 1h, 6h, 24h}, {{"same node"}}};
+    Patterns patterns{
+        gapsBetween(all, observed.rate()), {10s, 1min, 5min, 15min, 1h, 6h, 24h}, {{"same node"}}};
     for (auto level = levels.size(); level-- > 0;) {
         patterns.pairs.push_back({"same " + correlation.snapshot().topology().levels()[level]});
     }
@@ -58,21 +53,21 @@ Patterns findPatterns(const Correlation& correlation, Sample all, Sample placed,
     const auto count = static_cast<double>(all.times.size());
     const double ofOneNode = count * std::max(0.0, count - 1) / 2 /
                              static_cast<double>(std::max<std::size_t>(1, correlation.reliability->nodes));
-    const double ofTwoNodes = pairsOfDifferentNodes(all);
-    const double ofTwoPlaced = pairsOfDifferentNodes(placed);
+    const double placedShare = pairsOfDifferentNodes(placed) / std::max(1.0, pairsOfDifferentNodes(all));
     for (const auto gap : patterns.pairGaps) {
         all.setWindow(gap);
         placed.setWindow(gap);
-        const auto chance = chanceOfCloseness(observed, gap);
+        const auto ofTwoNodes = observed.expectedPairs(gap);
         auto row = patterns.pairs.begin();
-        const auto add = [&](std::uint64_t seen, double possible) {
-            (row++)->byGap.push_back({seen, chance ? std::optional(*chance * possible) : std::nullopt});
+        const auto add = [&](std::uint64_t seen, double expected) {
+            (row++)->byGap.push_back({seen, ofTwoNodes ? std::optional(expected) : std::nullopt});
         };
-        add(all.ownPairs, ofOneNode);
+        add(all.ownPairs, ofOneNode * observed.closenessOnOneNode(gap));
         for (auto level = levels.size(); level-- > 0;) {
-            add(levels[level].pairs(placed, placed.seats), ofTwoPlaced * levels[level].chance());
+            add(levels[level].pairs(placed, placed.seats),
+                ofTwoNodes.value_or(0) * placedShare * levels[level].chance(placed));
         }
-        add(all.pairs(), ofTwoNodes);
+        add(all.pairs(), ofTwoNodes.value_or(0));
     }
     std::ranges::for_each(patterns.pairs, takeDifferences, &Patterns::PairRow::byGap);
 

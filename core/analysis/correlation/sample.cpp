@@ -1,6 +1,6 @@
 #include "core/analysis/correlation/sample.h"
 
-#include <cmath>
+#include <numeric>
 
 namespace faultline::correlation {
 namespace {
@@ -12,6 +12,38 @@ bool isPlaced(const Topology& topology, NodeId node) {
         }
     }
     return false;
+}
+
+/// Two racks whose logs are of different weeks can only fail apart, and that is no sign of a shared cause.
+std::vector<std::vector<std::uint32_t>> strataOf(const failures::Reliability& reliability,
+                                                 std::span<const NodeId> population) {
+    constexpr std::size_t mostStrata = 32;
+    const auto watchOf = [&](std::uint32_t seat) -> const auto& {
+        return reliability.outages->watches[indexOf(population[seat])];
+    };
+    const auto areAlike = [&](const failures::Periods& a, const failures::Periods& b) {
+        if (a == b || !reliability.span) {
+            return true;
+        }
+        double shared = 0;
+        for (const auto& part : failures::within(a, *reliability.span)) {
+            shared += failures::secondsWithin(part, b);
+        }
+        return 2 * shared >= std::max(failures::secondsWithin(*reliability.span, a),
+                                      failures::secondsWithin(*reliability.span, b));
+    };
+    std::vector<std::vector<std::uint32_t>> strata;
+    for (std::uint32_t seat = 0; seat < population.size(); ++seat) {
+        const auto like = std::ranges::find_if(
+            strata, [&](const auto& stratum) { return areAlike(watchOf(stratum[0]), watchOf(seat)); });
+        if (like != strata.end()) {
+            like->push_back(seat);
+        } else {
+            strata.resize(std::min(strata.size() + 1, mostStrata));
+            strata.back().push_back(seat);
+        }
+    }
+    return strata;
 }
 
 Sample sampleOf(const Correlation& correlation, const std::function<bool(NodeId)>& belongs,
@@ -34,6 +66,7 @@ Sample sampleOf(const Correlation& correlation, const std::function<bool(NodeId)
             sample.seats.push_back(*seat);
         }
     }
+    sample.strata = strataOf(reliability, sample.population);
     sample.setWindow(correlation.window);
     return sample;
 }
@@ -84,9 +117,10 @@ Sample logicalSample(const Correlation& correlation) {
     return sample;
 }
 
-Grouping::Grouping(const Topology& topology, std::size_t level, std::span<const NodeId> population) {
+Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sample)
+    : stratumOfSeat_(sample.population.size()) {
     std::vector<std::optional<std::uint32_t>> labelOfGroup(topology.groups().size());
-    for (const auto node : population) {
+    for (const auto node : sample.population) {
         // A node with no group here is a group of its own.
         auto label = static_cast<std::uint32_t>(labelCount_);
         if (const auto group = topology.groupOf(node, level)) {
@@ -95,9 +129,25 @@ Grouping::Grouping(const Topology& topology, std::size_t level, std::span<const 
         labelCount_ += label == labelCount_ ? 1 : 0;
         labelOfSeat_.push_back(label);
     }
-    chance_ = population.size() < 2
-                  ? 0
-                  : pairsWithinEach(labelOfSeat_, labelCount_) / pairsAmong(population.size());
+    std::vector<std::vector<double>> nodesOfLabel;
+    for (const auto& stratum : sample.strata) {
+        auto& nodes = nodesOfLabel.emplace_back(labelCount_);
+        for (const auto seat : stratum) {
+            ++nodes[labelOfSeat_[seat]];
+            stratumOfSeat_[seat] = nodesOfLabel.size() - 1;
+        }
+    }
+    for (std::size_t a = 0; a < nodesOfLabel.size(); ++a) {
+        auto& chances = chances_.emplace_back();
+        for (std::size_t b = 0; b < nodesOfLabel.size(); ++b) {
+            const double withItself = a == b ? static_cast<double>(sample.strata[a].size()) : 0;
+            const double pairs =
+                static_cast<double>(sample.strata[a].size() * sample.strata[b].size()) - withItself;
+            const double sharing = std::inner_product(nodesOfLabel[a].begin(), nodesOfLabel[a].end(),
+                                                      nodesOfLabel[b].begin(), -withItself);
+            chances.push_back(pairs > 0 ? sharing / pairs : 0);
+        }
+    }
 }
 
 std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> seats) const {
@@ -106,20 +156,27 @@ std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_
     return sample.close.sharing(labels, labelCount_) - sample.ownPairs;
 }
 
-std::optional<double> chanceOfCloseness(std::span<const Period> periods, Duration window) {
-    // Areas in the plane of the two moments: the band around the diagonal cuts triangles off each rectangle.
-    const auto triangle = [](Duration side) { return std::pow(std::max(0.0, secondsOf(side)), 2) / 2; };
-    double whole = 0;
-    double close = 0;
-    for (auto a = periods.begin(); a != periods.end(); ++a) {
-        whole += secondsOf(a->length());
-        close += triangle(a->length()) - triangle(a->length() - window);
-        for (auto b = a + 1; b != periods.end() && b->start - a->end < window; ++b) {
-            close += triangle(window - (b->start - a->end)) - triangle(window - (b->start - a->start)) -
-                     triangle(window - (b->end - a->end)) + triangle(window - (b->end - a->start));
-        }
+double Grouping::chance(const Sample& sample) const {
+    if (chances_.size() < 2 || sample.pairs() == 0) {
+        return chances_.size() == 1 ? chances_[0][0] : 0;
     }
-    return whole > 0 ? std::optional(2 * close / (whole * whole)) : std::nullopt;
+    // The failures that are close before each one, by stratum and by node.
+    std::vector<double> ofStratum(chances_.size());
+    std::vector<double> ofSeat(stratumOfSeat_.size());
+    double sum = 0;
+    for (std::size_t at = 0, first = 0; at < sample.seats.size(); ++at) {
+        for (; first < sample.close.firstCloseTo(at); ++first) {
+            --ofSeat[sample.seats[first]];
+            --ofStratum[stratumOfSeat_[sample.seats[first]]];
+        }
+        const auto stratum = stratumOfSeat_[sample.seats[at]];
+        const auto& chances = chances_[stratum];
+        sum += std::inner_product(chances.begin(), chances.end(), ofStratum.begin(), 0.0) -
+               (chances[stratum] * ofSeat[sample.seats[at]]);
+        ++ofSeat[sample.seats[at]];
+        ++ofStratum[stratum];
+    }
+    return sum / static_cast<double>(sample.pairs());
 }
 
 double pairsOfDifferentNodes(const Sample& sample) {

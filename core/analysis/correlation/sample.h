@@ -8,6 +8,9 @@ namespace faultline::correlation {
 /// The failures that one test counts, and the nodes among which it redraws them.
 struct Sample {
     std::vector<NodeId> population;
+    /// Places in `population`, of the nodes that were watched at much the same times. Only those trade
+    /// places.
+    std::vector<std::vector<std::uint32_t>> strata;
     /// Microseconds, in order.
     std::vector<std::int64_t> times;
     /// For each failure, its node's place in `population`.
@@ -31,22 +34,22 @@ Sample logicalSample(const Correlation& correlation);
 /// One level of the topology, over a sample's population.
 class Grouping {
 public:
-    Grouping(const Topology& topology, std::size_t level, std::span<const NodeId> population);
+    Grouping(const Topology& topology, std::size_t level, const Sample& sample);
 
     /// The close pairs that share a group, had each failure been on the node at `seats`.
     /// `seats` must keep the failures of one node together, as a permutation of the nodes does.
     std::uint64_t pairs(const Sample& sample, std::span<const std::uint32_t> seats) const;
-    /// The chance that two different nodes share a group.
-    double chance() const { return chance_; }
+    /// The chance that the nodes of one of the sample's close pairs share a group, once they trade places.
+    double chance(const Sample& sample) const;
 
 private:
     std::vector<std::uint32_t> labelOfSeat_;
     std::size_t labelCount_ = 0;
-    double chance_ = 0;
+    std::vector<std::size_t> stratumOfSeat_;
+    /// For each two strata, the chance that a node of one shares a group with another node of the other.
+    std::vector<std::vector<double>> chances_;
 };
 
-/// The chance that two moments, drawn evenly from the periods, lie within `window` of each other.
-std::optional<double> chanceOfCloseness(std::span<const Period> periods, Duration window);
 /// However far apart in time.
 double pairsOfDifferentNodes(const Sample& sample);
 

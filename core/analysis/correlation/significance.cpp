@@ -3,7 +3,6 @@
 #include "core/model/parallel.h"
 #include "core/stats/random.h"
 
-#include <cmath>
 #include <mutex>
 #include <numeric>
 
@@ -39,46 +38,30 @@ void forEachPermutation(std::size_t count, Progress& progress, const Scratch& sc
     });
 }
 
-/// Even draws from the periods, in order without sorting: the steps between them are exponential.
-void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> periods, stats::Random& random) {
-    constexpr double tick = 0x1p32;
-    const auto step = [&] { return static_cast<std::int64_t>(-std::log(random.uniform()) * tick); };
-    std::int64_t sum = 0;
-    for (auto& time : times) {
-        time = sum += step();
-    }
-    Duration whole{};
-    std::ranges::for_each(periods, [&](const Period& period) { whole += period.length(); });
-    const double scale = static_cast<double>(whole.count()) / static_cast<double>(sum + step() + 1);
-    auto period = periods.begin();
-    auto origin = microsOf(period->start);
-    for (auto& time : times) {
-        const auto offset = static_cast<std::int64_t>(static_cast<double>(time) * scale);
-        for (; origin + offset > microsOf(period->end) && period + 1 != periods.end(); ++period) {
-            origin += ((period + 1)->start - period->end).count();
-        }
-        time = origin + offset;
-    }
-}
-
 Draws temporalDraws(const Correlation& correlation, std::size_t permutations, Progress& progress) {
     Draws draws(permutations);
-    forEachPermutation(permutations, progress, temporalSample(correlation),
-                       [&](std::size_t at, Sample& sample) {
-                           auto random = randomFor(Dimension::temporal, at);
-                           redrawTimes(sample.times, correlation.reliability->observed, random);
-                           random.shuffle(sample.seats);
-                           sample.setWindow(correlation.window);
-                           draws[at] = sample.pairs();
-                       });
+    const auto seen = temporalSample(correlation);
+    const ObservedTime observed(*correlation.reliability, seen);
+    forEachPermutation(permutations, progress, seen, [&](std::size_t at, Sample& sample) {
+        auto random = randomFor(Dimension::temporal, at);
+        observed.redraw(sample, random);
+        sample.setWindow(correlation.window);
+        draws[at] = sample.pairs();
+    });
     return draws;
 }
 
 /// The nodes trade places, each with all its failures, so that a repeat offender stays one.
 std::vector<std::uint32_t> newSeats(const Sample& sample, Dimension dimension, std::size_t permutation) {
     std::vector<std::uint32_t> seats(sample.population.size());
-    std::iota(seats.begin(), seats.end(), 0);
-    randomFor(dimension, permutation).shuffle(seats);
+    auto random = randomFor(dimension, permutation);
+    for (const auto& stratum : sample.strata) {
+        auto places = stratum;
+        random.shuffle(places);
+        for (std::size_t at = 0; at < places.size(); ++at) {
+            seats[stratum[at]] = places[at];
+        }
+    }
     return seats;
 }
 
@@ -87,7 +70,7 @@ std::vector<Draws> spatialDraws(const Correlation& correlation, const Sample& sa
     std::vector<Grouping> levels;
     levels.reserve(correlation.spatial.size());
     for (std::size_t level = 0; level < correlation.spatial.size(); ++level) {
-        levels.emplace_back(correlation.snapshot().topology(), level, sample.population);
+        levels.emplace_back(correlation.snapshot().topology(), level, sample);
     }
     std::vector<Draws> draws(levels.size(), Draws(permutations));
     forEachPermutation(permutations, progress, sample.seats,

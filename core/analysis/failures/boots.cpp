@@ -3,6 +3,7 @@
 #include "core/templates/shape.h"
 
 #include <map>
+#include <set>
 
 namespace faultline::failures {
 namespace {
@@ -95,12 +96,52 @@ private:
 
 struct BootTally {
     std::size_t lines = 0;
+    /// The breaks after which it came, however often.
     std::size_t afterBreaks = 0;
     /// The first and the last of those.
     Period seen{Time::max(), Time::min()};
 };
 
-void tallyFirstLines(const OwnLines& lines, std::vector<BootTally>& tallies) {
+/// For each kind of line, whether it tells of an error.
+std::vector<bool> kindsOfError(const Log& log) {
+    std::vector<bool> errors;
+    errors.reserve(log.kinds.size());
+    for (const auto& kind : log.kinds) {
+        const auto message = lower(templates::messageOf(log.shapes[kind.shape]));
+        errors.push_back(
+            kind.severity >= Severity::warning ||
+            std::ranges::any_of(std::array{"error", "fail", "fatal", "timeout", "timed out", "call trace"},
+                                [&](std::string_view word) { return contains(message, word); }));
+    }
+    return errors;
+}
+
+/// The templates that may be a boot's among the lines of the minute after a break, each once. A kernel that
+/// reports an error goes on with registers and traces, which come only then and are no boot either.
+std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, const Log& log,
+                                    const std::vector<bool>& errors) {
+    std::set<TemplateId> ofKernel;
+    std::set<TemplateId> found;
+    bool kernelErred = false;
+    // Each line counts once, however many breaks are near it.
+    for (auto at = first, end = lines.endOfBurst(first, 1min);
+         at < end && (at == first || !lines.followsBreak(at)); ++at) {
+        const auto program = templates::programOf(log.shapes[log.kind(lines.row(at)).shape]);
+        const bool isKernels = program.empty() || program == "kernel";
+        if (errors[log.kindOfRow[lines.row(at)]]) {
+            kernelErred = kernelErred || isKernels;
+        } else {
+            (isKernels ? ofKernel : found).insert(lines.phrase(at));
+        }
+    }
+    if (!kernelErred) {
+        found.merge(ofKernel);
+    }
+    return found;
+}
+
+void tallyFirstLines(const OwnLines& lines, const Log& log, const std::vector<bool>& errors,
+                     std::vector<BootTally>& tallies) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
         ++tallies[indexOf(lines.phrase(at))].lines;
     }
@@ -113,12 +154,8 @@ void tallyFirstLines(const OwnLines& lines, std::vector<BootTally>& tallies) {
         for (auto each = at, end = lines.endOfBurst(at, longestBoot); each < end; ++each) {
             known = known || lines.marks(each, Marks::boot);
         }
-        for (auto each = at, end = lines.endOfBurst(at, 1min); each < end && !known; ++each) {
-            auto& tally = tallies[indexOf(lines.phrase(each))];
-            // Counted once, however many breaks are near it.
-            if (each > at && lines.followsBreak(each)) {
-                break;
-            }
+        for (const auto phrase : known ? std::set<TemplateId>() : firstTemplates(lines, at, log, errors)) {
+            auto& tally = tallies[indexOf(phrase)];
             ++tally.afterBreaks;
             tally.seen = {std::min(tally.seen.start, lines.time(at)),
                           std::max(tally.seen.end, lines.time(at))};
@@ -131,11 +168,12 @@ void tallyFirstLines(const OwnLines& lines, std::vector<BootTally>& tallies) {
 void learnBoots(Activity& activity) {
     const auto& log = *activity.log;
     std::vector<BootTally> tallies(log.templates.size());
+    const auto errors = kindsOfError(log);
     double nodeDays = 0;
     for (const auto& voice : activity.voices) {
         if (voice.usualGap) {
-            tallyFirstLines(OwnLines(activity, voice), tallies);
-            nodeDays += std::max(6.0, secondsOf(voice.watched.length()) / 86400);
+            tallyFirstLines(OwnLines(activity, voice), log, errors, tallies);
+            nodeDays += std::max(6.0, secondsIn(voice.covered) / 86400);
         }
     }
     for (const auto& kind : log.kinds) {

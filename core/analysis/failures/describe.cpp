@@ -43,6 +43,74 @@ std::string whatJobsShow(const Snapshot& snapshot) {
                                 : "");
 }
 
+/// "24 nodes in 14 days", or their node-days where they were watched at different times.
+std::string whatWasWatched(const Reliability& reliability) {
+    constexpr double secondsADay = 86400;
+    auto nodes = counted(reliability.nodes, "node");
+    if (!reliability.span || reliability.nodeDays <= 0) {
+        return nodes;
+    }
+    const double seconds = reliability.nodeDays * secondsADay / static_cast<double>(reliability.nodes);
+    const double collected = secondsIn(without(std::array{*reliability.span}, reliability.gaps));
+    return seconds >= 0.8 * collected
+               ? nodes + " in " + displayDuration(reliability.span->length())
+               : fmt::format("{}, watched for {}{}", nodes, displayDuration(durationOfSeconds(seconds)),
+                             reliability.nodes > 1 ? " each on average" : "");
+}
+
+std::string whyOutagesMayBeMissed(const Reliability& reliability) {
+    if (!reliability.mayMissOutages() || reliability.population.empty()) {
+        return "the files cover no stretch of time in the selection";
+    }
+    if (!reliability.outages->activity->span) {
+        return reliability.outages->activity->jobs.empty()
+                   ? "a listing of node states shows only the nodes that are out now"
+                   : "jobs show only the failures that end a job";
+    }
+    if (reliability.fullyWatched > 0) {
+        return fmt::format("only {} of them {} at a steady period, so the others' silence means nothing",
+                           Value(reliability.fullyWatched).text(0),
+                           reliability.fullyWatched == 1 ? "logs" : "log");
+    }
+    return fmt::format("{} at a steady period, so silence means nothing",
+                       reliability.population.size() == 1 ? "it logs no line" : "none of them logs a line");
+}
+
+Remark countOfFailures(const Reliability& reliability) {
+    const auto others =
+        static_cast<std::size_t>(std::ranges::count_if(
+            reliability.shown, [&](OutageAt at) { return !reliability.outage(at).outsideSpan; })) -
+        reliability.failures.size();
+    const auto besides = others > 0 ? ", besides " + counted(others, "normal or site-wide outage") : "";
+    if (reliability.cannotTell()) {
+        return {Tone::unknown,
+                fmt::format("Cannot tell whether there were failures among {}{}: {}.",
+                            whatWasWatched(reliability), besides, whyOutagesMayBeMissed(reliability))};
+    }
+    const auto count = fmt::format("{} among {}{}.", counted(reliability.failures.size(), "failure"),
+                                   whatWasWatched(reliability), besides);
+    return {reliability.failures.empty() ? Tone::plain : Tone::warning,
+            reliability.mayMissOutages() ? fmt::format("At least {} Cannot tell whether there were more: {}.",
+                                                       count, whyOutagesMayBeMissed(reliability))
+                                         : count};
+}
+
+void addStillDown(const Reliability& reliability, std::vector<Remark>& remarks) {
+    std::vector<NodeId> nodes;
+    for (const auto at : reliability.shown) {
+        if (const auto& outage = reliability.outage(at);
+            outage.isStillDown() && outage.kind != OutageClass::normal) {
+            nodes.push_back(outage.node);
+        }
+    }
+    std::ranges::sort(nodes);
+    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    if (!nodes.empty()) {
+        remarks.push_back({Tone::warning, reliability.snapshot().list(nodes) +
+                                              " went down and gave no sign of life since."});
+    }
+}
+
 } // namespace
 
 std::string absenceOf(const Outages& outages) {
@@ -60,17 +128,8 @@ std::vector<Remark> headlines(const Reliability& reliability) {
     if (!absenceOf(*reliability.outages).empty()) {
         return {};
     }
-    std::vector<Remark> remarks;
-    const auto others =
-        static_cast<std::size_t>(std::ranges::count_if(
-            reliability.shown, [&](OutageAt at) { return !reliability.outage(at).outsideSpan; })) -
-        reliability.failures.size();
-    remarks.push_back(
-        {reliability.failures.empty() ? Tone::plain : Tone::warning,
-         fmt::format("{} among {}{}{}.", counted(reliability.failures.size(), "failure"),
-                     counted(reliability.nodes, "node"),
-                     reliability.span ? " in " + displayDuration(reliability.span->length()) : "",
-                     others > 0 ? ", besides " + counted(others, "normal or site-wide outage") : "")});
+    std::vector remarks = {countOfFailures(reliability)};
+    addStillDown(reliability, remarks);
     addSiteWide(reliability, remarks);
     for (const auto& gap : std::span(reliability.gaps).first(std::min(mostGaps, reliability.gaps.size()))) {
         remarks.push_back({Tone::notice, fmt::format("No logs were collected for {} from {}. The nodes did "
@@ -96,8 +155,9 @@ std::vector<Remark> caveats(const Reliability& reliability) {
     }
     if (!reliability.rarelyHeard.empty()) {
         remarks.push_back(
-            {Tone::unknown, "Too few lines for silence to mean anything, so only boots and records count: " +
-                                snapshot.list(reliability.rarelyHeard) + "."});
+            {Tone::unknown,
+             "No heartbeat, so silence means nothing and only boots, panics, reports and records count: " +
+                 snapshot.list(reliability.rarelyHeard) + "."});
     }
     if (!reliability.unheard.empty()) {
         remarks.push_back(
@@ -112,6 +172,9 @@ std::vector<Remark> caveats(const Reliability& reliability) {
 }
 
 Tally classTally(const Reliability& reliability) {
+    if (reliability.cannotTell() && reliability.shown.empty()) {
+        return {{{"Outages", "cannot tell", Tone::unknown}}};
+    }
     Tally tally{{{"Outages", Value(reliability.shown.size()).text(0)}}};
     for (std::size_t kind = 0; kind < outageClassCount; ++kind) {
         const auto term = termOf(idAt<OutageClass>(kind));
@@ -124,16 +187,20 @@ Tally classTally(const Reliability& reliability) {
 Facts rates(const Reliability& reliability) {
     Facts facts{"Rates", {}, Facts::Layout::list};
     const auto percent = [](double share) { return formatNumber(share * 100, 2) + "%"; };
+    // A node without a heartbeat may have been up long after its last line, and long before its next.
+    const std::string atLeast = reliability.mayMissOutages() ? "at least " : "";
+    const std::string atMost = reliability.mayMissOutages() ? "at most " : "";
     if (const auto rate = reliability.failuresPerThousandNodeDays) {
-        facts.items.push_back({"Failures per 1,000 node-days", formatNumber(*rate, decimalsFor(*rate, 3)),
-                               Tone::plain, formatNumber(reliability.nodeDays, 1) + " node-days"});
+        facts.items.push_back({"Failures per 1,000 node-days",
+                               atLeast + formatNumber(*rate, decimalsFor(*rate, 3)), Tone::plain,
+                               formatNumber(reliability.nodeDays, 1) + " node-days"});
     }
     if (reliability.nodeMtbf) {
-        facts.items.push_back({"MTBF of a node", displayDuration(*reliability.nodeMtbf), Tone::plain,
+        facts.items.push_back({"MTBF of a node", atMost + displayDuration(*reliability.nodeMtbf), Tone::plain,
                                displayDuration(*reliability.systemMtbf) + " for all together"});
     }
     if (reliability.medianRepair) {
-        facts.items.push_back({"Median time to repair", displayDuration(*reliability.medianRepair),
+        facts.items.push_back({"Median time to repair", atMost + displayDuration(*reliability.medianRepair),
                                Tone::plain, "mean " + displayDuration(*reliability.meanRepair)});
     }
     if (reliability.availability) {

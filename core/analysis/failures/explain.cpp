@@ -67,6 +67,11 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
     if (shutDown) {
         return "Orderly shutdown";
     }
+    if (!outage.reports.empty() && (outage.pause == nullptr || !outage.pause->boot)) {
+        const auto reporter = outages.activity->log->nodes[outage.reports[0]];
+        return "Reported down by " +
+               (reporter == noNode ? Phrase("another machine") : Phrase(outages.snapshot().host(reporter)));
+    }
     if (outage.pause != nullptr) {
         return causeOfSilence(outage);
     }
@@ -80,10 +85,11 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
     const auto last = activity.linesBefore(outage.node, pause != nullptr ? pause->period.start : outage.start,
                                            std::chrono::minutes(10), lastLines);
     std::vector<LogRow> rows(last.begin(), last.end());
-    for (const auto row :
-         {outage.telling, outage.blames, pause != nullptr ? pause->words.shutdown : std::nullopt,
-          pause != nullptr && !pause->boot ? pause->next : std::nullopt,
-          pause != nullptr ? pause->boot : std::nullopt}) {
+    for (const auto row : {outage.telling, outage.blames,
+                           outage.reports.empty() ? std::nullopt : std::optional(outage.reports[0]),
+                           pause != nullptr ? pause->words.shutdown : std::nullopt,
+                           pause != nullptr && !pause->boot ? pause->next : std::nullopt,
+                           pause != nullptr ? pause->boot : std::nullopt}) {
         if (row && std::ranges::count(rows, *row) == 0) {
             rows.push_back(*row);
         }

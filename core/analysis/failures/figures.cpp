@@ -16,9 +16,13 @@ Axis axisOver(const Period& period) {
 
 Figure room(const Measured& reliability) {
     const auto& snapshot = reliability->snapshot();
-    // Absent for a node that is not watched, or not selected.
+    // Absent for a node that is not selected, or whose outages might not show and did not.
     auto counts = std::make_shared<std::vector<std::optional<std::uint32_t>>>(snapshot.nodeCount());
-    std::ranges::for_each(reliability->population, [&](NodeId node) { (*counts)[indexOf(node)] = 0; });
+    for (const auto node : reliability->population) {
+        if (reliability->outages->showsEveryOutageOf(node)) {
+            (*counts)[indexOf(node)] = 0;
+        }
+    }
     std::uint32_t most = 1;
     for (const auto at : reliability->failures) {
         auto& count = (*counts)[indexOf(reliability->outage(at).node)];
@@ -36,11 +40,11 @@ Figure room(const Measured& reliability) {
             roomMap(snapshot, cellOf),
             {{Tone::bad, most > 1 ? fmt::format("1 to {}", most) : "failed"},
              {Tone::good, "none"},
-             {Tone::unknown, "left out"}},
+             {Tone::unknown, "cannot tell"}},
             [reliability, counts](std::uint32_t node) {
                 const auto count = (*counts)[node];
                 return Phrase(reliability->snapshot().host(idAt<NodeId>(node))) + ": " +
-                       (count ? counted(*count, "failure") : "not watched, or outside the selection");
+                       (count ? counted(*count, "failure") : "cannot tell, or outside the selection");
             }};
 }
 

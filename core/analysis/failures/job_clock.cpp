@@ -55,7 +55,7 @@ void checkJobClock(Outages& outages) {
         votes[Quarters()] * 2 >= best->second) {
         return;
     }
-    outages.remarks.push_back(
+    outages.clockRemarks.push_back(
         {Tone::warning,
          fmt::format(
              "{} ended in NODE_FAIL {} {} the logs show their nodes going down. The jobs or the logs were "

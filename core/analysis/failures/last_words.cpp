@@ -47,6 +47,9 @@ bool actsAsShutdown(const LogTemplate& phrase, Farewell& farewell, std::size_t n
 int weightOf(const Activity& activity, LogRow row) {
     const auto* signature = activity.log->kind(row).signature;
     const bool omen = activity.habit(row) == Habit::omen;
+    if (activity.isReport(row)) {
+        return 0;
+    }
     if (signature == nullptr || signature->guess) {
         return omen ? 1 : 0;
     }
@@ -68,7 +71,7 @@ bool showsBrokenHardware(const Signature* signature) {
 } // namespace
 
 bool couldBeOutage(const Activity& activity, const Pause& pause) {
-    return pause.boot || pause.period.length() > activity.voice(pause.node).patience();
+    return pause.boot || pause.panic || pause.period.length() > activity.voice(pause.node).patience();
 }
 
 LastWords lastWordsOf(const Activity& activity, NodeId node, Time time) {
@@ -103,7 +106,7 @@ void learnLastWords(Activity& activity) {
     std::map<TemplateId, Farewell> farewells;
     for (const auto& pause : activity.pauses) {
         const auto usual = activity.voice(pause.node).usualGap;
-        if ((!pause.boot && pause.period.length() < *usual * 5) ||
+        if ((!pause.boot && !pause.panic && pause.period.length() < *usual * 5) ||
             lastWordsOf(activity, pause.node, pause.period.start).shutdown) {
             continue;
         }

@@ -8,25 +8,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The nodes that a line names. An interface's name, such as oss1-ib0, counts as its node's.
-std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot) {
-    const auto inName = [](char c) { return isLetter(c) || isDigit(c) || c == '-' || c == '_' || c == '.'; };
-    std::vector<NodeId> named;
-    for (const auto* at = line.begin(); at != line.end();) {
-        const auto* first = std::find_if(at, line.end(), inName);
-        at = std::find_if_not(first, line.end(), inName);
-        for (std::string_view word(first, at); !word.empty() && !allDigits(word);) {
-            if (const auto node = snapshot.findNode(word)) {
-                named.push_back(*node);
-                break;
-            }
-            const auto cut = word.find_last_of("-_.");
-            word = word.substr(0, cut == std::string_view::npos ? 0 : cut);
-        }
-    }
-    return named;
-}
-
 /// When each node was down, or had only just come back.
 class Absences {
 public:
@@ -126,6 +107,24 @@ void dropRoutineMentions(Activity& activity) {
 
 } // namespace
 
+std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot) {
+    const auto inName = [](char c) { return isLetter(c) || isDigit(c) || c == '-' || c == '_' || c == '.'; };
+    std::vector<NodeId> named;
+    for (const auto* at = line.begin(); at != line.end();) {
+        const auto* first = std::find_if(at, line.end(), inName);
+        at = std::find_if_not(first, line.end(), inName);
+        for (std::string_view word(first, at); !word.empty() && !allDigits(word);) {
+            if (const auto node = snapshot.findNode(word)) {
+                named.push_back(*node);
+                break;
+            }
+            const auto cut = word.find_last_of("-_.");
+            word = word.substr(0, cut == std::string_view::npos ? 0 : cut);
+        }
+    }
+    return named;
+}
+
 /// Shapes mask the digits of names, so this reads the text, of all the pauses at once.
 void findMentions(Activity& activity) {
     constexpr std::size_t mostRead = 12;
@@ -134,7 +133,9 @@ void findMentions(Activity& activity) {
         if (couldBeOutage(activity, pause) && !pause.words.shutdown) {
             for (const auto row :
                  activity.linesBefore(pause.node, pause.period.start, 2 * lastMinutes, mostRead)) {
-                wanted.emplace_back(row, &pause);
+                if (!activity.isReport(row)) {
+                    wanted.emplace_back(row, &pause);
+                }
             }
         }
     }

@@ -1,7 +1,10 @@
 #include "core/analysis/failures/outages.h"
 
 #include "core/analysis/failures/detect_steps.h"
+#include "core/analysis/failures/signs_of_life.h"
 #include "core/model/text.h"
+
+#include <fmt/format.h>
 
 namespace faultline::failures {
 namespace {
@@ -15,16 +18,14 @@ struct SilenceRule {
     }
 };
 
-/// The longest part of a pause that lies in no gap of the collection.
-Duration longestUnexcused(const Period& pause, std::span<const Period> gaps) {
+/// The longest part of a pause that the node's files cover, and that lies in no gap of the collection.
+Duration longestUnexcused(const Outages& outages, const Pause& pause) {
     Duration longest{};
-    auto from = pause.start;
-    for (auto gap = std::ranges::upper_bound(gaps, from, {}, &Period::end);
-         gap != gaps.end() && gap->start < pause.end; ++gap) {
-        longest = std::max(longest, gap->start - from);
-        from = gap->end;
+    for (const auto& part :
+         without(within(outages.activity->voice(pause.node).covered, pause.period), outages.gaps)) {
+        longest = std::max(longest, part.length());
     }
-    return std::max(longest, pause.end - from);
+    return longest;
 }
 
 /// Whether the node was given a job, and saw it through, while it was silent.
@@ -52,31 +53,15 @@ void moveStartToLastJob(const Activity& activity, Outage& outage) {
     });
 }
 
-Outage outageIn(const Activity& activity, const Pause& pause) {
-    const auto& [start, end] = pause.period;
-    Outage outage{.node = pause.node,
-                  .start = start,
-                  .downBy = start,
-                  .end = pause.next ? std::optional(end) : std::nullopt,
-                  .kind = pause.words.shutdown && !pause.words.broke ? OutageClass::normal
-                                                                     : OutageClass::internal,
-                  .pause = &pause,
-                  .telling = pause.words.telling};
-    if (!pause.words.shutdown && !pause.words.crashed) {
-        outage.downBy = std::min(end, start + activity.voice(pause.node).patience().value_or(end - start));
-        moveStartToLastJob(activity, outage);
-    }
-    return outage;
-}
-
 void addSilences(Outages& outages, const SilenceRule& rule) {
     const auto& activity = *outages.activity;
     std::vector<NodeId> onlyMute;
     for (const auto& pause : activity.pauses) {
-        if (pause.boot || (pause.words.shutdown && pause.period.length() > rule.least)) {
+        if (pause.boot || pause.panic || (pause.words.shutdown && pause.period.length() > rule.least)) {
             outages.all.push_back(outageIn(activity, pause));
-        } else if (longestUnexcused(pause.period, outages.gaps) >
-                   rule.thresholdFor(*activity.voice(pause.node).usualGap)) {
+        } else if (pause.lostHeartbeat && pause.period.length() > rule.least &&
+                   longestUnexcused(outages, pause) >
+                       rule.thresholdFor(*activity.voice(pause.node).usualGap)) {
             if (auto outage = outageIn(activity, pause); !workedThrough(activity, outage)) {
                 outages.all.push_back(std::move(outage));
             } else if (onlyMute.empty() || onlyMute.back() != pause.node) {
@@ -92,45 +77,46 @@ void addSilences(Outages& outages, const SilenceRule& rule) {
     }
 }
 
-/// Logs from one rack of ten must not make that rack a hotspot. Records cover every node.
-void findWatched(Outages& outages) {
-    const auto& records = outages.snapshot().records();
-    const auto& voices = outages.activity->voices;
-    const auto heard = std::ranges::count_if(voices, [](const Voice& voice) { return !voice.rows.empty(); });
-    const auto steady =
-        std::ranges::count_if(voices, [](const Voice& voice) { return voice.usualGap.has_value(); });
-    const bool everyNode = !records.downtimes.empty() || steady * 2 <= heard;
-    std::vector<bool> failed(voices.size());
-    for (const auto& outage : outages.all) {
-        failed[indexOf(outage.node)] = true;
-    }
-    for (std::size_t node = 0; node < voices.size(); ++node) {
-        outages.watched.push_back(everyNode || failed[node] || !voices[node].rows.empty());
-    }
-    outages.onlyFailedNodesKnown =
-        heard == 0 && outages.snapshot().topology().levels().empty() && records.jobs.empty();
-}
-
-/// Files of one host each are seldom copied at one moment.
+/// Files of one host each are seldom copied at one moment, so one that ends early needs a second sign.
 void doubtEndsOfFiles(Outages& outages) {
     std::vector<NodeId> nodes;
     for (auto& outage : outages.all) {
-        const bool lostJob =
-            outage.witness && outages.snapshot().records().jobs[*outage.witness].state == "NODE_FAIL";
-        if (outage.pause != nullptr && !outage.end && outages.activity->voice(outage.node).hasOwnFile &&
-            outage.kind == OutageClass::internal && !outage.overruled && !outage.telling && !outage.event &&
-            outage.records.empty() && !lostJob) {
-            outage.kind = OutageClass::unknown;
-            nodes.push_back(outage.node);
+        if (outage.pause == nullptr || outage.pause->next || outage.wentDown || !outage.records.empty()) {
+            continue;
         }
+        if (outage.event || outage.overruled) {
+            outage.wentDown = true;
+            continue;
+        }
+        outage.kind = OutageClass::unknown;
+        outage.outsideSpan = true;
+        auto& watch = outages.watches[indexOf(outage.node)];
+        watch = without(watch, std::array{outage.pause->period});
+        nodes.push_back(outage.node);
     }
     if (!nodes.empty()) {
         std::ranges::sort(nodes);
         outages.remarks.push_back(
             {Tone::unknown, "The log of " + outages.snapshot().list(nodes) +
                                 " ends before the others, with no sign of a fault. A node that died and a "
-                                "file that was copied earlier look the same, so the class is unknown."});
+                                "file that was copied earlier look the same, so this counts as no failure."});
     }
+}
+
+void remarkOnStrayDates(Outages& outages) {
+    const auto& log = *outages.activity->log;
+    const auto& strays = outages.activity->strays;
+    if (strays.empty()) {
+        return;
+    }
+    const auto node = log.nodes[strays[0]];
+    outages.clockRemarks.push_back(
+        {Tone::notice,
+         fmt::format(
+             "Left out of outages and rates: {} dated far from the rest, as by a wrong clock. {} dated {}",
+             counted(strays.size(), "log line"), strays.size() == 1 ? "It is" : "The first is",
+             displayTime(log.times[strays[0]])) +
+             (node == noNode ? Phrase(".") : ", from " + Phrase(outages.snapshot().host(node)) + ".")});
 }
 
 } // namespace
@@ -141,28 +127,53 @@ Term termOf(Reason reason) {
     return terms.at(indexOf(reason));
 }
 
+Outage outageIn(const Activity& activity, const Pause& pause) {
+    const auto& [start, end] = pause.period;
+    Outage outage{.node = pause.node,
+                  .start = start,
+                  .downBy = start,
+                  .end = pause.next ? std::optional(end) : std::nullopt,
+                  .kind = pause.words.shutdown && !pause.words.broke ? OutageClass::normal
+                                                                     : OutageClass::internal,
+                  .pause = &pause,
+                  .telling = pause.words.telling};
+    if (!pause.words.shutdown && !pause.words.crashed) {
+        outage.downBy = std::min(end, start + activity.voice(pause.node).patience().value_or(end - start));
+        moveStartToLastJob(activity, outage);
+    }
+    if (!outage.end) {
+        outage.end = nextSignBesideLines(activity, pause.node, outage.downBy);
+    }
+    outage.wentDown =
+        pause.panic || pause.words.shutdown || outage.telling || !activity.voice(pause.node).hasOwnFile;
+    return outage;
+}
+
 Outages detect(Surveyed activity, const Settings& settings) {
     Outages outages{std::move(activity)};
     const SilenceRule rule{settings.number(setting::silence),
                            durationOfSeconds(settings.number(setting::leastSilence) * 60)};
-    for (const auto& hush : outages.activity->hushes) {
-        if (hush.period.length() >= rule.least &&
-            hush.missed >= rule.factor * static_cast<double>(std::min<std::size_t>(hush.nodes, 2))) {
-            outages.gaps.push_back(hush.period);
+    for (const auto& gap : outages.activity->collectionGaps) {
+        // A gap is shorter than each node's own silence, so the heartbeats of two nodes are enough to prove
+        // it.
+        if (gap.period.length() >= rule.least &&
+            gap.missed >= rule.factor * static_cast<double>(std::min<std::size_t>(gap.nodes, 2))) {
+            outages.gaps.push_back(gap.period);
         }
     }
     addSilences(outages, rule);
     addRecords(outages, settings);
     std::ranges::stable_sort(outages.all, {},
                              [](const Outage& outage) { return std::pair(outage.start, outage.node); });
-    findWatched(outages);
     findSpan(outages);
-    extendOpenRecords(outages);
+    endOpenRecords(outages);
     applyMarks(outages, settings);
     findSimultaneous(outages);
     findCascades(outages);
     doubtEndsOfFiles(outages);
     checkJobClock(outages);
+    remarkOnStrayDates(outages);
+    std::ranges::copy(outages.clockRemarks, std::back_inserter(outages.remarks));
     return outages;
 }
 

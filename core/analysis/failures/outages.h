@@ -18,7 +18,7 @@ struct Outage {
     Time start;
     /// It was down by this time. For a node that logs every ten minutes, that is some while after `start`.
     Time downBy;
-    /// Absent if it was not seen to come back.
+    /// Its first sign of life afterwards. Absent if it was not seen to come back.
     std::optional<Time> end;
     OutageClass kind = OutageClass::unknown;
     Reason reason = Reason::other;
@@ -28,6 +28,8 @@ struct Outage {
     /// The line that best tells what went wrong.
     std::optional<LogRow> telling;
     std::vector<const Downtime*> records;
+    /// The lines in which other machines say that it is down.
+    std::vector<LogRow> reports;
     /// The job that gave its last sign of life, or that ended in NODE_FAIL on it.
     std::optional<JobAt> witness;
     /// Its place in Outages::events.
@@ -36,11 +38,15 @@ struct Outage {
     std::optional<LogRow> blames;
     /// The engineer gave it its class, directly or by a maintenance window.
     bool overruled = false;
-    /// It starts outside the time that the case covers, so it counts in no rate.
+    /// It starts outside the time for which its node was watched, so it counts in no rate.
     bool outsideSpan = false;
     /// For one that the scheduler has not closed: until when it is taken to last.
     std::optional<Time> openUntil;
+    /// Its sources would also have told of its end. A table's row may lack one, and a file may merely stop.
+    bool wentDown = false;
 
+    /// The evidence says that the node went down, and holds no sign of life since.
+    bool isStillDown() const { return wentDown && !end; }
     std::optional<Duration> length() const { return end ? std::optional(*end - start) : std::nullopt; }
     /// Its last lines show an orderly stop, whatever led to that.
     bool shutDown() const { return pause != nullptr && pause->words.shutdown; }
@@ -76,19 +82,28 @@ struct Outages {
     std::vector<SharedEvent> events;
     /// The times when the logs were not collected.
     std::vector<Period> gaps;
-    /// The time that the logs and the records cover. Absent if there are neither.
+    /// From the start of the logs and the records to their end or that of the jobs, without stray dates.
+    /// Absent if there are none.
     std::optional<Period> span;
     /// Indexed by NodeId: whether an outage of the node would have been seen.
     std::vector<bool> watched;
+    /// Indexed by NodeId: the stretches that its own sources cover, without the gaps.
+    std::vector<Periods> watches;
+    /// The records tell of past outages, and not only of the nodes that are out now.
+    bool hasHistory = false;
     /// No file names a node but for its failures, so those that never failed are missing from the count.
     bool onlyFailedNodesKnown = false;
     /// What was left out, and the engineer's marks that met no outage.
     std::vector<Remark> remarks;
+    /// Those of the remarks which say that clocks or zones seem to differ.
+    std::vector<Remark> clockRemarks;
 
     const Snapshot& snapshot() const { return *activity->snapshot; }
     const SharedEvent* eventOf(const Outage& outage) const {
         return outage.event ? &events[*outage.event] : nullptr;
     }
+    /// Without a heartbeat or a history of records, the node may have been down unseen.
+    bool showsEveryOutageOf(NodeId node) const { return hasHistory || activity->voice(node).usualGap; }
     /// Whether it counts in rates and correlations: it is neither normal, nor part of a site-wide outage, nor
     /// outside the span.
     bool isFailure(const Outage& outage) const {

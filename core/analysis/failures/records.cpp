@@ -1,5 +1,5 @@
 #include "core/analysis/failures/detect_steps.h"
-#include "core/analysis/failures/survey_steps.h"
+#include "core/analysis/failures/signs_of_life.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
@@ -9,63 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Slurm gives a node up five minutes after it falls silent, and people write times down by hand.
-constexpr Duration recordSlack = 10min;
-
-/// The outages so far, by node.
-class Ledger {
-public:
-    explicit Ledger(Outages& outages) : outages_(&outages), ofNode_(outages.snapshot().nodeCount()) {
-        for (OutageAt at = 0; at < outages.all.size(); ++at) {
-            ofNode_[indexOf(outages.all[at].node)].push_back(at);
-        }
-    }
-
-    /// The outage that a report of this period is about, if another source saw it; of several, the nearest.
-    Outage* find(NodeId node, const Period& period, const Downtime* record) const {
-        Outage* nearest = nullptr;
-        for (const auto at : ofNode_[indexOf(node)]) {
-            auto& outage = outages_->all[at];
-            const auto known = outages_->periodOf(outage);
-            if (period.start <= known.end + recordSlack && known.start <= period.end + recordSlack &&
-                !toldApart(outage, record) &&
-                (nearest == nullptr ||
-                 abs(outage.start - period.start) < abs(nearest->start - period.start))) {
-                nearest = &outage;
-            }
-        }
-        return nearest;
-    }
-
-    Outage& add(NodeId node, Time start, std::optional<Time> end) {
-        const auto& activity = *outages_->activity;
-        const auto& voice = activity.voice(node);
-        const auto words = lastWordsOf(activity, node, start);
-        const bool logged = words.telling || (voice.usualGap && voice.watched.has(start));
-        ofNode_[indexOf(node)].push_back(static_cast<OutageAt>(outages_->all.size()));
-        return outages_->all.emplace_back(
-            Outage{.node = node,
-                   .start = start,
-                   .downBy = start,
-                   .end = end,
-                   .kind = logged ? OutageClass::internal : OutageClass::unknown,
-                   .telling = words.telling});
-    }
-
-private:
-    /// Two rows of one table are two faults, even if they overlap. A scheduler repeats itself while a node is
-    /// out.
-    static bool toldApart(const Outage& outage, const Downtime* record) {
-        return record != nullptr && std::ranges::any_of(outage.records, [&](const Downtime* other) {
-                   return other->evidence.source == record->evidence.source &&
-                          (record->origin == Downtime::Origin::table ||
-                           (other->end && *other->end < record->start));
-               });
-    }
-
-    Outages* outages_;
-    std::vector<std::vector<OutageAt>> ofNode_;
-};
+/// How long after a node's last line another machine may take to notice that it is down.
+constexpr Duration noticeDelay = 15min;
 
 /// A failed power supply is the node's own fault.
 bool tellsOfPowerLoss(const Downtime& record) {
@@ -77,12 +22,20 @@ bool tellsOfPowerLoss(const Downtime& record) {
 
 void attachRecord(const Activity& activity, Outage& outage, const Downtime& record) {
     outage.records.push_back(&record);
+    const bool ofScheduler = record.origin == Downtime::Origin::scheduler;
     if (outage.pause == nullptr) {
         outage.end = std::max(outage.end, record.end);
-    } else if (!activity.voice(outage.node).usualGap && record.start > outage.start &&
-               record.start < outage.downBy) {
-        // The last line of a node that seldom logs may be days old.
-        outage.start = outage.downBy = record.start;
+        outage.wentDown = outage.wentDown || (ofScheduler && record.kind != Downtime::Kind::drain);
+    } else {
+        if (!activity.voice(outage.node).usualGap && record.start > outage.start &&
+            record.start < outage.downBy) {
+            // The last line of a node that seldom logs may be days old.
+            outage.start = outage.downBy = record.start;
+        }
+        if (!outage.pause->next && record.end > outage.downBy) {
+            outage.end = std::min(*record.end, outage.end.value_or(Time::max()));
+        }
+        outage.wentDown = true;
     }
     // A repair that follows a crash does not make the crash planned.
     const bool planned = outage.pause == nullptr
@@ -96,21 +49,29 @@ void attachRecord(const Activity& activity, Outage& outage, const Downtime& reco
     }
 }
 
-/// A job of several nodes does not say which of them failed. A node that logs often would have shown it.
-void addLostJobs(const Activity& activity, Ledger& ledger) {
-    const auto& jobs = activity.snapshot->records().jobs;
-    for (JobAt at = 0; at < jobs.size(); ++at) {
-        const auto& job = jobs[at];
-        if (job.nodes.size() != 1 || !job.end || job.state != "NODE_FAIL") {
-            continue;
-        }
-        const auto& voice = activity.voice(job.nodes[0]);
-        if (auto* known = ledger.find(job.nodes[0], {*job.end, *job.end}, nullptr)) {
-            known->witness = known->witness.value_or(at);
-        } else if (!voice.usualGap || !voice.watched.has(*job.end)) {
-            ledger.add(job.nodes[0], *job.end, std::nullopt).witness = at;
-        }
+/// The node's last line, if that was only just before another machine noticed.
+Time lastSignBefore(const Activity& activity, NodeId node, Time noticed) {
+    const auto last = activity.linesBefore(node, noticed, noticeDelay, 1);
+    return last.empty() ? noticed : activity.log->times[last[0]];
+}
+
+void addReport(const Activity& activity, OutagesByNode& known, const Report& report) {
+    const auto time = activity.log->times[report.row];
+    const auto back =
+        report.says == Report::Says::rebooted ? time : nextSignOfLife(activity, report.node, time);
+    auto* outage = known.find(report.node, {time, time}, nullptr);
+    // A report may lag behind the node's return. If the node is never heard after it, it went down again.
+    if (outage == nullptr || (outage->end && *outage->end < time && !back)) {
+        outage = &known.add(report.node, lastSignBefore(activity, report.node, time), back);
+        outage->downBy = time;
+    } else if (outage->pause == nullptr) {
+        outage->end = outage->end ? outage->end : back;
+    } else if (!activity.voice(report.node).usualGap && outage->start < time && time < outage->downBy) {
+        outage->start = std::max(outage->start, lastSignBefore(activity, report.node, time));
+        outage->downBy = time;
     }
+    outage->reports.push_back(report.row);
+    outage->wentDown = true;
 }
 
 } // namespace
@@ -118,7 +79,7 @@ void addLostJobs(const Activity& activity, Ledger& ledger) {
 void addRecords(Outages& outages, const Settings& settings) {
     const auto& activity = *outages.activity;
     const bool drainsCount = settings.text(setting::drains) == "count";
-    Ledger ledger(outages);
+    OutagesByNode known(outages);
     std::vector<const Downtime*> drains;
     for (const auto& record : outages.snapshot().records().downtimes) {
         if (record.kind == Downtime::Kind::drain && record.origin == Downtime::Origin::scheduler &&
@@ -126,18 +87,23 @@ void addRecords(Outages& outages, const Settings& settings) {
             drains.push_back(&record);
             continue;
         }
-        auto* known = ledger.find(record.node, {record.start, record.end.value_or(record.start)}, &record);
-        attachRecord(activity, known != nullptr ? *known : ledger.add(record.node, record.start, record.end),
+        auto* outage = known.find(record.node, {record.start, record.end.value_or(record.start)}, &record);
+        attachRecord(activity, outage != nullptr ? *outage : known.add(record.node, record.start, record.end),
                      record);
     }
-    addLostJobs(activity, ledger);
+    for (const auto& report : activity.reports) {
+        if (report.says != Report::Says::up) {
+            addReport(activity, known, report);
+        }
+    }
+    addLostJobs(outages, known);
 
     // A drain makes no outage, but may give the cause of one.
     std::size_t ignored = 0;
     for (const auto* drain : drains) {
-        if (auto* known =
-                ledger.find(drain->node, {drain->start, drain->end.value_or(drain->start)}, nullptr)) {
-            known->records.push_back(drain);
+        if (auto* outage =
+                known.find(drain->node, {drain->start, drain->end.value_or(drain->start)}, nullptr)) {
+            outage->records.push_back(drain);
         } else {
             ++ignored;
         }

@@ -11,30 +11,6 @@ namespace {
 
 constexpr double secondsADay = 86400;
 
-/// What is left of `whole` without the holes.
-std::vector<Period> without(const Period& whole, std::vector<Period> holes) {
-    std::ranges::sort(holes, {}, &Period::start);
-    holes.push_back({whole.end, whole.end});
-    std::vector<Period> left;
-    auto from = whole.start;
-    for (const auto& hole : holes) {
-        if (const auto until = std::min(hole.start, whole.end); from < until) {
-            left.push_back({from, until});
-        }
-        from = std::max(from, hole.end);
-    }
-    return left;
-}
-
-double secondsWithin(const Period& period, std::span<const Period> parts) {
-    Duration sum{};
-    for (auto part = std::ranges::lower_bound(parts, period.start, {}, &Period::end);
-         part != parts.end() && part->start < period.end; ++part) {
-        sum += part->overlap(period);
-    }
-    return secondsOf(sum);
-}
-
 /// For each site-wide outage, the time from its middle start to its middle end.
 std::vector<Period> siteWideTimes(const Outages& outages) {
     std::vector<Period> times;
@@ -47,63 +23,60 @@ std::vector<Period> siteWideTimes(const Outages& outages) {
             times.push_back({outages.all[event.outages[ends.size() / 2]].start, ends[ends.size() / 2]});
         }
     }
-    return times;
+    return joined(std::move(times));
 }
 
 /// Indexed by NodeId. Outages that overlap count once.
-std::vector<double> secondsDown(const Outages& outages, std::span<const Period> within, bool normalToo) {
+std::vector<double> secondsDown(const Outages& outages, const Period& span, bool normalToo) {
     std::vector<double> down(outages.watched.size());
     std::vector<Time> countedUntil(down.size(), Time::min());
     for (const auto& outage : outages.all) {
         const auto period = outages.periodOf(outage);
         if (auto& until = countedUntil[indexOf(outage.node)];
             period.end > until && (normalToo || outage.kind != OutageClass::normal)) {
-            down[indexOf(outage.node)] += secondsWithin({std::max(until, period.start), period.end}, within);
+            down[indexOf(outage.node)] +=
+                secondsWithin({std::max({until, period.start, span.start}), std::min(period.end, span.end)},
+                              outages.watches[indexOf(outage.node)]);
             until = period.end;
         }
     }
     return down;
 }
 
-void measureTime(Reliability& result, std::size_t unnamedNodes) {
-    const auto& outages = *result.outages;
-    const auto collected = without(*result.span, outages.gaps);
-    auto holes = siteWideTimes(outages);
-    holes.insert(holes.end(), outages.gaps.begin(), outages.gaps.end());
-    result.observed = without(*result.span, std::move(holes));
-
-    const auto down = secondsDown(outages, collected, true);
-    const auto unplanned = secondsDown(outages, collected, false);
-    const double whole = secondsWithin(*result.span, collected);
-    const bool logsAlone = outages.snapshot().records().downtimes.empty();
-    double watched = whole * static_cast<double>(unnamedNodes);
+/// `seconds` is indexed by NodeId.
+void measureTime(Reliability& result, std::span<const double> seconds) {
+    const auto down = secondsDown(*result.outages, *result.span, true);
+    const auto unplanned = secondsDown(*result.outages, *result.span, false);
+    double watched = 0;
     double lost = 0;
     double lostUnplanned = 0;
     for (const auto node : result.population) {
-        const auto& voice = outages.activity->voice(node);
-        const double own = logsAlone && voice.usualGap ? secondsWithin(voice.watched, collected) : whole;
-        result.upSeconds[indexOf(node)] = std::max(0.0, own - down[indexOf(node)]);
-        watched += own;
+        result.upSeconds[indexOf(node)] = std::max(0.0, seconds[indexOf(node)] - down[indexOf(node)]);
+        watched += seconds[indexOf(node)];
         lost += down[indexOf(node)];
         lostUnplanned += unplanned[indexOf(node)];
     }
-    result.nodeDays = watched / secondsADay;
     if (watched <= 0) {
+        return;
+    }
+    // The nodes that only `failures.fleet_size` tells of are taken to be watched as long as the others.
+    const double ofOneNode = watched / static_cast<double>(result.population.size());
+    watched = ofOneNode * static_cast<double>(result.nodes);
+    result.nodeDays = watched / secondsADay;
+    if (result.cannotTell()) {
         return;
     }
     const auto count = static_cast<double>(result.failures.size());
     result.failuresPerThousandNodeDays = 1000 * count / result.nodeDays;
-    // Records with no ends, or logs too thin to show a silence, would make every node look always up.
-    const bool anySteady = std::ranges::any_of(
-        result.population, [&](NodeId node) { return outages.activity->voice(node).usualGap.has_value(); });
-    if (lost > 0 || (result.shown.empty() && (anySteady || !logsAlone))) {
+    // Records with no ends would make every node look always up.
+    if (!result.mayMissOutages() && (lost > 0 || result.shown.empty())) {
         result.availability = std::max(0.0, 1 - (lost / watched));
         result.unplannedAvailability = std::max(0.0, 1 - (lostUnplanned / watched));
     }
     if (count > 0) {
         // The microseconds of a Duration last some 290,000 years.
         result.nodeMtbf = durationOfSeconds(std::clamp((watched - lost) / count, 0.0, 9e12));
-        result.systemMtbf = durationOfSeconds(whole / count);
+        result.systemMtbf = durationOfSeconds(ofOneNode / count);
     }
 }
 
@@ -123,7 +96,7 @@ void measureRepairs(Reliability& result) {
 
 /// A node is not to blame for its rack's power. Its time down counts as its time: one that is forever in
 /// repair has had little chance to fail, but is no surprise for that.
-void findRepeaters(Reliability& result) {
+void findRepeaters(Reliability& result, std::span<const double> seconds) {
     std::vector<std::size_t> counts(result.upSeconds.size());
     std::size_t total = 0;
     for (const auto at : result.failures) {
@@ -132,12 +105,14 @@ void findRepeaters(Reliability& result) {
             ++total;
         }
     }
-    const double share = 1 / static_cast<double>(std::max<std::size_t>(result.nodes, 1));
-    std::map<std::size_t, double> chanceOfCount;
+    std::map<std::pair<std::size_t, double>, double> chances;
     std::vector<double> p;
     for (const auto node : result.population) {
         if (const auto count = counts[indexOf(node)]; count > 1) {
-            const auto [known, isNew] = chanceOfCount.try_emplace(count);
+            const double share = result.nodeDays > 0 && seconds[indexOf(node)] > 0
+                                     ? std::min(1.0, seconds[indexOf(node)] / secondsADay / result.nodeDays)
+                                     : 1 / static_cast<double>(result.nodes);
+            const auto [known, isNew] = chances.try_emplace({count, share});
             p.push_back(known->second = isNew ? stats::binomialTail(count, total, share) : known->second);
             result.repeaters.push_back({node, count, share * static_cast<double>(total)});
         }
@@ -153,11 +128,18 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
     const auto& outages = *result.outages;
     for (std::size_t at = 0; at < outages.watched.size(); ++at) {
         const auto node = idAt<NodeId>(at);
-        if (filter.has(node)) {
-            (outages.watched[at] ? result.population : result.unheard).push_back(node);
-            if (const auto& voice = outages.activity->voice(node); !voice.rows.empty() && !voice.usualGap) {
+        const auto& voice = outages.activity->voice(node);
+        if (!filter.has(node)) {
+            continue;
+        }
+        if (outages.watched[at]) {
+            result.population.push_back(node);
+            result.fullyWatched += outages.showsEveryOutageOf(node) ? 1 : 0;
+            if (!voice.rows.empty() && !voice.usualGap) {
                 result.rarelyHeard.push_back(node);
             }
+        } else if (voice.rows.empty()) {
+            result.unheard.push_back(node);
         }
     }
 }
@@ -165,10 +147,12 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
 bool onlyJobsWitness(const Reliability& result) {
     const auto& activity = *result.outages->activity;
     if (result.failures.empty()) {
-        return !activity.span && !activity.jobs.empty() && result.snapshot().records().downtimes.empty();
+        return !activity.span && !activity.jobs.empty() && !result.outages->hasHistory &&
+               result.snapshot().records().downtimes.empty();
     }
     return std::ranges::all_of(result.failures, [&](OutageAt at) {
-        return result.outage(at).pause == nullptr && result.outage(at).records.empty();
+        const auto& outage = result.outage(at);
+        return outage.pause == nullptr && outage.records.empty() && outage.reports.empty();
     });
 }
 
@@ -204,6 +188,10 @@ Duration grainOf(const Reliability& result) {
 
 } // namespace
 
+Periods Reliability::observedOf(NodeId node) const {
+    return span ? without(within(outages->watches[indexOf(node)], *span), siteWide) : Periods();
+}
+
 std::vector<NodeId> Reliability::offenders() const {
     std::vector<NodeId> found;
     for (const auto& repeater : repeaters) {
@@ -236,15 +224,20 @@ Reliability measure(Detected outages, const Scope& scope, const Settings& settin
     result.nodes = std::max(result.population.size(), fleet);
     result.upSeconds.resize(all.watched.size());
 
+    std::vector<double> seconds(all.watched.size());
     const Period asked{scope.since.value_or(Time::min()), scope.until.value_or(Time::max())};
     if (all.span && asked.start <= all.span->end && all.span->start <= asked.end) {
         result.span = {std::max(asked.start, all.span->start), std::min(asked.end, all.span->end)};
         std::ranges::copy_if(all.gaps, std::back_inserter(result.gaps),
                              [&](const Period& gap) { return gap.overlap(*result.span) > Duration(); });
-        measureTime(result, result.nodes - result.population.size());
+        result.siteWide = siteWideTimes(all);
+        for (const auto node : result.population) {
+            seconds[indexOf(node)] = secondsWithin(*result.span, all.watches[indexOf(node)]);
+        }
+        measureTime(result, seconds);
     }
     measureRepairs(result);
-    findRepeaters(result);
+    findRepeaters(result, seconds);
     return result;
 }
 

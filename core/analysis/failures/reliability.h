@@ -28,16 +28,17 @@ struct Reliability {
     std::vector<NodeId> population;
     /// The scope's time, within what the case covers. Absent if they do not meet.
     std::optional<Period> span;
-    /// The parts of it in which a failure could have happened and been seen: without gaps and site-wide
-    /// outages.
-    std::vector<Period> observed;
+    /// The times of the site-wide outages, in which no node could fail by itself.
+    Periods siteWide;
     /// Indexed by NodeId: the seconds for which it was watched and up.
     std::vector<double> upSeconds;
-    /// In scope, with lines, but too few for silence to mean anything.
+    /// In scope, with lines but no heartbeat, so that their silence means nothing.
     std::vector<NodeId> rarelyHeard;
     /// In scope, with no line in logs that are all there is to go by.
     std::vector<NodeId> unheard;
 
+    /// How many of the population have a heartbeat or a history of records, so that any outage would show.
+    std::size_t fullyWatched = 0;
     /// Nothing but jobs of one node shows the failures, so those under wider jobs and on idle nodes are
     /// missing.
     bool seenOnlyByJobs = false;
@@ -63,6 +64,12 @@ struct Reliability {
 
     const Snapshot& snapshot() const { return outages->snapshot(); }
     const Outage& outage(OutageAt at) const { return outages->all[at]; }
+    /// Most nodes could have been down unseen, so the counts and the rates are only lower bounds.
+    bool mayMissOutages() const { return fullyWatched * 2 < population.size() || fullyWatched == 0; }
+    /// No failure was seen, but few or none could have been.
+    bool cannotTell() const { return failures.empty() && (mayMissOutages() || nodeDays <= 0); }
+    /// The time in which a failure of the node could have happened and been seen.
+    Periods observedOf(NodeId node) const;
     /// Those that never failed are missing from `nodes`, so the rates are too high.
     bool knowsOnlyFailedNodes() const {
         return outages->onlyFailedNodesKnown && !shown.empty() && nodes == population.size();

@@ -81,8 +81,7 @@ public:
         const auto spared = std::ranges::count_if(nodes, [&](NodeId node) {
             const auto& voice = outages_->activity->voice(node);
             return !nodes_.contains(node) && !excused_.contains(node) &&
-                   (logged ? !voice.rows.empty() && voice.watched.has(moment_)
-                           : outages_->watched[indexOf(node)]);
+                   (logged ? voice.isCovered(moment_) : outages_->watched[indexOf(node)]);
         });
         return nodes_.size() >= static_cast<std::size_t>(spared) * 4;
     }

@@ -11,8 +11,14 @@ Value inSeconds(std::optional<Duration> duration) {
 
 Value seenBy(const Outage& outage) {
     Value::List sources;
-    if (outage.pause != nullptr) {
+    if (outage.pause != nullptr && outage.pause->panic) {
+        sources.emplace_back("panic");
+    }
+    if (outage.pause != nullptr && (outage.pause->boot || !outage.pause->panic)) {
         sources.emplace_back(outage.pause->boot ? "boot" : "silence");
+    }
+    if (!outage.reports.empty()) {
+        sources.emplace_back("report");
     }
     for (const auto origin : {Downtime::Origin::scheduler, Downtime::Origin::table}) {
         if (std::ranges::count(outage.records, origin, &Downtime::origin) > 0) {
@@ -75,7 +81,8 @@ Table outageTable(const Measured& reliability) {
              {"seen_by", "Seen by", of(seenBy), 0, programs},
              {"is_failure", "Counts as a failure", of([outages](O o) { return outages->isFailure(o); }), 0,
               programs},
-             {"overruled", "Marked by you", of([](O o) { return o.overruled; }), 0, programs}},
+             {"overruled", "Marked by you", of([](O o) { return o.overruled; }), 0, programs},
+             {"still_down", "Still down", of([](O o) { return o.isStillDown(); }), 0, programs}},
             [=](std::size_t row) { return Ref(reliability->outage(reliability->shown[row]).node); }};
 }
 
@@ -136,6 +143,7 @@ Value::Record toValue(const Measured& reliability) {
     return {
         {"summary", Value::Record{{"outages", reliability->shown.size()},
                                   {"failures", reliability->failures.size()},
+                                  {"may_miss_outages", reliability->mayMissOutages()},
                                   {"nodes", reliability->nodes},
                                   {"node_days", reliability->nodeDays},
                                   {"failures_per_1000_node_days", reliability->failuresPerThousandNodeDays},

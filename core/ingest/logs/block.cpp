@@ -2,6 +2,7 @@
 
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
+#include "core/ingest/logs/reported_hosts.h"
 #include "core/ingest/logs/shape_memo.h"
 #include "core/model/text.h"
 
@@ -100,6 +101,10 @@ private:
     void addMessage(const LogLine& line) {
         // It outlives the block, which is too short to repeat most of its outlines.
         thread_local ShapeMemo memo;
+        // A node that is reported down may have no line of its own, and must still be a node of the case.
+        for (const auto& host : hostsReportedDown(line)) {
+            hosts_.add({host});
+        }
         add(line.stamp, hosts_.add(line.host),
             shapes_.add(memo.shapeOf(line.program, line.message, tagOf(line.severity))));
     }

@@ -1,5 +1,6 @@
 #include "core/analysis/correlation/describe.h"
 #include "core/analysis/correlation/job_pairs.h"
+#include "core/analysis/correlation/observed_time.h"
 #include "core/analysis/failures/describe.h"
 #include "core/model/hostlist.h"
 #include "core/model/json.h"
