@@ -40,3 +40,13 @@ faultline_test_program(faultline_window_tests FOLDERS views app/window LINKS fau
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(faultline_bench ${benchmarks})
 target_link_libraries(faultline_bench PRIVATE faultline_window_driver)
+
+# Each folder of cases/ is one CTest test, which runs the program on small inputs with known answers.
+file(GLOB_RECURSE case_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cases/case.toml)
+list(TRANSFORM case_files REPLACE "^(cases/[^/]+)/.*" "\\1" OUTPUT_VARIABLE case_folders)
+list(REMOVE_DUPLICATES case_folders)
+foreach(folder IN LISTS case_folders)
+    add_test(NAME ${folder} COMMAND python3 cases/run_cases.py $<TARGET_FILE:faultline> ${folder}
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endforeach()

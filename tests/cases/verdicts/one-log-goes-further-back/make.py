@@ -1,0 +1,3 @@
+from case_inputs import write_independent_crashes
+
+write_independent_crashes()
