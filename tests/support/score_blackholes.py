@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Score `faultline blackholes` against the truth of simulated incidents.
 
-    score_blackholes.py FAULTLINE TOOLS_FOLDER [--variant NAME] [--seeds 1-20] [--null]
+    score_blackholes.py FAULTLINE TOOLS_FOLDER [--variant NAME] [--seeds 1-20] [--null] [--no-users] [--no-logs]
 
 The totals over all seeds go to standard output as JSON, and what went wrong to standard error.
 """
@@ -40,6 +40,12 @@ def score(program, folder, options, totals):
     return faults
 
 
+def drop_user_column(listing):
+    rows = [line.split("|") for line in listing.read_text().splitlines()]
+    user = rows[0].index("User")
+    listing.write_text("".join("|".join(row[:user] + row[user + 1:]) + "\n" for row in rows))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
@@ -47,6 +53,8 @@ def main():
     parser.add_argument("--variant", choices=VARIANTS, default="default")
     parser.add_argument("--seeds", default="1-20")
     parser.add_argument("--null", action="store_true")
+    parser.add_argument("--no-users", action="store_true", help="take the User column out of the jobs")
+    parser.add_argument("--no-logs", action="store_true", help="leave out the syslog, so that no illness shows")
     arguments = parser.parse_args()
     sys.path.insert(0, arguments.tools)
     sys.dont_write_bytecode = True
@@ -57,6 +65,10 @@ def main():
     for seed in range(int(first), int(last or first) + 1):
         with tempfile.TemporaryDirectory() as folder:
             options = simulate(make_incident, arguments.variant, seed, arguments.null, Path(folder))
+            if arguments.no_users:
+                drop_user_column(Path(folder, "bundle/sacct.txt"))
+            if arguments.no_logs:
+                Path(folder, "bundle/messages").unlink()
             for fault in score(arguments.program, Path(folder), options, totals):
                 print(f"seed {seed}: {fault}", file=sys.stderr)
     print(json.dumps(totals))

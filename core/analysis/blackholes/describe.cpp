@@ -41,7 +41,7 @@ std::optional<Remark> acquittal(const Holes& holes, const ScopeFilter& filter) {
                           [&](TrialAt at) { ofUser[trials.all[at].user] += trials.all[at].died() ? 1 : 0; });
     const auto [user, died] =
         *std::ranges::max_element(ofUser, {}, [](const auto& entry) { return entry.second; });
-    if (died * 5 < worst->died * 4) {
+    if (died * 5 < worst->died * 4 || trials.users[user].empty()) {
         return std::nullopt;
     }
     return Remark{Tone::notice,
@@ -51,6 +51,41 @@ std::optional<Remark> acquittal(const Holes& holes, const ScopeFilter& filter) {
                                   formatNumber(static_cast<double>(worst->died), 0),
                                   died == worst->died ? "all" : formatNumber(static_cast<double>(died), 0),
                                   trials.users[user])};
+}
+
+Phrase sentenceOfUnnamedRun(const Holes& holes, const Doubt& doubt) {
+    return fmt::format("{} failed on ", counted(doubt.lost.size(), "job")) +
+           Phrase(holes.snapshot().host(doubt.nodes[0])) +
+           fmt::format(
+               " in {} from {}. They name no user and may all be one user's, so the node is not blamed.{}",
+               displayDuration(doubt.period.length()), displayTime(doubt.period.start),
+               doubt.ranThrough > 0 ? fmt::format(" {} ran there all the while and completed.",
+                                                  counted(doubt.ranThrough, "other job"))
+                                    : "");
+}
+
+/// The most jobs first.
+std::vector<const Doubt*> unnamedRunsIn(const Holes& holes, const Scope& scope) {
+    const ScopeFilter filter(scope, holes.snapshot());
+    std::vector<const Doubt*> runs;
+    for (const auto& doubt : holes.doubts) {
+        if (doubt.kind == Doubt::Kind::maybeOneUser && isInScope(doubt, scope, filter)) {
+            runs.push_back(&doubt);
+        }
+    }
+    std::ranges::stable_sort(runs, std::greater(), [](const Doubt* doubt) { return doubt->lost.size(); });
+    return runs;
+}
+
+Remark remarkOnDoubt(const Holes& holes, const Doubt& doubt) {
+    switch (doubt.kind) {
+    case Doubt::Kind::tied: return {Tone::warning, sentenceOfTie(holes, doubt)};
+    case Doubt::Kind::maybeOneUser: return {Tone::notice, sentenceOfUnnamedRun(holes, doubt)};
+    case Doubt::Kind::oneUser: break;
+    }
+    return {Tone::notice, fmt::format("{} of {} died here from {}. One user's jobs alone convict no node.",
+                                      counted(doubt.lost.size(), "job"), holes.trials->users[doubt.user],
+                                      displayTime(doubt.period.start))};
 }
 
 } // namespace
@@ -165,7 +200,8 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
     if (trials.all.empty()) {
         return {{Tone::unknown, "Black holes cannot be looked for: " + absenceOf(trials)}};
     }
-    if (remarks.empty()) {
+    const auto runs = unnamedRunsIn(holes, scope);
+    if (remarks.empty() && runs.empty()) {
         remarks.push_back(
             {Tone::good, fmt::format("No node kills more jobs than its users' mistakes explain, in {}.",
                                      counted(trials.all.size(), "finished job"))});
@@ -173,9 +209,18 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
     if (auto remark = acquittal(holes, ScopeFilter(scope, holes.snapshot()))) {
         remarks.push_back(std::move(*remark));
     }
+    constexpr std::size_t mostRuns = 3;
+    for (const auto* run : std::span(runs).first(std::min(runs.size(), mostRuns))) {
+        remarks.push_back(remarkOnDoubt(holes, *run));
+    }
+    if (runs.size() > mostRuns) {
+        remarks.push_back({Tone::notice, fmt::format("{} of failures may also be one user's.",
+                                                     counted(runs.size() - mostRuns, "more run"))});
+    }
     if (!trials.knowsUsers) {
-        remarks.push_back({Tone::warning, "The jobs name no users, so one user's mistakes may pass for a "
-                                          "black hole. sacct's User column settles that."});
+        remarks.push_back({Tone::warning,
+                           "The jobs name no users, so a black hole cannot always be told from one "
+                           "user's mistakes. sacct's User column settles that."});
     }
     return remarks;
 }
@@ -218,13 +263,7 @@ std::vector<Section> inspect(const Holes& holes, NodeId node) {
     }
     for (const auto& doubt : holes.doubts) {
         if (std::ranges::count(doubt.nodes, node) > 0 && section.blocks.size() < 8) {
-            section.blocks.emplace_back(
-                doubt.kind == Doubt::Kind::tied
-                    ? Remark{Tone::warning, sentenceOfTie(holes, doubt)}
-                    : Remark{Tone::notice,
-                             fmt::format("{} of {} died here from {}. One user's jobs alone convict no node.",
-                                         counted(doubt.lost.size(), "job"), holes.trials->users[doubt.user],
-                                         displayTime(doubt.period.start))});
+            section.blocks.emplace_back(remarkOnDoubt(holes, doubt));
         }
     }
     section.blocks.emplace_back(
@@ -261,8 +300,17 @@ Value::Record toValue(const Detected& holes, const Scope& scope) {
                               {"jobs_lost", doubt.lost.size()}});
         }
     }
+    Value::List unnamedRuns;
+    for (const auto* run : unnamedRunsIn(*holes, scope)) {
+        unnamedRuns.emplace_back(Value::Record{{"node", holes->snapshot().host(run->nodes[0])},
+                                               {"since", run->period.start},
+                                               {"until", run->period.end},
+                                               {"jobs_failed", run->lost.size()},
+                                               {"jobs_ran_through", run->ranThrough}});
+    }
     return {{"nodes", holeTable(holes, scope).records()},
             {"unresolved", std::move(unresolved)},
+            {"maybe_one_user", std::move(unnamedRuns)},
             {"jobs", holes->trials->all.size()}};
 }
 

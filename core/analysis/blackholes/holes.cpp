@@ -64,7 +64,15 @@ private:
 
     /// However much one user's jobs say, the others must say a third of what convicts.
     bool restsOnOneUser(const Stretch& stretch) const {
-        return trials_->knowsUsers && stretch.score - stretch.scoreOfUser[0].first < threshold_ / 3;
+        const auto [score, user] = stretch.scoreOfUser[0];
+        return !trials_->users[user].empty() && stretch.score - score < threshold_ / 3;
+    }
+
+    /// An illness at that time points to the node after all, unless jobs ran through it unharmed.
+    bool mayRestOnOneUser(const Stretch& stretch) const {
+        return stretch.cautiousScore < threshold_ &&
+               (stretch.ranThrough > 0 ||
+                diagnose(*signs_, stretch.node, illPeriodOf(stretch)).illness == nullptr);
     }
 
     /// The stretch itself, and those of the nodes that would explain its deaths nearly as well.
@@ -99,6 +107,16 @@ private:
             doubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
             return;
         }
+        if (mayRestOnOneUser(stretch)) {
+            auto lost = stretch.deaths;
+            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].namesUser(); });
+            doubt({.kind = Doubt::Kind::maybeOneUser,
+                   .nodes = {stretch.node},
+                   .period = periodOf(stretch),
+                   .lost = std::move(lost),
+                   .ranThrough = stretch.ranThrough});
+            return;
+        }
         const auto rivals = rivalsOf(stretch);
         std::vector<std::pair<const Stretch*, Diagnosis>> guilty;
         std::vector<NodeId> nodes;
@@ -122,7 +140,8 @@ private:
         hole.stretches.push_back(periodOf(stretch));
         hole.survivors += stretch.survivors;
         hole.expected += stretch.expected;
-        hole.p = std::min(hole.p, std::exp(logTests_ - stretch.score));
+        const double score = stretch.cautiousScore >= threshold_ ? stretch.cautiousScore : stretch.score;
+        hole.p = std::min(hole.p, std::exp(logTests_ - score));
         hole.nodeHours += secondsOf(hole.stretches.back().length()) / 3600;
         if (hole.diagnosis.illness == nullptr && !diagnosis.evidence.empty()) {
             hole.diagnosis = std::move(diagnosis);
@@ -163,8 +182,12 @@ void conclude(Hole& hole, const Trials& trials) {
     std::ranges::sort(hole.lost);
     std::ranges::sort(hole.stretches, {}, &Period::start);
     std::set<std::uint32_t> users;
-    std::ranges::for_each(hole.lost, [&](TrialAt at) { users.insert(trials.all[at].user); });
-    hole.users = trials.knowsUsers ? users.size() : 0;
+    for (const auto at : hole.lost) {
+        if (trials.all[at].namesUser()) {
+            users.insert(trials.all[at].user);
+        }
+    }
+    hole.users = users.size();
     hole.ongoing = std::ranges::none_of(
         trials.on(hole.node), [&](TrialAt at) { return at > hole.lost.back() && !trials.all[at].died(); });
 }

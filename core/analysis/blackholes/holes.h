@@ -34,13 +34,17 @@ struct Doubt {
         /// The nodes ran the same jobs, so the records cannot tell which one kills them.
         tied,
         /// The jobs were one user's.
-        oneUser
+        oneUser,
+        /// The jobs name no user, and may have been one user's.
+        maybeOneUser
     };
     Kind kind = Kind::tied;
     std::vector<NodeId> nodes;
     Period period;
     std::vector<TrialAt> lost;
     std::uint32_t user = 0;
+    /// For maybeOneUser: the jobs that ran on the node all through the period, and completed.
+    std::size_t ranThrough = 0;
 };
 
 /// How one node's jobs fared over the whole case.
@@ -68,8 +72,8 @@ struct Holes {
 
 using Detected = std::shared_ptr<const Holes>;
 
-/// The jobs alone convict. The signs name the illness, and choose between nodes that the jobs cannot tell
-/// apart.
+/// The jobs convict. The signs name the illness, and decide what the jobs leave open: which of some nodes
+/// killed them, and whether jobs that name no user were one user's.
 Holes detect(Tried trials, const health::Signs& signs, const Settings& settings);
 
 } // namespace faultline::blackholes

@@ -1,5 +1,7 @@
 #include "core/analysis/blackholes/scan.h"
 
+#include "core/analysis/blackholes/submitters.h"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -31,6 +33,7 @@ double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
     const auto& all = trials_->all;
     std::vector<NodeId> asked;
     std::set<std::uint32_t> usersHit;
+    bool hitUnnamed = false;
     std::size_t died = 0;
     for (std::size_t step = 2; step < 2 * farthest && asked.size() < witnesses; ++step) {
         // Before the first trial, it wraps round to beyond the last.
@@ -47,11 +50,11 @@ double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
             if (all[other].end >= least) {
                 ++died;
                 usersHit.insert(all[other].user);
+                hitUnnamed = hitUnnamed || !all[other].namesUser();
             }
         }
     }
-    const bool widespread =
-        died >= 4 && died * 3 >= asked.size() * 2 && (usersHit.size() >= 2 || !trials_->knowsUsers);
+    const bool widespread = died >= 4 && died * 3 >= asked.size() * 2 && (usersHit.size() >= 2 || hitUnnamed);
     return widespread ? static_cast<double>(died) / static_cast<double>(asked.size()) : 0;
 }
 
@@ -114,7 +117,31 @@ Stretch Scanner::describe(NodeId node, Trial::End least, std::span<const Step> s
         stretch.scoreOfUser.emplace_back(score, user);
     }
     std::ranges::sort(stretch.scoreOfUser, std::greater());
+    stretch.cautiousScore = stretch.score;
+    if (!std::ranges::all_of(stretch.deaths, [&](TrialAt at) { return trials_->all[at].namesUser(); })) {
+        allowForUnnamedUsers(stretch, steps.subspan(run.first, run.last + 1 - run.first));
+    }
     return stretch;
+}
+
+void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps) const {
+    const auto& all = trials_->all;
+    const auto tries = earlierTries(*trials_, stretch.deaths);
+    std::vector<Step> cautious(steps.begin(), steps.end());
+    std::size_t death = 0;
+    for (auto& step : cautious) {
+        if (step.chance > 0) {
+            step.chance = std::max(step.chance, chanceAfterDeaths(tries[death++]));
+        }
+    }
+    stretch.ranThrough =
+        static_cast<std::size_t>(std::ranges::count_if(trials_->on(stretch.node), [&](TrialAt at) {
+            return at < stretch.deaths.front() &&
+                   all[at].period.end > all[stretch.deaths.back()].period.end &&
+                   all[at].job->state == "COMPLETED";
+        }));
+    const auto run = bestRun(cautious);
+    stretch.cautiousScore = run.score + (static_cast<double>(stretch.ranThrough) * logRatio(0, run.kills));
 }
 
 double Scanner::bound(NodeId node) {

@@ -18,6 +18,12 @@ struct Stretch {
     double expected = 0;
     /// Each user's part of the score, the greatest first.
     std::vector<std::pair<double, std::uint32_t>> scoreOfUser;
+    /// The score if the deaths that name no user are one user's tries wherever they may be, and less what the
+    /// jobs that ran through say for the node. With every user named, it is `score`.
+    double cautiousScore = 0;
+    /// The jobs that started before its first death and completed after its last. They are counted only if
+    /// some death names no user.
+    std::size_t ranThrough = 0;
 };
 
 /// The ways of killing that are tried on each node. The threshold allows for them.
@@ -53,6 +59,7 @@ private:
     double deathsAround(TrialAt at, NodeId node, Trial::End least) const;
     static Run bestRun(std::span<const Step> steps);
     Stretch describe(NodeId node, Trial::End least, std::span<const Step> steps, const Run& run) const;
+    void allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps) const;
 
     const Trials* trials_;
     Expectation expectation_;

@@ -1,5 +1,6 @@
 #include "core/analysis/blackholes/trials.h"
 
+#include "core/analysis/blackholes/submitters.h"
 #include "core/model/settings/health.h"
 
 #include <algorithm>
@@ -112,6 +113,7 @@ Trials trialsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settin
         }
     }
     countStreaks(trials);
+    markBatches(trials.all);
     indexByNode(trials);
     return trials;
 }
@@ -159,7 +161,8 @@ double Expectation::usualChance(const Trial& trial, Trial::End least) const {
 }
 
 double Expectation::chance(const Trial& trial, Trial::End least) const {
-    double chance = std::max(usualChance(trial, least), trial.streak / (trial.streak + 1.0));
+    double chance =
+        std::max(usualChance(trial, least), chanceAfterDeaths(trial.namesUser() ? trial.streak : 0));
     if (trial.array != Trial::noArray) {
         chance =
             std::max(chance, ofArray_[trial.array].of(least) / (ofArray_[trial.array].all + trial.weight));

@@ -12,6 +12,7 @@ namespace faultline::blackholes {
 struct Trial {
     enum class End : std::uint8_t { lived, diedLate, diedQuickly };
     static constexpr std::uint32_t noArray = UINT32_MAX;
+    static constexpr std::uint32_t noBatch = 0;
 
     const Job* job = nullptr;
     Period period;
@@ -19,6 +20,8 @@ struct Trial {
     std::uint32_t user = 0;
     std::uint32_t queue = 0;
     std::uint32_t array = noArray;
+    /// Jobs that name no user share it if they were submitted together.
+    std::uint32_t batch = noBatch;
     /// How many of this user's jobs had just died in a row when it started.
     std::uint32_t streak = 0;
     /// The tasks of an array weigh 1 together.
@@ -26,6 +29,7 @@ struct Trial {
     End end = End::lived;
 
     bool died() const { return end != End::lived; }
+    bool namesUser() const { return !job->user.empty(); }
 };
 
 /// A place in Trials::all.
@@ -66,6 +70,12 @@ struct Trials {
 using Tried = std::shared_ptr<const Trials>;
 
 Trials trialsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settings);
+
+/// The chance that a job dies after so many of its user's have died in a row, by Laplace's rule of
+/// succession.
+inline double chanceAfterDeaths(std::size_t deaths) {
+    return static_cast<double>(deaths) / static_cast<double>(deaths + 1);
+}
 
 /// The chance that a job would have died on any other node: from its user's, its queue's and its array's jobs
 /// elsewhere. It is made for one node after another, and for one thread.

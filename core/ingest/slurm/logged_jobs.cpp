@@ -62,6 +62,10 @@ const Job* LoggedJobs::read(Time time, std::string_view message, LineNumber line
     if (contains(mention.before, "submit_batch_job")) {
         submitted_[mention.id] = time;
     } else if (contains(mention.before, "Allocate Job") || contains(mention.before, "allocate_resources")) {
+        // srun and salloc have no line of submission: their request is it.
+        if (contains(mention.before, "allocate_resources")) {
+            submitted_.try_emplace(mention.id, time);
+        }
         return start(mention, valueOf(mention.after, "NodeList"), valueOf(mention.after, "Partition"));
     } else if (contains(mention.before, "Started Job")) {
         return start(mention, wordAfter(mention.after, " on "), wordAfter(mention.after, " in "));
