@@ -21,12 +21,16 @@ telemetry::Framed TelemetryAnswers::frame(const Question& question) {
     return frame(question, question.settings.text(setting::telemetryLevel));
 }
 
-telemetry::Framed TelemetryAnswers::frame(const Question& question, std::string_view level) {
-    const auto readings = readings_.get(question.snapshot, [&] {
+telemetry::Loaded TelemetryAnswers::readingsOf(const Question& question) {
+    return readings_.get(question.snapshot, [&] {
         return std::make_shared<const telemetry::Readings>(
             telemetry::gather(question.snapshot, question.settings.text(setting::topologyPattern),
                               [&](const Sensor& sensor) { return inquiry_->file().samples(sensor); }));
     });
+}
+
+telemetry::Framed TelemetryAnswers::frame(const Question& question, std::string_view level) {
+    const auto readings = readingsOf(question);
     const auto outages = inquiry_->outages(question);
     const auto settings = telemetry::frameSettings(question.settings);
     const auto shelf =
@@ -116,6 +120,11 @@ std::shared_ptr<const std::vector<telemetry::Oddity>> TelemetryAnswers::oddities
                 ? std::vector<telemetry::Oddity>()
                 : telemetry::odditiesIn(*peers(whole, Progress())));
     });
+}
+
+std::vector<telemetry::StuckSensor> TelemetryAnswers::stuckSensors(const Question& question) {
+    return question.snapshot->records().telemetry.empty() ? std::vector<telemetry::StuckSensor>()
+                                                          : readingsOf(question)->stuck;
 }
 
 bool TelemetryAnswers::hasOdditiesAtHand(const Question& question) {

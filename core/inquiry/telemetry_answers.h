@@ -29,6 +29,8 @@ public:
     /// The GPUs, nodes and other components that run hot or draw odd power, over the whole case and whatever
     /// level is chosen.
     std::shared_ptr<const std::vector<telemetry::Oddity>> oddities(const Question& question);
+    /// Of the whole case. It answers at once after oddities().
+    std::vector<telemetry::StuckSensor> stuckSensors(const Question& question);
     /// Whether oddities() would answer in a moment.
     bool hasOdditiesAtHand(const Question& question);
 
@@ -40,6 +42,7 @@ private:
     };
     using Frames = std::vector<telemetry::Framed>;
 
+    telemetry::Loaded readingsOf(const Question& question);
     Frames framesOfPeers(const Question& question, bool withGpus);
 
     Inquiry* inquiry_;

@@ -118,7 +118,8 @@ public:
         if (compared->empty()) {
             sheet_->figures = {telemetry::absent("Peers",
                                                  "No power or temperature is measured on five components "
-                                                 "of this level in the selection")};
+                                                 "of this level and of like hardware in the selection")};
+            sheet_->table = telemetry::stuckSensorTable(*frame_);
             return;
         }
         const auto at = chooseMetric();

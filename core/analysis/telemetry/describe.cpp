@@ -110,11 +110,11 @@ Section describe(const Findings& findings, std::size_t mostRows) {
     Section section{"Telemetry", {summaryOf(findings)}};
     std::ranges::copy(headlines(findings), std::back_inserter(section.blocks));
     std::ranges::copy(frame->remarks, std::back_inserter(section.blocks));
-    for (const auto& table :
-         {signalTable(frame),
-          correlationTable(findings.correlations, findings.lags, findings.alpha)
-              .pick(strongestFirst(*findings.correlations, findings.alpha)),
-          peerTable(findings.peers), courseTable(findings.courses), queueTable(*frame), eventTable(*frame)}) {
+    for (const auto& table : {signalTable(frame),
+                              correlationTable(findings.correlations, findings.lags, findings.alpha)
+                                  .pick(strongestFirst(*findings.correlations, findings.alpha)),
+                              peerTable(findings.peers), stuckSensorTable(*frame),
+                              courseTable(findings.courses), queueTable(*frame), eventTable(*frame)}) {
         addFirstRows(section, table, mostRows);
     }
     return section;
@@ -162,6 +162,7 @@ Value::Record toValue(const Findings& findings) {
         {"correlations", correlationTable(findings.correlations, findings.lags, findings.alpha).records()},
         {"lags", std::move(lags)},
         {"unlike_peers", peerTable(findings.peers).records()},
+        {"stuck_sensors", stuckSensorTable(*frame).records()},
         {"before_failures", courseTable(findings.courses).records()},
         {"queues", queueTable(*frame).records()},
         {"events", eventTable(*frame).records()},

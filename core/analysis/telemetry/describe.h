@@ -32,8 +32,9 @@ Table correlationTable(const Correlated& correlations, std::span<const Lagged> l
 /// One pair's r within each member.
 Table memberTable(const Framed& frame, SignalPair pair);
 Table pairTable(const Paired& paired);
-/// Every member of one comparison or, with none named, those of all that stand out.
+/// Every member of one comparison, after its stuck sensors or, with none named, those of all that stand out.
 Table peerTable(const Compared& peers, std::optional<std::size_t> comparison = std::nullopt);
+Table stuckSensorTable(const Frame& frame);
 Table courseTable(const Courses& courses);
 Table queueTable(const Frame& frame);
 Table eventTable(const Frame& frame);

@@ -216,7 +216,7 @@ Figure peerFigure(const Comparison& comparison) {
             signal.unit.empty() ? "Above peers" : "Above peers (" + signal.unit + ")");
     chart.guides = {{.label = "peers", .along = Guide::Along::y, .dashed = true}};
     return {fmt::format("{} of {}, {}", signal.name, counted(comparison.standings.size(), frame.noun()),
-                        comparison.load ? "at like load" : "under unknown load"),
+                        comparison.load ? "at like load" : "whatever their load"),
             std::move(chart),
             {{Tone::warning, "stands out"}},
             [comparison](std::uint32_t key) -> Phrase {

@@ -168,6 +168,7 @@ Frame frameOf(Loaded readings, failures::Detected outages, const Scope& scope, c
     }
     frame.remarks = frame.readings->remarks;
     addSensors(frame, Roster(frame), settings);
+    addStuckSensors(frame);
     addWorkload(frame);
     addEvents(frame);
     if (frame.metrics.empty()) {

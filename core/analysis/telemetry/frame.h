@@ -66,6 +66,8 @@ struct Frame {
     std::vector<std::vector<std::uint32_t>> membersOfNode;
     /// Sensors, workload and then events. Each has a member, and data in the selection.
     std::vector<Signal> metrics;
+    /// Those of the selected components and time.
+    std::vector<StuckSensor> stuck;
     std::vector<Remark> remarks;
     /// Why there are no metrics; empty if there are.
     std::string absence;

@@ -21,6 +21,7 @@ private:
 };
 
 void addSensors(Frame& frame, const Roster& roster, const Settings& settings);
+void addStuckSensors(Frame& frame);
 void addWorkload(Frame& frame);
 void addEvents(Frame& frame);
 /// Once the step is known.

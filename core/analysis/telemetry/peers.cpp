@@ -1,6 +1,7 @@
 #include "core/analysis/telemetry/peers.h"
 
 #include "core/analysis/telemetry/frame_steps.h"
+#include "core/analysis/telemetry/peer_kinds.h"
 #include "core/model/number.h"
 #include "core/model/parallel.h"
 #include "core/model/settings/telemetry.h"
@@ -17,12 +18,18 @@
 namespace faultline::telemetry {
 namespace {
 
-constexpr std::size_t leastPeers = 5;
 /// One dump of each node catches each in another moment of its work.
 constexpr std::size_t leastBinsToStandOut = 5;
 
 /// A load, and the value under it.
 using Observation = std::pair<double, double>;
+
+/// The air or water that comes in, which the component's own work does not warm.
+bool isOfIntake(const Signal& signal) {
+    static const auto intakeWords = words("inlet intake ambient");
+    return signal.is(SensorKind::temperature) &&
+           std::ranges::find_first_of(intakeWords, wordsOfName(signal.name)) != intakeWords.end();
+}
 
 /// How well `load` tells what drives `metric`; 0 if it does not.
 int fitnessAsLoad(const Signal& metric, const Signal& load) {
@@ -35,8 +42,11 @@ int fitnessAsLoad(const Signal& metric, const Signal& load) {
         metric.covered.start > load.covered.end + std::chrono::minutes(5)) {
         return 0;
     }
-    const bool ofOtherParts = std::ranges::any_of(words("mem disk swap io net enc dec fan"),
-                                                  [&](auto part) { return mentions(load, part); });
+    // The power of memory follows a program's traffic, which no utilisation tells.
+    if (isOfIntake(metric) || (metric.is(SensorKind::power) && isOfOtherParts(metric.name))) {
+        return 0;
+    }
+    const bool ofOtherParts = isOfOtherParts(load.name);
     const int kinship = mentions(metric, "cpu") == mentions(load, "cpu") ? 1 : 0;
     if (load.is(SensorKind::load) && !ofOtherParts) {
         const bool ofGpu = mentions(load, "gpu") && !mentions(metric, "cpu");
@@ -57,8 +67,24 @@ std::optional<std::size_t> loadFor(const Frame& frame, std::size_t signal, const
     return fitness(*best) > 0 ? std::optional<std::size_t>(best - frame.metrics.begin()) : std::nullopt;
 }
 
-/// By member. A sum counts only where all its sensors report, or a silent one would look like thrift.
-std::vector<std::vector<Observation>> observe(const Comparison& comparison) {
+/// Makes gaps of the bins in which one of the member's sensors was stuck.
+void dropStuckBins(Binned& values, const Signal& signal, std::size_t member, const Bins& bins) {
+    if (!signal.channels) {
+        return;
+    }
+    for (const auto* channel : (*signal.channels)[member]) {
+        if (const auto stuck = channel->stuck ? std::optional(bins.clip(*channel->stuck)) : std::nullopt;
+            stuck && stuck->start <= stuck->end) {
+            const auto first = bins.of(stuck->start);
+            std::ranges::fill(std::span(values).subspan(first, bins.of(stuck->end) + 1 - first), stats::gap);
+        }
+    }
+}
+
+/// For each of `members`. A sum counts only where all its sensors report, or a silent one would look like
+/// thrift.
+std::vector<std::vector<Observation>> observe(const Comparison& comparison,
+                                              std::span<const std::size_t> members) {
     constexpr std::int64_t mostObservations = 4'000'000;
     const auto& frame = *comparison.frame;
     const auto& signal = frame.metrics[comparison.signal];
@@ -67,17 +93,20 @@ std::vector<std::vector<Observation>> observe(const Comparison& comparison) {
     auto step = signal.stepWithoutHoles(least > frame.step ? roundStep(least) : frame.step);
     step = comparison.load ? frame.metrics[*comparison.load].stepWithoutHoles(step) : step;
     const auto bins = Bins::over(signal.covered, step);
-    std::vector<std::vector<Observation>> found(frame.members.size());
-    for (std::size_t member = 0; member < found.size(); ++member) {
-        if (!signal.has[member]) {
-            continue;
+    std::vector<std::vector<Observation>> found(members.size());
+    for (std::size_t at = 0; at < members.size(); ++at) {
+        const auto member = members[at];
+        auto values = completeSeries(signal, member, bins);
+        dropStuckBins(values, signal, member, bins);
+        if (comparison.load) {
+            dropStuckBins(values, frame.metrics[*comparison.load], member, bins);
         }
-        const auto values = completeSeries(signal, member, bins);
         const auto loads =
             comparison.load ? frame.series(*comparison.load, member, bins) : Binned(bins.count);
         for (std::size_t bin = 0; bin < bins.count; ++bin) {
-            if (!stats::isGap(values[bin] + loads[bin])) {
-                found[member].emplace_back(loads[bin], values[bin]);
+            // A component that reads 0 is switched off.
+            if (!stats::isGap(values[bin] + loads[bin]) && values[bin] != 0) {
+                found[at].emplace_back(loads[bin], values[bin]);
             }
         }
     }
@@ -162,34 +191,104 @@ Comparison::Standing standingOn(const std::vector<Observation>& curve, std::span
     return standing;
 }
 
-void compare(Comparison& comparison, const Settings& settings) {
+/// Adds how one component stood in each of some stretches of its bins.
+void addStretches(std::vector<Comparison::Standing>& stretches, const std::vector<Observation>& curve,
+                  std::span<const Observation> own) {
+    constexpr std::size_t mostStretches = 12;
+    const auto length = std::max(leastBinsToStandOut, own.size() / mostStretches);
+    for (std::size_t first = 0; first + length <= own.size(); first += length) {
+        if (const auto stretch = standingOn(curve, own.subspan(first, length)); stretch.bins > 0) {
+            stretches.push_back(stretch);
+        }
+    }
+}
+
+/// At one utilisation, two programs may differ in power by a quarter. So a component is odd only if ordinary
+/// peers near its load are as far off in under a hundredth of their stretches.
+bool isWithinOrdinaryPower(const Comparison::Standing& standing, const std::vector<Observation>& curve,
+                           std::span<const Comparison::Standing> ordinaryStretches) {
+    const double loads = curve.back().first - curve.front().first;
+    const double slope = loads > 0 ? (curve.back().second - curve.front().second) / loads : 0;
+    std::size_t nearby = 0;
+    std::size_t asFarOff = 0;
+    for (const auto& stretch : ordinaryStretches) {
+        if (std::abs(stretch.load - standing.load) <= loads / 20) {
+            ++nearby;
+            // The curve jumps where another program becomes the commonest, so its mean slope carries the
+            // peer's power to this load.
+            const double power = stretch.expected + stretch.offset + (slope * (standing.load - stretch.load));
+            asFarOff += (power - standing.expected) / standing.offset >= 0.9 ? 1 : 0;
+        }
+    }
+    return asFarOff >= 2 && asFarOff * 100 >= nearby;
+}
+
+/// In a very even fleet, a score alone would flag a tenth of a degree.
+bool matters(const Comparison& comparison, const Comparison::Standing& standing, const Settings& settings) {
     const auto& signal = comparison.frame->metrics[comparison.signal];
-    const auto observations = observe(comparison);
-    comparison.curve = curveOf(observations);
+    if (signal.is(SensorKind::temperature)) {
+        return standing.offset >= settings.number(setting::leastHeat) *
+                                      changeOfUnit("°C", signal.unit).value_or(UnitChange()).factor;
+    }
+    return comparison.load && std::abs(standing.offset) * 100 >=
+                                  settings.number(setting::leastPowerShare) * std::abs(standing.expected);
+}
+
+/// Adds the standings of one group of like hardware.
+void compareGroup(Comparison& comparison, std::span<const std::size_t> members, const Settings& settings) {
+    const auto observations = observe(comparison, members);
+    const auto curve = curveOf(observations);
+    std::vector<Comparison::Standing> standings;
     std::vector<double> offsets;
-    for (std::size_t member = 0; !comparison.curve.empty() && member < observations.size(); ++member) {
-        if (const auto standing = standingOn(comparison.curve, observations[member]); standing.bins > 0) {
-            comparison.standings.emplace_back(standing).member = member;
+    for (std::size_t at = 0; !curve.empty() && at < members.size(); ++at) {
+        if (const auto standing = standingOn(curve, observations[at]); standing.bins > 0) {
+            standings.emplace_back(standing).member = at;
             offsets.push_back(standing.offset);
         }
     }
     const auto summary = stats::summarise(offsets);
-    const double degrees =
-        settings.number(setting::leastHeat) * changeOfUnit("°C", signal.unit).value_or(UnitChange()).factor;
-    for (auto& standing : comparison.standings) {
+    const bool judgesPower =
+        comparison.load && comparison.frame->metrics[comparison.signal].is(SensorKind::power);
+    std::vector<Comparison::Standing> ordinaryStretches;
+    for (auto& standing : standings) {
         standing.z = summary->modifiedZ(standing.offset);
-        // In a very even fleet, a score alone would flag a tenth of a degree.
-        const bool matters = signal.is(SensorKind::temperature)
-                                 ? standing.offset >= degrees
-                                 : comparison.load && std::abs(standing.offset) * 100 >=
-                                                          settings.number(setting::leastPowerShare) *
-                                                              std::abs(standing.expected);
-        standing.standsOut = standing.bins >= leastBinsToStandOut && matters &&
+        standing.standsOut = standing.bins >= leastBinsToStandOut &&
+                             matters(comparison, standing, settings) &&
                              std::abs(standing.z.value_or(0)) > settings.number(setting::peerLine);
+        if (judgesPower && !standing.standsOut) {
+            addStretches(ordinaryStretches, curve, observations[standing.member]);
+        }
+    }
+    for (auto& standing : standings) {
+        standing.standsOut = standing.standsOut && !isWithinOrdinaryPower(standing, curve, ordinaryStretches);
+        standing.member = members[standing.member];
+        comparison.standings.push_back(standing);
+    }
+}
+
+void compare(Comparison& comparison, const Settings& settings) {
+    for (const auto& members :
+         peerGroupsOf(*comparison.frame, comparison.frame->metrics[comparison.signal])) {
+        compareGroup(comparison, members, settings);
     }
     std::ranges::stable_sort(comparison.standings, std::greater(), [](const auto& standing) {
         return std::pair(standing.standsOut, std::abs(standing.offset));
     });
+}
+
+/// "runs 11.8 °C hotter", "draws 13% less power".
+std::string differenceOf(const Signal& signal, const Comparison::Standing& standing) {
+    const auto size = formatNumber(std::abs(standing.offset), decimalsFor(std::abs(standing.offset), 3));
+    if (signal.is(SensorKind::temperature)) {
+        const auto degrees = size + " " + (signal.unit.empty() ? "degrees" : signal.unit);
+        return isOfIntake(signal) ? "has an intake " + degrees + " warmer" : "runs " + degrees + " hotter";
+    }
+    const auto* direction = standing.offset > 0 ? "more" : "less";
+    if (signal.unit.empty() && standing.expected != 0) {
+        return fmt::format("draws {:.0f}% {} power", 100 * std::abs(standing.offset / standing.expected),
+                           direction);
+    }
+    return fmt::format("draws {} {}", signal.unit.empty() ? size : size + " " + signal.unit, direction);
 }
 
 Oddity oddityOf(const Comparison& comparison, const Comparison::Standing& standing) {
@@ -201,7 +300,7 @@ Oddity oddityOf(const Comparison& comparison, const Comparison::Standing& standi
                   .metric = signal.name,
                   .offset = standing.offset,
                   .z = standing.z.value_or(0),
-                  .underLikeLoad = comparison.load.has_value(),
+                  .underLikeLoad = comparison.load.has_value() || isOfIntake(signal),
                   .sentence = member.name,
                   .evidence = (*signal.channels)[standing.member][0]->evidence};
     if (member.ref.kind == Ref::Kind::node) {
@@ -209,18 +308,13 @@ Oddity oddityOf(const Comparison& comparison, const Comparison::Standing& standi
         const auto host = frame.snapshot().host(*oddity.node);
         oddity.sentence = Phrase(host) + member.name.substr(host.name.size());
     }
-    const auto amount = formatNumber(std::abs(standing.offset), decimalsFor(std::abs(standing.offset), 3)) +
-                        (signal.unit.empty() ? "" : " " + signal.unit);
     if (signal.is(SensorKind::temperature)) {
         oddity.kind = Oddity::Kind::hot;
-        oddity.sentence += fmt::format(" runs {} hotter", amount);
-    } else {
-        oddity.sentence += fmt::format(" draws {} {}", amount, standing.offset > 0 ? "more" : "less");
     }
-    oddity.sentence += fmt::format(" than its peers{} ({}).",
-                                   comparison.load ? " at like " + frame.metrics[*comparison.load].name
-                                                   : ", under unknown load",
-                                   signal.name);
+    const auto* withoutLoad = isOfIntake(signal) ? "" : ", under unknown load";
+    oddity.sentence += fmt::format(
+        " {} than its peers{} ({}).", differenceOf(signal, standing),
+        comparison.load ? " at like " + frame.metrics[*comparison.load].name : withoutLoad, signal.name);
     return oddity;
 }
 

@@ -16,20 +16,18 @@ struct Comparison {
         double expected = 0;
         /// How far it lies above that, without the tenth of its bins at either extreme.
         double offset = 0;
-        /// The modified z of its offset among all of them.
+        /// The modified z of its offset among those of like hardware.
         std::optional<double> z;
         bool standsOut = false;
     };
 
     Framed frame;
     std::size_t signal = 0;
-    /// Absent where nothing tells of load. Then temperatures are compared as they are, and power is not
-    /// judged.
+    /// Absent where nothing tells of the load that drives it. Then temperatures are compared as they are, and
+    /// power is not judged.
     std::optional<std::size_t> load;
     /// Those that stand out first, and then by the size of the offset.
     std::vector<Standing> standings;
-    /// What the peers read at each of some loads, in order.
-    std::vector<std::pair<double, double>> curve;
 };
 using Compared = std::shared_ptr<const std::vector<Comparison>>;
 

@@ -126,6 +126,14 @@ void Channel::assign(Samples read) {
     values = std::move(read.values);
 }
 
+bool isOfOtherParts(std::string_view metric) {
+    static const auto parts = words("mem dram dimm disk swap io net enc dec fan");
+    return std::ranges::any_of(wordsOfName(metric), [](const std::string& word) {
+        return word != "enclosure" &&
+               std::ranges::any_of(parts, [&](auto part) { return word.starts_with(part); });
+    });
+}
+
 Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view pattern,
                 const std::function<Samples(const Sensor&)>& samplesOf) {
     auto sites = placeSites(*snapshot, pattern);
@@ -160,6 +168,7 @@ Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view patte
         };
         return rank(a) != rank(b) ? rank(a) < rank(b) : naturalLess(a.name, b.name);
     });
+    findStuckSensors(readings);
     return readings;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/telemetry/sites.h"
+#include "core/analysis/telemetry/stuck_sensors.h"
 #include "core/model/period.h"
 #include "core/model/sensor_names.h"
 
@@ -31,6 +32,8 @@ struct Channel {
     double least = 0;
     double greatest = 0;
     double total = 0;
+    /// When its readings were not to be believed.
+    std::optional<Period> stuck;
 
     /// Takes samples in any order; there must be one.
     void assign(Samples read);
@@ -54,12 +57,17 @@ struct Readings {
     /// By kind, and within a kind the commonest first.
     std::vector<Gauge> gauges;
     std::vector<Remark> remarks;
+    /// In the order of the gauges and their channels.
+    std::vector<StuckSensor> stuck;
 };
 using Loaded = std::shared_ptr<const Readings>;
 
 /// `samplesOf` is called from several threads. `pattern` is the setting topology.pattern.
 Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view pattern,
                 const std::function<Samples(const Sensor&)>& samplesOf);
+
+/// It is a metric of memory, disks, fans or the like, which do not follow the load of CPUs and GPUs.
+bool isOfOtherParts(std::string_view metric);
 
 /// Adds the power of whatever gives volts and amps at the same moments, and no such power itself.
 void derivePower(Readings& readings);

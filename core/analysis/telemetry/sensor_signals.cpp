@@ -189,6 +189,19 @@ void addSensors(Frame& frame, const Roster& roster, const Settings& settings) {
     }
 }
 
+void addStuckSensors(Frame& frame) {
+    const ScopeFilter filter(frame.scope, frame.snapshot());
+    std::ranges::copy_if(frame.readings->stuck, std::back_inserter(frame.stuck),
+                         [&](const StuckSensor& sensor) {
+                             return (sensor.node ? filter.has(*sensor.node) : filter.hasEveryNode()) &&
+                                    frame.selected(sensor.period);
+                         });
+    if (!frame.stuck.empty()) {
+        frame.remarks.push_back(
+            {Tone::notice, sentenceOf(frame.stuck) + " Such readings are not compared with peers."});
+    }
+}
+
 void tellOfPartialSums(Frame& frame, const Settings& settings) {
     constexpr std::size_t mostNamed = 3;
     std::vector<Phrase> affected;

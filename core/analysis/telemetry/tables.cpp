@@ -25,6 +25,10 @@ Value medianOrNull(std::vector<double> values) {
     return values.empty() ? Value() : Value(stats::median(std::move(values)));
 }
 
+Ref refOfSensor(const StuckSensor& sensor) {
+    return sensor.node ? Ref(*sensor.node) : Ref();
+}
+
 /// Sets how the columns with these keys are shown.
 Table styled(Table table, std::string_view keys, int decimals, Audience audience = Audience::everyone) {
     for (auto& column : table.columns) {
@@ -204,6 +208,14 @@ Table peerTable(const Compared& peers, std::optional<std::size_t> comparison) {
         const auto& each = (*peers)[at];
         const auto& frame = *each.frame;
         const auto& signal = frame.metrics[each.signal];
+        for (const auto& sensor : frame.stuck) {
+            if (comparison == at && sensor.metric == signal.name) {
+                rows.push_back({sensor.component, frame.level, signal.name,
+                                Term{"stuck_sensor", "Stuck sensor", Tone::notice}, Value(), sensor.usual,
+                                textOrNull(signal.unit), Value(), Value(), Value()});
+                refs.push_back(refOfSensor(sensor));
+            }
+        }
         for (const auto& standing : each.standings) {
             if (comparison ? comparison != at : !standing.standsOut) {
                 continue;
@@ -232,6 +244,35 @@ Table peerTable(const Compared& peers, std::optional<std::size_t> comparison) {
                          std::move(rows), 1);
     table.ref = [refs](std::size_t row) { return refs[row]; };
     return styled(std::move(table), comparison ? "level metric load" : "level", 0, Audience::programs);
+}
+
+Table stuckSensorTable(const Frame& frame) {
+    constexpr std::array<Term, 3> kinds = {{{"constant", "One value", Tone::notice},
+                                            {"zero", "Zero", Tone::notice},
+                                            {"impossible", "Impossible", Tone::notice}}};
+    std::vector<Value::List> rows;
+    std::vector<Ref> refs;
+    for (const auto& sensor : frame.stuck) {
+        rows.push_back({sensor.component, sensor.metric, kinds.at(indexOf(sensor.kind)), sensor.value,
+                        sensor.usual, textOrNull(sensor.unit), sensor.badReadings, sensor.readings,
+                        sensor.period.start, sensor.period.end, frame.snapshot().cite(sensor.evidence)});
+        refs.push_back(refOfSensor(sensor));
+    }
+    auto table = tableOf("Stuck sensors",
+                         {{"component", "Component"},
+                          {"metric", "Metric"},
+                          {"kind", "Reads"},
+                          {"value", "Value"},
+                          {"usual", "Like sensors"},
+                          {"unit", "Unit"},
+                          {"bad_readings", "Readings"},
+                          {"readings", "Of"},
+                          {"since", "Since"},
+                          {"until", "Until"},
+                          {"evidence", "Evidence"}},
+                         std::move(rows), 1);
+    table.ref = [refs](std::size_t row) { return refs[row]; };
+    return styled(std::move(table), "until evidence", 0, Audience::programs);
 }
 
 Table courseTable(const Courses& courses) {

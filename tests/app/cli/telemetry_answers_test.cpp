@@ -61,6 +61,10 @@ private slots:
         QCOMPARE(found["metrics"].items().size(), 5U);
         VERIFY_NEAR(entryOf(found["metrics"], "metric", "mem_usage")["sensors"], 240, 0);
         VERIFY_NEAR(pairOf(found["correlations"], "power", "cpu_usage")["r"], 0.585, 0.0005);
+        // Its constant sensors are those of idle memory, and of processors at their cap of 800.
+        QVERIFY(found["stuck_sensors"].items().empty());
+        // It draws 427 at 59% load, as do dozens of nodes at 55%.
+        QVERIFY(entryOf(found["unlike_peers"], "component", "cpu-24-54").isNull());
     }
 
     void quanahsBlankRowsStayGaps() {
@@ -69,6 +73,10 @@ private slots:
         QCOMPARE(found["metrics"].items().size(), 10U);
         // Of 149 rows, 74 are blank and one is cut.
         VERIFY_NEAR(pairOf(found["correlations"], "Power_Usage", "CPU1_Temp")["n"], 74, 0);
+        // Every reading of its power is 0.
+        QCOMPARE(found["stuck_sensors"].items().size(), 1U);
+        COMPARE_TEXT(entryOf(found["stuck_sensors"], "component", "10.101.2.54")["kind"].text(), "zero");
+        QVERIFY(entryOf(found["unlike_peers"], "component", "10.101.2.54").isNull());
     }
 
     void harvardsDumpsAndNvidiasCsvAreRead() {
