@@ -60,7 +60,7 @@ inline constexpr Setting method{.key = "outliers.method",
                                 .fallback = "auto",
                                 .choices = "auto|z|mad|both",
                                 .help = "Which scores flag. auto uses z, and also MAD for a fleet under 10 "
-                                        "or with a value past the GHR line."};
+                                        "or with a gross outlier."};
 inline constexpr Setting subject{.key = "outliers.by",
                                  .label = "Compare",
                                  .type = choice,

@@ -3,9 +3,9 @@
 #include "core/model/text.h"
 #include "core/report/actions.h"
 #include "tests/support/failing_cluster.h"
+#include "tests/support/fault_samples.h"
 #include "tests/support/job_history.h"
 #include "tests/support/samples.h"
-#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 #include <fmt/format.h>
@@ -16,167 +16,277 @@ namespace faultline::testing {
 class VerdictsTest : public QObject {
     Q_OBJECT
 
-    /// 40 nodes at 1,850 and 1,851, but for these.
-    static std::string fleet(const std::map<int, double>& odd = {}) {
-        std::vector<double> values;
-        for (int node = 1; node <= 40; ++node) {
-            values.push_back(odd.contains(node) ? odd.at(node) : 1850 + (node % 2));
+    static std::string underGb300(const Files& files) { return unhealthy(files, {"sku=gb300"}); }
+
+    /// One pdsh transcript of these nodes.
+    static std::string ofEach(std::string_view prefix, int first, int last, const std::string& text) {
+        std::string all;
+        for (int node = first; node <= last; ++node) {
+            all += asPdshPrints(fmt::format("{}{}", prefix, node), text);
         }
-        return gemmTable(values);
+        return all;
     }
 
-    static verdicts::Decided decide(Imported& input,
-                                    const std::vector<std::string>& settings = {"sku=gb300"}) {
-        return answer(input.inquiry, input.ask(settings)).verdicts;
-    }
-
-    /// "n1=drain n2=retest", for all that are not healthy.
-    static std::string unhealthy(const Files& files,
-                                 const std::vector<std::string>& settings = {"sku=gb300"}) {
-        Imported input(files);
-        const auto decided = decide(input, settings);
-        std::vector<std::string> parts;
-        for (const auto& verdict : decided->all) {
-            if (verdict.action() != NodeAction::healthy) {
-                parts.push_back(
-                    fmt::format("{}={}", decided->hostOf(verdict).name, termOf(verdict.action()).key));
-            }
+    static std::string changesIn(const verdicts::Compared& comparison) {
+        const auto rows = verdicts::changeTable(comparison).records();
+        std::string changes;
+        for (const auto& row : rows.items()) {
+            changes += fmt::format("{} {} {}>{}, ", row["node"].text(), row["change"].text(), row["value_before"].text(),
+                                   row["value_after"].text());
         }
-        return join(parts, " ");
-    }
-
-    static std::string xid(const char* day, int number, const char* node = "n3") {
-        return fmt::format("2026-03-{}T10:00:00Z {} kernel: NVRM: Xid (PCI:0000:3b:00): {}, pid=1, x\n", day,
-                           node, number);
+        return changes;
     }
 
 private slots:
     void linesDrainAndWarnAndANameAloneIsNotTested() {
-        COMPARE_TEXT(
-            unhealthy({{"g", fleet({{1, 1700}, {2, 1770}, {3, 0}})}, {"racks.csv", rackTable(1, 41)}}),
-            "n1=drain n2=retest n3=drain n41=not_tested");
+        COMPARE_TEXT(underGb300({{"g", gemmFleet({{1, 1700}, {2, 1770}, {3, 0}})}, {"racks.csv", rackTable(1, 41)}}),
+                     "n1=drain n2=retest n3=drain n41=not_tested");
     }
 
-    void aPeerFlagWithinOnePercentIsOnlyMonitored() {
-        COMPARE_TEXT(unhealthy({{"g", fleet({{1, 1840}})}}), "n1=monitor");
-        COMPARE_TEXT(unhealthy({{"g", fleet({{1, 1825}})}}), "n1=retest");
+    void aPeerFlagCountsOnlyFromTwoPercentUnlessItsLineWasMoved() {
+        COMPARE_TEXT(underGb300({{"g", gemmFleet({{1, 1825}})}}), "");
+        COMPARE_TEXT(underGb300({{"g", gemmFleet({{1, 1805}})}}), "n1=retest");
+        COMPARE_TEXT(unhealthy({{"g", gemmFleet({{1, 1825}})}}, {"outliers.z=-2.5", "outliers.method=z"}), "n1=retest");
+        COMPARE_TEXT(unhealthy({{"g", gemmFleet({{1, 1805}})}}, {"outliers.z=-9", "outliers.method=z"}), "");
+    }
+
+    void aLesserFlagCountsWhenItRecurs() {
+        // From 97 to 103 with a deviation of 2, so 95 is a flag on the page and well within chance.
+        const auto withFirst = [](double first) {
+            std::vector<double> values{first};
+            for (int node = 1; node < 36; ++node) {
+                values.push_back(97.01 + (node % 7));
+            }
+            return metricTable("score", values);
+        };
+        COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(100)}, {"2026-03-08/s", withFirst(94.5)}}), "");
+        COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(94.6)}, {"2026-03-08/s", withFirst(100)}}), "");
+        COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(94.6)}, {"2026-03-08/s", withFirst(94.5)}}), "n1=retest");
     }
 
     void theDrainTierDrainsOnlyOnTheSecondRun() {
-        const auto low = fleet({{1, 1800}});
-        COMPARE_TEXT(unhealthy({{"2026-03-01/g", fleet()}, {"2026-03-08/g", low}}), "n1=retest");
-        COMPARE_TEXT(unhealthy({{"2026-03-01/g", low}, {"2026-03-08/g", low}}), "n1=drain");
+        const auto low = gemmFleet({{1, 1800}});
+        COMPARE_TEXT(underGb300({{"2026-03-01/g", gemmFleet()}, {"2026-03-08/g", low}}), "n1=retest");
+        COMPARE_TEXT(underGb300({{"2026-03-01/g", low}, {"2026-03-08/g", low}}), "n1=drain");
     }
 
-    void aLaterPassClearsOneFaultAndNeverARecurringOne() {
-        const auto bad = fleet({{1, 1600}});
-        COMPARE_TEXT(unhealthy({{"2026-03-01/g", bad}, {"2026-03-08/g", fleet()}}), "");
-        COMPARE_TEXT(unhealthy({{"2026-03-01/g", bad},
-                                {"2026-03-02/g", fleet()},
-                                {"2026-03-03/g", bad},
-                                {"2026-03-08/g", fleet()}}),
+    void aFleetThatGotFasterHadNoFaultBefore() {
+        COMPARE_TEXT(unhealthy({{"2026-03-01/g", gemmTable(std::vector(40, 1700.0), 1700)}, {"2026-03-03/g", gemmFleet()}}), "");
+    }
+
+    void countsOfErrorsAndLastDigitsAreNoSpeeds() {
+        std::vector values(20, 0.0);
+        values[0] = 500;
+        COMPARE_TEXT(unhealthy({{"e", metricTable("crc_errors", values)}}), "n1=monitor");
+        values.assign(20, 0.02);
+        values[0] = 0.03;
+        COMPARE_TEXT(unhealthy({{"l", metricTable("latency_ms", values)}}), "");
+    }
+
+    void jobNumbersOrderRunsAndNoMedianHidesARunPastTheGhrLine() {
+        const auto bad = gemmFleet({{1, 1600}});
+        const auto good = gemmFleet();
+        COMPARE_TEXT(underGb300({{"g.98.out", bad}, {"g.401.out", good}}), "n1=monitor");
+        COMPARE_TEXT(underGb300({{"g.98.out", good}, {"g.401.out", bad}}), "n1=drain");
+        COMPARE_TEXT(underGb300({{"a", good}, {"b", bad}, {"c", gemmFleet({{2, 1852}})}}), "n1=drain");
+    }
+
+    void aGpuThatFailsAgainAfterAPassIsWornOut() {
+        const auto bad = gemmFleet({{1, 1600}});
+        COMPARE_TEXT(underGb300({{"2026-03-01/g", bad}, {"2026-03-08/g", gemmFleet()}}), "n1=monitor");
+        COMPARE_TEXT(underGb300({{"2026-03-01/g", bad}, {"2026-03-02/g", gemmFleet()}, {"2026-03-03/g", bad}, {"2026-03-08/g", gemmFleet()}}),
                      "n1=drain");
-        COMPARE_TEXT(unhealthy({{"2026-03-08/g", fleet()}, {"messages", xid("09", 79)}}), "n3=drain");
-        COMPARE_TEXT(unhealthy({{"2026-03-08/g", fleet()}, {"messages", xid("02", 79)}}), "n3=monitor");
-        COMPARE_TEXT(unhealthy({{"2026-03-08/g", fleet()}, {"messages", xid("02", 79) + xid("04", 79)}}),
-                     "n3=drain");
-    }
-
-    void anApplicationsXidIsNoCharge() {
-        COMPARE_TEXT(unhealthy({{"g", fleet()}, {"messages", xid("09", 13)}}), "");
     }
 
     void aLowRackIsOneFindingAndOnlyItsWorstNodeIsDrained() {
-        const Files files = {{"g", fleet({{1, 1760}, {2, 1761}, {3, 1762}, {4, 1759}, {5, 1600}})},
-                             {"racks.csv", rackTable(8, 5)}};
-        COMPARE_TEXT(unhealthy(files), "n1=monitor n2=monitor n3=monitor n4=monitor n5=drain");
-        Imported input(files);
-        VERIFY_CONTAINS(verdicts::findingsOf(*decide(input)).at(1).remark.text.text(), "r1 is off in GEMM");
+        Imported input({{"g", gemmFleet({{1, 1760}, {2, 1761}, {3, 1762}, {4, 1759}, {5, 1600}})}, {"racks.csv", rackTable(8, 5)}});
+        const auto decided = verdictsOf(input, {"sku=gb300"});
+        COMPARE_TEXT(unhealthyIn(*decided), "n1=monitor n2=monitor n3=monitor n4=monitor n5=drain");
+        VERIFY_CONTAINS(findingsIn(*decided), "r1 is off in GEMM");
     }
 
-    void aFaultOfManyNodesAtOnceDrainsNone() {
+    void aFaultOfManyNodesDrainsThemAllAndIsOneMoreFinding() {
         std::string log;
-        for (int node = 1; node <= 12; ++node) {
-            log += xid("09", 74, fmt::format("n{}", node).c_str());
+        for (int node = 1; node <= 30; ++node) {
+            log += xidLine(9, fmt::format("n{}", node), 74);
         }
-        QVERIFY(!contains(unhealthy({{"g", fleet()}, {"messages", log}}), "drain"));
-        COMPARE_TEXT(unhealthy({{"g", fleet()}, {"messages", xid("09", 74)}}), "n3=drain");
+        Imported input({{"g", gemmFleet()}, {"messages", log}});
+        QCOMPARE(verdictsOf(input)->count(NodeAction::drain), 30U);
+        VERIFY_CONTAINS(findingsIn(*verdictsOf(input)), "“NVLink fault” is open on 30 of 40 nodes");
     }
 
-    void aFaultOfMostNodesOverWeeksDrainsOnlyTheOneThatKeepsHavingIt() {
-        std::string log;
-        for (int day = 1; day <= 28; ++day) {
-            const auto date = fmt::format("{:02}", day);
-            log += xid(date.c_str(), 79, fmt::format("n{}", day).c_str()) + xid(date.c_str(), 79, "n40");
-        }
-        const auto actions = unhealthy({{"g", fleet()}, {"messages", log}});
-        QVERIFY2(actions.ends_with("n28=monitor n40=drain") &&
-                     actions.find("drain") == actions.rfind("drain"),
-                 actions.c_str());
+    void aCheckThatFailsAlikeOnMostNodesIsACommonCauseOfThatCheckAlone() {
+        const auto pcie = dcgmTable({"pcie|Fail", "memory|Pass"});
+        const auto good = dcgmTable({"pcie|Pass", "memory|Pass"});
+        COMPARE_TEXT(unhealthy({{"d", ofEach("n", 1, 3, pcie) + asPdshPrints("n4", dcgmTable({"pcie|Fail", "memory|Fail"})) + ofEach("n", 5, 6, good)}}),
+                     "n1=monitor n2=monitor n3=monitor n4=drain");
+        COMPARE_TEXT(unhealthy({{"d", ofEach("n", 1, 4, pcie) + ofEach("n", 5, 8, good)}}), "n1=drain n2=drain n3=drain n4=drain");
+    }
+
+    void nodesAreComparedWithTheirOwnKind() {
+        const Files::value_type ports{"i", ofEach("gpu", 1, 7, portListing("uuuu")) + ofEach("gpu", 8, 8, portListing("uuu")) + ofEach("login", 1, 2, portListing("u"))};
+        COMPARE_TEXT(unhealthy({ports}), "gpu8=drain");
+        COMPARE_TEXT(underGb300({ports}), "gpu8=drain");
+
+        std::vector<double> scores(12, 100);
+        scores[10] = scores[11] = 60;
+        const Files::value_type results{"s", metricTable("score", scores)};
+        COMPARE_TEXT(unhealthy({results}), "n11=retest n12=retest");
+        COMPARE_TEXT(unhealthy({results, {"q", ofEach("n", 1, 10, gpuListing({"1"}, "", "NVIDIA H100")) + ofEach("n", 11, 12, gpuListing({"2"}, "", "NVIDIA A100"))}}), "");
+    }
+
+    void aPortThatIsDownOnAllLikeNodesIsASpare() {
+        const auto spare = ofEach("n", 1, 4, portListing("uuud"));
+        COMPARE_TEXT(unhealthy({{"i", spare + asPdshPrints("n5", portListing("duud"))}}), "n5=drain");
+        COMPARE_TEXT(unhealthy({{"i", spare + asPdshPrints("n5", portListing("uuuu"))}}), "n1=drain n2=drain n3=drain n4=drain");
+    }
+
+    void aGpuMissingOnHalfTheNodesIsStillMissing() {
+        COMPARE_TEXT(unhealthy({{"q", ofEach("n", 1, 3, gpuListing({"1", "2", "3", "4"})) + ofEach("n", 4, 6, gpuListing({"1", "2", "3"}))}}),
+                     "n4=drain n5=drain n6=drain");
+    }
+
+    void healthySaysWhatItRestsOnAndALackingTestIsNamed() {
+        Imported input({{"g", gemmTable({1850, 1851, 1852})}, {"i", ofEach("n", 1, 4, portListing("uu"))}, {"messages", routineLines(4, 2)}});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n4=not_tested");
+        COMPARE_TEXT(verdictOn(input, "n1")["summary"].text(),
+                     "It passed GEMM and ibstat; it has 3 lines of log on 3 days, the last 2026-03-04.");
+        VERIFY_CONTAINS(verdictOn(input, "n4")["summary"].text(), "no result in GEMM, which its like nodes have");
+        COMPARE_TEXT(unhealthy({{"g", gemmTable({1850})}, {"messages", routineLines(4, 2)}}), "");
     }
 
     void sharingASlowRunWithABadNodeDrainsNobodyElse() {
-        COMPARE_TEXT(unhealthy({{"rack", NcclSample{"n[1-4]", 450}.text()},
-                                {"a", NcclSample{"n[1-2]", 450}.text()},
-                                {"b", NcclSample{"n[1,3]", 450}.text()},
-                                {"c", NcclSample{"n[2-3]"}.text()}}),
+        COMPARE_TEXT(underGb300({{"rack", NcclSample{"n[1-4]", 450}.text()},
+                                 {"a", NcclSample{"n[1-2]", 450}.text()},
+                                 {"b", NcclSample{"n[1,3]", 450}.text()},
+                                 {"c", NcclSample{"n[2-3]"}.text()}}),
                      "n1=drain n4=retest");
     }
 
-    void aBlackHoleIsDrained() {
-        COMPARE_TEXT(unhealthy({{"sacct", JobHistory().kill("n3", 20).text()}}, {}), "n3=drain");
+    void aConvictionByNcclThatALaterRunLiftsStaysInTheHistory() {
+        Imported input({{"2026-03-01/a", NcclSample{"n[1-2]", 450}.text()},
+                        {"2026-03-01/b", NcclSample{"n[1,3]", 450}.text()},
+                        {"2026-03-01/c", NcclSample{"n[2-3]"}.text()},
+                        {"2026-03-04/a", NcclSample{"n[1-2]"}.text()},
+                        {"2026-03-04/b", NcclSample{"n[1,3]"}.text()}});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "n1=monitor");
+        VERIFY_CONTAINS(verdictOn(input, "n1", {"sku=gb300"})["summary"].text(), "Closed by a later pass: an NCCL run (2026-03-04)");
+    }
+
+    void aBlackHoleIsDrainedUntilItHasWorkedAgain() {
+        const Files::value_type jobs{"sacct", JobHistory().kill("n3", 20).text()};
+        COMPARE_TEXT(unhealthy({jobs}), "n3=drain");
+        COMPARE_TEXT(unhealthy({jobs, {"later", completedJobs("n3", 3, 30)}}), "n3=monitor");
+        COMPARE_TEXT(unhealthy({jobs, {"later", completedJobs("n3", 3, 300)}}), "");
+    }
+
+    void aNodeThatTheSchedulerHoldsIsNotHealthy() {
+        const std::string drain = "[2026-03-02T10:00:00.000] update_node: node n1 reason set to: ticket 4411\n"
+                                  "[2026-03-02T10:00:00.000] update_node: node n1 state set to DRAINED\n";
+        const Files::value_type log{"messages", routineLines(2, 2)};
+        COMPARE_TEXT(unhealthy({log, {"slurmctld.log", drain}}), "n1=monitor");
+        COMPARE_TEXT(unhealthy({log, {"slurmctld.log", drain + "[2026-03-03T10:00:00.000] update_node: node n1 state set to IDLE\n"}}), "");
+    }
+
+    void onlyAnExplicitRequestJudgesOnPartOfTheTime() {
+        Imported input({{"messages", xidLine(1.5, "n1", 79) + xidLine(6.5, "n2", 79)}, {folderOfDay(4) + "g", gemmFleet()}});
+        const Scope early{.until = atMinute(3 * 1440)};
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {}, early)), "n1=monitor n2=drain");
+        auto question = input.ask({}, {.nodes = {"n1", "n2"}});
+        question.judged = early;
+        const auto then = input.inquiry.verdicts().decide(question);
+        COMPARE_TEXT(unhealthyIn(*then), "n1=drain n2=not_tested");
+        VERIFY_CONTAINS(verdicts::conclusionOf(*then).text.text(), "as of 2026-03-05 00:00:00 UTC");
     }
 
     void anOverruleOutlivesAnImportAndBothVerdictsShow() {
-        Imported input({{"g", fleet({{2, 1700}})}});
-        VERIFY_REFUSES(keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}),
-                       "needs a note");
+        Imported input({{"g", gemmFleet({{2, 1700}})}});
+        VERIFY_REFUSES(keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}), "needs a note");
         keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, "GPU swapped", NodeAction::healthy});
         input.add({{"other.csv", "node,rack\na1,r1\n"}});
-        const auto rows = verdicts::verdictTable(decide(input)).records();
-        const auto& row = entryOf(rows, "node", "n2");
-        COMPARE_TEXT(row["action"].text() + " " + row["found"].text() + " " + row["note"].text(),
-                     "healthy drain GPU swapped");
+        const auto row = verdictOn(input, "n2", {"sku=gb300"});
+        COMPARE_TEXT(row["action"].text() + " " + row["found"].text() + " " + row["note"].text(), "healthy drain GPU swapped");
     }
 
-    void aRepairCountsOnlyIfTheSameTestPassed() {
-        Imported input({{"2026-03-01/g", fleet({{1, 1600}, {2, 1600}, {40, 1600}})},
-                        {"2026-03-08/g", gemmTable({1850, 1610, 1500, 1851})}});
+    void anOverruleCoversALineThatComesAgainInALongerLogAndNoNewFault() {
+        const auto log = routineLines(1, 1) + xidLine(1.5, "n1", 79);
+        Imported input({{"a/messages", log}});
+        keepNote(input.inquiry, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
+        input.add({{"b/messages", log + kernelLine(2.5, "n1", "usb 1-1: new device")}});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "");
+        input.add({{"c/messages", xidLine(3.5, "n1", 48)}});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=drain");
+        COMPARE_TEXT(verdictOn(input, "n1")["fault"].text(), "xid-48");
+    }
+
+    void aNoteAndThenAPassReturnAWornOutNodeToService() {
+        Imported input({{"messages", xidLine(1.5, "n1", 64)}, {folderOfDay(2) + "g", gemmFleet()}});
+        keepNote(input.inquiry, {now(), {.nodes = {"n1"}}, "GPU swapped", NodeAction::retest});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=retest");
+        input.add({{folderOfDay(4) + "g", gemmFleet()}});
+        QVERIFY(verdictsOf(input)->with(NodeAction::retest).empty());
+        COMPARE_TEXT(verdictOn(input, "n1")["history"].items().at(0)["closed"].text(), "2026-03-06T00:00:00Z");
+    }
+
+    void aRepairCountsOnlyIfTheFaultWasClosed() {
+        const auto before = gemmFleet({{1, 1600}, {2, 1600}, {40, 1600}});
+        const auto after = gemmTable({1850, 1610, 1500, 1851});
+        const std::string expected = "n2 still_bad 1600>1610, n3 newly_bad 1851>1500, n40 not_retested 1600>, n1 repaired 1600>1850, ";
+        Imported input({{"2026-03-01/g", before}, {"2026-03-08/g", after}});
         const auto rounds = verdicts::roundsOf(input.snapshot());
         QCOMPARE(rounds.size(), 2U);
-        const auto rows =
-            verdicts::changeTable(input.inquiry.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1]))
-                .records();
-        std::string changes;
-        for (const auto& row : rows.items()) {
-            changes += fmt::format("{} {} {}>{}, ", row["node"].text(), row["change"].text(),
-                                   row["value_before"].text(), row["value_after"].text());
-        }
-        COMPARE_TEXT(changes, "n2 still_bad 1600>1610, n3 newly_bad 1851>1500, n40 not_retested 1600>, n1 "
-                              "repaired 1600>1850, ");
+        COMPARE_TEXT(changesIn(input.inquiry.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])), expected);
+
+        Imported earlier({{"g", before}});
+        Imported later({{"g", after}, {"i", asPdshPrints("n40", portListing("uuuu"))}});
+        COMPARE_TEXT(changesIn(std::make_shared<verdicts::Comparison>(verdicts::compare(verdictsOf(earlier, {"sku=gb300"}), verdictsOf(later, {"sku=gb300"})))),
+                     expected);
     }
 
     void aHealthReportHasItsCategoryAndTheSerialOfTheGpuAtFault() {
-        const auto gpu = [](const char* bus, const char* serial) {
-            return fmt::format(
-                "GPU 00000000:{}:00.0\n    Product Name : X\n    Serial Number : {}\n    Clocks\n", bus,
-                serial);
-        };
-        Imported input({{"g", fleet({{1, 0}, {2, 1600}})}, {"messages", xid("09", 79)}});
-        const auto listing = "==============NVSMI LOG==============\nAttached GPUs : 4\n" + gpu("1A", "111") +
-                             gpu("2A", "222") + gpu("3B", "333") + gpu("4A", "444");
-        input.add({{"two.txt", listing}}, {.host = "n2"});
-        input.add({{"three.txt", listing}}, {.host = "n3"});
-        const auto decided = decide(input);
+        Imported input({{"g", gemmFleet({{1, 0}, {2, 1600}})},
+                        {"messages", xidLine(7.5, "n3", 79, "3d") + xidLine(7.5, "n4", 79, "3d")},
+                        {"q", ofEach("n", 2, 3, gpuListing({"111", "222", "333", "444"}))},
+                        {folderOfDay(14) + "q", ofEach("n", 4, 4, gpuListing({"111", "222", "777", "444"}))}});
         std::string drafts;
-        for (const auto& draft : report::actionsFor(*decided, {}).healthReports) {
-            drafts += fmt::format("{} {} {} lacks {}\n", draft.node, draft.category,
-                                  draft.body["properties"]["additionalProperties"]["SerialNumber"].text(),
-                                  draft.toFillIn.size());
+        for (const auto& draft : report::actionsFor(*verdictsOf(input, {"sku=gb300"}), {}).healthReports) {
+            drafts += fmt::format("{} {} {}\n", draft.node, draft.category,
+                                  draft.body["properties"]["additionalProperties"]["SerialNumber"].text());
         }
-        COMPARE_TEXT(drafts, "n1 Resource.Hpc.Unhealthy.HpcMissingGpu  lacks 7\nn2 "
-                             "Resource.Hpc.Unhealthy.HpcGenericFailure 222 lacks 5\n"
-                             "n3 Resource.Hpc.Unhealthy.XID79FallenOffBus 333 lacks 4\n");
+        COMPARE_TEXT(drafts, "n1 Resource.Hpc.Unhealthy.HpcMissingGpu \n"
+                             "n2 Resource.Hpc.Unhealthy.HpcGenericFailure 222\n"
+                             "n3 Resource.Hpc.Unhealthy.XID79FallenOffBus 333\n"
+                             "n4 Resource.Hpc.Unhealthy.XID79FallenOffBus \n");
+    }
+
+    void aSiteGivesItsOwnCommandsAndNeedsNoAzure() {
+        Imported input({{"g", gemmFleet({{1, 1600}})}});
+        const auto actions = report::actionsFor(
+            *verdictsOf(input, {"sku=gb300", "verdicts.faults=site = { provider = 'none', drain = 'pbsnodes -o -C {reason} {node}' }\n"
+                                             "tests.gemm.command = 'our-gemm {hostlist}'"}),
+            {});
+        QVERIFY(actions.drains.at(0).text.starts_with("pbsnodes -o -C 'GEMM 1,600") && actions.healthReports.empty());
+        COMPARE_TEXT(actions.afterRepair.at(0).text, "our-gemm n1");
+        for (const auto& [change, complaint] : Files{{"faults.xid.class = 'awful'", "its class must be"},
+                                                     {"faults.xid.tset = 'gemm'", "'tset' is not one of its keys"},
+                                                     {"faults.xid.closed_by = ['luck']", "no test 'luck'"},
+                                                     {"faults.mine.like = 'mine'", "leads back to itself"}}) {
+            VERIFY_REFUSES(verdictsOf(input, {"verdicts.faults=" + change}), complaint);
+        }
+    }
+
+    void aDmesgWithAWrongClockIsJudgedByTheSyslogsAndSaidToDiffer() {
+        const auto* first = "NVRM: GPU at PCI:0000:3b:00: GPU-1a2b";
+        const auto* second = "NVRM: Xid (PCI:0000:3b:00): 119, pid=41, name=python, Timeout waiting for RPC";
+        Imported input({{"messages", kernelLine(1.5, "n1", first) + kernelLine(1.5, "n1", second)}, {folderOfDay(2) + "g", gemmFleet()}});
+        input.add({{"dmesg", fmt::format("[Thu Mar  5 03:00:00 2026] {}\n[Thu Mar  5 03:00:00 2026] {}\n", first, second)}}, {.host = "n1"});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=monitor");
+        VERIFY_CONTAINS(findingsIn(*verdictsOf(input)), "shift it by -140400s");
+    }
+
+    void filesThatCouldNotBeReadAreAFinding() {
+        Imported input({{"g", gemmFleet()}, {"notes.bin", std::string("\x01\x02\0\0\x03", 5)}});
+        VERIFY_CONTAINS(findingsIn(*verdictsOf(input)), "no verdict rests on it: notes.bin");
     }
 };
 
