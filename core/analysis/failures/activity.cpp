@@ -19,12 +19,14 @@ std::optional<Period> spanOfJobs(const Snapshot& snapshot) {
     return spanWithoutStrays(times);
 }
 
-std::vector<Pause> pausesOfAllNodes(const Activity& activity) {
+void findAllPauses(Activity& activity) {
     const auto& log = *activity.log;
     std::vector<std::vector<LogRow>> panics(activity.voices.size());
     for (const auto row : log.knownRows) {
-        if (log.nodes[row] != noNode && activity.marks(row, Signature::Marks::crash)) {
-            panics[indexOf(log.nodes[row])].push_back(row);
+        if (activity.marks(row, Signature::Marks::crash)) {
+            const auto node = log.nodes[row];
+            const bool placed = node != noNode && std::ranges::binary_search(activity.voice(node).rows, row);
+            (placed ? panics[indexOf(node)] : activity.unplacedPanics).push_back(row);
         }
     }
     std::vector<std::vector<Pause>> ofNode(activity.voices.size());
@@ -33,11 +35,9 @@ std::vector<Pause> pausesOfAllNodes(const Activity& activity) {
         addPanics(activity, idAt<NodeId>(node), panics[node], ofNode[node]);
         markLostHeartbeats(activity, ofNode[node]);
     });
-    std::vector<Pause> all;
     for (auto& pauses : ofNode) {
-        std::ranges::move(pauses, std::back_inserter(all));
+        std::ranges::move(pauses, std::back_inserter(activity.pauses));
     }
-    return all;
 }
 
 } // namespace
@@ -68,7 +68,7 @@ Activity survey(std::shared_ptr<const Log> log) {
     findCoverage(activity);
     findOtherSignsOfLife(activity);
     learnBoots(activity);
-    activity.pauses = pausesOfAllNodes(activity);
+    findAllPauses(activity);
     learnLastWords(activity);
     readLastWords(activity);
     findMentions(activity);

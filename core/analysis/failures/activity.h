@@ -124,6 +124,8 @@ struct Activity {
     std::vector<std::pair<NodeId, Time>> otherSignsOfLife;
     /// The lines that a wrong clock dated, which count for nothing here. Sorted.
     std::vector<LogRow> strays;
+    /// The lines of a crash that make no outage, for want of a node, a date, or a log of the node's own.
+    std::vector<LogRow> unplacedPanics;
     /// From the first line of any node to the last.
     std::optional<Period> span;
     /// From the first job's start to the last one's end.

@@ -132,6 +132,10 @@ private:
             reported[indexOf(report.node)].push_back(report.row);
         }
         parallelFor(nodes_ + 1, [&](std::size_t node) {
+            if (!reported[node].empty()) {
+                std::erase_if(rows_[node],
+                              [&](LogRow row) { return std::ranges::binary_search(reported[node], row); });
+            }
             std::span<const LogRow> own = rows_[node];
             if (node < nodes_ &&
                 std::ranges::all_of(own, [&](LogRow row) { return activity_->isReport(row); })) {

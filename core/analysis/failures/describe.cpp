@@ -43,10 +43,10 @@ std::string whatJobsShow(const Snapshot& snapshot) {
                                 : "");
 }
 
-/// "24 nodes in 14 days", or their node-days where they were watched at different times.
+/// "among 24 nodes in 14 days", or their own time where they were watched at different times.
 std::string whatWasWatched(const Reliability& reliability) {
     constexpr double secondsADay = 86400;
-    auto nodes = counted(reliability.nodes, "node");
+    auto nodes = (reliability.nodes == 1 ? "on " : "among ") + counted(reliability.nodes, "node");
     if (!reliability.span || reliability.nodeDays <= 0) {
         return nodes;
     }
@@ -68,12 +68,12 @@ std::string whyOutagesMayBeMissed(const Reliability& reliability) {
                    : "jobs show only the failures that end a job";
     }
     if (reliability.fullyWatched > 0) {
-        return fmt::format("only {} of them {} at a steady period, so the others' silence means nothing",
+        return fmt::format("only {} of the nodes {} a heartbeat, such as cron's lines, and the others' "
+                           "silence means nothing",
                            Value(reliability.fullyWatched).text(0),
-                           reliability.fullyWatched == 1 ? "logs" : "log");
+                           reliability.fullyWatched == 1 ? "has" : "have");
     }
-    return fmt::format("{} at a steady period, so silence means nothing",
-                       reliability.population.size() == 1 ? "it logs no line" : "none of them logs a line");
+    return "the logs show no heartbeat, such as cron's lines, so silence means nothing";
 }
 
 Remark countOfFailures(const Reliability& reliability) {
@@ -84,10 +84,10 @@ Remark countOfFailures(const Reliability& reliability) {
     const auto besides = others > 0 ? ", besides " + counted(others, "normal or site-wide outage") : "";
     if (reliability.cannotTell()) {
         return {Tone::unknown,
-                fmt::format("Cannot tell whether there were failures among {}{}: {}.",
-                            whatWasWatched(reliability), besides, whyOutagesMayBeMissed(reliability))};
+                fmt::format("Cannot tell whether there were failures {}{}: {}.", whatWasWatched(reliability),
+                            besides, whyOutagesMayBeMissed(reliability))};
     }
-    const auto count = fmt::format("{} among {}{}.", counted(reliability.failures.size(), "failure"),
+    const auto count = fmt::format("{} {}{}.", counted(reliability.failures.size(), "failure"),
                                    whatWasWatched(reliability), besides);
     return {reliability.failures.empty() ? Tone::plain : Tone::warning,
             reliability.mayMissOutages() ? fmt::format("At least {} Cannot tell whether there were more: {}.",
@@ -118,9 +118,13 @@ std::string absenceOf(const Outages& outages) {
         !outages.activity->jobs.empty()) {
         return {};
     }
-    return "no dated log lines and no records of nodes being down. Add syslog, slurmctld.log, a table of "
-           "failures, "
-           "or the output of: sacctmgr -P show event";
+    const auto panics = outages.activity->unplacedPanics.size();
+    return fmt::format(
+        "cannot tell when any node was down: there are no dated lines from a named node's operating system, "
+        "no jobs with nodes and no records of nodes being down{}. Add syslog, slurmctld.log, a table of "
+        "failures, or the output of: sacctmgr -P show event",
+        panics > 0 ? ", though " + counted(panics, "line") + (panics == 1 ? " shows" : " show") + " a crash"
+                   : "");
 }
 
 std::vector<Remark> headlines(const Reliability& reliability) {
@@ -150,14 +154,20 @@ std::vector<Remark> headlines(const Reliability& reliability) {
 std::vector<Remark> caveats(const Reliability& reliability) {
     const auto& snapshot = reliability.snapshot();
     auto remarks = reliability.outages->remarks;
+    if (const auto& panics = reliability.outages->activity->unplacedPanics; !panics.empty()) {
+        const auto place = reliability.outages->activity->log->evidence(panics[0]);
+        remarks.push_back(
+            {Tone::warning,
+             fmt::format("Not counted: {} of a crash with no node or no sound date, or from a BMC's log. "
+                         "See {}:{}.",
+                         counted(panics.size(), "line"), snapshot.source(place.source).name(), place.line)});
+    }
     if (reliability.seenOnlyByJobs) {
         remarks.push_back({Tone::warning, whatJobsShow(snapshot)});
     }
     if (!reliability.rarelyHeard.empty()) {
-        remarks.push_back(
-            {Tone::unknown,
-             "No heartbeat, so silence means nothing and only boots, panics, reports and records count: " +
-                 snapshot.list(reliability.rarelyHeard) + "."});
+        remarks.push_back({Tone::unknown, "No heartbeat, so only boots, panics, reports and records count: " +
+                                              snapshot.list(reliability.rarelyHeard) + "."});
     }
     if (!reliability.unheard.empty()) {
         remarks.push_back(

@@ -69,8 +69,9 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
     }
     if (!outage.reports.empty() && (outage.pause == nullptr || !outage.pause->boot)) {
         const auto reporter = outages.activity->log->nodes[outage.reports[0]];
-        return "Reported down by " +
-               (reporter == noNode ? Phrase("another machine") : Phrase(outages.snapshot().host(reporter)));
+        return "Reported down by " + (reporter == noNode || reporter == outage.node
+                                          ? Phrase("another machine")
+                                          : Phrase(outages.snapshot().host(reporter)));
     }
     if (outage.pause != nullptr) {
         return causeOfSilence(outage);

@@ -141,6 +141,12 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
         outage.downBy = std::min(end, start + activity.voice(pause.node).patience().value_or(end - start));
         moveStartToLastJob(activity, outage);
     }
+    // A line that marks a crash and names no cause shows a halt from outside, whose reason the log lacks.
+    if (const auto* said = pause.panic ? activity.log->kind(*pause.panic).signature : nullptr;
+        said != nullptr && said->cause == Signature::Cause::none && outage.telling == pause.panic &&
+        outage.kind == OutageClass::internal) {
+        outage.kind = OutageClass::unknown;
+    }
     if (!outage.end) {
         outage.end = nextSignBesideLines(activity, pause.node, outage.downBy);
     }

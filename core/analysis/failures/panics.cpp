@@ -17,7 +17,7 @@ public:
 
     void read(LogRow panic) {
         const auto at = std::ranges::lower_bound(*rows_, panic);
-        if (panic < readUntil_ || at == rows_->end() || *at != panic) {
+        if (panic < readUntil_) {
             return;
         }
         const auto next = afterCrashDump(afterTrace(at));

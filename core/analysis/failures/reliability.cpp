@@ -63,7 +63,9 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
     const double ofOneNode = watched / static_cast<double>(result.population.size());
     watched = ofOneNode * static_cast<double>(result.nodes);
     result.nodeDays = watched / secondsADay;
-    if (result.cannotTell()) {
+    // A listing of node states shows who is out now, which is no rate.
+    const auto& activity = *result.outages->activity;
+    if (result.cannotTell() || (!result.outages->hasHistory && !activity.span && activity.jobs.empty())) {
         return;
     }
     const auto count = static_cast<double>(result.failures.size());

@@ -72,7 +72,8 @@ struct Reliability {
     Periods observedOf(NodeId node) const;
     /// Those that never failed are missing from `nodes`, so the rates are too high.
     bool knowsOnlyFailedNodes() const {
-        return outages->onlyFailedNodesKnown && !shown.empty() && nodes == population.size();
+        return outages->onlyFailedNodesKnown && failuresPerThousandNodeDays && !shown.empty() &&
+               nodes == population.size();
     }
     /// The repeaters that chance does not explain.
     std::vector<NodeId> offenders() const;

@@ -24,7 +24,7 @@ std::vector<NodeId> nodesOfHostlist(std::string_view word, const Snapshot& snaps
 }
 
 /// Those after the word "node" or "nodes". A site's own report may lack that word, and then names only them.
-std::vector<NodeId> subjectsOf(std::string_view line, const Snapshot& snapshot) {
+std::vector<NodeId> subjectsOf(std::string_view line, NodeId reporter, const Snapshot& snapshot) {
     const auto all = words(line);
     bool hasSubject = false;
     for (std::size_t at = 1; at < all.size(); ++at) {
@@ -35,7 +35,9 @@ std::vector<NodeId> subjectsOf(std::string_view line, const Snapshot& snapshot) 
             hasSubject = hasSubject || std::ranges::any_of(all[at], isDigit);
         }
     }
-    return hasSubject ? std::vector<NodeId>() : nodesNamedIn(line, snapshot);
+    auto named = hasSubject ? std::vector<NodeId>() : nodesNamedIn(line, snapshot);
+    std::erase(named, reporter);
+    return named;
 }
 
 } // namespace
@@ -53,8 +55,10 @@ std::vector<Report> findReports(const Activity& activity) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto down = contains(lines[at], "rebooted") ? Report::Says::rebooted : Report::Says::down;
         const auto says = activity.marks(rows[at], Signature::Marks::up) ? Report::Says::up : down;
-        for (const auto node : subjectsOf(trim(lines[at]), *activity.snapshot)) {
-            if (node != log.nodes[rows[at]]) {
+        // A file that names no hosts gives all its lines to one node, the reports about that node too.
+        const bool hostIsGuessed = !activity.snapshot->source(log.evidence(rows[at]).source).host.empty();
+        for (const auto node : subjectsOf(trim(lines[at]), log.nodes[rows[at]], *activity.snapshot)) {
+            if (node != log.nodes[rows[at]] || hostIsGuessed) {
                 reports.push_back({node, rows[at], says});
             }
         }

@@ -138,11 +138,20 @@ Fit read(std::string_view text, LogLine& line) {
                                                                                                : Fit::none;
 }
 
-/// As in a console log, whose lines have a node's name and no tag.
+/// Such as c11-2c1s4n1.
+bool isCrayNode(std::string_view host) {
+    std::string outline;
+    std::ranges::copy_if(host, std::back_inserter(outline), [](char c) { return !isDigit(c); });
+    return outline == "c-csn";
+}
+
+/// As in a console log, whose lines have a node's name and no tag. A table of numbers has such a name too,
+/// but a console may open with a dump of registers, so a name that only a console has is enough.
 bool isLikeNode(const LogLine& line) {
     return !line.host.empty() && isLetter(line.host[0]) && isDigit(line.host.back()) &&
            !contains(line.host, ":") && line.stamp.kind != Stamp::Kind::wall &&
-           std::ranges::count_if(line.message, isLetter) * 2 > std::ssize(line.message);
+           (std::ranges::count_if(line.message, isLetter) * 2 > std::ssize(line.message) ||
+            (isCrayNode(line.host) && std::ranges::any_of(line.message, isLetter)));
 }
 
 bool detect(const Sample& sample) {

@@ -4,11 +4,25 @@
 #include "tests/support/testing.h"
 
 #include <map>
+#include <set>
 
 namespace faultline::testing {
 
 class FailuresAnswersTest : public QObject {
     Q_OBJECT
+
+    static Value failuresOf(const std::string& path) {
+        return runProgram({"failures", path, "--format", "json"}).json();
+    }
+    static std::set<std::string> nodesWhere(const Value& result, const std::string& key) {
+        std::set<std::string> nodes;
+        for (const auto& outage : result["failures"].items()) {
+            if (toJson(outage[key]) == "true") {
+                nodes.insert(outage["node"].text());
+            }
+        }
+        return nodes;
+    }
 
 private slots:
     void theVerbsAndTheReportTellOneStory() {
@@ -53,6 +67,52 @@ private slots:
         VERIFY_NEAR(correlated["temporal"]["observed"], 251, 0);
         VERIFY_NEAR(correlated["temporal"]["expected"], 10, 0.5);
         VERIFY_NEAR(correlated["temporal"]["p"], 0.001, 1e-12);
+    }
+
+    void fourCrayNodesEndDeadTogetherAndAlone() {
+        SKIP_WITHOUT_SHARED()
+        const std::set<std::string> dead = {"c3-0c1s6n2", "c4-3c1s7n3", "c5-1c0s13n3", "c8-0c2s8n3"};
+        const auto archive = shared("data/logs/cray_console.tar.xz");
+        const auto together = failuresOf(archive);
+        QCOMPARE(nodesWhere(together, "still_down"), dead);
+        const auto failed = nodesWhere(together, "is_failure");
+        QVERIFY(!failed.contains("c0-1c1s1n1") && !failed.contains("c4-0c1s1n1"));
+
+        const Scratch scratch;
+        QCOMPARE(runCommand("tar", {"xf", archive, "-C", scratch / ""}).status, 0);
+        for (const auto& node : dead) {
+            const auto alone = failuresOf(scratch / ("cray/" + node + ".log"));
+            QCOMPARE(alone["failures"].items().size(), 1U);
+            QCOMPARE(nodesWhere(alone, "still_down"), std::set{node});
+        }
+        const auto rebooted = failuresOf(scratch / "cray/c11-0c1s7n1.log");
+        QCOMPARE(rebooted["failures"].items().size(), 1U);
+        VERIFY_NEAR(rebooted["failures"].items().at(0)["duration_s"], 36 * 60, 30);
+    }
+
+    void onThunderbirdOnlyTheNodeThatBootsTwiceHasOutages() {
+        SKIP_WITHOUT_SHARED()
+        const auto result = failuresOf(shared("data/logs/thunderbird_68min.log.xz"));
+        QCOMPARE(result["failures"].items().size(), 2U);
+        for (const auto& outage : result["failures"].items()) {
+            COMPARE_TEXT(outage["node"].text() + " " + outage["seen_by"].text(), "bn575 boot");
+        }
+    }
+
+    void oneHostHasSevenOutagesAndFourFollowAShutdown() {
+        SKIP_WITHOUT_SHARED()
+        const auto summary = failuresOf(shared("data/logs/linux_264days.log.xz"))["summary"];
+        VERIFY_NEAR(summary["outages"], 7, 0);
+        VERIFY_NEAR(summary["failures"], 3, 0);
+    }
+
+    void aSampleOfBlueGenesLogCannotTell() {
+        SKIP_WITHOUT_SHARED()
+        for (const std::string verb : {"failures", "correlate"}) {
+            const auto said = runProgram({verb, shared("data/loghub/BGL_2k.log")}).out;
+            VERIFY_CONTAINS(said, "Cannot tell");
+            QVERIFY(said.find("0 failures") == std::string::npos);
+        }
     }
 
     void applicationXidsAreNoFailures() {

@@ -1,46 +1,12 @@
 #include "core/analysis/failures/describe.h"
-#include "core/model/json.h"
 #include "core/model/text.h"
-#include "tests/support/failing_cluster.h"
-#include "tests/support/scratch.h"
+#include "tests/support/outage_fixture.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
 
-class OutagesTest : public QObject {
+class OutagesTest : public QObject, OutageFixture {
     Q_OBJECT
-
-    static constexpr int day = 1440;
-
-    static std::string minuteOf(std::optional<Time> time) {
-        return time ? fmt::format("{:g}", secondsOf(*time - atMinute(0)) / 60) : "";
-    }
-    /// "n1 100-220 internal other; n2 ..."
-    static std::string told(const failures::Reliability& reliability) {
-        std::vector<std::string> parts;
-        for (const auto at : reliability.shown) {
-            const auto& outage = reliability.outage(at);
-            parts.push_back(fmt::format("{} {}-{} {} {}", reliability.snapshot().name(outage.node),
-                                        minuteOf(outage.start), minuteOf(outage.end), termOf(outage.kind).key,
-                                        termOf(outage.reason).key));
-        }
-        return join(parts, "; ");
-    }
-    static failures::Measured measured(const Files& files, const std::vector<std::string>& settings = {},
-                                       const Scope& scope = {}) {
-        Imported imported(files);
-        return imported.inquiry.reliability(imported.ask(settings, scope));
-    }
-    static failures::Measured measured(const Syslog& log, const std::vector<std::string>& settings = {},
-                                       const Scope& scope = {}) {
-        return measured({{"messages", log.text()}}, settings, scope);
-    }
-    static std::string json(const failures::Measured& reliability) {
-        return toJson(failures::toValue(reliability));
-    }
-    static std::string sacct(std::string_view rows) {
-        return "JobID|User|State|Start|End|NodeList\n" + std::string(rows);
-    }
 
 private slots:
     void aCrashRunsFromTheLastLineToTheBoot() {
@@ -289,6 +255,8 @@ private slots:
                                      .text()}});
         COMPARE_TEXT(told(*result), "n2 600- unknown other; n3 901- internal other");
         VERIFY_CONTAINS(json(result), "The log of n2 ends before the others");
+        COMPARE_TEXT(stillDown(*result), "n3");
+        QCOMPARE(result->failures.size(), 1U);
     }
 
     void aSilenceAfterWhichAllWhoReturnBootIsNoGap() {
