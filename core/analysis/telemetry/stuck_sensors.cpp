@@ -172,11 +172,10 @@ std::optional<StuckSensor> frozenReadingsOf(const Readings& readings, const Gaug
         return std::nullopt;
     }
     const auto& times = *channel.times;
-    const StuckSensor sensor{.kind =
-                                 own.runValue == 0 ? StuckSensor::Kind::zero : StuckSensor::Kind::constant,
-                             .value = own.runValue,
-                             .period = {times[own.runFirst], times[own.runFirst + own.runLength - 1]},
-                             .badReadings = own.runLength};
+    StuckSensor sensor{.kind = own.runValue == 0 ? StuckSensor::Kind::zero : StuckSensor::Kind::constant,
+                       .value = own.runValue,
+                       .period = {times[own.runFirst], times[own.runFirst + own.runLength - 1]},
+                       .badReadings = own.runLength};
     if (throughout && own.runValue == 0) {
         return sensor;
     }
@@ -184,7 +183,7 @@ std::optional<StuckSensor> frozenReadingsOf(const Readings& readings, const Gaug
     const double leastChangesMissed = throughout ? 8 : 20;
     const bool isStuck = like.changeRate * static_cast<double>(own.runLength - 1) >= leastChangesMissed &&
                          !workingSensorsRestAt(own, like) && !isPowerCap(gauge, own.runValue, like) &&
-                         !(own.runValue < like.median && wasIdle(readings, channel.owner, sensor.period));
+                         (own.runValue >= like.median || !wasIdle(readings, channel.owner, sensor.period));
     return isStuck ? std::optional(sensor) : std::nullopt;
 }
 
