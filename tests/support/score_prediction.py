@@ -34,7 +34,8 @@ def score_alarms(truth: dict[str, Any], alarms: list[dict[str, Any]], tested_fro
         time = seconds(alarm["time"])
         raised[alarm["node"]].append(time)
         totals["alarms"] += 1
-        totals["right"] += any(0 <= death - time <= HORIZON for death in deaths[alarm["node"]])
+        lead = min((death - time for death in deaths[alarm["node"]] if 0 <= death - time <= HORIZON), default=None)
+        totals["false" if lead is None else "in_time" if lead >= LEAST_LEAD else "late"] += 1
     warnings = ([death - time for time in raised[node] if LEAST_LEAD <= death - time <= HORIZON]
                 for node in deaths for death in deaths[node])
     return [max(leads) for leads in warnings if leads]
@@ -47,8 +48,9 @@ def share(part: int, whole: int) -> float | None:
 def own_scores(results: list[dict[str, Any]], rule: str | None) -> dict[str, float | None]:
     scores = [result["baseline"][rule] if rule else result for result in results]
     leads = [score["median_lead_s"] for score in scores if score["median_lead_s"]]
+    in_time, late, false = (sum(score[key] for score in scores) for key in ("alarms_in_time", "late_alarms", "false_alarms"))
     return {"recall": share(sum(score["predicted"] for score in scores), sum(result["failures"] for result in results)),
-            "false_alarms": sum(score["false_alarms"] for score in scores),
+            "precision": share(in_time, in_time + late + false), "late_alarms": late, "false_alarms": false,
             "median_lead_s": round(statistics.median(leads)) if leads else None}
 
 
@@ -74,7 +76,8 @@ def main() -> None:
             start = seconds(make_incident.Cluster(**VARIANTS[args.variant]).start)
             leads += score_alarms(json.loads((folder / "truth.json").read_text()), results[-1]["alarms"], start + TRAINING, totals)
     print(json.dumps({"truth": {"failures": totals["failures"], "alarms": totals["alarms"],
-                                "recall": share(len(leads), totals["failures"]), "precision": share(totals["right"], totals["alarms"]),
+                                "recall": share(len(leads), totals["failures"]), "precision": share(totals["in_time"], totals["alarms"]),
+                                "late_alarms": totals["late"], "false_alarms": totals["false"],
                                 "median_lead_s": round(statistics.median(leads)) if leads else None},
                       "own": {rule or "topics": own_scores(results, rule) for rule in (None, "frequency", "error_lines")}}))
 

@@ -13,8 +13,12 @@ std::string displayShare(std::optional<double> share) {
     return share ? formatNumber(100 * *share, 0) + "%" : "–";
 }
 
-std::string displayRecord(const TrackRecord& record) {
-    return fmt::format("{} of {}", record.right, record.right + record.wrong);
+std::string recordOf(const ChainResult& result) {
+    const auto& training = result.chain->inTraining;
+    const auto& tests = result.inTests;
+    return fmt::format("In training, {} of {} led to a failure. In the tests: {} in time, {} late, {} false.",
+                       training.right, counted(training.right + training.wrong, "alarm"), tests.inTime,
+                       tests.late, tests.wrong);
 }
 
 std::string whatBecameOf(const Forecast& forecast, const Event& event) {
@@ -66,8 +70,8 @@ Value::Record baselinesOf(const Forecast& forecast) {
 
 std::vector<std::string> outcomesOfCount(std::size_t place) {
     using enum Outcome;
-    const std::array<std::vector<Outcome>, 4> outcomes = {
-        {{hit, late, missed}, {hit, late, falseAlarm}, {hit}, {falseAlarm}}};
+    const std::array<std::vector<Outcome>, 5> outcomes = {
+        {{hit, late, missed}, {hit, late, falseAlarm}, {hit}, {falseAlarm}, {late}}};
     std::vector<std::string> keys;
     for (const auto outcome : outcomes.at(place)) {
         keys.emplace_back(termOf(outcome).key);
@@ -76,15 +80,16 @@ std::vector<std::string> outcomesOfCount(std::size_t place) {
 }
 
 Tally tally(const Score& score) {
-    const auto& [right, wrong] = score.alarms;
+    const auto& [inTime, late, wrong] = score.alarms;
     return {
         {{"Recall", displayShare(score.recall()), Tone::good,
           fmt::format("{} of {}", score.predicted, counted(score.failures, "failure"))},
          {"Precision", displayShare(score.alarms.precision()), Tone::good,
-          fmt::format("{} of {}", right, counted(right + wrong, "alarm"))},
+          fmt::format("{} of {} in time", inTime, counted(score.alarms.all(), "alarm"))},
          {"Median lead", score.medianLeadSeconds ? formatNumber(*score.medianLeadSeconds, 0) + " s" : "–",
           Tone::good, "to the last sign of life"},
-         {"False alarms", formatNumber(static_cast<double>(wrong), 0), Tone::warning, "led to no failure"}}};
+         {"False alarms", formatNumber(static_cast<double>(wrong), 0), Tone::warning, "led to no failure"},
+         {"Late alarms", formatNumber(static_cast<double>(late), 0), Tone::notice, "left no time to act"}}};
 }
 
 std::vector<Control> controls(const Forecast& forecast) {
@@ -121,11 +126,9 @@ std::vector<std::string> clientsOf(const Forecast& forecast, const Event& event)
 
 Section inspect(const ChainResult& result) {
     const auto& chain = *result.chain;
-    return {
-        fmt::format("Chain {}{}", result.id, chain.forServices ? ", of service nodes" : ""),
-        {Remark{Tone::plain, ruleOf(chain, result.trigger)}, stepTable(chain),
-         Remark{Tone::plain, fmt::format("Alarms that led to a failure: {} in training, {} in the tests.",
-                                         displayRecord(chain.inTraining), displayRecord(result.inTests))}}};
+    return {fmt::format("Chain {}{}", result.id, chain.forServices ? ", of service nodes" : ""),
+            {Remark{Tone::plain, ruleOf(chain, result.trigger)}, stepTable(chain),
+             Remark{Tone::plain, recordOf(result)}}};
 }
 
 Section inspect(const Forecast& forecast, const Event& event) {
@@ -204,6 +207,8 @@ Value::Record toValue(const Foreseen& forecast, const Curves& curves) {
             {"failures", score.failures},
             {"predicted", score.predicted},
             {"false_alarms", score.alarms.wrong},
+            {"late_alarms", score.alarms.late},
+            {"alarms_in_time", score.alarms.inTime},
             {"baseline", baselinesOf(*forecast)},
             {"remarks", std::move(sentences)},
             {"train_s", secondsOf(trial.train)},

@@ -63,10 +63,11 @@ Phrase explainEvent(const Forecast& forecast, const Event& event) {
 
 Phrase explainTradeoff(const Tradeoff& tradeoff) {
     const auto& score = tradeoff.score;
-    return fmt::format("Similarity {}, {} pruned\n{} of {} predicted, {} ahead\n{}", tradeoff.similarity,
-                       counted(tradeoff.pruned, "step"), score.predicted, counted(score.failures, "failure"),
+    return fmt::format("Similarity {}, {} pruned\n{} of {} predicted, {} ahead\n{}, {} late",
+                       tradeoff.similarity, counted(tradeoff.pruned, "step"), score.predicted,
+                       counted(score.failures, "failure"),
                        displayDuration(durationOfSeconds(score.medianLeadSeconds.value_or(0))),
-                       counted(score.alarms.wrong, "false alarm"));
+                       counted(score.alarms.wrong, "false alarm"), score.alarms.late);
 }
 
 Series curveOf(const Topic& topic, std::size_t place, const Axis& axis, Tone tone) {
@@ -117,7 +118,7 @@ Figure timeline(const Foreseen& forecast, std::optional<std::size_t> marked) {
 
 Figure tradeoffs(const Forecast& forecast, const Curves& curves) {
     Figure figure{"Lead"};
-    Chart chart{{"False alarms, % of all", -4, 104}, {"Median lead, s", 0, 0}};
+    Chart chart{{"False or late, % of alarms", -4, 104}, {"Median lead, s", 0, 0}};
     std::vector<Tradeoff> drawn;
     const auto add = [&](std::span<const Tradeoff> curve, Tone tone, const char* label) {
         Series series{Series::Style::line, tone};

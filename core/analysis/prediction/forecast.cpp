@@ -46,8 +46,7 @@ public:
                 warnings[*ruling.failure] = ruling;
             }
             if (inScope(node, time)) {
-                score.alarms.right += ruling.failure ? 1 : 0;
-                score.alarms.wrong += ruling.outcome == Outcome::falseAlarm ? 1 : 0;
+                score.alarms.add(ruling.outcome);
                 if (events != nullptr) {
                     events->push_back({node, time, ruling, alarm});
                 }
@@ -104,15 +103,19 @@ std::vector<ChainResult> chainResults(const Forecast& forecast) {
     }
     for (const auto& event : forecast.events) {
         if (event.alarm) {
-            auto& record = results[places[event.alarm->chain]].inTests;
-            record.right += event.ruling.failure ? 1 : 0;
-            record.wrong += event.ruling.outcome == Outcome::falseAlarm ? 1 : 0;
+            results[places[event.alarm->chain]].inTests.add(event.ruling.outcome);
         }
     }
     return results;
 }
 
 } // namespace
+
+void AlarmCounts::add(Outcome outcome) {
+    inTime += outcome == Outcome::hit ? 1 : 0;
+    late += outcome == Outcome::late ? 1 : 0;
+    wrong += outcome == Outcome::falseAlarm ? 1 : 0;
+}
 
 Forecast forecast(Tried trial, failures::Detected outages, const Scope& scope, const Settings& settings) {
     Forecast result{std::move(trial), std::move(outages), Tuning(settings)};

@@ -7,11 +7,22 @@
 // The alarms that a trial gives under the sliders, and their scores.
 namespace faultline::prediction {
 
+/// How the alarms that could be judged turned out.
+struct AlarmCounts {
+    std::size_t inTime = 0;
+    std::size_t late = 0;
+    std::size_t wrong = 0;
+
+    void add(Outcome outcome);
+    std::size_t all() const { return inTime + late + wrong; }
+    /// The share of them all that came in time.
+    std::optional<double> precision() const { return TrackRecord{inTime, late + wrong}.precision(); }
+};
+
 struct Score {
     std::size_t failures = 0;
     std::size_t predicted = 0;
-    /// Without those that are not judged.
-    TrackRecord alarms;
+    AlarmCounts alarms;
     /// Of the failures predicted.
     std::optional<double> medianLeadSeconds;
 
@@ -35,7 +46,7 @@ struct ChainResult {
     Trigger trigger;
     /// It is in the latest model.
     bool current = false;
-    TrackRecord inTests;
+    AlarmCounts inTests;
 };
 
 struct Forecast {

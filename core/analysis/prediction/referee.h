@@ -7,7 +7,7 @@ namespace faultline::prediction {
 enum class Outcome : std::uint8_t {
     /// The node failed within the horizon, and no sooner than the least lead.
     hit,
-    /// It failed sooner than that: the alarm was right, and the failure was not predicted.
+    /// It failed sooner than that: too soon for anyone to act, so the failure was not predicted.
     late,
     /// A failure with no alarm.
     missed,

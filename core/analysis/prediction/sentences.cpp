@@ -113,9 +113,11 @@ Remark headline(const Forecast& forecast) {
                 fmt::format("The selection lies outside the time that was tested, {}.",
                             displayPeriod({trial.rounds.front().test.start, trial.rounds.back().test.end}))};
     }
-    const auto alarms = score.alarms.right + score.alarms.wrong;
-    const auto falseAlarms = fmt::format("{} of {} {} false.", score.alarms.wrong, counted(alarms, "alarm"),
-                                         score.alarms.wrong == 1 ? "was" : "were");
+    const auto& alarms = score.alarms;
+    const auto falseAlarms =
+        fmt::format("{} of {} {} false{}.", alarms.wrong, counted(alarms.all(), "alarm"),
+                    alarms.wrong == 1 ? "was" : "were",
+                    alarms.late > 0 ? fmt::format(", and {} came too late", alarms.late) : "");
     if (score.failures == 0) {
         return {Tone::unknown, fmt::format("No node failed in the time tested, {}, so there is no recall. {}",
                                            displayPeriod(*forecast.period), falseAlarms)};
@@ -141,10 +143,10 @@ std::vector<Remark> remarks(const Forecast& forecast) {
         all.push_back(remarkOnTopics(forecast));
     }
     remarkOnSwitches(forecast, all);
-    if (forecast.score.alarms.right > 0) {
+    if (forecast.score.alarms.inTime + forecast.score.alarms.late > 0) {
         all.push_back({Tone::plain,
                        "Lead is counted to a node's last sign of life, which comes before it dies, so "
-                       "lead and recall err on the low side."});
+                       "lead, recall and precision err on the low side."});
     }
     return all;
 }

@@ -23,7 +23,7 @@ Term stateOf(const ChainResult& result) {
 
 Value::List scoreCells(Value::List cells, const Score& score) {
     cells.insert(cells.end(), {score.recall(), score.alarms.precision(), score.medianLeadSeconds,
-                               score.predicted, score.alarms.wrong});
+                               score.predicted, score.alarms.wrong, score.alarms.late, score.alarms.inTime});
     return cells;
 }
 
@@ -34,9 +34,12 @@ Table scoreTable(std::string title, std::vector<std::pair<std::string, std::stri
                                      {"precision", "Precision"},
                                      {"median_lead_s", "Median lead, s"},
                                      {"predicted", "Predicted"},
-                                     {"false_alarms", "False alarms"}});
+                                     {"false_alarms", "False alarms"},
+                                     {"late_alarms", "Late alarms"},
+                                     {"alarms_in_time", "Alarms in time"}});
     auto table = tableOf(std::move(title), headings, std::move(rows));
     std::ranges::find(table.columns, "median_lead_s", &Column::key)->decimals = 0;
+    table.columns.back().audience = Audience::programs;
     return table;
 }
 
@@ -121,8 +124,10 @@ Table chainTable(const Foreseen& forecast) {
             forecast->chains.size(),
             {{"id", "Chain", of([](R r) { return r.id; })},
              {"state", "State", of(stateOf), 0, everyone, "An earlier chain is not in the latest model."},
-             {"right", "Right", of([](R r) { return r.inTests.right; }), 0, everyone,
-              "Its alarms in the tests that led to a failure."},
+             {"right", "Right", of([](R r) { return r.inTests.inTime; }), 0, everyone,
+              "Its alarms in the tests that came in time before a failure."},
+             {"late", "Late", of([](R r) { return r.inTests.late; }), 0, everyone,
+              "Its alarms in the tests that came too shortly before a failure to act on."},
              {"wrong", "False", of([](R r) { return r.inTests.wrong; }), 0, everyone,
               "Its alarms in the tests that led to nothing."},
              {"first_step", "Starts with", of([](R r) { return r.chain->steps[0].text; }), 0,

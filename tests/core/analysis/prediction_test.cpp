@@ -110,7 +110,43 @@ private slots:
         VERIFY_CONTAINS(result["remarks"].text(), "still open on n7.");
         COMPARE_TEXT(result["missed"].items().at(0)["node"].text(), "n4");
         VERIFY_NEAR(result["recall"], 8.0 / 10, 1e-12);
-        VERIFY_NEAR(result["precision"], 9.0 / 10, 1e-12);
+        VERIFY_NEAR(result["precision"], 8.0 / 10, 1e-12);
+        VERIFY_NEAR(result["alarms_in_time"], 8, 0);
+        VERIFY_NEAR(result["late_alarms"], 1, 0);
+        VERIFY_NEAR(result["false_alarms"], 1, 0);
+        VERIFY_NEAR(chainStarting(result, "coold")["right"], 4, 0);
+        VERIFY_NEAR(chainStarting(result, "coold")["late"], 1, 0);
+        VERIFY_CONTAINS(result["summary"].text(), "1 of 10 alarms was false, and 1 came too late.");
+    }
+
+    /// With every step asked for, each of the 8 alarms comes with its node's last line.
+    void alarmsThatAllComeLateHaveNoPrecision() {
+        Imported files({{"messages", ailingCluster().text()}});
+        const auto forecast = forecastFor(files, {"prediction.similarity=1"});
+        const Value result = prediction::toValue(forecast, {});
+        for (const auto& scores : {result, result["baseline"]["frequency"]}) {
+            VERIFY_NEAR(scores["precision"], 0, 0);
+            VERIFY_NEAR(scores["late_alarms"], 8, 0);
+            VERIFY_NEAR(scores["false_alarms"], 0, 0);
+        }
+        const auto counts = prediction::tally(forecast->score).counts;
+        COMPARE_TEXT(counts.back().label + " " + counts.back().value, "Late alarms 8");
+        COMPARE_TEXT(join(prediction::outcomesOfCount(counts.size() - 1), " "), "late");
+    }
+
+    void theLeastLeadPartsLateErrorLinesFromTimelyOnes() {
+        auto log = ailingCluster();
+        const std::string panic = "kernel: Kernel panic - not syncing: Fatal exception";
+        log.say("n2", inTheTest + 5, panic).crash("n2", inTheTest + 5, inTheTest + 100);
+        log.say("n3", inTheTest + 204.5,
+                "kernel: NVRM: Xid (PCI:0000:3b:00): 79, pid=0, GPU has fallen off the bus.");
+        log.say("n3", inTheTest + 205, panic).crash("n3", inTheTest + 205, inTheTest + 300);
+        const auto byDefault = predictionOf(log)["baseline"]["error_lines"];
+        VERIFY_NEAR(byDefault["precision"], 0.5, 0);
+        VERIFY_NEAR(byDefault["late_alarms"], 1, 0);
+        const auto stricter = predictionOf(log, {"prediction.least_lead_s=31"})["baseline"]["error_lines"];
+        VERIFY_NEAR(stricter["precision"], 0, 0);
+        VERIFY_NEAR(stricter["late_alarms"], 2, 0);
     }
 
     void theSlidersTradeLeadAndNeverTrainAgain() {
