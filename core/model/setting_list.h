@@ -157,11 +157,11 @@ inline constexpr Setting bootTime{
     .help = "When the node booted, in UTC unless it names a zone. It puts a log of uptimes on the clock."};
 inline constexpr Setting silence{
     .key = "failures.silence",
-    .label = "Silence, in usual gaps",
+    .label = "Silence, in heartbeats",
     .fallback = "5",
     .min = 2.5,
     .max = 1000,
-    .help = "A silence is an outage when it is this many times the node's usual gap between lines."};
+    .help = "A silence is an outage when it is this many times the period of the node's heartbeat."};
 inline constexpr Setting leastSilence{
     .key = "failures.least_silence_min",
     .label = "Least silence, min",
