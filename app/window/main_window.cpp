@@ -246,6 +246,7 @@ void MainWindow::start(const cli::WindowRequest& request) {
             request.adjust(state.settings);
         }
         state.scope = request.scope == Scope() ? state.scope : request.scope;
+        state.asOf = request.scope.until ? request.scope.until : state.asOf;
     });
 }
 

@@ -16,8 +16,8 @@ namespace {
 constexpr std::array<Term, 8> classTerms = {{{"worn_out", "Worn out"},
                                              {"unusable", "Unusable"},
                                              {"failed_test", "Failed test"},
-                                             {"doubt", "Doubt"},
                                              {"down", "Down"},
+                                             {"doubt", "Doubt"},
                                              {"warning", "Warning"},
                                              {"configuration", "Configuration"},
                                              {"application", "Application"}}};

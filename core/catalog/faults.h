@@ -21,8 +21,8 @@ enum class FaultClass : std::uint8_t {
     wornOut,
     unusable,
     failedTest,
-    doubt,
     down,
+    doubt,
     warning,
     configuration,
     application

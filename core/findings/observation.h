@@ -57,6 +57,8 @@ struct Observation {
     Effect effect = Effect::opens;
     When when;
     const catalog::Fault* fault = nullptr;
+    /// For people, where it says more than the fault's title: "Lustre request timed out".
+    std::string_view title = {};
 
     /// The test that found the fault, or was passed; null for anything else.
     const catalog::Retest* test = nullptr;

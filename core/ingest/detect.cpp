@@ -31,10 +31,10 @@ const Format* chooseFormat(const Sample& sample, bool binary) {
 
 /// These learn from a relay's marks which node each line is about.
 bool readsRelays(const Format* format) {
-    static constexpr std::array all = {&clusterUuidFormat, &dcgmFormat,         &gpuBurnFormat,
-                                       &ibstatFormat,      &ipmiSdrFormat,      &ncclTextFormat,
-                                       &nhcFormat,         &nvidiaSmiCsvFormat, &nvidiaSmiQueryFormat,
-                                       &patternLogFormat,  &thermalFormat};
+    static constexpr std::array all = {&clusterUuidFormat,    &dcgmFormat,       &gpuBurnFormat,
+                                       &healthDryRunFormat,   &ibstatFormat,     &ipmiSdrFormat,
+                                       &ncclTextFormat,       &nhcFormat,        &nvidiaSmiCsvFormat,
+                                       &nvidiaSmiQueryFormat, &patternLogFormat, &thermalFormat};
     return std::ranges::count(all, format) > 0;
 }
 

@@ -23,22 +23,25 @@ nccl::Diagnosed VerdictAnswers::earlierNccl(const Question& whole) {
     return earlierNccl_.get(present, [&]() -> nccl::Diagnosed {
         std::set<Time> times;
         std::optional<Time> lastFailure;
+        bool failedUndated = false;
         for (const auto& run : present->judgement.runs) {
             if (const auto time = whole.snapshot->run(run.id).time) {
                 times.insert(*time);
                 lastFailure = run.fails() ? std::max(lastFailure, time) : lastFailure;
+            } else {
+                failedUndated = failedUndated || run.fails();
             }
         }
-        if (!lastFailure || times.size() < 2) {
+        if (failedUndated ? times.empty() : !lastFailure || times.size() < 2) {
             return nullptr;
         }
         auto until = *times.rbegin();
-        for (auto time = times.rbegin(); time != times.rend() && until - *time <= verdicts::gapBetweenRounds;
-             ++time) {
+        for (auto time = times.rbegin(); time != times.rend() && until - *time <= gapBetweenRounds; ++time) {
             until = *time;
         }
         // A repair may follow within the hour, and then all the runs are of one round.
-        const Scope before{whole.scope.since, until == *times.begin() ? *lastFailure : until - Duration(1)};
+        const Scope before{whole.scope.since,
+                           until == *times.begin() && lastFailure ? *lastFailure : until - Duration(1)};
         return std::make_shared<const nccl::Diagnosis>(
             nccl::diagnose(whole.snapshot, before, nccl::judgingSettings(whole.settings)));
     });
@@ -53,8 +56,11 @@ verdicts::Grounds VerdictAnswers::groundsOf(const Question& question, const outl
                                          waits ? inquiry_->correlation(whole) : noCorrelation(),
                                          waits ? inquiry_->telemetry().oddities(whole) : nullptr,
                                          whole.settings.startingWith("verdicts.")};
-    const auto service =
-        service_.get(inputs, [&] { return std::make_shared<const verdicts::ServiceRecord>(inputs); });
+    const auto service = service_.get(inputs, [&] {
+        return std::make_shared<const verdicts::ServiceRecord>(
+            inputs,
+            waits ? inquiry_->telemetry().stuckSensors(whole) : std::vector<telemetry::StuckSensor>());
+    });
     const auto fleets = inquiry_->fleets(whole);
     return {
         service,

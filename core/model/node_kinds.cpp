@@ -16,8 +16,11 @@ std::string familyOfName(std::string_view name) {
     for (auto start = plain.begin(); (start = std::find_if(start, plain.end(), isLetter)) != plain.end();) {
         const auto end = std::find_if_not(start, plain.end(), isLetter);
         const std::string_view word(start, end);
+        // Short words between digits are labels of places, as in "c1s7n2", or parts of a counter, as in
+        // "vm00zk".
+        const std::size_t least = start != plain.begin() && isDigit(*(start - 1)) ? 3 : 2;
         if (family.empty() ||
-            (word.size() > 2 && word.find_first_not_of("abcdef") != std::string_view::npos)) {
+            (word.size() >= least && word.find_first_not_of("abcdef") != std::string_view::npos)) {
             family.append(word).append(" ");
         }
         start = end;

@@ -5,6 +5,9 @@
 
 namespace faultline {
 
+/// Results further apart than this are of two rounds.
+inline constexpr std::chrono::hours gapBetweenRounds(12);
+
 /// All that tells when a record was made. Many results have no time, or only the date of their folder.
 struct When {
     std::optional<Time> time;

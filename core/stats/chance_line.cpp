@@ -23,7 +23,25 @@ double stretchOfLowest(double parts, double chance) {
     return (depthAt(chance) - depthAt(0.5)) / scale / normalAbove(chance);
 }
 
+/// Where most values are equal, `robustScale` is a mean deviation, which the bad members inflate. Half of all
+/// values then lie within half a last digit of the median, and that bounds the noise.
+double noiseOf(const Summary& values) {
+    const double bound = lastDigitOf(values.median, values.min) / 2 / normalAbove(0.25);
+    return values.mad > 0 ? values.robustScale : std::min(values.robustScale, bound);
+}
+
 } // namespace
+
+double lastDigitOf(double one, double other) {
+    constexpr int mostDecimals = 11;
+    for (int decimals = 0; decimals <= mostDecimals; ++decimals) {
+        const double scale = std::pow(10, decimals);
+        if (std::round(one * scale) / scale == one && std::round(other * scale) / scale == other) {
+            return 1 / scale;
+        }
+    }
+    return 0;
+}
 
 double ChanceLines::studentT(double freedom, double chance) {
     const auto [entry, added] = quantiles_.try_emplace({freedom, chance});
@@ -46,7 +64,7 @@ std::optional<double> ChanceLines::lowLine(const Summary& members, const std::op
     // Two tests share the chance. The MAD is not misled by other bad members. Setting the lowest against
     // the mean and the deviation of the rest is far keener in a small group.
     const double byMad = members.median - (studentT(madEfficiency * count, chance / 2) *
-                                           std::max(members.robustScale, leastNoise));
+                                           std::max(noiseOf(members), leastNoise));
     const double gap = members.mean - members.min;
     const double squares =
         (std::pow(members.stdev.value_or(0), 2) * (count - 1)) - (gap * gap * count / (count - 1));

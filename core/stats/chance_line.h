@@ -20,6 +20,10 @@ private:
     std::map<std::pair<double, double>, double> quantiles_;
 };
 
+/// The unit of the last digit that two values were printed with, at most 1: 0.01 for 0.02 and 0.1. It is 0
+/// for more than 11 decimals.
+double lastDigitOf(double one, double other);
+
 /// That of the same values with their signs changed.
 Summary mirrored(Summary summary);
 

@@ -18,6 +18,7 @@ ALTER TABLE check_result ADD COLUMN model TEXT;
 UPDATE check_result SET part_kind = CASE WHEN part = '' THEN 0 WHEN tool = 'ibstat' THEN 2 ELSE 1 END;
 UPDATE check_result SET fault = CASE
     WHEN action IN ('warned', 'logged') THEN 'check_warning'
+    WHEN tool = 'nhc' AND detail LIKE '/snap/%' THEN 'check_configuration'
     WHEN tool = 'gpu-burn' THEN 'gpu_burn'
     WHEN tool = 'ibstat' THEN CASE WHEN detail LIKE 'it runs at%' THEN 'slow_port' ELSE 'missing_port' END
     WHEN illness = 'gpu_slowdown' THEN NULL

@@ -7,7 +7,7 @@ set(maintainer "Faultline maintainers <maintainers@faultline.example>")
 
 install(TARGETS faultline)
 install(FILES "${shared_files}/completion.bash" DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME faultline)
-install(FILES README.md "${shared_files}/copyright" DESTINATION "${doc_folder}")
+install(FILES README.md CHANGELOG.md "${shared_files}/copyright" DESTINATION "${doc_folder}")
 install(DIRECTORY docs DESTINATION "${doc_folder}" PATTERN "*.sh" EXCLUDE)
 
 # Debian wants these two compressed, with no name or date in the stream.

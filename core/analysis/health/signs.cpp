@@ -88,7 +88,7 @@ void addChecks(Signs& signs) {
         const auto* named =
             signs.faults->find(result.outcome == Outcome::incomplete ? "unfinished_test" : result.fault);
         const auto& fault = named != nullptr ? *named : signs.faults->at(illness.key);
-        const bool mild = fault.faultClass >= catalog::FaultClass::warning;
+        const bool mild = fault.faultClass == catalog::FaultClass::warning;
         signs.all.push_back(
             {result.node, Sign::Kind::check,
              result.outcome == Outcome::incomplete ? Tone::unknown : (mild ? Tone::warning : Tone::bad),

@@ -2,6 +2,7 @@
 
 #include "core/analysis/nccl/islands.h"
 #include "core/analysis/nccl/passes.h"
+#include "core/analysis/nccl/repeats.h"
 #include "core/model/text.h"
 #include "core/stats/hitting_set.h"
 
@@ -12,7 +13,6 @@
 namespace faultline::nccl {
 namespace {
 
-using Runs = std::vector<const JudgedRun*>;
 using Pair = std::pair<NodeId, NodeId>;
 
 /// A node in this many bad links, and in more bad ones than good, is itself in doubt.
@@ -26,45 +26,6 @@ std::vector<RunId> idsOf(const Runs& runs) {
     std::vector<RunId> ids;
     std::ranges::transform(runs, std::back_inserter(ids), &JudgedRun::id);
     return ids;
-}
-
-/// Repeats of one test: of dated ones the newest counts, and a run that died gives way to one that passed.
-/// A test that was both slow and fast goes to `contradicted`, and neither blames nor clears.
-Runs settleRepeats(const Judgement& judgement, Runs& contradicted) {
-    const auto& snapshot = *judgement.snapshot;
-    using Placed = std::vector<std::pair<NodeId, GpuId>>;
-    std::map<std::tuple<std::string_view, std::vector<NodeId>, Placed>, Runs> repeats;
-    for (const auto& run : judgement.runs) {
-        if (run.counts) {
-            Placed devices;
-            std::ranges::transform(snapshot.run(run.id).devices, std::back_inserter(devices),
-                                   [](const auto& d) { return std::pair(d.node, d.gpu); });
-            std::ranges::sort(devices);
-            repeats[{judgement.classOf(run).collective, run.nodes, std::move(devices)}].push_back(&run);
-        }
-    }
-    Runs settled;
-    for (auto& [test, runs] : repeats) {
-        const auto timeOf = [&](const JudgedRun* run) { return snapshot.run(run->id).time; };
-        const auto bytesOf = [&](const JudgedRun* run) { return judgement.classOf(*run).bytes; };
-        const auto newest = timeOf(std::ranges::max(runs, {}, timeOf));
-        std::erase_if(runs, [&](const JudgedRun* run) {
-            return timeOf(run) && timeOf(run) != newest && run->status != Status::wrong;
-        });
-        const auto largest = bytesOf(std::ranges::max(runs, {}, bytesOf));
-        std::erase_if(runs, [&](const JudgedRun* run) { return run->passes() && bytesOf(run) < largest; });
-        if (std::ranges::any_of(runs, &JudgedRun::passes)) {
-            std::erase_if(runs, [](const JudgedRun* run) { return run->status == Status::incomplete; });
-            if (const auto slow = std::ranges::find(runs, Status::slow, &JudgedRun::status);
-                slow != runs.end()) {
-                contradicted.push_back(*slow);
-                std::erase_if(runs, [](const JudgedRun* run) { return run->status != Status::wrong; });
-            }
-        }
-        settled.insert(settled.end(), runs.begin(), runs.end());
-    }
-    std::ranges::sort(settled, {}, &JudgedRun::id);
-    return settled;
 }
 
 class Inquest {

@@ -1,6 +1,5 @@
 #include "core/analysis/outliers/chance.h"
 
-#include "core/model/number.h"
 #include "core/stats/chance_line.h"
 
 #include <algorithm>
@@ -40,12 +39,7 @@ void placeRunsAmongPeers(Fleet& fleet) {
 
 /// Of values printed with few digits, such as 0.02 and 0.03, the difference may be all rounding.
 bool differsByLastDigit(double value, double median) {
-    for (int decimals = 0; value != 0 && decimals < 12; ++decimals) {
-        if (roundTo(value, decimals) == value && roundTo(median, decimals) == median) {
-            return std::abs(value - median) * std::pow(10, decimals) < 1.5;
-        }
-    }
-    return false;
+    return value != 0 && std::abs(value - median) < 1.5 * stats::lastDigitOf(value, median);
 }
 
 bool isPastUnlikely(const Fleet& fleet, const Thresholds& lines, double value,

@@ -21,7 +21,8 @@ std::string testsWhere(const TestsHad& had, NodeId node, std::vector<bool> Tests
             titles.emplace_back(test.title);
         }
     }
-    return listed(titles, mostNamed, count).text();
+    return count > mostNamed ? fmt::format("{}, such as {}", counted(count, "test"), titles[0].text())
+                             : listed(titles).text();
 }
 
 std::string ncclRunsOf(const Grounds& grounds, NodeId node) {
@@ -44,6 +45,28 @@ std::string ncclRunsOf(const Grounds& grounds, NodeId node) {
                : fmt::format("was in {} with nothing to compare with", counted(own.size(), "NCCL run"));
 }
 
+std::string numberOf(std::size_t count) {
+    return formatNumber(static_cast<double>(count), 0);
+}
+
+std::string logOf(const LogExtent& log) {
+    if (log.lines == 0) {
+        return {};
+    }
+    const auto day = log.last ? formatUtc("%Y-%m-%d", *log.last) : "";
+    const auto days =
+        log.days > 1 ? fmt::format("on {}, the last {}", counted(log.days, "day"), day) : "on " + day;
+    std::vector<std::string> kinds;
+    if (log.errors > 0) {
+        kinds.push_back(counted(log.errors, "error"));
+    }
+    if (log.ofJobs > 0) {
+        kinds.push_back(numberOf(log.ofJobs) + " about programs' own faults");
+    }
+    return fmt::format("has {} of log {}{}", counted(log.lines, "line"), log.last ? days : "with no date",
+                       kinds.empty() ? "" : " (" + join(kinds, ", ") + ")");
+}
+
 std::vector<std::string> recordOf(const Grounds& grounds, NodeId node) {
     std::vector<std::string> parts;
     if (const auto tests = testsWhere(*grounds.tests, node, &TestsHad::Test::had); !tests.empty()) {
@@ -57,28 +80,24 @@ std::vector<std::string> recordOf(const Grounds& grounds, NodeId node) {
             break;
         }
     }
-    if (const auto& jobs = grounds.service->jobs[indexOf(node)]; jobs.all > 0) {
-        parts.push_back(fmt::format("ran {} well of {}", formatNumber(static_cast<double>(jobs.lived), 0),
-                                    counted(jobs.all, "job")));
+    if (const auto& [all, lived] = grounds.service->jobs[indexOf(node)]; all > 0) {
+        parts.push_back(fmt::format("ran {}{}", counted(all, "job"),
+                                    lived == all
+                                        ? " that did not fail"
+                                        : fmt::format(", of which {} failed", numberOf(all - lived))));
     }
-    if (const auto& log = grounds.service->logs[indexOf(node)]; log.lines > 0) {
-        const auto day = log.last ? formatUtc("%Y-%m-%d", *log.last) : "";
-        const auto days =
-            log.days > 1 ? fmt::format("on {}, the last {}", counted(log.days, "day"), day) : "on " + day;
-        parts.push_back(
-            fmt::format("has {} of log {}", counted(log.lines, "line"), log.last ? days : "with no date"));
-    }
+    parts.push_back(logOf(grounds.service->logs[indexOf(node)]));
     std::erase(parts, "");
     return parts;
 }
 
 std::string faultsWhere(const Verdict& verdict, bool (*holds)(const Episode&)) {
     std::vector<Phrase> titles;
-    std::vector<const catalog::Fault*> seen;
+    std::vector<std::string_view> seen;
     for (const auto& episode : verdict.history) {
-        if (holds(episode) && std::ranges::count(seen, &episode.fault()) == 0) {
-            seen.push_back(&episode.fault());
-            titles.emplace_back("“" + episode.fault().title + "”");
+        if (holds(episode) && std::ranges::count(seen, episode.title()) == 0) {
+            seen.push_back(episode.title());
+            titles.emplace_back(fmt::format("“{}”", episode.title()));
         }
     }
     return listed(titles, 3).text();
@@ -116,11 +135,13 @@ Phrase basisOf(const Verdicts& verdicts, const Verdict& verdict) {
     }
     const auto record = recordOf(grounds, verdict.node);
     if (!record.empty()) {
-        text +=
-            "It " + join(record, "; it ") +
-            (grounds.tests->hadAny[indexOf(verdict.node)] || !text.empty() ? "." : "; it has had no test.");
+        text += "It " + join(record, "; it ") +
+                (grounds.tests->hadAny[indexOf(verdict.node)] ||
+                         !grounds.nccl->runsOfNode[indexOf(verdict.node)].empty() || !text.empty()
+                     ? "."
+                     : "; it has had no test.");
     } else if (text.empty()) {
-        text = "It has no test, log or job to be judged by.";
+        text = "It has no test result, log or finished job to be judged by.";
     }
     return std::string(trim(text)) + asidesOn(grounds, verdict);
 }

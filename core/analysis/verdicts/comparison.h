@@ -6,8 +6,6 @@
 // Before and after: whether a repair worked.
 namespace faultline::verdicts {
 
-/// Results further apart than this are of two rounds.
-inline constexpr std::chrono::hours gapBetweenRounds(12);
 /// When each round of tests and checks began, in order.
 std::vector<Time> roundsOf(const Snapshot& snapshot);
 

@@ -146,7 +146,7 @@ Table verdictTable(const Decided& verdicts) {
             verdicts->shown.size(),
             {{"node", "Node", of([all](V v) { return all->hostOf(v); })},
              {"action", "Action", of([](V v) { return termOf(v.action()); })},
-             {"fault", "Fault", ofReason([](R r) { return Term{r.fault().id, r.fault().title}; })},
+             {"fault", "Fault", ofReason([](R r) { return Term{r.fault().id, r.title()}; })},
              {"summary",
               "Why",
               of([all](V v) { return summaryOf(*all, v); }),
@@ -191,8 +191,9 @@ Figure verdictMap(const Decided& verdicts) {
     figure.explain = [verdicts](std::uint32_t node) {
         const auto& verdict = verdicts->all.at(node);
         return Phrase(verdicts->hostOf(verdict)) +
-               fmt::format(": {}{}", termOf(verdict.action()).label,
-                           verdict.mainReason() == nullptr ? "" : "\n" + verdict.mainReason()->fault().title);
+               fmt::format(
+                   ": {}{}", termOf(verdict.action()).label,
+                   verdict.mainReason() == nullptr ? "" : fmt::format("\n{}", verdict.mainReason()->title()));
     };
     return figure;
 }

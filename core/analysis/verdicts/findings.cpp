@@ -33,8 +33,8 @@ std::string faultsOf(const Verdict& verdict) {
     std::vector<std::string> faults;
     for (const auto& episode : verdict.history) {
         if (verdict.isReason(episode) && episode.action == verdict.found &&
-            std::ranges::count(faults, episode.fault().title) == 0) {
-            faults.push_back(episode.fault().title);
+            std::ranges::count(faults, episode.title()) == 0) {
+            faults.emplace_back(episode.title());
         }
     }
     return join(faults, ". ");
@@ -132,7 +132,10 @@ void addUnreadFiles(const Snapshot& snapshot, std::vector<Finding>& findings) {
         std::vector<Phrase> names;
         for (const auto& source : snapshot.sources()) {
             if (source.status == status) {
-                names.emplace_back(source.path);
+                // Files of one name lie in a folder a node.
+                const auto parts = split(source.path, '/');
+                names.emplace_back(parts.size() > 2 ? fmt::format("{}/{}", parts.end()[-2], parts.back())
+                                                    : source.path);
             }
         }
         if (!names.empty()) {

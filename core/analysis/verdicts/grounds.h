@@ -7,6 +7,7 @@
 #include "core/analysis/nccl/diagnosis.h"
 #include "core/analysis/outliers/grade.h"
 #include "core/analysis/telemetry/peers.h"
+#include "core/analysis/telemetry/stuck_sensors.h"
 #include "core/analysis/verdicts/finding.h"
 #include "core/analysis/verdicts/gpu_slots.h"
 #include "core/findings/ledger.h"
@@ -37,6 +38,9 @@ struct ServiceInputs {
 /// How much log a node has.
 struct LogExtent {
     std::size_t lines = 0;
+    /// Of those, the ones that tell of a job's own fault, and the other errors.
+    std::size_t ofJobs = 0;
+    std::size_t errors = 0;
     /// The days on which it has a line.
     std::size_t days = 0;
     std::optional<Time> last;
@@ -50,7 +54,7 @@ struct JobCount {
 /// What logs, checks, jobs and sensors say. No threshold of a benchmark changes it, so a drag leaves it as it
 /// is. Its observations point into it.
 struct ServiceRecord {
-    explicit ServiceRecord(ServiceInputs given);
+    explicit ServiceRecord(ServiceInputs given, std::span<const telemetry::StuckSensor> stuck = {});
     ServiceRecord(const ServiceRecord&) = delete;
     ServiceRecord& operator=(const ServiceRecord&) = delete;
     ~ServiceRecord() = default;
@@ -83,7 +87,7 @@ struct TestsHad {
         std::vector<bool> lacked;
     };
     std::vector<Test> tests;
-    /// By NodeId.
+    /// By NodeId. An NCCL run does not count in the first, since it may have had nothing to be compared with.
     std::vector<bool> hadAny;
     std::vector<bool> lacksAny;
 };

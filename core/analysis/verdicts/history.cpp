@@ -17,7 +17,7 @@ Value termOfClosing(const Episode& episode) {
 
 std::string titleOfEpisode(const Episode& episode) {
     const auto& part = episode.subject().part;
-    return episode.fault().title + (part.isNode() ? "" : ", " + part.label());
+    return std::string(episode.title()) + (part.isNode() ? "" : ", " + part.label());
 }
 
 std::string openingOf(const Episode& episode) {

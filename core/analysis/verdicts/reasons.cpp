@@ -29,8 +29,7 @@ std::string timingOf(const Episode& episode) {
     }
     auto last = episode.last().when;
     last.time = last.isDate() ? last.time : last.end();
-    const auto count =
-        counted(times, episode.last().check.empty() || episode.last().test != nullptr ? "time" : "burst");
+    const auto count = counted(times, episode.last().title.empty() ? "time" : "burst");
     return first.time && last.time
                ? fmt::format(" ({}, from {} to {})", count, displayWhen(first), displayWhen(last))
                : fmt::format(" ({})", count);
@@ -70,8 +69,8 @@ Phrase sinceThen(const Verdict& verdict, const Episode& episode) {
             fmt::format(" The node {} since{}, but neither a test nor a day's work shows that it is mended.",
                         episode.restart->effect == Effect::boots ? "has booted" : "has been resumed",
                         onDateOf(*episode.restart));
-    } else if (episode.fault().closedBy.life) {
-        text += " It has given no sign of life since.";
+    } else if (episode.faultClass == FaultClass::down) {
+        text += " The case has no sign of life from it since.";
     }
     if (episode.action <= NodeAction::retest && hasPassOfUnknownOrder(verdict, episode)) {
         text += fmt::format(

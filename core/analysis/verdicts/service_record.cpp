@@ -11,7 +11,12 @@ std::vector<LogExtent> logExtentsOf(const Log& log, const Scope& period, std::si
     const auto add = [&](LogRow row, std::optional<Time> dayStart) {
         if (const auto node = log.nodes[row]; node != noNode) {
             auto& extent = extents[indexOf(node)];
+            const auto& kind = log.kind(row);
+            const bool ofJob =
+                kind.signature != nullptr && kind.signature->cause == Signature::Cause::application;
             ++extent.lines;
+            extent.ofJobs += ofJob ? 1 : 0;
+            extent.errors += !ofJob && kind.severity >= Severity::error ? 1 : 0;
             extent.days += extent.last < dayStart ? 1 : 0;
             extent.last = dayStart ? log.times[row] : extent.last;
         }
@@ -94,13 +99,15 @@ findings::Population populationOf(const ServiceRecord& service) {
             {service.signs().kinds.ofNode[node], service.logs[node].lines > 0,
              service.logs[node].lines > 0 ? std::max(last[node], service.logs[node].last) : population.now});
     }
-    // A node that logs only when something happens is watched for as long as its file goes on.
+    // A node that logs only when something happens is watched for as long as its file goes on. A BMC's log
+    // has no line at all until something happens.
     for (const auto& file : snapshot.records().logs) {
         const auto hosts = std::ranges::count_if(file.hosts, [](NodeId node) { return node != noNode; });
+        const bool isOfBmc = snapshot.source(file.source).format == "ipmi-sel";
         for (const auto node : file.hosts) {
-            if (node != noNode && hosts > 1) {
+            if (node != noNode && (hosts > 1 || isOfBmc)) {
                 auto& until = population.nodes[indexOf(node)].watchedUntil;
-                until = std::max(until, file.latest ? file.latest : population.now);
+                until = std::max(until, file.latest && !isOfBmc ? file.latest : population.now);
             }
         }
     }
@@ -117,13 +124,19 @@ findings::Population populationOf(const ServiceRecord& service) {
 
 } // namespace
 
-ServiceRecord::ServiceRecord(ServiceInputs given)
+ServiceRecord::ServiceRecord(ServiceInputs given, std::span<const telemetry::StuckSensor> stuck)
     : inputs(std::move(given)), times(inputs.period, snapshot()), gpus(*signs().log, times),
       logs(logExtentsOf(*signs().log, inputs.period, snapshot().nodeCount())), jobs(jobCountsOf(*this)),
       excusedOutages(logs.size()), awaitsPass(logs.size()), population(populationOf(*this)) {
     for (const auto observe : {observeLogs, observeFloods, observeChecks, observeBlackHoles, observeOutages,
                                observeDrains, observeSensors, observeGpus}) {
         observe(*this, observed);
+    }
+    if (!stuck.empty()) {
+        // It is the sensor that is bad, so nothing opens against its node.
+        const auto node = stuck.size() == 1 ? stuck[0].node : std::nullopt;
+        observed.findings.push_back(
+            {{Tone::notice, telemetry::sentenceOf(stuck)}, page::telemetry, node ? Ref(*node) : Ref()});
     }
     for (const auto& each : observed.observations) {
         if (each.effect == findings::Effect::opens &&

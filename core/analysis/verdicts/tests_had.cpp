@@ -54,7 +54,7 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
     for (auto& test : all.tests) {
         markLacking(test, service.signs().kinds);
         for (std::size_t node = 0; node < none.size(); ++node) {
-            all.hadAny[node] = all.hadAny[node] || test.had[node];
+            all.hadAny[node] = all.hadAny[node] || (test.had[node] && !test.isNccl);
             all.lacksAny[node] = all.lacksAny[node] || test.lacked[node];
         }
     }

@@ -48,7 +48,12 @@ NodeAction actionWithoutFaults(const Grounds& grounds, std::size_t node) {
     if (grounds.tests->lacksAny[node]) {
         return NodeAction::notTested;
     }
-    return grounds.tests->hadAny[node] || service.logs[node].lines > 0 || service.jobs[node].lived > 0 ||
+    // A log of nothing but errors is no sign of health.
+    return grounds.tests->hadAny[node] || service.logs[node].lines > service.logs[node].errors ||
+                   service.jobs[node].lived > 0 ||
+                   std::ranges::any_of(
+                       grounds.nccl->runsOfNode[node],
+                       [&](std::size_t at) { return grounds.nccl->judgement.runs[at].passes(); }) ||
                    std::ranges::any_of(grounds.bisections, passedInBisection)
                ? NodeAction::healthy
                : NodeAction::notTested;

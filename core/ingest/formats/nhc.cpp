@@ -52,6 +52,7 @@ void readNhc(const Transcript& transcript) {
                  .tool = nhc::tool,
                  .check = check.empty() ? lastCheck : check,
                  .outcome = failed,
+                 .fault = snap ? "check_configuration" : "",
                  .detail =
                      shortened(trim(message), 300) +
                      (snap ? " (a snap is a read-only image, and always full: leave /snap out of the check)"

@@ -66,7 +66,8 @@ Chapter verdictsChapter(Inquiry& inquiry, const Question& question) {
     for (const auto* verdict : std::span(drains).first(std::min(drains.size(), mostDetailed))) {
         auto blocks = verdicts::inspect(*decided, *verdict).blocks;
         if (auto* toDo = std::get_if<Facts>(blocks.data())) {
-            toDo->title = decided->hostOf(*verdict).name + ": " + verdict->mainReason()->fault().title;
+            toDo->title =
+                fmt::format("{}: {}", decided->hostOf(*verdict).name, verdict->mainReason()->title());
             toDo->layout = Facts::Layout::list;
         } else {
             detail.blocks.emplace_back(Facts{decided->hostOf(*verdict).name,

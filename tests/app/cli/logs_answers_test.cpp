@@ -115,7 +115,8 @@ private slots:
         for (const auto* folder : {"data/logs", "data/loghub"}) {
             for (const auto& entry : std::filesystem::directory_iterator(shared(folder))) {
                 const auto name = entry.path().filename().string();
-                if (!name.ends_with(".csv") && name != "LICENSE" && name != "ipmitool_sel_empty.txt") {
+                if (!name.ends_with(".csv") && !name.ends_with(".xz") && name != "LICENSE" &&
+                    name != "ipmitool_sel_empty.txt") {
                     QVERIFY2(linesOf(runProgram({"logs", entry.path(), "--raw"}).out) ==
                                  linesOf(readFile(entry.path())),
                              name.c_str());

@@ -45,7 +45,7 @@ private slots:
         Session session;
         auto& user = session.user;
         auto& findings = user.find<QListWidget>("findings");
-        QVERIFY(findings.item(0)->text().startsWith("Drain <b>x</b>: Missing GPU."));
+        QVERIFY(findings.item(0)->text().startsWith("Drain <b>x</b>: GEMM: GPU 0 read 0"));
         QTest::mouseClick(findings.viewport(), Qt::LeftButton, {},
                           findings.visualItemRect(findings.item(1)).center());
         user.settle();
@@ -93,6 +93,53 @@ private slots:
         COMPARE_TEXT(session.user.cell("comparison", "n2", "change") +
                          session.user.cell("comparison", "n3", "change"),
                      "RepairedNewly bad");
+    }
+
+    void zoomingChangesNoVerdictAndAsOfDoes() {
+        Session session;
+        auto& user = session.user;
+        const auto actions = [&] {
+            return user.cell("verdicts", "n2", "action") + " " + user.cell("verdicts", "n3", "action");
+        };
+        user.workspace.setScope({.until = parseTime("2026-03-04")});
+        user.settle();
+        COMPARE_TEXT(actions(), "Monitor Drain");
+
+        auto& asOf = user.find<QLineEdit>("asOf");
+        QTest::keyClicks(&asOf, "2026-03-04");
+        QTest::keyClick(&asOf, Qt::Key_Return);
+        user.settle();
+        COMPARE_TEXT(actions(), "Drain Healthy");
+        user.exportReport(session.scratch / "r.html");
+        VERIFY_CONTAINS(readFile(session.scratch / "r.html"), "This is judged as of 2026-03-04 00:00:00 UTC");
+        user.workspace.history().undo();
+        user.settle();
+        COMPARE_TEXT(actions() + asOf.text().toStdString(), "Monitor Drain");
+    }
+
+    void theFaultHistoryIsInItsTabAndInTheInspector() {
+        Session session;
+        session.user.click("verdictMap", session.user.node("n2"));
+        VERIFY_CONTAINS(session.user.visibleText(),
+                        "opened 2026-03-01; closed 2026-03-08 by a later pass: GEMM 1,851");
+        session.showTab(5);
+        COMPARE_TEXT(session.user.cell("faultHistory", "n3", "closed"), "still open");
+    }
+
+    void aFindingOnASlowRackOffersToBisectIt() {
+        const Scratch scratch;
+        scratch.put("in/racks.csv", rackTable(3, 6));
+        scratch.put("in/a", NcclSample{"n[1-6]", 470}.text());
+        scratch.put("in/b", NcclSample{"n[7-12]"}.text());
+        scratch.put("in/c", NcclSample{"n[13-18]", 460}.text());
+        WindowDriver user;
+        user.drop(scratch / "in");
+        auto& findings = user.find<QListWidget>("findings");
+        const auto* slow = findings.findItems("NCCL is slow on rack r3", Qt::MatchStartsWith).value(0);
+        QVERIFY(slow != nullptr);
+        QTest::mouseClick(findings.viewport(), Qt::LeftButton, {}, findings.visualItemRect(slow).center());
+        user.settle();
+        COMPARE_TEXT(user.find<QLineEdit>("bisectNodes").text().toStdString(), "n[13-18]");
     }
 
     void theWindowWritesAPdf() {

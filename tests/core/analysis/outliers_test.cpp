@@ -66,8 +66,8 @@ private slots:
         const auto byZ = input.test("gemm", {"sku=gb300", "outliers.method=z"});
         COMPARE_TEXT(gradeOf(byZ, "n22") + " " + rowOf(byZ, "n22")["flagged_by"].text(), "healthy mad");
         VERIFY_CONTAINS(byZ["remarks"].text(), "only MAD flags n22");
-        // With no GHR line, nothing tells that the deviation is inflated.
-        COMPARE_TEXT(gradeOf(input.test("gemm"), "n22"), "healthy");
+        // With no GHR line, a deviation that is many times the MAD's tells the same.
+        COMPARE_TEXT(gradeOf(input.test("gemm"), "n22"), "warning drain");
     }
 
     void tiersFollowTheScore() {

@@ -31,22 +31,24 @@ class VerdictsTest : public QObject {
         const auto rows = verdicts::changeTable(comparison).records();
         std::string changes;
         for (const auto& row : rows.items()) {
-            changes += fmt::format("{} {} {}>{}, ", row["node"].text(), row["change"].text(), row["value_before"].text(),
-                                   row["value_after"].text());
+            changes += fmt::format("{} {} {}>{}, ", row["node"].text(), row["change"].text(),
+                                   row["value_before"].text(), row["value_after"].text());
         }
         return changes;
     }
 
 private slots:
     void linesDrainAndWarnAndANameAloneIsNotTested() {
-        COMPARE_TEXT(underGb300({{"g", gemmFleet({{1, 1700}, {2, 1770}, {3, 0}})}, {"racks.csv", rackTable(1, 41)}}),
-                     "n1=drain n2=retest n3=drain n41=not_tested");
+        COMPARE_TEXT(
+            underGb300({{"g", gemmFleet({{1, 1700}, {2, 1770}, {3, 0}})}, {"racks.csv", rackTable(1, 41)}}),
+            "n1=drain n2=retest n3=drain n41=not_tested");
     }
 
     void aPeerFlagCountsOnlyFromTwoPercentUnlessItsLineWasMoved() {
         COMPARE_TEXT(underGb300({{"g", gemmFleet({{1, 1825}})}}), "");
         COMPARE_TEXT(underGb300({{"g", gemmFleet({{1, 1805}})}}), "n1=retest");
-        COMPARE_TEXT(unhealthy({{"g", gemmFleet({{1, 1825}})}}, {"outliers.z=-2.5", "outliers.method=z"}), "n1=retest");
+        COMPARE_TEXT(unhealthy({{"g", gemmFleet({{1, 1825}})}}, {"outliers.z=-2.5", "outliers.method=z"}),
+                     "n1=retest");
         COMPARE_TEXT(unhealthy({{"g", gemmFleet({{1, 1805}})}}, {"outliers.z=-9", "outliers.method=z"}), "");
     }
 
@@ -61,7 +63,8 @@ private slots:
         };
         COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(100)}, {"2026-03-08/s", withFirst(94.5)}}), "");
         COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(94.6)}, {"2026-03-08/s", withFirst(100)}}), "");
-        COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(94.6)}, {"2026-03-08/s", withFirst(94.5)}}), "n1=retest");
+        COMPARE_TEXT(unhealthy({{"2026-03-01/s", withFirst(94.6)}, {"2026-03-08/s", withFirst(94.5)}}),
+                     "n1=retest");
     }
 
     void theDrainTierDrainsOnlyOnTheSecondRun() {
@@ -71,7 +74,9 @@ private slots:
     }
 
     void aFleetThatGotFasterHadNoFaultBefore() {
-        COMPARE_TEXT(unhealthy({{"2026-03-01/g", gemmTable(std::vector(40, 1700.0), 1700)}, {"2026-03-03/g", gemmFleet()}}), "");
+        COMPARE_TEXT(unhealthy({{"2026-03-01/g", gemmTable(std::vector(40, 1700.0), 1700)},
+                                {"2026-03-03/g", gemmFleet()}}),
+                     "");
     }
 
     void countsOfErrorsAndLastDigitsAreNoSpeeds() {
@@ -94,12 +99,16 @@ private slots:
     void aGpuThatFailsAgainAfterAPassIsWornOut() {
         const auto bad = gemmFleet({{1, 1600}});
         COMPARE_TEXT(underGb300({{"2026-03-01/g", bad}, {"2026-03-08/g", gemmFleet()}}), "n1=monitor");
-        COMPARE_TEXT(underGb300({{"2026-03-01/g", bad}, {"2026-03-02/g", gemmFleet()}, {"2026-03-03/g", bad}, {"2026-03-08/g", gemmFleet()}}),
+        COMPARE_TEXT(underGb300({{"2026-03-01/g", bad},
+                                 {"2026-03-02/g", gemmFleet()},
+                                 {"2026-03-03/g", bad},
+                                 {"2026-03-08/g", gemmFleet()}}),
                      "n1=drain");
     }
 
     void aLowRackIsOneFindingAndOnlyItsWorstNodeIsDrained() {
-        Imported input({{"g", gemmFleet({{1, 1760}, {2, 1761}, {3, 1762}, {4, 1759}, {5, 1600}})}, {"racks.csv", rackTable(8, 5)}});
+        Imported input({{"g", gemmFleet({{1, 1760}, {2, 1761}, {3, 1762}, {4, 1759}, {5, 1600}})},
+                        {"racks.csv", rackTable(8, 5)}});
         const auto decided = verdictsOf(input, {"sku=gb300"});
         COMPARE_TEXT(unhealthyIn(*decided), "n1=monitor n2=monitor n3=monitor n4=monitor n5=drain");
         VERIFY_CONTAINS(findingsIn(*decided), "r1 is off in GEMM");
@@ -118,13 +127,18 @@ private slots:
     void aCheckThatFailsAlikeOnMostNodesIsACommonCauseOfThatCheckAlone() {
         const auto pcie = dcgmTable({"pcie|Fail", "memory|Pass"});
         const auto good = dcgmTable({"pcie|Pass", "memory|Pass"});
-        COMPARE_TEXT(unhealthy({{"d", ofEach("n", 1, 3, pcie) + asPdshPrints("n4", dcgmTable({"pcie|Fail", "memory|Fail"})) + ofEach("n", 5, 6, good)}}),
+        COMPARE_TEXT(unhealthy({{"d", ofEach("n", 1, 3, pcie) +
+                                          asPdshPrints("n4", dcgmTable({"pcie|Fail", "memory|Fail"})) +
+                                          ofEach("n", 5, 6, good)}}),
                      "n1=monitor n2=monitor n3=monitor n4=drain");
-        COMPARE_TEXT(unhealthy({{"d", ofEach("n", 1, 4, pcie) + ofEach("n", 5, 8, good)}}), "n1=drain n2=drain n3=drain n4=drain");
+        COMPARE_TEXT(unhealthy({{"d", ofEach("n", 1, 4, pcie) + ofEach("n", 5, 8, good)}}),
+                     "n1=drain n2=drain n3=drain n4=drain");
     }
 
     void nodesAreComparedWithTheirOwnKind() {
-        const Files::value_type ports{"i", ofEach("gpu", 1, 7, portListing("uuuu")) + ofEach("gpu", 8, 8, portListing("uuu")) + ofEach("login", 1, 2, portListing("u"))};
+        const Files::value_type ports{"i", ofEach("gpu", 1, 7, portListing("uuuu")) +
+                                               ofEach("gpu", 8, 8, portListing("uuu")) +
+                                               ofEach("login", 1, 2, portListing("u"))};
         COMPARE_TEXT(unhealthy({ports}), "gpu8=drain");
         COMPARE_TEXT(underGb300({ports}), "gpu8=drain");
 
@@ -132,26 +146,34 @@ private slots:
         scores[10] = scores[11] = 60;
         const Files::value_type results{"s", metricTable("score", scores)};
         COMPARE_TEXT(unhealthy({results}), "n11=retest n12=retest");
-        COMPARE_TEXT(unhealthy({results, {"q", ofEach("n", 1, 10, gpuListing({"1"}, "", "NVIDIA H100")) + ofEach("n", 11, 12, gpuListing({"2"}, "", "NVIDIA A100"))}}), "");
+        COMPARE_TEXT(unhealthy({results,
+                                {"q", ofEach("n", 1, 10, gpuListing({"1"}, "", "NVIDIA H100")) +
+                                          ofEach("n", 11, 12, gpuListing({"2"}, "", "NVIDIA A100"))}}),
+                     "");
     }
 
     void aPortThatIsDownOnAllLikeNodesIsASpare() {
         const auto spare = ofEach("n", 1, 4, portListing("uuud"));
         COMPARE_TEXT(unhealthy({{"i", spare + asPdshPrints("n5", portListing("duud"))}}), "n5=drain");
-        COMPARE_TEXT(unhealthy({{"i", spare + asPdshPrints("n5", portListing("uuuu"))}}), "n1=drain n2=drain n3=drain n4=drain");
+        COMPARE_TEXT(unhealthy({{"i", spare + asPdshPrints("n5", portListing("uuuu"))}}),
+                     "n1=drain n2=drain n3=drain n4=drain");
     }
 
     void aGpuMissingOnHalfTheNodesIsStillMissing() {
-        COMPARE_TEXT(unhealthy({{"q", ofEach("n", 1, 3, gpuListing({"1", "2", "3", "4"})) + ofEach("n", 4, 6, gpuListing({"1", "2", "3"}))}}),
+        COMPARE_TEXT(unhealthy({{"q", ofEach("n", 1, 3, gpuListing({"1", "2", "3", "4"})) +
+                                          ofEach("n", 4, 6, gpuListing({"1", "2", "3"}))}}),
                      "n4=drain n5=drain n6=drain");
     }
 
     void healthySaysWhatItRestsOnAndALackingTestIsNamed() {
-        Imported input({{"g", gemmTable({1850, 1851, 1852})}, {"i", ofEach("n", 1, 4, portListing("uu"))}, {"messages", routineLines(4, 2)}});
+        Imported input({{"g", gemmTable({1850, 1851, 1852})},
+                        {"i", ofEach("n", 1, 4, portListing("uu"))},
+                        {"messages", routineLines(4, 2)}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n4=not_tested");
         COMPARE_TEXT(verdictOn(input, "n1")["summary"].text(),
                      "It passed GEMM and ibstat; it has 3 lines of log on 3 days, the last 2026-03-04.");
-        VERIFY_CONTAINS(verdictOn(input, "n4")["summary"].text(), "no result in GEMM, which its like nodes have");
+        VERIFY_CONTAINS(verdictOn(input, "n4")["summary"].text(),
+                        "no result in GEMM, which its like nodes have");
         COMPARE_TEXT(unhealthy({{"g", gemmTable({1850})}, {"messages", routineLines(4, 2)}}), "");
     }
 
@@ -170,7 +192,29 @@ private slots:
                         {"2026-03-04/a", NcclSample{"n[1-2]"}.text()},
                         {"2026-03-04/b", NcclSample{"n[1,3]"}.text()}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "n1=monitor");
-        VERIFY_CONTAINS(verdictOn(input, "n1", {"sku=gb300"})["summary"].text(), "Closed by a later pass: an NCCL run (2026-03-04)");
+        VERIFY_CONTAINS(verdictOn(input, "n1", {"sku=gb300"})["summary"].text(),
+                        "Closed by a later pass: an NCCL run (2026-03-04)");
+    }
+
+    void onePassReturnsANodeThatFailedWithManyPartners() {
+        const Files::value_type sweep{"2026-03-01T10:00/sweep",
+                                      NcclSample{"n[1-2]", 450}.text() + NcclSample{"n[1,3]", 450}.text() +
+                                          NcclSample{"n[1,4]", 450}.text() + NcclSample{"n[2-3]"}.text() +
+                                          NcclSample{"n[4-5]"}.text()};
+        COMPARE_TEXT(underGb300({sweep}), "n1=drain");
+        COMPARE_TEXT(underGb300({sweep, {"2026-03-01T11:00/again", NcclSample{"n[1-2]"}.text()}}),
+                     "n1=monitor");
+        COMPARE_TEXT(underGb300({sweep, {"2026-03-03T11:00/again", NcclSample{"n[1,5]"}.text()}}),
+                     "n1=monitor");
+        // Within the round, a pass with a new partner may only show that it fails with some.
+        COMPARE_TEXT(underGb300({sweep, {"2026-03-01T11:00/more", NcclSample{"n[1,5]"}.text()}}),
+                     "n1=retest");
+    }
+
+    void shortWordsInNamesTellKindsApart() {
+        COMPARE_TEXT(unhealthy({{"i", ofEach("hpc-cn-", 1, 7, portListing("uuuu")) +
+                                          ofEach("hpc-io-", 1, 2, portListing("u"))}}),
+                     "");
     }
 
     void aBlackHoleIsDrainedUntilItHasWorkedAgain() {
@@ -181,15 +225,21 @@ private slots:
     }
 
     void aNodeThatTheSchedulerHoldsIsNotHealthy() {
-        const std::string drain = "[2026-03-02T10:00:00.000] update_node: node n1 reason set to: ticket 4411\n"
-                                  "[2026-03-02T10:00:00.000] update_node: node n1 state set to DRAINED\n";
+        const std::string drain =
+            "[2026-03-02T10:00:00.000] update_node: node n1 reason set to: ticket 4411\n"
+            "[2026-03-02T10:00:00.000] update_node: node n1 state set to DRAINED\n";
         const Files::value_type log{"messages", routineLines(2, 2)};
         COMPARE_TEXT(unhealthy({log, {"slurmctld.log", drain}}), "n1=monitor");
-        COMPARE_TEXT(unhealthy({log, {"slurmctld.log", drain + "[2026-03-03T10:00:00.000] update_node: node n1 state set to IDLE\n"}}), "");
+        COMPARE_TEXT(
+            unhealthy({log,
+                       {"slurmctld.log",
+                        drain + "[2026-03-03T10:00:00.000] update_node: node n1 state set to IDLE\n"}}),
+            "");
     }
 
     void onlyAnExplicitRequestJudgesOnPartOfTheTime() {
-        Imported input({{"messages", xidLine(1.5, "n1", 79) + xidLine(6.5, "n2", 79)}, {folderOfDay(4) + "g", gemmFleet()}});
+        Imported input({{"messages", xidLine(1.5, "n1", 79) + xidLine(6.5, "n2", 79)},
+                        {folderOfDay(4) + "g", gemmFleet()}});
         const Scope early{.until = atMinute(3 * 1440)};
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {}, early)), "n1=monitor n2=drain");
         auto question = input.ask({}, {.nodes = {"n1", "n2"}});
@@ -201,11 +251,13 @@ private slots:
 
     void anOverruleOutlivesAnImportAndBothVerdictsShow() {
         Imported input({{"g", gemmFleet({{2, 1700}})}});
-        VERIFY_REFUSES(keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}), "needs a note");
+        VERIFY_REFUSES(keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}),
+                       "needs a note");
         keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, "GPU swapped", NodeAction::healthy});
         input.add({{"other.csv", "node,rack\na1,r1\n"}});
         const auto row = verdictOn(input, "n2", {"sku=gb300"});
-        COMPARE_TEXT(row["action"].text() + " " + row["found"].text() + " " + row["note"].text(), "healthy drain GPU swapped");
+        COMPARE_TEXT(row["action"].text() + " " + row["found"].text() + " " + row["note"].text(),
+                     "healthy drain GPU swapped");
     }
 
     void anOverruleCoversALineThatComesAgainInALongerLogAndNoNewFault() {
@@ -225,29 +277,34 @@ private slots:
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=retest");
         input.add({{folderOfDay(4) + "g", gemmFleet()}});
         QVERIFY(verdictsOf(input)->with(NodeAction::retest).empty());
-        COMPARE_TEXT(verdictOn(input, "n1")["history"].items().at(0)["closed"].text(), "2026-03-06T00:00:00Z");
+        COMPARE_TEXT(verdictOn(input, "n1")["history"].items().at(0)["closed"].text(),
+                     "2026-03-06T00:00:00Z");
     }
 
     void aRepairCountsOnlyIfTheFaultWasClosed() {
         const auto before = gemmFleet({{1, 1600}, {2, 1600}, {40, 1600}});
         const auto after = gemmTable({1850, 1610, 1500, 1851});
-        const std::string expected = "n2 still_bad 1600>1610, n3 newly_bad 1851>1500, n40 not_retested 1600>, n1 repaired 1600>1850, ";
+        const std::string expected =
+            "n2 still_bad 1600>1610, n3 newly_bad 1851>1500, n40 not_retested 1600>, n1 repaired 1600>1850, ";
         Imported input({{"2026-03-01/g", before}, {"2026-03-08/g", after}});
         const auto rounds = verdicts::roundsOf(input.snapshot());
         QCOMPARE(rounds.size(), 2U);
-        COMPARE_TEXT(changesIn(input.inquiry.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])), expected);
+        COMPARE_TEXT(changesIn(input.inquiry.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])),
+                     expected);
 
         Imported earlier({{"g", before}});
         Imported later({{"g", after}, {"i", asPdshPrints("n40", portListing("uuuu"))}});
-        COMPARE_TEXT(changesIn(std::make_shared<verdicts::Comparison>(verdicts::compare(verdictsOf(earlier, {"sku=gb300"}), verdictsOf(later, {"sku=gb300"})))),
+        COMPARE_TEXT(changesIn(std::make_shared<verdicts::Comparison>(verdicts::compare(
+                         verdictsOf(earlier, {"sku=gb300"}), verdictsOf(later, {"sku=gb300"})))),
                      expected);
     }
 
     void aHealthReportHasItsCategoryAndTheSerialOfTheGpuAtFault() {
-        Imported input({{"g", gemmFleet({{1, 0}, {2, 1600}})},
-                        {"messages", xidLine(7.5, "n3", 79, "3d") + xidLine(7.5, "n4", 79, "3d")},
-                        {"q", ofEach("n", 2, 3, gpuListing({"111", "222", "333", "444"}))},
-                        {folderOfDay(14) + "q", ofEach("n", 4, 4, gpuListing({"111", "222", "777", "444"}))}});
+        Imported input(
+            {{"g", gemmFleet({{1, 0}, {2, 1600}})},
+             {"messages", xidLine(7.5, "n3", 79, "3d") + xidLine(7.5, "n4", 79, "3d")},
+             {"q", ofEach("n", 2, 3, gpuListing({"111", "222", "333", "444"}))},
+             {folderOfDay(14) + "q", ofEach("n", 4, 4, gpuListing({"111", "222", "777", "444"}))}});
         std::string drafts;
         for (const auto& draft : report::actionsFor(*verdictsOf(input, {"sku=gb300"}), {}).healthReports) {
             drafts += fmt::format("{} {} {}\n", draft.node, draft.category,
@@ -262,15 +319,20 @@ private slots:
     void aSiteGivesItsOwnCommandsAndNeedsNoAzure() {
         Imported input({{"g", gemmFleet({{1, 1600}})}});
         const auto actions = report::actionsFor(
-            *verdictsOf(input, {"sku=gb300", "verdicts.faults=site = { provider = 'none', drain = 'pbsnodes -o -C {reason} {node}' }\n"
-                                             "tests.gemm.command = 'our-gemm {hostlist}'"}),
+            *verdictsOf(
+                input,
+                {"sku=gb300",
+                 "verdicts.faults=site = { provider = 'none', drain = 'pbsnodes -o -C {reason} {node}' }\n"
+                 "tests.gemm.command = 'our-gemm {hostlist}'"}),
             {});
-        QVERIFY(actions.drains.at(0).text.starts_with("pbsnodes -o -C 'GEMM 1,600") && actions.healthReports.empty());
+        QVERIFY(actions.drains.at(0).text.starts_with("pbsnodes -o -C 'GEMM 1,600") &&
+                actions.healthReports.empty());
         COMPARE_TEXT(actions.afterRepair.at(0).text, "our-gemm n1");
-        for (const auto& [change, complaint] : Files{{"faults.xid.class = 'awful'", "its class must be"},
-                                                     {"faults.xid.tset = 'gemm'", "'tset' is not one of its keys"},
-                                                     {"faults.xid.closed_by = ['luck']", "no test 'luck'"},
-                                                     {"faults.mine.like = 'mine'", "leads back to itself"}}) {
+        for (const auto& [change, complaint] :
+             Files{{"faults.xid.class = 'awful'", "its class must be"},
+                   {"faults.xid.tset = 'gemm'", "'tset' is not one of its keys"},
+                   {"faults.xid.closed_by = ['luck']", "no test 'luck'"},
+                   {"faults.mine.like = 'mine'", "leads back to itself"}}) {
             VERIFY_REFUSES(verdictsOf(input, {"verdicts.faults=" + change}), complaint);
         }
     }
@@ -278,8 +340,11 @@ private slots:
     void aDmesgWithAWrongClockIsJudgedByTheSyslogsAndSaidToDiffer() {
         const auto* first = "NVRM: GPU at PCI:0000:3b:00: GPU-1a2b";
         const auto* second = "NVRM: Xid (PCI:0000:3b:00): 119, pid=41, name=python, Timeout waiting for RPC";
-        Imported input({{"messages", kernelLine(1.5, "n1", first) + kernelLine(1.5, "n1", second)}, {folderOfDay(2) + "g", gemmFleet()}});
-        input.add({{"dmesg", fmt::format("[Thu Mar  5 03:00:00 2026] {}\n[Thu Mar  5 03:00:00 2026] {}\n", first, second)}}, {.host = "n1"});
+        Imported input({{"messages", kernelLine(1.5, "n1", first) + kernelLine(1.5, "n1", second)},
+                        {folderOfDay(2) + "g", gemmFleet()}});
+        input.add({{"dmesg", fmt::format("[Thu Mar  5 03:00:00 2026] {}\n[Thu Mar  5 03:00:00 2026] {}\n",
+                                         first, second)}},
+                  {.host = "n1"});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=monitor");
         VERIFY_CONTAINS(findingsIn(*verdictsOf(input)), "shift it by -140400s");
     }

@@ -6,12 +6,14 @@
 
 namespace faultline::testing {
 
-/// What opens and closes each class of fault. The expected actions are those of the table in docs/verdicts.md.
+/// What opens and closes each class of fault. The expected actions are those of the table in
+/// docs/verdicts.md.
 class LedgerTest : public QObject {
     Q_OBJECT
 
     static std::string longDcgmPass(int day) {
-        return asPdshPrints("n1", dcgmTable({"software|Pass", "memory|Pass", "pcie|Pass", "diagnostic|Pass"})) +
+        return asPdshPrints("n1",
+                            dcgmTable({"software|Pass", "memory|Pass", "pcie|Pass", "diagnostic|Pass"})) +
                fmt::format("n1: day {}\n", day);
     }
 
@@ -49,23 +51,32 @@ private slots:
         COMPARE_TEXT(unhealthy({log, {folderOfDay(5) + "d", longDcgmPass(5)}}), "n1=monitor");
         COMPARE_TEXT(unhealthy({log, {folderOfDay(2) + "d", longDcgmPass(2)}}), "n1=drain");
         COMPARE_TEXT(unhealthy({log, {folderOfDay(3) + "d", longDcgmPass(3)}}), "n1=drain");
-        COMPARE_TEXT(unhealthy({log, {folderOfDay(5) + "d", asPdshPrints("n1", dcgmTable({"software|Pass"}))}}), "n1=drain");
+        COMPARE_TEXT(
+            unhealthy({log, {folderOfDay(5) + "d", asPdshPrints("n1", dcgmTable({"software|Pass"}))}}),
+            "n1=drain");
         Imported undated({log, {"d", longDcgmPass(5)}});
         VERIFY_CONTAINS(verdictOn(undated, "n1")["summary"].text(), "nothing shows that this came later");
     }
 
     void aFailedTestNeedsAPassOfThatTest() {
-        const Files::value_type failure{folderOfDay(1) + "d", asPdshPrints("n1", dcgmTable({"Targeted Stress|Fail - All"}))};
-        COMPARE_TEXT(unhealthy({failure, {folderOfDay(2) + "d", longDcgmPass(2)}, {"sacct", completedJobs("n1", 3, 99)}}),
-                     "n1=drain");
-        COMPARE_TEXT(unhealthy({failure, {folderOfDay(2) + "d", asPdshPrints("n1", dcgmTable({"targeted_stress|Pass"}))}}),
-                     "n1=monitor");
+        const Files::value_type failure{folderOfDay(1) + "d",
+                                        asPdshPrints("n1", dcgmTable({"Targeted Stress|Fail - All"}))};
+        COMPARE_TEXT(
+            unhealthy(
+                {failure, {folderOfDay(2) + "d", longDcgmPass(2)}, {"sacct", completedJobs("n1", 3, 99)}}),
+            "n1=drain");
+        COMPARE_TEXT(
+            unhealthy(
+                {failure, {folderOfDay(2) + "d", asPdshPrints("n1", dcgmTable({"targeted_stress|Pass"}))}}),
+            "n1=monitor");
     }
 
     void aPortIsNotMendedByVanishingFromTheListing() {
         const Files::value_type failure{folderOfDay(1) + "i", asPdshPrints("n1", portListing("uuud"))};
-        COMPARE_TEXT(unhealthy({failure, {folderOfDay(2) + "i", asPdshPrints("n1", portListing("uuu"))}}), "n1=drain");
-        COMPARE_TEXT(unhealthy({failure, {folderOfDay(2) + "i", asPdshPrints("n1", portListing("uuuu"))}}), "n1=monitor");
+        COMPARE_TEXT(unhealthy({failure, {folderOfDay(2) + "i", asPdshPrints("n1", portListing("uuu"))}}),
+                     "n1=drain");
+        COMPARE_TEXT(unhealthy({failure, {folderOfDay(2) + "i", asPdshPrints("n1", portListing("uuuu"))}}),
+                     "n1=monitor");
     }
 
     void aWornOutGpuNeedsAnotherSerialAndThenAPass() {
@@ -84,7 +95,8 @@ private slots:
         const auto serialLines = kernelLine(1.5, "n1", "NVRM: GPU at PCI:0000:3b:00: GPU-1a2b") +
                                  kernelLine(1.5, "n1", "NVRM: GPU Board Serial Number: 111");
         Imported input({{"messages", serialLines + xidLine(1.5, "n1", 64)},
-                        {folderOfDay(4) + "s", asPdshPrints("n1", gpuListing({"333"})) + asPdshPrints("n2", gpuListing({"111"}))}});
+                        {folderOfDay(4) + "s",
+                         asPdshPrints("n1", gpuListing({"333"})) + asPdshPrints("n2", gpuListing({"111"}))}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=retest n2=drain");
         VERIFY_CONTAINS(verdictOn(input, "n2")["summary"].text(), "the card 111, which wore out in n1");
     }
@@ -94,7 +106,9 @@ private slots:
             return xidLine(1.5, node, 79) + xidLine(3.5, node, 79, secondBus);
         };
         const auto actionOfFirst = [](const std::string& log) {
-            Imported input({{"messages", log}, {folderOfDay(2) + "g", gemmFleet()}, {folderOfDay(5) + "g", gemmFleet()}});
+            Imported input({{"messages", log},
+                            {folderOfDay(2) + "g", gemmFleet()},
+                            {folderOfDay(5) + "g", gemmFleet()}});
             const auto verdict = verdictOn(input, "n1");
             return verdict["action"].text() + " " + verdict["remedy_kind"].text();
         };
@@ -108,11 +122,13 @@ private slots:
     }
 
     void aWarningCountsWhenRepeatedAndAboveLikeNodesUntilAQuietWeek() {
-        COMPARE_TEXT(unhealthy({{"messages", routineLines(8, 3) + correctedErrors("n1", 1, 3)}}), "n1=monitor");
+        COMPARE_TEXT(unhealthy({{"messages", routineLines(8, 3) + correctedErrors("n1", 1, 3)}}),
+                     "n1=monitor");
         COMPARE_TEXT(unhealthy({{"messages", routineLines(8, 9) + correctedErrors("n1", 1, 3)}}), "");
         Imported seldom({{"messages", routineLines(8, 3) + correctedErrors("n1", 1, 2)}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(seldom)), "");
-        VERIFY_CONTAINS(verdictOn(seldom, "n1")["summary"].text(), "Too seldom to count, or no more than on like nodes: “Memory errors”");
+        VERIFY_CONTAINS(verdictOn(seldom, "n1")["summary"].text(),
+                        "Too seldom to count, or no more than on like nodes: “Corrected memory error”");
         auto everywhere = routineLines(8, 3) + correctedErrors("n8", 1, 20);
         for (const auto* node : {"n1", "n2", "n3", "n4", "n5"}) {
             everywhere += correctedErrors(node, 1, 4);
@@ -121,7 +137,14 @@ private slots:
     }
 
     void noDayIsQuietAfterANodesOwnLogHasEnded() {
-        COMPARE_TEXT(unhealthy({{"one.log", correctedErrors("n9", 1, 5)}, {"messages", routineLines(2, 30)}}), "n9=monitor");
+        COMPARE_TEXT(unhealthy({{"one.log", correctedErrors("n9", 1, 5)}, {"messages", routineLines(2, 30)}}),
+                     "n9=monitor");
+    }
+
+    void aLogOfNothingButErrorsIsNoSignOfHealth() {
+        COMPARE_TEXT(unhealthy({{"messages",
+                                 routineLines(1, 1) + kernelLine(1, "n2", "ERROR: data storage interrupt")}}),
+                     "n2=not_tested");
     }
 
     void aFloodOfAnUnknownKernelErrorIsAWarning() {
@@ -135,10 +158,12 @@ private slots:
 
     void aBmcEndsOnlyWhatThatSensorReported() {
         const auto withEnd = [](const char* sensor) {
-            Imported input({{"sel", fmt::format("1 | 03/13/2026 | 09:00:00 | Power Supply PS2 | Failure detected | Asserted\n"
-                                                "2 | 03/13/2026 | 09:05:00 | Power Supply {} | Failure detected | Deasserted\n",
-                                                sensor)}},
-                           {.host = "n1"});
+            Imported input(
+                {{"sel",
+                  fmt::format("1 | 03/13/2026 | 09:00:00 | Power Supply PS2 | Failure detected | Asserted\n"
+                              "2 | 03/13/2026 | 09:05:00 | Power Supply {} | Failure detected | Deasserted\n",
+                              sensor)}},
+                {.host = "n1"});
             return verdictOn(input, "n1")["history"].items().at(0)["closed_by"].text();
         };
         COMPARE_TEXT(withEnd("PS2"), "source");
@@ -147,7 +172,10 @@ private slots:
 
     void bit61OfAMachineCheckSaysWhetherItWasCorrected() {
         const auto withStatus = [](const char* words, const char* status) {
-            return unhealthy({{"messages", kernelLine(1, "n1", fmt::format("mce: [Hardware Error]: CPU 3: {}: 0 Bank 8: {}", words, status))}});
+            return unhealthy(
+                {{"messages",
+                  kernelLine(1, "n1",
+                             fmt::format("mce: [Hardware Error]: CPU 3: {}: 0 Bank 8: {}", words, status))}});
         };
         COMPARE_TEXT(withStatus("Machine Check Exception", "cc00008000010090"), "");
         COMPARE_TEXT(withStatus("Machine Check Exception", "fe00008000010090"), "n1=retest");
@@ -155,21 +183,27 @@ private slots:
     }
 
     void aPanicIsRetestedUntilASignOfLife() {
-        const auto log = routineLines(2, 1) + kernelLine(2.5, "n1", "Kernel panic - not syncing: Fatal exception");
+        const auto log =
+            routineLines(2, 1) + kernelLine(2.5, "n1", "Kernel panic - not syncing: Fatal exception");
         COMPARE_TEXT(unhealthy({{"messages", log}}), "n1=retest");
         COMPARE_TEXT(unhealthy({{"messages", log + bootLine(2.6, "n1")}}), "n1=monitor");
-        Imported uptimes({{"dmesg", "[  10.000000] usb 1-1: new device\n[ 900.100000] Kernel panic - not syncing: Fatal exception\n"}},
+        Imported uptimes({{"dmesg", "[  10.000000] usb 1-1: new device\n[ 900.100000] Kernel panic - not "
+                                    "syncing: Fatal exception\n"}},
                          {.host = "n1"});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(uptimes)), "n1=retest");
     }
 
     void theDriverEndsItsOwnCallForAReset() {
         const auto change = [](double day, const char* from, const char* to) {
-            return kernelLine(day, "n1", fmt::format("NVRM: Xid (PCI:0000:3b:00): 154, GPU recovery action changed from {} to {}", from, to));
+            return kernelLine(
+                day, "n1",
+                fmt::format("NVRM: Xid (PCI:0000:3b:00): 154, GPU recovery action changed from {} to {}",
+                            from, to));
         };
         const auto asks = change(1, "0x0 (None)", "0x1 (GPU Reset Required)");
         COMPARE_TEXT(unhealthy({{"messages", asks}}), "n1=drain");
-        COMPARE_TEXT(unhealthy({{"messages", asks + change(1.1, "0x1 (GPU Reset Required)", "0x0 (None)")}}), "n1=monitor");
+        COMPARE_TEXT(unhealthy({{"messages", asks + change(1.1, "0x1 (GPU Reset Required)", "0x0 (None)")}}),
+                     "n1=monitor");
     }
 
     void aJobsOwnXidIsNoFaultUnlessTheSiteSaysSo() {

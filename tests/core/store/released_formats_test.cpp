@@ -20,7 +20,7 @@ private slots:
                             Inquiry::Access::write);
             const auto answers = answer(inquiry, inquiry.ask({}, inquiry.settings()));
             const auto& snapshot = answers.snapshot();
-            QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U}).at(version - 1));
+            QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U, 16U}).at(version - 1));
             QCOMPARE(snapshot.topology().groups().size(), 3U);
 
             const auto gemm = answers.outliers.find("gemm");
@@ -38,7 +38,8 @@ private slots:
             const auto& bisection = *answers.bisections.at(0);
             COMPARE_TEXT(Value::listOf(bisection.with("good")).text(), "gb001; gb002");
             COMPARE_TEXT(Value::listOf(bisection.open.at(0).hosts).text(), "gb005; gb006");
-            QCOMPARE(inquiry.previewTable(snapshot.sources().back())->columns.size(), 2U);
+            const auto table = std::ranges::find(snapshot.sources(), "in/unassigned.csv", &Source::path);
+            QCOMPARE(inquiry.previewTable(*table)->columns.size(), 2U);
         }
     }
 
@@ -68,6 +69,32 @@ private slots:
         COMPARE_TEXT(
             fmt::format("{} {} {} {}", snapshot->name(check.node), check.illness, check.action, check.job),
             "gb002 gpu_driver drained 9");
+    }
+
+    void aCheckOfFormatFourGetsItsFaultFromTheUpgrade() {
+        const Scratch scratch;
+        const auto path = scratch.put("old.faultline",
+                                      readFile(sourceFolder() / "tests/fixtures/format-4-checks.faultline"));
+        Inquiry inquiry(path, Inquiry::Access::write);
+        const auto decided = inquiry.verdicts().decide(inquiry.ask({}, {}));
+        std::string faults;
+        for (const auto& verdict : decided->all) {
+            const auto* reason = verdict.mainReason();
+            faults += fmt::format("{} {} {}\n", decided->hostOf(verdict).name, reason->fault().id,
+                                  reason->subject().part.label());
+        }
+        COMPARE_TEXT(faults, "n1 remap_failure GPU 0000:3b:00\nn2 remap_pending GPU 0000:3b:00\nn3 "
+                             "missing_port mlx5_1 port 1\nn4 dcgm GPU 1\n");
+    }
+
+    void formatFiveAlsoKnowsModelsAndWhenFilesCame() {
+        Inquiry inquiry(sourceFolder() / "tests/fixtures/format-5.faultline", Inquiry::Access::read);
+        const auto snapshot = inquiry.ask({}, inquiry.settings()).snapshot;
+        const auto& checks = snapshot->records().checks;
+        const auto inventory = std::ranges::find(checks, gpuInventory, &CheckResult::check);
+        COMPARE_TEXT(inventory->model, "NVIDIA GB300");
+        COMPARE_TEXT(formatTime(snapshot->source(inventory->evidence.source).modified.value()),
+                     "2026-03-20T12:00:00Z");
     }
 
     void formatFourAlsoHasSensors() {

@@ -107,8 +107,9 @@ public:
             auto& observation = addFailure(*sign);
             const auto tested = tested_.at({&signs_->kinds.of(sign->node), result.tool}).size();
             // NHC and the health script leave no trace on the nodes that pass.
-            const auto like =
-                observation.retest != nullptr ? signs_->kinds.of(sign->node).nodes.size() : tested;
+            const auto like = observation.test->key == "nhc" || observation.test->key == "health"
+                                  ? signs_->kinds.of(sign->node).nodes.size()
+                                  : tested;
             if (const auto alike = mayBeCommon(*sign) ? failing.find(wordingOf(*sign)) : failing.end();
                 alike != failing.end() && isCommonCause(*service_, alike->second.size(), like)) {
                 putDownToCommonCause(observation, result, alike->second.size(), like,
@@ -171,7 +172,8 @@ private:
         const auto& result = signs_->checks[sign.at];
         auto& failure = out_->observations.emplace_back(observationOf(result));
         failure.fault = sign.fault;
-        if (failure.test->key == "nhc" || failure.test->key == "health") {
+        if (failure.test->key == "nhc" || failure.test->key == "health" ||
+            (sign.fault->test != nullptr && sign.fault->test->key == "same")) {
             failure.retest = failure.test;
         }
         failure.account = [&result] {

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
 namespace faultline::verdicts {
 namespace {
 
@@ -21,6 +23,17 @@ bool isUnknownKernelError(const Log& log, const LineKind& kind) {
     return kind.signature == nullptr && !kind.continues && (program == "kernel" || program.empty()) &&
            (kind.severity >= Severity::error || RE2::PartialMatch(shape, complaint)) &&
            !RE2::PartialMatch(shape, routine);
+}
+
+/// Many faults take several lines, of which a signature knows only the first.
+bool followsKnownFault(const health::Signs& signs, LogRow row) {
+    const auto own = signs.of(signs.log->nodes[row]);
+    // A node's lines come after its checks and drains, in the order of their rows.
+    const auto next = std::ranges::partition_point(own, [&](const health::Sign& sign) {
+        return sign.kind != health::Sign::Kind::line || sign.at < row;
+    });
+    return next != own.begin() && next[-1].kind == health::Sign::Kind::line &&
+           signs.log->times[row] - *next[-1].time <= std::chrono::seconds(1);
 }
 
 struct Flood {
@@ -60,6 +73,7 @@ void observeFloods(const ServiceRecord& service, Observed& out) {
              .when = {log->times[flood.first], log->times[flood.last] - log->times[flood.first],
                       &service.snapshot().source(place.source), place.line, log->importedAt(flood.last)},
              .fault = &service.faults().at("kernel_flood"),
+             .title = "Flood of an unknown kernel error",
              .check = text,
              .bursts = flood.bursts,
              .account = [log, flood, &text] {
@@ -74,7 +88,8 @@ void observeFloods(const ServiceRecord& service, Observed& out) {
     const auto range =
         log->between(service.inputs.period.since.value_or(Time::min()), service.inputs.period.until);
     for (auto row = range.first; row < range.last; ++row) {
-        if (mayFlood[log->kindOfRow[row]] == 0 || log->nodes[row] == noNode) {
+        if (mayFlood[log->kindOfRow[row]] == 0 || log->nodes[row] == noNode ||
+            followsKnownFault(service.signs(), row)) {
             continue;
         }
         auto& flood =

@@ -98,7 +98,7 @@ findings::Account accountOfLines(const Log& log, const BurstRows& rows, const Pa
         titles.push_back(log.kind(row).signature->title);
         account.evidence.push_back(log.evidence(row));
     }
-    account.text = "Its log shows " + join(titles, "; ") + (part.isNode() ? "" : ", of " + part.label());
+    account.text = "Its log shows " + join(titles, "; ") + (part.isNode() ? "" : ", on " + part.label());
     return account;
 }
 
@@ -134,6 +134,7 @@ public:
             out_->push_back({.subject = service_->gpus.subjectOf(node, line.part, when),
                              .when = when,
                              .fault = line.fault,
+                             .title = signature->title,
                              .check = check,
                              .account = [log = log_, rows = burst.rows, part = line.part] {
                                  return accountOfLines(*log, *rows, part);

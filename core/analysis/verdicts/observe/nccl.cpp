@@ -27,7 +27,8 @@ public:
     void addBlame() {
         const auto& blame = diagnosis_->blame;
         for (const auto& each : blame.bad) {
-            accuse(each.node, "slow_nccl", each.failures, "NCCL convicts it: " + each.reason, each.test);
+            accuse(each.node, "slow_nccl", each.failures, "NCCL convicts it: " + each.reason,
+                   failedPairOf(each));
         }
         for (const auto& each : blame.unresolved) {
             doubt(each.node, each.failures, "NCCL leaves it in doubt: " + each.reason, each.test);
@@ -171,6 +172,23 @@ private:
 
     bool isConvicted(NodeId node) const {
         return std::ranges::count(diagnosis_->blame.bad, node, &nccl::Accusation::node) > 0;
+    }
+
+    /// A pair that it failed in, with a node that has passed: after a repair, the same test is the surest.
+    /// Empty if there is none.
+    std::vector<NodeId> failedPairOf(const nccl::Accusation& convicted) const {
+        const auto isSound = [&](NodeId node) {
+            return node == convicted.node ||
+                   (!isConvicted(node) && std::ranges::any_of(diagnosis_->runsOfNode[indexOf(node)],
+                                                              [&](auto at) { return runAt(at).passes(); }));
+        };
+        for (const auto id : convicted.failures) {
+            if (const auto& nodes = diagnosis_->judgement.find(id)->nodes;
+                nodes.size() == 2 && std::ranges::all_of(nodes, isSound)) {
+                return nodes;
+            }
+        }
+        return {};
     }
 
     bool hasOwnTest(NodeId node) const {

@@ -118,8 +118,8 @@ void observeOutages(const ServiceRecord& service, Observed& out) {
         const bool planned = outage.kind == OutageClass::normal;
         const auto account = [outages, &outage, planned] {
             const auto cause = failures::causeOf(*outages, outage);
-            return Account{(planned ? "It was shut down" : "It went down") +
-                               (cause.empty() || planned ? Phrase() : ": " + cause),
+            return Account{(planned ? "It was taken out of service" : "It went down") +
+                               (cause.empty() ? Phrase() : ": " + cause),
                            failures::evidenceOf(*outages, outage), page::failures};
         };
         const bool isOpen = !ended && (outage.end || outage.isStillDown());
@@ -131,7 +131,7 @@ void observeOutages(const ServiceRecord& service, Observed& out) {
                           .imported = evidence.empty()
                                           ? Time()
                                           : service.snapshot().source(evidence[0].source).imported},
-                 .fault = &service.faults().at(planned ? "shut_down" : "outage"),
+                 .fault = &service.faults().at(planned ? "planned_outage" : "outage"),
                  .account = account});
         }
         if (ended) {
