@@ -19,9 +19,9 @@ namespace fs = std::filesystem;
 std::optional<Time> modifiedTime(const fs::path& path) {
     std::error_code error;
     const auto written = fs::last_write_time(path, error);
-    // The two clocks' epochs differ by library, but their presents agree.
-    const auto age = std::chrono::ceil<std::chrono::microseconds>(fs::file_time_type::clock::now() - written);
-    return error ? std::nullopt : std::optional(now() - age);
+    return error ? std::nullopt
+                 : std::optional<Time>(
+                       std::chrono::floor<Time::duration>(std::chrono::file_clock::to_sys(written)));
 }
 
 /// What a member counts for beside its content, so that millions of empty ones reach the limit too.

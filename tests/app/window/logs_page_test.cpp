@@ -167,7 +167,7 @@ private slots:
 
         session.clickLine(0);
         VERIFY_CONTAINS(user.visibleText(), "dmesg:1  ·  Xid 79");
-        VERIFY_CONTAINS(user.visibleText(), "Its log shows: Xid 79");
+        VERIFY_CONTAINS(user.visibleText(), "Its log shows Xid 79");
         session.press("bookmark");
         auto& note = user.find<QInputDialog>();
         note.setTextValue("<i>RMA</i> this");

@@ -104,6 +104,8 @@ private slots:
             return map.canvas()->grab().toImage().pixelColor(*map.positionOf(user.node("n21")) -
                                                              QPoint(6, 6));
         };
+        user.choose("outliers.method", "z");
+        COMPARE_TEXT(counts(user), "0 1 21 2");
         const auto before = colourOfN21();
         user.press(ranked, *ranked.positionOfGuide("outliers.z"));
         user.moveTo(ranked, *ranked.positionOfGuide("outliers.z", 1820));
@@ -129,7 +131,7 @@ private slots:
         VERIFY_CONTAINS(user.takeError(), "must be a number");
         user.find<QToolButton>("resetLines").click();
         user.settle();
-        COMPARE_TEXT(counts(user), "0 1 21 2");
+        COMPARE_TEXT(counts(user), "0 2 20 2");
     }
 
     void aClickSelectsEverywhereAndFiltersNothing() {
@@ -149,7 +151,7 @@ private slots:
                           grid.visualRect(grid.model()->index(grid.currentIndex().row() - 1, 1)).center());
         user.settle();
         QCOMPARE(selection(), "n6 n6 n6");
-        COMPARE_TEXT(counts(user), "0 1 21 2");
+        COMPARE_TEXT(counts(user), "0 2 20 2");
 
         emit grid.activated(grid.currentIndex());
         user.settle();
@@ -174,7 +176,7 @@ private slots:
         COMPARE_TEXT(counts(user), "0 0 3 0");
         user.workspace.history().setIndex(0);
         user.settle();
-        COMPARE_TEXT(counts(user), "0 1 21 2");
+        COMPARE_TEXT(counts(user), "0 2 20 2");
     }
 
     void aProfileFromTheWindowServesTheCommandLine() {
@@ -262,6 +264,8 @@ private slots:
         WindowDriver user;
         user.drop(shared("data/fleet/frontera-resnet-agg.csv"));
         assignColumns(user, {{"cabinet", "node"}, {"node", "node"}, {"device", "gpu"}, {"perf", "value"}});
+        COMPARE_TEXT(counts(user), "0 10 64 0");
+        user.choose("outliers.method", "z");
         COMPARE_TEXT(counts(user), "0 4 70 0");
         COMPARE_TEXT(user.cell("subjects", "c197-91", "z"), "-4.80");
         VERIFY_CONTAINS(exported(user), "0.15519");

@@ -173,9 +173,10 @@ private slots:
     void bit61OfAMachineCheckSaysWhetherItWasCorrected() {
         const auto withStatus = [](const char* words, const char* status) {
             return unhealthy(
-                {{"messages",
-                  kernelLine(1, "n1",
-                             fmt::format("mce: [Hardware Error]: CPU 3: {}: 0 Bank 8: {}", words, status))}});
+                {{"messages", kernelLine(1, "n1", "eth0: link up") +
+                                  kernelLine(1, "n1",
+                                             fmt::format("mce: [Hardware Error]: CPU 3: {}: 0 Bank 8: {}",
+                                                         words, status))}});
         };
         COMPARE_TEXT(withStatus("Machine Check Exception", "cc00008000010090"), "");
         COMPARE_TEXT(withStatus("Machine Check Exception", "fe00008000010090"), "n1=retest");
