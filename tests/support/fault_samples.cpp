@@ -47,8 +47,9 @@ std::string routineLines(int nodes, int lastDay) {
 std::string completedJobs(std::string_view node, double day, int count) {
     std::string text = "JobID|User|State|ExitCode|Start|End|NodeList\n";
     for (int job = 0; job < count; ++job) {
-        text += fmt::format("{}|u{}|COMPLETED|0:0|{}|{}|{}\n", static_cast<int>(day * 1000) + job + 1, job % 3,
-                            stampOfDay(day + (job / 24.0)), stampOfDay(day + ((job + 0.9) / 24)), node);
+        text +=
+            fmt::format("{}|u{}|COMPLETED|0:0|{}|{}|{}\n", static_cast<int>(day * 1000) + job + 1, job % 3,
+                        stampOfDay(day + (job / 24.0)), stampOfDay(day + ((job + 0.9) / 24)), node);
     }
     return text;
 }
@@ -61,11 +62,13 @@ std::string gemmFleet(const std::map<int, double>& odd) {
     return gemmTable(values, 1855);
 }
 
-std::string gpuListing(const std::vector<std::string>& serials, std::string_view fields, std::string_view model) {
+std::string gpuListing(const std::vector<std::string>& serials, std::string_view fields,
+                       std::string_view model) {
     auto text = fmt::format("==============NVSMI LOG==============\nAttached GPUs : {}\n", serials.size());
     for (std::size_t gpu = 0; gpu < serials.size(); ++gpu) {
-        text += fmt::format("GPU 00000000:{:02X}:00.0\n    Product Name : {}\n    Serial Number : {}\n{}    Clocks\n",
-                            0x3b + gpu, model, serials[gpu], gpu == 0 ? fields : "");
+        text += fmt::format(
+            "GPU 00000000:{:02X}:00.0\n    Product Name : {}\n    Serial Number : {}\n{}    Clocks\n",
+            0x3b + gpu, model, serials[gpu], gpu == 0 ? fields : "");
     }
     return text;
 }
@@ -74,15 +77,17 @@ std::string portListing(std::string_view ports) {
     std::string text;
     for (std::size_t port = 0; port < ports.size(); ++port) {
         const bool up = ports[port] == 'u';
-        text += fmt::format("CA 'mlx5_{}'\n\tCA type: MT4129\n\tPort 1:\n\t\tState: {}\n\t\tPhysical state: {}\n"
-                            "\t\tRate: {}\n\t\tLink layer: InfiniBand\n",
-                            port, up ? "Active" : "Down", up ? "LinkUp" : "Polling", up ? 400 : 10);
+        text +=
+            fmt::format("CA 'mlx5_{}'\n\tCA type: MT4129\n\tPort 1:\n\t\tState: {}\n\t\tPhysical state: {}\n"
+                        "\t\tRate: {}\n\t\tLink layer: InfiniBand\n",
+                        port, up ? "Active" : "Down", up ? "LinkUp" : "Polling", up ? 400 : 10);
     }
     return text;
 }
 
 std::string dcgmTable(const std::vector<std::string>& rows) {
-    const std::string rule = "+---------------------------+------------------------------------------------+\n";
+    const std::string rule =
+        "+---------------------------+------------------------------------------------+\n";
     auto text = rule + fmt::format("| {:26}| {:47}|\n", "Diagnostic", "Result");
     for (const auto& row : rows) {
         text += fmt::format("| {:26}| {:47}|\n", split(row, '|').at(0), split(row, '|').at(1));

@@ -18,23 +18,28 @@ class VerdictPropertiesTest : public QObject {
 
     /// Faults, boots, jobs and tests of n`first` to n12 within 30 days from `start`.
     static Files randomHistory(stats::Random& random, int first, int start = 0) {
-        const auto node = [&] { return fmt::format("n{}", first + static_cast<int>(random.below(static_cast<std::size_t>(13 - first)))); };
+        const auto node = [&] {
+            return fmt::format("n{}",
+                               first + static_cast<int>(random.below(static_cast<std::size_t>(13 - first))));
+        };
         const auto day = [&] { return start + static_cast<double>(random.below(30 * 96)) / 96 + 0.003; };
         Files files;
         for (int file = 0; file < 3; ++file) {
             std::string log;
             for (auto left = 1 + random.below(25); left > 0; --left) {
-                const std::array lines = {xidLine(day(), node(), std::array{79, 79, 48, 64, 119, 13}.at(random.below(6))),
-                                          bootLine(day(), node()),
-                                          kernelLine(day(), node(), "Kernel panic - not syncing: Fatal exception"),
-                                          kernelLine(day(), node(), "EDAC MC0: 1 CE memory read error on DIMM_A1")};
+                const std::array lines = {
+                    xidLine(day(), node(), std::array{79, 79, 48, 64, 119, 13}.at(random.below(6))),
+                    bootLine(day(), node()),
+                    kernelLine(day(), node(), "Kernel panic - not syncing: Fatal exception"),
+                    kernelLine(day(), node(), "EDAC MC0: 1 CE memory read error on DIMM_A1")};
                 log += lines.at(random.below(lines.size()));
             }
             const auto slow = first + static_cast<int>(random.below(12));
             const auto name = fmt::format("{}-{}", start, file);
             files.emplace_back("messages" + name, log);
             const auto worker = node();
-            files.emplace_back("sacct" + name, completedJobs(worker, day(), 1 + static_cast<int>(random.below(40))));
+            files.emplace_back("sacct" + name,
+                               completedJobs(worker, day(), 1 + static_cast<int>(random.below(40))));
             files.emplace_back(folderOfDay(start + (file * 10) + static_cast<int>(random.below(9))) + "g",
                                gemmFleet({{slow, 1500 + (random.uniform() * 350)}}));
             const auto examined = node();
@@ -49,8 +54,10 @@ class VerdictPropertiesTest : public QObject {
         return verdictOn(input, "n1", {"sku=gb300"})["action"].text();
     }
 
-    /// Simulated: each node's value in each metric is 100 with 1% noise, and n1's first is `first` times that.
-    static verdicts::Decided verdictsOnFleet(stats::Random& random, std::size_t nodes, std::size_t metrics, std::size_t gpus, double first) {
+    /// Simulated: each node's value in each metric is 100 with 1% noise, and n1's first is `first` times
+    /// that.
+    static verdicts::Decided verdictsOnFleet(stats::Random& random, std::size_t nodes, std::size_t metrics,
+                                             std::size_t gpus, double first) {
         Records records;
         for (std::size_t node = 0; node < nodes; ++node) {
             records.hosts.push_back(fmt::format("n{}", node + 1));
@@ -59,15 +66,19 @@ class VerdictPropertiesTest : public QObject {
             records.gpus.push_back({gpu});
         }
         for (std::size_t metric = 0; metric < metrics; ++metric) {
-            auto& series = records.measurements.emplace_back(Measurements{
-                {.name = fmt::format("m{}", metric), .direction = Direction::higherIsBetter}});
+            auto& series = records.measurements.emplace_back(
+                Measurements{{.name = fmt::format("m{}", metric), .direction = Direction::higherIsBetter}});
             for (std::size_t at = 0; at < nodes * gpus; ++at) {
-                series.readings.push_back({idAt<NodeId>(at / gpus), gpus > 1 ? idAt<GpuId>(1 + (at % gpus)) : GpuId::none,
-                                           random.normal(100, 1) * (metric == 0 && at < gpus ? first : 1), {}, {{}, at + 1}});
+                series.readings.push_back({idAt<NodeId>(at / gpus),
+                                           gpus > 1 ? idAt<GpuId>(1 + (at % gpus)) : GpuId::none,
+                                           random.normal(100, 1) * (metric == 0 && at < gpus ? first : 1),
+                                           {},
+                                           {{}, at + 1}});
             }
         }
         Inquiry inquiry;
-        return inquiry.verdicts().decide({std::make_shared<const Snapshot>(std::vector{Source{.path = "results"}}, std::move(records), Settings())});
+        return inquiry.verdicts().decide({std::make_shared<const Snapshot>(
+            std::vector{Source{.path = "results"}}, std::move(records), Settings())});
     }
 
 private slots:
@@ -89,8 +100,9 @@ private slots:
             stats::Random random(seed);
             auto files = randomHistory(random, 1);
             std::ranges::move(randomHistory(random, 1, -40), std::back_inserter(files));
-            files.emplace_back(seed % 2 == 0 ? Files::value_type{"fresh", xidLine(33.5, "n1", 79)}
-                                             : Files::value_type{folderOfDay(33) + "g", gemmFleet({{1, 1600}})});
+            files.emplace_back(seed % 2 == 0
+                                   ? Files::value_type{"fresh", xidLine(33.5, "n1", 79)}
+                                   : Files::value_type{folderOfDay(33) + "g", gemmFleet({{1, 1600}})});
             QVERIFY2(actionOfFirst(files) == "drain", qPrintable(QString::number(seed)));
         }
     }
@@ -106,13 +118,18 @@ private slots:
             const auto expected = unhealthyIn(*whole);
             outcomes.insert(expected);
 
-            const auto narrowed = verdictsOf(input, settings, {input.snapshot().records().jobs[0].start, input.snapshot().records().jobs[0].end, {"n3", "n4"}});
+            const auto narrowed = verdictsOf(input, settings,
+                                             {input.snapshot().records().jobs[0].start,
+                                              input.snapshot().records().jobs[0].end,
+                                              {"n3", "n4"}});
             QCOMPARE(narrowed->shown.size(), 2U);
-            QVERIFY(std::ranges::equal(narrowed->all, whole->all, {}, &verdicts::Verdict::action, &verdicts::Verdict::action));
+            QVERIFY(std::ranges::equal(narrowed->all, whole->all, {}, &verdicts::Verdict::action,
+                                       &verdicts::Verdict::action));
 
             random.shuffle(files);
             Imported oneByOne({files[0]});
-            std::ranges::for_each(std::span(files).subspan(1), [&](const auto& file) { oneByOne.add({file}); });
+            std::ranges::for_each(std::span(files).subspan(1),
+                                  [&](const auto& file) { oneByOne.add({file}); });
             COMPARE_TEXT(unhealthyIn(*verdictsOf(oneByOne, settings)), expected);
 
             for (const auto* year : {"2025-", "2027-"}) {
@@ -140,8 +157,10 @@ private slots:
         int alarmed = 0;
         for (int seed = 1; seed <= 100; ++seed) {
             stats::Random random(seed);
-            const auto nodes = static_cast<std::size_t>(std::lround(32 * std::pow(1000.0 / 32, random.uniform())));
-            const auto metrics = static_cast<std::size_t>(std::lround(std::pow(mostMetrics, random.uniform())));
+            const auto nodes =
+                static_cast<std::size_t>(std::lround(32 * std::pow(1000.0 / 32, random.uniform())));
+            const auto metrics =
+                static_cast<std::size_t>(std::lround(std::pow(mostMetrics, random.uniform())));
             const auto decided = verdictsOnFleet(random, nodes, metrics, static_cast<std::size_t>(gpus), 1);
             alarmed += decided->count(NodeAction::drain) + decided->count(NodeAction::retest) > 0 ? 1 : 0;
         }
@@ -162,7 +181,10 @@ private slots:
         int found = 0;
         for (int seed = 1; seed <= 100; ++seed) {
             stats::Random random(seed);
-            found += verdictsOnFleet(random, static_cast<std::size_t>(nodes), 120, 1, 0.9)->all[0].action() == NodeAction::retest ? 1 : 0;
+            found += verdictsOnFleet(random, static_cast<std::size_t>(nodes), 120, 1, 0.9)->all[0].action() ==
+                             NodeAction::retest
+                         ? 1
+                         : 0;
         }
         qInfo("found %d times in 100", found);
         QVERIFY(found >= least);
