@@ -24,12 +24,15 @@ std::string openingOf(const Episode& episode) {
     return episode.first().when.time ? displayWhen(episode.first().when) : "no date";
 }
 
-std::string closingOf(const Episode& episode) {
-    if (!episode.closing || !episode.closing->time) {
-        return episode.closing ? "no date" : "still open";
+/// When it was closed, where that is known, and by what.
+Phrase closingOf(const Episode& episode) {
+    if (!episode.closing) {
+        return "still open";
     }
-    const auto* by = episode.closing->observation;
-    return by != nullptr ? displayWhen(by->when) : displayTime(*episode.closing->time);
+    const auto& [by, time, observation] = *episode.closing;
+    const auto when =
+        !time ? "" : (observation != nullptr ? displayWhen(observation->when) : displayTime(*time)) + " ";
+    return when + "by " + closerOf(episode);
 }
 
 Value textOrNull(std::string_view text) {
@@ -81,15 +84,15 @@ Table historyTable(const Decided& verdicts, std::span<const Verdict* const> node
              {"open", "Open", of([](V, E e) { return e.isOpen(); }), 0, programs},
              {"closed", "Closed", of([](V, E e) { return e.closing ? e.closing->time : std::nullopt; }), 0,
               programs},
-             {"closed", "Closed", of([](V, E e) { return closingOf(e); }), 0, people},
-             {"closed_by", "Closed by", of([](V, E e) { return termOfClosing(e); }), 0, programs},
-             {"closed_by",
-              "By",
-              of([](V, E e) { return e.closing ? Value(closerOf(e)) : Value(); }),
+             {"closed",
+              "Closed",
+              of([](V, E e) { return closingOf(e); }),
               0,
               people,
               {},
               Column::Look::stretched},
+             {"closed_by", "Closed by", of([](V, E e) { return termOfClosing(e); }), 0, programs},
+
              {"action", "Asks for",
               of([](V v, E e) { return v.isReason(e) ? Value(termOf(*e.action)) : Value(); })},
              {"text", "What", of([](V v, E e) { return accountOf(v, e).text; }), 0, programs}},
@@ -115,11 +118,9 @@ Facts historyFacts(const Verdict& verdict) {
                 {},
                 Facts::Layout::list};
     for (const auto* episode : std::span(history).last(std::min(history.size(), mostListed))) {
-        facts.items.push_back(
-            {titleOfEpisode(*episode), fmt::format("opened {}; {}", openingOf(*episode),
-                                                   episode->closing ? "closed " + closingOf(*episode) +
-                                                                          " by " + closerOf(*episode).text()
-                                                                    : closingOf(*episode))});
+        facts.items.push_back({titleOfEpisode(*episode),
+                               fmt::format("opened {}; {}{}", openingOf(*episode),
+                                           episode->closing ? "closed " : "", closingOf(*episode).text())});
     }
     return facts;
 }

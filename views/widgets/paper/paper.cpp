@@ -30,9 +30,9 @@ Paper::Paper(const report::Report& report) : title_(qs(report.title)) {
                         inks().wash(Tone::notice, 0.12));
     }
     for (const auto& section : report.sections) {
-        // The summary has its page to itself, and no heading stands alone at the foot of one.
-        const bool followsSummary =
-            &section == report.sections.data() + 1 && report.sections[0].title == "Summary";
+        // The summary has the first page to itself, and no heading stands alone at the foot of one.
+        const bool followsSummary = &section == report.sections.data() + 1 &&
+                                    report.sections[0].title == "Summary" && pageCount() == 1;
         flow_.skip(20);
         flow_.need(
             followsSummary

@@ -54,7 +54,7 @@ std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head
 
 /// The narrow columns keep their widths. The wide ones share the rest, by the square roots of what they want.
 void fitColumns(std::vector<PaperColumn>& columns) {
-    static constexpr double narrow = 62;
+    static constexpr double narrow = 70;
     const auto claimOf = [](const PaperColumn& column) { return std::sqrt(std::max(column.width, narrow)); };
     std::vector<PaperColumn*> byWidth;
     double claims = 0;

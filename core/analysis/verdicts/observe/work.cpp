@@ -50,9 +50,11 @@ void addOffenders(const ServiceRecord& service, Observed& out) {
              .when = {last->start},
              .fault = &service.faults().at("repeat_outages"),
              .account = [reliability, &offender, last] {
-                 return Account{fmt::format("It failed {} times, where its share is {}", offender.failures,
-                                            formatNumber(offender.expected, 1)),
-                                failures::evidenceOf(*reliability->outages, *last), page::failures};
+                 return Account{
+                     fmt::format("It failed {} times, where its share of all failures is {}",
+                                 offender.failures,
+                                 offender.expected < 0.1 ? "under 0.1" : formatNumber(offender.expected, 1)),
+                     failures::evidenceOf(*reliability->outages, *last), page::failures};
              }});
     }
 }
