@@ -49,7 +49,7 @@ Actions::HealthReport draftHealthReport(const verdicts::Verdicts& verdicts,
               Phrase(verdicts.hostOf(verdict)) + ": " + verdicts::summaryOf(verdicts, verdict)),
         field("impactedResourceId", {})};
     Value::Record additional{field("PhysicalHostName", {}), field("VmUniqueId", {})};
-    if (chosen != nullptr && chosen->subject().part.kind == Part::Kind::gpu) {
+    if (chosen != nullptr && chosen->subject().part.kind == faultline::Part::Kind::gpu) {
         const auto gpu = gpuAtFault(verdicts, chosen->last());
         additional.push_back(field("SerialNumber", gpu.serial));
         additional.push_back(field("Location", gpu.bus));

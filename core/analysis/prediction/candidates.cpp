@@ -2,6 +2,7 @@
 
 #include "core/stats/summary.h"
 
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>

@@ -133,7 +133,7 @@ Facts hostlistsOf(const Verdicts& verdicts) {
 Table verdictTable(const Decided& verdicts) {
     using V = const Verdict&;
     const auto* all = verdicts.get();
-    const auto of = [verdicts](auto cell) {
+    const auto of = [verdicts](const auto& cell) {
         return
             [verdicts, cell](std::size_t row) -> Value { return cell(verdicts->all[verdicts->shown[row]]); };
     };

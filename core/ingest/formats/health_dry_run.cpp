@@ -12,7 +12,8 @@ namespace health_dry_run {
 namespace {
 
 const RE2 passLine(R"(pass  ([\w.-]+))");
-const RE2 failLine(R"(FAIL  ([\w.-]+): (.*) \(action: (\w+)\))");
+// A line that was cut, or whose reason runs over several lines, is a failure all the same.
+const RE2 failLine(R"(FAIL  ([\w.-]+): ?(.*?)(?: \(action: (\w+)\).*)?)");
 
 bool detect(const Sample& sample) {
     static const RE2 own(R"((?:\S+: )?(?:pass  [\w.-]+|FAIL  [\w.-]+: .* \(action: \w+\)))");

@@ -22,7 +22,9 @@ class VerdictPropertiesTest : public QObject {
             return fmt::format("n{}",
                                first + static_cast<int>(random.below(static_cast<std::size_t>(13 - first))));
         };
-        const auto day = [&] { return start + static_cast<double>(random.below(30 * 96)) / 96 + 0.003; };
+        const auto day = [&] {
+            return start + static_cast<double>(random.below(std::size_t{30} * 96)) / 96 + 0.003;
+        };
         Files files;
         for (int file = 0; file < 3; ++file) {
             std::string log;

@@ -211,6 +211,13 @@ private slots:
                      "n1=retest");
     }
 
+    void aDryRunOfTheHealthScriptFailsEvenInALineThatWasCut() {
+        COMPARE_TEXT(unhealthy({{"dry", "n1: pass  scratch\nn1: pass  clock\nn2: pass  scratch\nn2: FAIL  "
+                                        "clock: it is 5 s off (action: drain)\n"
+                                        "n3: pass  scratch\nn3: FAIL  clock: it is"}}),
+                     "n2=drain n3=drain");
+    }
+
     void shortWordsInNamesTellKindsApart() {
         COMPARE_TEXT(unhealthy({{"i", ofEach("hpc-cn-", 1, 7, portListing("uuuu")) +
                                           ofEach("hpc-io-", 1, 2, portListing("u"))}}),

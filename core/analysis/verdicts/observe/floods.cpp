@@ -57,6 +57,7 @@ void observeFloods(const ServiceRecord& service, Observed& out) {
     std::ranges::for_each(log->kindOfRow,
                           [&](auto kind) { ++linesOfTemplate[indexOf(log->kinds[kind].phrase)]; });
     std::vector<std::uint8_t> mayFlood;
+    mayFlood.reserve(log->kinds.size());
     for (const auto& kind : log->kinds) {
         mayFlood.push_back(
             linesOfTemplate[indexOf(kind.phrase)] >= leastLines && isUnknownKernelError(*log, kind) ? 1 : 0);
