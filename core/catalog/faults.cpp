@@ -54,8 +54,9 @@ struct FaultFiles {
                 merge(tests[key], entry, "title command");
             }
             for (const auto& [id, entry] : document["faults"].fields()) {
-                merge(faults[id], entry,
-                      "like title class remedy advice test closed_by wears_out counts_once category");
+                merge(
+                    faults[id], entry,
+                    "like title class remedy advice test closed_by wears_out counts_once may_crash category");
             }
         } catch (const Error& error) {
             fail("{}: {}", origin, error.what());
@@ -147,6 +148,7 @@ Fault faultFrom(const std::string& id, const FaultFiles& files, const Faults& fa
                 closersFrom(closers.isNull() ? files.classes.at(className).at("closed_by") : closers, faults),
             .wearsOut = text("wears_out") == "true",
             .countsOnce = text("counts_once") == "true",
+            .mayCrash = text("may_crash") == "true",
             .category = files.site.at("category_prefix").text() + text("category", "HpcGenericFailure")};
 }
 
@@ -246,7 +248,7 @@ Table faultTable(const Faults& faults) {
         }
         rows.push_back({id, fault.title, termOf(fault.faultClass), fault.remedy, std::move(closers),
                         fault.advice, fault.test->key, fault.test->command, fault.category, fault.wearsOut,
-                        fault.countsOnce});
+                        fault.countsOnce, fault.mayCrash});
     }
     auto table = tableOf("Faults",
                          {{"fault", "Fault"},
@@ -259,7 +261,8 @@ Table faultTable(const Faults& faults) {
                           {"command", "Command"},
                           {"category", "Category"},
                           {"wears_out", "Wears out"},
-                          {"counts_once", "Counts once"}},
+                          {"counts_once", "Counts once"},
+                          {"may_crash", "May crash"}},
                          std::move(rows));
     constexpr std::size_t forPeople = 5;
     for (auto& column : std::span(table.columns).subspan(forPeople)) {

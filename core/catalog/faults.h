@@ -53,6 +53,8 @@ struct Fault {
     bool wearsOut = false;
     /// For a warning: one burst is enough, whatever like nodes show.
     bool countsOnce = false;
+    /// The node may die of it, so time closes it only if the node was heard again.
+    bool mayCrash = false;
     /// The provider's, in full: "Resource.Hpc.Unhealthy.NvLink".
     std::string category;
 };

@@ -62,16 +62,16 @@ std::optional<Closing::By> closerIn(const Observation& other, const Observation&
 /// any.
 const Observation* replacementIn(std::span<const Observation* const> others, const Episode& episode) {
     const auto& subject = episode.subject();
-    std::map<std::string_view, std::string_view> serials;
+    std::map<std::string_view, const Subject*> cards;
     for (const auto* other : others) {
         const auto& seen = other->subject;
         if (other->effect != Effect::identifies || (!subject.part.isNode() && seen.part != subject.part)) {
             continue;
         }
-        auto& serial = serials.try_emplace(seen.part.name, seen.serial).first->second;
+        auto& card = cards.try_emplace(seen.part.name, &seen).first->second;
         if (!followsAll(*other, episode)) {
-            serial = seen.serial;
-        } else if (seen.serial != (subject.serial.empty() ? serial : subject.serial)) {
+            card = &seen;
+        } else if (seen.isOtherCardThan(subject.namesCard() ? subject : *card)) {
             return other;
         }
     }
@@ -112,7 +112,10 @@ std::optional<Closing> Closers::closingByTime(const Episode& episode) {
         return std::nullopt;
     }
     const auto& closedBy = episode.fault().closedBy;
-    const auto watchedUntil = population_->nodes[indexOf(node_)].watchedUntil;
+    const auto& node = population_->nodes[indexOf(node_)];
+    // The trace of a crash follows within minutes.
+    const bool lastWords = episode.fault().mayCrash && node.lastHeard <= *seen + std::chrono::minutes(5);
+    const auto watchedUntil = lastWords ? seen : node.watchedUntil;
     if (closedBy.quiet && *seen + rules_->quiet <= watchedUntil) {
         return Closing{Closing::By::quiet, *seen + rules_->quiet};
     }

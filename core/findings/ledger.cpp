@@ -96,11 +96,12 @@ public:
                               [](auto& group) { std::ranges::sort(group.second.counts, std::greater()); });
     }
 
-    /// The upper quartile among the other like nodes, for a node that is above it.
-    double usualBeside(const Episode& episode) const {
+    /// The upper quartile among the other like nodes, or with 2 `parts` their median, for a node that is
+    /// above it.
+    double usualBeside(const Episode& episode, std::size_t parts = 4) const {
         const auto found = groups_.find(keyOf(episode));
         const auto like = sizes_[std::get<0>(keyOf(episode))];
-        const auto place = (like / 4) + 1;
+        const auto place = (like / parts) + 1;
         return found != groups_.end() && place < found->second.counts.size() ? found->second.counts[place]
                                                                              : 0;
     }
@@ -138,8 +139,11 @@ void weighWarnings(std::span<Episode> episodes, const Population& population, co
     frequencies.sort();
     for (auto& episode : episodes) {
         if (needsRepeats(episode)) {
-            episode.counts = episode.bursts >= rules.leastBursts &&
-                             episode.bursts >= rules.aboveLikeNodes * frequencies.usualBeside(episode);
+            // Several nodes may be as bad. A flood counts while half of the like nodes are spared.
+            const bool floods = episode.bursts >= rules.leastBursts * 10;
+            episode.counts =
+                episode.bursts >= rules.leastBursts &&
+                episode.bursts >= rules.aboveLikeNodes * frequencies.usualBeside(episode, floods ? 2 : 4);
         }
     }
 }

@@ -28,6 +28,8 @@ struct Population {
         bool hasLog = false;
         /// Until when a fault would have been seen. No day after that is a quiet day.
         std::optional<Time> watchedUntil;
+        /// Its last line, result or job.
+        std::optional<Time> lastHeard;
     };
 
     std::vector<Node> nodes;

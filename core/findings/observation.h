@@ -13,6 +13,15 @@ struct Subject {
     Part part = {};
     /// Of the GPU that was in that slot at the time, where the case tells.
     std::string_view serial = {};
+    std::string_view uuid = {};
+
+    bool namesCard() const { return !serial.empty() || !uuid.empty(); }
+    /// False where nothing tells.
+    bool isOtherCardThan(const Subject& other) const {
+        return !serial.empty() && !other.serial.empty()
+                   ? serial != other.serial
+                   : !uuid.empty() && !other.uuid.empty() && uuid != other.uuid;
+    }
 };
 
 /// An observation, spelt out for people. No rule reads it.
@@ -45,7 +54,7 @@ enum class Effect : std::uint8_t {
     resumes,
     /// Any other sign of life.
     lives,
-    /// The subject's serial is in its slot.
+    /// The subject's card is in its slot.
     identifies,
     /// The engineer vouched, at `when.imported`, for all that the case held of the node.
     vouches

@@ -51,9 +51,12 @@ inline constexpr std::string_view portInventory = "fabric ports";
 
 /// The pass of a whole run of NHC or of the health script.
 inline constexpr std::string_view allChecks = "all checks";
-/// A pass that only tells which GPU is which: its bus address as the part, its serial, and its index as the
-/// value.
+/// A pass that only tells which GPU is which: its bus address as the part, its serial, its UUID as the
+/// detail, and its index as the value.
 inline constexpr std::string_view gpuIdentity = "GPU identity";
+/// A state that a listing of the scheduler's gives without a time. Its outcome is `noted`, and it has a
+/// fault.
+inline constexpr std::string_view nodeState = "node state";
 /// The tool of the script that `faultline health script` writes.
 inline constexpr std::string_view healthScriptName = "faultline-health";
 

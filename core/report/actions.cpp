@@ -56,7 +56,9 @@ std::size_t gpusPerNode(const Verdicts& verdicts, const Settings& settings) {
 class Partners {
 public:
     explicit Partners(const Verdicts& verdicts)
-        : verdicts_(&verdicts), free_(verdicts.with(NodeAction::healthy)) {
+        : verdicts_(&verdicts),
+          free_(verdicts.with(verdicts.count(NodeAction::healthy) > 0 ? NodeAction::healthy
+                                                                      : NodeAction::monitor)) {
         std::erase_if(free_, [&](const Verdict* verdict) {
             return verdict->node == noNode || !namesOneNode(verdicts.hostOf(*verdict).name);
         });
@@ -97,8 +99,10 @@ public:
             std::set<std::string_view> asked;
             for (const auto* reason : reasons) {
                 const auto& failure = reason->last();
-                if (failure.testToPass().key == "nccl" || asked.insert(failure.testToPass().key).second) {
-                    ask(*verdict, failure.testToPass(), failure.account());
+                // Each NCCL run that a fault names is a test of its own.
+                if (const auto account = failure.account();
+                    asked.insert(failure.testToPass().key).second || !account.run.empty()) {
+                    ask(*verdict, failure.testToPass(), account);
                 }
             }
             if (reasons.empty()) {

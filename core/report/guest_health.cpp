@@ -11,7 +11,7 @@ namespace {
 /// All that the case says of the GPU that was in the slot at the time of the fault. Never of one fitted
 /// since.
 Gpu gpuAtFault(const verdicts::Verdicts& verdicts, const findings::Observation& failure) {
-    const auto& [node, slot, serial] = failure.subject;
+    const auto& [node, slot, serial, uuid] = failure.subject;
     auto gpu = failure.account().gpu;
     const auto& slots = verdicts.grounds.service->gpus;
     const auto* occupant = slots.occupant(node, slot, failure.when);

@@ -7,20 +7,20 @@
 namespace faultline::correlation {
 namespace {
 
-/// What some nodes suffered, and for how long they could have.
+/// What some nodes suffered, and how much of it chance would give them.
 struct Load {
     std::size_t failures = 0;
-    double seconds = 0;
+    double exposure = 0;
 
     /// The chance that so many of the whole's failures fall here.
     double chanceWithin(const Load& whole) const {
-        return seconds > 0 && whole.seconds > 0
+        return exposure > 0 && whole.exposure > 0
                    ? stats::binomialTail(failures, std::max(failures, whole.failures),
-                                         seconds / whole.seconds)
+                                         exposure / whole.exposure)
                    : 1;
     }
     double expectedWithin(const Load& whole) const {
-        return whole.seconds > 0 ? static_cast<double>(whole.failures) * seconds / whole.seconds : 0;
+        return whole.exposure > 0 ? static_cast<double>(whole.failures) * exposure / whole.exposure : 0;
     }
 };
 
@@ -79,7 +79,7 @@ private:
         Load load;
         std::vector<std::uint32_t> occasions;
         for (const auto node : nodes) {
-            load.seconds += reliability_->upSeconds[indexOf(node)];
+            load.exposure += reliability_->exposure[indexOf(node)];
             std::ranges::copy(occasionsOfNode_[indexOf(node)], std::back_inserter(occasions));
         }
         load.failures = distinctCount(std::move(occasions));
@@ -91,13 +91,13 @@ private:
         for (const auto& group : topology_->groups()) {
             const auto& load = loads.emplace_back(loadOf(group.nodes));
             levels_[group.level].failures += load.failures;
-            levels_[group.level].seconds += load.seconds;
+            levels_[group.level].exposure += load.exposure;
         }
         std::vector<GroupId> tested;
         std::vector<double> p;
         for (std::size_t at = 0; at < loads.size(); ++at) {
             if (const auto& level = levelOf(idAt<GroupId>(at));
-                loads[at].seconds > 0 && loads[at].seconds < level.seconds) {
+                loads[at].exposure > 0 && loads[at].exposure < level.exposure) {
                 tested.push_back(idAt<GroupId>(at));
                 p.push_back(loads[at].failures > 1 ? loads[at].chanceWithin(level) : 1);
             }
@@ -153,7 +153,7 @@ private:
         }
         const auto left = loadOf(rest);
         const Load level{levelOf(id).failures - (test.load.failures - left.failures),
-                         levelOf(id).seconds - (test.load.seconds - left.seconds)};
+                         levelOf(id).exposure - (test.load.exposure - left.exposure)};
         if (rest.size() == group.nodes.size() || left.chanceWithin(level) < retestLevel / 10) {
             explained_.insert(ordinaryParts.begin(), ordinaryParts.end());
         } else {

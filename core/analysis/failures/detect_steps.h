@@ -17,8 +17,8 @@ void applyMarks(Outages& outages, const Settings& settings);
 /// Finds the site and the groups that went down at once, and the shutdowns that were one maintenance.
 void findSimultaneous(Outages& outages);
 void findCascades(Outages& outages);
-/// Remarks on jobs whose clock seems to be in another zone than the logs'.
-void checkJobClock(Outages& outages);
+/// Remarks on jobs and node states whose clock seems to be in another zone than the logs'.
+void checkSchedulerClock(Outages& outages);
 
 /// The outage that a pause is, once something shows it to be one.
 Outage outageIn(const Activity& activity, const Pause& pause);

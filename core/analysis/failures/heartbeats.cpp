@@ -11,6 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
+bool isOfCron(std::string_view shape) {
+    return contains(lower(templates::programOf(shape)), "cron");
+}
+
 /// An error that repeats, and the lines of jobs of one length, are steady too, but stop on a node that is up.
 std::vector<bool> kindsThatMayBeat(const Log& log) {
     std::vector<bool> mayBeat;
@@ -24,7 +28,7 @@ std::vector<bool> kindsThatMayBeat(const Log& log) {
         const bool isFault =
             kind.severity >= Severity::warning || (kind.signature != nullptr && !kind.signature->guess &&
                                                    kind.signature->cause != Signature::Cause::none);
-        mayBeat.push_back(contains(program, "cron") || (program != "kernel" && !ofJobs && !isFault));
+        mayBeat.push_back(isOfCron(shape) || (program != "kernel" && !ofJobs && !isFault));
     }
     return mayBeat;
 }
@@ -32,7 +36,7 @@ std::vector<bool> kindsThatMayBeat(const Log& log) {
 /// How evenly the lines of one template or shape follow each other.
 class Rhythm {
 public:
-    explicit Rhythm(Time first) : lastLine_(first), lastBeat_(first) {}
+    Rhythm(Time first, bool ofCron) : lastLine_(first), lastBeat_(first), ofCron_(ofCron) {}
 
     void hear(Time time) {
         // One run of a cron job may write the same line several times.
@@ -41,6 +45,8 @@ public:
         }
         const auto gap = time - std::exchange(lastBeat_, time);
         ++gaps_;
+        allTime_ += gap;
+        breaks_ += evenGaps_ > 0 && gap > period() * 5 ? 1 : 0;
         if (abs(gap - std::exchange(lastGap_, gap)) <= gap / 8 && gap <= longestPeriod + 5min) {
             ++evenGaps_;
             evenTime_ += gap;
@@ -52,6 +58,8 @@ public:
         constexpr std::int64_t leastEvenGaps = 5;
         return evenGaps_ >= leastEvenGaps && evenGaps_ * 10 >= gaps_ * 6 && evenTime_ >= leastTime;
     }
+    /// It comes and goes, as the lines of a job's program do.
+    bool isIntermittent() const { return !ofCron_ && breaks_ >= 3 && evenTime_ * 5 < allTime_ * 4; }
     Duration evenTime() const { return evenTime_; }
     Duration period() const { return evenTime_ / evenGaps_; }
 
@@ -60,10 +68,13 @@ private:
 
     Time lastLine_;
     Time lastBeat_;
+    bool ofCron_;
     Duration lastGap_{};
     std::int64_t gaps_ = 0;
     std::int64_t evenGaps_ = 0;
     Duration evenTime_{};
+    Duration allTime_{};
+    std::int64_t breaks_ = 0;
 };
 
 /// Gives the node the fastest of the heartbeats that last about as long as any. False if it has none.
@@ -72,12 +83,19 @@ bool findHeartbeat(Voice& voice, const Log& log, const std::vector<bool>& mayBea
     for (const auto row : voice.rows) {
         if (const auto kind = log.kindOfRow[row]; mayBeat[kind]) {
             const auto time = log.times[row];
-            rhythms.try_emplace(Heartbeat::keyOf(log.kinds[kind], byShape), time).first->second.hear(time);
+            const auto key = Heartbeat::keyOf(log.kinds[kind], byShape);
+            auto found = rhythms.find(key);
+            if (found == rhythms.end()) {
+                found = rhythms.try_emplace(key, time, isOfCron(log.shapes[log.kinds[kind].shape])).first;
+            }
+            found->second.hear(time);
         }
     }
     // One burst in a long log is no rhythm, however even it is.
     const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(voice.covered) / 10), 5min, 6h);
-    std::erase_if(rhythms, [&](const auto& entry) { return !entry.second.isSteady(leastTime); });
+    std::erase_if(rhythms, [&](const auto& entry) {
+        return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
+    });
     Duration longest{};
     for (const auto& [key, rhythm] : rhythms) {
         longest = std::max(longest, rhythm.evenTime());

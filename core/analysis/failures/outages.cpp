@@ -177,7 +177,7 @@ Outages detect(Surveyed activity, const Settings& settings) {
     findSimultaneous(outages);
     findCascades(outages);
     doubtEndsOfFiles(outages);
-    checkJobClock(outages);
+    checkSchedulerClock(outages);
     remarkOnStrayDates(outages);
     std::ranges::copy(outages.clockRemarks, std::back_inserter(outages.remarks));
     return outages;

@@ -64,7 +64,8 @@ private:
             const bool goesOn = isKernels(*at) || programOf(*at) == programOf(*panic)
                                     ? gap <= 5min
                                     : programOf(*panic).empty() && gap <= 30s;
-            if (since > 10s && (!goesOn || since > 30min)) {
+            // A slow console may stamp the last lines of a panic long after the first.
+            if (since > 10s && (!goesOn || since > 30min) && !contains(shapeOf(*at), "Kernel Offset:")) {
                 break;
             }
         }

@@ -43,6 +43,40 @@ std::vector<double> secondsDown(const Outages& outages, const Period& span, bool
     return down;
 }
 
+/// Indexed by NodeId, and adding up to 1. Each failure is shared among the nodes that were watched when it
+/// began, so a time in which only a few were watched changes nothing for the others.
+std::vector<double> sharesOfFailures(const Reliability& result) {
+    std::vector<Time> starts;
+    std::ranges::transform(result.failures, std::back_inserter(starts),
+                           [&](OutageAt at) { return result.outage(at).start; });
+    std::ranges::sort(starts);
+    const auto forEachWatch = [&](auto visit) {
+        for (const auto node : result.population) {
+            for (const auto& watch : result.outages->watches[indexOf(node)]) {
+                visit(
+                    indexOf(node),
+                    static_cast<std::size_t>(std::ranges::lower_bound(starts, watch.start) - starts.begin()),
+                    static_cast<std::size_t>(std::ranges::upper_bound(starts, watch.end) - starts.begin()));
+            }
+        }
+    };
+    std::vector<double> watched(starts.size() + 1);
+    forEachWatch([&](std::size_t, std::size_t first, std::size_t last) {
+        ++watched[first];
+        --watched[last];
+    });
+    std::partial_sum(watched.begin(), watched.end(), watched.begin());
+    std::vector<double> before(starts.size() + 1);
+    for (std::size_t at = 0; at < starts.size(); ++at) {
+        before[at + 1] = before[at] + (1 / std::max(watched[at], 1.0) / static_cast<double>(starts.size()));
+    }
+    std::vector<double> shares(result.outages->watched.size());
+    forEachWatch([&](std::size_t node, std::size_t first, std::size_t last) {
+        shares[node] += before[last] - before[first];
+    });
+    return shares;
+}
+
 /// `seconds` is indexed by NodeId.
 void measureTime(Reliability& result, std::span<const double> seconds) {
     const auto down = secondsDown(*result.outages, *result.span, true);
@@ -51,7 +85,9 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
     double lost = 0;
     double lostUnplanned = 0;
     for (const auto node : result.population) {
-        result.upSeconds[indexOf(node)] = std::max(0.0, seconds[indexOf(node)] - down[indexOf(node)]);
+        result.exposure[indexOf(node)] *=
+            seconds[indexOf(node)] > 0 ? std::max(0.0, 1 - (down[indexOf(node)] / seconds[indexOf(node)]))
+                                       : 0;
         watched += seconds[indexOf(node)];
         lost += down[indexOf(node)];
         lostUnplanned += unplanned[indexOf(node)];
@@ -98,8 +134,8 @@ void measureRepairs(Reliability& result) {
 
 /// A node is not to blame for its rack's power. Its time down counts as its time: one that is forever in
 /// repair has had little chance to fail, but is no surprise for that.
-void findRepeaters(Reliability& result, std::span<const double> seconds) {
-    std::vector<std::size_t> counts(result.upSeconds.size());
+void findRepeaters(Reliability& result, std::span<const double> shares) {
+    std::vector<std::size_t> counts(shares.size());
     std::size_t total = 0;
     for (const auto at : result.failures) {
         if (result.outage(at).kind != OutageClass::external) {
@@ -111,9 +147,11 @@ void findRepeaters(Reliability& result, std::span<const double> seconds) {
     std::vector<double> p;
     for (const auto node : result.population) {
         if (const auto count = counts[indexOf(node)]; count > 1) {
-            const double share = result.nodeDays > 0 && seconds[indexOf(node)] > 0
-                                     ? std::min(1.0, seconds[indexOf(node)] / secondsADay / result.nodeDays)
-                                     : 1 / static_cast<double>(result.nodes);
+            const double share =
+                (shares[indexOf(node)] > 0
+                     ? std::min(1.0, shares[indexOf(node)]) * static_cast<double>(result.population.size())
+                     : 1) /
+                static_cast<double>(result.nodes);
             const auto [known, isNew] = chances.try_emplace({count, share});
             p.push_back(known->second = isNew ? stats::binomialTail(count, total, share) : known->second);
             result.repeaters.push_back({node, count, share * static_cast<double>(total)});
@@ -224,7 +262,8 @@ Reliability measure(Detected outages, const Scope& scope, const Settings& settin
     const auto fleet =
         filter.hasEveryNode() ? static_cast<std::size_t>(settings.number(setting::fleetSize)) : 0;
     result.nodes = std::max(result.population.size(), fleet);
-    result.upSeconds.resize(all.watched.size());
+    const auto shares = sharesOfFailures(result);
+    result.exposure = shares;
 
     std::vector<double> seconds(all.watched.size());
     const Period asked{scope.since.value_or(Time::min()), scope.until.value_or(Time::max())};
@@ -239,7 +278,7 @@ Reliability measure(Detected outages, const Scope& scope, const Settings& settin
         measureTime(result, seconds);
     }
     measureRepairs(result);
-    findRepeaters(result, seconds);
+    findRepeaters(result, shares);
     return result;
 }
 

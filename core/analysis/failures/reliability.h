@@ -30,8 +30,9 @@ struct Reliability {
     std::optional<Period> span;
     /// The times of the site-wide outages, in which no node could fail by itself.
     Periods siteWide;
-    /// Indexed by NodeId: the seconds for which it was watched and up.
-    std::vector<double> upSeconds;
+    /// Indexed by NodeId: in proportion to its share of the failures, for the time that it was watched and
+    /// up.
+    std::vector<double> exposure;
     /// In scope, with lines but no heartbeat, so that their silence means nothing.
     std::vector<NodeId> rarelyHeard;
     /// In scope, with no line in logs that are all there is to go by.

@@ -79,8 +79,7 @@ void judgeCounts(const Results& results, std::string_view inventory, const Count
     }
 }
 
-void notePortsAsBuilt(const Results& results, std::size_t listedNodes) {
-    constexpr std::size_t leastNodes = 3;
+void notePortsAsBuilt(const Results& results, std::size_t listedNodes, std::size_t leastNodes) {
     struct Port {
         std::set<NodeId> failing;
         std::size_t failures = 0;
@@ -129,7 +128,12 @@ void judgeInventories(std::vector<CheckResult>& checks, const NodeKinds& kinds, 
         if (kind == nullptr) {
             continue;
         }
-        notePortsAsBuilt(results, Counts(results, portInventory).nodes());
+        // Login and storage nodes come in pairs.
+        const bool serves =
+            !kind->hasGpus && std::ranges::any_of(kinds.all, [&, own = kind](const auto& other) {
+                return other.nodes.size() > own->nodes.size();
+            });
+        notePortsAsBuilt(results, Counts(results, portInventory).nodes(), serves ? 2 : 3);
         for (auto* result : results) {
             if (someHaveGpus && !kind->hasGpus && result->fault == "gpu_driver_error") {
                 result->outcome = CheckResult::Outcome::noted;

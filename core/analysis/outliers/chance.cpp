@@ -51,9 +51,24 @@ bool isPastUnlikely(const Fleet& fleet, const Thresholds& lines, double value,
            !differsByLastDigit(value, median);
 }
 
+/// Of the values that are not past the line. Absent if those are all of `peers`.
+std::optional<stats::Summary> summaryWithin(const Fleet& fleet, double line, const stats::Summary& peers) {
+    if (!fleet.isWorse(fleet.sign > 0 ? peers.min : peers.max, line)) {
+        return std::nullopt;
+    }
+    std::vector<double> values;
+    for (const auto& subject : fleet.subjects) {
+        if (subject.condition == Condition::measured && !fleet.isWorse(*subject.value, line)) {
+            values.push_back(*subject.value);
+        }
+    }
+    return stats::summarise(values);
+}
+
 } // namespace
 
 void allowForChance(std::span<Fleet> fleets, double chance) {
+    constexpr int mostRounds = 3;
     double comparisons = 0;
     for (const auto& fleet : fleets) {
         comparisons += fleet.summary ? static_cast<double>(fleet.summary->count) : 0;
@@ -66,14 +81,25 @@ void allowForChance(std::span<Fleet> fleets, double chance) {
         const auto lowIsBad = [&](const stats::Summary& summary) {
             return fleet.sign > 0 ? summary : stats::mirrored(summary);
         };
-        const auto lineAt = [&](double each) {
+        const auto lineAt = [&](const stats::Summary& peers, double each) {
             const auto line = lines.lowLine(
-                lowIsBad(*fleet.summary),
-                fleet.gpuSummary ? std::optional(lowIsBad(*fleet.gpuSummary)) : std::nullopt, each);
+                lowIsBad(peers), fleet.gpuSummary ? std::optional(lowIsBad(*fleet.gpuSummary)) : std::nullopt,
+                each);
             return line ? std::optional(fleet.sign * *line) : std::nullopt;
         };
-        fleet.unlikelyOnce = lineAt(chance / comparisons);
-        fleet.unlikelyTwice = lineAt(std::sqrt(chance / comparisons));
+        auto left = *fleet.summary;
+        fleet.unlikelyOnce = lineAt(left, chance / comparisons);
+        // Very bad nodes hide a less bad one, so the line is drawn again among those that are left.
+        for (int round = 0; round < mostRounds && fleet.unlikelyOnce; ++round) {
+            const auto rest = summaryWithin(fleet, *fleet.unlikelyOnce, left);
+            const auto line = rest ? lineAt(*rest, chance / comparisons) : std::nullopt;
+            if (!line || !fleet.isWorse(*fleet.unlikelyOnce, *line)) {
+                break;
+            }
+            left = *rest;
+            fleet.unlikelyOnce = line;
+        }
+        fleet.unlikelyTwice = lineAt(*fleet.summary, std::sqrt(chance / comparisons));
         placeRunsAmongPeers(fleet);
     }
 }

@@ -235,6 +235,14 @@ bool allGpusLow(const Grading& grading, std::size_t position) {
         subject.gpus.size() < 2 || !fleet.gpuSummary) {
         return false;
     }
+    // One GPU that is far worse than its neighbours is the fault, whatever they read.
+    std::vector<double> values;
+    std::ranges::transform(subject.gpus, std::back_inserter(values),
+                           [](const GpuResult& gpu) { return *gpu.value; });
+    if (const double usual = stats::median(std::move(values));
+        std::abs(*subject.value - usual) > std::abs(usual) / 10) {
+        return false;
+    }
     const auto& lines = grading.thresholds;
     return std::ranges::all_of(subject.gpus, [&](const GpuResult& gpu) {
         return (lines.warn && fleet.isWorse(*gpu.value, *lines.warn)) ||

@@ -67,10 +67,15 @@ std::string logOf(const LogExtent& log) {
                        kinds.empty() ? "" : " (" + join(kinds, ", ") + ")");
 }
 
-std::vector<std::string> recordOf(const Grounds& grounds, NodeId node) {
+std::vector<std::string> recordOf(const Grounds& grounds, const Verdict& verdict) {
+    const auto node = verdict.node;
+    // Work or time may have closed a fault that a test found, and then that test was not passed.
+    const bool passedAll = std::ranges::none_of(verdict.history, [](const Episode& each) {
+        return each.last().test != nullptr && each.closing && each.closing->by != findings::Closing::By::test;
+    });
     std::vector<std::string> parts;
     if (const auto tests = testsWhere(*grounds.tests, node, &TestsHad::Test::had); !tests.empty()) {
-        parts.push_back("passed " + tests);
+        parts.push_back((passedAll ? "passed " : "has results of ") + tests);
     }
     parts.push_back(ncclRunsOf(grounds, node));
     for (const auto& status : grounds.bisections) {
@@ -131,9 +136,9 @@ Phrase basisOf(const Verdicts& verdicts, const Verdict& verdict) {
     std::string text;
     if (const auto lacked = testsWhere(*grounds.tests, verdict.node, &TestsHad::Test::lacked);
         !lacked.empty()) {
-        text = fmt::format("It has no result in {}, which its like nodes have. ", lacked);
+        text = fmt::format("It has no current result in {}, which its like nodes have. ", lacked);
     }
-    const auto record = recordOf(grounds, verdict.node);
+    const auto record = recordOf(grounds, verdict);
     if (!record.empty()) {
         text += "It " + join(record, "; it ") +
                 (grounds.tests->hadAny[indexOf(verdict.node)] ||

@@ -51,6 +51,16 @@ std::string extentOf(const Snapshot& snapshot, const Records& records, auto time
     return extent.text();
 }
 
+std::string extentOfChecks(const Snapshot& snapshot) {
+    Extent extent(snapshot);
+    for (const auto& result : snapshot.records().checks) {
+        if (result.check != nodeState) {
+            extent.add(result.node, result.time);
+        }
+    }
+    return extent.text();
+}
+
 std::string extentOfResults(const Snapshot& snapshot, bool thermal) {
     Extent extent(snapshot);
     for (const auto& series : snapshot.records().measurements) {
@@ -131,7 +141,7 @@ std::vector<Coverage> coverageOf(const Verdicts& verdicts) {
              "Drains, and outages that no log shows",
              "sacctmgr -P show event start=DATE > events.txt"},
             {{"checks", "Health checks"},
-             extentOf(snapshot, records.checks, &CheckResult::time),
+             extentOfChecks(snapshot),
              "Memory errors, ports and GPU serials",
              "pdsh -a 'nvidia-smi -q; ibstat' > checks.txt"},
             {{"telemetry", "Telemetry"},

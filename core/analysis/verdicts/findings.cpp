@@ -227,7 +227,10 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
                                                         return test->fleet->metric.name == gemmTest &&
                                                                test->thresholds.peersOnly();
                                                     });
-        peersOnly != grounds.outliers.tests.end()) {
+        peersOnly != grounds.outliers.tests.end() &&
+        std::ranges::all_of(grounds.outliers.tests, [](const auto& test) {
+            return test->fleet->metric.name != gemmTest || test->thresholds.peersOnly();
+        })) {
         findings.push_back({{Tone::warning, "No baseline is chosen, so GEMM results are only compared with "
                                             "each other, and one slow run drains no node."},
                             page::outliers,

@@ -26,6 +26,7 @@ GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
                 {Part::gpu(pciAddressIn(result.part.name)),
                  {.index = result.value ? std::optional(static_cast<int>(*result.value)) : std::nullopt,
                   .bus = result.part.name,
+                  .uuid = result.detail,
                   .serial = result.serial},
                  whenOf(*log.snapshot, result.time, result.evidence),
                  result.evidence});
@@ -42,9 +43,11 @@ GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
     }
 }
 
-/// Before a GPU's first Xid, the driver prints its address on one line and its serial on the next.
+/// Before a GPU's first Xid, the driver prints its address and its UUID on one line and its serial on the
+/// next.
 void GpuSlots::addLogged(const Log& log, const ScopeFilter& times) {
     static const RE2 serialLine(R"(NVRM: GPU Board Serial Number: (\w+))");
+    static const RE2 uuid(R"((GPU-[0-9a-f-]{36}))");
     std::vector<bool> tells;
     for (const auto& kind : log.kinds) {
         const auto& shape = log.shapes[kind.shape];
@@ -58,18 +61,23 @@ void GpuSlots::addLogged(const Log& log, const ScopeFilter& times) {
         }
     }
     const auto lines = log.rawLines(rows);
-    std::map<NodeId, std::string> addresses;
+    std::map<NodeId, Gpu> announced;
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const auto node = log.nodes[rows[at]];
-        auto& address = addresses[node];
-        if (std::string serial; !RE2::PartialMatch(lines[at], serialLine, &serial)) {
-            address = pciAddressIn(lines[at]);
-        } else if (!address.empty() && serial.find_first_not_of('0') != std::string::npos) {
-            const auto place = log.evidence(rows[at]);
-            auto when = whenOf(*log.snapshot, log.time(rows[at]), place);
-            when.length = {};
-            sightings_[node].push_back({Part::gpu(address), {.bus = address, .serial = serial}, when, place});
-            address.clear();
+        const auto place = log.evidence(rows[at]);
+        auto when = whenOf(*log.snapshot, log.time(rows[at]), place);
+        when.length = {};
+        auto& gpu = announced[node];
+        const bool givesSerial = RE2::PartialMatch(lines[at], serialLine, &gpu.serial);
+        if (!givesSerial) {
+            gpu = {.bus = pciAddressIn(lines[at])};
+        }
+        if (!gpu.bus.empty() && (givesSerial ? gpu.serial.find_first_not_of('0') != std::string::npos
+                                             : RE2::PartialMatch(lines[at], uuid, &gpu.uuid))) {
+            sightings_[node].push_back({Part::gpu(gpu.bus), gpu, when, place});
+        }
+        if (givesSerial) {
+            gpu = {};
         }
     }
 }
@@ -93,7 +101,8 @@ Part GpuSlots::slotOf(NodeId node, const Part& part) const {
     return best != nullptr ? best->slot : part;
 }
 
-const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, const When& when) const {
+const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, const When& when,
+                                             std::string Gpu::* knownBy) const {
     const auto own = sightings_.find(node);
     if (own == sightings_.end()) {
         return nullptr;
@@ -101,6 +110,9 @@ const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, cons
     const Sighting* before = nullptr;
     const Sighting* after = nullptr;
     for (const auto& each : own->second) {
+        if ((each.gpu.*knownBy).empty()) {
+            continue;
+        }
         if (each.slot == slot && each.when.source == when.source && each.when.time == when.time) {
             return &each;
         }
@@ -123,8 +135,12 @@ const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, cons
 
 findings::Subject GpuSlots::subjectOf(NodeId node, const Part& part, const When& when) const {
     findings::Subject subject{node, slotOf(node, part)};
-    if (const auto* seen = part.kind == Part::Kind::gpu ? occupant(node, subject.part, when) : nullptr) {
-        subject.serial = seen->gpu.serial;
+    for (const auto& [field, knownBy] :
+         {std::pair(&subject.serial, &Gpu::serial), {&subject.uuid, &Gpu::uuid}}) {
+        if (const auto* seen =
+                part.kind == Part::Kind::gpu ? occupant(node, subject.part, when, knownBy) : nullptr) {
+            *field = seen->gpu.*knownBy;
+        }
     }
     return subject;
 }

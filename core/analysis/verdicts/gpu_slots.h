@@ -26,8 +26,10 @@ public:
     /// One name for a GPU's slot, however a source spells it: its PCI address where the case tells, else its
     /// index.
     Part slotOf(NodeId node, const Part& part) const;
-    /// The GPU that was in the slot then. Null if it may have been fitted later.
-    const Sighting* occupant(NodeId node, const Part& slot, const When& when) const;
+    /// The GPU that was in the slot then, among the sightings that give its serial or else its UUID. Null if
+    /// it may have been fitted later.
+    const Sighting* occupant(NodeId node, const Part& slot, const When& when,
+                             std::string Gpu::* knownBy = &Gpu::serial) const;
     findings::Subject subjectOf(NodeId node, const Part& part, const When& when) const;
 
 private:

@@ -65,6 +65,7 @@ struct ServiceRecord {
     /// By NodeId.
     std::vector<LogExtent> logs;
     std::vector<JobCount> jobs;
+    std::vector<std::size_t> expectedGpus;
     /// The outages that were planned, or that came from outside.
     std::vector<std::size_t> excusedOutages;
     /// It has a fault that a benchmark or an NCCL run may close.

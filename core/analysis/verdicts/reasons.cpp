@@ -166,11 +166,13 @@ std::string remedyOf(const Verdict& verdict) {
     }
     const auto& test = reason->last().testToPass().title;
     if (verdict.action() == NodeAction::drain) {
-        return fmt::format("{} It returns to service when {}it passes {}.", adviceFor(*reason),
-                           reason->faultClass == FaultClass::wornOut
-                               ? "a listing shows another serial, or your note overrules this, and "
-                               : "",
-                           test);
+        return fmt::format(
+            "{} It returns to service when {}it passes {}.", adviceFor(*reason),
+            reason->faultClass == FaultClass::wornOut
+                ? std::string(reason->subject().namesCard() ? "a listing shows another card, or " : "") +
+                      "your note overrules this, and "
+                : "",
+            test);
     }
     if (verdict.action() == NodeAction::retest) {
         return reason->faultClass == FaultClass::down

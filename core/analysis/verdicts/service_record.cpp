@@ -1,3 +1,4 @@
+#include "core/analysis/verdicts/gpu_counts.h"
 #include "core/analysis/verdicts/observe/observe.h"
 
 #include <algorithm>
@@ -97,7 +98,8 @@ findings::Population populationOf(const ServiceRecord& service) {
     for (std::size_t node = 0; node < last.size(); ++node) {
         population.nodes.push_back(
             {service.signs().kinds.ofNode[node], service.logs[node].lines > 0,
-             service.logs[node].lines > 0 ? std::max(last[node], service.logs[node].last) : population.now});
+             service.logs[node].lines > 0 ? std::max(last[node], service.logs[node].last) : population.now,
+             std::max(last[node], service.logs[node].last)});
     }
     // A node that logs only when something happens is watched for as long as its file goes on. A BMC's log
     // has no line at all until something happens.
@@ -106,8 +108,10 @@ findings::Population populationOf(const ServiceRecord& service) {
         const bool isOfBmc = snapshot.source(file.source).format == "ipmi-sel";
         for (const auto node : file.hosts) {
             if (node != noNode && (hosts > 1 || isOfBmc)) {
-                auto& until = population.nodes[indexOf(node)].watchedUntil;
-                until = std::max(until, file.latest && !isOfBmc ? file.latest : population.now);
+                auto& own = population.nodes[indexOf(node)];
+                own.watchedUntil =
+                    std::max(own.watchedUntil, file.latest && !isOfBmc ? file.latest : population.now);
+                own.lastHeard = isOfBmc ? population.now : own.lastHeard;
             }
         }
     }
@@ -127,9 +131,10 @@ findings::Population populationOf(const ServiceRecord& service) {
 ServiceRecord::ServiceRecord(ServiceInputs given, std::span<const telemetry::StuckSensor> stuck)
     : inputs(std::move(given)), times(inputs.period, snapshot()), gpus(*signs().log, times),
       logs(logExtentsOf(*signs().log, inputs.period, snapshot().nodeCount())), jobs(jobCountsOf(*this)),
-      excusedOutages(logs.size()), awaitsPass(logs.size()), population(populationOf(*this)) {
+      expectedGpus(expectedGpusOf(signs())), excusedOutages(logs.size()), awaitsPass(logs.size()),
+      population(populationOf(*this)) {
     for (const auto observe : {observeLogs, observeFloods, observeChecks, observeBlackHoles, observeOutages,
-                               observeDrains, observeSensors, observeGpus}) {
+                               observeDrains, observeNodeStates, observeSensors, observeGpus}) {
         observe(*this, observed);
     }
     if (!stuck.empty()) {

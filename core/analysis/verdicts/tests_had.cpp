@@ -1,20 +1,38 @@
 #include "core/analysis/verdicts/grounds.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace faultline::verdicts {
 namespace {
 
-void markLacking(TestsHad::Test& test, const NodeKinds& kinds) {
+/// `isCutShort` says that a run of it announced more nodes than gave a result.
+void markLacking(TestsHad::Test& test, const NodeKinds& kinds, bool isCutShort) {
     for (const auto& kind : kinds.all) {
         const auto having = static_cast<std::size_t>(
             std::ranges::count_if(kind.nodes, [&](NodeId node) { return test.had[indexOf(node)]; }));
         // Running a test on a few suspects does not leave all the rest untested.
-        if (having >= 2 && having * 2 >= kind.nodes.size()) {
+        if (having >= 2 && having * (isCutShort ? 4 : 2) >= kind.nodes.size()) {
             std::ranges::for_each(
                 kind.nodes, [&](NodeId node) { test.lacked[indexOf(node)] = !test.had[indexOf(node)]; });
         }
     }
+}
+
+/// When the file with most of the results that count was made, if it is incomplete.
+std::optional<When> lastRunIfCutShort(const outliers::Fleet& fleet) {
+    std::map<SourceId, std::vector<const outliers::Subject*>> bySource;
+    for (const auto& subject : fleet.subjects) {
+        if (fleet.snapshot->source(subject.evidence.source).status == SourceStatus::partial) {
+            bySource[subject.evidence.source].push_back(&subject);
+        }
+    }
+    const auto most = std::ranges::find_if(
+        bySource, [&](const auto& entry) { return entry.second.size() * 2 > fleet.subjects.size(); });
+    return most == bySource.end()
+               ? std::nullopt
+               : std::optional(whenOf(*fleet.snapshot, most->second[0]->time, most->second[0]->evidence));
 }
 
 } // namespace
@@ -23,6 +41,7 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
     const std::vector<bool> none(service.snapshot().nodeCount());
     TestsHad all{.hadAny = none, .lacksAny = none};
     std::map<std::string, std::size_t, std::less<>> places;
+    std::set<std::string> cutShort;
     const auto nodesOf = [&](std::string_view title, bool isNccl = false) -> std::vector<bool>& {
         const auto [place, added] = places.try_emplace(std::string(title), all.tests.size());
         return (added ? all.tests.emplace_back(TestsHad::Test{place->first, isNccl, none, none})
@@ -33,7 +52,16 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
         // Having a ClusterUUID is not having been tested.
         if (!fleet->runClass && fleet->metric.name != fabricTest) {
             auto& had = nodesOf(fleet->testName());
-            std::ranges::for_each(fleet->subjects, [&](const auto& subject) { had[subject.ref.id] = true; });
+            const auto cut = lastRunIfCutShort(*fleet);
+            for (const auto& subject : fleet->subjects) {
+                // A node that the last run waited for in vain is not vouched for by an older one.
+                const auto own = whenOf(*fleet->snapshot, subject.time, subject.evidence);
+                had[subject.ref.id] =
+                    had[subject.ref.id] || !cut || cut->source == own.source || !isAfter(*cut, own);
+            }
+            if (cut) {
+                cutShort.insert(fleet->testName());
+            }
         }
     }
     for (const auto& run : service.snapshot().records().ncclRuns) {
@@ -52,7 +80,7 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
         }
     }
     for (auto& test : all.tests) {
-        markLacking(test, service.signs().kinds);
+        markLacking(test, service.signs().kinds, cutShort.contains(test.title));
         for (std::size_t node = 0; node < none.size(); ++node) {
             all.hadAny[node] = all.hadAny[node] || (test.had[node] && !test.isNccl);
             all.lacksAny[node] = all.lacksAny[node] || test.lacked[node];

@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 namespace faultline::ingest {
 namespace dcgm {
@@ -24,6 +25,9 @@ struct Test {
     /// Those that did not pass. A failure may name none.
     std::vector<std::string> gpus;
     std::string message;
+    /// Version 4 also names the GPUs that passed, and those that it skipped.
+    std::set<std::string> passedGpus;
+    bool skippedGpus = false;
 
     void note(std::string_view status, std::string_view gpuList) {
         static const RE2 number(R"((\d+))");
@@ -33,11 +37,19 @@ struct Test {
                                word == "pass" ? passed : (word == "fail" ? failed : noted));
         }
         re2::StringPiece rest(gpuList);
-        for (std::string gpu;
-             (word == "fail" || word == "warn") && RE2::FindAndConsume(&rest, number, &gpu);) {
-            gpus.push_back(gpu);
+        for (std::string gpu; RE2::FindAndConsume(&rest, number, &gpu);) {
+            if (word == "fail" || word == "warn") {
+                gpus.push_back(gpu);
+            } else if (word == "pass") {
+                passedGpus.insert(gpu);
+            } else {
+                skippedGpus = true;
+            }
         }
     }
+
+    /// It was run on some of the GPUs, as with -i.
+    bool isOfSomeGpus() const { return skippedGpus || (!passedGpus.empty() && !passedGpus.contains("0")); }
 };
 
 std::string illnessOf(const Test& test) {
@@ -60,6 +72,14 @@ std::string illnessOf(const Test& test) {
 std::string faultOf(const Test& test) {
     static const RE2 persistence("(?i)persistence mode");
     static const RE2 onlyInLongRuns("(?i)^(memtest|pulse)");
+    // The words of DCGM's dcgm_errors.h.
+    for (const auto& [words, fault] : {std::pair("row remapping failed", "remap_failure"),
+                                       {"row remappings are pending", "remap_pending"},
+                                       {"volatile double-bit ECC", "gpu_memory_error"}}) {
+        if (contains(test.message, words)) {
+            return fault;
+        }
+    }
     if (illnessOf(test) == "gpu_slowdown") {
         return {};
     }
@@ -67,6 +87,21 @@ std::string faultOf(const Test& test) {
         return "gpu_configuration";
     }
     return RE2::PartialMatch(test.name, onlyInLongRuns) ? "dcgm_long" : "dcgm";
+}
+
+/// The value of a pass of the whole node is how many GPUs it names.
+void reportPass(const Transcript& transcript, const Test& test) {
+    CheckResult pass{.tool = tool, .check = test.name, .illness = illnessOf(test)};
+    if (!test.isOfSomeGpus()) {
+        pass.value = test.passedGpus.empty() ? std::nullopt
+                                             : std::optional(static_cast<double>(test.passedGpus.size()));
+        transcript.add(test.line, pass);
+        return;
+    }
+    for (const auto& gpu : test.passedGpus) {
+        pass.part = Part::gpu(gpu);
+        transcript.add(test.line, pass);
+    }
 }
 
 /// `trouble` says why the run is not whole.
@@ -101,7 +136,7 @@ void report(const Transcript& transcript, LineNumber line, const std::vector<Tes
         // A quick run proves little, so each test clears only what it can find.
         for (const auto& test : tests) {
             if (test.outcome == passed) {
-                transcript.add(test.line, {.tool = tool, .check = test.name, .illness = illnessOf(test)});
+                reportPass(transcript, test);
             }
         }
     }

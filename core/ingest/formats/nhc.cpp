@@ -26,6 +26,15 @@ bool isSnap(std::string_view check, std::string_view message) {
     return check.starts_with("check_fs_") && message.starts_with("/snap/");
 }
 
+/// Azure's check_gpu_count. Half as many, or more than expected, is rather the configuration of another size
+/// of VM.
+bool lacksGpus(std::string_view message) {
+    static const RE2 counts(R"(Expected to see (\d+) but found (\d+)\. FaultCode: NHC2009)");
+    int expected = 0;
+    int found = 0;
+    return RE2::PartialMatch(message, counts, &expected, &found) && found < expected && found > expected / 2;
+}
+
 bool detect(const Sample& sample) {
     static const RE2 own(
         R"(nhc: +Health check failed|Node Health Check (starting|completed)|(?m:^Running check: +"))");
@@ -52,7 +61,7 @@ void readNhc(const Transcript& transcript) {
                  .tool = nhc::tool,
                  .check = check.empty() ? lastCheck : check,
                  .outcome = failed,
-                 .fault = snap ? "check_configuration" : "",
+                 .fault = snap ? "check_configuration" : (nhc::lacksGpus(message) ? "missing_gpu" : ""),
                  .detail =
                      shortened(trim(message), 300) +
                      (snap ? " (a snap is a read-only image, and always full: leave /snap out of the check)"

@@ -94,7 +94,7 @@ public:
                 result.serial = gpu.serial;
                 transcript_->add(result.evidence.line, result);
             }
-            if (!gpu.serial.empty()) {
+            if (!gpu.serial.empty() || !gpu.uuid.empty()) {
                 // Only in a listing of them all is a GPU's place its index.
                 transcript_->add(gpu.line,
                                  {.time = time_,
@@ -102,6 +102,7 @@ public:
                                   .check = std::string(gpuIdentity),
                                   .part = Part::gpu(gpu.bus),
                                   .serial = gpu.serial,
+                                  .detail = gpu.uuid,
                                   .value = std::ssize(gpus_) == attached_
                                                ? std::optional(static_cast<double>(&gpu - gpus_.data()))
                                                : std::nullopt});
@@ -146,6 +147,7 @@ private:
         std::string bus;
         LineNumber line = 0;
         std::string serial;
+        std::string uuid;
         bool named = false;
         bool whole = false;
         /// One for each illness.
@@ -162,6 +164,7 @@ private:
         // All that is judged stands before the clocks.
         gpu.whole = gpu.whole || (gpu.named && path == "Clocks");
         gpu.serial = path == "Serial Number" && value != "N/A" ? value : gpu.serial;
+        gpu.uuid = path == "GPU UUID" && value.starts_with("GPU-") ? value : gpu.uuid;
         for (const auto& rule : rules()) {
             if (RE2::FullMatch(value, rule.value) && RE2::FullMatch(path, rule.key)) {
                 auto& result =

@@ -69,6 +69,14 @@ void NodeStates::add(LineNumber line, std::string_view hostlist, std::string_vie
         }
         if (kind && !start) {
             undated_.push_back(file_->records.hosts[indexOf(node)]);
+            file_->records.checks.push_back(
+                {.node = node,
+                 .tool = "Slurm",
+                 .check = std::string(nodeState),
+                 .outcome = CheckResult::Outcome::noted,
+                 .fault = kind == Downtime::Kind::down ? "outage" : "out_of_service",
+                 .detail = std::string(trim(fmt::format("{} {}", state, reason))),
+                 .evidence = file_->at(line)});
         } else if (kind && out_.emplace(node, *start).second) {
             file_->records.downtimes.push_back({.node = node,
                                                 .start = *start,

@@ -44,6 +44,29 @@ private slots:
         QCOMPARE(result->rarelyHeard.size(), 4U);
     }
 
+    void aProgramThatComesAndGoesIsNoHeartbeat() {
+        auto log = quiet("n[1-4]");
+        for (int minute = 0; minute < day; minute += minute % 300 == 180 ? 120 : 2) {
+            log.say("n1", minute, "train[3]: step done");
+        }
+        COMPARE_TEXT(told(*measured(log)), "");
+    }
+
+    void nodeStatesInAnotherZoneAreSaidToBe() {
+        const auto log =
+            Syslog("n[1-8]", 2 * day).crash("n1", 100, 205).crash("n2", 600, 705).crash("n3", 1000, 1105);
+        const auto remarksAfter = [&](int minutes) {
+            std::string states = "NODELIST|STATE|TIMESTAMP|REASON\n";
+            for (const auto& [node, minute] : {std::pair("n1", 105), {"n2", 605}, {"n3", 1005}}) {
+                states += fmt::format("{}|down*|{}|Not responding\n", node,
+                                      formatUtc("%Y-%m-%dT%H:%M:%S", atMinute(minute + minutes)));
+            }
+            return measured({{"messages", log.text()}, {"sinfo", states}})->outages->clockRemarks;
+        };
+        QVERIFY(remarksAfter(0).empty());
+        VERIFY_CONTAINS(remarksAfter(540).at(0).text.text(), "3 outages 9 h after");
+    }
+
     void aHeartbeatNeedNotBeCronsNorExact() {
         stats::Random random(5);
         Syslog log("n[1-3]", day);

@@ -173,7 +173,7 @@ private slots:
         COMPARE_TEXT(verdictOn(input, "n1")["summary"].text(),
                      "It passed GEMM and ibstat; it has 3 lines of log on 3 days, the last 2026-03-04.");
         VERIFY_CONTAINS(verdictOn(input, "n4")["summary"].text(),
-                        "no result in GEMM, which its like nodes have");
+                        "no current result in GEMM, which its like nodes have");
         COMPARE_TEXT(unhealthy({{"g", gemmTable({1850})}, {"messages", routineLines(4, 2)}}), "");
     }
 
@@ -354,6 +354,85 @@ private slots:
                   {.host = "n1"});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=monitor");
         VERIFY_CONTAINS(findingsIn(*verdictsOf(input)), "shift it by -140400s");
+    }
+
+    void oneXidInDmesgAndInSyslogIsOneFault() {
+        const std::string xid = "NVRM: Xid (PCI:0000:3b:00): 48, pid=41, name=python, DBE";
+        const auto with = [&](const std::string& dmesg) {
+            Imported input({{"messages", kernelLine(1.5, "n1", xid)}, {folderOfDay(2) + "g", gemmFleet()}});
+            input.add({{"dmesg", dmesg + "\n"}}, {.host = "n1"});
+            return unhealthyIn(*verdictsOf(input));
+        };
+        COMPARE_TEXT(with("[Thu Mar  5 03:00:00 2026] " + xid), "n1=monitor");
+        COMPARE_TEXT(with("[ 3600.123456] " + xid), "n1=monitor");
+        COMPARE_TEXT(
+            with("[Thu Mar  5 03:00:00 2026] NVRM: Xid (PCI:0000:3b:00): 48, pid=77, name=python, DBE"),
+            "n1=drain");
+    }
+
+    void aBrokenPartIsNoCommonCauseWhileLikeNodesAreWhole() {
+        const auto nhc = [](const std::string& message, int failing) {
+            return unhealthy(
+                {{"h", ofEach("n", 1, failing, "ERROR:  nhc:  Health check failed:  " + message) +
+                           ofEach("n", failing + 1, 5, "Node Health Check completed successfully (1s).")}});
+        };
+        const auto* port = "check_hw_ib:  No IB port mlx5_3:1 is ACTIVE (LinkUp 400 Gb/sec).";
+        COMPARE_TEXT(nhc(port, 4), "n1=drain n2=drain n3=drain n4=drain");
+        COMPARE_TEXT(nhc(port, 5), "n1=monitor n2=monitor n3=monitor n4=monitor n5=monitor");
+        COMPARE_TEXT(nhc("check_gpu_count: Expected to see 8 but found 7. FaultCode: NHC2009", 5),
+                     "n1=drain n2=drain n3=drain n4=drain n5=drain");
+    }
+
+    void twoLoginNodesMayShareASparePort() {
+        COMPARE_TEXT(unhealthy({{"i", ofEach("gpu", 1, 4, portListing("uuuu")) +
+                                          ofEach("login", 1, 2, portListing("ud"))}}),
+                     "");
+        COMPARE_TEXT(unhealthy({{"i", ofEach("gpu", 1, 2, portListing("uuud"))}}), "gpu1=drain gpu2=drain");
+    }
+
+    void aStateWithoutATimeIsNotHealthy() {
+        COMPARE_TEXT(
+            unhealthy(
+                {{"g", gemmTable({1850, 1851, 1850})},
+                 {"sinfo",
+                  "NODELIST NODES PARTITION STATE\nn1 1 gpu down*\nn2 1 gpu drained\nn3 1 gpu idle\n"}}),
+            "n1=retest n2=monitor");
+    }
+
+    void aRunThatWaitedInVainLeavesTheNodeUntested() {
+        const Files::value_type cut{folderOfDay(9) + "g",
+                                    "=== GPU GEMM (ubergemm) performance test ===\n  Nodes         : 5\n\n" +
+                                        gemmTable({1850, 1851})};
+        COMPARE_TEXT(unhealthy({cut, {"i", ofEach("n", 1, 5, portListing("u"))}}),
+                     "n3=not_tested n4=not_tested n5=not_tested");
+        COMPARE_TEXT(unhealthy({cut, {folderOfDay(0) + "g", gemmTable({1850, 1851, 1850})}}),
+                     "n3=not_tested");
+    }
+
+    void verySlowNodesHideNoSlowOneAmongEight() {
+        COMPARE_TEXT(unhealthy({{"s", metricTable("triad", {401, 202, 178, 398, 404, 340, 396, 402})}}),
+                     "n2=retest n3=retest n6=retest");
+    }
+
+    void oneVerySlowGpuInASlowFleetIsThatGpusFault() {
+        Imported input({{"g", gemmTable({1750, 1751, 1750, 900, 1751, 1750, 1751, 1750}, 1755)}});
+        COMPARE_TEXT(verdictOn(input, "n4", {"sku=gb300"})["fault"].text(), "slow_gpu");
+    }
+
+    void anOverruleCoversNoUndatedRunThatCameAfterIt() {
+        Imported input({{"a/g", gemmFleet({{1, 1500}})}});
+        keepNote(input.inquiry, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "");
+        input.add({{"b/g", gemmFleet({{1, 1600}})}});
+        COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "n1=drain");
+    }
+
+    void aBadLinkThatPassesAgainStaysInTheHistory() {
+        COMPARE_TEXT(
+            underGb300({{"2026-03-01/a", NcclSample{"n[1-2]", 450}.text() + NcclSample{"n[1,3]"}.text() +
+                                             NcclSample{"n[2-3]"}.text()},
+                        {"2026-03-04/a", NcclSample{"n[1-2]"}.text()}}),
+            "n1=monitor n2=monitor");
     }
 
     void filesThatCouldNotBeReadAreAFinding() {

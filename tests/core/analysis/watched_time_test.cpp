@@ -1,5 +1,6 @@
 // Rates and chance rest on the time for which each node's own sources cover it.
 #include "tests/support/outage_fixture.h"
+#include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
 #include <cmath>
@@ -76,14 +77,26 @@ private slots:
         }
     }
 
+    void oneNodesLongQuietLogMakesNoOtherRackHot() {
+        Syslog log("n[1-18]", 3 * day);
+        for (int crash = 0; crash < 54; ++crash) {
+            log.crash(fmt::format("n{}", 1 + (crash % 18)), 50 + (crash * 70), 115 + (crash * 70));
+        }
+        const auto result = correlated({{"messages", log.text()},
+                                        {"racks.csv", rackTable(3, 6)},
+                                        {"older", beating("n1", -60 * day, -10).text()}});
+        QCOMPARE(result->failureCount(), 54U);
+        QVERIFY(result->hotspots.empty() && result->reliability->offenders().empty());
+    }
+
     void aNodeWatchedForLongerMayFailMoreOften() {
         auto older = beating("n5", -56 * day, -10);
         for (int week = 1; week <= 8; ++week) {
             older.crash("n5", 100 - (week * 7 * day), 205 - (week * 7 * day));
         }
         const auto result = measured({{"messages", cluster().text()}, {"older", older.text()}});
-        // It has 57 of the 64 node-days, and 8 of the 10 failures.
-        VERIFY_NEAR(result->repeaters.at(0).expected, 10 * 57.0 / 64, 1e-9);
+        // Eight failures came while it alone was watched, and two while eight nodes were.
+        VERIFY_NEAR(result->repeaters.at(0).expected, 8 + (2.0 / 8), 1e-9);
         QVERIFY(result->offenders().empty());
     }
 

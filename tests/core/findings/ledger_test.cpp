@@ -58,6 +58,76 @@ private slots:
         VERIFY_CONTAINS(verdictOn(undated, "n1")["summary"].text(), "nothing shows that this came later");
     }
 
+    void aTestThatLeftTheGpuOutClosesNothing() {
+        const Files::value_type lost{"messages", xidLine(1.5, "n1", 79, "3e")};
+        const Files::value_type before{folderOfDay(0) + "q",
+                                       asPdshPrints("n1", gpuListing({"1", "2", "3", "4"}))};
+        const auto after = [](const std::string& text) {
+            return Files::value_type(folderOfDay(3) + "d", asPdshPrints("n1", text));
+        };
+        const auto dcgm = [](const std::string& last) {
+            return dcgmTable({"pcie|Pass", " |GPU0: Pass", " |GPU1: Pass", " |GPU2: Pass", " |" + last});
+        };
+        COMPARE_TEXT(unhealthy({lost, before, after(dcgm("GPU3: Pass"))}), "n1=monitor");
+        COMPARE_TEXT(unhealthy({lost, before, after(dcgm("GPU3: Skip"))}), "n1=drain");
+        COMPARE_TEXT(unhealthy({lost, before, after(dcgm(" "))}), "n1=drain");
+        COMPARE_TEXT(unhealthy({lost, before, after(dcgmTable({"pcie|Pass", " |GPU3: Pass"}))}),
+                     "n1=monitor");
+        COMPARE_TEXT(unhealthy({lost, after(gpuListing({"1", "2", "3"}) + dcgmTable({"pcie|Pass"}))}),
+                     "n1=drain");
+
+        const Files::value_type ofThree{
+            folderOfDay(3) + "g",
+            "hostname,gpu0_gflops,gpu1_gflops,gpu2_gflops\nn1,1850000,1850000,1850000\n"};
+        COMPARE_TEXT(unhealthy({lost, before, ofThree}), "n1=drain");
+        COMPARE_TEXT(unhealthy({{folderOfDay(0) + "g", gemmFleet({{1, 0}})}, ofThree}), "n1=drain");
+    }
+
+    void aCardIsKnownByItsUuidWhereNoSerialIsGiven() {
+        const auto with = [](const std::string& uuid) {
+            return unhealthy(
+                {{"messages",
+                  kernelLine(1.5, "n1",
+                             "NVRM: GPU at PCI:0000:3b:00: GPU-11111111-1111-1111-1111-111111111111") +
+                      xidLine(1.5, "n1", 64)},
+                 {folderOfDay(4) + "q",
+                  asPdshPrints("n1", gpuListing({"N/A"}, "    GPU UUID : GPU-" + uuid + "\n") +
+                                         dcgmTable({"pcie|Pass"}))}});
+        };
+        COMPARE_TEXT(with("11111111-1111-1111-1111-111111111111"), "n1=drain");
+        COMPARE_TEXT(with("22222222-1111-1111-1111-111111111111"), "n1=monitor");
+    }
+
+    void aFailedRemapThatDcgmiFoundIsNotClosedByItsNextPass() {
+        const auto failure = dcgmTable(
+            {"software|Fail", " |GPU0: Fail", "Warning: GPU0|GPU 0 had errors and row remapping failed."});
+        COMPARE_TEXT(unhealthy({{folderOfDay(0) + "d", asPdshPrints("n1", failure)},
+                                {folderOfDay(2) + "d", asPdshPrints("n1", dcgmTable({"software|Pass"}))}}),
+                     "n1=drain");
+    }
+
+    void timeClosesNoFaultThatWasTheNodesLastWords() {
+        const auto log = routineLines(1, 20) +
+                         kernelLine(1.5, "n2", "NMI watchdog: Watchdog detected hard LOCKUP on cpu 3");
+        COMPARE_TEXT(unhealthy({{"messages", log}}), "n2=monitor");
+        COMPARE_TEXT(unhealthy({{"messages", log + kernelLine(2.5, "n2", "usb 1-1: new device")}}), "");
+    }
+
+    void aFloodOfWarningsCountsWhileHalfTheLikeNodesAreSpared() {
+        const auto on = [](int nodes) {
+            auto log = routineLines(10, 1);
+            for (int burst = 0; burst < 40; ++burst) {
+                for (int node = 1; node <= nodes; ++node) {
+                    log += kernelLine(burst / 48.0, fmt::format("n{}", node),
+                                      "EDAC MC0: 1 CE memory read error on CPU_SrcID#0_Ha#0_Chan#1_DIMM#0");
+                }
+            }
+            return unhealthy({{"messages", log}});
+        };
+        COMPARE_TEXT(on(4), "n1=monitor n2=monitor n3=monitor n4=monitor");
+        COMPARE_TEXT(on(9), "");
+    }
+
     void aFailedTestNeedsAPassOfThatTest() {
         const Files::value_type failure{folderOfDay(1) + "d",
                                         asPdshPrints("n1", dcgmTable({"Targeted Stress|Fail - All"}))};

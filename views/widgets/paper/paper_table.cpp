@@ -26,6 +26,8 @@ struct PaperColumn {
 std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head, const Flow::Type& body) {
     std::vector<PaperColumn> columns;
     const QFontMetricsF metrics(body.font);
+    // Lines are wrapped by the letters' design widths, which may be a little more than those on a screen.
+    constexpr double slack = 3;
     for (const auto& column : table.columns) {
         // A sparkline cannot be wrapped, and prints as a black bar.
         if (column.look == Column::Look::sparkline) {
@@ -45,7 +47,7 @@ std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head
         }
         if (widest > 0) {
             cells.width = std::max(widest, QFontMetricsF(head.font).horizontalAdvance(qs(column.title))) +
-                          (2 * paperPadding) + 1;
+                          (2 * paperPadding) + slack;
             columns.push_back(std::move(cells));
         }
     }

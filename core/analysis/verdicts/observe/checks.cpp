@@ -75,15 +75,19 @@ public:
             if (result.tool == "gpu-burn") {
                 burns[{result.node, result.evidence.source}].push_back(&result);
             }
-            if (result.outcome == CheckOutcome::passed) {
+            // A GPU that is lost is simply not in the next test.
+            const bool lacksGpus =
+                result.tool == "dcgmi" && result.value &&
+                *result.value < static_cast<double>(service_->expectedGpus[indexOf(result.node)]);
+            if (result.outcome == CheckOutcome::passed && !lacksGpus) {
                 addPass(result);
             }
         }
         // gpu-burn judges each GPU, and may be told to burn just one.
         for (const auto& [run, results] : burns) {
-            if (results.size() > 1 && std::ranges::all_of(results, [](const CheckResult* each) {
-                    return each->outcome == CheckOutcome::passed;
-                })) {
+            if (results.size() >= std::max<std::size_t>(2, service_->expectedGpus[indexOf(run.first)]) &&
+                std::ranges::all_of(
+                    results, [](const CheckResult* each) { return each->outcome == CheckOutcome::passed; })) {
                 addPass(*results.front()).subject = {run.first};
             }
         }
@@ -111,7 +115,8 @@ public:
                                   ? signs_->kinds.of(sign->node).nodes.size()
                                   : tested;
             if (const auto alike = mayBeCommon(*sign) ? failing.find(wordingOf(*sign)) : failing.end();
-                alike != failing.end() && isCommonCause(*service_, alike->second.size(), like)) {
+                alike != failing.end() && isCommonCause(*service_, alike->second.size(), like) &&
+                (alike->second.size() >= like || !showsBrokenPart(*sign))) {
                 putDownToCommonCause(observation, result, alike->second.size(), like,
                                      told.insert(alike->first).second);
             }
@@ -124,6 +129,12 @@ private:
     static bool mayBeCommon(const health::Sign& sign) {
         return sign.fault->faultClass == catalog::FaultClass::failedTest ||
                sign.fault->faultClass == catalog::FaultClass::doubt;
+    }
+
+    /// Bad memory, wrong sums and a dead port are no doing of the check's, unless every like node shows them.
+    bool showsBrokenPart(const health::Sign& sign) const {
+        return sign.illness->key == "gpu_memory" || sign.illness->key == "infiniband" ||
+               signs_->checks[sign.at].tool == "gpu-burn";
     }
 
     Wording wordingOf(const health::Sign& sign) const {

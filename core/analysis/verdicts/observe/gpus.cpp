@@ -2,9 +2,61 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+#include <set>
+
 namespace faultline::verdicts {
 
+namespace {
+
+/// With no peers and no baseline, only a fault's own address shows that a later listing lacks a GPU. Nodes
+/// are built with a power of two of them, so such a listing may just have other addresses, as a moved VM
+/// does.
+void addVanishedGpus(const ServiceRecord& service, Observed& out) {
+    std::map<NodeId, std::map<Part, When>> faulty;
+    for (const auto& each : out.observations) {
+        if (const auto& part = each.subject.part; each.effect == findings::Effect::opens &&
+                                                  part.kind == Part::Kind::gpu &&
+                                                  !pciAddressIn(part.name).empty()) {
+            faulty[each.subject.node][part] = each.when;
+        }
+    }
+    for (const auto& result : service.signs().checks) {
+        const auto count = static_cast<std::uint32_t>(result.value.value_or(0));
+        if (result.check != gpuInventory || result.outcome != CheckResult::Outcome::passed ||
+            std::has_single_bit(count) || !faulty.contains(result.node) ||
+            !service.gpus.all().contains(result.node) || !service.times.has(result.time)) {
+            continue;
+        }
+        const auto when = whenOf(service.snapshot(), result.time, result.evidence);
+        std::set<Part> listed;
+        for (const auto& seen : service.gpus.all().at(result.node)) {
+            if (seen.when.source == when.source && seen.when.time == when.time) {
+                listed.insert(seen.slot);
+            }
+        }
+        for (const auto& fault : faulty.at(result.node)) {
+            if (listed.size() == count && !listed.contains(fault.first) && isAfter(when, fault.second)) {
+                out.observations.push_back(
+                    {.subject = {result.node},
+                     .when = when,
+                     .fault = &service.faults().at("missing_gpu"),
+                     .test = &service.faults().test("listing"),
+                     .check = result.illness,
+                     .depth = count + 1,
+                     .account = [&result, slot = fault.first] {
+                         return findings::Account{
+                             "nvidia-smi no longer lists " + slot.label(), {result.evidence}, page::jobs};
+                     }});
+            }
+        }
+    }
+}
+
+} // namespace
+
 void observeGpus(const ServiceRecord& service, Observed& out) {
+    addVanishedGpus(service, out);
     std::map<std::string_view, findings::Observation> wornOut;
     for (const auto& each : out.observations) {
         if (each.effect == findings::Effect::opens &&
@@ -14,13 +66,16 @@ void observeGpus(const ServiceRecord& service, Observed& out) {
     }
     for (const auto& [node, sightings] : service.gpus.all()) {
         for (const auto& seen : sightings) {
-            const findings::Subject subject{node, seen.slot, seen.gpu.serial};
+            const findings::Subject subject{node, seen.slot, seen.gpu.serial, seen.gpu.uuid};
             out.observations.push_back({.subject = subject,
                                         .effect = findings::Effect::identifies,
                                         .when = seen.when,
                                         .account = [&seen] {
-                                            return findings::Account{
-                                                "serial " + seen.gpu.serial, {seen.evidence}, page::jobs};
+                                            return findings::Account{seen.gpu.serial.empty()
+                                                                         ? seen.gpu.uuid
+                                                                         : "serial " + seen.gpu.serial,
+                                                                     {seen.evidence},
+                                                                     page::jobs};
                                         }});
             const auto worn = wornOut.find(seen.gpu.serial);
             if (worn == wornOut.end() || !isAfter(seen.when, worn->second.when)) {

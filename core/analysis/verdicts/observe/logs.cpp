@@ -39,8 +39,15 @@ Part sensorIn(std::string_view line) {
 std::vector<TellingLine> tellingLinesOf(const ServiceRecord& service) {
     const auto& log = *service.signs().log;
     std::vector<TellingLine> lines;
+    const auto copies = undatedCopies(service.signs());
+    // A panic is an outage, and no warning besides.
+    const auto isPanic = [&](const health::Sign& sign) {
+        return log.kind(sign.at).signature->marks == Signature::Marks::crash &&
+               sign.fault->faultClass == catalog::FaultClass::warning;
+    };
     for (const auto& sign : service.signs().all) {
-        if (sign.kind == health::Sign::Kind::line && sign.node != noNode) {
+        if (sign.kind == health::Sign::Kind::line && sign.node != noNode && !copies.contains(sign.at) &&
+            !isPanic(sign)) {
             lines.push_back({sign.at, Effect::opens, sign.fault});
         }
     }

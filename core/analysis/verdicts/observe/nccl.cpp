@@ -98,18 +98,30 @@ public:
         }
     }
 
-    /// Convictions that a later round of runs has lifted.
+    /// Convictions and bad links that a later round of runs has lifted.
     void addHistory() {
         const auto* earlier = grounds_->earlierNccl.get();
-        for (const auto& each :
-             earlier != nullptr ? std::span(earlier->blame.bad) : std::span<const nccl::Accusation>()) {
-            const auto when = whenOfRuns(each.failures);
-            if (!accused_[indexOf(each.node)] &&
-                std::ranges::any_of(diagnosis_->runsOfNode[indexOf(each.node)], [&](auto at) {
+        if (earlier == nullptr) {
+            return;
+        }
+        const auto add = [&](NodeId node, std::string_view fault, std::span<const RunId> failures,
+                             Phrase text) {
+            const auto when = whenOfRuns(failures);
+            if (!accused_[indexOf(node)] &&
+                std::ranges::any_of(diagnosis_->runsOfNode[indexOf(node)], [&](auto at) {
                     return runAt(at).passes() && isAfter(whenOfRun(runAt(at).id), when);
                 })) {
-                open(each.node, "slow_nccl", each.failures, "NCCL convicted it: " + each.reason, {});
-                wasAccused_[indexOf(each.node)] = true;
+                open(node, fault, failures, std::move(text), {});
+                wasAccused_[indexOf(node)] = true;
+            }
+        };
+        for (const auto& each : earlier->blame.bad) {
+            add(each.node, "slow_nccl", each.failures, "NCCL convicted it: " + each.reason);
+        }
+        for (const auto& link : earlier->blame.links) {
+            for (const auto& [end, other] : {std::pair(link.a, link.b), {link.b, link.a}}) {
+                add(end, "bad_link", link.failures,
+                    "NCCL was slow between it and " + Phrase(snapshot_->host(other)));
             }
         }
     }
@@ -151,7 +163,8 @@ public:
         std::set<std::vector<NodeId>> told;
         for (const auto id : undecided) {
             if (const auto& run = *diagnosis_->judgement.find(id);
-                run.nodes.size() > 3 && run.status == nccl::Status::slow && told.insert(run.nodes).second) {
+                run.nodes.size() > 3 && run.status == nccl::Status::slow && !isSettledByBisection(run) &&
+                told.insert(run.nodes).second) {
                 out_->findings.push_back(findingOnSlowRun(run));
             }
         }
@@ -289,6 +302,14 @@ private:
                                           return Account{
                                               "the bisection: " + cleared->reason, {}, page::bisection};
                                       }});
+    }
+
+    bool isSettledByBisection(const nccl::JudgedRun& run) const {
+        return std::ranges::any_of(grounds_->bisections, [&](const bisect::Bisected& status) {
+            return status->done() && std::ranges::all_of(run.nodes, [&](NodeId node) {
+                       return std::ranges::count(status->nodes, Ref(node), &bisect::Status::Node::ref) > 0;
+                   });
+        });
     }
 
     Finding findingOnSlowRun(const nccl::JudgedRun& run) const {

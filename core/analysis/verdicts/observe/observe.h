@@ -2,6 +2,8 @@
 
 #include "core/analysis/verdicts/grounds.h"
 
+#include <set>
+
 // Each of these turns one kind of evidence into observations. None decides what a node's faults come to.
 namespace faultline::verdicts {
 
@@ -13,6 +15,8 @@ void observeGpus(const ServiceRecord& service, Observed& out);
 void observeBlackHoles(const ServiceRecord& service, Observed& out);
 void observeOutages(const ServiceRecord& service, Observed& out);
 void observeDrains(const ServiceRecord& service, Observed& out);
+/// States that the scheduler lists without a time.
+void observeNodeStates(const ServiceRecord& service, Observed& out);
 void observeSensors(const ServiceRecord& service, Observed& out);
 
 /// Passes are given only where they could close something: for a node's own failures in that test, and for
@@ -25,6 +29,9 @@ void observeNccl(const Grounds& grounds, const std::vector<bool>& hasOtherFaults
 /// dmesg works its dates out from the uptime, and can be hours off. For each such file that another log of
 /// its node shows to be wrong, this gives what to add to its times.
 std::map<SourceId, Duration> dmesgDrifts(const ServiceRecord& service, std::vector<Finding>& findings);
+
+/// The lines of faults that have no date, as in plain dmesg, and that stand in another log with one.
+std::set<LogRow> undatedCopies(const health::Signs& signs);
 
 /// An outage that was planned, or that came from outside, is no fault of a node that is back.
 bool isExcused(const failures::Outage& outage);

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace faultline::verdicts {
 namespace {
@@ -218,6 +219,7 @@ private:
         observation.when = when;
         observation.test = retest_;
         observation.check = check_;
+        observation.depth = isGemm_ ? static_cast<std::uint32_t>(fleet_->metric.gpusPerNode) : 0;
         return observation;
     }
 
@@ -234,6 +236,11 @@ private:
         pass.effect = findings::Effect::passes;
         // gpu-burn's own verdict says whether it passed. Its speed is only compared.
         pass.whole = isGemm_ || fleet_->metric.name == thermalTest;
+        if (isGemm_ && (pass.depth == 0 || !pass.subject.part.isNode())) {
+            pass.depth = std::numeric_limits<std::uint32_t>::max();
+        }
+        // A GPU that is lost is simply not in the next test.
+        pass.whole = pass.whole && (!isGemm_ || pass.depth >= service_->expectedGpus[subject.ref.id]);
         return pass;
     }
 
@@ -247,13 +254,22 @@ private:
             subject,
             hidden != nullptr ? *hidden : PastRun{subject.time, subject.value, subject.evidence, subject.gpu},
             kind, !shares && !wholeNode);
+        // Undated runs count together, and an overrule covers only those that it could have seen.
+        for (const auto& run :
+             subject.runs.size() > 1 ? std::span(subject.runs) : std::span<const PastRun>()) {
+            if (!run.superseded && kindOfRun(*test_, run, countsErrors_) < ResultKind::unfinished) {
+                failure.when.imported =
+                    std::max(failure.when.imported, fleet_->snapshot->source(run.evidence.source).imported);
+            }
+        }
         if (!shares) {
             failure.fault = wholeNode ? slowNode_.at(kind == ResultKind::failed ? 0 : 1) : failure.fault;
             failure.account = [test = test_, at] { return accountOfPresent(*test, at); };
             return;
         }
         // Past the GHR line, it is to be tested again when the shared cause has been mended.
-        const bool pastGhr = isPast(*test_, subject.value, test_->thresholds.ghr);
+        const bool pastGhr =
+            fleet_->metric.name == thermalTest || isPast(*test_, subject.value, test_->thresholds.ghr);
         failure.fault = pastGhr ? (isGemm_ ? slowNode_[1] : faults_[indexOf(ResultKind::doubtful)]) : common_;
         failure.retest = retest_;
         failure.account = [test = test_, at] {

@@ -196,6 +196,24 @@ void observeDrains(const ServiceRecord& service, Observed& out) {
     }
 }
 
+void observeNodeStates(const ServiceRecord& service, Observed& out) {
+    const auto& snapshot = service.snapshot();
+    for (const auto& result : service.signs().checks) {
+        const auto* fault = result.check == nodeState ? service.faults().find(result.fault) : nullptr;
+        if (const auto date = fault != nullptr ? snapshot.source(result.evidence.source).date : std::nullopt;
+            fault != nullptr && service.times.has(date)) {
+            out.observations.push_back(
+                {.subject = {result.node},
+                 .when = whenOf(snapshot, date, result.evidence),
+                 .fault = fault,
+                 .account = [&result] {
+                     return Account{
+                         "The scheduler lists it as “" + result.detail + "”", {result.evidence}, page::jobs};
+                 }});
+        }
+    }
+}
+
 void observeSensors(const ServiceRecord& service, Observed& out) {
     constexpr std::size_t mostTold = 4;
     if (!service.inputs.oddities) {

@@ -1,0 +1,37 @@
+#include "core/analysis/verdicts/gpu_counts.h"
+
+#include <algorithm>
+
+namespace faultline::verdicts {
+
+std::vector<std::size_t> expectedGpusOf(const health::Signs& signs) {
+    std::vector<std::size_t> counts(signs.snapshot().nodeCount());
+    const auto add = [&](NodeId node, std::size_t count) {
+        counts[indexOf(node)] = std::max(counts[indexOf(node)], count);
+    };
+    for (const auto& series : signs.snapshot().records().measurements) {
+        for (const auto& reading :
+             series.metric.name == gemmTest ? std::span(series.readings) : std::span<const Reading>()) {
+            add(reading.node, series.metric.gpusPerNode);
+        }
+    }
+    for (const auto& result : signs.checks) {
+        if (result.node != noNode && result.value &&
+            (result.check == gpuInventory || result.tool == "dcgmi")) {
+            add(result.node, static_cast<std::size_t>(*result.value));
+        }
+    }
+    for (const auto& kind : signs.kinds.all) {
+        std::vector<std::size_t> known;
+        std::ranges::transform(kind.nodes, std::back_inserter(known),
+                               [&](NodeId node) { return counts[indexOf(node)]; });
+        std::erase(known, 0);
+        std::ranges::sort(known);
+        for (const auto node : known.empty() ? std::span<const NodeId>() : std::span(kind.nodes)) {
+            add(node, known[known.size() / 4]);
+        }
+    }
+    return counts;
+}
+
+} // namespace faultline::verdicts
