@@ -115,6 +115,16 @@ private slots:
         COMPARE_TEXT(stillDown(*measured(Syslog("", 0).say("n1", 5, panic))), "n1");
     }
 
+    void thePanicsLastLineIsNoSignOfLifeHoweverLate() {
+        const auto log = Syslog("n[1-4]", day)
+                             .mute("n1", 605, day)
+                             .say("n1", 605, panic)
+                             .say("n1", 615, "kernel: Kernel Offset: 0x1e000000 from 0xffffffff81000000");
+        const auto result = measured(log);
+        COMPARE_TEXT(stillDown(*result), "n1");
+        QCOMPARE(result->failures.size(), 1U);
+    }
+
     void theKernelThatSavesADumpIsNoSignOfLife() {
         auto log = quiet("n1");
         log.say("n[2-3]", 100, panic)

@@ -383,6 +383,18 @@ private slots:
                      "n1=drain n2=drain n3=drain n4=drain n5=drain");
     }
 
+    void aThermalTestThatFailsOnMostNodesIsToBeRunAgain() {
+        COMPARE_TEXT(unhealthy({{"t", "THERMAL TEST FAILED on n1\nTHERMAL TEST FAILED on n2\nTHERMAL TEST "
+                                      "FAILED on n3\nTHERMAL TEST FAILED on n4\n"}}),
+                     "n1=retest n2=retest n3=retest n4=retest");
+    }
+
+    void aTestWhoseFaultWorkClosedIsNotSaidToBePassed() {
+        Imported input({{folderOfDay(0) + "i", asPdshPrints("n1", portListing("uuud"))},
+                        {"sacct", completedJobs("n1", 2, 300)}});
+        VERIFY_CONTAINS(verdictOn(input, "n1")["summary"].text(), "It has results of ibstat;");
+    }
+
     void twoLoginNodesMayShareASparePort() {
         COMPARE_TEXT(unhealthy({{"i", ofEach("gpu", 1, 4, portListing("uuuu")) +
                                           ofEach("login", 1, 2, portListing("ud"))}}),
