@@ -44,13 +44,12 @@ Table sourceTable(std::vector<Source> sources) {
     const auto of = [list](auto describe) {
         return [list, describe](std::size_t row) -> Value { return describe((*list)[row]); };
     };
-    const auto orNull = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
     using S = const Source&;
     return {
         "Sources",
         list->size(),
         {{"path", "File", of([](S s) { return s.path; })},
-         {"format", "Read as", of([orNull](S s) { return orNull(s.format); })},
+         {"format", "Read as", of([](S s) { return textOrNull(s.format); })},
          {"status", "Status", of([](S s) { return termOf(s.status); })},
          {"records", "Records", of([](S s) { return s.records; })},
          {"skipped_lines", "Skipped lines", of([](S s) { return s.skippedLines; })},
@@ -58,7 +57,7 @@ Table sourceTable(std::vector<Source> sources) {
          {"notes", "Notes", of([](S s) { return Value::listOf(notesOn(s)); }), 0, Audience::people},
          {"date", "Dated", of([](S s) { return s.date; }), 0, Audience::programs},
          {"bytes", "Bytes", of([](S s) { return s.bytes; }), 0, Audience::programs},
-         {"xxh128", "XXH128", of([orNull](S s) { return orNull(s.hash); }), 0, Audience::programs},
+         {"xxh128", "XXH128", of([](S s) { return textOrNull(s.hash); }), 0, Audience::programs},
          {"simulated", "Simulated", of([](S s) { return s.simulated; }), 0, Audience::programs}}};
 }
 

@@ -58,7 +58,7 @@ Table noteTable(const Notes& notes) {
              {"since", "Since", of([](N n) { return n.about.since; }), 0, programs},
              {"until", "Until", of([](N n) { return n.about.until; }), 0, programs},
              {"verdict", "Verdict", of([](N n) { return n.verdict ? Value(termOf(*n.verdict)) : Value(); })},
-             {"page", "Pinned page", of([](N n) { return n.page.empty() ? Value() : Value(n.page); })},
+             {"page", "Pinned page", of([](N n) { return textOrNull(n.page); })},
              {"text", "Note", of([](N n) { return n.text; })},
              {"made", "Made", of([](N n) { return n.made; }), 0, programs}}};
 }

@@ -79,6 +79,10 @@ private:
     Content content_;
 };
 
+inline Value textOrNull(std::string_view text) {
+    return text.empty() ? Value() : Value(text);
+}
+
 /// For std::visit with one lambda an alternative.
 template <typename... Cases>
 struct Overloaded : Cases... {

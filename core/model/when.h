@@ -32,5 +32,9 @@ When whenOf(const Snapshot& snapshot, std::optional<Time> time, Evidence evidenc
 /// numbers in their files' names, or a date that is later than the other's file was written. For two records
 /// in no known order it is false both ways.
 bool isAfter(const When& later, const When& earlier);
+/// The same for runs of a test. Those within one file are repeats, whose order says nothing.
+inline bool isInLaterFile(const When& later, const When& earlier) {
+    return later.source != earlier.source && isAfter(later, earlier);
+}
 
 } // namespace faultline

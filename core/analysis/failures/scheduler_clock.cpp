@@ -90,8 +90,8 @@ void checkSchedulerClock(Outages& outages) {
     if (const auto found = commonOffsetOf(ofNodes, onsets)) {
         outages.clockRemarks.push_back(
             {Tone::warning, fmt::format("The scheduler dates {} {} the nodes' own logs do. One of them was "
-                                        "probably read in the wrong time zone, "
-                                        "so these outages may count twice: check --tz.",
+                                        "probably read in the wrong time zone, so these outages may count "
+                                        "twice: check --tz.",
                                         counted(found->second, "outage"), apart(found->first))});
     }
 }

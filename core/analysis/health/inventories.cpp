@@ -86,8 +86,10 @@ void notePortsAsBuilt(const Results& results, std::size_t listedNodes, std::size
     };
     std::map<std::pair<Part, std::string>, Port> ports;
     std::size_t listings = 0;
+    bool someHaveNoPortUp = false;
     for (const auto* result : results) {
         listings += result->check == portInventory ? 1 : 0;
+        someHaveNoPortUp = someHaveNoPortUp || (result->check == portInventory && result->value == 0.0);
         if (result->outcome == CheckResult::Outcome::failed && result->part.kind == Part::Kind::port) {
             auto& port = ports[{result->part, result->fault}];
             port.failing.insert(result->node);
@@ -99,9 +101,7 @@ void notePortsAsBuilt(const Results& results, std::size_t listedNodes, std::size
         // A port that was ever seen to work is not a spare. Nor is one without which no port works.
         if (const auto port = ports.find({result->part, result->fault});
             port != ports.end() && listedNodes >= leastNodes && port->second.failing.size() == listedNodes &&
-            port->second.failures >= listings && std::ranges::none_of(results, [](const CheckResult* each) {
-                return each->check == portInventory && each->value == 0.0;
-            })) {
+            port->second.failures >= listings && !someHaveNoPortUp) {
             result->outcome = CheckResult::Outcome::noted;
             result->detail += "; all like nodes are so";
         } else if (result->tool == "ibstat" && result->outcome >= CheckResult::Outcome::incomplete) {

@@ -11,10 +11,6 @@ Value hostOrNull(const Snapshot& snapshot, NodeId node) {
     return node == noNode ? Value() : Value(snapshot.host(node));
 }
 
-Value unlessEmpty(const std::string& text) {
-    return text.empty() ? Value() : Value(text);
-}
-
 Ref refOrNone(NodeId node) {
     return node == noNode ? Ref() : Ref(node);
 }
@@ -146,10 +142,10 @@ Table checkTable(const Found& findings) {
              {"tool", "Tool", of([](R r) { return r.tool; })},
              {"check", "Check", of([](R r) { return r.check; })},
              {"outcome", "Outcome", of([](R r) { return termOfOutcome(r.outcome); })},
-             {"part", "Part", of([](R r) { return unlessEmpty(r.part.label()); })},
-             {"serial", "Serial", of([](R r) { return unlessEmpty(r.serial); }), 0, Audience::programs},
+             {"part", "Part", of([](R r) { return textOrNull(r.part.label()); })},
+             {"serial", "Serial", of([](R r) { return textOrNull(r.serial); }), 0, Audience::programs},
              {"value", "Value", of([](R r) { return r.value; }), 0, Audience::programs},
-             {"detail", "What", of([](R r) { return unlessEmpty(r.detail); })},
+             {"detail", "What", of([](R r) { return textOrNull(r.detail); })},
              {"evidence", "Evidence", of([snapshot](R r) { return Value::List{snapshot->cite(r.evidence)}; }),
               0, Audience::programs}},
             [findings](std::size_t row) {
@@ -197,9 +193,9 @@ Table actionTable(const std::shared_ptr<const Snapshot>& snapshot, std::vector<A
             {{"time", "Time", of([](A a) { return a.time; })},
              {"node", "Node", of([snapshot](A a) { return snapshot->host(a.node); })},
              {"action", "Action", of([](A a) { return termOfAction(a.action); })},
-             {"check", "Check", of([](A a) { return unlessEmpty(a.check); })},
-             {"job", "Job", of([](A a) { return unlessEmpty(a.job); })},
-             {"reason", "Reason", of([](A a) { return unlessEmpty(a.reason); })},
+             {"check", "Check", of([](A a) { return textOrNull(a.check); })},
+             {"job", "Job", of([](A a) { return textOrNull(a.job); })},
+             {"reason", "Reason", of([](A a) { return textOrNull(a.reason); })},
              {"evidence", "Evidence", of([snapshot](A a) { return Value::List{snapshot->cite(a.evidence)}; }),
               0, Audience::programs}},
             [held](std::size_t row) { return Ref((*held)[row].node); }};

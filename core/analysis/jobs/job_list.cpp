@@ -18,10 +18,6 @@ bool touchesRange(const Job& job, const Scope& scope) {
     return (!scope.since || last >= *scope.since) && (!scope.until || *first <= *scope.until);
 }
 
-Value textOrNull(const std::string& text) {
-    return text.empty() ? Value() : Value(text);
-}
-
 Tone toneOfJobState(std::string_view state) {
     if (state == "NODE_FAIL" || state == "BOOT_FAIL") {
         return Tone::bad;

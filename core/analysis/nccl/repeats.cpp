@@ -17,8 +17,7 @@ When whenOfRun(const Snapshot& snapshot, const JudgedRun* run) {
 bool ranAfter(const Snapshot& snapshot, const JudgedRun* later, const JudgedRun* earlier) {
     const auto one = whenOfRun(snapshot, later);
     const auto other = whenOfRun(snapshot, earlier);
-    return one.time && other.time ? one.time > other.time
-                                  : one.time && one.source != other.source && isAfter(one, other);
+    return one.time && other.time ? one.time > other.time : one.time && isInLaterFile(one, other);
 }
 
 const JudgedRun* newestOf(const Snapshot& snapshot, const Runs& runs) {

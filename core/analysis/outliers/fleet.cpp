@@ -52,6 +52,11 @@ std::map<Metric, std::vector<Reading>> likeReadings(std::span<const Measurements
 /// Where a file names no hardware and the nodes' own listings show several GPU models, each gets a fleet.
 void splitByListedModel(std::map<Metric, std::vector<Reading>>& readings, const Snapshot& snapshot) {
     const auto models = listedGpuModels(snapshot);
+    std::set<std::string_view> listed(models.begin(), models.end());
+    listed.erase("");
+    if (listed.size() < 2) {
+        return;
+    }
     std::map<Metric, std::vector<Reading>> split;
     for (auto& [metric, list] : readings) {
         std::set<std::string_view> found;

@@ -98,7 +98,7 @@ void addRun(Subject& subject, const NcclRun& run) {
 void settle(Subject& subject, const Snapshot& snapshot) {
     std::ranges::stable_sort(subject.runs, {}, &PastRun::time);
     markSuperseded(subject.runs, snapshot);
-    const auto result = medianRun(countingRuns(subject.runs, snapshot));
+    const auto result = medianRun(countingRuns(subject.runs));
     subject.value = result.value;
     subject.time = result.time;
     if (subject.condition != Condition::wrong) {

@@ -110,7 +110,8 @@ private:
     std::vector<PastRun> counting(Readings readings) const {
         std::vector<PastRun> runs;
         std::ranges::transform(readings, std::back_inserter(runs), runOf);
-        return countingRuns(std::move(runs), *fleet_->snapshot);
+        markSuperseded(runs, *fleet_->snapshot);
+        return countingRuns(std::move(runs));
     }
 
     void judgeValues(Subject& subject, Readings readings) const {
@@ -181,16 +182,12 @@ void markSuperseded(std::span<PastRun> runs, const Snapshot& snapshot) {
     const auto lastJob =
         when(std::ranges::max(runs, {}, [&](const PastRun& run) { return when(run).source->jobNumber; }));
     for (auto& run : runs) {
-        // The order of a file's own undated rows says nothing: they are repeats.
-        const auto own = when(run);
         run.superseded = run.time ? run.time != newest.time
-                                  : (own.source != newest.source && isAfter(newest, own)) ||
-                                        (own.source != lastJob.source && isAfter(lastJob, own));
+                                  : isInLaterFile(newest, when(run)) || isInLaterFile(lastJob, when(run));
     }
 }
 
-std::vector<PastRun> countingRuns(std::vector<PastRun> runs, const Snapshot& snapshot) {
-    markSuperseded(runs, snapshot);
+std::vector<PastRun> countingRuns(std::vector<PastRun> runs) {
     std::erase_if(runs, [](const PastRun& run) { return run.superseded; });
     return runs;
 }

@@ -7,8 +7,8 @@ namespace faultline::outliers {
 
 /// Marks each run that another is known to have followed.
 void markSuperseded(std::span<PastRun> runs, const Snapshot& snapshot);
-/// The runs that are not superseded.
-std::vector<PastRun> countingRuns(std::vector<PastRun> runs, const Snapshot& snapshot);
+/// The runs that are not marked as superseded.
+std::vector<PastRun> countingRuns(std::vector<PastRun> runs);
 /// The run nearest the median of those with a value, carrying that median. `runs` must not be empty.
 PastRun medianRun(std::span<const PastRun> runs);
 

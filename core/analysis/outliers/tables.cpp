@@ -125,8 +125,7 @@ Table subjectTable(const Graded& test) {
          of([](S, G g) { return g.standsOut ? Value(Term{"yes", "Yes", Tone::warning}) : Value(); }), 0,
          Audience::people,
          "Whether its peer flag counts for its verdict. It must stand out among all the nodes and tests of "
-         "the "
-         "case, or be past a z or MAD line that you have moved."},
+         "the case, or be past a z or MAD line that you have moved."},
         {"reasons", "Reasons",
          [test](std::size_t row) { return Value::listOf(reasonsFor(*test, test->order[row])); }},
         {"flagged_by", "Flagged by", of(scoresThatFlag), 0, shownIf(hasZ),

@@ -17,10 +17,6 @@ Value memberValue(const Frame& frame, std::size_t member) {
     return frame.level == nodeLevel && frame.members[member].ref ? Value(Host{name}) : Value(name);
 }
 
-Value textOrNull(const std::string& text) {
-    return text.empty() ? Value() : Value(text);
-}
-
 Value medianOrNull(std::vector<double> values) {
     return values.empty() ? Value() : Value(stats::median(std::move(values)));
 }

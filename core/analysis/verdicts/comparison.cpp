@@ -95,7 +95,6 @@ std::vector<Time> roundsOf(const Snapshot& snapshot) {
         // The health script runs before every job, which makes no round.
         times.insert(result.action.empty() && result.tool != "nhc" ? result.time : std::nullopt);
     });
-    times.erase(std::nullopt);
     std::vector<Time> starts;
     std::optional<Time> last;
     for (const auto& time : times) {

@@ -52,10 +52,6 @@ Value historyOfVerdict(const Decided& verdicts, const Verdict& verdict) {
     return table.records();
 }
 
-Value orNull(const std::string& text) {
-    return text.empty() ? Value() : Value(text);
-}
-
 } // namespace
 
 std::string periodJudged(const Verdicts& verdicts) {
@@ -154,7 +150,7 @@ Table verdictTable(const Decided& verdicts) {
               everyone,
               {},
               Column::Look::stretched},
-             {"remedy", "Remedy", of([](V v) { return orNull(remedyOf(v)); }), 0, programs},
+             {"remedy", "Remedy", of([](V v) { return textOrNull(remedyOf(v)); }), 0, programs},
              {"remedy_kind", "Kind of remedy", ofReason([](R r) { return remedyKindOf(r); }), 0, programs},
              {"test", "Test", ofReason([](R r) { return r.last().testToPass().key; }), 0, programs},
              {"rack", "Rack", of([all](V v) {

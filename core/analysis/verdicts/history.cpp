@@ -35,10 +35,6 @@ Phrase closingOf(const Episode& episode) {
     return when + "by " + closerOf(episode);
 }
 
-Value textOrNull(std::string_view text) {
-    return text.empty() ? Value() : Value(text);
-}
-
 } // namespace
 
 std::vector<const Episode*> faultHistoryOf(const Verdict& verdict) {

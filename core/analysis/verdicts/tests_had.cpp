@@ -35,6 +35,15 @@ std::optional<When> lastRunIfCutShort(const outliers::Fleet& fleet) {
                : std::optional(whenOf(*fleet.snapshot, most->second[0]->time, most->second[0]->evidence));
 }
 
+/// A node that the run which was `cut` short waited for in vain is not vouched for by an older one.
+void markHaving(std::vector<bool>& had, const outliers::Fleet& fleet, const std::optional<When>& cut) {
+    for (const auto& subject : fleet.subjects) {
+        if (!cut || !isInLaterFile(*cut, whenOf(*fleet.snapshot, subject.time, subject.evidence))) {
+            had[subject.ref.id] = true;
+        }
+    }
+}
+
 } // namespace
 
 TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) {
@@ -51,14 +60,8 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
     for (const auto& fleet : fleets) {
         // Having a ClusterUUID is not having been tested.
         if (!fleet->runClass && fleet->metric.name != fabricTest) {
-            auto& had = nodesOf(fleet->testName());
             const auto cut = lastRunIfCutShort(*fleet);
-            for (const auto& subject : fleet->subjects) {
-                // A node that the last run waited for in vain is not vouched for by an older one.
-                const auto own = whenOf(*fleet->snapshot, subject.time, subject.evidence);
-                had[subject.ref.id] =
-                    had[subject.ref.id] || !cut || cut->source == own.source || !isAfter(*cut, own);
-            }
+            markHaving(nodesOf(fleet->testName()), *fleet, cut);
             if (cut) {
                 cutShort.insert(fleet->testName());
             }
