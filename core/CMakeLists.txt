@@ -15,6 +15,6 @@ faultline_layer(inquiry USES model catalog templates store ingest findings analy
 faultline_layer(report USES model catalog findings analysis inquiry LINKS PkgConfig::archive PkgConfig::re2)
 
 faultline_embed(faultline_catalog
-    baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml signatures.toml
-    xids.toml)
+    baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml
+    secrets.toml signatures.toml xids.toml)
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")

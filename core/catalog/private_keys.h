@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace faultline::catalog {
+
+/// Finds the base64 of private keys in PEM form, on one line or on many. Each line may have a prefix, and
+/// other lines may come between, such as those of another rank that prints the same key.
+class PrivateKeyLines {
+public:
+    /// Takes a BEGIN marker, which is a part of `line`. Gives the parts of the key on the rest of that line.
+    std::vector<std::string_view> begin(std::string_view line, std::string_view marker);
+    /// Whether the next line may hold more of a key.
+    bool isOpen() const { return open_ > 0; }
+    std::vector<std::string_view> partsOf(std::string_view line);
+
+private:
+    bool standsLikeMarker(std::string_view line, std::size_t from, std::size_t until) const;
+
+    std::size_t open_ = 0;
+    std::size_t linesWithout_ = 0;
+    /// Where the marker stood, and the bytes just before it.
+    std::size_t column_ = 0;
+    std::string lead_;
+};
+
+} // namespace faultline::catalog

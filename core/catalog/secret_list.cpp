@@ -1,0 +1,179 @@
+#include "core/catalog/secret_list.h"
+
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
+#include "core/model/error.h"
+#include "core/model/files.h"
+#include "core/model/text.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace faultline::catalog {
+namespace {
+
+/// Reads the entries of one secrets.toml.
+struct SecretEntries {
+    const Value& terms;
+    /// A test checks the built-in patterns, so that no import has to.
+    bool checksPatterns = false;
+
+    LazyPattern pattern(std::string source) const {
+        // A term may use others, but only those that come later in the alphabet.
+        for (const auto& [name, meaning] : terms.fields()) {
+            const auto place = "{" + name + "}";
+            for (auto at = source.find(place); at != std::string::npos; at = source.find(place, at)) {
+                source.replace(at, place.size(), "(?:" + meaning.text() + ")");
+            }
+        }
+        LazyPattern made(source);
+        if (checksPatterns && !made->ok()) {
+            fail("it has a pattern that is not a regular expression: {}", made->error());
+        }
+        return made;
+    }
+
+    static SecretExample example(std::string_view marked) {
+        constexpr std::string_view opens = "«";
+        constexpr std::string_view closes = "»";
+        SecretExample made;
+        for (auto from = marked.find(opens); from != std::string_view::npos; from = marked.find(opens)) {
+            const auto until = marked.find(closes, from);
+            if (until == std::string_view::npos) {
+                fail("an example has a « without its »");
+            }
+            const std::string plain(marked.substr(0, from));
+            const std::string secret(marked.substr(from + opens.size(), until - from - opens.size()));
+            made.text += plain + secret;
+            made.blanked += plain + std::string(secret.size(), '*');
+            made.secrets.push_back(secret);
+            marked.remove_prefix(until + closes.size());
+        }
+        made.text += marked;
+        made.blanked += marked;
+        return made;
+    }
+
+    template <typename Make>
+    static auto each(const Value& list, const Make& make) {
+        if (!list.isNull() && list.as<Value::List>() == nullptr) {
+            fail("'{}' must be in a list: ['...']", list.text());
+        }
+        std::vector<decltype(make(std::string()))> made;
+        for (const auto& item : list.items()) {
+            made.push_back(make(item.text()));
+        }
+        return made;
+    }
+
+    SecretKind kind(const Value& entry) const {
+        refuseUnknownKeys(entry,
+                          "id description cues preceded_by patterns next_line opens_key heading beside "
+                          "examples near_misses");
+        const auto asItIs = [](std::string text) { return text; };
+        const auto precededBy = entry["preceded_by"].text();
+        SecretKind made{.id = entry["id"].text(),
+                        .description = entry["description"].text(),
+                        .cues = each(entry["cues"], asItIs),
+                        .precededBy = pattern(precededBy.empty() ? "" : "(?:" + precededBy + ")$"),
+                        .patterns = each(entry["patterns"], [&](const auto& text) { return pattern(text); }),
+                        .nextLine = pattern(entry["next_line"].text()),
+                        .opensKey = entry["opens_key"].text() == "true",
+                        .heading = pattern(entry["heading"].text()),
+                        .beside = pattern(entry["beside"].text()),
+                        .examples = each(entry["examples"], example),
+                        .nearMisses = each(entry["near_misses"], asItIs)};
+        if (made.id.empty() || made.cues.empty() || (made.patterns.empty() && made.heading.empty())) {
+            fail("it needs an id, cues, and patterns or a heading");
+        }
+        for (const auto& cue : made.cues) {
+            if (cue.size() < CueFinder::shortestCue || contains(cue, "\n")) {
+                fail("its cue '{}' must be {} bytes or more of one line", cue, CueFinder::shortestCue);
+            }
+        }
+        return made;
+    }
+
+    /// All as one pattern, for the three parts of a line with line feeds between them.
+    LazyPattern keeps(const Value& entries) const {
+        std::vector<std::string> each;
+        for (const auto& entry : entries.items()) {
+            refuseUnknownKeys(entry, "description before value after examples");
+            if (entry["before"].text().empty() && entry["value"].text().empty()) {
+                fail("it needs before or value, since it would otherwise keep every secret");
+            }
+            each.push_back(fmt::format("(?:{})\\n(?:{})\\n(?:{})", entry["before"].text(),
+                                       entry["value"].isNull() ? ".*" : entry["value"].text(),
+                                       entry["after"].text()));
+        }
+        return pattern(join(each, "|"));
+    }
+};
+
+} // namespace
+
+LazyPattern::LazyPattern(std::string source) : shared_(std::make_shared<Shared>()) {
+    shared_->source = std::move(source);
+}
+
+const RE2& LazyPattern::operator*() const {
+    std::call_once(shared_->once, [this] {
+        RE2::Options options(RE2::Latin1);
+        options.set_log_errors(false);
+        shared_->compiled = std::make_shared<const RE2>(shared_->source, options);
+    });
+    return *shared_->compiled;
+}
+
+SecretList::SecretList(std::string_view own, std::string_view origin) {
+    const auto builtIn = parseToml(resource("secrets.toml"), "the built-in secrets");
+    const auto site = parseToml(own, origin);
+    for (const auto* document : {&site, &builtIn}) {
+        const SecretEntries entries{builtIn["terms"], document == &site};
+        std::string place;
+        try {
+            refuseUnknownKeys(*document, document == &site ? "secret keep" : "secret keep terms");
+            if (std::ranges::any_of(site.fields(),
+                                    [](const auto& field) { return field.second.items().empty(); })) {
+                fail("an entry starts with [[secret]] or [[keep]], in double brackets");
+            }
+            for (const auto& entry : (*document)["secret"].items()) {
+                place = fmt::format("secret '{}': ", entry["id"].text());
+                if (document == &site ||
+                    std::ranges::count(kinds_, entry["id"].text(), &SecretKind::id) == 0) {
+                    kinds_.push_back(entries.kind(entry));
+                }
+            }
+            place = "a [[keep]]: ";
+            keeps_.push_back(entries.keeps((*document)["keep"]));
+        } catch (const Error& error) {
+            fail("{}: {}{}", origin, place, error.what());
+        }
+    }
+    std::vector<std::string> cues;
+    for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
+        cues.insert(cues.end(), kinds_[kind].cues.begin(), kinds_[kind].cues.end());
+        kindOfCue_.resize(cues.size(), kind);
+    }
+    cues_.emplace(cues);
+}
+
+bool SecretList::keeps(std::string_view before, std::string_view value, std::string_view after) const {
+    const auto parts =
+        fmt::format("{}\n{}\n{}", before.substr(before.size() - std::min(before.size(), contextBytes)),
+                    value.substr(0, valueBytes), after.substr(0, contextBytes));
+    return std::ranges::any_of(
+        keeps_, [&](const LazyPattern& keep) { return !keep.empty() && RE2::PartialMatch(parts, *keep); });
+}
+
+const SecretList& secretList() {
+    static const auto list = [] {
+        const auto file = userFolder() / "secrets.toml";
+        std::error_code ignored;
+        return SecretList(std::filesystem::exists(file, ignored) ? readFile(file) : "", file.string());
+    }();
+    return list;
+}
+
+} // namespace faultline::catalog
