@@ -45,14 +45,13 @@ std::vector<std::string_view> PrivateKeyLines::begin(std::string_view line, std:
     if (std::string_view(rest.data(), rest.size()).starts_with(endMarker)) {
         return parts;
     }
+    if (!parts.empty() && parts[0].size() < longerThanWords && line[column + marker.size()] == ' ') {
+        return {}; // A message quotes the marker, and goes on.
+    }
     ++open_;
-    linesWithout_ = 0;
+    linesSinceFull_ = 0;
     column_ = column;
     lead_ = line.substr(column - std::min(column, leadBytes), std::min(column, leadBytes));
-    // Without an END, the marker may be one that a message quotes.
-    if (!parts.empty() && parts[0].size() < longerThanWords) {
-        parts.clear();
-    }
     return parts;
 }
 
@@ -87,12 +86,13 @@ std::vector<std::string_view> PrivateKeyLines::partsOf(std::string_view line) {
                             run.find_first_not_of("0123456789abcdef") != std::string_view::npos;
         if (isFull || (!run.empty() && standsLikeMarker(line, at, until))) {
             parts.push_back(run);
+            linesSinceFull_ = isFull ? 0 : linesSinceFull_;
         }
         // What follows a backslash is part of its escape.
-        at = until + (line.substr(until).starts_with('\\') ? 1 : 0);
+        const auto rest = line.substr(until);
+        at = until + (rest.starts_with("\\u") ? 5 : rest.starts_with('\\') ? 1 : 0);
     }
-    linesWithout_ = parts.empty() ? linesWithout_ + 1 : 0;
-    if (linesWithout_ > mostLinesBetween) {
+    if (++linesSinceFull_ > mostLinesBetween) {
         open_ = 0;
     } else if (end != std::string_view::npos) {
         --open_;

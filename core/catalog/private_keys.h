@@ -20,7 +20,8 @@ private:
     bool standsLikeMarker(std::string_view line, std::size_t from, std::size_t until) const;
 
     std::size_t open_ = 0;
-    std::size_t linesWithout_ = 0;
+    /// A key whose END was lost is given up after some lines.
+    std::size_t linesSinceFull_ = 0;
     /// Where the marker stood, and the bytes just before it.
     std::size_t column_ = 0;
     std::string lead_;

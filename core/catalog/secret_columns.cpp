@@ -38,7 +38,7 @@ std::vector<std::string_view> alignedHeadings(std::string_view line) {
 /// Tells a row of headings from a line of a log, of code or of prose. pdsh's prefix may come first.
 bool looksLikeHeadings(std::string_view line) {
     static const RE2 other(
-        R"((?i)[={}]|: *\S.*:|:\d|\.$| (?:a|an|the|is|are|was|for|from|to|of|with|and|or|not|no) )"
+        R"((?i)[={}]|(?:^| )--?\w|: *\S.*:|:\d|\.$| (?:a|an|the|is|are|was|for|from|to|of|with|and|or|not|no) )"
         R"(|\b(?:invalid|wrong|bad|enter|missing|incorrect|import|def) )",
         RE2::Latin1);
     // Most lines that get here start with a time, and are refused without a regular expression.
@@ -60,7 +60,8 @@ std::optional<SecretColumns> SecretColumns::under(std::string_view line, const S
         return std::nullopt;
     }
     SecretColumns table;
-    table.startsFile_ = startsFile;
+    // A first line with a colon may be a message that lists some words.
+    table.startsFile_ = startsFile && !contains(line, ":");
     table.beside_ = kind.beside;
     std::ptrdiff_t most = 0;
     for (const char delimiter : {'\t', '|', ';', ','}) {
@@ -73,29 +74,33 @@ std::optional<SecretColumns> SecretColumns::under(std::string_view line, const S
 }
 
 bool SecretColumns::readHeadings(std::string_view line, const SecretKind& kind) {
-    static const RE2 value(R"([\d.:-]+|.{65,})", RE2::Latin1);
+    static const RE2 value(R"(\d(?:[\d_.:+T-]*\d)?|.{65,})", RE2::Latin1);
     const auto headings = delimiter_ == ' ' ? alignedHeadings(line) : split(line);
     const auto placeOf = [&](std::size_t index) {
         return index < headings.size() ? static_cast<std::size_t>(headings[index].data() - line.data())
                                        : std::string_view::npos;
     };
-    bool hasKnownNeighbour = false;
+    std::size_t neighbours = 0;
     for (std::size_t index = 0; index < headings.size(); ++index) {
         const auto heading = headings[index];
         // "pass" is a password after "user", and a result elsewhere.
         const auto both = std::string(index > 0 ? headings[index - 1] : "") + "\n" + std::string(heading);
         if (RE2::PartialMatch(both, *kind.heading)) {
             columns_.push_back({index, std::string(heading), placeOf(index), placeOf(index + 1)});
-        } else if (index > 0 && RE2::FullMatch(heading, value)) {
+        } else if (RE2::FullMatch(heading, value)) {
             return false;
         } else {
-            hasKnownNeighbour = hasKnownNeighbour || RE2::FullMatch(heading, *beside_);
+            neighbours += RE2::FullMatch(heading, *beside_) ? 1 : 0;
         }
     }
     width_ = headings.size();
     firstHeading_ = headings.empty() ? "" : headings[0];
     openCell_.reset();
-    return !columns_.empty() && (hasKnownNeighbour || (startsFile_ && delimiter_ != ' '));
+    // Single spaces also part the words of a sentence, such as "user ann password changed".
+    if (delimiter_ == ' ' && !contains(trim(line), "  ") && 2 * (neighbours + columns_.size()) <= width_) {
+        return false;
+    }
+    return !columns_.empty() && (neighbours > 0 || (startsFile_ && delimiter_ != ' '));
 }
 
 std::vector<std::string_view> SecretColumns::split(std::string_view line) {
