@@ -2,8 +2,8 @@ faultline_layer(model LINKS FastFloat::fast_float simdjson::simdjson PkgConfig::
 faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
 faultline_layer(templates USES model LINKS PkgConfig::re2)
 faultline_layer(catalog USES model templates LINKS tomlplusplus::tomlplusplus PkgConfig::re2)
-faultline_layer(store USES model LINKS SQLite::SQLite3 PkgConfig::re2 PkgConfig::zstd)
-faultline_layer(ingest USES model store templates
+faultline_layer(store USES model LINKS SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
+faultline_layer(ingest USES model catalog store templates
     LINKS PkgConfig::archive PkgConfig::isal PkgConfig::re2 PkgConfig::xxhash PkgConfig::yaml PkgConfig::zstd
           pugixml::pugixml simdjson::simdjson)
 # Each line of a log passes through dozens of its small functions, which only this level inlines.
@@ -18,3 +18,15 @@ faultline_embed(faultline_catalog
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml
     secrets.toml signatures.toml xids.toml)
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
+
+# A case's records are derived again when any of these differs from what made them.
+file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS ingest/*.cpp ingest/*.h model/*.cpp model/*.h store/*.cpp store/*.h
+     templates/*.cpp templates/*.h catalog/secret* ../resources/secrets.toml)
+list(JOIN reader_files "\n" reader_lines)
+file(CONFIGURE OUTPUT reader_files.txt CONTENT "@reader_lines@\n" @ONLY)
+add_custom_command(OUTPUT reader_version.cpp
+    COMMAND "${CMAKE_COMMAND}" -D OUTPUT=reader_version.cpp -D FILES=reader_files.txt
+            -P "${PROJECT_SOURCE_DIR}/installers/cmake/ReaderVersion.cmake"
+    DEPENDS ${reader_files} "${CMAKE_CURRENT_BINARY_DIR}/reader_files.txt")
+target_sources(faultline_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/reader_version.cpp")
+set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/reader_version.cpp" PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

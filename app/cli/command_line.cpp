@@ -42,6 +42,8 @@ constexpr std::array verbs = {
          runPredict},
     Verb{"report", "Write a report: .html, .pdf, .md, .xlsx, .json or .csv", runReport},
     Verb{"sources", "List the files that were read, and what was skipped", runSources},
+    Verb{"remove", "Take sources out of a case, and leave none of their bytes", runRemove},
+    Verb{"upgrade", "Read a case's sources again with this version, and save the result", runUpgrade},
     Verb{"baselines", "List the SKU baselines, or make one from a fleet", runBaselines},
     Verb{"settings", "List the settings, or save them as a profile", runSettings},
     Verb{"faults", "List the kinds of fault, with their classes, remedies and what closes them", runFaults},

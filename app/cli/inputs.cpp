@@ -78,6 +78,19 @@ std::vector<std::filesystem::path> existingPaths(std::span<const std::string> na
     return {names.begin(), names.end()};
 }
 
+std::unique_ptr<Inquiry> openCase(const std::filesystem::path& path, Inquiry::Access access) {
+    Progress progress;
+    const CancelOnInterrupt interruptible(progress);
+    auto inquiry = [&] {
+        const ProgressLine shown(progress, "opening the case");
+        return std::make_unique<Inquiry>(path, access, progress);
+    }();
+    if (!inquiry->noteOnOpening().empty()) {
+        tell(path.string() + ": " + inquiry->noteOnOpening());
+    }
+    return inquiry;
+}
+
 std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet) {
     Progress progress;
@@ -132,8 +145,7 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
     const auto paths = existingPaths(names_);
     const auto options = reading_.get();
     const bool isCase = namesOneCase(paths);
-    Opened opened{isCase ? std::make_unique<Inquiry>(paths[0], Inquiry::Access::read)
-                         : std::make_unique<Inquiry>(),
+    Opened opened{isCase ? openCase(paths[0], Inquiry::Access::read) : std::make_unique<Inquiry>(),
                   {},
                   isCase ? paths[0].stem().string() : titleOfInputs(paths)};
     auto settings = opened.inquiry->settings();

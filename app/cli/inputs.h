@@ -7,6 +7,9 @@ namespace faultline::cli {
 /// Refuses a path that is not there, before any work is done.
 std::vector<std::filesystem::path> existingPaths(std::span<const std::string> names);
 
+/// Shows progress and tells, if its records have to be derived again.
+std::unique_ptr<Inquiry> openCase(const std::filesystem::path& path, Inquiry::Access access);
+
 /// Imports with Ctrl-C as a clean cancel, and tells of what was skipped or guessed.
 std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet = false);

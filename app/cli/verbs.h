@@ -25,6 +25,7 @@ int runNote(Call& call);
 int runOutliers(Call& call);
 int runReplay(Call& call);
 int runPredict(Call& call);
+int runRemove(Call& call);
 int runReport(Call& call);
 int runSettings(Call& call);
 int runSignatures(Call& call);
@@ -32,6 +33,7 @@ int runSources(Call& call);
 int runSqlVerb(Call& call);
 int runTelemetry(Call& call);
 int runTemplates(Call& call);
+int runUpgrade(Call& call);
 int runVerdicts(Call& call);
 int runWindow(Call& call);
 

@@ -134,9 +134,12 @@ void ColumnsDialog::findAlike() {
     std::size_t compared = 0;
     for (const auto& other : workspace_->snapshot().sources()) {
         if (other.needsColumns && other.id != source_.id && compared++ < mostTablesCompared) {
-            if (const auto preview = workspace_->file().inquiry()->previewTable(other);
-                preview && preview->columns == columns_) {
-                alike_.push_back(other);
+            try {
+                if (const auto preview = workspace_->file().inquiry()->previewTable(other);
+                    preview && preview->columns == columns_) {
+                    alike_.push_back(other);
+                }
+            } catch (const Error&) { // NOLINT(bugprone-empty-catch): one whose file is gone is not offered.
             }
         }
     }

@@ -70,7 +70,13 @@ MainWindow::MainWindow()
                 }
                 (new SourceDialog(workspace_, place, this))->show();
             });
-    connect(file, &OpenCase::opened, banner_, &QWidget::hide);
+    connect(file, &OpenCase::opened, this, [this, file] {
+        banner_->hide();
+        if (const auto inquiry = file->inquiry(); !inquiry->noteOnOpening().empty()) {
+            banner_->announce(qs(file->title() + ": " + inquiry->noteOnOpening()), tr("Sources…"),
+                              [this] { sources_->showDetails(); });
+        }
+    });
     connect(file, &OpenCase::saved, this, &MainWindow::followCase);
     connect(file, &OpenCase::imported, this,
             [this](const std::vector<Source>& outcome) { justImported_ = outcome; });

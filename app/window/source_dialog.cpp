@@ -63,7 +63,8 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
         button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, this, action);
     };
-    if (source.kept && (source.format == "table" || source.format == "topology" || source.format == "gemm")) {
+    if (source.needsColumns || (source.kept && (source.format == "table" || source.format == "topology" ||
+                                                source.format == "gemm"))) {
         addButton(tr("Assign columns…"), [this, &workspace, source, parent] {
             close();
             ColumnsDialog::offer(workspace, source, parent);
@@ -88,12 +89,12 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
             }
         });
     }
-    addButton(tr("Remove from the case"), [this, &workspace, id = source.id] {
+    addButton(tr("Remove from the case"), [this, &workspace, source] {
         if (QMessageBox::question(
                 this, tr("Remove source"),
                 tr("Remove this file and its records from the case? This cannot be undone.")) ==
             QMessageBox::Yes) {
-            workspace.file().remove(id);
+            workspace.file().remove(source);
             close();
         }
     });

@@ -1,12 +1,12 @@
 #include "core/ingest/read_source.h"
 
-#include "core/ingest/bytes/text_stream.h"
 #include "core/ingest/command_lines.h"
 #include "core/ingest/detect.h"
 #include "core/ingest/format.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/host_in_path.h"
+#include "core/ingest/sensors/sensor_origin.h"
 #include "core/model/number.h"
 #include "core/model/text.h"
 #include "core/store/sqlite.h"
@@ -68,21 +68,6 @@ std::string_view whyUnread(std::string_view head, bool binary) {
                   : "its format is not one that Faultline knows; `faultline formats` lists them";
 }
 
-std::uint64_t countRecords(const Records& records) {
-    auto count = records.expectations.size() + records.ncclRuns.size() + records.placements.size() +
-                 records.aliases.size() + records.jobs.size() + records.downtimes.size() +
-                 records.checks.size();
-    for (const auto& series : records.measurements) {
-        count += series.readings.size();
-    }
-    for (const auto* sensors : {&records.telemetry.sensors, &records.telemetry.others}) {
-        for (const auto& sensor : *sensors) {
-            count += sensor.samples.times.size();
-        }
-    }
-    return count;
-}
-
 void dateByPath(Records& records, Time date) {
     for (auto& series : records.measurements) {
         for (auto& reading : series.readings) {
@@ -140,6 +125,7 @@ Content parseAs(const Format& format, Parse& file) {
     }
     if (const auto& damage = lines.damage()) {
         const bool salvaged = source.usable() && source.lines > 0 && damage->kind == Damage::Kind::cut;
+        source.provenance.cut = salvaged ? damage->what() : "";
         giveUp(source, salvaged ? SourceStatus::partial : SourceStatus::failed,
                salvaged ? fmt::format("{}; the {} before that were read", damage->what(),
                                       counted(source.lines, "line"))
@@ -157,12 +143,25 @@ void takeHostFromPrompt(std::string_view head, ReadOptions& options) {
 
 } // namespace
 
-Content readSource(Source& source, const Origin& origin, ByteStream& content, const Keeper& keeper) {
-    HashingStream raw(content);
-    TextStream decoded(raw);
-    PeekStream text(decoded);
+std::uint64_t countRecords(const Records& records) {
+    auto count = records.expectations.size() + records.ncclRuns.size() + records.placements.size() +
+                 records.aliases.size() + records.jobs.size() + records.downtimes.size() +
+                 records.checks.size();
+    for (const auto& series : records.measurements) {
+        count += series.readings.size();
+    }
+    for (const auto* sensors : {&records.telemetry.sensors, &records.telemetry.others}) {
+        for (const auto& sensor : *sensors) {
+            count += sensor.samples.times.size();
+        }
+    }
+    return count;
+}
+
+Content readSource(Source& source, const Origin& origin, FileText& content, Keep keep, const Keeper& keeper) {
+    auto& text = content.text();
     const auto head = startOf(text);
-    const auto detected = detectFormat(head, source.options, decoded.isBinary());
+    const auto detected = detectFormat(head, source.options, content.isBinary());
     const auto& sample = detected.sample;
     const auto* format = detected.format;
     const auto* pattern = format == &patternLogFormat ? patternFor(sample) : nullptr;
@@ -176,8 +175,14 @@ Content readSource(Source& source, const Origin& origin, ByteStream& content, co
     Content read;
     try {
         if (format == nullptr) {
-            text.skipToEnd();
-            giveUp(source, SourceStatus::skipped, whyUnread(head, decoded.isBinary()));
+            giveUp(source, SourceStatus::skipped, whyUnread(head, content.isBinary()));
+            if (keep == Keep::always) {
+                LineReader lines(text, keeper(nullptr, sample));
+                lines.skipToEnd();
+                source.lines = lines.count();
+            } else {
+                content.skipToEnd();
+            }
         } else {
             source.format = source.options.patterns.empty() ? format->name : source.options.patterns[0].name;
             auto whole = format->rewrite != nullptr ? readWhole(text) : "";
@@ -186,18 +191,27 @@ Content readSource(Source& source, const Origin& origin, ByteStream& content, co
             }
             PieceStream rewritten(std::move(whole));
             LineReader lines(format->rewrite != nullptr ? static_cast<ByteStream&>(rewritten) : text,
-                             format->hasSections ? LineReader::Keep() : keeper(*format, sample));
+                             format->hasSections && keep != Keep::always ? LineReader::Keep()
+                                                                         : keeper(format, sample));
             Parse file(source, sample, lines, hostOfPath(origin));
             read = parseAs(*format, file);
-            // A file that is not data may be anything, a key included, and a case gets mailed.
-            source.kept =
-                !format->hasSections && (source.status != SourceStatus::skipped || source.needsColumns);
         }
     } catch (const Damage& damage) {
+        source.warnings.clear();
         giveUp(source, SourceStatus::failed, damage.what());
     }
-    source.hash = raw.hash();
-    source.bytes = raw.size();
+    source.kept = keep == Keep::always || (source.usable() && !format->hasSections);
+    source.hash = content.blankedSecrets() > 0 && (format != nullptr || source.kept) ? content.textHash()
+                                                                                     : content.rawHash();
+    source.bytes = content.bytes();
+    source.provenance.location = source.needsColumns && !source.kept ? origin.location : "";
+    if (source.usable() || source.kept) {
+        source.blankedSecrets += content.blankedSecrets();
+    }
+    if (source.blankedSecrets > 0) {
+        source.warnings.push_back(
+            fmt::format("{}: {} blanked", source.path, counted(source.blankedSecrets, "secret")));
+    }
     if (!source.usable()) {
         source.records = source.skippedLines = 0;
         return {};
@@ -205,6 +219,7 @@ Content readSource(Source& source, const Origin& origin, ByteStream& content, co
     if (source.date) {
         dateByPath(read.records, *source.date);
     }
+    settleSensors(source, read.records, origin);
     return read;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ingest/bytes/byte_stream.h"
 #include "core/ingest/bytes/walk.h"
+#include "core/ingest/file_text.h"
 #include "core/ingest/format.h"
 
 namespace faultline::ingest {
@@ -11,13 +11,23 @@ struct Content {
     std::vector<FileSection> sections;
 };
 
-/// Says where a file's text is to go, once its format is known.
-using Keeper = std::function<LineReader::Keep(const Format& format, const Sample& sample)>;
+/// Whether a file's text goes into the case.
+enum class Keep : std::uint8_t {
+    /// A file that is not read may be anything, a key included, and a case gets mailed.
+    ifRead,
+    /// For text that a case holds already, and must not lose.
+    always
+};
 
-/// Detects and parses one file. `source` comes with its id, path, date and options, and leaves with
-/// all the rest: a fault in the file becomes its status and warnings, never an exception.
-/// The lines of a log are left to the keeper.
-Content readSource(Source& source, const Origin& origin, ByteStream& content, const Keeper& keeper);
+/// Says where a file's text is to go, once its format is known. That is null if none fits.
+using Keeper = std::function<LineReader::Keep(const Format* format, const Sample& sample)>;
+
+/// Detects and parses one file. `source` comes with its id, path, dates, provenance and options, and leaves
+/// with all the rest: a fault in the file becomes its status and warnings, never an exception. The lines of a
+/// log are left to the keeper.
+Content readSource(Source& source, const Origin& origin, FileText& content, Keep keep, const Keeper& keeper);
+
+std::uint64_t countRecords(const Records& records);
 
 /// The last date, such as 2026-03-01, that a path spells out.
 std::optional<Time> dateInPath(std::string_view path, const Zone& zone);

@@ -1,5 +1,6 @@
 #include "core/inquiry/bookmarks.h"
 
+#include "core/catalog/secrets.h"
 #include "core/inquiry/inquiry.h"
 #include "core/model/text.h"
 
@@ -16,16 +17,56 @@ Bookmark bookmarkFrom(const Value& entry) {
             entry["note"].text()};
 }
 
+Value entryOf(const Bookmark& bookmark) {
+    return Value::Record{{"hash", bookmark.hash},
+                         {"path", bookmark.path},
+                         {"line", bookmark.line},
+                         {"text", bookmark.text},
+                         {"note", bookmark.note}};
+}
+
+/// The marked line in `source`, which may have grown from the marked file.
+std::optional<LineNumber> lineIn(const Source& source, const Bookmark& bookmark) {
+    if (source.hash == bookmark.hash && bookmark.line <= source.lines) {
+        return bookmark.line;
+    }
+    for (const auto& copy : source.provenance.earlierCopies) {
+        if (copy.hash == bookmark.hash && bookmark.line > copy.skipped &&
+            bookmark.line - copy.skipped <= source.lines) {
+            return bookmark.line - copy.skipped;
+        }
+    }
+    return std::nullopt;
+}
+
 /// Two nodes' dumps may be identical, so among files of the same content the path decides.
-const Source* sourceOf(const Bookmark& bookmark, const Snapshot& snapshot) {
-    const Source* found = nullptr;
+std::optional<Evidence> placeOf(const Bookmark& bookmark, const Snapshot& snapshot) {
+    std::optional<Evidence> found;
     for (const auto& source : snapshot.sources()) {
-        if (source.kept && source.hash == bookmark.hash &&
-            (found == nullptr || source.path == bookmark.path)) {
-            found = &source;
+        if (const auto line = lineIn(source, bookmark);
+            source.kept && line && (!found || source.path == bookmark.path)) {
+            found = {source.id, *line};
+        }
+    }
+    // A file gets another hash when secrets are blanked in it.
+    for (const auto& source : snapshot.sources()) {
+        if (const Evidence place{source.id, bookmark.line};
+            !found && source.kept && source.path == bookmark.path && !bookmark.text.empty() &&
+            shortened(snapshot.quote(place).text, longestKeptText) == bookmark.text) {
+            found = place;
         }
     }
     return found;
+}
+
+Value withTexts(const Value& document, const std::function<std::string(const Bookmark&)>& textOf) {
+    auto entries = document.items();
+    for (auto& entry : entries) {
+        auto bookmark = bookmarkFrom(entry);
+        bookmark.text = textOf(bookmark);
+        entry = entryOf(bookmark);
+    }
+    return entries.empty() ? document : Value(std::move(entries));
 }
 
 } // namespace
@@ -34,20 +75,32 @@ std::vector<Bookmark> bookmarksIn(const Value& document, const Snapshot& snapsho
     std::vector<Bookmark> bookmarks;
     for (const auto& entry : document.items()) {
         auto& bookmark = bookmarks.emplace_back(bookmarkFrom(entry));
-        if (const auto* source = sourceOf(bookmark, snapshot)) {
-            bookmark.place = {source->id, bookmark.line};
+        bookmark.place = placeOf(bookmark, snapshot);
+        if (bookmark.place && bookmark.text.empty()) {
+            bookmark.text = shortened(snapshot.quote(*bookmark.place).text, longestKeptText);
         }
     }
     return bookmarks;
 }
 
+Value bookmarksWithoutSecrets(const Value& document) {
+    return withTexts(document,
+                     [](const Bookmark& bookmark) { return catalog::withoutSecrets(bookmark.text); });
+}
+
+Value bookmarksWithoutLinesOf(const Value& document, std::span<const Source> removed) {
+    return withTexts(document, [&](const Bookmark& bookmark) {
+        const auto holds = [&](const Source& source) {
+            return source.path == bookmark.path || lineIn(source, bookmark);
+        };
+        return std::ranges::any_of(removed, holds) ? "" : bookmark.text;
+    });
+}
+
 void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, const std::string& note) {
     const auto quote = snapshot.quote(place);
-    const Value::Record entry{{"hash", snapshot.source(place.source).hash},
-                              {"path", quote.path},
-                              {"line", place.line},
-                              {"text", shortened(quote.text, longestKeptText)},
-                              {"note", note}};
+    const auto entry = entryOf({snapshot.source(place.source).hash, quote.path, place.line,
+                                shortened(quote.text, longestKeptText), note});
     inquiry.changeDocument(bookmarksDocument, [&](const Value& document) {
         const auto bookmarks = bookmarksIn(document, snapshot);
         const auto at = static_cast<std::size_t>(

@@ -9,8 +9,8 @@ class Inquiry;
 
 inline constexpr std::string_view bookmarksDocument = "bookmarks";
 
-/// A line that the user marked. It goes by its file's content, so it stays when the file is read again, and
-/// keeps its own copy of the line, so it stays when the file is removed.
+/// A line that the user marked. It goes by its file's content, so it stays when the file is read again or
+/// grows, and keeps its own copy of the line, for when the file is superseded.
 struct Bookmark {
     std::string hash;
     std::string path;
@@ -22,6 +22,10 @@ struct Bookmark {
 };
 
 std::vector<Bookmark> bookmarksIn(const Value& document, const Snapshot& snapshot);
+
+Value bookmarksWithoutSecrets(const Value& document);
+/// Their notes stay.
+Value bookmarksWithoutLinesOf(const Value& document, std::span<const Source> removed);
 
 /// Marks a line, or changes its note.
 void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, const std::string& note);

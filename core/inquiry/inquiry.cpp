@@ -38,7 +38,15 @@ std::string titleOfInputs(std::span<const std::filesystem::path> inputs) {
 Inquiry::Inquiry() : Inquiry(std::make_shared<store::CaseFile>()) {}
 
 Inquiry::Inquiry(const std::filesystem::path& path, Access access)
-    : Inquiry(std::make_shared<store::CaseFile>(path, fileAccess(access))) {}
+    : Inquiry(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
+    Progress unwatched;
+    mend(unwatched);
+}
+
+Inquiry::Inquiry(const std::filesystem::path& path, Access access, Progress& progress)
+    : Inquiry(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
+    mend(progress);
+}
 
 Inquiry::Inquiry(std::shared_ptr<store::CaseFile> file)
     : file_(std::move(file)), health_(std::make_unique<HealthAnswers>(*this)),
@@ -47,6 +55,29 @@ Inquiry::Inquiry(std::shared_ptr<store::CaseFile> file)
       verdicts_(std::make_unique<VerdictAnswers>(*this)) {}
 
 Inquiry::~Inquiry() = default;
+
+void Inquiry::mend(Progress& progress) {
+    using Condition = store::CaseFile::Condition;
+    const auto condition = file_->check();
+    if (condition == Condition::sound) {
+        return;
+    }
+    deriveAgain(progress);
+    noteOnOpening_ =
+        fmt::format("{}, so they were derived again from the sources that it holds{}",
+                    condition == Condition::damaged ? "its records were damaged"
+                                                    : "its records were from another version of Faultline",
+                    isReadOnly() ? ". The file is unchanged: `faultline upgrade` saves that work" : "");
+}
+
+void Inquiry::deriveAgain(Progress& progress) {
+    file_->rebuild([&](store::CaseFile& fresh) {
+        ingest::carryOverSources(*file_, fresh, progress);
+        fresh.changeDocument(bookmarksDocument, bookmarksWithoutSecrets);
+    });
+    ++revision_;
+    ++bookmarkRevision_;
+}
 
 bool Inquiry::isCase(const std::filesystem::path& path) {
     return store::CaseFile::resembles(path);
@@ -72,9 +103,12 @@ std::vector<Source> Inquiry::readAgain(std::span<const Source> sources, const Op
     return outcome;
 }
 
-void Inquiry::remove(SourceId source) {
-    file_->removeSource(source);
+void Inquiry::remove(std::span<const Source> sources, Progress& progress) {
+    ingest::removeSources(*file_, sources, progress);
     ++revision_;
+    changeDocument(bookmarksDocument,
+                   [&](const Value& document) { return bookmarksWithoutLinesOf(document, sources); });
+    file_->vacuum();
 }
 
 std::optional<ingest::TablePreview> Inquiry::previewTable(const Source& source) const {
@@ -84,8 +118,8 @@ std::optional<ingest::TablePreview> Inquiry::previewTable(const Source& source) 
 Settings Inquiry::settings() const {
     return file_->settings();
 }
-void Inquiry::saveSettings(const Settings& settings) {
-    file_->saveSettings(settings);
+void Inquiry::saveSettings(const Settings& before, const Settings& after) {
+    file_->saveSettings(before, after);
 }
 Value Inquiry::document(std::string_view key) const {
     return file_->document(key);

@@ -57,12 +57,19 @@ public:
 
     /// A temporary case.
     Inquiry();
+    /// Records that other readers made, or that are damaged, are derived again, which takes as long as an
+    /// import.
+    Inquiry(const std::filesystem::path& path, Access access, Progress& progress);
     Inquiry(const std::filesystem::path& path, Access access);
     ~Inquiry();
 
     /// Whether a path is meant as a case, and not as data to import.
     static bool isCase(const std::filesystem::path& path);
     bool isReadOnly() const;
+    /// Why its records were derived again on opening; empty if they were not.
+    const std::string& noteOnOpening() const { return noteOnOpening_; }
+    /// The same without a need, as for a new pattern of secrets.
+    void deriveAgain(Progress& progress);
     void saveCopy(const std::filesystem::path& path) const;
 
     /// With `root`, a folder that holds all the inputs, sources are named by their paths below it.
@@ -70,11 +77,13 @@ public:
                                Progress& progress, const std::filesystem::path& root = {});
     std::vector<Source> readAgain(std::span<const Source> sources, const OptionsChange& change,
                                   Progress& progress);
-    void remove(SourceId source);
+    /// Leaves none of their bytes in the case.
+    void remove(std::span<const Source> sources, Progress& progress);
     std::optional<ingest::TablePreview> previewTable(const Source& source) const;
 
     Settings settings() const;
-    void saveSettings(const Settings& settings);
+    /// Saves what differs from `before`, so that no other program's change is lost.
+    void saveSettings(const Settings& before, const Settings& after);
     Value document(std::string_view key) const;
     void saveDocument(std::string_view key, const Value& content);
     /// In one transaction. `change` must not use the case.
@@ -123,10 +132,12 @@ public:
 
 private:
     explicit Inquiry(std::shared_ptr<store::CaseFile> file);
+    void mend(Progress& progress);
 
     using QuestionKey = std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings>;
 
     std::shared_ptr<store::CaseFile> file_;
+    std::string noteOnOpening_;
     /// Counts the changes to the case's sources.
     std::atomic<std::uint64_t> revision_ = 0;
     Memo<std::tuple<std::uint64_t, std::string, std::string, std::string>, std::shared_ptr<const Snapshot>>

@@ -6,6 +6,8 @@
 #include "core/model/text.h"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 namespace faultline {
 
@@ -15,6 +17,9 @@ std::vector<std::string> notesOn(const Source& source) {
         const auto rest = std::string_view(warning).substr(
             warning.starts_with(source.path + ":") ? source.path.size() + 1 : 0);
         notes.push_back(rest.starts_with(' ') ? std::string(trim(rest)) : "line " + std::string(rest));
+    }
+    if (source.superseded) {
+        notes.emplace_back("an earlier copy, kept as history");
     }
     return notes;
 }
@@ -35,7 +40,8 @@ std::string briefly(const Source& source) {
     if (!source.usable()) {
         return source.warnings.empty() ? std::string(termOf(source.status).label) : notesOn(source).front();
     }
-    return source.format + " · " + counted(source.records, "record") +
+    return (source.superseded ? "earlier copy · " : "") + source.format + " · " +
+           counted(source.records, "record") +
            (source.skippedLines > 0 ? " · " + counted(source.skippedLines, "line") + " skipped" : "");
 }
 
@@ -58,6 +64,9 @@ Table sourceTable(std::vector<Source> sources) {
          {"date", "Dated", of([](S s) { return s.date; }), 0, Audience::programs},
          {"bytes", "Bytes", of([](S s) { return s.bytes; }), 0, Audience::programs},
          {"xxh128", "XXH128", of([](S s) { return textOrNull(s.hash); }), 0, Audience::programs},
+         {"blanked_secrets", "Blanked secrets", of([](S s) { return s.blankedSecrets; }), 0,
+          Audience::programs},
+         {"superseded", "Superseded", of([](S s) { return s.superseded; }), 0, Audience::programs},
          {"simulated", "Simulated", of([](S s) { return s.simulated; }), 0, Audience::programs}}};
 }
 
@@ -80,7 +89,48 @@ std::string summarise(std::span<const Source> sources) {
     for (const auto& [status, count] : counts) {
         parts.push_back(formatNumber(static_cast<double>(count), 0).append(" ").append(termOf(status).label));
     }
+    const auto blanked = std::transform_reduce(sources.begin(), sources.end(), std::uint64_t{0}, std::plus(),
+                                               std::mem_fn(&Source::blankedSecrets));
+    if (blanked > 0) {
+        parts.push_back(counted(blanked, "secret") + " blanked");
+    }
     return parts.empty() ? "no files" : join(parts, ", ");
+}
+
+std::vector<Source> sourcesAt(std::span<const Source> sources, std::string_view name) {
+    const auto plain = [](std::string_view path) {
+        return (std::filesystem::path(path) / "").lexically_normal().generic_string();
+    };
+    const auto wanted = plain(name);
+    std::error_code ignored;
+    const auto absolute = plain(std::filesystem::absolute(name, ignored).string());
+    std::vector<Source> found;
+    std::ranges::copy_if(sources, std::back_inserter(found), [&](const Source& source) {
+        const auto own = plain(source.path);
+        return !name.empty() && (own.starts_with(wanted) || own.starts_with(absolute));
+    });
+    return found;
+}
+
+std::vector<Source> sourcesNamed(std::span<const Source> sources, std::string_view name) {
+    if (auto found = sourcesAt(sources, name); !found.empty()) {
+        return found;
+    }
+    std::set<std::string> places;
+    const auto ending = fmt::format("/{}{}", name, name.ends_with('/') ? "" : "/");
+    for (const auto& source : sources) {
+        if (const auto at = (source.path + "/").rfind(ending); at != std::string::npos) {
+            places.insert(source.path.substr(0, at + ending.size() - 1));
+        }
+    }
+    if (places.empty()) {
+        fail("{}: the case has no such source; `faultline sources` lists them", name);
+    }
+    if (places.size() > 1) {
+        fail("{}: it could mean {}, such as {} and {}: give more of its path", name,
+             counted(places.size(), "source"), *places.begin(), *std::next(places.begin()));
+    }
+    return sourcesAt(sources, *places.begin());
 }
 
 Table formatTable() {

@@ -20,7 +20,8 @@ Evidence Log::evidence(LogRow row) const {
 }
 
 Time Log::importedAt(LogRow row) const {
-    auto first = snapshot->source(evidence(row).source).imported;
+    const auto place = evidence(row);
+    auto first = snapshot->source(place.source).importedAt(place.line);
     for (const auto& repeat : repeats) {
         if (repeat.firstOrdinal <= ordinals[row] && ordinals[row] <= repeat.lastOrdinal) {
             first = std::min(first, snapshot->source(repeat.other).imported);

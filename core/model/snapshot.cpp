@@ -41,6 +41,27 @@ std::optional<std::int64_t> jobNumberIn(std::string_view path) {
     return parseInteger(join(digits, ""));
 }
 
+void markSuperseded(std::vector<Source>& sources, const Records& records) {
+    std::set<SourceId> logs;
+    std::ranges::for_each(records.logs, [&](const LogFile& log) { logs.insert(log.source); });
+    std::unordered_map<std::string_view, std::vector<Source*>> byPlace;
+    for (auto& source : sources) {
+        if (source.usable() && !logs.contains(source.id)) {
+            byPlace[source.path].push_back(&source);
+            if (!source.provenance.identity.empty()) {
+                byPlace[source.provenance.identity].push_back(&source);
+            }
+        }
+    }
+    for (const auto& [place, copies] : byPlace) {
+        for (auto* copy : copies) {
+            copy->superseded = copy->superseded || std::ranges::any_of(copies, [&](const Source* other) {
+                                   return other->host == copy->host && other->isLaterCopyOf(*copy);
+                               });
+        }
+    }
+}
+
 Records withSensorNodes(Records records, const Settings& settings) {
     findSensorNodes(records, settings.text(setting::topologyPattern));
     return records;
@@ -54,8 +75,10 @@ Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings&
       names_(records_.hosts, allAliases(records_, settings)), remarks_(names_.remarks()),
       readText_(std::move(readText)) {
     std::ranges::sort(sources_, [](const Source& a, const Source& b) {
-        return a.path != b.path ? naturalLess(a.path, b.path) : a.hash < b.hash;
+        return a.path != b.path ? naturalLess(a.path, b.path)
+                                : std::tie(a.imported, a.hash) < std::tie(b.imported, b.hash);
     });
+    markSuperseded(sources_, records_);
     for (std::size_t at = 0; at < sources_.size(); ++at) {
         sourceOrder_[sources_[at].id] = at;
         sources_[at].jobNumber = sources_[at].date ? std::nullopt : jobNumberIn(sources_[at].path);

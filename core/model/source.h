@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/ids.h"
+#include "core/model/provenance.h"
 #include "core/model/time.h"
 #include "core/model/value.h"
 
@@ -78,17 +79,21 @@ struct Source {
     SourceId id{};
     /// Inside an archive: the archive's path, then the member's.
     std::string path;
-    /// XXH3-128 of the content, in hex. Empty if the file was not read to its end.
+    /// XXH3-128 in hex: of the content or, if secrets were blanked, of what was left, since a short password
+    /// could be guessed from the hash of the original. Empty if the file was not read to its end.
     std::string hash;
     /// The host and the date that the content does not state. Equal content with another is no duplicate.
     std::string host;
     std::optional<Time> date;
     /// When the file was last written, if that is known. Nothing in it happened later.
     std::optional<Time> modified;
-    /// When its content first came into the case.
+    /// When this copy came into the case.
     Time imported;
     /// In a snapshot: the number of the job that wrote an undated file, as in gpu_test.401.out.
     std::optional<std::int64_t> jobNumber;
+    /// In a snapshot: it is no log, and the case also holds a later copy of its file.
+    bool superseded = false;
+    Provenance provenance;
 
     std::string format;
     ReadOptions options;
@@ -97,6 +102,7 @@ struct Source {
     std::uint64_t lines = 0;
     std::uint64_t records = 0;
     std::uint64_t skippedLines = 0;
+    std::uint64_t blankedSecrets = 0;
     /// What was skipped, assumed or refused. Each starts with the path, and the line where there is one.
     std::vector<std::string> warnings;
 
@@ -107,6 +113,13 @@ struct Source {
     bool simulated = false;
 
     bool usable() const { return status == SourceStatus::ok || status == SourceStatus::partial; }
+    /// When the case first held this line, which may have come with an earlier copy.
+    Time importedAt(LineNumber line) const;
+    /// When the first copy that held this line was written.
+    std::optional<Time> modifiedAt(LineNumber line) const;
+    /// Whether the two lay in one place. Otherwise an equal path may be a relative one, from another folder.
+    bool isSameFile(const Source& other) const;
+    bool isLaterCopyOf(const Source& earlier) const;
     /// Whether `part` is its path, an ending of it or a folder on it.
     bool isNamedBy(std::string_view part) const;
     /// The path's last part.

@@ -5,11 +5,12 @@ namespace {
 
 constexpr Duration restOfDay = std::chrono::days(1) - Duration(1);
 
-bool isAfterFileWasWritten(const When& later, const Source& earlier) {
+bool isAfterFileWasWritten(const When& later, const When& earlier) {
+    const auto written = earlier.source->modifiedAt(earlier.line);
     // A date beyond the time at which its own file was written is wrong, and proves nothing. A day is left
     // for zones.
-    return later.time && earlier.modified && later.source->modified &&
-           *later.time >= std::chrono::floor<std::chrono::seconds>(*earlier.modified) &&
+    return later.time && written && later.source->modified &&
+           *later.time >= std::chrono::floor<std::chrono::seconds>(*written) &&
            *later.time <= *later.source->modified + std::chrono::days(1);
 }
 
@@ -25,7 +26,8 @@ When whenOf(const Snapshot& snapshot, std::optional<Time> time, Evidence evidenc
     const auto& zone = source.options.zone;
     const bool onlyDate = time && (isMidnight(*time) ||
                                    (!zone.empty() && isMidnight(*time + Zone(zone).offsetsAt(*time).first)));
-    return {time, onlyDate ? restOfDay : Duration(), &source, evidence.line, source.imported};
+    return {time, onlyDate ? restOfDay : Duration(), &source, evidence.line,
+            source.importedAt(evidence.line)};
 }
 
 bool isAfter(const When& later, const When& earlier) {
@@ -41,10 +43,13 @@ bool isAfter(const When& later, const When& earlier) {
     if (later.source == earlier.source) {
         return later.line > earlier.line;
     }
+    if (later.source->isLaterCopyOf(*earlier.source) || earlier.source->isLaterCopyOf(*later.source)) {
+        return later.source->importedAt(later.line) > earlier.source->importedAt(earlier.line);
+    }
     if (later.source->jobNumber && earlier.source->jobNumber) {
         return later.source->jobNumber > earlier.source->jobNumber;
     }
-    return later.time > earlier.time && isAfterFileWasWritten(later, *earlier.source);
+    return later.time > earlier.time && isAfterFileWasWritten(later, earlier);
 }
 
 } // namespace faultline

@@ -28,11 +28,16 @@ struct When {
 
 When whenOf(const Snapshot& snapshot, std::optional<Time> time, Evidence evidence);
 
-/// Whether `later` is known to have come after `earlier`: by their times, their lines in one file, the job
-/// numbers in their files' names, or a date that is later than the other's file was written. For two records
-/// in no known order it is false both ways.
+/// Whether `later` is known to have come after `earlier`: by their times, their lines in one file, the order
+/// of two copies of a file, the job numbers in their files' names, or a date that is later than the other's
+/// file was written. For two records in no known order it is false both ways.
 bool isAfter(const When& later, const When& earlier);
-/// The same for runs of a test. Those within one file are repeats, whose order says nothing.
+/// Whether `later` is from a copy of the file of `earlier` that overwrote it, and is not dated before it.
+inline bool overwrote(const When& later, const When& earlier) {
+    return earlier.source->superseded && later.source->isLaterCopyOf(*earlier.source) &&
+           isAfter(later, earlier);
+}
+/// As isAfter(), for runs of a test. Those within one file are repeats, whose order says nothing.
 inline bool isInLaterFile(const When& later, const When& earlier) {
     return later.source != earlier.source && isAfter(later, earlier);
 }

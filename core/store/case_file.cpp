@@ -2,14 +2,11 @@
 
 #include "core/model/files.h"
 #include "core/model/json.h"
-#include "core/model/progress.h"
 #include "core/model/text.h"
-#include "core/store/compression.h"
-#include "core/store/log_packing.h"
+#include "core/store/reader_version.h"
 #include "core/store/record_tables.h"
-#include "core/store/sample_packing.h"
+#include "core/store/source_table.h"
 
-#include <algorithm>
 #include <fstream>
 #include <random>
 #include <utility>
@@ -17,26 +14,20 @@
 namespace faultline::store {
 namespace {
 
-constexpr std::size_t cachedChunks = 64;
-
-std::unique_ptr<Database> temporaryDatabase(std::string name) {
-    return std::make_unique<Database>("", std::move(name), true);
-}
-
 /// Debian's SQLite would take a relative name that starts with "file:" for a URI.
 std::string plainName(const std::filesystem::path& path) {
     return std::filesystem::absolute(path).string();
 }
 
 /// A new case gets its name only once it is whole, so that a kill leaves none that cannot be opened.
-std::unique_ptr<Database> openDatabase(const std::filesystem::path& path, bool create, Migrations steps) {
+std::unique_ptr<Database> openDatabase(const std::filesystem::path& path, bool create) {
     if (std::error_code ignored; create && !std::filesystem::exists(path, ignored)) {
         auto draft = path;
         draft += fmt::format(".{:08x}.tmp", std::random_device()());
         try {
             Database empty(plainName(draft), path.string(), true);
             empty.execute("PRAGMA journal_mode = MEMORY");
-            migrate(empty, steps);
+            createCase(empty);
         } catch (const CaseError&) {
             std::filesystem::remove(draft, ignored);
             throw;
@@ -51,7 +42,6 @@ std::unique_ptr<Database> openDatabase(const std::filesystem::path& path, bool c
 
 /// SQLite notices a missing page, but fills one that is cut with zeros.
 void checkLength(Database& database, const std::filesystem::path& path) {
-    const Transaction reading(database, Transaction::Purpose::read);
     const auto needed = database.integer("PRAGMA page_count") * database.integer("PRAGMA page_size");
     if (std::error_code ignored; std::cmp_less(std::filesystem::file_size(path, ignored), needed)) {
         database.refuse("the case is cut short: restore it from a copy");
@@ -65,37 +55,82 @@ void endBatch(Database& database) {
     }
 }
 
-Value readDocument(Database& database, std::string_view key) {
-    auto row = database.query("SELECT json FROM document WHERE key = ?", key);
-    return row.step() ? parseJson(row.view(0)) : Value();
+/// It changes when another connection commits.
+std::int64_t versionOf(Database& database) {
+    return database.integer("PRAGMA data_version");
+}
+
+std::string_view tableOfEntries(SealedPart part) {
+    return part == SealedPart::settings ? "setting" : "document";
+}
+
+using Entries = std::map<std::string, std::string, std::less<>>;
+
+Entries entriesIn(Database& database, SealedPart part, Digest& digest) {
+    const Digesting digesting(database, &digest);
+    Entries entries;
+    for (auto row = database.query(fmt::format("SELECT * FROM {}", tableOfEntries(part))); row.step();) {
+        entries.emplace(row.view(0), row.view(1));
+    }
+    return entries;
+}
+
+Value documentIn(const Entries& documents, std::string_view key) {
+    const auto found = documents.find(key);
+    return found == documents.end() ? Value() : parseJson(found->second);
+}
+
+void sealWhole(Database& database) {
+    Transaction transaction(database);
+    setSeal(database, SealedPart::sources, 0);
+    setSeal(database, SealedPart::records, 0);
+    addToSeals(database, publishedSources);
+    transaction.commit();
+}
+
+/// Damaged bytes may make a row that does not parse, before its seal is looked at.
+template <typename Read>
+auto readOrRefuse(Database& database, std::string_view damage, Read read) {
+    try {
+        if (auto found = read()) {
+            return std::move(*found);
+        }
+    } catch (const CaseError&) {
+        throw;
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): refused below.
+    }
+    database.refuseDamaged(damage);
 }
 
 } // namespace
 
-CaseFile::CaseFile() : database_(temporaryDatabase("the temporary case")) {
-    migrate(*database_, migrations());
+CaseFile::CaseFile()
+    : database_(std::make_unique<Database>("", "the temporary case", true)), isTemporary_(true) {
+    createCase(*database_);
 }
 
-CaseFile::CaseFile(const std::filesystem::path& path, Access access, Migrations steps)
-    : database_(openDatabase(path, access == Access::create, steps)) {
-    const auto version = formatVersion(*database_, steps);
-    if (version == 0 && access != Access::create) {
-        database_->refuse("not a Faultline case: the file is empty");
-    }
-    checkLength(*database_, path);
-    checkLayout(*database_, steps.first(version));
-    const bool onlyRead = access == Access::read || (access == Access::write && database_->isReadOnly());
-    if (version < steps.size()) {
-        if (onlyRead) {
-            auto copy = temporaryDatabase(path.string());
-            database_->copyTo(*copy);
-            database_ = std::move(copy);
+CaseFile::CaseFile(const std::filesystem::path& path, Access access)
+    : database_(openDatabase(path, access == Access::create)),
+      readOnly_(access == Access::read || (access == Access::write && database_->isReadOnly())) {
+    if (formatOf(*database_) == 0) {
+        if (access != Access::create) {
+            database_->refuse("not a Faultline case: the file is empty");
         }
-        migrate(*database_, steps);
+        createCase(*database_);
     }
-    if (onlyRead) {
+    if (readOnly_) {
         database_->execute("PRAGMA query_only = ON");
     }
+    const Transaction reading(*database_, Transaction::Purpose::read);
+    inspect();
+    checkLength(*database_, path);
+}
+
+void CaseFile::inspect() {
+    const Transaction reading(*database_, Transaction::Purpose::read);
+    format_ = formatOf(*database_);
+    checkLayout(*database_, format_);
+    recentChunks_.clear();
 }
 
 bool CaseFile::resembles(const std::filesystem::path& path) {
@@ -112,9 +147,79 @@ bool CaseFile::resembles(const std::filesystem::path& path) {
     return header.starts_with("SQLite format 3") && header.ends_with("FLTN");
 }
 
-bool CaseFile::isReadOnly() {
+CaseFile::Condition CaseFile::check() {
     const std::scoped_lock lock(mutex_);
-    return database_->integer("PRAGMA query_only") != 0;
+    const Transaction reading(*database_, Transaction::Purpose::read);
+    inspect();
+    if (format_ != currentFormat) {
+        return Condition::ofOtherReaders;
+    }
+    readEntries(SealedPart::settings);
+    readEntries(SealedPart::documents);
+    auto sources = checkedSources();
+    if (database_->integer("SELECT count(*) FROM published_source WHERE reader <> ?", readerVersion()) > 0) {
+        return Condition::ofOtherReaders;
+    }
+    if (!recordLayoutFits(*database_)) {
+        return sources.empty() ? Condition::ofOtherReaders : Condition::damaged;
+    }
+    try {
+        checked_ = {versionOf(*database_), Contents{std::move(sources), checkedRecords()}};
+    } catch (const CaseDamage&) {
+        return Condition::damaged;
+    }
+    return Condition::sound;
+}
+
+void CaseFile::rebuild(const std::function<void(CaseFile& fresh)>& fill) {
+    // No lock is held while the sources are read, which may take minutes.
+    while (true) {
+        const auto version = versionOf(*database_);
+        try {
+            inspect();
+            CaseFile fresh;
+            for (const auto part : {SealedPart::settings, SealedPart::documents}) {
+                fresh.changeEntries(part, [&](Entries& entries) { entries = readEntries(part); });
+            }
+            // Another program that has the case open must not take a new source or import for one that it
+            // knows.
+            fresh.database_->run("INSERT INTO sqlite_sequence VALUES ('source', ?), ('import', ?)",
+                                 database_->integer("SELECT max(id) FROM source"),
+                                 database_->integer("SELECT max(id) FROM import"));
+            copyAdditions(*database_, *fresh.database_);
+            fill(fresh);
+            if (adopt(fresh, version)) {
+                return;
+            }
+        } catch (const CaseError&) {
+            if (versionOf(*database_) == version) {
+                throw;
+            }
+        }
+    }
+}
+
+bool CaseFile::adopt(CaseFile& fresh, std::int64_t version) {
+    if (readOnly_) {
+        if (versionOf(*database_) != version) {
+            return false;
+        }
+        fresh.database_->rename(database_->name());
+        database_ = std::move(fresh.database_);
+        database_->execute("PRAGMA query_only = ON");
+        isTemporary_ = true;
+    } else {
+        sealWhole(*fresh.database_);
+        const ExclusiveLock lock(*database_);
+        if (versionOf(*database_) != version) {
+            return false;
+        }
+        fresh.database_->copyTo(*database_);
+    }
+    format_ = currentFormat;
+    checked_.reset();
+    recentChunks_.clear();
+    return true;
 }
 
 void CaseFile::saveCopy(const std::filesystem::path& path) {
@@ -123,144 +228,60 @@ void CaseFile::saveCopy(const std::filesystem::path& path) {
     replaceFile(path, [&](const std::filesystem::path& draft) {
         Database copy(plainName(draft), path.string(), true);
         database_->copyTo(copy);
+        if (isTemporary_) {
+            sealWhole(copy);
+        }
+    });
+}
+
+void CaseFile::vacuum() {
+    const std::scoped_lock lock(mutex_);
+    endBatch(*database_);
+    database_->execute("VACUUM");
+}
+
+std::vector<Source> CaseFile::checkedSources() {
+    if (format_ != currentFormat) {
+        return readOlderSources(*database_, format_);
+    }
+    auto sources = readOrRefuse(*database_, "its list of sources is damaged", [&] {
+        Digest digest = 0;
+        auto read = readSources(*database_, digest);
+        const bool fits = isTemporary_ || digest + digestOfText(*database_, publishedSources) ==
+                                              sealOf(*database_, SealedPart::sources);
+        return fits ? std::optional(std::move(read)) : std::nullopt;
+    });
+    for (auto& source : sources) {
+        if (const auto full = fullWarnings_.find(source.id); full != fullWarnings_.end()) {
+            source.warnings = full->second;
+        }
+    }
+    return sources;
+}
+
+Records CaseFile::checkedRecords() {
+    return readOrRefuse(*database_, "its records are damaged", [&] {
+        Digest digest = 0;
+        auto read = readRecords(*database_, isTemporary_ ? nullptr : &digest);
+        const bool fits = isTemporary_ || digest + digestOfPackedRecords(*database_, publishedSources) ==
+                                              sealOf(*database_, SealedPart::records);
+        return fits ? std::optional(std::move(read)) : std::nullopt;
     });
 }
 
 CaseFile::Contents CaseFile::contents() {
     const std::scoped_lock lock(mutex_);
     const Transaction reading(*database_, Transaction::Purpose::read);
-    return {readSources(*database_), readRecords(*database_)};
+    if (auto checked = std::exchange(checked_, {}); checked && checked->first == versionOf(*database_)) {
+        return std::move(checked->second);
+    }
+    return {checkedSources(), checkedRecords()};
 }
 
 std::vector<Source> CaseFile::sources() {
     const std::scoped_lock lock(mutex_);
-    return readSources(*database_);
-}
-
-void CaseFile::removeSource(SourceId source) {
-    const std::scoped_lock lock(mutex_);
-    endBatch(*database_);
-    database_->run("DELETE FROM source WHERE id = ?1 OR (status = 'duplicate' AND "
-                   "hash = (SELECT hash FROM source WHERE id = ?1 AND status <> 'duplicate'))",
-                   source);
-}
-
-void CaseFile::refuseDamaged() const {
-    database_->refuse("the stored text of a source is damaged: restore the case from a copy");
-}
-
-std::shared_ptr<const TextChunk> CaseFile::chunkAt(Evidence place) {
-    const std::scoped_lock lock(mutex_);
-    for (const auto& chunk : recentChunks_) {
-        if (chunk->holds(place)) {
-            return chunk;
-        }
-    }
-    auto row =
-        database_->query("SELECT first_line, zstd FROM text_chunk WHERE source_id = ? AND first_line <= ? "
-                         "ORDER BY first_line DESC LIMIT 1",
-                         place.source, place.line);
-    if (!row.step()) {
-        return nullptr;
-    }
-    std::string text;
-    if (!unpack(row.view(1), text)) {
-        refuseDamaged();
-    }
-    auto chunk =
-        std::make_shared<const TextChunk>(Evidence{place.source, row.get<LineNumber>(0)}, std::move(text));
-    if (!chunk->holds(place)) {
-        return nullptr;
-    }
-    recentChunks_.insert(recentChunks_.begin(), chunk);
-    recentChunks_.resize(std::min(recentChunks_.size(), cachedChunks));
-    return chunk;
-}
-
-std::string CaseFile::blobAt(std::string_view sql, Evidence place) {
-    const std::scoped_lock lock(mutex_);
-    auto row = database_->query(sql, place.source, place.line);
-    if (!row.step()) {
-        // The source was removed or read again meanwhile, and a newer snapshot is on its way.
-        throw Cancelled();
-    }
-    return row.text(0);
-}
-
-void CaseFile::unpackChunk(Evidence first, std::string& text) {
-    if (!unpack(blobAt("SELECT zstd FROM text_chunk WHERE source_id = ? AND first_line = ?", first), text)) {
-        refuseDamaged();
-    }
-}
-
-bool CaseFile::hasLogs() {
-    const std::scoped_lock lock(mutex_);
-    return database_->integer(
-               "SELECT count(*) FROM log WHERE source_id IN (SELECT id FROM published_source)") > 0;
-}
-
-std::vector<CaseFile::LogChunk> CaseFile::logChunks(const Source& log) {
-    const std::scoped_lock lock(mutex_);
-    std::vector<LogChunk> chunks;
-    LineNumber next = 1;
-    for (auto row = database_->query(
-             "SELECT first_line, lines FROM log_chunk WHERE source_id = ? ORDER BY first_line", log.id);
-         row.step();) {
-        chunks.push_back({{log.id, row.get<LineNumber>(0)}, row.get<std::size_t>(1)});
-        if (chunks.back().first.line != next || chunks.back().lines > maxChunkLines) {
-            refuseDamaged();
-        }
-        next += chunks.back().lines;
-    }
-    if (database_->integer("SELECT count(*) FROM source WHERE id = ?", log.id) == 0) {
-        throw Cancelled();
-    }
-    if (next != log.lines + 1) {
-        refuseDamaged();
-    }
-    return chunks;
-}
-
-LogColumns CaseFile::logColumns(const LogChunk& chunk, std::size_t hosts, std::size_t shapes) {
-    auto columns = unpackColumns(
-        blobAt("SELECT zstd FROM log_chunk WHERE source_id = ? AND first_line = ?", chunk.first),
-        chunk.lines);
-    if (!columns || std::ranges::max(columns->hosts) >= hosts ||
-        std::ranges::max(columns->shapes) >= shapes) {
-        refuseDamaged();
-    }
-    return std::move(*columns);
-}
-
-std::vector<LogShape> CaseFile::logShapes(SourceId log) {
-    auto shapes = unpackShapes(blobAt("SELECT shapes FROM log WHERE source_id = ? AND ? = 0", {log}));
-    if (!shapes) {
-        refuseDamaged();
-    }
-    return std::move(*shapes);
-}
-
-Samples CaseFile::samples(const Sensor& sensor) {
-    std::vector<std::string> chunks;
-    {
-        const std::scoped_lock lock(mutex_);
-        for (auto row = database_->query(
-                 "SELECT zstd FROM sample_chunk WHERE source_id = ? AND sensor = ? ORDER BY position",
-                 sensor.evidence.source, sensor.position);
-             row.step();) {
-            chunks.push_back(row.text(0));
-        }
-        if (chunks.empty() &&
-            database_->integer("SELECT count(*) FROM source WHERE id = ?", sensor.evidence.source) == 0) {
-            throw Cancelled();
-        }
-    }
-    Samples samples;
-    if (!std::ranges::all_of(chunks, [&](const auto& chunk) { return unpackSamples(chunk, samples); }) ||
-        samples.times.size() != sensor.count || sensor.count == 0) {
-        database_->refuse("the stored samples of a sensor are damaged: restore the case from a copy");
-    }
-    return samples;
+    const Transaction reading(*database_, Transaction::Purpose::read);
+    return checkedSources();
 }
 
 std::vector<std::pair<Time, Time>> CaseFile::datedSpans() {
@@ -280,14 +301,44 @@ std::vector<std::pair<Time, Time>> CaseFile::datedSpans() {
     return spans;
 }
 
+CaseFile::Entries CaseFile::readEntries(SealedPart part) {
+    const Transaction reading(*database_, Transaction::Purpose::read);
+    Digest digest = 0;
+    auto entries = entriesIn(*database_, part, digest);
+    if (format_ == currentFormat && digest != sealOf(*database_, part)) {
+        database_->refuseDamaged(part == SealedPart::settings
+                                     ? "its settings are damaged"
+                                     : "its notes, bookmarks or bisections are damaged");
+    }
+    return entries;
+}
+
+void CaseFile::changeEntries(SealedPart part, const std::function<void(Entries&)>& change) {
+    endBatch(*database_);
+    Transaction transaction(*database_, readOnly_ ? Transaction::Purpose::read : Transaction::Purpose::write);
+    const auto before = readEntries(part);
+    auto after = before;
+    change(after);
+    if (after != before) {
+        database_->run(fmt::format("DELETE FROM {}", tableOfEntries(part)));
+        for (const auto& [key, text] : after) {
+            database_->run(fmt::format("INSERT INTO {} VALUES (?, ?)", tableOfEntries(part)), key, text);
+        }
+        Digest digest = 0;
+        entriesIn(*database_, part, digest);
+        setSeal(*database_, part, digest);
+    }
+    transaction.commit();
+}
+
 Settings CaseFile::settings() {
     const std::scoped_lock lock(mutex_);
     Settings settings;
-    for (auto row = database_->query("SELECT key, value FROM setting"); row.step();) {
+    for (const auto& [key, value] : readEntries(SealedPart::settings)) {
         try {
             // A later release may add settings without changing the format.
-            if (findSetting(row.view(0)) != nullptr) {
-                settings.set(row.view(0), row.view(1));
+            if (findSetting(key) != nullptr) {
+                settings.set(key, value);
             }
         } catch (const Error& error) {
             database_->refuse(error.what());
@@ -296,40 +347,36 @@ Settings CaseFile::settings() {
     return settings;
 }
 
-void CaseFile::saveSettings(const Settings& settings) {
+void CaseFile::saveSettings(const Settings& before, const Settings& after) {
     const std::scoped_lock lock(mutex_);
-    endBatch(*database_);
-    Transaction transaction(*database_);
-    std::vector<std::string> known;
-    for (auto row = database_->query("SELECT key FROM setting"); row.step();) {
-        if (findSetting(row.view(0)) != nullptr) {
-            known.push_back(row.text(0));
+    changeEntries(SealedPart::settings, [&](Entries& entries) {
+        for (const auto& [key, value] : before.chosen()) {
+            if (!after.chosen().contains(key)) {
+                entries.erase(key);
+            }
         }
-    }
-    for (const auto& key : known) {
-        database_->run("DELETE FROM setting WHERE key = ?", key);
-    }
-    for (const auto& [key, value] : settings.chosen()) {
-        database_->run("INSERT INTO setting VALUES (?, ?)", key, value);
-    }
-    transaction.commit();
+        for (const auto& [key, value] : after.chosen()) {
+            if (const auto was = before.chosen().find(key);
+                was == before.chosen().end() || was->second != value) {
+                entries[key] = value;
+            }
+        }
+    });
 }
 
 Value CaseFile::document(std::string_view key) {
     const std::scoped_lock lock(mutex_);
-    return readDocument(*database_, key);
+    return documentIn(readEntries(SealedPart::documents), key);
 }
 
 void CaseFile::changeDocument(std::string_view key, const std::function<Value(const Value&)>& change) {
     const std::scoped_lock lock(mutex_);
-    endBatch(*database_);
-    Transaction transaction(*database_, database_->isReadOnly() ? Transaction::Purpose::read
-                                                                : Transaction::Purpose::write);
-    const auto before = readDocument(*database_, key);
-    if (const auto after = toJson(change(before)); after != toJson(before)) {
-        database_->run("REPLACE INTO document VALUES (?, ?)", key, after);
-    }
-    transaction.commit();
+    changeEntries(SealedPart::documents, [&](Entries& entries) {
+        const auto before = documentIn(entries, key);
+        if (auto after = toJson(change(before)); after != toJson(before)) {
+            entries[std::string(key)] = std::move(after);
+        }
+    });
 }
 
 } // namespace faultline::store

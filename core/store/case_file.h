@@ -5,6 +5,7 @@
 #include "core/model/source.h"
 #include "core/model/text_chunk.h"
 #include "core/store/schema.h"
+#include "core/store/seals.h"
 
 #include <filesystem>
 #include <mutex>
@@ -17,7 +18,7 @@ inline constexpr std::string_view caseExtension = ".faultline";
 class CaseFile {
 public:
     enum class Access : std::uint8_t {
-        /// The file stays as it is: one of an older format is upgraded in a temporary copy.
+        /// The file stays as it is: one that must be rebuilt is rebuilt in a temporary copy.
         read,
         write,
         /// As `write`, and makes the case if there is none.
@@ -26,14 +27,25 @@ public:
 
     /// A private case that goes when it is closed.
     CaseFile();
-    CaseFile(const std::filesystem::path& path, Access access, Migrations steps = migrations());
+    CaseFile(const std::filesystem::path& path, Access access);
 
     /// Whether the file is a SQLite database, or is named like a case.
     static bool resembles(const std::filesystem::path& path);
 
-    bool isReadOnly();
+    /// Of its records. Unless they are sound, only sources, their text, settings and documents may be read,
+    /// and nothing written, until the case is rebuilt.
+    enum class Condition : std::uint8_t { sound, ofOtherReaders, damaged };
+    /// Throws if what cannot be derived is damaged.
+    Condition check();
+    /// Makes the case anew, whole or not at all. `fill` gets a case with this one's settings and documents,
+    /// and must add the sources. If another program writes meanwhile, it is called again, with another.
+    void rebuild(const std::function<void(CaseFile& fresh)>& fill);
+
+    bool isReadOnly() const { return readOnly_; }
     /// Replaces any file at `path` only once the copy is whole.
     void saveCopy(const std::filesystem::path& path);
+    /// Writes the file afresh, so that nothing that was deleted lingers between its rows.
+    void vacuum();
 
     struct Contents {
         std::vector<Source> sources;
@@ -41,13 +53,14 @@ public:
     };
     Contents contents();
     std::vector<Source> sources();
-    /// Also forgets the files that were listed as its duplicates.
-    void removeSource(SourceId source);
 
     /// The stored text that holds this line; null past the end, or if the source was not kept.
     std::shared_ptr<const TextChunk> chunkAt(Evidence place);
     /// Unpacks the chunk that starts at `first` into `text`, without keeping it. For reading many.
     void unpackChunk(Evidence first, std::string& text);
+
+    /// For a reader that finds lines missing.
+    [[noreturn]] void refuseDamaged() const;
 
     bool hasLogs();
     /// The runs of lines that a log is stored in, in order. They cover each of its lines once.
@@ -66,7 +79,8 @@ public:
     Samples samples(const Sensor& sensor);
 
     Settings settings();
-    void saveSettings(const Settings& settings);
+    /// Saves only what differs from `before`, so that no other program's change is lost.
+    void saveSettings(const Settings& before, const Settings& after);
 
     /// Small named state that is saved whole, such as the window's selection. Null if there is none.
     Value document(std::string_view key);
@@ -78,12 +92,30 @@ private:
     friend class PendingImport;
     friend class Console;
 
+    /// The rows of the table of settings or of documents.
+    using Entries = std::map<std::string, std::string, std::less<>>;
+    Entries readEntries(SealedPart part);
+    void changeEntries(SealedPart part, const std::function<void(Entries&)>& change);
+
+    void inspect();
+    std::vector<Source> checkedSources();
+    Records checkedRecords();
+    /// False if another program has written since `version`.
+    bool adopt(CaseFile& fresh, std::int64_t version);
+
     /// The one blob that `sql` finds for a place. It is copied, so that it can be unpacked without the lock.
     std::string blobAt(std::string_view sql, Evidence place);
-    [[noreturn]] void refuseDamaged() const;
 
     std::mutex mutex_;
     std::unique_ptr<Database> database_;
+    std::size_t format_ = currentFormat;
+    bool readOnly_ = false;
+    /// Its sources and records are sealed only when it is saved, which most are not.
+    bool isTemporary_ = false;
+    /// What check() read, for the first call of contents(), with the database's version at that time.
+    std::optional<std::pair<std::int64_t, Contents>> checked_;
+    /// Those of the files that this program could not read. They may quote the file, so they are not stored.
+    std::map<SourceId, std::vector<std::string>> fullWarnings_;
     std::vector<std::shared_ptr<const TextChunk>> recentChunks_;
 };
 

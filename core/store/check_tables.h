@@ -10,6 +10,7 @@ CREATE TABLE check_result (
     source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER, line INTEGER,
     host TEXT NOT NULL, time INTEGER, tool TEXT, name TEXT, illness TEXT, outcome INTEGER,
     part TEXT, serial TEXT, detail TEXT, value REAL, action TEXT, job TEXT,
+    part_kind INTEGER, fault TEXT, model TEXT,
     PRIMARY KEY (source_id, position)) WITHOUT ROWID;
 
 CREATE VIEW checks AS

@@ -47,7 +47,7 @@ void writeJobsAndDowntimes(Database& database, SourceId source, const Records& r
 }
 
 void readJobsAndDowntimes(Database& database, RecordBuilder& out) {
-    out.records.jobs.reserve(static_cast<std::size_t>(database.integer("SELECT count(*) FROM job")));
+
     for (auto row = database.query("SELECT * FROM job WHERE source_id IN (SELECT id FROM published_source) "
                                    "ORDER BY source_id, position");
          row.step();) {

@@ -5,13 +5,13 @@
 namespace faultline::store {
 
 void readLogFiles(Database& database, RecordBuilder& out) {
-    for (auto row = database.query("SELECT source_id, year, earliest, latest, hosts FROM log "
+    for (auto row = database.query("SELECT * FROM log "
                                    "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id");
          row.step();) {
         LogFile log{row.get<SourceId>(0), {}, row.get<int>(1), row.maybe<Time>(2), row.maybe<Time>(3)};
         const auto hosts = unpackNames(row.view(4));
         if (!hosts) {
-            database.refuse("the stored hosts of a log are damaged: restore the case from a copy");
+            database.refuseDamaged("the stored hosts of a log are damaged");
         }
         for (const auto& host : *hosts) {
             log.hosts.push_back(host.empty() ? noNode : out.node(host));

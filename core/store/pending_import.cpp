@@ -2,6 +2,12 @@
 
 #include "core/store/compression.h"
 #include "core/store/record_tables.h"
+#include "core/store/source_table.h"
+
+#include <fmt/ranges.h>
+
+#include <ranges>
+#include <utility>
 
 namespace faultline::store {
 namespace {
@@ -9,6 +15,7 @@ namespace {
 constexpr std::chrono::milliseconds batchLength(500);
 /// An import that has not written for this long was killed.
 constexpr std::chrono::minutes abandonedAfter(10);
+constexpr std::size_t mostHeldBytes = std::size_t{4} << 20U;
 
 } // namespace
 
@@ -58,14 +65,23 @@ SourceId PendingImport::beginSource() {
 }
 
 void PendingImport::addText(SourceId source, LineNumber firstLine, std::string_view lines) {
-    const auto chunk = pack(lines);
-    const auto lock = joinBatch();
-    database_->run("INSERT INTO text_chunk VALUES (?, ?, ?)", source, firstLine, Blob{chunk});
+    auto& text = held_[source];
+    text.bytes += text.chunks.emplace_back(firstLine, pack(lines)).second.size();
+    if (text.bytes > mostHeldBytes) {
+        const auto lock = joinBatch();
+        writeHeldText(source, std::exchange(text, {}));
+    }
+}
+
+void PendingImport::writeHeldText(SourceId source, const HeldText& text) {
+    for (const auto& [firstLine, chunk] : text.chunks) {
+        database_->run("INSERT INTO text_chunk VALUES (NULL, ?, ?, ?)", source, firstLine, Blob{chunk});
+    }
 }
 
 void PendingImport::addLogChunk(SourceId source, LineNumber firstLine, const PackedLines& lines) {
     const auto lock = joinBatch();
-    database_->run("INSERT INTO text_chunk VALUES (?, ?, ?)", source, firstLine, Blob{lines.text});
+    database_->run("INSERT INTO text_chunk VALUES (NULL, ?, ?, ?)", source, firstLine, Blob{lines.text});
     database_->run("INSERT INTO log_chunk VALUES (?, ?, ?, ?)", source, firstLine, lines.count,
                    Blob{lines.columns});
 }
@@ -79,11 +95,10 @@ void PendingImport::finishLog(SourceId source, std::span<const std::string> host
                    Blob{packedShapes});
 }
 
-void PendingImport::dateLog(const Source& source, const LogFile& log) {
+void PendingImport::dateLog(const LogFile& log) {
     const auto lock = joinBatch();
-    writeSource(*database_, source);
     database_->run("UPDATE log SET (year, earliest, latest) = (?, ?, ?) WHERE source_id = ?", log.year,
-                   log.earliest, log.latest, source.id);
+                   log.earliest, log.latest, log.source);
 }
 
 void PendingImport::finishSource(const Source& source, const Records& records) {
@@ -92,24 +107,41 @@ void PendingImport::finishSource(const Source& source, const Records& records) {
     if (source.usable()) {
         writeRecords(*database_, source.id, records);
     } else {
+        file_->fullWarnings_[source.id] = source.warnings;
         database_->run("DELETE FROM log_chunk WHERE source_id = ?", source.id);
     }
+    const auto held = held_.extract(source.id);
     if (!source.kept) {
         database_->run("DELETE FROM text_chunk WHERE source_id = ?", source.id);
+    } else if (held) {
+        writeHeldText(source.id, held.mapped());
     }
+}
+
+void PendingImport::updateSource(const Source& source) {
+    const auto lock = joinBatch();
+    writeSource(*database_, source);
 }
 
 void PendingImport::publish() {
     const auto lock = joinBatch();
-    for (const auto source : retired_) {
-        database_->run("DELETE FROM source WHERE id = ?", source);
+    const auto retired = fmt::format("SELECT value FROM json_each('[{}]')",
+                                     fmt::join(retired_ | std::views::transform(indexOf<SourceId>), ","));
+    if (!file_->isTemporary_) {
+        takeFromSeals(*database_, fmt::format("{} WHERE id IN ({})", publishedSources, retired));
     }
+    database_->execute(fmt::format("DELETE FROM source WHERE id IN ({})", retired));
     // Another program may have published the same files while these were being read.
-    database_->run("DELETE FROM source WHERE import_id = ? AND (path, hash, host) IN "
-                   "(SELECT path, hash, host FROM published_source)",
+    database_->run("DELETE FROM source WHERE import_id = ? AND (path, hash, host, ifnull(date, 0)) IN "
+                   "(SELECT path, hash, host, ifnull(date, 0) FROM published_source)",
                    id_);
+    if (!file_->isTemporary_) {
+        addToSeals(*database_, fmt::format("SELECT id FROM source WHERE import_id = {}", id_));
+    }
     database_->run("UPDATE import SET published = 1 WHERE id = ?", id_);
     database_->execute("COMMIT");
+    file_->checked_.reset();
+    file_->recentChunks_.clear();
     published_ = true;
 }
 

@@ -1,6 +1,5 @@
 #include "core/store/record_tables.h"
 
-#include "core/model/json.h"
 #include "core/model/record_builder.h"
 #include "core/store/check_tables.h"
 #include "core/store/job_tables.h"
@@ -15,8 +14,8 @@ Gpu gpuFrom(const Query& row, int first) {
             row.text(first + 4)};
 }
 
-Evidence evidenceFrom(const Query& row, int first) {
-    return {row.get<SourceId>(first), row.get<LineNumber>(first + 1)};
+Evidence evidenceFrom(const Query& row, int source, int line) {
+    return {row.get<SourceId>(source), row.get<LineNumber>(line)};
 }
 
 void writeMeasurements(Database& database, SourceId source, const Records& records) {
@@ -38,9 +37,8 @@ void writeMeasurements(Database& database, SourceId source, const Records& recor
 }
 
 void readMeasurements(Database& database, RecordBuilder& out) {
-    auto metrics = database.query(
-        "SELECT m.id, source_id, name, unit, hardware, gpus_per_node, is_outcome, lower_is_better "
-        "FROM metric m JOIN published_source s ON s.id = source_id ORDER BY m.id");
+    auto metrics =
+        database.query("SELECT m.* FROM metric m JOIN published_source s ON s.id = source_id ORDER BY m.id");
     while (metrics.step()) {
         Measurements series{{metrics.text(2), metrics.text(3), metrics.text(4), metrics.get<std::size_t>(5),
                              metrics.get<bool>(6) ? Metric::Kind::outcome : Metric::Kind::quantity}};
@@ -89,7 +87,7 @@ void readNcclRuns(Database& database, RecordBuilder& out) {
         "SELECT r.* FROM nccl_run r JOIN published_source s ON s.id = source_id ORDER BY r.id");
     while (runs.step()) {
         const auto id = runs.integer(0);
-        NcclRun run{.evidence = evidenceFrom(runs, 1),
+        NcclRun run{.evidence = evidenceFrom(runs, 1, 2),
                     .lastLine = runs.get<LineNumber>(3),
                     .time = runs.maybe<Time>(4),
                     .collective = runs.text(5),
@@ -116,47 +114,6 @@ void readNcclRuns(Database& database, RecordBuilder& out) {
 
 } // namespace
 
-void writeSource(Database& database, const Source& source) {
-    database.run("UPDATE source SET (path, hash, host, date, format, options, status, bytes, lines, records, "
-                 "skipped_lines, "
-                 "warnings, kept, needs_columns, simulated, modified, imported) = "
-                 "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-                 "WHERE id = ?",
-                 source.path, source.hash, source.host, source.date, source.format,
-                 toJson(toValue(source.options)), termOf(source.status).key, source.bytes, source.lines,
-                 source.records, source.skippedLines, toJson(Value::listOf(source.warnings)), source.kept,
-                 source.needsColumns, source.simulated, source.modified, source.imported, source.id);
-}
-
-std::vector<Source> readSources(Database& database) {
-    std::vector<Source> sources;
-    for (auto row = database.query("SELECT * FROM published_source ORDER BY id"); row.step();) {
-        Source source{.id = row.get<SourceId>(0),
-                      .path = row.text(2),
-                      .hash = row.text(3),
-                      .host = row.text(4),
-                      .date = row.maybe<Time>(5),
-                      .modified = row.maybe<Time>(17),
-                      .imported = row.maybe<Time>(18).value_or(Time()),
-                      .format = row.text(6),
-                      .options = readOptionsFrom(parseJson(row.view(7))),
-                      .status = sourceStatusNamed(row.view(8)),
-                      .bytes = row.get<std::uint64_t>(9),
-                      .lines = row.get<std::uint64_t>(10),
-                      .records = row.get<std::uint64_t>(11),
-                      .skippedLines = row.get<std::uint64_t>(12),
-                      .kept = row.get<bool>(14),
-                      .needsColumns = row.get<bool>(15),
-                      .simulated = row.get<bool>(16)};
-        const auto warnings = parseJson(row.view(13));
-        for (const auto& warning : warnings.items()) {
-            source.warnings.push_back(warning.text());
-        }
-        sources.push_back(std::move(source));
-    }
-    return sources;
-}
-
 void writeRecords(Database& database, SourceId source, const Records& records) {
     writeMeasurements(database, source, records);
     writeChecks(database, source, records);
@@ -181,30 +138,32 @@ void writeRecords(Database& database, SourceId source, const Records& records) {
     }
 }
 
-Records readRecords(Database& database) {
+Records readRecords(Database& database, Digest* digest) {
     RecordBuilder out;
+    out.records.jobs.reserve(static_cast<std::size_t>(database.integer("SELECT count(*) FROM job")));
+    const Digesting digesting(database, digest);
     readMeasurements(database, out);
     readNcclRuns(database, out);
     readChecks(database, out);
     readJobsAndDowntimes(database, out);
     for (auto row = database.query(
-             "SELECT metric, value, source_id, line FROM expectation "
+             "SELECT * FROM expectation "
              "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
          row.step();) {
-        out.records.expectations.push_back({row.text(0), row.real(1), evidenceFrom(row, 2)});
+        out.records.expectations.push_back({row.text(2), row.real(3), evidenceFrom(row, 0, 4)});
     }
     for (auto row = database.query(
-             "SELECT host, level, name, source_id, line FROM placement "
+             "SELECT * FROM placement "
              "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
          row.step();) {
         out.records.placements.push_back(
-            {out.node(row.view(0)), row.text(1), row.text(2), evidenceFrom(row, 3)});
+            {out.node(row.view(2)), row.text(3), row.text(4), evidenceFrom(row, 0, 5)});
     }
     for (auto row = database.query(
-             "SELECT name, node, source_id, line FROM alias "
+             "SELECT * FROM alias "
              "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
          row.step();) {
-        out.records.aliases.push_back({row.text(0), row.text(1), evidenceFrom(row, 2)});
+        out.records.aliases.push_back({row.text(2), row.text(3), evidenceFrom(row, 0, 4)});
     }
     readTelemetry(database, out);
     readLogFiles(database, out);

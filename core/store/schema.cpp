@@ -1,8 +1,10 @@
 #include "core/store/schema.h"
 
 #include "core/store/check_tables.h"
-#include "core/store/ledger_schema.h"
+#include "core/store/record_schema.h"
 #include "core/store/telemetry_tables.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -12,11 +14,12 @@ namespace {
 
 constexpr std::int64_t applicationId = 0x464C544E; // "FLTN"
 
-// Times are microseconds since 1970 in UTC. Hosts are as the source spelt them.
-// Tables are private to the store; the views are for users, and docs/sql.md describes them.
-constexpr std::string_view version1 = R"sql(
+// What cannot be derived. A change to this text is a new format, and source_table.cpp must go on reading the
+// old one. Times are microseconds since 1970 in UTC.
+constexpr std::string_view keptSchema = R"sql(
 CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE document (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE seal (part INTEGER PRIMARY KEY, digest INTEGER NOT NULL);
 
 CREATE TABLE import (
     id INTEGER PRIMARY KEY AUTOINCREMENT, touched INTEGER NOT NULL, published INTEGER NOT NULL DEFAULT 0);
@@ -25,128 +28,67 @@ CREATE TABLE source (
     id INTEGER PRIMARY KEY AUTOINCREMENT, import_id INTEGER NOT NULL REFERENCES import ON DELETE CASCADE,
     path TEXT, hash TEXT, host TEXT, date INTEGER, format TEXT, options TEXT, status TEXT,
     bytes INTEGER, lines INTEGER, records INTEGER, skipped_lines INTEGER, warnings TEXT,
-    kept INTEGER, needs_columns INTEGER, simulated INTEGER);
+    kept INTEGER, needs_columns INTEGER, simulated INTEGER, modified INTEGER, imported INTEGER,
+    provenance TEXT, blanked_secrets INTEGER, reader TEXT);
 CREATE VIEW published_source AS
     SELECT * FROM source WHERE import_id IN (SELECT id FROM import WHERE published);
 
 CREATE TABLE text_chunk (
-    source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE, first_line INTEGER NOT NULL,
-    zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
-
-CREATE TABLE metric (
     id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
-    name TEXT NOT NULL, unit TEXT, hardware TEXT, gpus_per_node INTEGER, is_outcome INTEGER, lower_is_better INTEGER);
-CREATE INDEX metric_source ON metric (source_id);
-CREATE TABLE reading (
-    metric_id INTEGER REFERENCES metric ON DELETE CASCADE, position INTEGER, host TEXT NOT NULL,
-    value REAL, time INTEGER, line INTEGER,
-    gpu_index INTEGER, gpu_bus TEXT, gpu_uuid TEXT, gpu_serial TEXT, gpu_model TEXT,
-    PRIMARY KEY (metric_id, position)) WITHOUT ROWID;
-
-CREATE TABLE expectation (
-    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER,
-    metric TEXT NOT NULL, value REAL NOT NULL, line INTEGER,
-    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
-
-CREATE TABLE placement (
-    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER,
-    host TEXT NOT NULL, level TEXT, name TEXT, line INTEGER,
-    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
-
-CREATE TABLE nccl_run (
-    id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
-    line INTEGER, last_line INTEGER, time INTEGER, collective TEXT, library_version TEXT,
-    ranks INTEGER, finished INTEGER, out_of_bounds INTEGER);
-CREATE INDEX nccl_run_source ON nccl_run (source_id);
-CREATE TABLE nccl_device (
-    run_id INTEGER REFERENCES nccl_run ON DELETE CASCADE, position INTEGER, host TEXT NOT NULL,
-    gpu_index INTEGER, gpu_bus TEXT, gpu_uuid TEXT, gpu_serial TEXT, gpu_model TEXT,
-    PRIMARY KEY (run_id, position)) WITHOUT ROWID;
-CREATE TABLE nccl_row (
-    run_id INTEGER REFERENCES nccl_run ON DELETE CASCADE, position INTEGER,
-    bytes INTEGER, out_of_place REAL, in_place REAL, wrong INTEGER, line INTEGER,
-    PRIMARY KEY (run_id, position)) WITHOUT ROWID;
-CREATE TABLE nccl_failure (
-    run_id INTEGER REFERENCES nccl_run ON DELETE CASCADE, position INTEGER,
-    host TEXT NOT NULL, witness INTEGER, line INTEGER,
-    PRIMARY KEY (run_id, position)) WITHOUT ROWID;
-
-CREATE VIEW sources AS
-    SELECT path, hash, format, status, bytes, lines, records, skipped_lines, warnings, simulated
-    FROM published_source;
-CREATE VIEW measurements AS
-    SELECT m.name AS metric, m.unit, r.host, r.gpu_index, r.gpu_uuid, r.value, r.time AS time_us,
-           s.path AS source, r.line
-    FROM published_source s JOIN metric m ON m.source_id = s.id JOIN reading r ON r.metric_id = m.id;
-CREATE VIEW topology AS
-    SELECT p.host, p.level, p.name, s.path AS source, p.line
-    FROM published_source s JOIN placement p ON p.source_id = s.id WHERE p.name <> '';
-CREATE VIEW nccl_runs AS
-    SELECT r.id AS run, nullif(r.collective, '') AS collective, r.ranks, r.finished, r.time AS time_us,
-           (SELECT group_concat(DISTINCT host) FROM nccl_device WHERE run_id = r.id) AS hosts,
-           s.path AS source, r.line
-    FROM published_source s JOIN nccl_run r ON r.source_id = s.id;
-CREATE VIEW nccl_results AS
-    SELECT r.id AS run, w.bytes AS size_bytes, w.out_of_place AS busbw_out_of_place,
-           w.in_place AS busbw_in_place, w.wrong, s.path AS source, w.line
-    FROM published_source s JOIN nccl_run r ON r.source_id = s.id JOIN nccl_row w ON w.run_id = r.id;
+    first_line INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
 )sql";
 
-// A log's lines are not rows: log_chunk holds their columns, beside the text_chunk of the same lines.
-// A job's hosts are one text, joined by commas: a row for each would be most of the case.
-constexpr std::string_view version2 = R"sql(
-CREATE TABLE log (
-    source_id INTEGER PRIMARY KEY REFERENCES source ON DELETE CASCADE,
-    year INTEGER, earliest INTEGER, latest INTEGER, hosts BLOB NOT NULL, shapes BLOB NOT NULL);
-CREATE TABLE log_chunk (
-    source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE, first_line INTEGER NOT NULL,
-    lines INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
-CREATE TABLE alias (
-    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER,
-    name TEXT NOT NULL, node TEXT NOT NULL, line INTEGER,
-    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
+constexpr std::array recordSchemas = {resultSchema, eventSchema, checkSchema, telemetrySchema};
 
-CREATE VIEW aliases AS
-    SELECT a.name AS alias, a.node AS host, s.path AS source, a.line
-    FROM published_source s JOIN alias a ON a.source_id = s.id;
+/// The first table or view of these scripts that the database lacks or has otherwise; empty if there is none.
+std::string firstDifference(Database& database, std::span<const std::string_view> scripts) {
+    Database model(":memory:", database.name(), true);
+    std::ranges::for_each(scripts, [&](auto script) { model.execute(script); });
+    for (auto row = model.query("SELECT name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
+         row.step();) {
+        if (database.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? AND sql = ?", row.view(0),
+                             row.view(1)) != 1) {
+            return row.text(0);
+        }
+    }
+    return {};
+}
 
-CREATE TABLE job (
-    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER, line INTEGER,
-    id TEXT NOT NULL, raw_id TEXT, name TEXT, user TEXT, queue TEXT, state TEXT,
-    submit_time INTEGER, start_time INTEGER, end_time INTEGER, hosts TEXT,
-    cpus INTEGER, exit_code INTEGER, signal INTEGER, inferred INTEGER,
-    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
+/// The same for the formats before seals.
+std::string firstDifferenceInOlderFormat(Database& database, std::size_t format) {
+    const auto isTable = [&](std::string_view name) {
+        return database.integer(
+                   "SELECT count(*) FROM sqlite_schema WHERE name = ? AND sql LIKE 'CREATE TABLE %'", name) ==
+               1;
+    };
+    for (const std::string_view name : {"setting", "document", "import", "source", "text_chunk", "log"}) {
+        if (!isTable(name) && (name != "log" || format > 1)) {
+            return std::string(name);
+        }
+    }
+    if (isTable("seal")) {
+        database.refuseDamaged("the number of its format is damaged");
+    }
+    return {};
+}
 
-CREATE TABLE downtime (
-    source_id INTEGER REFERENCES source ON DELETE CASCADE, position INTEGER, line INTEGER,
-    host TEXT NOT NULL, start_time INTEGER NOT NULL, end_time INTEGER, kind INTEGER, origin INTEGER,
-    cause TEXT, category TEXT, is_return INTEGER,
-    PRIMARY KEY (source_id, position)) WITHOUT ROWID;
-
-CREATE VIEW jobs AS
-    SELECT j.id, nullif(j.name, '') AS name, nullif(j.user, '') AS user, nullif(j.queue, '') AS queue,
-           nullif(j.state, '') AS state, j.submit_time AS submit_us, j.start_time AS start_us,
-           j.end_time AS end_us, nullif(j.hosts, '') AS hosts, j.cpus, j.exit_code, j.signal,
-           s.path AS source, j.line
-    FROM published_source s JOIN job j ON j.source_id = s.id;
-CREATE VIEW job_nodes AS
-    SELECT j.id, h.value AS host, j.state, j.start_us, j.end_us, j.source, j.line
-    FROM jobs j, json_each('["' || replace(j.hosts, ',', '","') || '"]') h;
-CREATE VIEW downtimes AS
-    SELECT d.host, d.start_time AS start_us, d.end_time AS end_us,
-           CASE d.kind WHEN 0 THEN 'down' WHEN 1 THEN 'drain' ELSE 'maintenance' END AS kind,
-           CASE d.origin WHEN 0 THEN 'scheduler' ELSE 'table' END AS origin,
-           nullif(d.cause, '') AS cause, nullif(d.category, '') AS category, s.path AS source, d.line
-    FROM published_source s JOIN downtime d ON d.source_id = s.id WHERE NOT d.is_return;
-)sql";
-
-constexpr std::array allSteps = {version1, version2, checkSchema, telemetrySchema, ledgerSchema};
+void copyRows(Database& from, Database& to, std::string_view table) {
+    std::vector<std::string> columns;
+    for (auto row = from.query("SELECT name FROM pragma_table_info(?)", table); row.step();) {
+        columns.push_back(identifier(row.view(0)));
+    }
+    const auto insert =
+        fmt::format("INSERT INTO {} ({}) VALUES ({})", identifier(table), fmt::join(columns, ", "),
+                    fmt::join(std::vector(columns.size(), '?'), ", "));
+    for (auto row = from.query(fmt::format("SELECT {} FROM {}", fmt::join(columns, ", "), identifier(table)));
+         row.step();) {
+        auto copy = to.query(insert);
+        copy.bindRow(row);
+        copy.step();
+    }
+}
 
 } // namespace
-
-Migrations migrations() {
-    return allSteps;
-}
 
 std::span<const std::string_view> documentedViews() {
     static constexpr auto views = std::to_array<std::string_view>(
@@ -155,7 +97,20 @@ std::span<const std::string_view> documentedViews() {
     return views;
 }
 
-std::size_t formatVersion(Database& database, Migrations steps) {
+void createCase(Database& database) {
+    // The file then shrinks by what a newer copy of a source replaces.
+    database.execute("PRAGMA auto_vacuum = FULL");
+    Transaction transaction(database);
+    if (formatOf(database) == 0) {
+        database.execute(keptSchema);
+        std::ranges::for_each(recordSchemas, [&](auto script) { database.execute(script); });
+        database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
+                                     currentFormat));
+    }
+    transaction.commit();
+}
+
+std::size_t formatOf(Database& database) {
     const Transaction reading(database, Transaction::Purpose::read);
     const auto id = database.integer("PRAGMA application_id");
     const auto version = database.integer("PRAGMA user_version");
@@ -165,38 +120,47 @@ std::size_t formatVersion(Database& database, Migrations steps) {
     if (id != applicationId || version < 1) {
         database.refuse("not a Faultline case, but some other program's SQLite database");
     }
-    if (static_cast<std::size_t>(version) > steps.size()) {
+    if (static_cast<std::size_t>(version) > currentFormat) {
         database.refuse(fmt::format("saved by a newer Faultline (case format {}; this one reads up to {}): "
                                     "update to open it",
-                                    version, steps.size()));
+                                    version, currentFormat));
     }
     return static_cast<std::size_t>(version);
 }
 
-void checkLayout(Database& database, Migrations steps) {
-    Database model(":memory:", database.name(), true);
-    std::ranges::for_each(steps, [&](auto step) { model.execute(step); });
-    const Transaction reading(database, Transaction::Purpose::read);
-    for (auto row = model.query("SELECT name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
-         row.step();) {
-        if (database.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? AND sql = ?", row.view(0),
-                             row.view(1)) != 1) {
-            database.refuse(fmt::format(
-                "another program has changed or removed its table or view '{}': restore the case from a copy",
-                row.view(0)));
-        }
+void checkLayout(Database& database, std::size_t format) {
+    const auto changed = format == currentFormat ? firstDifference(database, std::array{keptSchema})
+                                                 : firstDifferenceInOlderFormat(database, format);
+    if (!changed.empty()) {
+        database.refuseDamaged(
+            fmt::format("damage or another program has changed or removed its table or view '{}'", changed));
     }
 }
 
-void migrate(Database& database, Migrations steps) {
-    Transaction transaction(database);
-    // Asked again under the lock, since another program may have just done the same.
-    for (const auto step : steps.subspan(formatVersion(database, steps))) {
-        database.execute(step);
+bool recordLayoutFits(Database& database) {
+    return firstDifference(database, recordSchemas).empty();
+}
+
+void copyAdditions(Database& from, Database& to) {
+    // Such a table may refer to rows of ours, which get new numbers.
+    to.execute("PRAGMA foreign_keys = OFF");
+    Transaction transaction(to);
+    for (auto row = from.query(
+             "SELECT name, type, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite!_%' ESCAPE '!' "
+             "AND (sql LIKE 'CREATE TABLE %' OR sql LIKE 'CREATE VIEW %' OR sql LIKE 'CREATE %INDEX %') "
+             "AND type <> 'trigger' ORDER BY type <> 'table'");
+         row.step();) {
+        if (to.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? COLLATE NOCASE", row.view(0)) > 0) {
+            continue;
+        }
+        // Unlike execute(), this runs only the first statement of what a stranger's case says.
+        to.run(row.view(2));
+        if (row.view(1) == "table") {
+            copyRows(from, to, row.view(0));
+        }
     }
-    database.execute(
-        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, steps.size()));
     transaction.commit();
+    to.execute("PRAGMA foreign_keys = ON");
 }
 
 } // namespace faultline::store

@@ -6,20 +6,25 @@
 
 namespace faultline::store {
 
-/// Script N takes a case from format version N to N + 1. A released script never changes.
-using Migrations = std::span<const std::string_view>;
-Migrations migrations();
+/// It counts the changes to what cannot be derived: sources and their text, settings and documents.
+inline constexpr std::size_t currentFormat = 6;
 
 /// The views that users' SQL may rely on.
 std::span<const std::string_view> documentedViews();
 
-/// 0 for an empty database. Throws if it is not a case, or is newer than `steps` reach.
-std::size_t formatVersion(Database& database, Migrations steps);
+/// Makes a case of an empty database, unless another program has just done so.
+void createCase(Database& database);
 
-/// Throws unless each table and view is as `steps` make it. A view in a stranger's case could run for ever.
-void checkLayout(Database& database, Migrations steps);
+/// 0 for an empty database. Throws if it is not a case, or is of a later format.
+std::size_t formatOf(Database& database);
 
-/// Runs the missing steps in one transaction.
-void migrate(Database& database, Migrations steps);
+/// Throws unless the tables of what cannot be derived are as that format has them. A view in a stranger's
+/// case could run for ever.
+void checkLayout(Database& database, std::size_t format);
+/// Whether the tables and views of the records are this program's.
+bool recordLayoutFits(Database& database);
+
+/// Copies the tables, indexes and views that another program has added to a case.
+void copyAdditions(Database& from, Database& to);
 
 } // namespace faultline::store

@@ -1,7 +1,9 @@
 #include "core/store/sqlite.h"
 
 #include <sqlite3.h>
+#include <xxhash.h>
 
+#include <bit>
 #include <cerrno>
 
 namespace faultline::store {
@@ -13,7 +15,7 @@ std::string causeOf(int code, sqlite3* connection) {
     switch (code) {
     case SQLITE_NOTADB:
         return "not a Faultline case. To read a data file, give it a name that does not end in .faultline";
-    case SQLITE_CORRUPT: return "the case is damaged or cut short: restore it from a copy";
+
     case SQLITE_BUSY: return "another program is writing to this case: try again when it has finished";
     case SQLITE_FULL: return "the disk is full; the case is as it was before this step";
     case SQLITE_IOERR:
@@ -51,7 +53,29 @@ void Query::Reset::operator()(sqlite3_stmt* statement) const {
 bool Query::step() {
     const int code = sqlite3_step(statement_.get());
     database_->check(code);
+    if (code == SQLITE_ROW && database_->digest_ != nullptr) {
+        *database_->digest_ += hashOfRow();
+    }
     return code == SQLITE_ROW;
+}
+
+// Cases hold these hashes, so they are part of the format.
+Digest Query::hashOfRow() const {
+    Digest hash = 0;
+    for (int column = 0, count = sqlite3_column_count(statement_.get()); column < count; ++column) {
+        auto* value = sqlite3_column_value(statement_.get(), column);
+        const int type = sqlite3_value_type(value);
+        const auto seed = hash + static_cast<Digest>(type);
+        if (type == SQLITE_TEXT || type == SQLITE_BLOB) {
+            const auto* bytes = sqlite3_value_blob(value);
+            hash = XXH3_64bits_withSeed(bytes, static_cast<std::size_t>(sqlite3_value_bytes(value)), seed);
+        } else {
+            const auto bits = type == SQLITE_FLOAT ? std::bit_cast<sqlite3_int64>(sqlite3_value_double(value))
+                                                   : sqlite3_value_int64(value);
+            hash = XXH3_64bits_withSeed(&bits, sizeof bits, seed);
+        }
+    }
+    return hash;
 }
 
 bool Query::isNull(int column) const {
@@ -131,7 +155,7 @@ Database::Database(const std::string& path, std::string name, bool create) : nam
     sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
     sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
-    execute("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000");
+    execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000");
 }
 
 void Database::execute(std::string_view script) {
@@ -176,6 +200,9 @@ void Database::copyTo(Database& other) {
 }
 
 void Database::check(int code) const {
+    if (code == SQLITE_CORRUPT) {
+        refuseDamaged("the case is damaged or cut short");
+    }
     if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
         refuse(causeOf(code, connection_.get()));
     }
@@ -185,12 +212,26 @@ void Database::refuse(std::string_view cause) const {
     throw CaseError(fmt::format("{}: {}", name_, cause));
 }
 
+void Database::refuseDamaged(std::string_view what) const {
+    throw CaseDamage(fmt::format("{}: {}: restore the case from a copy", name_, what));
+}
+
 std::string identifier(std::string_view name) {
     std::string quoted = "\"";
     for (const char c : name) {
         quoted.append(c == '"' ? 2 : 1, c);
     }
     return quoted + '"';
+}
+
+ExclusiveLock::ExclusiveLock(Database& database) : database_(&database) {
+    database.execute("BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE; COMMIT");
+}
+
+ExclusiveLock::~ExclusiveLock() {
+    // The lock goes at the next read.
+    sqlite3_exec(database_->handle(), "PRAGMA locking_mode = NORMAL; PRAGMA user_version", nullptr, nullptr,
+                 nullptr);
 }
 
 Transaction::Transaction(Database& database, Purpose purpose)

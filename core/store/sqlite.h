@@ -24,6 +24,15 @@ public:
     using Error::Error;
 };
 
+/// The sum of the hashes of some rows. Rows can be added and taken away in any order.
+using Digest = std::uint64_t;
+
+/// The case's bytes are not those that were written.
+class CaseDamage : public CaseError {
+public:
+    using CaseError::CaseError;
+};
+
 struct Blob {
     std::string_view bytes;
 };
@@ -80,6 +89,8 @@ public:
     }
 
 private:
+    Digest hashOfRow() const;
+
     struct Reset {
         void operator()(sqlite3_stmt* statement) const;
     };
@@ -125,12 +136,18 @@ public:
     void copyTo(Database& other);
 
     const std::string& name() const { return name_; }
+    void rename(std::string name) { name_ = std::move(name); }
     sqlite3* handle() const { return connection_.get(); }
     /// Throws unless `code` is one of SQLite's successes.
     void check(int code) const;
     [[noreturn]] void refuse(std::string_view cause) const;
+    /// `what` is a clause such as "its notes are damaged".
+    [[noreturn]] void refuseDamaged(std::string_view what) const;
 
 private:
+    friend class Query;
+    friend class Digesting;
+
     struct Close {
         void operator()(sqlite3* connection) const;
         void operator()(sqlite3_stmt* statement) const;
@@ -140,10 +157,35 @@ private:
     std::string name_;
     std::unique_ptr<sqlite3, Close> connection_;
     std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>, std::less<>> statements_;
+    Digest* digest_ = nullptr;
+};
+
+/// While it lives, every row that the database gives is added to `digest`, unless that is null.
+class Digesting {
+public:
+    Digesting(Database& database, Digest* digest) : database_(&database) { database.digest_ = digest; }
+    Digesting(const Digesting&) = delete;
+    Digesting& operator=(const Digesting&) = delete;
+    ~Digesting() { database_->digest_ = nullptr; }
+
+private:
+    Database* database_;
 };
 
 /// In quotes, so that any text can name a column.
 std::string identifier(std::string_view name);
+
+/// Keeps all other connections out, also between transactions.
+class ExclusiveLock {
+public:
+    explicit ExclusiveLock(Database& database);
+    ExclusiveLock(const ExclusiveLock&) = delete;
+    ExclusiveLock& operator=(const ExclusiveLock&) = delete;
+    ~ExclusiveLock();
+
+private:
+    Database* database_;
+};
 
 /// Rolls back unless committed. Inside another transaction it is a part of that one.
 class Transaction {

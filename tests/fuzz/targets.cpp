@@ -54,12 +54,13 @@ void readLogBlock(std::string_view lines, const BlockStart& start, const LinePar
 void readAs(std::string_view name, std::string_view bytes) {
     Source source{.path = "n1/input", .options = {.format = std::string(name), .year = 2026}};
     PieceStream content{std::string(bytes)};
-    readSource(source, {source.path}, content,
-               [](const Format& format, const Sample& sample) -> LineReader::Keep {
-                   if (!format.isLog()) {
+    FileText text(content);
+    readSource(source, {source.path}, text, Keep::ifRead,
+               [](const Format* format, const Sample& sample) -> LineReader::Keep {
+                   if (!format->isLog()) {
                        return {};
                    }
-                   return [parser = format.log.parserFor(sample),
+                   return [parser = format->log.parserFor(sample),
                            relay = sample.relay()](LineNumber first, std::string_view lines) {
                        readLogBlock(lines, {first, RelayReader(relay)}, parser);
                    };

@@ -1,6 +1,7 @@
 #include "tests/support/scratch.h"
 
 #include "core/analysis/outliers/tables.h"
+#include "core/inquiry/sources.h"
 #include "core/model/error.h"
 #include "core/model/json.h"
 #include "core/model/text.h"
@@ -29,6 +30,11 @@ std::vector<Source> Imported::add(const Files& files, const ReadOptions& options
     }
     Progress progress;
     return inquiry.import(paths, options, progress, scratch.path());
+}
+
+void Imported::remove(std::string_view name) {
+    Progress progress;
+    inquiry.remove(sourcesNamed(snapshot().sources(), name), progress);
 }
 
 Question Imported::ask(const std::vector<std::string>& settings, const Scope& scope) {

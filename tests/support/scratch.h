@@ -28,6 +28,8 @@ public:
 
     /// What became of each file.
     std::vector<Source> add(const Files& files, const ReadOptions& options = {});
+    /// As `faultline remove` takes the name.
+    void remove(std::string_view name);
 
     /// Each setting is "key=value".
     Question ask(const std::vector<std::string>& settings = {}, const Scope& scope = {});

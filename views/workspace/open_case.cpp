@@ -8,6 +8,7 @@
 #include "views/plots/export.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/paper/paper.h"
+#include "views/workspace/waiting.h"
 
 #include <future>
 
@@ -54,8 +55,12 @@ std::string OpenCase::title() const {
 
 void OpenCase::open(const std::filesystem::path& path) {
     work_.drain();
-    auto next =
-        path.empty() ? std::make_shared<Inquiry>() : std::make_shared<Inquiry>(path, Inquiry::Access::write);
+    auto next = std::make_shared<Inquiry>();
+    if (!path.empty()) {
+        waitFor(tr("Opening the case…"), [&](Progress& progress) {
+            next = std::make_shared<Inquiry>(path, Inquiry::Access::write, progress);
+        });
+    }
     // Read once here, so that a damaged case is refused before it replaces a good one.
     next->settings();
     readOnly_ = next->isReadOnly();
@@ -113,9 +118,9 @@ void OpenCase::readAgain(std::vector<Source> sources, OptionsChange change) {
     });
 }
 
-void OpenCase::remove(SourceId source) {
-    changeSources({}, [source](Inquiry& inquiry, Progress&) {
-        inquiry.remove(source);
+void OpenCase::remove(Source source) {
+    changeSources({}, [source = std::move(source)](Inquiry& inquiry, Progress& progress) {
+        inquiry.remove(std::span(&source, 1), progress);
         return std::vector<Source>();
     });
 }

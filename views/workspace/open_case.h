@@ -18,14 +18,15 @@ public:
     explicit OpenCase(QObject* parent = nullptr);
     ~OpenCase() override;
 
-    /// An empty path starts an unsaved case. Throws, and keeps the present case, if the file is no case.
+    /// An empty path starts an unsaved case. Throws, and keeps the present case, if the file is no case or
+    /// the user cancels.
     void open(const std::filesystem::path& path);
     void saveAs(const std::filesystem::path& path);
 
     void import(Paths inputs, ReadOptions options = {});
     void importDemo();
     void readAgain(std::vector<Source> sources, OptionsChange change);
-    void remove(SourceId source);
+    void remove(Source source);
     void exportReport(std::filesystem::path path, Question question, report::Options options);
     /// As CSV if the name ends so, and otherwise as they stood.
     void exportLines(std::filesystem::path path, logs::Selected selection);

@@ -93,6 +93,7 @@ void Workspace::open(const std::filesystem::path& path) {
         file_.open(path);
     } catch (const Error& error) {
         emit failed(qs(error.what()));
+    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the present case stays open.
     }
 }
 
@@ -118,6 +119,7 @@ void Workspace::load() {
     ++opening_;
     history_.clear();
     state_ = {inquiry->settings()};
+    savedSettings_ = std::make_shared<Settings>(state_.settings);
     selectionFromValue(inquiry->document(selectionDocument), state_);
     choices_.clear();
     const auto choices = inquiry->document(choicesDocument);
@@ -132,8 +134,9 @@ void Workspace::load() {
 
 void Workspace::save() {
     saveTimer_.stop();
-    file_.write([state = state_, choices = choices_](Inquiry& inquiry) {
-        inquiry.saveSettings(state.settings);
+    file_.write([state = state_, choices = choices_, saved = savedSettings_](Inquiry& inquiry) {
+        inquiry.saveSettings(*saved, state.settings);
+        *saved = state.settings;
         inquiry.saveDocument(selectionDocument, selectionToValue(state));
         inquiry.saveDocument(choicesDocument, Value::Record(choices.begin(), choices.end()));
     });

@@ -111,6 +111,8 @@ private:
     /// Counts the cases opened, to drop an answer that comes in for an earlier one.
     int opening_ = 0;
     QTimer saveTimer_;
+    /// As the window last read or wrote them. Only the thread that writes to the case uses them.
+    std::shared_ptr<Settings> savedSettings_ = std::make_shared<Settings>();
     LogFeed lines_;
     /// Finds the outages of a long log and the odd ones among many sensors, while the rest can already be
     /// used.

@@ -179,9 +179,11 @@ int runBisect(Call& call) {
     options.check();
 
     NewCaseGuard guard(options.casePath);
-    Inquiry inquiry(options.casePath,
-                    options.action == "start" ? Inquiry::Access::create : Inquiry::Access::write);
-    auto settings = inquiry.settings();
+    const auto opened = openCase(options.casePath, options.action == "start" ? Inquiry::Access::create
+                                                                             : Inquiry::Access::write);
+    auto& inquiry = *opened;
+    const auto earlier = inquiry.settings();
+    auto settings = earlier;
     settingOptions.apply(settings);
     if (!options.command.empty()) {
         settings.set(setting::bisectCommand.key, options.command);
@@ -192,8 +194,8 @@ int runBisect(Call& call) {
     } else if (!inquiry.isReadOnly() || inquiry.document(bisectionsDocument).items().empty()) {
         changeBisection(inquiry, settings);
     }
-    if (!inquiry.isReadOnly() && settings != inquiry.settings()) {
-        inquiry.saveSettings(settings);
+    if (!inquiry.isReadOnly() && settings != earlier) {
+        inquiry.saveSettings(earlier, settings);
     }
     if (options.action == "record") {
         record(inquiry, settings, options);

@@ -43,7 +43,8 @@ int runImport(Call& call) {
     const auto options = reading.get();
 
     NewCaseGuard guard(casePath);
-    Inquiry inquiry(casePath, Inquiry::Access::create);
+    const auto opened = openCase(casePath, Inquiry::Access::create);
+    auto& inquiry = *opened;
     const auto earlier = inquiry.settings();
     auto settings = earlier;
     settingOptions.apply(settings);
@@ -54,7 +55,7 @@ int runImport(Call& call) {
         guard.keep();
     }
     if (usable && settings != earlier) {
-        inquiry.saveSettings(settings);
+        inquiry.saveSettings(earlier, settings);
     }
     output.print("sources", sourceTable(outcome));
     if (!usable) {

@@ -1,4 +1,4 @@
-#include "app/cli/options.h"
+#include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/model/error.h"
@@ -44,7 +44,9 @@ int runNote(Call& call) {
     note.verdict = nodeActionNamed(verdict);
     const bool adds = !note.text.empty() || note.verdict || !note.page.empty();
 
-    Inquiry inquiry(casePath, adds || !removed.empty() ? Inquiry::Access::write : Inquiry::Access::read);
+    const auto opened =
+        openCase(casePath, adds || !removed.empty() ? Inquiry::Access::write : Inquiry::Access::read);
+    auto& inquiry = *opened;
     if (!removed.empty()) {
         const auto notes = inquiry.notes();
         const auto number = parseInteger(removed).value_or(0);

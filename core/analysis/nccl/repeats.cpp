@@ -17,7 +17,19 @@ When whenOfRun(const Snapshot& snapshot, const JudgedRun* run) {
 bool ranAfter(const Snapshot& snapshot, const JudgedRun* later, const JudgedRun* earlier) {
     const auto one = whenOfRun(snapshot, later);
     const auto other = whenOfRun(snapshot, earlier);
-    return one.time && other.time ? one.time > other.time : one.time && isInLaterFile(one, other);
+    return overwrote(one, other) ||
+           (one.time && other.time ? one.time > other.time : one.time && isInLaterFile(one, other));
+}
+
+Runs withoutOverwritten(const Snapshot& snapshot, const Runs& runs) {
+    Runs left;
+    std::ranges::copy_if(runs, std::back_inserter(left), [&](const JudgedRun* run) {
+        const auto when = whenOfRun(snapshot, run);
+        return run->status == Status::wrong || !when.source->superseded ||
+               std::ranges::none_of(
+                   runs, [&](const JudgedRun* other) { return overwrote(whenOfRun(snapshot, other), when); });
+    });
+    return left;
 }
 
 const JudgedRun* newestOf(const Snapshot& snapshot, const Runs& runs) {
@@ -96,6 +108,7 @@ Runs settleRepeats(const Judgement& judgement, Runs& contradicted) {
     Runs settled;
     for (auto& [test, runs] : repeats) {
         const auto bytesOf = [&](const JudgedRun* run) { return judgement.classOf(*run).bytes; };
+        runs = withoutOverwritten(snapshot, runs);
         const auto* newest = newestOf(snapshot, runs);
         std::erase_if(runs, [&](const JudgedRun* run) {
             return ranAfter(snapshot, newest, run) && run->status != Status::wrong;

@@ -73,7 +73,7 @@ private:
             std::size_t values = 0;
         };
         using Order =
-            std::tuple<std::optional<Time>, std::optional<std::int64_t>, std::string_view, std::size_t>;
+            std::tuple<std::optional<Time>, std::optional<std::int64_t>, std::string_view, Time, std::size_t>;
         std::map<Order, Run> runs;
         std::size_t gpus = 0;
         forEachStretch(
@@ -86,9 +86,10 @@ private:
                         const auto& source = fleet_->snapshot->source(repeats[0]->evidence.source);
                         for (std::size_t repeat = 0; repeat < repeats.size(); ++repeat) {
                             const auto run = runOf(repeats[repeat]);
-                            auto& [worst, values] =
-                                runs.try_emplace({run.time, source.jobNumber, source.path, repeat}, Run{run})
-                                    .first->second;
+                            auto& [worst, values] = runs.try_emplace({run.time, source.jobNumber, source.path,
+                                                                      source.imported, repeat},
+                                                                     Run{run})
+                                                        .first->second;
                             worst = worse(run.value, worst.value) ? run : worst;
                             values += run.value ? 1 : 0;
                         }
@@ -184,6 +185,11 @@ void markSuperseded(std::span<PastRun> runs, const Snapshot& snapshot) {
     for (auto& run : runs) {
         run.superseded = run.time ? run.time != newest.time
                                   : isInLaterFile(newest, when(run)) || isInLaterFile(lastJob, when(run));
+        run.superseded =
+            run.superseded || (snapshot.source(run.evidence.source).superseded &&
+                               std::ranges::any_of(runs, [&](const PastRun& other) {
+                                   return other.time >= run.time && overwrote(when(other), when(run));
+                               }));
     }
 }
 

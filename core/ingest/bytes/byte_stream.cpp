@@ -17,6 +17,10 @@ std::size_t takeFrom(const std::string& bytes, std::size_t& used, std::span<char
     return count;
 }
 
+std::string inHex(XXH128_hash_t digest) {
+    return fmt::format("{:016x}{:016x}", digest.high64, digest.low64);
+}
+
 std::string whyUnreadable() {
     return "it cannot be read: " + std::generic_category().message(errno);
 }
@@ -89,6 +93,10 @@ std::size_t PeekStream::read(std::span<char> buffer) {
     return ended_ ? 0 : source_->read(buffer);
 }
 
+std::string hashOf(std::string_view bytes) {
+    return inHex(XXH3_128bits(bytes.data(), bytes.size()));
+}
+
 struct HashingStream::State {
     XXH3_state_t xxh3{};
 };
@@ -107,8 +115,7 @@ std::size_t HashingStream::read(std::span<char> buffer) {
 }
 
 std::string HashingStream::hash() const {
-    const auto digest = XXH3_128bits_digest(&state_->xxh3);
-    return fmt::format("{:016x}{:016x}", digest.high64, digest.low64);
+    return inHex(XXH3_128bits_digest(&state_->xxh3));
 }
 
 } // namespace faultline::ingest

@@ -89,6 +89,9 @@ private:
     std::optional<Damage> damage_;
 };
 
+/// XXH3-128, in hex.
+std::string hashOf(std::string_view bytes);
+
 /// Counts and hashes what passes through.
 class HashingStream : public ByteStream {
 public:

@@ -77,7 +77,7 @@ public:
         : root_(std::move(root)), visitor_(&visitor), progress_(&progress) {}
 
     /// Lists first, so that progress has a total.
-    void list(const fs::path& path, std::size_t outerLength, bool namedByUser) {
+    void list(const fs::path& path, const fs::path& location, std::size_t outerLength, bool namedByUser) {
         progress_->throwIfCancelled();
         const Origin origin{toUtf8((root_.empty() ? path : path.lexically_relative(root_)).generic_string()),
                             outerLength};
@@ -90,7 +90,12 @@ public:
         } else if (fs::is_regular_file(status) || namedByUser) {
             const auto size = fs::file_size(path, error);
             progress_->expect(error ? 0 : size);
-            files_.emplace_back(path, Origin{origin.path, outerLength, modifiedTime(path)});
+            files_.emplace_back(path, Origin{.path = origin.path,
+                                             .outerLength = outerLength,
+                                             .modified = modifiedTime(path),
+                                             .location = path != "-" && fs::is_regular_file(status)
+                                                             ? location.generic_string()
+                                                             : ""});
         } else {
             visitor_->reject(origin, SourceStatus::skipped, "it is a pipe, a socket or a device");
         }
@@ -113,7 +118,8 @@ public:
 private:
     void listFolder(const fs::path& path, const Origin& origin) {
         std::error_code error;
-        if (!seenFolders_.insert(fs::canonical(path, error)).second) {
+        const auto location = fs::canonical(path, error);
+        if (!seenFolders_.insert(location).second) {
             visitor_->reject(origin, SourceStatus::skipped, "it leads to a folder that was already read");
             return;
         }
@@ -128,7 +134,7 @@ private:
         }
         std::ranges::sort(entries, {}, [](const fs::path& entry) -> const auto& { return entry.native(); });
         for (const auto& entry : entries) {
-            list(entry, origin.outerLength, false);
+            list(entry, location / entry.filename(), origin.outerLength, false);
         }
     }
 
@@ -160,9 +166,8 @@ private:
         }
         for (; member; member = archive.nextMember()) {
             allowance_.spend(depth + 1, bytesPerMember);
-            const Origin inner{origin.path + "/" +
-                                   fs::path(member->path).relative_path().lexically_normal().generic_string(),
-                               origin.outerLength, member->modified};
+            const auto inner = origin.member(
+                fs::path(member->path).relative_path().lexically_normal().generic_string(), member->modified);
             try {
                 if (member->isFile) {
                     open(inner, archive, depth + 1);
@@ -192,7 +197,7 @@ private:
                              "it is an Office document, but no .xlsx workbook");
         }
         for (auto& sheet : sheets) {
-            const Origin inner{origin.path + "/" + sheet.name, origin.outerLength, origin.modified};
+            const auto inner = origin.member(sheet.name, origin.modified);
             if (sheet.text.empty()) {
                 visitor_->reject(inner, SourceStatus::skipped,
                                  sheet.hidden ? "the sheet is hidden" : "the sheet is empty");
@@ -217,7 +222,9 @@ void walk(std::span<const fs::path> inputs, const fs::path& root, FileVisitor& v
     Walker walker(root, visitor, progress);
     for (const auto& input : inputs) {
         const auto named = input.has_filename() ? input : input.parent_path();
-        walker.list(input, root.empty() ? named.parent_path().generic_string().size() : 0, true);
+        std::error_code ignored;
+        walker.list(input, fs::canonical(input, ignored),
+                    root.empty() ? named.parent_path().generic_string().size() : 0, true);
     }
     walker.readAll();
 }

@@ -18,6 +18,16 @@ struct Origin {
     /// that is read again from a case.
     std::optional<std::string> pathHost;
     FileContext context = {};
+    /// As `path`, but absolute and without links. Empty for a pipe.
+    std::string location = {};
+
+    /// That of a file inside this one.
+    Origin member(const std::string& name, std::optional<Time> written) const {
+        return {.path = path + "/" + name,
+                .outerLength = outerLength,
+                .modified = written,
+                .location = location.empty() ? "" : location + "/" + name};
+    }
 
     std::string_view innerPath() const { return std::string_view(path).substr(outerLength); }
 };

@@ -18,6 +18,20 @@ void tellOf(Source& source, const Oddity& oddity, std::string_view what) {
     }
 }
 
+/// Empty if the log is too short to be known by its start.
+std::string openingOf(std::string_view text) {
+    constexpr int lines = 8;
+    std::size_t size = 0;
+    for (int line = 0; line < lines; ++line) {
+        const auto end = text.find('\n', size);
+        if (end == std::string_view::npos) {
+            return {};
+        }
+        size = end + 1;
+    }
+    return hashOf(text.substr(0, size));
+}
+
 bool isLocalhost(std::string_view host) {
     return host == "localhost" || host.starts_with("localhost.") || host == "(none)";
 }
@@ -26,6 +40,9 @@ bool isLocalhost(std::string_view host) {
 
 void LogReading::add(LineNumber firstLine, std::string lines, OrderedPool& pool,
                      store::PendingImport& pending) {
+    if (firstLine == 1) {
+        opening_ = openingOf(lines);
+    }
     const auto bytes = lines.size();
     BlockStart start{firstLine, relay_, hostMayBeInPath_};
     const bool remembers = relay_.relay() != Relay::none && relay_.relay() != Relay::prefixes;
@@ -115,6 +132,8 @@ void LogReading::conclude(Source& source, const Origin& origin) {
     if (dates_.lacksZone && source.options.zone.empty()) {
         tell("its times name no zone, and were read as UTC. --tz sets another");
     }
+    // Without dates, equal lines need not be the same ones: every boot starts alike.
+    source.provenance.opening = dates_.dated || dates_.yearless ? opening_ : "";
     settleHost(source, origin);
 }
 
@@ -122,28 +141,27 @@ void LogReading::store(store::PendingImport& pending) const {
     pending.finishLog(source_, hosts_, vocabulary_.shapes());
 }
 
-void dateLogs(std::span<Source> sources, std::span<const FinishedLog> logs,
-              std::vector<std::pair<Time, Time>> dated, store::PendingImport& pending) {
+void dateLogs(std::span<const FinishedLog> logs, std::vector<std::pair<Time, Time>> dated,
+              store::PendingImport& pending) {
     std::vector<UndatedLog> withoutYear;
     for (const auto& log : logs) {
         if (log.dates.dated) {
             dated.push_back(*log.dates.dated);
         }
         if (log.dates.yearless) {
-            withoutYear.push_back(
-                {&sources[log.source], *log.dates.yearless, log.modified, log.earlierYear, log.collected});
+            withoutYear.push_back({log.source, *log.dates.yearless});
         }
     }
     const auto guesses = settleYears(withoutYear, dated, now());
     auto guess = guesses.begin();
     for (const auto& log : logs) {
-        auto& source = sources[log.source];
+        auto& source = *log.source;
         LogFile file{source.id};
         if (log.dates.dated) {
             std::tie(file.earliest, file.latest) = *log.dates.dated;
         }
         if (const auto& span = log.dates.yearless) {
-            file.year = guess->year;
+            source.provenance.year = file.year = guess->year;
             file.earliest = std::min(span->earliest.from(file.year), file.earliest.value_or(Time::max()));
             file.latest = std::max(span->latest.from(file.year), file.latest.value_or(Time::min()));
             if (!guess->note.empty()) {
@@ -151,7 +169,8 @@ void dateLogs(std::span<Source> sources, std::span<const FinishedLog> logs,
             }
             ++guess;
         }
-        pending.dateLog(source, file);
+        pending.updateSource(source);
+        pending.dateLog(file);
     }
 }
 

@@ -37,24 +37,21 @@ private:
     std::vector<std::string> hosts_;
     Oddities oddities_;
     Dates dates_;
+    /// A hash of its first lines.
+    std::string opening_;
     std::uint64_t messages_ = 0;
     std::uint64_t withoutHost_ = 0;
 };
 
 /// A log that is in the case, but for its year.
 struct FinishedLog {
-    /// Its place among the import's sources.
-    std::size_t source = 0;
+    Source* source = nullptr;
     Dates dates;
-    std::optional<Time> modified;
-    std::optional<int> earlierYear;
-    /// When its bundle or report was made.
-    std::optional<Time> collected;
 };
 
 /// Gives each log its year, now that all are in, and tells of it in its source.
 /// `dated` are the spans of time of the case's other sources.
-void dateLogs(std::span<Source> sources, std::span<const FinishedLog> logs,
-              std::vector<std::pair<Time, Time>> dated, store::PendingImport& pending);
+void dateLogs(std::span<const FinishedLog> logs, std::vector<std::pair<Time, Time>> dated,
+              store::PendingImport& pending);
 
 } // namespace faultline::ingest

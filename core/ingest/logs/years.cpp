@@ -80,7 +80,7 @@ std::vector<Family> familiesOf(std::span<const UndatedLog> logs) {
     static const RE2 rotated(
         R"((?s)(.*?)(?:\.log)?(?:\.(\d{1,4})|[-._](\d{4}-?\d\d-?\d\d[-\d]*)|\.(old))?(?:\.log|\.txt)?(?:\.(?:gz|bz2|xz|zst))?)");
     // Dated files are older than numbered ones, and a higher number is older still.
-    using Age = std::tuple<bool, std::string, std::int64_t, std::size_t>;
+    using Age = std::tuple<bool, std::string, std::int64_t, Time, std::size_t>;
     std::map<std::string, std::vector<Age>> byStem;
     for (std::size_t index = 0; index < logs.size(); ++index) {
         std::string stem = logs[index].source->path;
@@ -89,14 +89,14 @@ std::vector<Family> familiesOf(std::span<const UndatedLog> logs) {
         std::string old;
         RE2::FullMatch(logs[index].source->path, rotated, &stem, &number, &date, &old);
         byStem[stem].emplace_back(date.empty(), date, -parseInteger(number).value_or(old.empty() ? -1 : 1),
-                                  index);
+                                  logs[index].source->imported, index);
     }
     std::vector<Family> families;
     for (auto& [stem, ages] : byStem) {
         std::ranges::sort(ages);
         std::vector<std::size_t> order;
         for (const auto& age : ages) {
-            order.push_back(std::get<3>(age));
+            order.push_back(std::get<4>(age));
         }
         families.emplace_back(logs, order);
     }
@@ -126,11 +126,9 @@ std::optional<int> yearBeside(const Family& family, std::span<const std::pair<Ti
 
 Inference infer(const Family& family, std::span<const UndatedLog> logs,
                 std::span<const std::pair<Time, Time>> dated, Time today) {
-    if (family.newest->earlierYear) {
-        return {*family.newest->earlierYear - family.members.back().years, "as when it was first read"};
-    }
-    if (const auto collected = family.newest->collected) {
-        return {family.endingBy(*collected, family.latest)};
+    // The time at which a bundle or report was made leaves no doubt of the year.
+    if (const auto* newest = family.newest->source; newest->provenance.collected && newest->date) {
+        return {family.endingBy(*newest->date, family.latest)};
     }
     for (const auto& member : family.members) {
         // Such a date is when the file was begun, rotated or collected: never before its first line.
@@ -143,7 +141,7 @@ Inference infer(const Family& family, std::span<const UndatedLog> logs,
         return {*year, "to fit the other files' dates"};
     }
     // Archives that are built to be reproducible date everything to 1970 or 1980.
-    if (const auto modified = family.newest->modified;
+    if (const auto modified = family.newest->source->modified;
         modified && yearOf(*modified) > 1990 && modified <= today) {
         return {family.endingBy(*modified, family.latest), "from the file's own date"};
     }
@@ -207,11 +205,18 @@ std::vector<YearGuess> settleYears(std::span<const UndatedLog> logs,
     const auto endingLast = std::ranges::max_element(families, {}, &Family::latest);
     for (const auto& family : families) {
         const auto given = family.newest->source->options.year;
-        const auto [year, ground] =
+        auto [year, ground] =
             given ? Inference{givenYear(family, *endingLast, *given)} : infer(family, logs, dated, today);
         for (const auto& member : family.members) {
+            if (const auto settled = logs[member.log].source->provenance.year;
+                settled && *settled != year + member.years) {
+                year = *settled - member.years;
+                ground = "as when it was first read";
+            }
+        }
+        for (const auto& member : family.members) {
             auto& guess = guesses[member.log];
-            guess.year = year + member.years;
+            guess.year = logs[member.log].source->provenance.year.value_or(year + member.years);
             if (!given && !ground.empty()) {
                 guess.note =
                     fmt::format("its times name no year; the first was put in {}, {}. --year sets another",

@@ -50,12 +50,6 @@ private:
 struct UndatedLog {
     const Source* source = nullptr;
     Dates::Yearless span;
-    /// When the file was last written, if that is known.
-    std::optional<Time> modified;
-    /// What an earlier reading of the same text found.
-    std::optional<int> earlierYear;
-    /// When its bundle or report was made, which leaves no doubt of the year.
-    std::optional<Time> collected;
 };
 
 struct YearGuess {
@@ -65,8 +59,8 @@ struct YearGuess {
     std::string note;
 };
 
-/// One for each log. Rotated files are dated as one log. `dated` are the spans of whatever else the case
-/// holds.
+/// One for each log. Rotated files are dated as one log, and a log keeps a year that it has been given.
+/// `dated` are the spans of whatever else the case holds.
 std::vector<YearGuess> settleYears(std::span<const UndatedLog> logs,
                                    std::span<const std::pair<Time, Time>> dated, Time today);
 

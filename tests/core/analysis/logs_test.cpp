@@ -239,7 +239,7 @@ private slots:
         QCOMPARE(bookmarks.size(), 1U);
         QVERIFY(bookmarks[0].place == Evidence(input.source("messages").id, 3));
 
-        input.inquiry.remove(input.source("messages").id);
+        input.remove("messages");
         bookmarks = input.inquiry.bookmarks(input.ask());
         QVERIFY(!bookmarks.at(0).place);
         VERIFY_CONTAINS(bookmarks[0].note + bookmarks[0].text,

@@ -141,8 +141,7 @@ private slots:
     }
 
     void aKeptTableIsReadAgainWithoutItsFile() {
-        Imported input({{"a.csv", "box,x\nn1,1\n"}});
-        QVERIFY(input.source().needsColumns);
+        Imported input({{"a.csv", "box,x,y\nn1,1,2\n"}}, {.map = {{"node", "box"}, {"value", "y"}}});
         std::filesystem::remove(input.scratch / "a.csv");
         Progress progress;
         input.inquiry.readAgain(
@@ -151,7 +150,7 @@ private slots:
         COMPARE_TEXT(input.readings("x"), "n1=1");
         QCOMPARE(input.snapshot().sources().size(), 1U);
 
-        input.inquiry.remove(input.source().id);
+        input.remove("a.csv");
         QCOMPARE(input.snapshot().nodeCount(), 0U);
     }
 };

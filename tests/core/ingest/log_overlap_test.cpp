@@ -39,7 +39,7 @@ private slots:
     void maskedLinesComeBackWhenTheOtherFileGoes() {
         Imported input({{"short", ticks(0, 5)}, {"long", ticks(0, 9)}});
         QVERIFY(!logOf(input)->rowAt({input.source("short").id, 2}));
-        input.inquiry.remove(input.source("long").id);
+        input.remove("long");
         COMPARE_TEXT(allText(*logOf(input)), ticks(0, 5));
     }
 

@@ -3,6 +3,7 @@
 #include "core/ingest/formats/registry.h"
 #include "core/model/text.h"
 #include "tests/support/fault_samples.h"
+#include "tests/support/stored.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -37,6 +38,22 @@ class SamplesTest : public QObject {
     }
 
 private slots:
+    void theStoredTextOfEverySampleReadsAsItsFileDid() {
+        COMPARE_TEXT(complaints([](const ingest::Format&, const std::string& path, const std::string& text) {
+                         Imported input({{path, text}});
+                         const auto first = allAnswersOf(input.inquiry);
+                         Progress progress;
+                         input.inquiry.deriveAgain(progress);
+                         const auto again = allAnswersOf(input.inquiry);
+                         const auto at = static_cast<std::size_t>(std::ranges::mismatch(first, again).in1 -
+                                                                  first.begin());
+                         return first == again ? ""
+                                               : first.substr(at - std::min<std::size_t>(at, 80), 160) +
+                                                     " became " + again.substr(at, 80);
+                     }),
+                     "");
+    }
+
     void everyFormatHasASample() {
         for (const auto* format : ingest::formats()) {
             QVERIFY2(!samplesOf(*format).empty(), std::string(format->name).c_str());

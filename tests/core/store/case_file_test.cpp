@@ -20,14 +20,6 @@ class CaseFileTest : public QObject {
         return store::Database(path.string(), "case", false).integer(sql);
     }
 
-    /// The real steps, and one that a later release might add.
-    static std::vector<std::string_view>
-    withAnotherStep(std::string_view step = "ALTER TABLE setting ADD COLUMN note TEXT") {
-        std::vector steps(store::migrations().begin(), store::migrations().end());
-        steps.push_back(step);
-        return steps;
-    }
-
 private slots:
 
     void keepsEveryLineAcrossChunks() {
@@ -56,32 +48,12 @@ private slots:
     void refusesANewerCaseUntouched() {
         const Scratch scratch;
         const auto path = scratch / "c.faultline";
-        {
-            const CaseFile newer(path, Access::create, withAnotherStep());
-        }
+        QVERIFY(CaseFile(path, Access::create).sources().empty());
+        store::Database(path.string(), "case", false)
+            .execute(fmt::format("PRAGMA user_version = {}", store::currentFormat + 1));
         const auto before = readFile(path);
         VERIFY_REFUSES(CaseFile(path, Access::write), "saved by a newer Faultline");
         QVERIFY(readFile(path) == before);
-    }
-
-    void migratesACopyToReadAndTheFileToWrite() {
-        const Scratch scratch;
-        const auto path = scratch / "c.faultline";
-        {
-            CaseFile old(path, Access::create);
-            importInto(old, scratch.put("g.csv", gemmTable({1850})));
-        }
-        const auto before = readFile(path);
-        QCOMPARE(CaseFile(path, Access::read, withAnotherStep()).sources().size(), 1U);
-        QVERIFY(readFile(path) == before);
-
-        VERIFY_REFUSES(
-            CaseFile(path, Access::write, withAnotherStep("DROP TABLE setting; no such statement")),
-            "syntax error");
-        QVERIFY(readFile(path) == before);
-
-        QCOMPARE(CaseFile(path, Access::write, withAnotherStep()).sources().size(), 1U);
-        QCOMPARE(ask(path, "PRAGMA user_version"), std::ssize(store::migrations()) + 1);
     }
 
     void anImportShowsOnlyOncePublished() {
@@ -129,14 +101,34 @@ private slots:
                  900);
     }
 
-    void settingsOfALaterReleaseSurvive() {
+    void aProgramSavesOnlyTheSettingsThatItChanged() {
         const Scratch scratch;
-        const auto path = scratch / "c.faultline";
-        CaseFile file(path, Access::create);
-        store::Database(path.string(), "case", false)
-            .execute("INSERT INTO setting VALUES ('from.the.future', '1')");
-        file.saveSettings(file.settings());
-        QCOMPARE(ask(path, "SELECT count(*) FROM setting"), 1);
+        const auto with = [](std::initializer_list<std::pair<const char*, const char*>> values) {
+            Settings settings;
+            std::ranges::for_each(values, [&](const auto& each) { settings.set(each.first, each.second); });
+            return settings;
+        };
+        CaseFile one(scratch / "c.faultline", Access::create);
+        CaseFile other(scratch / "c.faultline", Access::write);
+        const auto start = with({{"outliers.z", "-2.5"}, {"outliers.mad", "-4"}});
+        one.saveSettings({}, start);
+        one.saveSettings(start, with({{"outliers.z", "-2.7"}, {"outliers.mad", "-4"}, {"sku", "gb300"}}));
+        other.saveSettings(start, with({{"outliers.z", "-2.5"}}));
+        QVERIFY(one.settings() == with({{"outliers.z", "-2.7"}, {"sku", "gb300"}}));
+    }
+
+    void aNoteMadeDuringARebuildIsKept() {
+        const Scratch scratch;
+        CaseFile file(scratch / "c.faultline", Access::create);
+        int rounds = 0;
+        file.rebuild([&](CaseFile& /*fresh*/) {
+            if (++rounds == 1) {
+                CaseFile(scratch / "c.faultline", Access::write).changeDocument("notes", [](const Value&) {
+                    return Value("kept");
+                });
+            }
+        });
+        COMPARE_TEXT(CaseFile(scratch / "c.faultline", Access::read).document("notes").text(), "kept");
     }
 };
 

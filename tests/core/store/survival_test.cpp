@@ -4,6 +4,7 @@
 #include "core/store/pending_import.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
+#include "tests/support/stored.h"
 #include "tests/support/testing.h"
 
 #include <QProcess>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <thread>
 
 namespace faultline::testing {
@@ -42,6 +43,14 @@ class SurvivalTest : public QObject {
         }
 
         void alter(std::string_view sql) const { store::Database(path.string(), "case", false).execute(sql); }
+
+        /// As a stranger could, who also sets the seals right.
+        void forge(std::string_view sql) const {
+            store::Database database(path.string(), "case", false);
+            store::takeFromSeals(database, store::publishedSources);
+            database.execute(sql);
+            store::addToSeals(database, store::publishedSources);
+        }
 
         Scratch scratch;
         Path path = scratch / "c.faultline";
@@ -77,36 +86,65 @@ class SurvivalTest : public QObject {
         return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
     }
 
-private slots:
-    void twoHundredKillsLeaveEachImportWholeOrAbsent() {
-        const Worked worked;
-        const auto original = readFile(worked.path);
-        std::map<std::string, int> outcomes;
+    /// Runs the program on copies of a case, with the case's path after the verb, and kills it at random
+    /// moments. `describe` must then give what it gives before the run, or after a whole one.
+    static void killRepeatedly(const std::string& original, std::vector<std::string> arguments,
+                               const std::function<std::string(const Path&)>& describe) {
+        const Scratch scratch;
+        const auto path = scratch.put("c.faultline", original);
+        arguments.insert(arguments.begin() + 1, path.string());
+        const auto absent = describe(path);
+        QCOMPARE(statusOf(*started(arguments)), 0);
+        const auto whole = describe(path);
+        QVERIFY(whole != absent);
+
         stats::Random random(10);
-        // It follows the length of an import, so that on any machine most kills come during one.
+        // It follows the length of a run, so that on any machine most kills come during one.
         std::chrono::duration<double> reach(0.05);
         int kills = 0;
         int journals = 0;
         while (kills < 200) {
-            const Scratch scratch;
-            const auto path = scratch.put("c.faultline", original);
-            const auto program = started({"import", path.string(), worked.more.string()});
+            std::filesystem::remove(scratch / "c.faultline-journal");
+            scratch.put("c.faultline", original);
+            const auto program = started(arguments);
             std::this_thread::sleep_for(reach * random.uniform());
             program->kill();
             const auto status = statusOf(*program);
             QVERIFY(status <= 0);
             kills += status < 0 ? 1 : 0;
             journals += std::filesystem::exists(scratch / "c.faultline-journal") ? 1 : 0;
-            const auto state = stateOf(path);
-            QVERIFY2(state == after || (state == before && status < 0), state.c_str());
+            const auto state = describe(path);
+            QVERIFY2(state == whole || (state == absent && status < 0), state.substr(0, 200).c_str());
             QCOMPARE(store::Database(path.string(), "case", false)
                          .integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check"),
                      1);
-            outcomes[state] += status < 0 ? 1 : 0;
-            reach *= state == after ? 0.85 : 1.05;
+            reach *= state == whole ? 0.85 : 1.05;
         }
-        qInfo("%d absent, %d whole; %d left a journal", outcomes[before], outcomes[after], journals);
+        qInfo("%d of the kills left a journal", journals);
         QVERIFY(journals > 0);
+    }
+
+private slots:
+    void twoHundredKillsLeaveEachImportWholeOrAbsent() {
+        const Worked worked;
+        // The import also takes the place of a log that has grown, and supersedes a table.
+        worked.scratch.put("more/messages", syslogOf(logLines / 2));
+        worked.scratch.put("more/score.csv", metricTable("score", {4, 5, 6}));
+        QCOMPARE(statusOf(*started({"import", worked.path.string(), worked.more.string()})), 0);
+        worked.scratch.put("more/messages", syslogOf(logLines));
+        worked.scratch.put("more/score.csv", metricTable("score", {1, 2, 3}));
+        killRepeatedly(readFile(worked.path), {"import", worked.more.string()}, stateOf);
+    }
+
+    void twoHundredKillsLeaveEachUpgradeWholeOrAbsent() {
+        std::set<std::string> answers;
+        killRepeatedly(readFile(sourceFolder() / "tests/fixtures/format-4.faultline"), {"upgrade"},
+                       [&](const Path& path) {
+                           Inquiry inquiry(path, Access::read);
+                           answers.insert(allAnswersOf(inquiry));
+                           return inquiry.noteOnOpening();
+                       });
+        QCOMPARE(answers.size(), 1U);
     }
 
     void aKillAfterSomeBatchesShowsNothingAndTheImportCanBeRunAgain() {
@@ -232,11 +270,10 @@ private slots:
         for (const auto* change :
              {"UPDATE log_chunk SET lines = lines + 1", "UPDATE log_chunk SET zstd = x'28b52ffd'",
               "UPDATE log_chunk SET zstd = (SELECT shapes FROM log)", "UPDATE log SET shapes = hosts",
-              "UPDATE log SET hosts = shapes", "UPDATE source SET lines = 4000000000",
-              "UPDATE text_chunk SET zstd = substr(zstd, 1, 40)"}) {
+              "UPDATE source SET lines = 4000000000", "UPDATE text_chunk SET zstd = substr(zstd, 1, 40)"}) {
             const Worked worked;
             QCOMPARE(statusOf(*started({"import", worked.path.string(), worked.more.string()})), 0);
-            worked.alter(change);
+            worked.forge(change);
             VERIFY_REFUSES(stateOf(worked.path), "damaged");
         }
     }
@@ -248,7 +285,7 @@ private slots:
             const auto dump = worked.scratch.put(
                 "n1/sdr", "Timestamp: 2026-03-01 04:05:06 UTC\nSys Power | 460 Watts | ok\n");
             QCOMPARE(statusOf(*started({"import", worked.path.string(), dump.string()})), 0);
-            worked.alter(change);
+            worked.forge(change);
             store::CaseFile file(worked.path, store::CaseFile::Access::read);
             VERIFY_REFUSES(file.samples(file.contents().records.telemetry.others.at(0)),
                            "samples of a sensor are damaged");

@@ -277,7 +277,8 @@ private:
              subject.runs.size() > 1 ? std::span(subject.runs) : std::span<const PastRun>()) {
             if (!run.superseded && kindOfRun(*test_, run, countsErrors_) < ResultKind::unfinished) {
                 failure.when.imported =
-                    std::max(failure.when.imported, fleet_->snapshot->source(run.evidence.source).imported);
+                    std::max(failure.when.imported,
+                             fleet_->snapshot->source(run.evidence.source).importedAt(run.evidence.line));
             }
         }
         if (!shares) {

@@ -23,7 +23,7 @@ std::optional<When> whenWithin(const ServiceRecord& service, Period period, Evid
     }
     return When{.time = period.start,
                 .length = period.length(),
-                .imported = service.snapshot().source(evidence.source).imported};
+                .imported = service.snapshot().source(evidence.source).importedAt(evidence.line)};
 }
 
 Phrase withoutFullStop(const Phrase& sentence) {
@@ -130,9 +130,10 @@ void observeOutages(const ServiceRecord& service, Observed& out) {
             out.observations.push_back(
                 {.subject = {outage.node},
                  .when = {.time = outage.start,
-                          .imported = evidence.empty()
-                                          ? Time()
-                                          : service.snapshot().source(evidence[0].source).imported},
+                          .imported = evidence.empty() ? Time()
+                                                       : service.snapshot()
+                                                             .source(evidence[0].source)
+                                                             .importedAt(evidence[0].line)},
                  .fault = &service.faults().at(planned ? "planned_outage" : "outage"),
                  .account = account});
         }
@@ -161,7 +162,8 @@ void observeDrains(const ServiceRecord& service, Observed& out) {
             continue;
         }
         const auto* fault = named[at] != nullptr ? named[at] : &service.faults().at("out_of_service");
-        const auto imported = service.snapshot().source(drain.evidence.source).imported;
+        const auto imported =
+            service.snapshot().source(drain.evidence.source).importedAt(drain.evidence.line);
         const bool opens = drain.kind == Downtime::Kind::drain && service.times.has(drain.start);
         if (opens) {
             out.observations.push_back({.subject = {drain.node},

@@ -1,0 +1,46 @@
+#include "app/cli/inputs.h"
+#include "app/cli/output.h"
+#include "app/cli/verbs.h"
+#include "core/inquiry/sources.h"
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <set>
+
+namespace faultline::cli {
+
+int runRemove(Call& call) {
+    std::string casePath;
+    std::vector<std::string> names;
+    call.option("CASE", casePath, "", "The *.faultline case");
+    call.option("SOURCE", names, "", "Files, folders and archives, as `faultline sources` lists them");
+    Output output(call);
+    call.parse();
+    if (names.empty()) {
+        fail("remove needs a case and what to take out of it: faultline remove CASE SOURCE...");
+    }
+    const auto inquiry = openCase(casePath, Inquiry::Access::write);
+    const auto held = [&] { return inquiry->ask({}, {}).snapshot->sources(); };
+    const auto chosenBy = [&](auto find) {
+        const auto sources = held();
+        std::vector<Source> chosen;
+        std::set<SourceId> seen;
+        for (const auto& name : names) {
+            std::ranges::copy_if(find(sources, name), std::back_inserter(chosen),
+                                 [&](const Source& source) { return seen.insert(source.id).second; });
+        }
+        return chosen;
+    };
+    std::size_t removed = 0;
+    // An earlier copy that comes back may lie in a folder that was named too.
+    for (auto chosen = chosenBy(sourcesNamed); !chosen.empty(); chosen = chosenBy(sourcesAt)) {
+        Progress progress;
+        inquiry->remove(chosen, progress);
+        removed += chosen.size();
+    }
+    output.print("sources", sourceTable(held()));
+    tell(fmt::format("{}: removed {}", casePath, counted(removed, "source")));
+    return exitDone;
+}
+
+} // namespace faultline::cli

@@ -1,0 +1,118 @@
+#include "core/ingest/copies/source_index.h"
+
+#include <algorithm>
+
+namespace faultline::ingest {
+namespace {
+
+std::string openingKey(const Source& source) {
+    return source.provenance.opening + source.host;
+}
+
+/// With one that is surely of the same file before one that only has its path.
+template <typename Nearness>
+Source* nearestCopy(const std::vector<Source*>& copies, const Source& source, Nearness nearness) {
+    const auto found = std::ranges::max_element(
+        copies, {}, [&](const Source* copy) { return std::pair(copy->isSameFile(source), nearness(*copy)); });
+    return found == copies.end() ? nullptr : *found;
+}
+
+} // namespace
+
+Source& SourceIndex::add(Source source) {
+    auto& added = sources_.emplace_back(std::move(source));
+    byPlace_[added.path].push_back(&added);
+    if (const auto& identity = added.provenance.identity; !identity.empty() && identity != added.path) {
+        byPlace_[identity].push_back(&added);
+    }
+    if (added.status == SourceStatus::duplicate) {
+        duplicates_[added.hash + added.host].push_back(&added);
+    }
+    if (added.usable()) {
+        byContent_[added.hash + added.host].push_back(&added);
+        for (const auto& copy : added.provenance.earlierCopies) {
+            byContent_[copy.hash + added.host].push_back(&added);
+        }
+        if (!added.provenance.opening.empty()) {
+            byOpening_[openingKey(added)].push_back(&added);
+        }
+    }
+    return added;
+}
+
+std::vector<Source*> SourceIndex::find(const Map& map, const std::string& key) const {
+    std::vector<Source*> held;
+    if (const auto found = map.find(key); found != map.end()) {
+        std::ranges::copy_if(found->second, std::back_inserter(held),
+                             [&](auto* each) { return holds(*each); });
+    }
+    return held;
+}
+
+Source* SourceIndex::twinOf(const Source& source, const std::string& hash) const {
+    for (auto* other : find(byContent_, hash + source.host)) {
+        // A table that is back at what it was has lost rows, while a log only ever gains them.
+        const bool isTwin = other->hash == hash ? other->date == source.date || !other->date || !source.date
+                                                : !other->provenance.opening.empty();
+        if (isTwin) {
+            return other;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<Source*> SourceIndex::unusedAt(const Source& source) const {
+    auto found = find(byPlace_, source.path);
+    if (source.provenance.identity != pipeIdentity) {
+        std::ranges::copy_if(find(byPlace_, source.provenance.identity), std::back_inserter(found),
+                             [&](const Source* other) { return other->path != source.path; });
+    }
+    std::erase_if(found, [](const Source* other) { return other->usable(); });
+    return found;
+}
+
+std::vector<Source*> SourceIndex::duplicatesOf(const Source& source) const {
+    auto found = find(duplicates_, source.hash + source.host);
+    for (const auto& copy : source.provenance.earlierCopies) {
+        std::ranges::copy(find(duplicates_, copy.hash + source.host), std::back_inserter(found));
+    }
+    return found;
+}
+
+std::vector<Source*> SourceIndex::usableAt(const Source& source) const {
+    auto found = find(byPlace_, source.path);
+    std::ranges::copy(find(byPlace_, source.provenance.identity), std::back_inserter(found));
+    std::erase_if(found, [&](const Source* other) { return !other->usable() || other->host != source.host; });
+    return found;
+}
+
+Source* SourceIndex::copyBefore(const Source& source) const {
+    auto copies = usableAt(source);
+    std::erase_if(copies, [&](const Source* copy) { return !source.isLaterCopyOf(*copy); });
+    return nearestCopy(copies, source, [](const Source& copy) { return copy.imported; });
+}
+
+Source* SourceIndex::copyAfter(const Source& source) const {
+    auto copies = usableAt(source);
+    std::erase_if(copies, [&](const Source* copy) { return !copy->isLaterCopyOf(source); });
+    return nearestCopy(copies, source, [&](const Source& copy) { return source.imported - copy.imported; });
+}
+
+Source* SourceIndex::lastAt(const std::string& identity) const {
+    auto found = find(byPlace_, identity);
+    std::erase_if(found, [](const Source* other) { return !other->usable(); });
+    return found.empty() ? nullptr : std::ranges::max(found, {}, &Source::imported);
+}
+
+std::vector<Source*> SourceIndex::openingLike(const Source& source) const {
+    // Where a whole fleet's logs start alike, to compare each with each would take hours.
+    constexpr std::size_t most = 8;
+    auto found =
+        source.provenance.opening.empty() ? std::vector<Source*>() : find(byOpening_, openingKey(source));
+    std::erase_if(found, [&](const Source* other) { return other->imported >= source.imported; });
+    std::ranges::stable_sort(found, std::greater(), &Source::imported);
+    found.resize(std::min(found.size(), most));
+    return found;
+}
+
+} // namespace faultline::ingest

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/catalog/secrets.h"
+#include "core/ingest/bytes/text_stream.h"
+
+namespace faultline::ingest {
+
+/// A file's bytes as text without secrets. Nothing that reads or stores a file sees it in any other way.
+class FileText {
+public:
+    explicit FileText(ByteStream& content);
+
+    PeekStream& text() { return text_; }
+    bool isBinary() const { return decoded_.isBinary(); }
+    /// For a file that is not to be read: only hashes the rest.
+    void skipToEnd();
+
+    // Once it has been read to its end.
+    std::uint64_t bytes() const { return raw_.size(); }
+    std::string rawHash() const { return raw_.hash(); }
+    std::string textHash() const { return hashed_.hash(); }
+    std::size_t blankedSecrets() const { return blanked_.count(); }
+
+private:
+    class BlankingStream : public ByteStream {
+    public:
+        explicit BlankingStream(ByteStream& source) : source_(&source) {}
+
+        std::size_t read(std::span<char> buffer) override;
+        std::size_t count() const { return blanker_.count(); }
+        const std::optional<Damage>& damage() const { return damage_; }
+
+    private:
+        void blankNextLines();
+
+        ByteStream* source_;
+        catalog::SecretBlanker blanker_;
+        std::string buffer_;
+        /// Of `buffer_`. What follows is the start of a line.
+        std::size_t blanked_ = 0;
+        std::size_t given_ = 0;
+        bool ended_ = false;
+        std::optional<Damage> damage_;
+    };
+
+    HashingStream raw_;
+    TextStream decoded_;
+    BlankingStream blanked_;
+    HashingStream hashed_;
+    PeekStream text_;
+};
+
+} // namespace faultline::ingest

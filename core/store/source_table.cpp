@@ -1,0 +1,143 @@
+#include "core/store/source_table.h"
+
+#include "core/model/json.h"
+#include "core/store/reader_version.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+namespace faultline::store {
+namespace {
+
+/// A table without a header lists its first row as its columns, and that may be a login.
+std::vector<std::string> withoutQuotations(const Source& source) {
+    static const RE2 columns(R"((?s) They are: .*)");
+    static const RE2 quoted(R"((?s)([ (])'.*')");
+    auto warnings = source.warnings;
+    for (auto& warning : warnings) {
+        const auto start = warning.starts_with(source.path) ? source.path.size() : 0;
+        auto cause = warning.substr(start);
+        RE2::Replace(&cause, columns, "");
+        RE2::Replace(&cause, quoted, R"(\1'…')");
+        warning = warning.substr(0, start) + cause;
+    }
+    return warnings;
+}
+
+/// The columns that every format has.
+Source sourceInRow(const Query& row) {
+    Source source{.id = row.get<SourceId>(0),
+                  .path = row.text(2),
+                  .hash = row.text(3),
+                  .host = row.text(4),
+                  .date = row.maybe<Time>(5),
+                  .format = row.text(6),
+                  .options = readOptionsFrom(parseJson(row.view(7))),
+                  .status = sourceStatusNamed(row.view(8)),
+                  .bytes = row.get<std::uint64_t>(9),
+                  .lines = row.get<std::uint64_t>(10),
+                  .records = row.get<std::uint64_t>(11),
+                  .skippedLines = row.get<std::uint64_t>(12),
+                  .kept = row.get<bool>(14),
+                  .needsColumns = row.get<bool>(15),
+                  .simulated = row.get<bool>(16)};
+    const auto warnings = parseJson(row.view(13));
+    for (const auto& warning : warnings.items()) {
+        source.warnings.push_back(warning.text());
+    }
+    return source;
+}
+
+/// The older formats tell only in a warning that a file's bytes were cut or corrupt.
+void recoverDamage(Source& source) {
+    static const RE2 cut(R"((.*); the [\d,]+ lines? before that (?:was|were) read)");
+    static const RE2 corrupt(
+        R"(data is corrupt|cannot be read|is larger than|it unpacks to over|is cut short)");
+    if (source.warnings.empty()) {
+        return;
+    }
+    const auto cause = source.warnings[0].substr(std::min(source.path.size() + 2, source.warnings[0].size()));
+    if (source.status == SourceStatus::partial) {
+        RE2::FullMatch(cause, cut, &source.provenance.cut);
+    } else if (source.status == SourceStatus::failed && RE2::PartialMatch(cause, corrupt)) {
+        source.kept = false;
+    }
+}
+
+/// The user is taken to have named the folder that holds all the files of an import, or their relative paths'
+/// first.
+void guessOuterLength(const std::vector<Source*>& ofImport) {
+    std::string_view shared = ofImport[0]->path;
+    for (const auto* source : ofImport) {
+        shared = {shared.begin(), std::ranges::mismatch(shared, source->path).in1};
+    }
+    const auto folder = shared.substr(0, shared.rfind('/'));
+    const auto outer = folder.rfind('/');
+    if (std::filesystem::path(shared).has_root_path() || shared.starts_with("..")) {
+        for (auto* source : ofImport) {
+            source->provenance.outerLength = outer == std::string_view::npos ? 0 : outer;
+        }
+    }
+}
+
+} // namespace
+
+void writeSource(Database& database, const Source& source) {
+    const bool unread = source.status == SourceStatus::skipped || source.status == SourceStatus::failed;
+    database.run("UPDATE source SET (path, hash, host, date, format, options, status, bytes, lines, records, "
+                 "skipped_lines, "
+                 "warnings, kept, needs_columns, simulated, modified, imported, provenance, blanked_secrets, "
+                 "reader) = "
+                 "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+                 source.path, source.hash, source.host, source.date, source.format,
+                 toJson(toValue(source.options)), termOf(source.status).key, source.bytes, source.lines,
+                 source.records, source.skippedLines,
+                 toJson(Value::listOf(unread && !source.kept ? withoutQuotations(source) : source.warnings)),
+                 source.kept, source.needsColumns, source.simulated, source.modified, source.imported,
+                 toJson(toValue(source.provenance)), source.blankedSecrets, readerVersion(), source.id);
+}
+
+std::vector<Source> readSources(Database& database, Digest& digest) {
+    const Digesting digesting(database, &digest);
+    std::vector<Source> sources;
+    for (auto row = database.query("SELECT * FROM published_source ORDER BY id"); row.step();) {
+        auto& source = sources.emplace_back(sourceInRow(row));
+        source.modified = row.maybe<Time>(17);
+        source.imported = row.get<Time>(18);
+        source.provenance = provenanceFrom(parseJson(row.view(19)));
+        source.blankedSecrets = row.get<std::uint64_t>(20);
+    }
+    return sources;
+}
+
+std::vector<Source> readOlderSources(Database& database, std::size_t format) {
+    std::vector<Source> sources;
+    std::vector<std::int64_t> imports;
+    // Until format 5 the end of the import is all that is known of when a file was written or came.
+    for (auto row =
+             database.query("SELECT s.*, touched, touched FROM source s JOIN import i ON i.id = import_id "
+                            "WHERE published ORDER BY s.id");
+         row.step();) {
+        auto& source = sources.emplace_back(sourceInRow(row));
+        source.modified = row.maybe<Time>(17);
+        source.imported = row.get<Time>(18);
+        const auto year =
+            format > 1 ? database.integer("SELECT year FROM log WHERE source_id = ?", source.id) : 0;
+        source.provenance.year = year != 0 ? std::optional(static_cast<int>(year)) : std::nullopt;
+        recoverDamage(source);
+        imports.push_back(row.integer(1));
+    }
+    std::map<std::int64_t, std::vector<Source*>> byImport;
+    for (std::size_t at = 0; at < sources.size(); ++at) {
+        byImport[imports[at]].push_back(&sources[at]);
+    }
+    for (const auto& [import, ofImport] : byImport) {
+        guessOuterLength(ofImport);
+    }
+    return sources;
+}
+
+} // namespace faultline::store

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/source.h"
+#include "core/store/sqlite.h"
+
+// How sources map to the case's table of them.
+namespace faultline::store {
+
+/// Fills in the row that `source.id` names. Of a file that was not read, it leaves out what the warnings
+/// quote.
+void writeSource(Database& database, const Source& source);
+
+/// The published ones. Each row is added to `digest`.
+std::vector<Source> readSources(Database& database, Digest& digest);
+
+/// The same from a case of an earlier format, with their provenance made out from what that format kept.
+std::vector<Source> readOlderSources(Database& database, std::size_t format);
+
+} // namespace faultline::store

@@ -1,0 +1,181 @@
+// What a case must not hold, since it gets mailed.
+#include "core/catalog/secrets.h"
+#include "core/ingest/format.h"
+#include "core/inquiry/sources.h"
+#include "core/model/json.h"
+#include "core/model/text.h"
+#include "tests/support/log_samples.h"
+#include "tests/support/samples.h"
+#include "tests/support/stored.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+
+class MailingTest : public QObject {
+    Q_OBJECT
+
+    using Access = Inquiry::Access;
+
+    struct Saved {
+        explicit Saved(const Files& files) {
+            for (const auto& [name, content] : files) {
+                scratch.put("in/" + name, content);
+            }
+            outcome = inquiry.import(std::array{scratch / "in"}, {}, progress, scratch.path());
+        }
+
+        Scratch scratch;
+        std::filesystem::path path = scratch / "c.faultline";
+        Inquiry inquiry{path, Access::create};
+        Progress progress;
+        std::vector<Source> outcome;
+    };
+
+    /// The first example of each kind, as lines.
+    static std::vector<catalog::SecretExample> oneOfEachKind() {
+        std::vector<catalog::SecretExample> examples;
+        for (const auto& kind : catalog::secretList().kinds()) {
+            examples.push_back(kind.examples.at(0));
+        }
+        return examples;
+    }
+
+    /// The ways in which a secret gets into a file: above or below the tool's output, or as a member of its
+    /// JSON.
+    static std::vector<std::string> planted(const std::string& text, const std::string& secret) {
+        std::vector<std::string> forms = {text + "\n" + secret + "\n", secret + "\n\n" + text};
+        if (const auto object = text.find("{\""), pretty = text.find("{\n");
+            std::min(object, pretty) != std::string::npos) {
+            forms.push_back(
+                std::string(text).insert(std::min(object, pretty) + 1, R"("note":)" + toJson(secret) + ","));
+        }
+        return forms;
+    }
+
+private slots:
+    void noKindOfSecretIsStoredFromAnyFormat() {
+        const auto examples = oneOfEachKind();
+        std::string complaints;
+        for (const auto* format : ingest::formats()) {
+            Files files;
+            for (const auto& entry : std::filesystem::recursive_directory_iterator(
+                     sourceFolder() / "tests/samples" / format->name)) {
+                for (const auto& example :
+                     entry.is_regular_file() ? examples : std::vector<catalog::SecretExample>()) {
+                    for (auto& text : planted(readFile(entry.path()), example.text)) {
+                        files.emplace_back(
+                            fmt::format("{}/{}", files.size(), entry.path().filename().string()),
+                            std::move(text));
+                    }
+                }
+            }
+            const Saved saved(files);
+            const auto stored = everythingIn(saved.path);
+            for (const auto& example : examples) {
+                for (const auto& secret : example.secrets) {
+                    complaints +=
+                        contains(stored, secret) ? fmt::format("{} keeps {}\n", format->name, secret) : "";
+                }
+            }
+            if (std::ranges::none_of(saved.outcome, [&](const Source& source) {
+                    return source.format == format->name && source.usable() && source.blankedSecrets > 0;
+                })) {
+                complaints += fmt::format("{} was never read with a secret in it\n", format->name);
+            }
+        }
+        COMPARE_TEXT(complaints, "");
+    }
+
+    void blankingKeepsTheLinesAndIsCounted() {
+        const auto log = [](std::string_view password) {
+            return syslogOf(5'000) +
+                   syslogLine(
+                       5'000, "n1",
+                       fmt::format("sudo: COMMAND=/usr/bin/ipmitool -U admin -P {} mc info", password)) +
+                   syslogLine(5'001, "n1", "cron[7]: done");
+        };
+        Imported input({{"messages", log("EXAMPLEpw")}});
+        QVERIFY(allText(*logOf(input)) == log("*********"));
+        VERIFY_CONTAINS(input.warnings(), "messages: 1 secret blanked");
+        // Its hash must not let a guess at the password be checked.
+        COMPARE_TEXT(input.source().hash, Imported({{"messages", log("EXAMPLEpx")}}).source().hash);
+        QCOMPARE(input.add({{"messages", log("EXAMPLEpw")}}).at(0).status, SourceStatus::duplicate);
+    }
+
+    void aSecretInUtf16OrInAnArchiveIsBlankedToo() {
+        const auto text =
+            "+ export HF_TOKEN=hf_EXAMPLEEXAMPLEEXAMPLEEXAMPLEEXAMPL\n" + NcclSample{"n[1-2]", 900}.text();
+        std::string wide = "\xFF\xFE";
+        std::ranges::for_each(text, [&](char c) { wide.append({c, '\0'}); });
+        const Saved saved(
+            {{"wide.out", wide}, {"jobs.tgz", archiveOf({{"slurm-1.out", text + "\n"}}, "tar", "gzip")}});
+        COMPARE_TEXT(summarise(saved.outcome), "2 read, 2 secrets blanked");
+        QVERIFY(!contains(everythingIn(saved.path), "EXAMPLE"));
+    }
+
+    void nothingIsStoredOfAFileThatWasNotRead() {
+        const Saved saved({{"logins.csv", "box,who,word\nMARK1,admin,MARK2\nMARK3,admin,MARK4\n"},
+                           {"bare.csv", "MARKa,MARKb,MARKc\nx1,5,7\nx2,6,8\n"},
+                           {"marks.csv", "node,score,MARK5\nn1,\"1,234\",MARK6\n"},
+                           {"notes.txt", "Dear all, MARK7\n"},
+                           {"g.csv", gemmTable({1850})}});
+        QCOMPARE(std::ranges::count_if(saved.outcome, &Source::usable), 1);
+        QVERIFY(!contains(everythingIn(saved.path), "MARK"));
+    }
+
+    void columnsAreAssignedLaterFromTheFileItself() {
+        Saved saved({{"t.zip", archiveOf({{"d/a.csv", "box,x\nn1,1\n"}}, "zip")}});
+        const auto assign = [&] {
+            Inquiry later(saved.path, Access::write);
+            const auto waiting = later.ask({}, {}).snapshot->sources();
+            QCOMPARE(later.previewTable(waiting.at(0))->rows.at(0).at(0), "n1");
+            later.readAgain(
+                waiting, [](ReadOptions& options) { options.map = {{"node", "box"}, {"value", "x"}}; },
+                saved.progress);
+            const auto snapshot = later.ask({}, {}).snapshot;
+            COMPARE_TEXT(snapshot->quote(snapshot->records().measurements.at(0).readings.at(0).evidence).text,
+                         "n1,1");
+            QCOMPARE(snapshot->sources().size(), 1U);
+        };
+        const auto original = readFile(saved.scratch / "in/t.zip");
+        saved.scratch.put("in/t.zip", archiveOf({{"d/a.csv", "box,x\nn1,2\n"}}, "zip"));
+        VERIFY_REFUSES(assign(),
+                       "a.csv: a file that was not read is not kept in the case, and this one has changed");
+        std::filesystem::remove(saved.scratch / "in/t.zip");
+        VERIFY_REFUSES(assign(), "no longer where it was");
+        saved.scratch.put("in/t.zip", original);
+        assign();
+    }
+
+    void aRemovedSourceLeavesNoBytes() {
+        Files files = {{"keep/g.csv", gemmTable({1850, 1700})},
+                       {"MARK/messages", syslogLine(0, "MARKhost", "cron[7]: MARK line")}};
+        for (int table = 0; table < 60; ++table) {
+            files.emplace_back(fmt::format("MARK/{}.csv", table),
+                               metricTable(fmt::format("MARK{}", table), std::vector<double>(40, table)));
+        }
+        Saved saved(files);
+        const auto snapshot = saved.inquiry.ask({}, {}).snapshot;
+        QVERIFY(contains(everythingIn(saved.path), "MARK line"));
+        const auto run = runProgram({"remove", saved.path.string(), "in/MARK", "--format", "json"});
+        COMPARE_TEXT(run.json()["sources"].items().at(0)["path"].text(), "in/keep/g.csv");
+        QCOMPARE(run.json()["sources"].items().size(), 1U);
+        QVERIFY(!contains(everythingIn(saved.path), "MARK"));
+        COMPARE_TEXT(Inquiry(saved.path, Access::read).noteOnOpening(), "");
+    }
+
+    void aBookmarkOnARemovedSourceKeepsOnlyItsNote() {
+        Saved saved({{"messages", syslogLine(0, "n1", "cron[7]: MARK line")}});
+        const auto snapshot = saved.inquiry.ask({}, {}).snapshot;
+        setBookmark(saved.inquiry, *snapshot, {snapshot->sources().at(0).id, 1}, "look");
+        saved.inquiry.remove(snapshot->sources(), saved.progress);
+        COMPARE_TEXT(saved.inquiry.bookmarks(saved.inquiry.ask({}, {})).at(0).note, "look");
+        QVERIFY(!contains(everythingIn(saved.path), "MARK"));
+    }
+};
+
+FAULTLINE_TEST(MailingTest)
+
+} // namespace faultline::testing
+
+#include "mailing_test.moc"

@@ -1,0 +1,45 @@
+#include "tests/support/stored.h"
+
+#include "core/inquiry/sql.h"
+#include "core/model/json.h"
+#include "core/report/report.h"
+#include "core/store/compression.h"
+#include "core/store/schema.h"
+
+namespace faultline::testing {
+
+std::string everythingIn(const std::filesystem::path& caseFile) {
+    auto all = readFile(caseFile);
+    store::Database database(caseFile.string(), "case", false);
+    for (auto table = database.query("SELECT name FROM sqlite_schema WHERE type = 'table'"); table.step();) {
+        for (auto row = database.query("SELECT * FROM " + table.text(0)); row.step();) {
+            for (int column = 0; column < std::ssize(row.columnNames()); ++column) {
+                std::string unpacked;
+                all += store::unpack(row.view(column), unpacked) ? unpacked : row.text(column);
+            }
+        }
+    }
+    return all;
+}
+
+std::string allAnswersOf(Inquiry& inquiry) {
+    const Scratch scratch;
+    const auto question = inquiry.ask({}, inquiry.settings());
+    report::write(scratch / "r.json", inquiry, question, {}, {});
+    auto all = readFile(scratch / "r.json");
+    auto views = std::vector(store::documentedViews().begin(), store::documentedViews().end());
+    views.insert(views.end(), {"events", "samples"});
+    for (const auto view : views) {
+        const auto rows =
+            runSql(inquiry, question, fmt::format("SELECT * FROM {}", view), SIZE_MAX, Progress());
+        all += toJson(rows.table.records(), JsonLayout::indented);
+    }
+    for (const auto& source : question.snapshot->sources()) {
+        for (LineNumber line = 1; source.kept && line <= source.lines; ++line) {
+            all += question.snapshot->quote({source.id, line}).text + "\n";
+        }
+    }
+    return all;
+}
+
+} // namespace faultline::testing

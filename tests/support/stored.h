@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tests/support/scratch.h"
+
+// What a case holds and says, as text to compare.
+namespace faultline::testing {
+
+/// The file's bytes, and then each of its blobs unpacked.
+std::string everythingIn(const std::filesystem::path& caseFile);
+
+/// The JSON report, every documented view, and the stored text of each source.
+std::string allAnswersOf(Inquiry& inquiry);
+
+} // namespace faultline::testing
