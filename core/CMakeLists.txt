@@ -12,9 +12,9 @@ faultline_layer(findings USES model catalog)
 faultline_layer(analysis USES model stats catalog findings templates LINKS PkgConfig::re2)
 faultline_layer(demo USES model stats)
 faultline_layer(inquiry USES model catalog templates store ingest findings analysis demo LINKS PkgConfig::re2)
-faultline_layer(report USES model catalog findings analysis inquiry LINKS PkgConfig::archive PkgConfig::re2)
+faultline_layer(report USES model catalog templates findings analysis inquiry LINKS PkgConfig::archive PkgConfig::re2)
 
 faultline_embed(faultline_catalog
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml signatures.toml
-    xids.toml)
+    xids.toml common-words.txt pseudonyms.toml)
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")

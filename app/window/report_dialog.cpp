@@ -1,6 +1,7 @@
 #include "app/window/report_dialog.h"
 
 #include "core/model/text.h"
+#include "core/report/disguise.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/paper/paper.h"
@@ -70,7 +71,7 @@ ReportDialog::ReportDialog(views::Workspace& workspace, QWidget* parent)
         side->addWidget(box);
         connect(box, &QCheckBox::toggled, this, &ReportDialog::preview);
     }
-    pseudonyms_->setText(tr("Pseudonyms for hosts and users"));
+    pseudonyms_->setText(tr("Pseudonyms for names and paths"));
     side->addSpacing(6);
     side->addWidget(pseudonyms_);
     if (const auto selection = workspace.state().scope.describe(); !selection.empty()) {
@@ -108,6 +109,9 @@ ReportDialog::ReportDialog(views::Workspace& workspace, QWidget* parent)
 report::Options ReportDialog::options() const {
     report::Options options{
         .title = title_->text().toStdString(), .pseudonyms = pseudonyms_->isChecked(), .brief = true};
+    if (options.pseudonyms && options.title == workspace_->file().title()) {
+        options.title = report::pseudonymousTitle;
+    }
     for (const auto* box : parts_) {
         if (box->isChecked()) {
             options.parts.push_back(box->objectName().toStdString());

@@ -1,95 +1,341 @@
 #include "core/report/pseudonyms.h"
 
+#include "core/catalog/secrets.h"
 #include "core/model/error.h"
 #include "core/model/hostlist.h"
 #include "core/model/text.h"
+#include "core/report/name_text.h"
+#include "core/templates/shape.h"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 
 namespace faultline::report {
 namespace {
 
-bool isWordy(char c) {
-    return isLetter(c) || isDigit(c);
+std::string stemOf(NameKind kind) {
+    static constexpr std::array stems = {"host",   "person",  "account", "jobname", "machine",
+                                         "domain", "address", "name",    "path"};
+    return stems.at(static_cast<std::size_t>(kind));
 }
 
-bool isJoiner(char c) {
-    return c == '-' || c == '_' || c == '.';
+/// By which a name is looked up: its first run of letters or digits, or else its first byte.
+std::string firstRunOf(std::string_view text) {
+    return lower(text.substr(0, std::max<std::size_t>(endOfRun(text, 0), 1)));
 }
 
 /// The length of the name or hostlist that starts the text.
-std::size_t lengthOfToken(std::string_view text) {
+std::size_t lengthOfHostlist(std::string_view text) {
+    constexpr std::string_view joiners = "-_.";
     std::size_t end = 0;
     while (end < text.size()) {
         if (text[end] == '[' && end + 1 < text.size() && isDigit(text[end + 1])) {
             end = std::min(text.find_first_not_of("0123456789,-", end + 1), text.size());
             end += text.substr(end).starts_with(']') ? 1 : 0;
-        } else if (isWordy(text[end]) || isJoiner(text[end])) {
+        } else if (isInWord(text, end) || contains(joiners, text.substr(end, 1))) {
             ++end;
         } else {
             break;
         }
     }
-    return end;
+    return text.substr(0, end).find_last_not_of(joiners) + 1;
+}
+
+/// The length of an escape whose last letter would run into the next word: \n, \x2d, or a terminal's colour.
+std::size_t lengthOfEscape(std::string_view text) {
+    if (text.starts_with("\\x") || text.starts_with("%2F")) {
+        return std::min<std::size_t>(text.size(), text[0] == '%' ? 3 : 4);
+    }
+    if (text.starts_with('[')) {
+        const auto end = text.find_first_not_of("0123456789;", 1);
+        return end > 1 && end < text.size() && text[end] == 'm' ? end + 1 : 0;
+    }
+    return text.starts_with("\\n") || text.starts_with("\\t") ? 2 : 0;
 }
 
 } // namespace
 
-Pseudonyms::Pseudonyms(const verdicts::Verdicts& verdicts) : snapshot_(verdicts.grounds.outliers.snapshot) {
-    const auto digits = std::to_string(verdicts.all.size()).size();
-    for (const auto& verdict : verdicts.all) {
-        const auto name = verdicts.hostOf(verdict).name;
+Pseudonyms::Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const std::string> nodes,
+                       std::span<const Alias> aliases, std::span<const NameSurvey* const> surveys)
+    : snapshot_(std::move(snapshot)) {
+    addNodes(nodes, aliases);
+    for (const auto* survey : surveys) {
+        addNames(*survey);
+    }
+    addMaskedSpellings();
+}
+
+void Pseudonyms::addNodes(std::span<const std::string> nodes, std::span<const Alias> aliases) {
+    const auto add = [&](std::string_view name, const std::string& pseudonym) {
+        // A number, or one letter, is a node only where it is typed as one.
+        addEntry(lower(name), {pseudonym, NameKind::node, name.size() > 1 && !allDigits(name)});
+    };
+    const auto digits = std::to_string(nodes.size()).size();
+    for (const auto& name : nodes) {
         key.emplace_back(fmt::format("host{:0{}}", key.size() + 1, digits), name);
-        hosts_.emplace(lower(name), key.back().first);
-        const bool isPlain = std::ranges::all_of(name, [](char c) { return isWordy(c) || isJoiner(c); });
-        if (!isPlain) {
-            odd_.emplace_back(name, key.back().first);
+        add(name, key.back().first);
+    }
+    const auto addSpelling = [&](const std::string& name) {
+        if (const auto pseudonym = ofHost(name); pseudonym && find(name) == nullptr) {
+            add(name, *pseudonym);
+            key.emplace_back(*pseudonym, name);
+        }
+    };
+    for (const auto& name : nodes) {
+        addSpelling(name.substr(0, name.find('.')));
+    }
+    for (const auto& alias : aliases) {
+        addSpelling(alias.name);
+    }
+}
+
+void Pseudonyms::addNames(const NameSurvey& survey) {
+    std::vector<const NameSurvey::Name*> names;
+    names.reserve(survey.names.size());
+    for (const auto& each : survey.names) {
+        names.push_back(&each.second);
+    }
+    std::ranges::sort(names, {}, [](const auto* name) { return std::tie(name->kind, name->spelling); });
+    for (const auto* name : names) {
+        const auto lowerCase = withMarks(lower(name->spelling));
+        if (const auto* known = find(lowerCase)) {
+            addEntry(lowerCase, {known->pseudonym, known->kind, name->isDistinctive});
+            continue;
+        }
+        const auto pseudonym = stemOf(name->kind) + std::to_string(++counts_[name->kind]);
+        addEntry(lowerCase, {pseudonym, name->kind, name->isDistinctive});
+        if (name->kind != NameKind::path) {
+            key.emplace_back(pseudonym, name->spelling);
         }
     }
-    for (const auto& job : snapshot_->records().jobs) {
-        if (!job.user.empty() && job.user != "root") {
-            users_.try_emplace(job.user);
+    listings_.insert(survey.listings.begin(), survey.listings.end());
+    jobRecords_.insert(survey.jobRecords.begin(), survey.jobRecords.end());
+}
+
+void Pseudonyms::addEntry(const std::string& lowerCase, Entry entry) {
+    const bool isDistinctive = entry.isDistinctive && !lowerCase.empty();
+    auto& kept = entries_.try_emplace(lowerCase, std::move(entry)).first->second;
+    if (isDistinctive) {
+        kept.isDistinctive = true;
+        lengths_[firstRunOf(lowerCase)].insert(lowerCase.size());
+    }
+}
+
+/// A template has "tbrandt<*>" for tbrandt2, and for tbrandt3 too.
+void Pseudonyms::addMaskedSpellings() {
+    templates::Shaper shaper;
+    for (const auto& [pseudonym, name] : key) {
+        if (std::ranges::none_of(name, isDigit)) {
+            continue;
+        }
+        const auto masked = withMarks(lower(templates::messageOf(shaper.shapeOf("", name))));
+        if (const auto* entry = find(withMarks(name));
+            entry != nullptr && std::ranges::any_of(masked, isLetter)) {
+            // "gpu<*>" need not be a node, but "gb<*>" is one.
+            const auto& rules = nameRules();
+            const auto letters = firstRunOf(masked);
+            const bool isPlain =
+                rules.hasOnlyCommonWords(masked) && (entry->kind != NameKind::node || letters.size() != 2);
+            addEntry(masked,
+                     {stemOf(entry->kind) + maskedNumber, entry->kind, entry->isDistinctive && !isPlain});
         }
     }
-    for (auto& [name, pseudonym] : users_) {
-        pseudonym = fmt::format("person{}", key.size() + 1 - verdicts.all.size());
-        key.emplace_back(pseudonym, name);
-    }
+}
+
+const Pseudonyms::Entry* Pseudonyms::find(std::string_view name) const {
+    const auto found = entries_.find(lower(name));
+    return found == entries_.end() ? nullptr : &found->second;
 }
 
 std::optional<std::string> Pseudonyms::ofHost(std::string_view name) const {
     if (const auto node = snapshot_->findNode(name)) {
         return key[indexOf(*node)].first;
     }
-    const auto found = hosts_.find(lower(name));
-    return found == hosts_.end() ? std::nullopt : std::optional(found->second);
+    const auto* entry = find(name);
+    return entry != nullptr && entry->kind != NameKind::path ? std::optional(entry->pseudonym) : std::nullopt;
 }
 
-std::string Pseudonyms::inText(std::string_view given) const {
-    std::string source(given);
-    for (const auto& [name, pseudonym] : odd_) {
-        RE2::GlobalReplace(&source, RE2::QuoteMeta(name), pseudonym);
-    }
-    // Logs also name users who ran no job.
-    static const RE2 login(
-        R"(((?:Accepted|Failed) \S+ for (?:invalid user )?|[ (](?:[Uu]ser|USER)=|(?:of|for) [Uu]ser |/home/)([A-Za-z_][\w-]*))");
-    std::string text;
-    re2::StringPiece rest(source);
-    for (std::array<re2::StringPiece, 3> parts;
-         login.Match(rest, 0, rest.size(), RE2::UNANCHORED, parts.data(), 3);) {
-        const std::string_view name(parts[2].data(), parts[2].size());
-        const auto before = static_cast<std::size_t>(name.data() - rest.data());
-        text += inWords({rest.data(), before}) +
-                (users_.contains(name) || name == "root" ? inWords(name) : "someone");
-        rest.remove_prefix(before + name.size());
-    }
-    return text + inWords({rest.data(), rest.size()});
+std::optional<std::string> Pseudonyms::ofUser(std::string_view name) const {
+    const auto* entry = find(name);
+    return entry != nullptr && entry->kind == NameKind::user ? std::optional(entry->pseudonym) : std::nullopt;
 }
 
-std::optional<std::string> Pseudonyms::ofHostlist(std::string_view token) const {
+std::string Pseudonyms::inText(std::string_view text) const {
+    return replaced(text, Context::text);
+}
+
+std::string Pseudonyms::inPath(std::string_view path) const {
+    return replaced(path, Context::path);
+}
+
+std::string Pseudonyms::inLineOf(const std::string& path, std::string_view line) const {
+    if (jobRecords_.contains(path)) {
+        return replaced(line, Context::jobRecord);
+    }
+    return replaced(line, listings_.contains(path) ? Context::listing : Context::text);
+}
+
+std::string Pseudonyms::replaced(std::string_view text, Context context) const {
+    const auto marked = withMarks(catalog::withoutSecrets(std::string(text)));
+    std::string hidden;
+    for (std::size_t start = 0; start < marked.size();) {
+        const auto end = std::min(marked.find('\n', start), marked.size());
+        hidden +=
+            inLine(std::string_view(marked).substr(start, end - start), context) + marked.substr(end, 1);
+        start = end + 1;
+    }
+    return withoutMarks(hidden);
+}
+
+std::string Pseudonyms::inLine(std::string_view line, Context context) const {
+    auto mentions = mentionsIn(line, *snapshot_);
+    const auto add = [&](const Mentions& more) { mentions.insert(mentions.end(), more.begin(), more.end()); };
+    if (context == Context::path) {
+        add(mentionsInPath(line));
+    } else if (context != Context::text) {
+        add(cellsWithNames(line));
+        add(context == Context::jobRecord ? mentionsInJobRecord(line) : Mentions());
+    }
+    std::ranges::sort(mentions, {},
+                      [](const Mention& each) { return std::pair(each.text.data(), each.kind); });
+
+    std::string hidden;
+    auto next = mentions.begin();
+    std::size_t afterEscape = 0;
+    for (std::size_t at = 0; at < line.size();) {
+        const auto rest = line.substr(at);
+        const auto sinceEscape = line.substr(afterEscape);
+        auto best = ofKnownName(sinceEscape, at - afterEscape, context);
+        const auto consider = [&](Replacement other) {
+            if (other.length > best.length) {
+                best = std::move(other);
+            }
+        };
+        if (isInWord(line, at) && !isInWord(sinceEscape, at - afterEscape - 1)) {
+            consider(ofHostlist(rest));
+            consider(ofCutName(rest, context));
+        }
+        for (; next != mentions.end() && next->text.data() <= rest.data(); ++next) {
+            consider(next->text.data() == rest.data() ? ofMention(*next) : Replacement());
+        }
+        if (best.length > 0) {
+            // Digits that follow a name must not seem to be its pseudonym's.
+            hidden += best.text + (isInWord(rest, best.length) ? "_" : "");
+            at += best.length;
+            continue;
+        }
+        const auto escape = lengthOfEscape(rest);
+        auto length = std::max<std::size_t>({escape, endOfRun(rest, 0), 1});
+        if (next != mentions.end()) {
+            length = std::min(length, static_cast<std::size_t>(next->text.data() - rest.data()));
+        }
+        hidden += rest.substr(0, length);
+        at += length;
+        afterEscape = escape > 0 ? at : afterEscape;
+    }
+    return hidden;
+}
+
+/// In a row of a listing, a user or a job that is called "test" is known by filling its cell.
+Mentions Pseudonyms::cellsWithNames(std::string_view line) const {
+    const std::string_view separators = contains(line, "|") ? "|" : " \t:,;\"";
+    Mentions found;
+    for (std::size_t start = 0; start < line.size();) {
+        const auto end = std::min(line.find_first_of(separators, start), line.size());
+        auto cell = trim(line.substr(start, end - start));
+        cell = cell.ends_with(')') && find(cell) == nullptr ? cell.substr(0, cell.find('(')) : cell;
+        if (const auto* entry = find(cell);
+            entry != nullptr && entry->kind <= NameKind::job && !allDigits(cell)) {
+            found.push_back({cell, entry->kind});
+        }
+        start = end + 1;
+    }
+    return found;
+}
+
+Pseudonyms::Replacement Pseudonyms::ofMention(const Mention& mention) const {
+    const auto* entry = find(mention.text);
+    if (entry != nullptr && entry->kind != NameKind::path) {
+        return mention.isSure || entry->kind == mention.kind
+                   ? Replacement{mention.text.size(), entry->pseudonym}
+                   : Replacement();
+    }
+    // The survey saw another spelling, as when a template masks part of it.
+    const auto& rules = nameRules();
+    const bool isName = mention.isSure && !rules.noNames.contains(lower(mention.text)) &&
+                        (mention.kind == NameKind::address || !rules.hasOnlyCommonWords(mention.text));
+    return isName ? Replacement{mention.text.size(), stemOf(mention.kind) + "?"} : Replacement();
+}
+
+/// The longest distinctive name that starts at `at`.
+Pseudonyms::Replacement Pseudonyms::ofKnownName(std::string_view line, std::size_t at,
+                                                Context context) const {
+    constexpr std::size_t shortestInsideWord = 4;
+    const auto rest = line.substr(at);
+    const auto lengths = lengths_.find(firstRunOf(rest));
+    if (lengths == lengths_.end()) {
+        return {};
+    }
+    for (const auto length : lengths->second) {
+        const auto name = rest.substr(0, length);
+        const auto* entry = name.size() == length ? find(name) : nullptr;
+        if (entry == nullptr || !entry->isDistinctive ||
+            (entry->kind == NameKind::path && context == Context::path)) {
+            continue;
+        }
+        // "tbrandt2" gives tbrandt away, but "gb0011" is not gb001.
+        const auto isEdge = [&](std::size_t inside, std::size_t outside) {
+            return !isInWord(line, inside) || !isInWord(line, outside) ||
+                   (entry->kind != NameKind::node && length >= shortestInsideWord &&
+                    !isNumeral(line[inside]) && isNumeral(line[outside]));
+        };
+        // A job may be named like one of Faultline's own terms, such as "reset_gpu".
+        const bool isTerm =
+            entry->kind == NameKind::job && length == line.size() && nameRules().hasOnlyCommonWords(name);
+        if (isEdge(at, at - 1) && isEdge(at + length - 1, at + length) && !isTerm) {
+            return {length, entry->kind == NameKind::path ? inLine(name, Context::path) : entry->pseudonym};
+        }
+    }
+    return {};
+}
+
+/// The start of a name, where the text was cut short.
+Pseudonyms::Replacement Pseudonyms::ofCutName(std::string_view rest, Context context) const {
+    constexpr std::size_t shortest = 3;
+    constexpr std::size_t longest = 200;
+    const auto length = rest.substr(0, longest).find(cutMark);
+    if (length == std::string_view::npos || length < shortest) {
+        return {};
+    }
+    const auto start = lower(rest.substr(0, length));
+    if (allDigits(start) || nameRules().commonWords.contains(start)) {
+        return {};
+    }
+    const Entry* first = nullptr;
+    for (auto each = entries_.lower_bound(start); each != entries_.end() && each->first.starts_with(start);
+         ++each) {
+        const auto& entry = each->second;
+        if (entry.kind == NameKind::path ? context == Context::path
+                                         : !entry.isDistinctive && entry.kind != NameKind::address) {
+            continue;
+        }
+        if (entry.kind == NameKind::path) {
+            return {length, inLine(rest.substr(0, length), Context::path)};
+        }
+        if (first != nullptr && first->pseudonym != entry.pseudonym) {
+            return {length, stemOf(first->kind)};
+        }
+        first = &entry;
+    }
+    return first == nullptr ? Replacement() : Replacement{length, first->pseudonym};
+}
+
+Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
+    const auto token = rest.substr(0, lengthOfHostlist(rest));
+    if (!contains(token, "[")) {
+        return {};
+    }
     // A long list may have been cut short.
     const bool cut = std::ranges::count(token, '[') > std::ranges::count(token, ']');
     std::vector<std::string> hosts;
@@ -97,57 +343,18 @@ std::optional<std::string> Pseudonyms::ofHostlist(std::string_view token) const 
         hosts =
             expandHostlist(cut ? std::string(token.substr(0, token.rfind(','))) + "]" : std::string(token));
     } catch (const Error&) {
-        return std::nullopt;
+        return {};
     }
     bool any = false;
     for (auto& host : hosts) {
-        const auto pseudonym = ofHost(host);
+        const auto* entry = find(host);
+        const bool isHost =
+            entry == nullptr || entry->kind == NameKind::node || entry->kind == NameKind::machine;
+        const auto pseudonym = isHost ? ofHost(host) : std::nullopt;
         any = any || pseudonym;
         host = pseudonym.value_or("unknown-host");
     }
-    return any ? std::optional(compressHostlist(std::move(hosts))) : std::nullopt;
-}
-
-/// A name may be any run of the parts of a token such as nccl_gb001_gb002.out. The longest wins.
-std::string Pseudonyms::inToken(std::string_view token) const {
-    constexpr std::size_t longestName = 255;
-    std::string text;
-    while (!token.empty()) {
-        std::optional<std::string> pseudonym;
-        auto end = std::min(token.size(), longestName);
-        for (; end > 0 && isWordy(token[0]); --end) {
-            const auto name = token.substr(0, end);
-            // A number, or one letter, is a name only where it is typed as one.
-            if ((end == token.size() || !isWordy(token[end])) && end > 1 && !allDigits(name)) {
-                const auto user = users_.find(name);
-                pseudonym = user != users_.end() ? user->second : ofHost(name);
-            }
-            if (pseudonym) {
-                break;
-            }
-        }
-        if (!pseudonym) {
-            end = std::max<std::size_t>(
-                static_cast<std::size_t>(std::ranges::find_if_not(token, isWordy) - token.begin()), 1);
-        }
-        text += pseudonym.value_or(std::string(token.substr(0, end)));
-        token.remove_prefix(end);
-    }
-    return text;
-}
-
-std::string Pseudonyms::inWords(std::string_view text) const {
-    std::string hidden;
-    while (!text.empty()) {
-        auto token = text.substr(0, isWordy(text[0]) ? lengthOfToken(text) : 1);
-        while (token.size() > 1 && isJoiner(token.back())) {
-            token.remove_suffix(1);
-        }
-        const auto list = contains(token, "[") ? ofHostlist(token) : std::nullopt;
-        hidden += list ? *list : inToken(token);
-        text.remove_prefix(token.size());
-    }
-    return hidden;
+    return any ? Replacement{token.size(), compressHostlist(std::move(hosts))} : Replacement();
 }
 
 } // namespace faultline::report

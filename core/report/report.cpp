@@ -89,7 +89,7 @@ std::string endingOf(const std::filesystem::path& path) {
 std::string contentOf(const std::string& ending, Inquiry& inquiry, const Question& question,
                       const Options& options, const Renderer& renderer) {
     const auto disguised = [&](const auto& content) {
-        return options.pseudonyms ? Disguise(inquiry, question)(content) : content;
+        return options.pseudonyms ? Disguise(inquiry, question, options.title)(content) : content;
     };
     if (ending == ".json") {
         return toJson(disguised(asData(inquiry, question, options)), JsonLayout::indented) + "\n";
@@ -142,7 +142,7 @@ Report compose(Inquiry& inquiry, const Question& question, const Options& option
     }
     report.about.push_back({"Made", fmt::format("{} by Faultline {}", displayTime(now()), version())});
     if (options.pseudonyms) {
-        report.about.push_back({"Names", "Hosts and users have pseudonyms"});
+        report.about.push_back({"Names", "Hosts, users, jobs, addresses and paths have pseudonyms"});
     }
 
     const auto wanted = partsWanted(options);
@@ -162,7 +162,7 @@ Report compose(Inquiry& inquiry, const Question& question, const Options& option
         std::ranges::move(chapter.sections, std::back_inserter(report.sections));
         std::ranges::move(chapter.tables, std::back_inserter(report.tables));
     }
-    return options.pseudonyms ? Disguise(inquiry, question)(std::move(report)) : report;
+    return options.pseudonyms ? Disguise(inquiry, question, options.title)(std::move(report)) : report;
 }
 
 void checkRequest(const std::filesystem::path& path, const Options& options) {

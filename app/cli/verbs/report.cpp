@@ -21,7 +21,8 @@ int runReport(Call& call) {
     std::ranges::transform(report::parts(), std::back_inserter(keys),
                            [](const auto& part) { return std::string(part.first); });
     call.option("--sections", sections, "LIST", "Only these, with commas between them: " + join(keys, ", "));
-    call.flag("--pseudonyms", wanted.pseudonyms, "Replace the names of hosts and users throughout");
+    call.flag("--pseudonyms", wanted.pseudonyms,
+              "Replace hosts, users, job names, addresses and paths throughout");
     call.option("--key", keyPath, "FILE", "The same, and write each pseudonym's real name to this CSV file");
     Output output(call);
     Gate gate(call);
@@ -42,10 +43,12 @@ int runReport(Call& call) {
     auto [inquiry, question, title] = inputs.open();
     inputs.refuseToOverwrite(path);
     options.apply(*inquiry, question);
-    wanted.title = wanted.title.empty() ? title : wanted.title;
+    if (wanted.title.empty()) {
+        wanted.title = wanted.pseudonyms ? std::string(report::pseudonymousTitle) : title;
+    }
     if (!keyPath.empty()) {
         inputs.refuseToOverwrite(keyPath);
-        writeFile(keyPath, report::toCsv(report::Disguise(*inquiry, question).key()));
+        writeFile(keyPath, report::toCsv(report::Disguise(*inquiry, question, wanted.title).key()));
     }
     report::write(path, *inquiry, question, wanted, call.desktop().renderer());
     tell("wrote " + path);

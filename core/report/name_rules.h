@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace re2 {
+class RE2;
+}
+
+namespace faultline::report {
+
+/// A name of several kinds takes the pseudonym of the first.
+enum class NameKind : std::uint8_t {
+    node,
+    user,
+    account,
+    job,
+    /// A host that is no node of the case.
+    machine,
+    domain,
+    address,
+    /// A word of a path or of a job's record.
+    word,
+    /// It has no pseudonym of its own: its words have.
+    path
+};
+
+/// A place in a line where a name stands.
+struct NamePlace {
+    std::shared_ptr<const re2::RE2> regex;
+    /// May be null.
+    std::shared_ptr<const re2::RE2> unless;
+    /// For each group.
+    std::vector<NameKind> kinds;
+    /// Whatever stands there is a name, even a common word.
+    bool isSure = false;
+    std::string example;
+    std::string finds;
+};
+
+/// resources/pseudonyms.toml, which explains each member, and the user's own additions.
+struct NameRules {
+    using Words = std::set<std::string, std::less<>>;
+
+    Words noNames;
+    Words jobFormats;
+    Words systemFolders;
+    Words libraryFolders;
+    Words topDomains;
+    Words otherTopDomains;
+    Words secondDomains;
+    Words publicDomains;
+    Words publicHosts;
+    Words versionWords;
+    Words toolWords;
+    /// resources/common-words.txt, and the tool words.
+    Words commonWords;
+    std::map<std::string, NameKind, std::less<>> columns;
+    std::vector<NamePlace> places;
+
+    /// Whether the text has only numbers and tool words, as "nccl_rack4.out" has.
+    bool hasOnlyToolWords(std::string_view text) const;
+    bool hasOnlyCommonWords(std::string_view text) const;
+    /// Whether it can be taken for the name wherever it stands. "tbrandt" can; "test" cannot.
+    bool isDistinctive(std::string_view name, NameKind kind) const;
+};
+
+/// Throws if the user's own file is faulty.
+const NameRules& nameRules();
+
+} // namespace faultline::report
