@@ -88,6 +88,9 @@ Value Disguise::operator()(const Value& value) const {
 
 Value Disguise::inField(std::string_view key, const Value& value) const {
     if (const auto* text = value.as<std::string>()) {
+        if (key == "format") {
+            return value;
+        }
         if (key == "source" || key == "path") {
             return names_->inPath(*text);
         }

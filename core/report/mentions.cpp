@@ -76,6 +76,12 @@ std::string_view hostAtStartOf(std::string_view name, const Snapshot& snapshot) 
     return {};
 }
 
+/// As "tensor.at(i)" and "filesystem.no_server" are.
+bool isCode(std::string_view name, std::string_view after) {
+    return after.size() > 1 && (after[0] == '(' || after[0] == '_') && !isNumeral(after[1]) &&
+           !nameRules().topDomains.contains(name.substr(name.rfind('.') + 1));
+}
+
 void addDomains(std::string_view line, const Snapshot& snapshot, Mentions& found) {
     constexpr std::size_t longestName = 253;
     const auto isInLabel = [&](std::size_t at) {
@@ -90,11 +96,9 @@ void addDomains(std::string_view line, const Snapshot& snapshot, Mentions& found
         for (; isInLabel(at) || (at < line.size() && line[at] == '.' && isInLabel(at + 1)); ++at) {
             hasDomain = hasDomain || (line[at] == '.' && isLetter(line[at + 1]));
         }
-        const bool isCode =
-            line.substr(at).starts_with('(') && !line.substr(at + 1, 1).empty() && !isNumeral(line[at + 1]);
-        if (hasDomain && !isCode && at - start <= longestName) {
-            append(found,
-                   mentionsInHost(hostAtStartOf(line.substr(start, at - start), snapshot), true, snapshot));
+        const auto name = line.substr(start, at - start);
+        if (hasDomain && name.size() <= longestName && !isCode(name, line.substr(at))) {
+            append(found, mentionsInHost(hostAtStartOf(name, snapshot), true, snapshot));
         }
     }
 }
@@ -207,7 +211,9 @@ Mentions mentionsIn(std::string_view line, const Snapshot& snapshot) {
 Mentions mentionsInPath(std::string_view path) {
     Mentions found;
     for (const auto word : wordsIn(path)) {
-        if (!nameRules().hasOnlyToolWords(word)) {
+        const bool isLibrary =
+            word.starts_with("lib") && path.substr(offsetIn(path, word) + word.size()).starts_with(".so");
+        if (!isLibrary && !nameRules().hasOnlyToolWords(word)) {
             found.push_back({word});
         }
     }

@@ -33,7 +33,7 @@ class PseudonymousReportTest : public QObject {
         // A line of its own would break a document, but any of its texts can hold one.
         const auto start = trim(text).substr(0, 2);
         if (start.starts_with('{') || start == "[\n" || start == "[{") {
-            RE2::Replace(&text, R"re(("(?:MESSAGE|Message|msg)" ?: ?"[^"]*))re",
+            RE2::Replace(&text, "(\"(?:MESSAGE|Message|msg)\" ?: ?\"[^\"]*)",
                          "\\1" + std::string(plantedLine));
         } else if (!start.starts_with('<')) {
             text.append("#").append(plantedLine).append("\n");
