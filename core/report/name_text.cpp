@@ -38,8 +38,8 @@ bool isInWord(std::string_view text, std::size_t at) {
     while (at > 0 && (byte(at) & 0xC0U) == 0x80) {
         --at;
     }
-    // These start UTF-8's punctuation and symbols.
-    return byte(at) != 0xC2 && byte(at) != 0xE2;
+    // C2 and E2 start UTF-8's punctuation and symbols.
+    return byte(at) > 0xC2 && byte(at) != 0xE2;
 }
 
 std::size_t endOfWord(std::string_view text, std::size_t at) {

@@ -323,6 +323,9 @@ Pseudonyms::Replacement Pseudonyms::ofCutName(std::string_view rest, Context con
         if (entry.kind == NameKind::path) {
             return {length, inLine(rest.substr(0, length), Context::path)};
         }
+        if (entry.pseudonym.ends_with(maskedNumber) && !contains(start, {&maskedNumber, 1})) {
+            continue;
+        }
         if (first != nullptr && first->pseudonym != entry.pseudonym) {
             return {length, stemOf(first->kind)};
         }
