@@ -97,7 +97,8 @@ void addDomains(std::string_view line, const Snapshot& snapshot, Mentions& found
             hasDomain = hasDomain || (line[at] == '.' && isLetter(line[at + 1]));
         }
         const auto name = line.substr(start, at - start);
-        if (hasDomain && name.size() <= longestName && !isCode(name, line.substr(at))) {
+        const bool isCut = line.substr(at).starts_with(cutMark);
+        if (hasDomain && !isCut && name.size() <= longestName && !isCode(name, line.substr(at))) {
             append(found, mentionsInHost(hostAtStartOf(name, snapshot), true, snapshot));
         }
     }

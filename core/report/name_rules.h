@@ -23,6 +23,8 @@ enum class NameKind : std::uint8_t {
     machine,
     domain,
     address,
+    /// Where the engineer keeps the inputs.
+    folder,
     /// A word of a path or of a job's record.
     word,
     /// It has no pseudonym of its own: its words have.

@@ -150,6 +150,27 @@ NameSurvey surveyLines(const Snapshot& snapshot) {
     return survey;
 }
 
+/// The folders above those that were imported. Their words may all be plain, as in /mnt/data/logs.
+void addOuterFolders(NameSurvey& survey, std::span<const Source> sources) {
+    const auto parentOf = [](std::string_view path) { return path.substr(0, path.rfind('/')); };
+    std::map<std::string_view, std::string_view> sharedByTop;
+    for (const auto& source : sources) {
+        if (const std::string_view path = source.path; path.starts_with('/')) {
+            auto& shared =
+                sharedByTop.try_emplace(path.substr(0, path.find('/', 1)), parentOf(path)).first->second;
+            while (!path.starts_with(shared) || !path.substr(shared.size()).starts_with('/')) {
+                shared = parentOf(shared);
+            }
+        }
+    }
+    for (const auto& [top, shared] : sharedByTop) {
+        const auto folder = parentOf(shared);
+        if (std::ranges::count(folder, '/') > 1 && !nameRules().systemFolders.contains(folder)) {
+            keepName(survey, lower(folder), {std::string(folder), NameKind::folder, true});
+        }
+    }
+}
+
 NameSurvey surveyCase(const Snapshot& snapshot) {
     auto survey = surveyLines(snapshot);
     for (const auto& job : snapshot.records().jobs) {
@@ -159,6 +180,7 @@ NameSurvey surveyCase(const Snapshot& snapshot) {
     for (const auto& host : snapshot.records().hosts) {
         survey.addText(host, snapshot);
     }
+    addOuterFolders(survey, snapshot.sources());
     for (const auto& source : snapshot.sources()) {
         survey.addPath(source.path, snapshot);
         for (const auto& warning : source.warnings) {

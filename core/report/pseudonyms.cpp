@@ -16,7 +16,7 @@ namespace {
 
 std::string stemOf(NameKind kind) {
     static constexpr std::array stems = {"host",   "person",  "account", "jobname", "machine",
-                                         "domain", "address", "name",    "path"};
+                                         "domain", "address", "folder",  "name",    "path"};
     return stems.at(static_cast<std::size_t>(kind));
 }
 

@@ -148,6 +148,16 @@ private slots:
         COMPARE_TEXT(disguise(std::string_view("Its keys in JSON")), "Its keys in JSON");
     }
 
+    void theFolderAboveTheInputsIsReplacedWhole() {
+        const Scratch scratch;
+        Inquiry inquiry;
+        Progress progress;
+        const auto file = scratch.put("data/logs/messages", syslogOf({"a: b"}));
+        inquiry.import(std::array{file}, {}, progress);
+        COMPARE_TEXT(report::Disguise(inquiry, inquiry.ask({}, {}))(std::string_view(file.string())),
+                     "folder1/logs/messages");
+    }
+
     void theKeyHasOnePseudonymForEachNameWhateverTheOrderOfImports() {
         const Files::value_type log{"messages", syslogOf({"CRON[7]: (zoe) CMD (ping 10.0.0.9)"})};
         const Files::value_type jobs{"sacct.txt", jobsOf("zoe", "wing flutter", "fluids")};
@@ -157,7 +167,7 @@ private slots:
             std::string key;
             const auto rows = disguiseOf(files).key().records();
             for (const auto& row : rows.items()) {
-                key += row["pseudonym"].text().starts_with("name")
+                key += row["pseudonym"].text().starts_with("name") || row["name"].text().starts_with('/')
                            ? ""
                            : row["pseudonym"].text() + "=" + row["name"].text() + ";";
             }
