@@ -335,7 +335,9 @@ Pseudonyms::Replacement Pseudonyms::ofCutName(std::string_view rest, Context con
 }
 
 Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
-    const auto token = rest.substr(0, lengthOfHostlist(rest));
+    constexpr std::size_t longestName = 255;
+    const auto token =
+        rest.substr(0, contains(rest.substr(0, longestName), "[") ? lengthOfHostlist(rest) : 0);
     if (!contains(token, "[")) {
         return {};
     }
