@@ -238,7 +238,8 @@ void NameSurvey::addPath(std::string_view path, const Snapshot& snapshot) {
     const auto addPart = [&](std::string_view part) {
         // One common word alone could be any sentence's.
         if (const auto all = wordsIn(part); all.size() > 1 && !nameRules().hasOnlyToolWords(part)) {
-            part = {all.front().data(), all.back().data() + all.back().size()};
+            const auto start = part.find(all.front());
+            part = part.substr(start, part.rfind(all.back()) + all.back().size() - start);
             keepName(*this, lower(part), {std::string(part), NameKind::path, true});
         }
     };

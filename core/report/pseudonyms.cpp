@@ -113,9 +113,9 @@ void Pseudonyms::addNames(const NameSurvey& survey) {
     jobRecords_.insert(survey.jobRecords.begin(), survey.jobRecords.end());
 }
 
-void Pseudonyms::addEntry(const std::string& lowerCase, Entry entry) {
+void Pseudonyms::addEntry(const std::string& lowerCase, const Entry& entry) {
     const bool isDistinctive = entry.isDistinctive && !lowerCase.empty();
-    auto& kept = entries_.try_emplace(lowerCase, std::move(entry)).first->second;
+    auto& kept = entries_.try_emplace(lowerCase, entry).first->second;
     if (isDistinctive) {
         kept.isDistinctive = true;
         lengths_[firstRunOf(lowerCase)].insert(lowerCase.size());
@@ -226,7 +226,7 @@ std::string Pseudonyms::inLine(std::string_view line, Context context) const {
             continue;
         }
         const auto escape = lengthOfEscape(rest);
-        auto length = std::max<std::size_t>({escape, endOfRun(rest, 0), 1});
+        auto length = std::max({escape, endOfRun(rest, 0), std::size_t{1}});
         if (next != mentions.end()) {
             length = std::min(length, static_cast<std::size_t>(next->text.data() - rest.data()));
         }

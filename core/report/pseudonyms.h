@@ -43,7 +43,7 @@ private:
 
     void addNodes(std::span<const std::string> nodes, std::span<const Alias> aliases);
     void addNames(const NameSurvey& survey);
-    void addEntry(const std::string& lowerCase, Entry entry);
+    void addEntry(const std::string& lowerCase, const Entry& entry);
     void addMaskedSpellings();
     const Entry* find(std::string_view name) const;
 
