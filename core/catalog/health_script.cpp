@@ -87,7 +87,10 @@ void writeHealthScript(const std::filesystem::path& path, const CheckList& list,
     using enum std::filesystem::perms;
     writeFile(path, healthScript(list, scheduler));
     std::error_code ignored;
-    std::filesystem::permissions(path, owner_exec | group_exec | others_exec,
+    const auto mode = std::filesystem::status(path, ignored).permissions();
+    const auto ifHas = [&](auto read, auto run) { return (mode & read) == none ? none : run; };
+    std::filesystem::permissions(path,
+                                 owner_exec | ifHas(group_read, group_exec) | ifHas(others_read, others_exec),
                                  std::filesystem::perm_options::add, ignored);
 }
 
