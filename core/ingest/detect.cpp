@@ -1,6 +1,7 @@
 #include "core/ingest/detect.h"
 
 #include "core/ingest/formats/registry.h"
+#include "core/ingest/own_output.h"
 #include "core/ingest/tables/vocabulary.h"
 #include "core/model/text.h"
 
@@ -59,6 +60,11 @@ bool mixesNodes(const Sample& marked, const Detected& bare) {
 
 Detected detectFormat(std::string_view head, const ReadOptions& options, bool binary) {
     Detected marked{{head, options}};
+    // First, since a report quotes the lines of any other format.
+    if (ownOutputFormat.detect(marked.sample)) {
+        marked.format = &ownOutputFormat;
+        return marked;
+    }
     marked.format = chooseFormat(marked.sample, binary);
     const auto relay = relayOf(marked.sample.lines());
     if (relay == Relay::none || readsRelays(marked.format)) {

@@ -3,6 +3,7 @@
 #include "core/ingest/bytes/archive_stream.h"
 #include "core/ingest/bytes/decompress.h"
 #include "core/ingest/limits.h"
+#include "core/ingest/own_output.h"
 #include "core/ingest/workbook/workbook.h"
 #include "core/model/number.h"
 #include "core/model/text.h"
@@ -187,6 +188,7 @@ private:
             workbook.addPart(member->path, archive);
         }
         auto sheets = workbook.sheets();
+        markSheetsOfOwnReport(sheets);
         if (sheets.empty()) {
             visitor_->reject(origin, SourceStatus::skipped,
                              "it is an Office document, but no .xlsx workbook");
