@@ -1,5 +1,6 @@
 #include "app/cli/command_line.h"
 
+#include "app/cli/memory_cap.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/model/error.h"
@@ -92,12 +93,13 @@ int run(std::vector<std::string> arguments, Desktop& desktop) {
     // A write past the limit on a file's size then fails as on a full disk, and does not end the program.
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
+    prepareForMemoryCap();
     try {
         return dispatch(std::move(arguments), desktop);
     } catch (const HelpShown&) {
         return exitDone;
     } catch (const std::bad_alloc&) {
-        tell("there is not enough memory for this input");
+        tell(outOfMemory);
         return exitError;
     } catch (const std::exception& error) {
         tell(error.what());

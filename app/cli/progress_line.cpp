@@ -18,7 +18,7 @@ ProgressLine::ProgressLine(const Progress& progress, std::string label) {
     if (isatty(fileno(stderr)) == 0) {
         return;
     }
-    ticker_ = std::jthread([&progress, label = std::move(label)](const std::stop_token& stop) {
+    const auto tick = [&progress, label = std::move(label)](const std::stop_token& stop) {
         std::mutex mutex;
         std::unique_lock lock(mutex);
         std::condition_variable_any never;
@@ -31,7 +31,12 @@ ProgressLine::ProgressLine(const Progress& progress, std::string label) {
             std::fputs(("\r" + shown).c_str(), stderr);
         }
         std::fputs((shown.empty() ? "" : "\r" + std::string(shown.size(), ' ') + "\r").c_str(), stderr);
-    });
+    };
+    try {
+        ticker_ = std::jthread(tick);
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch)
+        // Where no thread can be started, the work goes on without the line.
+    }
 }
 
 } // namespace faultline::cli

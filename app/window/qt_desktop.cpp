@@ -1,5 +1,6 @@
 #include "app/window/qt_desktop.h"
 
+#include "app/cli/memory_cap.h"
 #include "app/window/main_window.h"
 #include "app/window/preferences.h"
 #include "views/plots/export.h"
@@ -9,8 +10,44 @@
 #include <QApplication>
 #include <QDir>
 #include <QFontDatabase>
+#include <QThreadPool>
 
 namespace faultline::window {
+namespace {
+
+/// Qt paints and converts images on a pool of threads. If one cannot be started, Qt only warns, and then
+/// waits for it for ever. After a fatal message it aborts.
+void exitWhereQtWouldHang() {
+    static const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            if (message.startsWith(u"QThread::start")) {
+                cli::exitNow(
+                    "the plots need a thread, and none can be started. Raise `ulimit -v` or `ulimit -u`, "
+                    "or write the report as .md or .xlsx");
+            }
+            if (type == QtFatalMsg) {
+                cli::exitNow("the plots cannot be drawn: " + message.toStdString());
+            }
+            if (usual != nullptr) {
+                usual(type, context, message);
+            }
+        });
+    // One small thread is the likeliest to start. Later versions of Qt can do with none.
+    auto* pool = QThreadPool::globalInstance();
+    pool->setMaxThreadCount(1);
+    pool->setStackSize(1U << 20U);
+    pool->setExpiryTimeout(-1);
+    qputenv("QT_NO_GUI_THREADPOOL", "1");
+}
+
+/// Short of memory, Qt and its font libraries crash, or leave a plot blank. This throws std::bad_alloc first.
+void requireRoomToPaint() {
+    constexpr std::size_t bytes = std::size_t{24} << 20U;
+    void* volatile room = ::operator new(bytes);
+    ::operator delete(room);
+}
+
+} // namespace
 
 QtDesktop::QtDesktop() = default;
 QtDesktop::~QtDesktop() = default;
@@ -53,9 +90,11 @@ int QtDesktop::openWindow(const cli::WindowRequest& request) {
 }
 
 void QtDesktop::startOffscreen() {
+    requireRoomToPaint();
     if (application_) {
         return;
     }
+    exitWhereQtWouldHang();
     qputenv("QT_QPA_PLATFORM", "offscreen");
     // Without one, as under cron or on a login node, Qt prints a warning.
     if (qEnvironmentVariableIsEmpty("XDG_RUNTIME_DIR")) {
@@ -63,6 +102,7 @@ void QtDesktop::startOffscreen() {
     }
     startQt();
     views::applyFont();
+    requireRoomToPaint();
 }
 
 report::Renderer QtDesktop::renderer() {

@@ -39,14 +39,21 @@ void OrderedPool::submit(std::size_t bytes, std::function<Result()> work) {
     std::packaged_task<Result()> task(std::move(work));
     pending_.push_back({std::max(bytes, leastBytes), task.get_future()});
     pendingBytes_ += pending_.back().bytes;
-    {
+    try {
+        if (workers_.size() < coreCount()) {
+            workers_.emplace_back([this] { serve(); });
+        }
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch)
+        // Under a cap on memory or on processes, the threads that did start do all the work, or else this
+        // one.
+    }
+    if (workers_.empty()) {
+        task();
+    } else {
         const std::scoped_lock lock(mutex_);
         waiting_.push_back(std::move(task));
     }
     wake_.notify_one();
-    if (workers_.size() < coreCount()) {
-        workers_.emplace_back([this] { serve(); });
-    }
     collect(mostBytesUnderWay);
 }
 

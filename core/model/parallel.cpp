@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -31,8 +32,12 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
     };
     {
         std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < std::min(count, coreCount())) {
-            helpers.emplace_back(work);
+        try {
+            while (helpers.size() + 1 < std::min(count, coreCount())) {
+                helpers.emplace_back(work);
+            }
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch)
+            // Under a cap on memory or on processes, the threads that did start do all the work.
         }
         work();
     }

@@ -13,10 +13,12 @@ std::string paintPng(const Figure& figure, QSize size) {
     plot.setFigure(figure);
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    plot.toPixmap(size.width(), size.height(), 2)
-        .toImage()
-        .convertToFormat(QImage::Format_RGB888)
-        .save(&buffer, "PNG");
+    const auto image =
+        plot.toPixmap(size.width(), size.height(), 2).toImage().convertToFormat(QImage::Format_RGB888);
+    // Qt gives an empty image when it has no memory for one.
+    if (!image.save(&buffer, "PNG")) {
+        fail("there is not enough memory to draw the plot");
+    }
     return buffer.data().toStdString();
 }
 
