@@ -2,8 +2,10 @@
 
 #include "app/cli/interrupt.h"
 #include "app/cli/output.h"
+#include "app/cli/overwrite_guard.h"
 #include "app/cli/progress_line.h"
 #include "core/inquiry/bisections.h"
+#include "core/inquiry/own_output.h"
 #include "core/inquiry/sources.h"
 #include "core/model/error.h"
 #include "core/model/hostlist.h"
@@ -56,7 +58,7 @@ void tellWarnings(const std::vector<Source>& sources) {
     for (const auto& source : troubledFirst(sources)) {
         const auto notes = notesOn(source);
         for (std::size_t at = 0; at < notes.size() && told < mostWarningsTold; ++at) {
-            if (all <= mostWarningsTold || ++alike[notes[at]] <= mostAlike) {
+            if ((all <= mostWarningsTold && !isOwnOutput(source)) || ++alike[notes[at]] <= mostAlike) {
                 tell(source.warnings[at]);
                 ++told;
             }
@@ -108,10 +110,15 @@ NewCaseGuard::~NewCaseGuard() {
 }
 
 void Inputs::refuseToOverwrite(const std::filesystem::path& output) const {
-    for (const auto& name : names_) {
-        if (std::error_code ignored; std::filesystem::equivalent(name, output, ignored)) {
-            fail("{}: it is also an input, so it is not written over", output.string());
-        }
+    auto files = settings_.files();
+    files.push_back(reading_.patternFile());
+    files.insert(files.end(), names_.begin(), names_.end());
+    cli::refuseToOverwrite(output, files);
+    // Even Faultline's own output is an input once the user names it and says how to read it.
+    const auto options = reading_.get();
+    if ((!options.format.empty() || !options.map.empty()) &&
+        std::ranges::any_of(names_, [&](const auto& name) { return isSameFile(name, output); })) {
+        fail("{}: it is also an input, so it is not written over. Choose another name", output.string());
     }
 }
 

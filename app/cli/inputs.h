@@ -42,7 +42,8 @@ public:
     /// Unless `mayBeEmpty`, it throws when nothing in them could be used.
     Opened open(bool mayBeEmpty = false) const;
 
-    /// Throws if `output` is one of the inputs.
+    /// Throws if `output` is among the inputs, the files that their options name, or the named case's
+    /// sources.
     void refuseToOverwrite(const std::filesystem::path& output) const;
 
     /// For a verb whose last argument is no input. Empty if there is none.

@@ -11,6 +11,7 @@ class ReadingOptions {
 public:
     explicit ReadingOptions(Call& call);
     ReadOptions get() const;
+    const std::string& patternFile() const { return patternFile_; }
 
 private:
     ReadOptions options_;
@@ -28,6 +29,8 @@ public:
     /// The profile goes over `settings`, then `--sku`, then each `--set`.
     void apply(Settings& settings) const;
     std::vector<catalog::Baseline> baselines() const { return catalog::availableBaselines(baselineFile_); }
+    /// The files that the options name. One that is not given is empty.
+    std::vector<std::string> files() const { return {baselineFile_, signatureFile_, faultFile_, profile_}; }
 
 private:
     std::string sku_;

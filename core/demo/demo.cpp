@@ -10,8 +10,42 @@
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/source.h"
+#include "core/model/text.h"
+
+#include <fstream>
+#include <map>
 
 namespace faultline::demo {
+namespace {
+
+bool holdsRealData(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) {
+        return false;
+    }
+    std::string start(512, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return !contains(start, simulationMark);
+}
+
+/// A real bundle has a sacct.txt and a topology.csv too. If one is in the way, nothing is written.
+void writeAll(const std::map<std::filesystem::path, std::string>& files) {
+    for (const auto& [path, text] : files) {
+        if (holdsRealData(path)) {
+            fail("{}: it is not simulated, so it is not written over. Choose another folder", path.string());
+        }
+    }
+    for (const auto& [path, text] : files) {
+        std::error_code error;
+        std::filesystem::create_directories(path.parent_path(), error);
+        if (error) {
+            fail("{}: the folder cannot be made: {}", path.parent_path().string(), error.message());
+        }
+        writeFile(path, text);
+    }
+}
+
+} // namespace
 
 std::vector<std::string> bisectedNodes() {
     std::vector<std::string> hosts;
@@ -22,16 +56,9 @@ std::vector<std::string> bisectedNodes() {
 }
 
 void write(const std::filesystem::path& folder, std::uint64_t seed) {
-    const auto putAsItIs = [&](const std::filesystem::path& path, const std::string& text) {
-        std::error_code error;
-        std::filesystem::create_directories(path.parent_path(), error);
-        if (error) {
-            fail("{}: the folder cannot be made: {}", path.parent_path().string(), error.message());
-        }
-        writeFile(path, text);
-    };
+    std::map<std::filesystem::path, std::string> files;
     const auto put = [&](const std::filesystem::path& path, const std::string& text) {
-        putAsItIs(path, fmt::format("# {}: no real cluster wrote this file.\n{}", simulationMark, text));
+        files[path] = fmt::format("# {}: no real cluster wrote this file.\n{}", simulationMark, text);
     };
     stats::Random random(seed);
     put(folder / "topology.csv", topologyTable());
@@ -66,12 +93,13 @@ void write(const std::filesystem::path& folder, std::uint64_t seed) {
     put(folder / "logs" / "faultline-health.log", healthLog());
     put(folder / secondRound / "nvidia-smi.txt", gpuListings());
     put(folder / secondRound / "nvidia-bug-report.log", bugReport());
-    const auto [older, newer] = syslogFiles(outages, random);
-    putAsItIs(folder / "logs" / "messages.1", older);
-    putAsItIs(folder / "logs" / "messages", newer);
-    for (const auto& [name, text] : telemetryFiles(outages, readFile(folder / "sacct.txt"), seed)) {
+    auto [older, newer] = syslogFiles(outages, random);
+    files[folder / "logs" / "messages.1"] = std::move(older);
+    files[folder / "logs" / "messages"] = std::move(newer);
+    for (const auto& [name, text] : telemetryFiles(outages, files[folder / "sacct.txt"], seed)) {
         put(folder / "telemetry" / name, text);
     }
+    writeAll(files);
 }
 
 } // namespace faultline::demo

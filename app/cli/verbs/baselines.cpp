@@ -2,8 +2,22 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/model/error.h"
+#include "core/model/files.h"
 
 namespace faultline::cli {
+namespace {
+
+bool holdsBaselines(const std::filesystem::path& path) {
+    try {
+        std::error_code ignored;
+        return std::filesystem::is_regular_file(path, ignored) &&
+               !catalog::parseBaselines(readFile(path), path.string()).empty();
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace
 
 int runBaselines(Call& call) {
     std::string name;
@@ -20,9 +34,13 @@ int runBaselines(Call& call) {
         output.print("baselines", catalog::describe(inputs.settings().baselines()));
         return exitDone;
     }
+    const auto path = file.empty() ? catalog::userBaselineFile() : std::filesystem::path(file);
+    // A file of baselines is added to, wherever it lies.
+    if (!file.empty() && !holdsBaselines(path)) {
+        inputs.refuseToOverwrite(path);
+    }
     const auto opened = inputs.open();
     const auto baseline = outliers::baselineFrom(opened.inquiry->fleets(opened.question), name);
-    const auto path = file.empty() ? catalog::userBaselineFile() : std::filesystem::path(file);
     catalog::saveBaseline(path, baseline);
     tell(fmt::format("added {} to {}", name, path.string()));
     output.print("baselines", catalog::describe({baseline}));

@@ -1,6 +1,7 @@
 #include "core/demo/demo.h"
 
 #include "app/cli/output.h"
+#include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
 #include "core/inquiry/demo_case.h"
 #include "core/model/error.h"
@@ -34,6 +35,7 @@ int runDemo(Call& call) {
         reportPath = "faultline-demo.html";
     }
     if (!reportPath.empty()) {
+        refuseToOverwrite(reportPath, std::array{folder});
         Inquiry inquiry;
         Progress progress;
         importDemo(inquiry, progress);

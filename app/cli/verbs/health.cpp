@@ -1,5 +1,6 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
+#include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
 #include "core/analysis/health/describe.h"
 #include "core/catalog/health_script.h"
@@ -31,6 +32,10 @@ public:
         return file_.empty() ? list : catalog::withChecks(std::move(list), readFile(file_), file_);
     }
 
+    void refuseToOverwrite(const std::filesystem::path& output) const {
+        cli::refuseToOverwrite(output, std::array{case_, file_});
+    }
+
 private:
     std::string case_;
     std::string file_;
@@ -47,6 +52,7 @@ int runScript(Call& call) {
     if (path.empty()) {
         print(catalog::healthScript(checks.get(), scheduler));
     } else {
+        checks.refuseToOverwrite(path);
         catalog::writeHealthScript(path, checks.get(), scheduler);
     }
     return exitDone;

@@ -1,6 +1,7 @@
 #include "app/cli/inputs.h"
 #include "app/cli/outlier_options.h"
 #include "app/cli/output.h"
+#include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
@@ -9,6 +10,17 @@
 #include "core/report/disguise.h"
 
 namespace faultline::cli {
+namespace {
+
+void refuseKeyAsReport(const std::string& key, const std::string& report) {
+    if (isSameFile(key, report)) {
+        fail(
+            "{}: --key and -o name the same file. The key holds the real names, so give it a file of its own",
+            key);
+    }
+}
+
+} // namespace
 
 int runReport(Call& call) {
     std::string path;
@@ -38,14 +50,19 @@ int runReport(Call& call) {
         }
     }
     report::checkRequest(path, wanted);
+    inputs.refuseToOverwrite(path);
+    if (!keyPath.empty()) {
+        inputs.refuseToOverwrite(keyPath);
+        refuseKeyAsReport(keyPath, path);
+    }
 
     auto [inquiry, question, title] = inputs.open();
-    inputs.refuseToOverwrite(path);
     options.apply(*inquiry, question);
     wanted.title = wanted.title.empty() ? title : wanted.title;
     if (!keyPath.empty()) {
-        inputs.refuseToOverwrite(keyPath);
-        writeFile(keyPath, report::toCsv(report::Disguise(*inquiry, question).key()));
+        writePrivateFile(keyPath, report::toCsv(report::Disguise(*inquiry, question).key()));
+        // Only now can two new names be told to be one, on a file system that ignores letter case.
+        refuseKeyAsReport(keyPath, path);
     }
     report::write(path, *inquiry, question, wanted, call.desktop().renderer());
     tell("wrote " + path);
