@@ -79,8 +79,16 @@ bool areKnown(const std::string& keys) {
     return std::ranges::any_of(knownKeys, [&](std::string_view known) { return whole.starts_with(known); });
 }
 
-/// By the document's own keys or by those of its first record. The text may stop anywhere.
-bool isOwnJson(std::string_view text) {
+/// Where the string that starts at `at` has its closing quote, or the text's end or beyond.
+std::size_t endOfString(std::string_view text, std::size_t at) {
+    while (at < text.size() && text[at] != '"') {
+        at += text[at] == '\\' ? 2U : 1U;
+    }
+    return at;
+}
+
+/// A JSON object's own keys, and those of its first record, with commas between. The text may stop anywhere.
+std::pair<std::string, std::string> keysOfJson(std::string_view text) {
     std::string outer;
     std::string record;
     int depth = 0;
@@ -92,16 +100,19 @@ bool isOwnJson(std::string_view text) {
             recordEnded = recordEnded || (depth == 3 && !record.empty());
             --depth;
         } else if (text[at] == '"') {
-            const auto start = ++at;
-            while (at < text.size() && text[at] != '"') {
-                at += text[at] == '\\' ? 2U : 1U;
-            }
+            const auto start = at + 1;
+            at = endOfString(text, start);
             if (at + 1 < text.size() && text[at + 1] == ':' && (depth == 1 || (depth == 3 && !recordEnded))) {
                 auto& keys = depth == 1 ? outer : record;
                 keys.append(keys.empty() ? "" : ",").append(text.substr(start, at - start));
             }
         }
     }
+    return {outer, record};
+}
+
+bool isOwnJson(std::string_view text) {
+    const auto [outer, record] = keysOfJson(text);
     // Other programs use the keys of `sql` too, but lay them out otherwise.
     const bool isQuery = outer.starts_with("columns,rows") && text.starts_with("{\n  \"columns\": [\"");
     return areKnown(outer) || areKnown(record) || isQuery ||
