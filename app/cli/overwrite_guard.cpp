@@ -2,6 +2,7 @@
 
 #include "core/inquiry/inquiry.h"
 #include "core/inquiry/own_output.h"
+#include "core/inquiry/sources.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 
@@ -46,10 +47,10 @@ bool mayBeSource(const fs::path& typed, const fs::path& file) {
 }
 
 void refuseToOverwriteSource(const fs::path& output, const fs::path& casePath) {
-    const auto snapshot = Inquiry(casePath, Inquiry::Access::read).ask({}, {}).snapshot;
+
     const auto named = fs::absolute(output).lexically_normal();
     const auto target = fs::canonical(output);
-    for (const auto& source : snapshot->sources()) {
+    for (const auto& source : sourcesInCase(casePath)) {
         // The path of a sheet or of an archive's member goes on past that of the file.
         for (fs::path path = source.path; path.has_relative_path(); path = path.parent_path()) {
             if (mayBeSource(path, named) || (target != named && mayBeSource(path, target))) {

@@ -4,6 +4,7 @@
 #include "core/ingest/format.h"
 #include "core/model/number.h"
 #include "core/model/text.h"
+#include "core/store/case_file.h"
 
 #include <algorithm>
 #include <numeric>
@@ -95,6 +96,10 @@ std::string summarise(std::span<const Source> sources) {
         parts.push_back(counted(blanked, "secret") + " blanked");
     }
     return parts.empty() ? "no files" : join(parts, ", ");
+}
+
+std::vector<Source> sourcesInCase(const std::filesystem::path& path) {
+    return store::CaseFile(path, store::CaseFile::Access::read).sources();
 }
 
 std::vector<Source> sourcesAt(std::span<const Source> sources, std::string_view name) {

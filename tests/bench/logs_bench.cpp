@@ -46,7 +46,7 @@ Usage importBesidePeers(const std::string& log, const std::filesystem::path& sav
     report("DuckDB, into a table on disk", duck.milliseconds, 0);
     report("DuckDB, counting a substring", duckSearch.milliseconds, 0);
     reportAtLeast("import, times lnav's speed", lnav.median() / own.median(), 2.5);
-    reportAtLeast("import, times DuckDB's speed", duck.median() / own.median(), 1.5);
+    reportAtLeast("import, times DuckDB's speed", duck.median() / own.median(), 2);
     reportAtMost("peak memory of the import, MB", own.megabytes, 300);
     reportAtMost("case size over raw text",
                  static_cast<double>(std::filesystem::file_size(saved)) /

@@ -14,6 +14,7 @@ public:
         first_ = std::min(first_, time.value_or(first_));
         last_ = std::max(last_, time.value_or(last_));
     }
+    bool hasLength() const { return first_ < last_; }
     bool holds(Time time) const { return first_ <= time && time <= last_; }
     /// Whether this span has moved on from `earlier`, and left `time` behind.
     bool hasLeftBehind(const Span& earlier, std::optional<Time> time) const {
@@ -72,6 +73,8 @@ void dropReadings(Records& earlier, const Records& later) {
             }
         }
     }
+    // In a new run a number may come out the same by chance, and the earlier run stays whole.
+    const bool repeatsAreCopies = revision.isEdit() || revision.later.hasLength();
     for (auto& series : earlier.measurements) {
         std::erase_if(series.readings, [&](const Reading& reading) {
             const auto found = now.find(subjectOf(earlier, series.metric, reading));
@@ -79,7 +82,7 @@ void dropReadings(Records& earlier, const Records& later) {
                 found != now.end() && std::ranges::any_of(found->second, [&](const auto& run) {
                     return run.first >= reading.time;
                 });
-            return isRepeated(series.metric, reading) ||
+            return (repeatsAreCopies && isRepeated(series.metric, reading)) ||
                    (!wasOverwritten && revision.struckOut(reading.time));
         });
     }

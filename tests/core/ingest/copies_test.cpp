@@ -39,7 +39,7 @@ class CopiesTest : public QObject {
         const auto question = input.ask({"sku=gb300"});
         const auto decided = input.inquiry.verdicts().decide(question);
         return std::string(
-            termOf(decided->all.at(indexOf(question.snapshot->findNode(node).value())).action).key);
+            termOf(decided->all.at(indexOf(question.snapshot->findNode(node).value())).action()).key);
     }
 
     static std::string failures(Imported& input) {

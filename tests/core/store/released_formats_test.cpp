@@ -1,8 +1,10 @@
 #include "core/inquiry/inspection.h"
 #include "core/inquiry/telemetry_answers.h"
+#include "core/model/text.h"
 #include "core/store/schema.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/scratch.h"
+#include "tests/support/stored.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -13,14 +15,14 @@ class ReleasedFormatsTest : public QObject {
 private slots:
     /// tests/fixtures has a small simulated case of each format version, which must never be saved again.
     void aCaseOfEveryFormatOpensWhole() {
-        for (std::size_t version = 1; version <= store::migrations().size(); ++version) {
+        for (std::size_t version = 1; version <= store::currentFormat; ++version) {
             const Scratch scratch;
             const auto name = fmt::format("format-{}.faultline", version);
             Inquiry inquiry(scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name)),
                             Inquiry::Access::write);
             const auto answers = answer(inquiry, inquiry.ask({}, inquiry.settings()));
             const auto& snapshot = answers.snapshot();
-            QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U, 16U}).at(version - 1));
+            QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U, 16U, 16U}).at(version - 1));
             QCOMPARE(snapshot.topology().groups().size(), 3U);
 
             const auto gemm = answers.outliers.find("gemm");
@@ -87,36 +89,54 @@ private slots:
                              "missing_port mlx5_1 port 1\nn4 dcgm GPU 1\n");
     }
 
-    void theUpgradeKnowsTheFaultsThatDcgmiAndNhcNameInWords() {
+    /// The first release imported a folder of files from tests/cases, and then gemm.csv and messages again,
+    /// after they had changed. It said ka1=drain, gpu03=healthy and gb004=retest, and knew a node
+    /// solver-7002.
+    void aCaseOfTheFirstReleaseGivesTheMendedAnswers() {
         const Scratch scratch;
-        const auto path = scratch.put("old.faultline",
-                                      readFile(sourceFolder() / "tests/fixtures/format-4-checks.faultline"));
-        const std::string sql = R"(
-            UPDATE check_result SET tool = 'dcgmi', detail = 'GPU 0 had uncorrectable memory errors and row remapping failed.'
-                WHERE host = 'n1' AND outcome = 3;
-            UPDATE check_result SET tool = 'nhc', detail = 'Expected to see 8 but found 7. FaultCode: NHC2009'
-                WHERE host = 'n2' AND outcome = 3;
-            UPDATE check_result SET tool = 'nhc', detail = 'Expected to see 8 but found 4. FaultCode: NHC2009'
-                WHERE host = 'n3' AND outcome = 3;
-            UPDATE check_result SET detail = 'GPU 1 had uncorrectable memory errors and row remappings are pending'
-                WHERE host = 'n4' AND outcome = 3;)";
-        QCOMPARE(
-            runCommand("python3",
-                       {"-c", "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])",
-                        path, sql})
-                .status,
-            0);
-        Inquiry inquiry(path, Inquiry::Access::write);
-        const auto snapshot = inquiry.ask({}, {}).snapshot;
-        std::map<std::string, std::string> faults;
-        for (const auto& check : snapshot->records().checks) {
-            if (check.outcome == CheckResult::Outcome::failed) {
-                faults[snapshot->name(check.node)] = check.fault;
+        const auto original = readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline");
+        const auto path = scratch.put("old.faultline", original);
+        for (const auto access : {Inquiry::Access::read, Inquiry::Access::write, Inquiry::Access::read}) {
+            Inquiry inquiry(path, access);
+            const auto question = inquiry.ask({}, inquiry.settings());
+            const auto& snapshot = *question.snapshot;
+            const auto decided = inquiry.verdicts().decide(question);
+            std::string actions;
+            for (const auto* node : {"ka1", "gpu03", "gb004", "gb007"}) {
+                actions += fmt::format(
+                    "{} ", termOf(decided->all.at(indexOf(snapshot.findNode(node).value())).action()).key);
             }
+            COMPARE_TEXT(actions, "monitor drain drain monitor ");
+            QVERIFY(!snapshot.findNode("solver-7002"));
+            COMPARE_TEXT(inquiry.notes()->at(0).text, "fan swapped");
+            QCOMPARE(inquiry.bisections(question).size(), 1U);
+
+            // The year was known only from the date of the file, which that format did not keep.
+            const auto log = inquiry.log(question);
+            COMPARE_TEXT(formatTime(log->times.at(0)), "2019-03-01T10:10:00Z");
+            VERIFY_CONTAINS(allText(*log), "tick 30\n");
+            const auto statusOf = [&](std::string_view name) {
+                return std::ranges::find(snapshot.sources(), name, &Source::path)->status;
+            };
+            QCOMPARE(statusOf("in/cut.csv.gz"), SourceStatus::partial);
+            QCOMPARE(statusOf("in/corrupt.csv.gz"), SourceStatus::failed);
+            const bool isUpgraded = access == Inquiry::Access::write || inquiry.noteOnOpening().empty();
+            QCOMPARE(readFile(path) != original, isUpgraded);
+            QCOMPARE(contains(everythingIn(path), "EXAMPLE"), !isUpgraded);
         }
-        QVERIFY(faults ==
-                (std::map<std::string, std::string>{
-                    {"n1", "remap_failure"}, {"n2", "missing_gpu"}, {"n3", ""}, {"n4", "remap_pending"}}));
+    }
+
+    void aBookmarkOnALineWithASecretStaysOnItAndLosesTheSecret() {
+        const Scratch scratch;
+        const auto path = scratch.put(
+            "old.faultline", readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline"));
+        store::Database(path.string(), "case", false).execute(R"(
+            INSERT INTO document SELECT 'bookmarks', json_array(json_object('hash', hash, 'path', path, 'line', 4, 'note', 'who?',
+                'text', 'Mar  1 10:12:30 gb001 sudo: root : COMMAND=/usr/bin/ipmitool -U admin -P EXAMPLEpass mc info'))
+            FROM source WHERE path = 'in/messages' LIMIT 1)");
+        Inquiry inquiry(path, Inquiry::Access::write);
+        QCOMPARE(inquiry.bookmarks(inquiry.ask({}, {})).at(0).place.value().line, 4U);
+        QVERIFY(!contains(everythingIn(path), "EXAMPLE"));
     }
 
     void formatFiveAlsoKnowsModelsAndWhenFilesCame() {

@@ -8,7 +8,6 @@
 #include "tests/support/testing.h"
 
 #include <QProcess>
-#include <QScopeGuard>
 
 #include <unistd.h>
 
@@ -55,6 +54,26 @@ class SurvivalTest : public QObject {
         Scratch scratch;
         Path path = scratch / "c.faultline";
         Path more = scratch / "more";
+    };
+
+    /// While it lives, neither the file nor its folder can be written.
+    class ReadOnly {
+    public:
+        explicit ReadOnly(const Path& path) {
+            using std::filesystem::perms;
+            std::filesystem::permissions(path, perms::owner_read | perms::group_read | perms::others_read);
+            std::filesystem::permissions(path.parent_path(),
+                                         perms::owner_all | perms::group_exec | perms::others_exec);
+            // Nothing is read-only to root.
+            constexpr uid_t nobody = 65'534;
+            QVERIFY(user_ != 0 || seteuid(nobody) == 0);
+        }
+        ReadOnly(const ReadOnly&) = delete;
+        ReadOnly& operator=(const ReadOnly&) = delete;
+        ~ReadOnly() { QCOMPARE(seteuid(user_), 0); }
+
+    private:
+        uid_t user_ = geteuid();
     };
 
     static constexpr auto before = "1 sources, 0 lines, send back, 1 overruled, 1 bisections";
@@ -138,8 +157,8 @@ private slots:
 
     void twoHundredKillsLeaveEachUpgradeWholeOrAbsent() {
         std::set<std::string> answers;
-        killRepeatedly(readFile(sourceFolder() / "tests/fixtures/format-4.faultline"), {"upgrade"},
-                       [&](const Path& path) {
+        killRepeatedly(readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline"),
+                       {"upgrade"}, [&](const Path& path) {
                            Inquiry inquiry(path, Access::read);
                            answers.insert(allAnswersOf(inquiry));
                            return inquiry.noteOnOpening();
@@ -208,22 +227,26 @@ private slots:
     }
 
     void aReadOnlyCaseOpensAndRefusesChanges() {
-        using std::filesystem::perms;
         const Worked worked;
         const auto original = readFile(worked.path);
-        std::filesystem::permissions(worked.path, perms::owner_read | perms::group_read | perms::others_read);
-        std::filesystem::permissions(worked.scratch.path(),
-                                     perms::owner_all | perms::group_exec | perms::others_exec);
-        // Nothing is read-only to root.
-        constexpr uid_t nobody = 65'534;
-        const auto user = geteuid();
-        QVERIFY(user != 0 || seteuid(nobody) == 0);
-        const auto restore = qScopeGuard([user] { QCOMPARE(seteuid(user), 0); });
+        const ReadOnly protection(worked.path);
         COMPARE_TEXT(stateOf(worked.path), before);
         Inquiry inquiry(worked.path, Access::write);
         VERIFY_REFUSES(keepNote(inquiry, {.made = now(), .text = "more"}),
                        "c.faultline: the case is read-only");
         QVERIFY(readFile(worked.path) == original);
+    }
+
+    void aReadOnlyCaseOfTheFirstReleaseOpensToo() {
+        const Scratch scratch;
+        const auto original = readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline");
+        const auto path = scratch.put("old.faultline", original);
+        const ReadOnly protection(path);
+        Inquiry inquiry(path, Access::write);
+        QVERIFY(inquiry.isReadOnly() && !inquiry.ask({}, {}).snapshot->findNode("solver-7002"));
+        VERIFY_REFUSES(keepNote(inquiry, {.made = now(), .text = "more"}),
+                       "old.faultline: the case is read-only");
+        QVERIFY(readFile(path) == original);
     }
 
     void aCutCaseIsRefusedAndLeftAlone() {
