@@ -54,10 +54,14 @@ ReadOptions withBundleHost(const Source& source) {
     return options;
 }
 
+/// Null if it was read by none, or by one of the user's own.
+const Format* formatOf(const Source& source) {
+    const auto found = std::ranges::find(formats(), source.format, &Format::name);
+    return found == formats().end() ? nullptr : *found;
+}
+
 bool isLog(const Source& source) {
-    return !source.options.patterns.empty() || std::ranges::any_of(formats(), [&](const Format* format) {
-        return format->name == source.format && format->isLog();
-    });
+    return !source.options.patterns.empty() || (formatOf(source) != nullptr && formatOf(source)->isLog());
 }
 
 std::string identityAt(std::string_view location) {
@@ -192,8 +196,18 @@ std::shared_ptr<ImportRun::Reading> ImportRun::reread(const Source& earlier, con
                   .options = options,
                   .blankedSecrets = earlier.kept ? earlier.blankedSecrets : 0};
     source.provenance.year = options.year == earlier.options.year ? earlier.provenance.year : std::nullopt;
+    // Such a date may be one that its reader gave it, for want of any other.
+    if (!earlier.provenance.collected && earlier.date == earlier.modified.value_or(earlier.imported)) {
+        source.date = dateInPath(originOf(earlier).innerPath(), Zone(options.zone));
+    }
+    // A log that was restated on its way in now looks like one of another format.
+    if (earlier.kept && options.format.empty() && formatOf(earlier) != nullptr &&
+        formatOf(earlier)->rewrite != nullptr && isLog(earlier)) {
+        source.options.format = earlier.format;
+    }
     FileText text(content);
     auto file = read(std::move(source), originOf(earlier), text, earlier.kept ? Keep::always : Keep::ifRead);
+    file->source.options.format = options.format;
     pool_.finish();
     if (file->log && file->source.usable()) {
         file->log->conclude(file->source, file->origin);

@@ -12,19 +12,20 @@
 namespace faultline::store {
 namespace {
 
-/// A table without a header lists its first row as its columns, and that may be a login.
-std::vector<std::string> withoutQuotations(const Source& source) {
+/// Without what it quotes. A table that has no header lists its first row as its columns, and that may be a
+/// login.
+std::vector<std::string> onlyCauseOf(const Source& unread) {
     static const RE2 columns(R"((?s) They are: .*)");
     static const RE2 quoted(R"((?s)([ (])'.*')");
-    auto warnings = source.warnings;
-    for (auto& warning : warnings) {
-        const auto start = warning.starts_with(source.path) ? source.path.size() : 0;
-        auto cause = warning.substr(start);
-        RE2::Replace(&cause, columns, "");
-        RE2::Replace(&cause, quoted, R"(\1'…')");
-        warning = warning.substr(0, start) + cause;
+    if (unread.warnings.empty()) {
+        return {};
     }
-    return warnings;
+    const auto& warning = unread.warnings[0];
+    const auto start = warning.starts_with(unread.path) ? unread.path.size() : 0;
+    auto cause = warning.substr(start);
+    RE2::Replace(&cause, columns, "");
+    RE2::Replace(&cause, quoted, R"(\1'…')");
+    return {warning.substr(0, start) + cause};
 }
 
 /// The columns that every format has.
@@ -95,7 +96,7 @@ void writeSource(Database& database, const Source& source) {
                  source.path, source.hash, source.host, source.date, source.format,
                  toJson(toValue(source.options)), termOf(source.status).key, source.bytes, source.lines,
                  source.records, source.skippedLines,
-                 toJson(Value::listOf(unread && !source.kept ? withoutQuotations(source) : source.warnings)),
+                 toJson(Value::listOf(unread && !source.kept ? onlyCauseOf(source) : source.warnings)),
                  source.kept, source.needsColumns, source.simulated, source.modified, source.imported,
                  toJson(toValue(source.provenance)), source.blankedSecrets, readerVersion(), source.id);
 }

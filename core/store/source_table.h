@@ -6,8 +6,7 @@
 // How sources map to the case's table of them.
 namespace faultline::store {
 
-/// Fills in the row that `source.id` names. Of a file that was not read, it leaves out what the warnings
-/// quote.
+/// Fills in the row that `source.id` names. Of a file that was not read, it keeps no warning but the cause.
 void writeSource(Database& database, const Source& source);
 
 /// The published ones. Each row is added to `digest`.

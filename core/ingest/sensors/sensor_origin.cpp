@@ -12,15 +12,13 @@ namespace faultline::ingest {
 namespace {
 
 void dateSensors(Source& source, Records& records, const Origin& origin) {
-    bool isTold = false;
     for (auto* list : {&records.telemetry.sensors, &records.telemetry.others}) {
         for (auto& sensor : *list) {
             auto& times = sensor.samples.times;
             if (times.front() != undated) {
                 continue;
             }
-            if (!source.date || (source.date == source.modified && !origin.context.time && !isTold)) {
-                isTold = true;
+            if (!source.date) {
                 source.date = origin.modified.value_or(source.imported);
                 source.warnings.push_back(fmt::format(
                     "{}: it gives no time, so it was dated {}, when it was written. A date in its "

@@ -242,8 +242,7 @@ private slots:
         input.remove("messages");
         bookmarks = input.inquiry.bookmarks(input.ask());
         QVERIFY(!bookmarks.at(0).place);
-        VERIFY_CONTAINS(bookmarks[0].note + bookmarks[0].text,
-                        "second2026-03-01T00:00:02+00:00 n3 cron[7]: tick 2");
+        COMPARE_TEXT(bookmarks[0].note + bookmarks[0].text, "second");
         removeBookmark(input.inquiry, bookmarks[0]);
         QVERIFY(input.inquiry.bookmarks(input.ask()).empty());
     }

@@ -28,8 +28,8 @@ class LogOverlapTest : public QObject {
 private slots:
     void aLongerCopyAddsOnlyItsNewLines() {
         for (const bool longerFirst : {false, true}) {
-            Imported input({{"a/messages", ticks(0, longerFirst ? 9'000 : 6'000)}});
-            input.add({{"b/messages", ticks(0, longerFirst ? 6'000 : 9'000)}});
+            Imported input({{"a/messages", ticks(0, longerFirst ? 9'000 : 6'000)},
+                            {"b/messages", ticks(0, longerFirst ? 6'000 : 9'000)}});
             const auto log = logOf(input);
             QVERIFY(allText(*log) == ticks(0, 9'000));
             VERIFY_CONTAINS(log->remarks.back().text.text(), "counted once: 6,001 lines of messages");

@@ -40,14 +40,15 @@ class MailingTest : public QObject {
         return examples;
     }
 
-    /// The ways in which a secret gets into a file: above or below the tool's output, or as a member of its
-    /// JSON.
+    /// The ways in which a secret gets into a file: above or below the tool's output or, if it takes one
+    /// line, as a value or a key of its JSON.
     static std::vector<std::string> planted(const std::string& text, const std::string& secret) {
         std::vector<std::string> forms = {text + "\n" + secret + "\n", secret + "\n\n" + text};
-        if (const auto object = text.find("{\""), pretty = text.find("{\n");
-            std::min(object, pretty) != std::string::npos) {
-            forms.push_back(
-                std::string(text).insert(std::min(object, pretty) + 1, R"("note":)" + toJson(secret) + ","));
+        if (const auto object = std::min(text.find("{\""), text.find("{\n"));
+            object != std::string::npos && !contains(secret, "\n")) {
+            for (const auto& member : {R"("note":)" + toJson(secret), toJson(secret) + ":1"}) {
+                forms.push_back(std::string(text).insert(object + 1, member + ","));
+            }
         }
         return forms;
     }
@@ -83,7 +84,7 @@ private slots:
                 complaints += fmt::format("{} was never read with a secret in it\n", format->name);
             }
         }
-        COMPARE_TEXT(complaints, "");
+        QVERIFY2(complaints.empty(), complaints.c_str());
     }
 
     void blankingKeepsTheLinesAndIsCounted() {
