@@ -31,7 +31,9 @@ private:
         const std::optional<Damage>& damage() const { return damage_; }
 
     private:
-        void blankNextLines();
+        /// The usual way, which copies nothing: gives the whole lines that one read brings, if there are any.
+        std::size_t blankInPlace(std::span<char> buffer);
+        void readToLineEnd();
 
         ByteStream* source_;
         catalog::SecretBlanker blanker_;

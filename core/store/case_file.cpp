@@ -82,8 +82,9 @@ Value documentIn(const Entries& documents, std::string_view key) {
 
 void sealWhole(Database& database) {
     Transaction transaction(database);
-    setSeal(database, SealedPart::sources, 0);
-    setSeal(database, SealedPart::records, 0);
+    for (const auto part : {SealedPart::sources, SealedPart::records, SealedPart::packedRecords}) {
+        setSeal(database, part, 0);
+    }
     addToSeals(database, publishedSources);
     transaction.commit();
 }
@@ -164,6 +165,10 @@ CaseFile::Condition CaseFile::check() {
         return sources.empty() ? Condition::ofOtherReaders : Condition::damaged;
     }
     try {
+        if (digestOfPackedRecords(*database_, publishedSources) !=
+            sealOf(*database_, SealedPart::packedRecords)) {
+            return Condition::damaged;
+        }
         checked_ = {versionOf(*database_), Contents{std::move(sources), checkedRecords()}};
     } catch (const CaseDamage&) {
         return Condition::damaged;
@@ -263,8 +268,7 @@ Records CaseFile::checkedRecords() {
     return readOrRefuse(*database_, "its records are damaged", [&] {
         Digest digest = 0;
         auto read = readRecords(*database_, isTemporary_ ? nullptr : &digest);
-        const bool fits = isTemporary_ || digest + digestOfPackedRecords(*database_, publishedSources) ==
-                                              sealOf(*database_, SealedPart::records);
+        const bool fits = isTemporary_ || digest == sealOf(*database_, SealedPart::records);
         return fits ? std::optional(std::move(read)) : std::nullopt;
     });
 }

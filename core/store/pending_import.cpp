@@ -12,7 +12,7 @@
 namespace faultline::store {
 namespace {
 
-constexpr std::chrono::milliseconds batchLength(500);
+constexpr std::chrono::milliseconds batchLength(250);
 /// An import that has not written for this long was killed.
 constexpr std::chrono::minutes abandonedAfter(10);
 constexpr std::size_t mostHeldBytes = std::size_t{4} << 20U;

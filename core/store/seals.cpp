@@ -36,13 +36,16 @@ Digest digestOfRecords(Database& database, std::string_view sources) {
                            "check_result", "sensor", "log"},
                           "source_id", sources) +
            digestOfTables(database, {"reading"}, "metric_id", idsIn("metric")) +
-           digestOfTables(database, {"nccl_device", "nccl_row", "nccl_failure"}, "run_id",
-                          idsIn("nccl_run")) +
-           digestOfPackedRecords(database, sources);
+           digestOfTables(database, {"nccl_device", "nccl_row", "nccl_failure"}, "run_id", idsIn("nccl_run"));
 }
 
-void moveSeal(Database& database, SealedPart part, Digest by) {
-    setSeal(database, part, sealOf(database, part) + by);
+void moveSeals(Database& database, std::string_view sources, bool add) {
+    for (const auto& [part, digest] :
+         {std::pair(SealedPart::sources, digestOfSources(database, sources)),
+          {SealedPart::records, digestOfRecords(database, sources)},
+          {SealedPart::packedRecords, digestOfPackedRecords(database, sources)}}) {
+        setSeal(database, part, add ? sealOf(database, part) + digest : sealOf(database, part) - digest);
+    }
 }
 
 } // namespace
@@ -67,13 +70,11 @@ Digest digestOfPackedRecords(Database& database, std::string_view sources) {
 }
 
 void addToSeals(Database& database, std::string_view sources) {
-    moveSeal(database, SealedPart::sources, digestOfSources(database, sources));
-    moveSeal(database, SealedPart::records, digestOfRecords(database, sources));
+    moveSeals(database, sources, true);
 }
 
 void takeFromSeals(Database& database, std::string_view sources) {
-    moveSeal(database, SealedPart::sources, 0 - digestOfSources(database, sources));
-    moveSeal(database, SealedPart::records, 0 - digestOfRecords(database, sources));
+    moveSeals(database, sources, false);
 }
 
 } // namespace faultline::store

@@ -12,7 +12,10 @@ enum class SealedPart : std::uint8_t {
     documents,
     /// With the place and size of each chunk of their text. The chunks have zstd's checksums.
     sources,
-    records
+    /// Those that readRecords() reads.
+    records,
+    /// The columns of logs and the samples of sensors, which stay in the case until they are asked for.
+    packedRecords
 };
 
 /// A query of the ids of the sources that show.
@@ -23,7 +26,7 @@ void setSeal(Database& database, SealedPart part, Digest digest);
 
 /// `sources` is a query of ids, here and below.
 Digest digestOfText(Database& database, std::string_view sources);
-/// The columns of logs and the samples of sensors, which readRecords() leaves in the case.
+
 Digest digestOfPackedRecords(Database& database, std::string_view sources);
 
 /// Seals move by the sources that come and go. To make them anew would also seal any damage since the last

@@ -29,6 +29,9 @@ bool takeTag(std::string_view& text, LogLine& line) {
 }
 
 void skipUptime(std::string_view& text) {
+    if (!text.starts_with('[')) {
+        return;
+    }
     auto rest = text;
     std::int64_t micros = 0;
     if (take(rest, '[') && (skipSpaces(rest), takeSeconds(rest, micros)) && take(rest, ']')) {

@@ -52,6 +52,18 @@ bool endsWord(std::string_view rest) {
 
 /// Apart from the clock, a short number may be the start of the message, unless a zone must follow.
 void takeZone(std::string_view& text, Written& time, bool expected = false) {
+    // As rsyslog writes it. The general way copies the view twice, which stalls the processor on every line.
+    if (text.size() > 6 && (text[0] == '+' || text[0] == '-') && text[3] == ':' && text[6] == ' ' &&
+        isDigit(text[1]) && isDigit(text[2]) && isDigit(text[4]) && isDigit(text[5])) {
+        const auto twoDigitsAt = [&](std::size_t at) {
+            return ((text[at] - '0') * 10) + (text[at + 1] - '0');
+        };
+        if (twoDigitsAt(1) <= 14) {
+            time.offsetMinutes = ((twoDigitsAt(1) * 60) + twoDigitsAt(4)) * (text[0] == '-' ? -1 : 1);
+            text.remove_prefix(6);
+        }
+        return;
+    }
     auto rest = text;
     const bool apart = take(rest, ' ');
     const bool behind = rest.starts_with('-');

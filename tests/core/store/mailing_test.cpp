@@ -44,10 +44,9 @@ class MailingTest : public QObject {
     /// line, as a value or a key of its JSON.
     static std::vector<std::string> planted(const std::string& text, const std::string& secret) {
         std::vector<std::string> forms = {text + "\n" + secret + "\n", secret + "\n\n" + text};
-        if (const auto object = std::min(text.find("{\""), text.find("{\n"));
-            object != std::string::npos && !contains(secret, "\n")) {
+        if (contains(text, "\":") && contains(text, "}") && !contains(secret, "\n")) {
             for (const auto& member : {R"("note":)" + toJson(secret), toJson(secret) + ":1"}) {
-                forms.push_back(std::string(text).insert(object + 1, member + ","));
+                forms.push_back(std::string(text).insert(text.rfind('}'), "," + member));
             }
         }
         return forms;
