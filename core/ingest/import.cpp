@@ -79,15 +79,15 @@ void carryOverSources(store::CaseFile& from, store::CaseFile& to, Progress& prog
     std::ranges::stable_sort(sources, {}, &Source::imported);
     std::unordered_map<std::string_view, const Source*> keptByHash;
     for (const auto& source : sources) {
-        progress.expect(source.bytes);
         if (source.kept) {
+            progress.expect(source.bytes);
             keptByHash.emplace(source.hash, &source);
         }
     }
     ImportRun run(to, {}, progress);
     for (const auto& source : sources) {
         run.carryOver(from, source, holderOf(source, keptByHash));
-        progress.advance(source.bytes);
+        
     }
     run.publish();
 }

@@ -246,7 +246,13 @@ void ImportRun::carryOver(store::CaseFile& from, const Source& earlier, const So
     auto source = earlier;
     source.kept = true;
     source.provenance.cut = holder->provenance.cut;
-    auto text = storedText(from, *holder);
+    auto stored = storedText(from, *holder);
+    PieceStream text([&] {
+        std::string piece;
+        stored.appendTo(piece);
+        progress_->advance(piece.size());
+        return piece;
+    });
     const auto file = reread(source, withBundleHost(source), text);
     if (earlier.status == SourceStatus::duplicate) {
         settleAgainstTwin(*file, false);
