@@ -8,6 +8,8 @@
 #include "core/ingest/source_text.h"
 #include "core/model/text.h"
 
+#include <re2/re2.h>
+
 #include <utility>
 
 namespace faultline::ingest {
@@ -62,6 +64,16 @@ const Format* formatOf(const Source& source) {
 
 bool isLog(const Source& source) {
     return !source.options.patterns.empty() || (formatOf(source) != nullptr && formatOf(source)->isLog());
+}
+
+/// Older formats stored the tables that waited for their columns. One of results stays, since its file may be
+/// gone.
+bool mayListLogins(store::CaseFile& file, const Source& unread) {
+    static const RE2 sign(
+        R"((?i)\b\d{1,3}(?:\.\d{1,3}){3}\b|login|passw|(?:\b|_)pwd?\b|admin|\broot\b|secret|token|credential)",
+        RE2::Latin1);
+    const auto start = file.chunkAt({unread.id, 1});
+    return start && RE2::PartialMatch(start->text(), sign);
 }
 
 std::string identityAt(std::string_view location) {
@@ -257,6 +269,10 @@ void ImportRun::carryOver(store::CaseFile& from, const Source& earlier, const So
     if (earlier.status == SourceStatus::duplicate) {
         settleAgainstTwin(*file, false);
         file->source.kept = file->source.usable();
+    } else if (!earlier.usable() && !file->source.usable() && mayListLogins(from, earlier)) {
+        file->source.kept = false;
+        file->source.hash = earlier.hash;
+        file->source.blankedSecrets = 0;
     }
     outcome_.push_back(&finish(*file));
     importSections(*file, earlier.options);

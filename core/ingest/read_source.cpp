@@ -220,6 +220,9 @@ Content readSource(Source& source, const Origin& origin, FileText& content, Keep
         dateByPath(read.records, *source.date);
     }
     settleSensors(source, read.records, origin);
+    // A column of blanked passwords is no level of the topology.
+    std::erase_if(read.records.placements,
+                  [](const Placement& place) { return place.group.starts_with("**"); });
     return read;
 }
 

@@ -1,5 +1,6 @@
 #include "core/inquiry/notes.h"
 
+#include "core/catalog/secrets.h"
 #include "core/inquiry/inquiry.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -8,13 +9,14 @@
 
 namespace faultline {
 
-void keepNote(Inquiry& inquiry, const Note& note) {
+void keepNote(Inquiry& inquiry, Note note) {
     if (trim(note.text).empty()) {
         fail("{}", note.verdict ? "An overruled verdict needs a note that says why." : "The note is empty.");
     }
     if (note.verdict && note.about.nodes.empty()) {
         fail("A verdict can be overruled only for nodes that the note names.");
     }
+    note.text = catalog::withoutSecrets(std::move(note.text));
     inquiry.changeDocument(notesDocument, [&](const Value& document) {
         auto entries = document.items();
         const auto same =

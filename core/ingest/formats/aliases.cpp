@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 namespace faultline::ingest {
 namespace aliases {
@@ -24,10 +25,36 @@ std::string_view withoutComment(std::string_view line) {
     return trim(line.substr(0, line.find('#')));
 }
 
+/// Every node has the same loopback and multicast addresses, and they are not one node.
+bool isOfEveryNode(std::string_view entry) {
+    static const RE2 address(R"(^(?:127\.|0\.0\.0\.0|::|f[ef]0\d:))");
+    return RE2::PartialMatch(entry, address);
+}
+
 bool isHostsEntry(std::string_view line) {
     static const RE2 entry(
         R"((?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*)(?:[ \t]+[A-Za-z][\w.-]*)+)");
     return RE2::FullMatch(line, entry);
+}
+
+/// A list of "address node user password" has the same shape, but gives one name to most of its nodes.
+bool listsLogins(const std::vector<std::string>& lines) {
+    std::set<std::string_view> nodes;
+    std::map<std::string_view, std::set<std::string_view>> nodesByName;
+    for (const auto& line : lines) {
+        const auto all = words(withoutComment(line));
+        if (all.size() > 1 && !isOfEveryNode(all[0])) {
+            nodes.insert(all[1]);
+            std::ranges::for_each(std::span(all).subspan(2),
+                                  [&](auto name) { nodesByName[name].insert(all[1]); });
+        }
+    }
+    return std::ranges::any_of(nodesByName, [&](const auto& entry) {
+        const auto& [name, holders] = entry;
+        const bool isShortForm = holders.begin()->starts_with(name);
+        return !isShortForm && holders.size() * 2 > nodes.size() &&
+               (holders.size() > 1 || equalsIgnoringCase(name, "admin") || name == "root");
+    });
 }
 
 bool detect(const Sample& sample) {
@@ -35,7 +62,7 @@ bool detect(const Sample& sample) {
     const auto isEntry = [](const auto& line) { return isHostsEntry(withoutComment(line)); };
     const auto isOther = [&](const auto& line) { return !withoutComment(line).empty() && !isEntry(line); };
     const bool isHostsFile = std::ranges::none_of(lines, isOther) && std::ranges::any_of(lines, isEntry) &&
-                             contains(sample.text(), ".");
+                             contains(sample.text(), ".") && !listsLogins(lines);
     return isHostsFile || isAliasTable(sample);
 }
 
@@ -64,9 +91,7 @@ void parseHosts(Parse& file) {
             file.skip(line->number, "it is not an address and names");
             continue;
         }
-        // Every node has the same loopback and multicast addresses, and they are not one node.
-        static const RE2 everyNodes(R"(^(?:127\.|0\.0\.0\.0|::|f[ef]0\d:))");
-        if (entry.empty() || RE2::PartialMatch(entry, everyNodes)) {
+        if (entry.empty() || isOfEveryNode(entry)) {
             continue;
         }
         // Logs mostly use the short name.

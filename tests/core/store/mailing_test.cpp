@@ -102,6 +102,19 @@ private slots:
         QCOMPARE(input.add({{"messages", log("EXAMPLEpw")}}).at(0).status, SourceStatus::duplicate);
     }
 
+    void aColumnOfPasswordsIsNoLevelOfTheTopology() {
+        Imported input(
+            {{"racks.csv",
+              "node,rack,password\nn1,r1,EXAMPLE1\nn2,r1,EXAMPLE1\nn3,r2,EXAMPLE22\nn4,r2,EXAMPLE22\n"}});
+        COMPARE_TEXT(join(input.snapshot().topology().levels(), " "), "rack");
+    }
+
+    void aNoteLosesItsSecrets() {
+        Inquiry inquiry;
+        keepNote(inquiry, {.made = now(), .text = "reset with ipmitool -U admin -P EXAMPLEpw mc reset"});
+        COMPARE_TEXT(inquiry.notes()->at(0).text, "reset with ipmitool -U admin -P ********* mc reset");
+    }
+
     void aSecretInUtf16OrInAnArchiveIsBlankedToo() {
         const auto text =
             "+ export HF_TOKEN=hf_EXAMPLEEXAMPLEEXAMPLEEXAMPLEEXAMPL\n" + NcclSample{"n[1-2]", 900}.text();
@@ -117,6 +130,7 @@ private slots:
         const Saved saved({{"logins.csv", "box,who,word\nMARK1,admin,MARK2\nMARK3,admin,MARK4\n"},
                            {"bare.csv", "MARKa,MARKb,MARKc\nx1,5,7\nx2,6,8\n"},
                            {"marks.csv", "node,score,MARK5\nn1,\"1,234\",MARK6\n"},
+                           {"bmcs", "10.0.0.1 n1 admin MARK8\n10.0.0.2 n2 admin MARK9\n"},
                            {"notes.txt", "Dear all, MARK7\n"},
                            {"g.csv", gemmTable({1850})}});
         QCOMPARE(std::ranges::count_if(saved.outcome, &Source::usable), 1);

@@ -122,7 +122,9 @@ private slots:
             QCOMPARE(statusOf("in/corrupt.csv.gz"), SourceStatus::failed);
             const bool isUpgraded = access == Inquiry::Access::write || inquiry.noteOnOpening().empty();
             QCOMPARE(readFile(path) != original, isUpgraded);
-            QCOMPARE(contains(everythingIn(path), "EXAMPLE"), !isUpgraded);
+            for (const auto* secret : {"EXAMPLE", "gb002,admin"}) {
+                QCOMPARE(contains(everythingIn(path), secret), !isUpgraded);
+            }
         }
     }
 
