@@ -63,6 +63,15 @@ std::optional<NodeId> Parse::givenHost() {
     return options().host.empty() ? std::nullopt : std::optional(node(options().host));
 }
 
+const Format* formatOf(const Source& source) {
+    const auto found = std::ranges::find(formats(), source.format, &Format::name);
+    return found == formats().end() ? nullptr : *found;
+}
+
+bool isLog(const Source& source) {
+    return !source.options.patterns.empty() || (formatOf(source) != nullptr && formatOf(source)->isLog());
+}
+
 void Parse::warn(LineNumber line, std::string_view message) {
     auto& warnings = source_->warnings;
     if (warnings.size() < maxWarnings) {

@@ -129,6 +129,10 @@ std::span<const Format* const> formats();
 /// The one that `--as` names, which may be among the user's own. Throws for an unknown name.
 const Format& formatNamed(const ReadOptions& options);
 
+/// The built-in one that a source was read by; null if there is none.
+const Format* formatOf(const Source& source);
+bool isLog(const Source& source);
+
 /// The user's own log format that `--as` names or that fits; null if there is none.
 const LogPattern* patternFor(const Sample& sample);
 

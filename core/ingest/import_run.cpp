@@ -1,8 +1,6 @@
 #include "core/ingest/import_run.h"
 
 #include "core/ingest/bundles/bundle.h"
-#include "core/ingest/copies/continuation.h"
-#include "core/ingest/copies/superseding.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/source_text.h"
@@ -29,12 +27,6 @@ ReadOptions withContext(ReadOptions options, const FileContext& context) {
     return options;
 }
 
-/// The user's own log formats come with every import, and are no choice for this one.
-bool choosesAny(ReadOptions options) {
-    options.patterns.clear();
-    return options != ReadOptions();
-}
-
 bool isOfNoTool(const Source& source) {
     return source.format.empty() || source.status == SourceStatus::skipped ||
            isTableOfAnything(source.format);
@@ -56,16 +48,6 @@ ReadOptions withBundleHost(const Source& source) {
     return options;
 }
 
-/// Null if it was read by none, or by one of the user's own.
-const Format* formatOf(const Source& source) {
-    const auto found = std::ranges::find(formats(), source.format, &Format::name);
-    return found == formats().end() ? nullptr : *found;
-}
-
-bool isLog(const Source& source) {
-    return !source.options.patterns.empty() || (formatOf(source) != nullptr && formatOf(source)->isLog());
-}
-
 /// Older formats stored the tables that waited for their columns. One of results stays, since its file may be
 /// gone.
 bool mayListLogins(store::CaseFile& file, const Source& unread) {
@@ -74,10 +56,6 @@ bool mayListLogins(store::CaseFile& file, const Source& unread) {
         RE2::Latin1);
     const auto start = file.chunkAt({unread.id, 1});
     return start && RE2::PartialMatch(start->text(), sign);
-}
-
-std::string identityAt(std::string_view location) {
-    return location.empty() ? std::string(pipeIdentity) : hashOf(location);
 }
 
 } // namespace
@@ -89,6 +67,11 @@ ImportRun::ImportRun(store::CaseFile& file, ReadOptions options, Progress& progr
     for (auto& source : file.sources()) {
         // Copies of a file are in the order of their imports, also if another machine's clock was ahead.
         start_ = std::max(start_, source.imported + std::chrono::microseconds(1));
+        if (std::error_code ignored; source.provenance.identity.empty() && source.usable()) {
+            const auto location =
+                std::filesystem::weakly_canonical(std::filesystem::absolute(source.path, ignored), ignored);
+            formerPaths_[location.generic_string()] = source.path;
+        }
         sources_.add(std::move(source));
     }
 }
@@ -109,6 +92,7 @@ void ImportRun::reject(const Origin& origin, SourceStatus status, std::string_vi
 void ImportRun::importFile(const Origin& origin, ByteStream& content, const ReadOptions& asked,
                            Time imported) {
     const auto& context = origin.context;
+    const auto former = formerPaths_.find(origin.location);
     FileText text(content);
     auto file = read(
         {.path = origin.path,
@@ -116,12 +100,15 @@ void ImportRun::importFile(const Origin& origin, ByteStream& content, const Read
          .modified = context.time ? context.time : origin.modified,
          .imported = imported,
          .provenance = {.identity = identityAt(origin.location),
+                        .formerPath = former != formerPaths_.end() && former->second != origin.path
+                                          ? former->second
+                                          : "",
                         .outerLength = origin.outerLength,
                         .pathHost = origin.pathHost,
                         .collected = context.time.has_value()},
-         .options = withContext(choosesAny(asked) ? asked : optionsOfEarlierCopy(origin, text), context)},
+         .options = withContext(asked.choosesAny() ? asked : optionsOfEarlierCopy(origin, text), context)},
         origin, text, Keep::ifRead);
-    pool_.then([this, file, hasOptions = choosesAny(asked)] {
+    pool_.then([this, file, hasOptions = asked.choosesAny()] {
         if (file->origin.context.mayBeAnything && isOfNoTool(file->source)) {
             pending_.finishSource({.id = file->source.id, .status = SourceStatus::skipped}, {});
             pending_.retire(file->source.id);
@@ -145,30 +132,6 @@ void ImportRun::importSections(Reading& file, ReadOptions asked) {
         PieceStream text(std::move(section.text));
         importFile(inner, text, asked, file.source.imported);
     }
-}
-
-/// A file that starts as it did is read as it was. One that was rotated or overwritten keeps only its zone.
-ReadOptions ImportRun::optionsOfEarlierCopy(const Origin& origin, FileText& text) {
-    auto options = options_;
-    std::string_view location = origin.location;
-    const auto* earlier = location.empty() ? nullptr : sources_.lastAt(identityAt(location));
-    if (earlier != nullptr && earlier->kept && choosesAny(earlier->options)) {
-        if (const auto start = file_->chunkAt({earlier->id, 1});
-            start && text.text().peek(start->rawLine(1).size()).starts_with(start->rawLine(1))) {
-            const auto patterns = std::exchange(options, earlier->options).patterns;
-            options.patterns.insert(options.patterns.end(), patterns.begin(), patterns.end());
-            return options;
-        }
-    }
-    // As messages.1.gz and messages-20260301 are of messages.
-    for (auto end = location.find_last_of(".-/");
-         earlier == nullptr && end != std::string_view::npos && location[end] != '/';
-         end = location.find_last_of(".-/")) {
-        location = location.substr(0, end);
-        earlier = sources_.lastAt(identityAt(location));
-    }
-    options.zone = earlier != nullptr ? earlier->options.zone : "";
-    return options;
 }
 
 std::shared_ptr<ImportRun::Reading> ImportRun::read(Source source, const Origin& origin, FileText& text,
@@ -278,27 +241,6 @@ void ImportRun::carryOver(store::CaseFile& from, const Source& earlier, const So
     importSections(*file, earlier.options);
 }
 
-void ImportRun::remove(std::span<const Source> sources) {
-    for (const auto& source : sources) {
-        retire(source);
-        for (const auto* duplicate :
-             source.usable() ? sources_.duplicatesOf(source) : std::vector<Source*>()) {
-            retire(*duplicate);
-        }
-    }
-    // What they had taken the place of comes back.
-    for (const auto& source : sources) {
-        if (const auto restored = copyFromElsewhere(source)) {
-            finish(*rereadStored(*restored));
-        }
-        if (const auto* before = sources_.copyBefore(source);
-            source.usable() && before != nullptr && before->kept && !isLog(*before)) {
-            finish(*rereadStored(*before));
-            retire(*before);
-        }
-    }
-}
-
 Source& ImportRun::finish(Reading& file) {
     pending_.finishSource(file.source, file.content.records);
     auto& source = sources_.add(file.source);
@@ -315,131 +257,9 @@ void ImportRun::retire(const Source& source) {
     sources_.drop(source);
 }
 
-void ImportRun::settleAgainstTwin(Reading& file, bool hasOptions) {
-    auto& source = file.source;
-    // A file that was not read before is tried afresh, and listed once.
-    for (const auto* unused : sources_.unusedAt(source)) {
-        retire(*unused);
-    }
-    const auto* twin = sources_.twinOf(source, source.hash);
-    twin = twin != nullptr ? twin : sources_.twinOf(source, file.rawHash);
-    if (twin == nullptr) {
-        return;
-    }
-    const bool isWhole = twin->hash == source.hash || twin->hash == file.rawHash;
-    const auto* overwriter = sources_.copyAfter(*twin);
-    if (isWhole && !file.log && source.usable() && source.isSameFile(*twin) && overwriter != nullptr &&
-        overwriter->isSameFile(source)) {
-        // The file is back at what it was, which is again its latest state.
-        retire(*twin);
-        return;
-    }
-    const bool newOptions = isWhole && hasOptions && source.options != twin->options;
-    if (newOptions && source.usable()) {
-        news_[source.id] = "read again with these options, in place of the earlier reading";
-        source.imported = twin->imported;
-        source.provenance.earlierCopies = twin->provenance.earlierCopies;
-        retire(*twin);
-        return;
-    }
-    const bool isListed = source.path == twin->path || source.isSameFile(*twin);
-    if (!newOptions) {
-        source.status = SourceStatus::duplicate;
-        source.format = twin->format;
-        source.warnings = {source.path +
-                           (isListed ? ": already in the case"
-                                     : (isWhole ? ": the same as " : ": the start of ") + twin->path)};
-        source.records = source.skippedLines = source.blankedSecrets = 0;
-    }
-    source.kept = source.needsColumns = false;
-    if (isListed) {
-        retire(source);
-    }
-}
-
-void ImportRun::takeOverGrownCopies(Source& source) {
-    if (auto* before = sources_.copyBefore(source); before != nullptr && before->kept) {
-        if (isLog(source) && isLog(*before)) {
-            if (const auto from = lineGoneOnFrom(*file_, *before, source)) {
-                takeOver(*before, *from, source);
-            }
-        } else if (before->date == source.date && goesOnFrom(*file_, *before, 1, source)) {
-            takeOver(*before, 1, source);
-        }
-    }
-    for (auto* other : sources_.openingLike(source)) {
-        auto options = other->options;
-        options.year = source.options.year ? options.year : std::nullopt;
-        if (options == source.options && goesOnFrom(*file_, *other, 1, source)) {
-            takeOver(*other, 1, source);
-        }
-    }
-}
-
-void ImportRun::takeOver(Source& earlier, LineNumber from, Source& later) {
-    takeOverLines(earlier, from, later);
-    news_[later.id] = fmt::format("goes on from the earlier copy{}, with {}",
-                                  earlier.path == later.path ? "" : " " + earlier.path,
-                                  counted(later.lines - (earlier.lines + 1 - from), "new line"));
-    if (from > 1) {
-        auto start = earlier;
-        start.lines = from - 1;
-        start.provenance.cut.clear();
-        finish(*rereadStored(start));
-    } else if (!later.provenance.year &&
-               (!later.options.year || later.options.year == earlier.options.year)) {
-        later.provenance.year = earlier.provenance.year;
-    }
-    pending_.updateSource(later);
-    retire(earlier);
-}
-
-void ImportRun::settleAgainstLaterCopy(const Source& earlier) {
-    const auto* later = sources_.holds(earlier) ? sources_.copyAfter(earlier) : nullptr;
-    if (later == nullptr || !earlier.kept || !later->kept || isLog(earlier) || isLog(*later)) {
-        return;
-    }
-    const auto file = rereadStored(earlier);
-    auto latest = *later;
-    auto stream = storedText(*file_, latest);
-    FileText text(stream);
-    const auto now = readSource(latest, originOf(latest), text, Keep::ifRead,
-                                [](auto*, auto&) { return LineReader::Keep(); });
-    dropSuperseded(file->content.records, now.records, later->isSameFile(earlier));
-    file->source.records = countRecords(file->content.records);
-    const bool isSpent = file->source.records == 0 && earlier.records > 0;
-    news_[later->id] = isSpent ? "takes the place of the earlier copy"
-                               : fmt::format("supersedes the earlier copy, which keeps {} as history",
-                                             counted(file->source.records, "record"));
-    const auto& left = finish(*file);
-    std::ranges::replace_if(
-        outcome_, [&](const Source* each) { return each->id == earlier.id; }, written_.back());
-    retire(earlier);
-    if (isSpent) {
-        retire(left);
-    }
-}
-
 std::vector<Source> ImportRun::publish() {
     pool_.finish();
-    auto arrivals = written_;
-    std::erase_if(arrivals, [](const Source* source) { return !source->usable() || !source->kept; });
-    for (auto* source : arrivals) {
-        if (sources_.holds(*source)) {
-            takeOverGrownCopies(*source);
-        }
-    }
-    std::map<std::pair<Time, SourceId>, const Source*> superseded;
-    for (const auto* source : arrivals) {
-        for (const auto* copy : {source, static_cast<const Source*>(sources_.copyBefore(*source))}) {
-            if (copy != nullptr) {
-                superseded[{copy->imported, copy->id}] = copy;
-            }
-        }
-    }
-    for (const auto& [age, source] : superseded) {
-        settleAgainstLaterCopy(*source);
-    }
+    settleCopies();
     std::erase_if(logs_, [&](const FinishedLog& log) { return !sources_.holds(*log.source); });
     if (!logs_.empty()) {
         dateLogs(logs_, file_->datedSpans(), pending_);

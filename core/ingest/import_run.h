@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ingest/copies/continuation.h"
 #include "core/ingest/copies/source_index.h"
 #include "core/ingest/logs/log_reading.h"
 #include "core/ingest/read_source.h"
@@ -40,7 +41,7 @@ private:
 
     void importFile(const Origin& origin, ByteStream& content, const ReadOptions& asked, Time imported);
     void importSections(Reading& file, ReadOptions asked);
-    ReadOptions optionsOfEarlierCopy(const Origin& origin, FileText& text);
+
     std::shared_ptr<Reading> read(Source source, const Origin& origin, FileText& text, Keep keep);
     /// Not yet finished.
     std::shared_ptr<Reading> reread(const Source& earlier, const ReadOptions& options, ByteStream& content);
@@ -48,10 +49,17 @@ private:
     Source& finish(Reading& file);
     void retire(const Source& source);
 
+    // These, and remove(), are in copies/settling.cpp.
+    ReadOptions optionsOfEarlierCopy(const Origin& origin, FileText& text);
     void settleAgainstTwin(Reading& file, bool hasOptions);
+    void settleCopies();
     void takeOverGrownCopies(Source& source);
-    void takeOver(Source& earlier, LineNumber from, Source& later);
-    void settleAgainstLaterCopy(const Source& earlier);
+    void takeOver(const Source& earlier, const Continuation& continuation, Source& later);
+    /// Marks the copies whose records may change when this one comes or goes.
+    void unsettleCopiesBefore(const Source& source);
+    void settleAgainstLaterCopies(const Source& earlier);
+    /// Before anything was superseded.
+    const Records& allRecordsOf(const Source& source);
 
     ReadOptions options_;
     Zone zone_;
@@ -64,6 +72,11 @@ private:
     /// The files that this run was asked about, and those that it wrote for any reason.
     std::vector<Source*> outcome_;
     std::vector<Source*> written_;
+    /// The paths of the sources that have no identity, by where they lead from the working folder.
+    std::unordered_map<std::string, std::string> formerPaths_;
+    /// Oldest first.
+    std::map<std::pair<Time, SourceId>, const Source*> unsettled_;
+    std::map<SourceId, Records> allRecords_;
     /// What to say of a file in the outcome alone.
     std::map<SourceId, std::string> news_;
     /// Last, so that its threads stop before anything that they use goes.

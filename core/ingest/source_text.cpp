@@ -42,6 +42,10 @@ void visitFileAt(const std::filesystem::path& path, const std::function<void(Byt
 
 } // namespace
 
+std::string identityAt(std::string_view location) {
+    return location.empty() ? std::string(pipeIdentity) : hashOf(location);
+}
+
 Origin originOf(const Source& source) {
     const auto& provenance = source.provenance;
     return {.path = source.path,

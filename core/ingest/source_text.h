@@ -6,6 +6,9 @@
 // Getting at a source again, after its import.
 namespace faultline::ingest {
 
+/// For Provenance::identity. An empty location is a pipe's.
+std::string identityAt(std::string_view location);
+
 /// Where it came from, as far as reading it depends on that.
 Origin originOf(const Source& source);
 

@@ -25,35 +25,37 @@ Value entryOf(const Bookmark& bookmark) {
                          {"note", bookmark.note}};
 }
 
-/// The marked line in `source`, which may have grown from the marked file.
-std::optional<LineNumber> lineIn(const Source& source, const Bookmark& bookmark) {
-    if (source.hash == bookmark.hash && bookmark.line <= source.lines) {
-        return bookmark.line;
-    }
-    for (const auto& copy : source.provenance.earlierCopies) {
-        if (copy.hash == bookmark.hash && bookmark.line > copy.skipped &&
-            bookmark.line - copy.skipped <= source.lines) {
-            return bookmark.line - copy.skipped;
-        }
-    }
-    return std::nullopt;
+const EarlierCopy* markedCopyIn(const Source& source, const Bookmark& bookmark) {
+    const auto copy = std::ranges::find(source.provenance.earlierCopies, bookmark.hash, &EarlierCopy::hash);
+    return copy == source.provenance.earlierCopies.end() ? nullptr : &*copy;
 }
 
-/// Two nodes' dumps may be identical, so among files of the same content the path decides.
+/// Whether `source` has the marked line under its number, as the marked file or as one that has grown from
+/// it.
+bool hasLineOf(const Source& source, const Bookmark& bookmark) {
+    const auto* copy = markedCopyIn(source, bookmark);
+    return source.kept &&
+           bookmark.line <=
+               (source.hash == bookmark.hash ? source.lines : (copy != nullptr ? copy->lines : 0));
+}
+
 std::optional<Evidence> placeOf(const Bookmark& bookmark, const Snapshot& snapshot) {
     std::optional<Evidence> found;
     for (const auto& source : snapshot.sources()) {
-        if (const auto line = lineIn(source, bookmark);
-            source.kept && line && (!found || source.path == bookmark.path)) {
-            found = {source.id, *line};
+        // Two nodes' dumps may be identical, so among files of the same content the path decides.
+        if (hasLineOf(source, bookmark) && (!found || source.path == bookmark.path)) {
+            found = {source.id, bookmark.line};
         }
     }
-    // A file gets another hash when secrets are blanked in it.
+    // Its line has moved in a later copy, or its file got another hash when secrets were blanked in it.
     for (const auto& source : snapshot.sources()) {
-        if (const Evidence place{source.id, bookmark.line};
-            !found && source.kept && source.path == bookmark.path && !bookmark.text.empty() &&
-            shortened(snapshot.quote(place).text, longestKeptText) == bookmark.text) {
-            found = place;
+        const bool hasMoved = markedCopyIn(source, bookmark) != nullptr;
+        const auto last = hasMoved ? source.lines : (source.path == bookmark.path ? bookmark.line : 0);
+        for (auto line = hasMoved ? 1 : bookmark.line;
+             !found && source.kept && !bookmark.text.empty() && line <= last; ++line) {
+            if (shortened(snapshot.quote({source.id, line}).text, longestKeptText) == bookmark.text) {
+                found = {source.id, line};
+            }
         }
     }
     return found;
@@ -91,7 +93,8 @@ Value bookmarksWithoutSecrets(const Value& document) {
 Value bookmarksWithoutLinesOf(const Value& document, std::span<const Source> removed) {
     return withTexts(document, [&](const Bookmark& bookmark) {
         const auto holds = [&](const Source& source) {
-            return source.path == bookmark.path || lineIn(source, bookmark);
+            return source.path == bookmark.path || source.hash == bookmark.hash ||
+                   markedCopyIn(source, bookmark) != nullptr;
         };
         return std::ranges::any_of(removed, holds) ? "" : bookmark.text;
     });

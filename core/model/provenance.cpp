@@ -27,13 +27,18 @@ Value toValue(const Provenance& provenance) {
                                           {"identity", copy.identity},
                                           {"hash", copy.hash},
                                           {"bytes", copy.bytes},
-                                          {"skipped", copy.skipped},
+
                                           {"lines", copy.lines},
                                           {"date", microsOrNull(copy.date)},
                                           {"modified", microsOrNull(copy.modified)},
                                           {"imported", microsOf(copy.imported)}});
     }
+    Value::List lines;
+    for (const auto& [first, last, imported] : provenance.earlierLines) {
+        lines.emplace_back(Value::List{first, last, microsOf(imported)});
+    }
     Value::Record fields{{"identity", textOrNull(provenance.identity)},
+                         {"former_path", textOrNull(provenance.formerPath)},
                          {"location", textOrNull(provenance.location)},
                          {"outer_length", provenance.outerLength},
                          {"path_host", provenance.pathHost},
@@ -41,7 +46,8 @@ Value toValue(const Provenance& provenance) {
                          {"cut", textOrNull(provenance.cut)},
                          {"year", provenance.year},
                          {"opening", textOrNull(provenance.opening)},
-                         {"earlier_copies", copies.empty() ? Value() : Value(std::move(copies))}};
+                         {"earlier_copies", copies.empty() ? Value() : Value(std::move(copies))},
+                         {"earlier_lines", lines.empty() ? Value() : Value(std::move(lines))}};
     std::erase_if(fields, [](const auto& field) { return field.second.isNull(); });
     return fields;
 }
@@ -49,6 +55,7 @@ Value toValue(const Provenance& provenance) {
 Provenance provenanceFrom(const Value& value) {
     const auto& pathHost = value["path_host"];
     Provenance provenance{.identity = value["identity"].text(),
+                          .formerPath = value["former_path"].text(),
                           .location = value["location"].text(),
                           .outerLength = wholeNumberIn<std::size_t>(value["outer_length"]).value_or(0),
                           .pathHost = pathHost.isNull() ? std::nullopt : std::optional(pathHost.text()),
@@ -61,11 +68,18 @@ Provenance provenanceFrom(const Value& value) {
                                             .identity = copy["identity"].text(),
                                             .hash = copy["hash"].text(),
                                             .bytes = wholeNumberIn<std::uint64_t>(copy["bytes"]).value_or(0),
-                                            .skipped = wholeNumberIn<LineNumber>(copy["skipped"]).value_or(0),
+
                                             .lines = wholeNumberIn<LineNumber>(copy["lines"]).value_or(0),
                                             .date = timeOfMicros(copy["date"]),
                                             .modified = timeOfMicros(copy["modified"]),
                                             .imported = timeOfMicros(copy["imported"]).value_or(Time())});
+    }
+    for (const auto& lines : value["earlier_lines"].items()) {
+        if (const auto& parts = lines.items(); parts.size() == 3) {
+            provenance.earlierLines.push_back({wholeNumberIn<LineNumber>(parts[0]).value_or(0),
+                                               wholeNumberIn<LineNumber>(parts[1]).value_or(0),
+                                               timeOfMicros(parts[2]).value_or(Time())});
+        }
     }
     return provenance;
 }

@@ -13,17 +13,23 @@ namespace faultline {
 /// The identity of standard input and other pipes, of which no two are the same file.
 inline constexpr std::string_view pipeIdentity = "-";
 
-/// A copy of a growing file that was imported earlier, and whose lines are now the first of a later copy.
+/// A copy of a growing file that was imported earlier, and whose lines a later copy has taken over.
 struct EarlierCopy {
     std::string path;
     std::string identity;
     std::string hash;
     std::uint64_t bytes = 0;
-    /// It had `skipped` lines that the later copy lacks, and then the later copy's first `lines`.
-    LineNumber skipped = 0;
+    /// It was so many of the later copy's first lines; 0 if its lines stand elsewhere in that.
     LineNumber lines = 0;
     std::optional<Time> date;
     std::optional<Time> modified;
+    Time imported;
+};
+
+/// Some lines of a source that the case already held in an earlier copy.
+struct EarlierLines {
+    LineNumber first = 0;
+    LineNumber last = 0;
     Time imported;
 };
 
@@ -32,6 +38,8 @@ struct Provenance {
     /// A hash of where the file lay, the same however its path was spelt. Empty in a case of format 5 or
     /// less.
     std::string identity;
+    /// How a source that has no identity spelt the path of this file, if otherwise.
+    std::string formerPath;
     /// Its absolute path. Only for a table that waits for its columns, whose text is not stored.
     std::string location;
     /// How much of its path lay above what the user named.
@@ -48,6 +56,8 @@ struct Provenance {
     std::string opening;
     /// Oldest first.
     std::vector<EarlierCopy> earlierCopies;
+    /// In order.
+    std::vector<EarlierLines> earlierLines;
 };
 
 Value toValue(const Provenance& provenance);

@@ -47,9 +47,11 @@ void markSuperseded(std::vector<Source>& sources, const Records& records) {
     std::unordered_map<std::string_view, std::vector<Source*>> byPlace;
     for (auto& source : sources) {
         if (source.usable() && !logs.contains(source.id)) {
-            byPlace[source.path].push_back(&source);
-            if (!source.provenance.identity.empty()) {
-                byPlace[source.provenance.identity].push_back(&source);
+            for (const auto* place :
+                 {&source.path, &source.provenance.identity, &source.provenance.formerPath}) {
+                if (!place->empty()) {
+                    byPlace[*place].push_back(&source);
+                }
             }
         }
     }

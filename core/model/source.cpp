@@ -24,12 +24,6 @@ Enum enumNamed(const std::array<std::string_view, 3>& names, const Value& name) 
     return found == names.end() ? Enum{} : static_cast<Enum>(found - names.begin());
 }
 
-const EarlierCopy* firstCopyWith(const Source& source, LineNumber line) {
-    const auto& copies = source.provenance.earlierCopies;
-    const auto found = std::ranges::find_if(copies, [&](const auto& copy) { return line <= copy.lines; });
-    return found == copies.end() ? nullptr : &*found;
-}
-
 } // namespace
 
 Value toValue(const ReadOptions& options) {
@@ -81,32 +75,38 @@ ReadOptions readOptionsFrom(const Value& value) {
     return options;
 }
 
+bool ReadOptions::choosesAny() const {
+    return *this != ReadOptions{.patterns = patterns};
+}
+
 Time Source::importedAt(LineNumber line) const {
-    const auto* copy = firstCopyWith(*this, line);
-    return copy != nullptr ? copy->imported : imported;
+    const auto found = std::ranges::lower_bound(provenance.earlierLines, line, {}, &EarlierLines::last);
+    return found != provenance.earlierLines.end() && found->first <= line ? found->imported : imported;
 }
 
 std::optional<Time> Source::modifiedAt(LineNumber line) const {
-    const auto* copy = firstCopyWith(*this, line);
-    return copy != nullptr ? copy->modified : modified;
+    const auto copy = std::ranges::find(provenance.earlierCopies, importedAt(line), &EarlierCopy::imported);
+    return copy != provenance.earlierCopies.end() ? copy->modified : modified;
+}
+
+bool Source::hasPathOf(const Source& other) const {
+    return provenance.identity != pipeIdentity && other.provenance.identity != pipeIdentity &&
+           (path == other.path || provenance.formerPath == other.path || path == other.provenance.formerPath);
 }
 
 bool Source::isSameFile(const Source& other) const {
     const auto& own = provenance.identity;
     if (own.empty() || other.provenance.identity.empty()) {
-        return path == other.path && path.starts_with('/');
+        return hasPathOf(other) && (own.empty() ? path : other.path).starts_with('/');
     }
     return own == other.provenance.identity && own != pipeIdentity;
 }
 
 bool Source::isLaterCopyOf(const Source& earlier) const {
-    const auto& own = provenance.identity;
-    const auto& other = earlier.provenance.identity;
-    if (imported <= earlier.imported || own == pipeIdentity || other == pipeIdentity) {
-        return false;
-    }
     // A case and its folder may move, so an equal path counts too, unless the file is older.
-    return isSameFile(earlier) || (path == earlier.path && (other.empty() || modified >= earlier.modified));
+    return imported > earlier.imported &&
+           (isSameFile(earlier) ||
+            (hasPathOf(earlier) && (earlier.provenance.identity.empty() || modified >= earlier.modified)));
 }
 
 bool Source::isNamedBy(std::string_view part) const {

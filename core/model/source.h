@@ -57,6 +57,8 @@ struct ReadOptions {
     bool isExcerpt = false;
 
     bool operator==(const ReadOptions&) const = default;
+    /// The user's own log formats come with every import, and are no choice for this one.
+    bool choosesAny() const;
     TimeContext timeContext() const { return {Zone(zone), dateOrder, year}; }
 };
 
@@ -117,7 +119,9 @@ struct Source {
     Time importedAt(LineNumber line) const;
     /// When the first copy that held this line was written.
     std::optional<Time> modifiedAt(LineNumber line) const;
-    /// Whether the two lay in one place. Otherwise an equal path may be a relative one, from another folder.
+    /// A relative path may be from another folder, so the two may still be different files.
+    bool hasPathOf(const Source& other) const;
+    /// Whether the two surely lay in one place.
     bool isSameFile(const Source& other) const;
     bool isLaterCopyOf(const Source& earlier) const;
     /// Whether `part` is its path, an ending of it or a folder on it.

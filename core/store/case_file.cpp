@@ -247,7 +247,8 @@ void CaseFile::vacuum() {
 
 std::vector<Source> CaseFile::checkedSources() {
     if (format_ != currentFormat) {
-        return readOlderSources(*database_, format_);
+        return readOrRefuse(*database_, "its list of sources is damaged",
+                            [&] { return std::optional(readOlderSources(*database_, format_)); });
     }
     auto sources = readOrRefuse(*database_, "its list of sources is damaged", [&] {
         Digest digest = 0;
@@ -292,7 +293,8 @@ std::vector<std::pair<Time, Time>> CaseFile::datedSpans() {
     const std::scoped_lock lock(mutex_);
     std::vector<std::pair<Time, Time>> spans;
     for (auto row = database_->query(
-             "SELECT earliest, latest FROM log WHERE year = 0 "
+             "SELECT earliest, latest FROM log JOIN source ON id = source_id "
+             "WHERE year = 0 OR json_extract(options, '$.year') IS NOT NULL "
              "UNION SELECT min(start_time), max(start_time) FROM job GROUP BY source_id "
              "UNION SELECT min(start_time), max(start_time) FROM downtime GROUP BY source_id "
              "UNION SELECT min(first_time), max(last_time) FROM sensor GROUP BY source_id "

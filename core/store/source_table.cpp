@@ -6,7 +6,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 namespace faultline::store {
@@ -68,8 +67,7 @@ void recoverDamage(Source& source) {
     }
 }
 
-/// The user is taken to have named the folder that holds all the files of an import, or their relative paths'
-/// first.
+/// The user is taken to have named the folder that holds all the files of an import.
 void guessOuterLength(const std::vector<Source*>& ofImport) {
     std::string_view shared = ofImport[0]->path;
     for (const auto* source : ofImport) {
@@ -77,10 +75,8 @@ void guessOuterLength(const std::vector<Source*>& ofImport) {
     }
     const auto folder = shared.substr(0, shared.rfind('/'));
     const auto outer = folder.rfind('/');
-    if (std::filesystem::path(shared).has_root_path() || shared.starts_with("..")) {
-        for (auto* source : ofImport) {
-            source->provenance.outerLength = outer == std::string_view::npos ? 0 : outer;
-        }
+    for (auto* source : ofImport) {
+        source->provenance.outerLength = outer == std::string_view::npos ? 0 : outer;
     }
 }
 

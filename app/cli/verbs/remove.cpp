@@ -31,15 +31,18 @@ int runRemove(Call& call) {
         }
         return chosen;
     };
-    std::size_t removed = 0;
+    const auto before = held();
     // An earlier copy that comes back may lie in a folder that was named too.
     for (auto chosen = chosenBy(sourcesNamed); !chosen.empty(); chosen = chosenBy(sourcesAt)) {
         Progress progress;
         inquiry->remove(chosen, progress);
-        removed += chosen.size();
     }
-    output.print("sources", sourceTable(held()));
-    tell(fmt::format("{}: removed {}", casePath, counted(removed, "source")));
+    const auto left = held();
+    std::set<std::string_view> paths;
+    std::ranges::for_each(before, [&](const Source& source) { paths.insert(source.path); });
+    std::ranges::for_each(left, [&](const Source& source) { paths.erase(source.path); });
+    output.print("sources", sourceTable(left));
+    tell(fmt::format("{}: removed {}", casePath, counted(paths.size(), "file")));
     return exitDone;
 }
 

@@ -1,31 +1,60 @@
 #include "core/ingest/copies/continuation.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace faultline::ingest {
 namespace {
 
-/// Hands out a source's stored text, from some line on, in pieces of any size.
-class TextCursor {
+/// A source's stored lines, for reading in order.
+class StoredLines {
 public:
-    TextCursor(store::CaseFile& file, Evidence start) : file_(&file), next_(start) {}
+    StoredLines(store::CaseFile& file, const Source& source) : file_(&file), source_(&source) {}
 
-    /// Empty at the end.
-    std::string_view ahead() {
-        if (rest_.empty() && (chunk_ = file_->chunkAt(next_))) {
-            rest_ = {chunk_->rawLine(next_.line).data(), chunk_->text().data() + chunk_->text().size()};
-            next_.line = chunk_->endLine();
+    /// With its line end; empty past the last. Valid until another is asked for.
+    std::string_view operator[](LineNumber line) {
+        if (const Evidence place{source_->id, line}; !chunk_ || !chunk_->holds(place)) {
+            chunk_ = line <= source_->lines ? file_->chunkAt(place) : nullptr;
         }
-        return rest_;
+        return chunk_ ? chunk_->rawLine(line) : "";
     }
-    void skip(std::size_t bytes) { rest_.remove_prefix(bytes); }
 
 private:
     store::CaseFile* file_;
-    Evidence next_;
+    const Source* source_;
     std::shared_ptr<const TextChunk> chunk_;
-    std::string_view rest_;
 };
+
+bool isJournalHeading(std::string_view line) {
+    return line.starts_with("-- Logs begin at ") || line.starts_with("-- Journal begins at ");
+}
+
+void addLine(std::vector<EarlierLines>& lines, LineNumber line, Time imported) {
+    if (!lines.empty() && lines.back().last + 1 == line && lines.back().imported == imported) {
+        lines.back().last = line;
+    } else {
+        lines.push_back({line, line, imported});
+    }
+}
+
+std::optional<Continuation> continuationFrom(store::CaseFile& file, const Source& earlier, LineNumber from,
+                                             const Source& later) {
+    StoredLines old(file, earlier);
+    StoredLines grown(file, later);
+    Continuation found{.from = from};
+    LineNumber at = 0;
+    for (auto line = from; line <= earlier.lines; ++line) {
+        // The last line of the earlier copy may be cut short.
+        while (++at <= later.lines && !grown[at].starts_with(old[line])) {
+        }
+        if (at > later.lines) {
+            return std::nullopt;
+        }
+        addLine(found.lines, at, earlier.importedAt(line));
+    }
+    found.isStart = from == 1 && at == earlier.lines;
+    return found;
+}
 
 std::string_view folderOf(std::string_view path) {
     return path.substr(0, path.rfind('/') + 1);
@@ -33,46 +62,33 @@ std::string_view folderOf(std::string_view path) {
 
 } // namespace
 
-bool goesOnFrom(store::CaseFile& file, const Source& earlier, LineNumber from, const Source& later) {
-    if (from > earlier.lines || earlier.lines - from >= later.lines) {
-        return false;
-    }
-    TextCursor old(file, {earlier.id, from});
-    TextCursor grown(file, {later.id, 1});
-    while (!old.ahead().empty()) {
-        const auto size = std::min(old.ahead().size(), grown.ahead().size());
-        if (size == 0 || old.ahead().substr(0, size) != grown.ahead().substr(0, size)) {
-            return false;
-        }
-        old.skip(size);
-        grown.skip(size);
-    }
-    return true;
-}
-
-std::optional<LineNumber> lineGoneOnFrom(store::CaseFile& file, const Source& earlier, const Source& later) {
+std::optional<Continuation> findContinuation(store::CaseFile& file, const Source& earlier,
+                                             const Source& later) {
     // A few equal lines where two files meet may have been said twice.
     constexpr LineNumber leastShared = 8;
-    constexpr int mostTries = 100;
-    const auto start = file.chunkAt({later.id, 1});
+    constexpr int mostTries = 8;
+    StoredLines old(file, earlier);
+    StoredLines grown(file, later);
+    const LineNumber first = isJournalHeading(old[1]) ? 2 : 1;
+    const std::string start(grown[isJournalHeading(grown[1]) ? 2 : 1]);
     int tries = 0;
-    std::shared_ptr<const TextChunk> chunk;
-    for (LineNumber line = 1;
-         start && (line == 1 || line + leastShared <= earlier.lines + 1) && tries < mostTries; ++line) {
-        if (const Evidence place{earlier.id, line}; !chunk || !chunk->holds(place)) {
-            chunk = file.chunkAt(place);
+    for (auto line = first;
+         line <= earlier.lines && (line == first || line + leastShared <= earlier.lines + 1); ++line) {
+        if (!start.starts_with(old[line])) {
+            continue;
         }
-        if (chunk && start->rawLine(1).starts_with(chunk->rawLine(line))) {
-            if (goesOnFrom(file, earlier, line, later)) {
-                return line;
-            }
-            ++tries;
+        if (auto found = continuationFrom(file, earlier, line, later)) {
+            found->from = line == first ? 1 : line;
+            return found;
+        }
+        if (++tries == mostTries) {
+            break;
         }
     }
     return std::nullopt;
 }
 
-void takeOverLines(const Source& earlier, LineNumber from, Source& later) {
+void takeOverLines(const Source& earlier, const Continuation& continuation, Source& later) {
     auto copies = earlier.provenance.earlierCopies;
     copies.push_back({.path = earlier.path,
                       .identity = earlier.provenance.identity,
@@ -82,21 +98,65 @@ void takeOverLines(const Source& earlier, LineNumber from, Source& later) {
                       .date = earlier.date,
                       .modified = earlier.modified,
                       .imported = earlier.imported});
-    auto& own = later.provenance.earlierCopies;
+    // A copy from which no line is left need not be remembered, or a sliding export would gather them for
+    // ever.
+    const auto oldest = std::ranges::min(continuation.lines, {}, &EarlierLines::imported).imported;
+    auto& own = later.provenance;
     for (auto& copy : copies) {
-        if (copy.lines >= from) {
-            copy.skipped += from - 1;
-            copy.lines -= from - 1;
-            own.push_back(std::move(copy));
+        copy.lines = continuation.isStart ? copy.lines : 0;
+        if (copy.imported >= oldest) {
+            own.earlierCopies.push_back(std::move(copy));
         }
     }
-    std::ranges::stable_sort(own, {}, &EarlierCopy::imported);
+    std::ranges::stable_sort(own.earlierCopies, {}, &EarlierCopy::imported);
+
+    std::vector<EarlierLines> merged;
+    auto shared = continuation.lines.begin();
+    for (LineNumber line = 1; line <= later.lines; ++line) {
+        shared += shared != continuation.lines.end() && shared->last < line ? 1 : 0;
+        const bool isShared = shared != continuation.lines.end() && shared->first <= line;
+        if (const auto first = std::min(later.importedAt(line), isShared ? shared->imported : later.imported);
+            first < later.imported) {
+            addLine(merged, line, first);
+        }
+    }
+    own.earlierLines = std::move(merged);
+}
+
+std::vector<EarlierLines> uneditedLines(store::CaseFile& file, const Source& earlier, const Source& later) {
+    const auto hashOfLine = [](std::string_view line) {
+        return std::hash<std::string_view>()(withoutLineEnd(line));
+    };
+    StoredLines old(file, earlier);
+    std::unordered_map<std::size_t, Time> imported;
+    for (LineNumber line = 1; line <= earlier.lines; ++line) {
+        imported[hashOfLine(old[line])] = earlier.importedAt(line);
+    }
+    StoredLines edited(file, later);
+    std::vector<EarlierLines> lines;
+    for (LineNumber line = 1; line <= later.lines; ++line) {
+        if (const auto found = imported.find(hashOfLine(edited[line])); found != imported.end()) {
+            addLine(lines, line, found->second);
+        }
+    }
+    return lines;
+}
+
+bool hasFirstLineOf(store::CaseFile& file, const Source& source, std::string_view text) {
+    text.remove_prefix(isJournalHeading(text) ? text.find('\n') + 1 : 0);
+    StoredLines lines(file, source);
+    for (LineNumber line = 1; line <= source.lines; ++line) {
+        if (text.starts_with(lines[line])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::optional<Source> copyFromElsewhere(const Source& source) {
     auto copies = source.provenance.earlierCopies;
     while (!copies.empty() &&
-           (copies.back().skipped > 0 || copies.back().identity == source.provenance.identity ||
+           (copies.back().lines == 0 || copies.back().identity == source.provenance.identity ||
             folderOf(copies.back().path) == folderOf(source.path))) {
         copies.pop_back();
     }
@@ -118,7 +178,8 @@ std::optional<Source> copyFromElsewhere(const Source& source) {
                            .pathHost = source.host,
                            .collected = source.provenance.collected && copy.date,
                            .year = source.provenance.year,
-                           .earlierCopies = std::move(copies)};
+                           .earlierCopies = std::move(copies),
+                           .earlierLines = source.provenance.earlierLines};
     return restored;
 }
 

@@ -2,17 +2,31 @@
 
 #include "core/store/case_file.h"
 
-// A later copy of a file that goes on from an earlier one, as that of a growing log does.
+// The lines that a later copy of a file shares with an earlier one.
 namespace faultline::ingest {
 
-/// Whether the stored text of `later` starts with all of `earlier` from line `from` on.
-bool goesOnFrom(store::CaseFile& file, const Source& earlier, LineNumber from, const Source& later);
+/// A later copy holds every line of an earlier one from `from` on, in their order.
+struct Continuation {
+    LineNumber from = 1;
+    /// Where it holds them.
+    std::vector<EarlierLines> lines;
+    /// They are its first lines, with none between them.
+    bool isStart = false;
+};
 
-/// The same for any line, as where each copy is the last week of a journal. Absent if there is none.
-std::optional<LineNumber> lineGoneOnFrom(store::CaseFile& file, const Source& earlier, const Source& later);
+/// As where a log has grown, each copy is the last week of a journal, or several nodes' logs that stand one
+/// after another have each grown. journalctl's heading, which changes with each export, is passed over.
+std::optional<Continuation> findContinuation(store::CaseFile& file, const Source& earlier,
+                                             const Source& later);
 
-/// Notes in `later` that it starts with those lines, and when they first came.
-void takeOverLines(const Source& earlier, LineNumber from, Source& later);
+/// Notes in `later` which of its lines came earlier, and with which copy.
+void takeOverLines(const Source& earlier, const Continuation& continuation, Source& later);
+
+/// The lines of an edited table that stand, anywhere, in its earlier copy.
+std::vector<EarlierLines> uneditedLines(store::CaseFile& file, const Source& earlier, const Source& later);
+
+/// Whether the stored text has the first line of `text` that is no heading of journalctl's.
+bool hasFirstLineOf(store::CaseFile& file, const Source& source, std::string_view text);
 
 /// The last copy in another folder that `source` has taken the place of, as it was. Its text is the first
 /// lines of that of `source`.

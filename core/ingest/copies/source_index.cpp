@@ -1,9 +1,16 @@
 #include "core/ingest/copies/source_index.h"
 
 #include <algorithm>
+#include <set>
 
 namespace faultline::ingest {
 namespace {
+
+std::set<std::string> placesOf(const Source& source) {
+    std::set places = {source.path, source.provenance.identity, source.provenance.formerPath};
+    places.erase("");
+    return places;
+}
 
 std::string openingKey(const Source& source) {
     return source.provenance.opening + source.host;
@@ -21,9 +28,8 @@ Source* nearestCopy(const std::vector<Source*>& copies, const Source& source, Ne
 
 Source& SourceIndex::add(Source source) {
     auto& added = sources_.emplace_back(std::move(source));
-    byPlace_[added.path].push_back(&added);
-    if (const auto& identity = added.provenance.identity; !identity.empty() && identity != added.path) {
-        byPlace_[identity].push_back(&added);
+    for (const auto& place : placesOf(added)) {
+        byPlace_[place].push_back(&added);
     }
     if (added.status == SourceStatus::duplicate) {
         duplicates_[added.hash + added.host].push_back(&added);
@@ -61,13 +67,36 @@ Source* SourceIndex::twinOf(const Source& source, const std::string& hash) const
     return nullptr;
 }
 
-std::vector<Source*> SourceIndex::unusedAt(const Source& source) const {
-    auto found = find(byPlace_, source.path);
-    if (source.provenance.identity != pipeIdentity) {
-        std::ranges::copy_if(find(byPlace_, source.provenance.identity), std::back_inserter(found),
-                             [&](const Source* other) { return other->path != source.path; });
+std::vector<Source*> SourceIndex::at(const Source& source) const {
+    std::vector<Source*> found;
+    for (const auto& place : placesOf(source)) {
+        std::ranges::copy(find(byPlace_, place), std::back_inserter(found));
     }
-    std::erase_if(found, [](const Source* other) { return other->usable(); });
+    std::ranges::sort(found, {}, &Source::id);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    return found;
+}
+
+Source* SourceIndex::earlierReadingOf(const Source& source, const std::string& hash) const {
+    for (auto* other : at(source)) {
+        const bool isUntouched = other->provenance.identity.empty()
+                                     ? source.hasPathOf(*other) && source.modified <= other->modified
+                                     : source.isSameFile(*other) && source.modified == other->modified;
+        const bool isRewritten =
+            source.isSameFile(*other) && source.host == other->host && !source.provenance.collected;
+        if (other->usable() && other->hash == hash && (isUntouched || isRewritten)) {
+            return other;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<Source*> SourceIndex::unusedAt(const Source& source) const {
+    auto found = at(source);
+    std::erase_if(found, [&](const Source* other) {
+        return other->usable() ||
+               (other->path != source.path && !other->hasPathOf(source) && !other->isSameFile(source));
+    });
     return found;
 }
 
@@ -80,8 +109,7 @@ std::vector<Source*> SourceIndex::duplicatesOf(const Source& source) const {
 }
 
 std::vector<Source*> SourceIndex::usableAt(const Source& source) const {
-    auto found = find(byPlace_, source.path);
-    std::ranges::copy(find(byPlace_, source.provenance.identity), std::back_inserter(found));
+    auto found = at(source);
     std::erase_if(found, [&](const Source* other) { return !other->usable() || other->host != source.host; });
     return found;
 }
@@ -98,8 +126,8 @@ Source* SourceIndex::copyAfter(const Source& source) const {
     return nearestCopy(copies, source, [&](const Source& copy) { return source.imported - copy.imported; });
 }
 
-Source* SourceIndex::lastAt(const std::string& identity) const {
-    auto found = find(byPlace_, identity);
+Source* SourceIndex::lastAt(const std::string& place) const {
+    auto found = find(byPlace_, place);
     std::erase_if(found, [](const Source* other) { return !other->usable(); });
     return found.empty() ? nullptr : std::ranges::max(found, {}, &Source::imported);
 }

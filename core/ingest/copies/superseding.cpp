@@ -8,195 +8,243 @@ namespace faultline::ingest {
 namespace superseding {
 namespace {
 
-class Span {
-public:
-    void add(std::optional<Time> time) {
-        first_ = std::min(first_, time.value_or(first_));
-        last_ = std::max(last_, time.value_or(last_));
-    }
-    bool hasLength() const { return first_ < last_; }
-    bool holds(Time time) const { return first_ <= time && time <= last_; }
-    /// Whether this span has moved on from `earlier`, and left `time` behind.
-    bool hasLeftBehind(const Span& earlier, std::optional<Time> time) const {
-        return time && *time < first_ && last_ > earlier.last_;
-    }
+struct Span {
+    Time first = Time::max();
+    Time last = Time::min();
 
-private:
-    Time first_ = Time::max();
-    Time last_ = Time::min();
+    void add(std::optional<Time> time) {
+        first = std::min(first, time.value_or(first));
+        last = std::max(last, time.value_or(last));
+    }
+    bool holds(Time time) const { return first <= time && time <= last; }
 };
 
 /// Tells an edit of a table from a new run or export, by how much of it stands as it did.
-struct Revision {
-    Span earlier;
-    Span later;
-    std::size_t rows = 0;
-    std::size_t repeated = 0;
-
-    void count(std::optional<Time> time, bool isRepeated) {
-        earlier.add(time);
-        ++rows;
-        repeated += isRepeated ? 1 : 0;
+class Revision {
+public:
+    /// All of these come first.
+    void addNext(std::optional<Time> time) { next_.add(time); }
+    void addPrevious(std::optional<Time> time, bool isRepeated) {
+        previous_.add(time);
+        if (time && *time < next_.first) {
+            before_.add(time);
+        }
+        ++rows_;
+        repeated_ += isRepeated ? 1 : 0;
     }
-    bool isEdit() const { return repeated > 0 && repeated * 2 >= rows; }
-    /// For a row that the later copy lacks.
-    bool struckOut(std::optional<Time> time) const { return isEdit() && !later.hasLeftBehind(earlier, time); }
+
+    const Span& next() const { return next_; }
+    bool isEdit() const { return repeated_ > 0 && repeated_ * 2 >= rows_; }
+    /// For a row that the previous copy has and the next one lacks.
+    bool struckOut(std::optional<Time> time) const {
+        // An export has rolled on if it ends later or, in a quiet week, lacks more than its first moment.
+        const bool hasRolledOn = next_.last > previous_.last || before_.first < before_.last;
+        return isEdit() && !(hasRolledOn && time && *time < next_.first);
+    }
+
+private:
+    Span previous_;
+    Span next_;
+    /// Of the previous copy's rows before the next one's first.
+    Span before_;
+    std::size_t rows_ = 0;
+    std::size_t repeated_ = 0;
 };
 
 std::string_view hostOf(const Records& records, NodeId node) {
     return records.hosts[indexOf(node)];
 }
 
-void dropReadings(Records& earlier, const Records& later) {
-    using Subject = std::tuple<std::string_view, std::string_view, std::string>;
-    const auto subjectOf = [](const Records& records, const Metric& metric, const Reading& reading) {
-        return Subject(metric.name, hostOf(records, reading.node),
-                       records.gpus[indexOf(reading.gpu)].label());
-    };
-    Revision revision;
-    std::map<Subject, std::set<std::pair<std::optional<Time>, std::optional<double>>>> now;
-    for (const auto& [metric, readings] : later.measurements) {
+using Subject = std::tuple<std::string_view, std::string_view, std::string>;
+using Runs = std::set<std::pair<std::optional<Time>, std::optional<double>>>;
+
+Subject subjectOf(const Records& records, const Metric& metric, const Reading& reading) {
+    return {metric.name, hostOf(records, reading.node), records.gpus[indexOf(reading.gpu)].label()};
+}
+
+std::map<Subject, Runs> runsBySubject(const Records& records) {
+    std::map<Subject, Runs> runs;
+    for (const auto& [metric, readings] : records.measurements) {
         for (const auto& reading : readings) {
-            now[subjectOf(later, metric, reading)].emplace(reading.time, reading.value);
-            revision.later.add(reading.time);
+            runs[subjectOf(records, metric, reading)].emplace(reading.time, reading.value);
         }
     }
-    const auto isRepeated = [&](const Metric& metric, const Reading& reading) {
-        const auto found = now.find(subjectOf(earlier, metric, reading));
-        return found != now.end() && found->second.contains({reading.time, reading.value});
+    return runs;
+}
+
+void dropReadings(Records& old, const Succession& copies, Superseded& outcome) {
+    const auto before = runsBySubject(*copies.previous);
+    const auto now = runsBySubject(*copies.next);
+    const auto isRepeated = [&](const Subject& subject, const Reading& reading) {
+        return now.contains(subject) && now.at(subject).contains({reading.time, reading.value});
     };
-    for (const auto& series : earlier.measurements) {
+    Revision revision;
+    for (const auto& [subject, runs] : now) {
+        std::ranges::for_each(runs, [&](const auto& run) { revision.addNext(run.first); });
+    }
+    for (const auto& [metric, readings] : copies.previous->measurements) {
         // Passes repeat in a new run as well, so only measured numbers show an edit.
-        for (const auto& reading : series.readings) {
-            if (series.metric.kind == Metric::Kind::quantity) {
-                revision.count(reading.time, isRepeated(series.metric, reading));
-            }
+        for (const auto& reading :
+             metric.kind == Metric::Kind::quantity ? std::span(readings) : std::span<const Reading>()) {
+            revision.addPrevious(reading.time,
+                                 isRepeated(subjectOf(*copies.previous, metric, reading), reading));
         }
     }
     // In a new run a number may come out the same by chance, and the earlier run stays whole.
-    const bool repeatsAreCopies = revision.isEdit() || revision.later.hasLength();
-    for (auto& series : earlier.measurements) {
+    const bool repeatsAreCopies = revision.isEdit() || revision.next().first < revision.next().last;
+    for (auto& series : old.measurements) {
         std::erase_if(series.readings, [&](const Reading& reading) {
-            const auto found = now.find(subjectOf(earlier, series.metric, reading));
+            const auto subject = subjectOf(old, series.metric, reading);
+            if (isRepeated(subject, reading)) {
+                return repeatsAreCopies;
+            }
             const bool wasOverwritten =
-                found != now.end() && std::ranges::any_of(found->second, [&](const auto& run) {
-                    return run.first >= reading.time;
-                });
-            return (repeatsAreCopies && isRepeated(series.metric, reading)) ||
-                   (!wasOverwritten && revision.struckOut(reading.time));
+                now.contains(subject) && now.at(subject).rbegin()->first >= reading.time;
+            const bool wasThere =
+                before.contains(subject) && before.at(subject).begin()->first <= reading.time;
+            const bool isStruckOut = wasThere && !wasOverwritten && revision.struckOut(reading.time);
+            outcome.struckOut += isStruckOut ? 1 : 0;
+            return isStruckOut;
         });
     }
-    std::erase_if(earlier.measurements, [](const Measurements& series) { return series.readings.empty(); });
+    std::erase_if(old.measurements, [](const Measurements& series) { return series.readings.empty(); });
+    outcome.isEdit = outcome.isEdit || revision.isEdit();
 }
 
 /// A scheduler's records are never wrong, and a snapshot makes one of those that repeat.
-void dropListedFailures(Records& earlier, const Records& later, bool isSameFile) {
-    const auto keyOf = [](const Records& records, const Downtime& downtime) {
-        return std::pair(hostOf(records, downtime.node), downtime.start);
-    };
+void dropListedFailures(Records& old, const Succession& copies, Superseded& outcome) {
+    using Key = std::pair<std::string_view, Time>;
     Revision revision;
-    std::set<std::pair<std::string_view, Time>> now;
-    for (const auto& downtime : later.downtimes) {
-        now.insert(keyOf(later, downtime));
-        revision.later.add(downtime.start);
+    std::set<Key> now;
+    for (const auto& downtime : copies.next->downtimes) {
+        now.emplace(hostOf(*copies.next, downtime.node), downtime.start);
+        revision.addNext(downtime.start);
     }
-    for (const auto& downtime : earlier.downtimes) {
-        revision.count(downtime.start, now.contains(keyOf(earlier, downtime)));
+    std::set<Key> before;
+    for (const auto& downtime : copies.previous->downtimes) {
+        const auto key = *before.emplace(hostOf(*copies.previous, downtime.node), downtime.start).first;
+        revision.addPrevious(downtime.start, now.contains(key));
     }
-    std::erase_if(earlier.downtimes, [&](const Downtime& downtime) {
-        return downtime.origin == Downtime::Origin::table &&
-               (now.contains(keyOf(earlier, downtime)) || revision.struckOut(downtime.start) ||
-                (isSameFile && revision.later.holds(downtime.start)));
-    });
-}
-
-void dropJobs(Records& earlier, const Records& later) {
-    std::set<std::pair<std::string_view, std::optional<Time>>> now;
-    for (const auto& job : later.jobs) {
-        now.emplace(job.id, job.start);
-    }
-    std::erase_if(earlier.jobs, [&](const Job& job) { return now.contains({job.id, job.start}); });
-}
-
-void dropSamples(Records& earlier, const Records& later) {
-    const auto forEachSensor = [](auto& records, auto visit) {
-        for (auto* list : {&records.telemetry.sensors, &records.telemetry.others}) {
-            for (auto& sensor : *list) {
-                const bool isOfNode = list == &records.telemetry.sensors;
-                visit(std::array<std::string_view, 4>{isOfNode ? hostOf(records, sensor.node)
-                                                               : sensor.component,
-                                                      sensor.gpu, sensor.part, sensor.metric},
-                      sensor.samples);
-            }
+    std::erase_if(old.downtimes, [&](const Downtime& downtime) {
+        const Key key(hostOf(old, downtime.node), downtime.start);
+        if (downtime.origin != Downtime::Origin::table || now.contains(key)) {
+            return downtime.origin == Downtime::Origin::table;
         }
-    };
+        const bool isStruckOut = (before.contains(key) && revision.struckOut(downtime.start)) ||
+                                 (copies.isSameFile && revision.next().holds(downtime.start));
+        outcome.struckOut += isStruckOut ? 1 : 0;
+        return isStruckOut;
+    });
+    outcome.isEdit = outcome.isEdit || revision.isEdit();
+}
+
+/// True if any went.
+template <typename Record, typename KeyOf>
+bool dropRepeats(std::vector<Record> Records::* list, Records& old, const Records& next, KeyOf keyOf) {
+    std::set<std::invoke_result_t<KeyOf, const Records&, const Record&>> now;
+    for (const auto& record : next.*list) {
+        now.insert(keyOf(next, record));
+    }
+    return std::erase_if(old.*list, [&](const Record& record) { return now.contains(keyOf(old, record)); }) >
+           0;
+}
+
+/// No two runs measure the same in every size. One without a row gets a key of its own.
+auto keyOfRun(const Records& records, const NcclRun& run) {
+    std::vector<std::string> hosts;
+    std::ranges::for_each(run.devices,
+                          [&](const auto& device) { hosts.emplace_back(hostOf(records, device.node)); });
+    std::vector<std::pair<std::optional<double>, std::optional<double>>> rows;
+    std::ranges::for_each(run.rows, [&](const auto& row) { rows.emplace_back(row.outOfPlace, row.inPlace); });
+    const auto own = rows.empty() ? std::optional(run.evidence.source) : std::nullopt;
+    return std::tuple(run.collective, run.time, std::move(hosts), std::move(rows), own);
+}
+
+template <typename AnyRecords, typename Visitor>
+void forEachSensor(AnyRecords& records, Visitor visit) {
+    for (auto* list : {&records.telemetry.sensors, &records.telemetry.others}) {
+        for (auto& sensor : *list) {
+            const bool isOfNode = list == &records.telemetry.sensors;
+            visit(std::array<std::string_view, 4>{isOfNode ? hostOf(records, sensor.node) : sensor.component,
+                                                  sensor.gpu, sensor.part, sensor.metric},
+                  sensor.samples);
+        }
+    }
+}
+
+void dropSamples(Records& old, const Succession& copies, Superseded& outcome) {
     Revision revision;
-    std::map<std::array<std::string_view, 4>, Span> now;
-    forEachSensor(later, [&](const auto& key, const Samples& samples) {
+    std::map<std::array<std::string_view, 4>, std::pair<Span, Span>> beforeAndNow;
+    forEachSensor(*copies.next, [&](const auto& key, const Samples& samples) {
         for (const auto time : {samples.times.front(), samples.times.back()}) {
-            now[key].add(time);
-            revision.later.add(time);
+            beforeAndNow[key].second.add(time);
+            revision.addNext(time);
         }
     });
-    forEachSensor(earlier, [&](const auto& key, const Samples& samples) {
-        const auto span = now[key];
-        std::ranges::for_each(samples.times, [&](Time time) { revision.count(time, span.holds(time)); });
+    forEachSensor(*copies.previous, [&](const auto& key, const Samples& samples) {
+        auto& [before, now] = beforeAndNow[key];
+        for (const auto time : samples.times) {
+            before.add(time);
+            revision.addPrevious(time, now.holds(time));
+        }
     });
-    forEachSensor(earlier, [&](const auto& key, Samples& samples) {
-        const auto span = now[key];
+    forEachSensor(old, [&](const auto& key, Samples& samples) {
+        const auto [before, now] = beforeAndNow[key];
         Samples left;
         for (std::size_t at = 0; at < samples.times.size(); ++at) {
-            if (const auto time = samples.times[at]; !span.holds(time) && !revision.struckOut(time)) {
+            const auto time = samples.times[at];
+            const bool isStruckOut = !now.holds(time) && before.holds(time) && revision.struckOut(time);
+            outcome.struckOut += isStruckOut ? 1 : 0;
+            if (!now.holds(time) && !isStruckOut) {
                 left.times.push_back(time);
                 left.values.push_back(samples.values[at]);
             }
         }
         samples = std::move(left);
     });
-    for (auto* list : {&earlier.telemetry.sensors, &earlier.telemetry.others}) {
+    for (auto* list : {&old.telemetry.sensors, &old.telemetry.others}) {
         std::erase_if(*list, [](const Sensor& sensor) { return sensor.samples.times.empty(); });
     }
 }
 
-/// Places, aliases and expected values say how things are, so the later copy speaks for all of them, unless
+/// Places, aliases and expected values say how things are, so the next copy speaks for all of them, unless
 /// it may be about other things.
 template <typename Statement, typename KeyOf>
-void dropStatements(std::vector<Statement> Records::* list, Records& earlier, const Records& later,
-                    bool speaksForAll, KeyOf keyOf) {
-    std::set<std::string_view> now;
-    for (const auto& statement : later.*list) {
-        now.insert(keyOf(later, statement));
+void dropStatements(std::vector<Statement> Records::* list, Records& old, const Records& next,
+                    bool speaksForAll, KeyOf keyOf, Superseded& outcome) {
+    const auto all = (old.*list).size();
+    const bool isAnyRestated = dropRepeats(list, old, next, keyOf);
+    if ((speaksForAll && !(next.*list).empty()) ||
+        (isAnyRestated && (old.*list).size() * 2 <= all && old.measurements.empty())) {
+        outcome.struckOut += (old.*list).size();
+        (old.*list).clear();
     }
-    const auto isRestated = [&](const Statement& statement) {
-        return now.contains(keyOf(earlier, statement));
-    };
-    Revision revision;
-    std::ranges::for_each(earlier.*list, [&](const auto& each) { revision.count({}, isRestated(each)); });
-    if ((speaksForAll && !now.empty()) || revision.isEdit()) {
-        (earlier.*list).clear();
-    }
-    std::erase_if(earlier.*list, isRestated);
 }
 
 } // namespace
 } // namespace superseding
 
-void dropSuperseded(Records& earlier, const Records& later, bool isSameFile) {
+Superseded dropSuperseded(Records& old, const Succession& copies) {
     using namespace superseding;
-    dropReadings(earlier, later);
-    dropListedFailures(earlier, later, isSameFile);
-    dropJobs(earlier, later);
-    dropSamples(earlier, later);
-    dropStatements(&Records::aliases, earlier, later, isSameFile,
-                   [](const Records&, const Alias& alias) -> std::string_view { return alias.name; });
+    const auto& next = *copies.next;
+    Superseded outcome;
+    dropReadings(old, copies, outcome);
+    dropListedFailures(old, copies, outcome);
+    dropSamples(old, copies, outcome);
+    outcome.isEdit = dropRepeats(&Records::ncclRuns, old, next, keyOfRun) || outcome.isEdit;
+    dropRepeats(&Records::jobs, old, next,
+                [](const Records&, const Job& job) { return std::pair(job.id, job.start); });
     dropStatements(
-        &Records::expectations, earlier, later, isSameFile,
-        [](const Records&, const Expectation& expected) -> std::string_view { return expected.metric; });
+        &Records::aliases, old, next, copies.isSameFile,
+        [](const Records&, const Alias& alias) { return alias.name; }, outcome);
+    dropStatements(
+        &Records::expectations, old, next, copies.isSameFile,
+        [](const Records&, const Expectation& expected) { return expected.metric; }, outcome);
     // Places that came with results stay for the nodes that were not tested again.
     dropStatements(
-        &Records::placements, earlier, later,
-        isSameFile && earlier.measurements.empty() && earlier.checks.empty(),
-        [](const Records& records, const Placement& place) { return hostOf(records, place.node); });
+        &Records::placements, old, next, copies.isSameFile && old.measurements.empty() && old.checks.empty(),
+        [](const Records& records, const Placement& place) { return hostOf(records, place.node); }, outcome);
+    return outcome;
 }
 
 } // namespace faultline::ingest

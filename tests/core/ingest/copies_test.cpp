@@ -108,7 +108,7 @@ private slots:
                    {"down.csv", "node,failure_time,cause\nn1,2026-03-02T10:00:00Z,DIMM\n"}});
         COMPARE_TEXT(input.readings("score") + "|" + input.places("rack") + "|" + failures(input),
                      "n1=1 n2=2 n3=3|n1=r1 n2=r1 n3=r1|n1 DIMM");
-        COMPARE_TEXT(listed(input), "down.csv:1, racks.csv:3, s.csv:3");
+        QVERIFY(!input.snapshot().findNode("m3"));
     }
 
     void aCorrectedSampleIsNotAveragedWithTheWrongOne() {
@@ -134,6 +134,91 @@ private slots:
         input.add({{"down.csv", days(2, 5)}});
         input.add({{"down.csv", days(7, 7)}});
         COMPARE_TEXT(failures(input), "n1 GPU, n2 GPU, n3 GPU, n4 GPU, n5 GPU, n7 GPU");
+
+        Imported quiet({{"down.csv", days(1, 5)}});
+        quiet.add({{"down.csv", days(3, 5)}});
+        COMPARE_TEXT(failures(quiet), "n1 GPU, n2 GPU, n3 GPU, n4 GPU, n5 GPU");
+    }
+
+    void aRowThatIsStruckOutTakesItsEarlierRunsWithIt() {
+        Imported input({{"s.csv", metricTable("score", {1, 2, 30, 4})}});
+        input.add({{"s.csv", metricTable("score", {1, 2, 3, 4})}});
+        input.add({{"s.csv", "node,score\nn1,1\nn2,2\nn4,4\n"}});
+        for (int pass = 0; pass < 2; ++pass) {
+            COMPARE_TEXT(input.readings("score"), "n1=1 n2=2 n4=4");
+            deriveAgain(input);
+        }
+    }
+
+    void aThirdCopySupersedesTheSamplesOfTheFirstToo() {
+        const auto minutes = [](int first, int end, int watts) {
+            std::string text = "time,node,power_w\n";
+            for (int minute = first; minute < end; ++minute) {
+                text += fmt::format("2026-03-01T00:{:02}:00Z,n1,{}\n", minute, watts);
+            }
+            return text;
+        };
+        Imported input({{"p.csv", minutes(0, 30, 9000)}}, {.format = "sensors"});
+        input.add({{"p.csv", minutes(20, 40, 400)}});
+        COMPARE_TEXT(listed(input), "p.csv:20 (earlier), p.csv:20");
+        input.add({{"p.csv", minutes(0, 50, 401)}});
+        COMPARE_TEXT(listed(input), "p.csv:50");
+    }
+
+    void aCorrectionOfAnotherRowLeavesAnOverruleStanding() {
+        Imported input({{"g.csv", gemmTable({1850, 1700, 1851, 1852})}});
+        keepNote(
+            input.inquiry,
+            {.made = now(), .about = {.nodes = {"n2"}}, .text = "known", .verdict = NodeAction::healthy});
+        input.add({{"g.csv", gemmTable({1850, 1700, 1851, 1853})}});
+        COMPARE_TEXT(actionOf(input, "n2"), "healthy");
+        input.add({{"g.csv", gemmTable({1850, 1690, 1851, 1853})}});
+        COMPARE_TEXT(actionOf(input, "n2"), "drain");
+    }
+
+    void aCorrectedHostTakesThePlaceOfTheWrongOne() {
+        Imported input({{"out.txt", "gpu,rate\n0,5\n"}}, {.host = "n10", .map = {{"value", "rate"}}});
+        Progress progress;
+        input.inquiry.import(std::array{input.scratch / "out.txt"},
+                             {.host = "n1", .map = {{"value", "rate"}}}, progress);
+        COMPARE_TEXT(input.readings("rate"), "n1=5");
+    }
+
+    void anNcclRunThatAnEditLeftAloneCountsOnce() {
+        const auto run = NcclSample{"n[1-2]", 900}.text();
+        Imported input({{"pair.out", run}});
+        input.add({{"pair.out", "# after the swap\n" + run}});
+        QCOMPARE(input.snapshot().records().ncclRuns.size(), 1U);
+    }
+
+    void logsThatGrowInTheMiddleOrUnderANewHeadingAreStoredOnce() {
+        Imported input({});
+        for (const int end : {20, 40, 60}) {
+            input.add({{"journal.txt", fmt::format("-- Logs begin at Sun 2026-03-01 00:00:00 UTC, end at Sun "
+                                                   "2026-03-01 00:00:{} UTC. --\n",
+                                                   end - 1) +
+                                           ticks(0, end)},
+                       {"both.log", ticks(100, 100 + end) + ticks(200, 200 + end)}});
+            if (end == 20) {
+                setBookmark(input.inquiry, input.snapshot(), {input.source("both.log").id, 21}, "moves");
+            }
+        }
+        COMPARE_TEXT(listed(input), "both.log:120, journal.txt:61");
+        QCOMPARE(input.inquiry.bookmarks(input.ask()).at(0).place.value().line, 61U);
+    }
+
+    void aRingBufferKeepsTheHostThatItWasGiven() {
+        const auto dmesg = [](int first, int end) {
+            std::string text;
+            for (int second = first; second < end; ++second) {
+                text += fmt::format("[{:5}.000000] usb 1-1: new device\n", second);
+            }
+            return text;
+        };
+        Imported input({{"out.txt", dmesg(1, 50)}}, {.host = "n7"});
+        input.add({{"out.txt", dmesg(20, 80)}});
+        COMPARE_TEXT(listed(input) + " " + input.snapshot().sources().back().host,
+                     "out.txt:19, out.txt:60 n7");
     }
 
     void aFileOfTheSameNameInAnotherFolderStrikesNothingOut() {

@@ -128,6 +128,20 @@ private slots:
         }
     }
 
+    void aFileOfAnOlderCaseIsKnownHoweverItsPathIsSpelt() {
+        const Scratch scratch;
+        scratch.put("old.faultline",
+                    readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline"));
+        const auto table = scratch.put(
+            "in/gemm.csv",
+            readFile(sourceFolder() / "tests/cases/safety/changed-file-counts-twice/first.csv") + "\n");
+        QCOMPARE(runProgram({"import", "old.faultline", table.string()}, {}, scratch.path()).status, 0);
+        const auto tests =
+            runProgram({"outliers", "old.faultline", "--all", "--format", "json"}, {}, scratch.path())
+                .json()["tests"];
+        VERIFY_NEAR(rowOf(entryOf(tests, "id", "gemm"), "gb004")["value"], 1849.2, 0);
+    }
+
     void aBookmarkOnALineWithASecretStaysOnItAndLosesTheSecret() {
         const Scratch scratch;
         const auto path = scratch.put(
