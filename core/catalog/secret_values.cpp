@@ -13,6 +13,12 @@ bool isOneOf(char c, std::string_view these) {
     return these.find(c) != std::string_view::npos;
 }
 
+constexpr std::size_t curlyQuoteBytes = 3;
+
+bool startsWithCurlyQuote(std::string_view text) {
+    return text.starts_with("‘") || text.starts_with("’") || text.starts_with("“") || text.starts_with("”");
+}
+
 /// Whether this is all that precedes a value that has a line to itself, as in an env dump, YAML or ini.
 bool isOnlyAName(std::string_view before) {
     static const RE2 name(R"((?:[\w.-]+: )?[ \t]*(?:- |\++ |export )*\w[\w.-]*[ \t]*[:=][ \t]*)",
@@ -62,6 +68,14 @@ void ValueReader::readUpTo(std::size_t at) {
 
 std::string_view ValueReader::valueAt(std::size_t at) {
     readUpTo(at);
+    if (const auto rest = line_.substr(at); startsWithCurlyQuote(rest)) {
+        // The bound keeps a line of unclosed quotes linear.
+        const auto inner = rest.substr(curlyQuoteBytes, 256);
+        const auto end = inner.find(rest.starts_with("“") ? "”" : "’");
+        const bool isClosed = end != std::string_view::npos && !contains(inner.substr(0, end), "|");
+        return isClosed && (rest.starts_with("“") || rest.starts_with("‘")) ? inner.substr(0, end)
+                                                                            : bareAt(at + curlyQuoteBytes);
+    }
     // Python's b'...' and the shell's $'...'.
     auto mark = at + (isOneOf(byteAt(at), "bu$") && byteAt(at + 1) == '\'' && !isOpen({'\''}) ? 1 : 0);
     while (byteAt(mark) == '\\' && mark < at + 3) {
@@ -127,6 +141,9 @@ bool ValueReader::endsBareValue(std::size_t at, bool isOwnLine, bool takesSpaces
         return (isOpen({'"'}) || isOpen({'\''})) &&
                (isOneOf(byteAt(at + 1), "nrt") || rest.starts_with("\\u000") || rest.starts_with("\\u001") ||
                 (rest.starts_with("\\u0026") && seen_['?']));
+    case '\xe2':
+        // Before a letter it is an apostrophe.
+        return startsWithCurlyQuote(rest) && !isLetter(byteAt(at + curlyQuoteBytes));
     default: return static_cast<unsigned char>(rest[0]) < ' ';
     }
 }
