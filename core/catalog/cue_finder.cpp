@@ -42,9 +42,7 @@ CueFinder::CueFinder(std::span<const std::string> cues)
     std::ranges::sort(sorted, {}, [](const std::string& cue) { return std::pair(cue.size(), cue); });
     sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
     // A bucket is as vague as its shortest cue, so cues of a length go together, and fewer of the short ones.
-    const auto weightOf = [](const std::string& cue) -> std::size_t {
-        return cue.size() == 3 ? 4 : cue.size() == 4 ? 2 : 1;
-    };
+    const auto weightOf = [](const std::string& cue) -> std::size_t { return cue.size() == 3 ? 3 : 1; };
     std::size_t total = 0;
     std::ranges::for_each(sorted, [&](const std::string& cue) { total += weightOf(cue); });
     for (std::size_t sum = 0; const auto& cue : sorted) {
