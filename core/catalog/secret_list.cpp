@@ -70,7 +70,7 @@ struct SecretEntries {
     SecretKind kind(const Value& entry) const {
         refuseUnknownKeys(entry,
                           "id description cues preceded_by patterns next_line opens_key heading beside "
-                          "examples near_misses");
+                          "keep examples near_misses");
         const auto asItIs = [](std::string text) { return text; };
         const auto precededBy = entry["preceded_by"].text();
         SecretKind made{.id = entry["id"].text(),
@@ -82,6 +82,7 @@ struct SecretEntries {
                         .opensKey = entry["opens_key"].text() == "true",
                         .heading = pattern(entry["heading"].text()),
                         .beside = pattern(entry["beside"].text()),
+                        .keeps = keeps(entry["keep"]),
                         .examples = each(entry["examples"], example),
                         .nearMisses = each(entry["near_misses"], asItIs)};
         if (made.id.empty() || made.cues.empty() || (made.patterns.empty() && made.heading.empty())) {
@@ -97,6 +98,9 @@ struct SecretEntries {
 
     /// All as one pattern, for the three parts of a line with line feeds between them.
     LazyPattern keeps(const Value& entries) const {
+        if (!entries.isNull() && entries.as<Value::List>() == nullptr) {
+            fail("a keep starts with [[keep]] or [[secret.keep]], in double brackets");
+        }
         std::vector<std::string> each;
         for (const auto& entry : entries.items()) {
             refuseUnknownKeys(entry, "description before value after examples");
@@ -110,6 +114,18 @@ struct SecretEntries {
         return pattern(join(each, "|"));
     }
 };
+
+/// The end of the text before a value, without colour codes and with a space for an escaped blank.
+std::string plainContext(std::string_view before) {
+    static const RE2 colour(R"((?:\x1b|\\u001[bB]|#033)\[[\d;]*[mK])", RE2::Latin1);
+    static const RE2 blank(R"(#040|#011|\\t)", RE2::Latin1);
+    std::string text(before.substr(before.size() - std::min(before.size(), SecretList::contextBytes)));
+    if (text.find_first_of("\x1b\\#") != std::string::npos) {
+        RE2::GlobalReplace(&text, colour, "");
+        RE2::GlobalReplace(&text, blank, " ");
+    }
+    return text;
+}
 
 } // namespace
 
@@ -159,12 +175,14 @@ SecretList::SecretList(std::string_view own, std::string_view origin) {
     cues_.emplace(cues);
 }
 
-bool SecretList::keeps(std::string_view before, std::string_view value, std::string_view after) const {
-    const auto parts =
-        fmt::format("{}\n{}\n{}", before.substr(before.size() - std::min(before.size(), contextBytes)),
-                    value.substr(0, valueBytes), after.substr(0, contextBytes));
-    return std::ranges::any_of(
-        keeps_, [&](const LazyPattern& keep) { return !keep.empty() && RE2::PartialMatch(parts, *keep); });
+bool SecretList::keeps(std::string_view before, std::string_view value, std::string_view after,
+                       const SecretKind* kind) const {
+    const auto parts = fmt::format("{}\n{}\n{}", plainContext(before), value.substr(0, valueBytes),
+                                   after.substr(0, contextBytes));
+    const auto matches = [&](const LazyPattern& keep) {
+        return !keep.empty() && RE2::PartialMatch(parts, *keep);
+    };
+    return std::ranges::any_of(keeps_, matches) || (kind != nullptr && matches(kind->keeps));
 }
 
 const SecretList& secretList() {

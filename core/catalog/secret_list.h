@@ -49,6 +49,8 @@ struct SecretKind {
     bool opensKey = false;
     LazyPattern heading;
     LazyPattern beside;
+    /// Its [[secret.keep]] entries, which exempt values from this kind alone.
+    LazyPattern keeps;
     std::vector<SecretExample> examples;
     std::vector<std::string> nearMisses;
 };
@@ -62,8 +64,10 @@ public:
     std::span<const SecretKind> kinds() const { return kinds_; }
     const CueFinder& cues() const { return *cues_; }
     const SecretKind& kindOfCue(std::size_t cue) const { return kinds_[kindOfCue_[cue]]; }
-    /// Whether a [[keep]] says that this value, between these parts of its line, is no secret.
-    bool keeps(std::string_view before, std::string_view value, std::string_view after) const;
+    /// Whether a [[keep]], or one of the kind's own, says that this value is no secret between these parts of
+    /// its line.
+    bool keeps(std::string_view before, std::string_view value, std::string_view after,
+               const SecretKind* kind = nullptr) const;
 
     /// How much of a value `keeps` looks at, and how much of the text beside it.
     static constexpr std::size_t valueBytes = 256;

@@ -129,7 +129,10 @@ bool ValueReader::endsBareValue(std::size_t at, bool isOwnLine, bool takesSpaces
     const auto rest = line_.substr(at);
     switch (rest[0]) {
     case ' ': return !takesSpaces || isOneOf(byteAt(at + 1), " #|");
-    case '#': return rest.starts_with("#012"); // rsyslog's line feed
+    case '#':
+        // rsyslog's line feed, tab and escape, and sudo's space.
+        return rest.starts_with("#012") || rest.starts_with("#011") || rest.starts_with("#033") ||
+               rest.starts_with("#040");
     case '<': return rest.starts_with("</");
     case '`': return seen_['`'];
     case ',':

@@ -54,6 +54,12 @@ void SecretBlanker::blank(std::span<char> lines) {
 
 void SecretBlanker::blankLine(Line& line, std::size_t firstCue) {
     continueFromAbove(line);
+    // A file's first line needs no cue to be a row of headings, since "pw" is too short for one.
+    if (!delimiters_) {
+        for (const auto& kind : list_->kinds()) {
+            tryAsHeadings(line, kind);
+        }
+    }
     const auto& cues = list_->cues();
     for (auto at = cues.find(line.text, firstCue); at != std::string_view::npos;
          at = cues.find(line.text, at + 1)) {
@@ -67,7 +73,7 @@ void SecretBlanker::continueFromAbove(Line& line) {
         blankKey(line, key_.partsOf(line.text));
     }
     if (const auto* kind = std::exchange(announced_, nullptr)) {
-        blankMatch(line, kind->nextLine, 0, line.text.size());
+        blankMatch(line, *kind, kind->nextLine, 0, line.text.size());
     }
     if (!table_) {
         return;
@@ -85,10 +91,14 @@ void SecretBlanker::continueFromAbove(Line& line) {
     }
 }
 
-void SecretBlanker::tryKind(Line& line, std::size_t at, const SecretKind& kind) {
+void SecretBlanker::tryAsHeadings(Line& line, const SecretKind& kind) {
     if (!kind.heading.empty() && std::exchange(line.triedAsHeadings, &kind) != &kind && !table_) {
         table_ = SecretColumns::under(line.text, kind, !delimiters_);
     }
+}
+
+void SecretBlanker::tryKind(Line& line, std::size_t at, const SecretKind& kind) {
+    tryAsHeadings(line, kind);
     // The bound keeps a huge line with many cues linear, whatever the patterns are.
     constexpr std::size_t longestMatch = 16384;
     const auto until = std::min(line.text.size(), at + longestMatch);
@@ -107,12 +117,13 @@ void SecretBlanker::tryKind(Line& line, std::size_t at, const SecretKind& kind) 
         } else if (!kind.nextLine.empty()) {
             announced_ = &kind;
         } else {
-            blankMatch(line, pattern, at, until);
+            blankMatch(line, kind, pattern, at, until);
         }
     }
 }
 
-void SecretBlanker::blankMatch(Line& line, const LazyPattern& pattern, std::size_t at, std::size_t until) {
+void SecretBlanker::blankMatch(Line& line, const SecretKind& kind, const LazyPattern& pattern, std::size_t at,
+                               std::size_t until) {
     std::array<re2::StringPiece, 2> groups;
     const bool hasGroup = pattern->NumberOfCapturingGroups() > 0;
     if (!pattern->Match(line.text, at, until, RE2::ANCHOR_START, groups.data(), hasGroup ? 2 : 1)) {
@@ -120,20 +131,20 @@ void SecretBlanker::blankMatch(Line& line, const LazyPattern& pattern, std::size
     }
     const auto end = at + groups[0].size();
     if (hasGroup) {
-        blankValue(line, {groups[1].data(), groups[1].size()});
+        blankValue(line, kind, {groups[1].data(), groups[1].size()});
     } else if (end + SecretList::valueBytes >= line.keptUntil) {
         // Otherwise a long value that was kept would be read again for every name in it.
-        blankValue(line, line.values.valueAt(end));
+        blankValue(line, kind, line.values.valueAt(end));
     }
 }
 
-void SecretBlanker::blankValue(Line& line, std::string_view value) {
+void SecretBlanker::blankValue(Line& line, const SecretKind& kind, std::string_view value) {
     if (value.empty()) {
         return;
     }
     const auto at = line.placeOf(value);
     const auto before = line.text.substr(0, at);
-    if (list_->keeps(before, value, line.text.substr(at + value.size()))) {
+    if (list_->keeps(before, value, line.text.substr(at + value.size()), &kind)) {
         line.keptUntil = at + value.size();
         return;
     }

@@ -24,9 +24,11 @@ private:
 
     void blankLine(Line& line, std::size_t firstCue);
     void continueFromAbove(Line& line);
+    void tryAsHeadings(Line& line, const SecretKind& kind);
     void tryKind(Line& line, std::size_t at, const SecretKind& kind);
-    void blankMatch(Line& line, const LazyPattern& pattern, std::size_t at, std::size_t until);
-    void blankValue(Line& line, std::string_view value);
+    void blankMatch(Line& line, const SecretKind& kind, const LazyPattern& pattern, std::size_t at,
+                    std::size_t until);
+    void blankValue(Line& line, const SecretKind& kind, std::string_view value);
     void blankKey(Line& line, std::span<const std::string_view> parts);
 
     const SecretList* list_;

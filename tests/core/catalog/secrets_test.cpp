@@ -182,6 +182,11 @@ private slots:
             "node,password\nn1\n\n# spare\nn2,*******\n\nnode,rack\nn1,r1\n");
     }
 
+    void aFilesFirstLineNeedsNoCueToBeHeadings() {
+        COMPARE_TEXT(catalog::withoutSecrets("bmc,login,pw\nn1,admin,EXAMPLE\n"),
+                     "bmc,login,pw\nn1,admin,*******\n");
+    }
+
     void cuesAreFoundWhereAPlainSearchFindsThem() {
         const std::vector<std::string> cues = {"abc", "b-ca", "cab_a", "aabbccaa"};
         const catalog::CueFinder finder(cues);
@@ -198,8 +203,8 @@ private slots:
     }
 
     void aHugeLineTakesLinearTime() {
-        for (const std::string_view unit :
-             {"password=EXAMPLE ", "token=${token=", "ipmitool x ", "password=\"", "a://b:"}) {
+        for (const std::string_view unit : {"password=EXAMPLE ", "token=${token=", "ipmitool x ",
+                                            "password=\"", "a://b:", "password=“", " -u a -p b"}) {
             const auto ticksFor = [&](std::size_t repeats) {
                 std::string line;
                 while (line.size() < repeats * unit.size()) {
@@ -235,6 +240,13 @@ private slots:
             "set door_pin: **** curl -x ** -u a:b LEASE_TOKEN=lease-12 A_TOKEN=*******");
     }
 
+    void aKindsOwnKeepLeavesOtherKindsAlone() {
+        const auto* const own = "[[secret]]\nid = 'door'\ncues = ['door_pin']\npatterns = ['door_pin{is}']\n"
+                                "[[secret.keep]]\nvalue = '0000'\n";
+        COMPARE_TEXT(withOwn(own, "x door_pin=0000 door_pin=4711 password=0000"),
+                     "x door_pin=0000 door_pin=**** password=****");
+    }
+
     void aMistakeInASitesListIsRefused() {
         const auto kind = [](std::string_view keys) {
             return withOwn(fmt::format("[[secret]]\nid = 'x'\n{}", keys), "");
@@ -245,6 +257,7 @@ private slots:
         VERIFY_REFUSES(kind("cues = 'abc'\npatterns = ['abc']"), "must be in a list");
         VERIFY_REFUSES(kind("patterns = ['abc']"), "it needs an id, cues");
         VERIFY_REFUSES(kind("pattern = 'abc'"), "'pattern' is not one of its keys");
+        VERIFY_REFUSES(kind("cues = ['abc']\npatterns = ['abc']\nkeep = 'x'"), "in double brackets");
         VERIFY_REFUSES(withOwn("[secret]\nid = 'x'", ""), "in double brackets");
         VERIFY_REFUSES(withOwn("[[keep]]\ndescription = 'all'", ""), "would otherwise keep every secret");
     }
