@@ -30,8 +30,8 @@ std::size_t lengthOfHostlist(std::string_view text) {
     constexpr std::string_view joiners = "-_.";
     std::size_t end = 0;
     while (end < text.size()) {
-        if (text[end] == '[' && end + 1 < text.size() && isDigit(text[end + 1])) {
-            end = std::min(text.find_first_not_of("0123456789,-", end + 1), text.size());
+        if (text[end] == '[' && end + 1 < text.size() && isNumeral(text[end + 1])) {
+            end = std::min(text.find_first_not_of("0123456789,-\x01", end + 1), text.size());
             end += text.substr(end).starts_with(']') ? 1 : 0;
         } else if (isInWord(text, end) || contains(joiners, text.substr(end, 1))) {
             ++end;
@@ -40,6 +40,23 @@ std::size_t lengthOfHostlist(std::string_view text) {
         }
     }
     return text.substr(0, end).find_last_not_of(joiners) + 1;
+}
+
+/// The start of a host's name in lower case, with one mark for each number and none at the end.
+std::string prefixWithoutNumbers(std::string_view prefix) {
+    std::string masked;
+    for (const char c : lower(prefix)) {
+        if (!isNumeral(c) || !masked.ends_with(maskedNumber)) {
+            masked += isNumeral(c) ? maskedNumber : c;
+        }
+    }
+    return masked.substr(0, masked.find_last_not_of(maskedNumber) + 1);
+}
+
+/// "gpu<*>" need not be a node, but "gb<*>" is one.
+bool isPlainWhenMasked(std::string_view masked, NameKind kind) {
+    return nameRules().hasOnlyCommonWords(masked) &&
+           (kind != NameKind::node || firstRunOf(masked).size() != 2);
 }
 
 /// The length of an escape whose last letter would run into the next word: \n, \x2d, or a terminal's colour.
@@ -64,6 +81,7 @@ Pseudonyms::Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const
         addNames(*survey);
     }
     addMaskedSpellings();
+    addHostPrefixes();
 }
 
 void Pseudonyms::addNodes(std::span<const std::string> nodes, std::span<const Alias> aliases) {
@@ -132,13 +150,27 @@ void Pseudonyms::addMaskedSpellings() {
         const auto masked = withMarks(lower(templates::messageOf(shaper.shapeOf("", name))));
         if (const auto* entry = find(withMarks(name));
             entry != nullptr && std::ranges::any_of(masked, isLetter)) {
-            // "gpu<*>" need not be a node, but "gb<*>" is one.
-            const auto& rules = nameRules();
-            const auto letters = firstRunOf(masked);
-            const bool isPlain =
-                rules.hasOnlyCommonWords(masked) && (entry->kind != NameKind::node || letters.size() != 2);
+            const bool isPlain = isPlainWhenMasked(masked, entry->kind);
             addEntry(masked,
                      {stemOf(entry->kind) + maskedNumber, entry->kind, entry->isDistinctive && !isPlain});
+        }
+    }
+}
+
+void Pseudonyms::addHostPrefixes() {
+    for (const auto& [name, entry] : entries_) {
+        if (entry.kind != NameKind::node && entry.kind != NameKind::machine) {
+            continue;
+        }
+        for (std::size_t at = 1; at < name.size(); ++at) {
+            if (!isDigit(name[at]) || isDigit(name[at - 1])) {
+                continue;
+            }
+            if (const auto prefix = prefixWithoutNumbers(name.substr(0, at));
+                !isPlainWhenMasked(prefix, entry.kind)) {
+                auto& kind = hostPrefixes_.try_emplace(prefix, entry.kind).first->second;
+                kind = std::min(kind, entry.kind);
+            }
         }
     }
 }
@@ -341,6 +373,9 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
     if (!contains(token, "[")) {
         return {};
     }
+    if (contains(token, {&maskedNumber, 1})) {
+        return ofHostlistByPrefix(token);
+    }
     // A long list may have been cut short.
     const bool cut = std::ranges::count(token, '[') > std::ranges::count(token, ']');
     std::vector<std::string> hosts;
@@ -348,7 +383,7 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
         hosts =
             expandHostlist(cut ? std::string(token.substr(0, token.rfind(','))) + "]" : std::string(token));
     } catch (const Error&) {
-        return {};
+        return ofHostlistByPrefix(token);
     }
     bool any = false;
     for (auto& host : hosts) {
@@ -359,7 +394,17 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
         any = any || pseudonym;
         host = pseudonym.value_or("unknown-host");
     }
-    return any ? Replacement{token.size(), compressHostlist(std::move(hosts))} : Replacement();
+    return any ? Replacement{token.size(), compressHostlist(std::move(hosts))} : ofHostlistByPrefix(token);
+}
+
+/// For a list whose hosts cannot be told, as in a template. A domain after it is left to its own pseudonym.
+Pseudonyms::Replacement Pseudonyms::ofHostlistByPrefix(std::string_view list) const {
+    const auto found = hostPrefixes_.find(prefixWithoutNumbers(list.substr(0, list.find('['))));
+    if (found == hostPrefixes_.end()) {
+        return {};
+    }
+    return {std::min(list.find('.', list.rfind('[')), list.size()),
+            stemOf(found->second) + '[' + maskedNumber + ']'};
 }
 
 } // namespace faultline::report

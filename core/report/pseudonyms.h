@@ -45,6 +45,7 @@ private:
     void addNames(const NameSurvey& survey);
     void addEntry(const std::string& lowerCase, const Entry& entry);
     void addMaskedSpellings();
+    void addHostPrefixes();
     const Entry* find(std::string_view name) const;
 
     std::string replaced(std::string_view text, Context context) const;
@@ -54,12 +55,15 @@ private:
     Replacement ofKnownName(std::string_view line, std::size_t at, Context context) const;
     Replacement ofCutName(std::string_view rest, Context context) const;
     Replacement ofHostlist(std::string_view rest) const;
+    Replacement ofHostlistByPrefix(std::string_view list) const;
 
     std::shared_ptr<const Snapshot> snapshot_;
     /// By lower case, withMarks().
     std::map<std::string, Entry, std::less<>> entries_;
     /// The lengths of the distinctive names that start with each run of letters or digits, the longest first.
     std::unordered_map<std::string, std::set<std::size_t, std::greater<>>> lengths_;
+    /// What may stand before a hostlist's first bracket.
+    std::unordered_map<std::string, NameKind> hostPrefixes_;
     std::map<NameKind, std::size_t> counts_;
     std::unordered_set<std::string> listings_;
     std::unordered_set<std::string> jobRecords_;

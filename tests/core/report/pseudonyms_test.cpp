@@ -176,6 +176,22 @@ private slots:
         }
     }
 
+    void aHostlistsPrefixIsReplacedWhereItsHostsCannotBeTold() {
+        Imported files{
+            {"g.csv",
+             "hostname,gpu0_gflops\nzgpu02,1000000\nzr1-n07,1000000\nfab01,1000000\ngpu01,1000000\n"}};
+        const auto disguise = disguiseOf(files);
+        for (const std::string_view list :
+             {"zgpu[<*>,<*>]", "zgpu[<*>]", "zgpu[02,<*>]", "zgpu<*>[<*>,<*>]", "zgpu[90-91]",
+              "zr<*>-n[<*>,<*>]", "zr[<*>]-n[<*>,<*>]", "fab[<*>,<*>]"}) {
+            COMPARE_TEXT(disguise(std::string_view(fmt::format("Nodes {} down", list))),
+                         "Nodes host[<*>] down");
+        }
+        COMPARE_TEXT(disguise(std::string_view("zgpu[<*>,<*>,…")), "host[<*>]…");
+        const std::string_view others = "GPU[<*>] sshd[<*>] lanes[<*>,<*>]";
+        COMPARE_TEXT(disguise(others), others);
+    }
+
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
