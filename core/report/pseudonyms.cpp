@@ -80,7 +80,10 @@ Pseudonyms::Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const
     for (const auto* survey : surveys) {
         addNames(*survey);
     }
-    addMaskedSpellings();
+    for (const auto& [pseudonym, name] : key) {
+        addMaskedSpelling(name);
+    }
+    addProcessNames();
     addHostPrefixes();
 }
 
@@ -141,19 +144,37 @@ void Pseudonyms::addEntry(const std::string& lowerCase, const Entry& entry) {
 }
 
 /// A template has "tbrandt<*>" for tbrandt2, and for tbrandt3 too.
-void Pseudonyms::addMaskedSpellings() {
-    templates::Shaper shaper;
+void Pseudonyms::addMaskedSpelling(const std::string& name) {
+    if (std::ranges::none_of(name, isDigit)) {
+        return;
+    }
+    const auto masked = withMarks(lower(templates::messageOf(templates::Shaper().shapeOf("", name))));
+    if (const auto* entry = find(withMarks(name));
+        entry != nullptr && std::ranges::any_of(masked, isLetter)) {
+        const bool isPlain = isPlainWhenMasked(masked, entry->kind);
+        addEntry(masked, {stemOf(entry->kind) + maskedNumber, entry->kind, entry->isDistinctive && !isPlain});
+    }
+}
+
+/// A job is often named for its program, of whose name the kernel keeps only the start.
+void Pseudonyms::addProcessNames() {
+    constexpr std::size_t longestProcessName = 15;
+    std::map<std::string, std::string> pseudonyms;
     for (const auto& [pseudonym, name] : key) {
-        if (std::ranges::none_of(name, isDigit)) {
+        const auto* entry = find(withMarks(name));
+        if (entry == nullptr || entry->kind != NameKind::job || !entry->isDistinctive) {
             continue;
         }
-        const auto masked = withMarks(lower(templates::messageOf(shaper.shapeOf("", name))));
-        if (const auto* entry = find(withMarks(name));
-            entry != nullptr && std::ranges::any_of(masked, isLetter)) {
-            const bool isPlain = isPlainWhenMasked(masked, entry->kind);
-            addEntry(masked,
-                     {stemOf(entry->kind) + maskedNumber, entry->kind, entry->isDistinctive && !isPlain});
+        const auto start = lower(trim(name.substr(name.rfind('/') + 1, longestProcessName)));
+        if (find(start) == nullptr && nameRules().isDistinctive(start, NameKind::job)) {
+            if (const auto [kept, isNew] = pseudonyms.try_emplace(start, pseudonym); !isNew) {
+                kept->second = stemOf(NameKind::job);
+            }
         }
+    }
+    for (const auto& [start, pseudonym] : pseudonyms) {
+        addEntry(start, {pseudonym, NameKind::job, true});
+        addMaskedSpelling(start);
     }
 }
 

@@ -44,7 +44,8 @@ private:
     void addNodes(std::span<const std::string> nodes, std::span<const Alias> aliases);
     void addNames(const NameSurvey& survey);
     void addEntry(const std::string& lowerCase, const Entry& entry);
-    void addMaskedSpellings();
+    void addMaskedSpelling(const std::string& name);
+    void addProcessNames();
     void addHostPrefixes();
     const Entry* find(std::string_view name) const;
 

@@ -192,6 +192,20 @@ private slots:
         COMPARE_TEXT(disguise(others), others);
     }
 
+    void aJobsNameIsReplacedAsTheKernelCutsIt() {
+        const auto hidden = [](std::string_view job, std::string_view text) {
+            Imported files{{"sacct.txt", jobsOf("zoe", job, "fluids")}};
+            return disguiseOf(files)(text);
+        };
+        COMPARE_TEXT(hidden("drugx_finetune_v2",
+                            "name=drugx_finetune_, process 4 (drugx_finetune_) "
+                            "drugx_finetune_[4]: segfault, task drugx_finetune_:4 blocked"),
+                     "name=jobname1, process 4 (jobname1) jobname1[4]: segfault, task jobname1:4 blocked");
+        COMPARE_TEXT(hidden("./drugx_sweep_1234567", "name=drugx_sweep_123, name=drugx_sweep_<*>,"),
+                     "name=jobname1, name=jobname<*>,");
+        COMPARE_TEXT(hidden("all_reduce_perf_zorbix", "name=all_reduce_perf,"), "name=all_reduce_perf,");
+    }
+
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
