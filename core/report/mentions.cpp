@@ -144,6 +144,57 @@ void addPaths(std::string_view line, Mentions& found) {
     }
 }
 
+bool isToolCommand(std::string_view program) {
+    program = program.substr(program.rfind('/') + 1);
+    return nameRules().toolCommands.contains(program.substr(0, program.find_first_of("\"'")));
+}
+
+/// Without an option's or a variable's name, and without a path, which has its own rules.
+std::string_view valueOfArgument(std::string_view argument) {
+    if (const auto equals = argument.find('='); equals < argument.find('/')) {
+        argument.remove_prefix(equals + 1);
+    }
+    auto slash = argument.find('/');
+    while (slash != std::string_view::npos && isInWord(argument, slash - 1)) {
+        slash = argument.find('/', slash + 1);
+    }
+    const auto start = argument.find_first_not_of("\"'");
+    return start < argument.size() && argument[start] == '-' ? std::string_view() : argument.substr(0, slash);
+}
+
+/// Whether it could be a part of a UUID or a GUID.
+bool isHexNumber(std::string_view word) {
+    return word.size() >= 4 && std::ranges::any_of(word, isDigit) &&
+           word.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+/// Each uncommon word of the arguments, other than those of a tool that a vendor asks about.
+Mentions mentionsInCommand(std::string_view command) {
+    const auto& rules = nameRules();
+    Mentions found;
+    bool isProgram = true;
+    bool isOfTool = false;
+    for (std::size_t at = 0, end = 0; at < command.size(); at = end + 1) {
+        end = std::min(command.find_first_of(" \t;|&>", at), command.size());
+        if (const auto token = command.substr(at, end - at); !token.empty()) {
+            // The tool may follow env, timeout or ssh.
+            isOfTool = isOfTool || isToolCommand(token);
+            for (const auto word : wordsIn(isProgram || isOfTool ? "" : valueOfArgument(token))) {
+                if (!rules.hasOnlyCommonWords(word) && !rules.noNames.contains(lower(word)) &&
+                    !isHexNumber(word)) {
+                    found.push_back({word});
+                }
+            }
+            isProgram = isProgram && contains(token, "=") && !contains(token, "\"");
+        }
+        if (end < command.size() && !isBlank(command[end])) {
+            isProgram = command[end] != '>';
+            isOfTool = false;
+        }
+    }
+    return found;
+}
+
 /// The places that the line may have, found in one pass.
 std::vector<int> placesIn(std::string_view line) {
     const auto& places = nameRules().places;
@@ -188,6 +239,8 @@ Mentions mentionsAt(const NamePlace& place, std::string_view line, const Snapsho
                 append(found, mentionsInHost(name, place.isSure, snapshot));
             } else if (kind == NameKind::path) {
                 append(found, mentionsInPath(name));
+            } else if (kind == NameKind::command) {
+                append(found, mentionsInCommand(name));
             } else if (!name.empty()) {
                 found.push_back({name, kind, place.isSure});
             }

@@ -17,10 +17,12 @@ namespace {
 NameKind nameKindOf(std::string_view key) {
     using enum NameKind;
     static const std::map<std::string_view, NameKind> kinds = {
-        {"user", user}, {"account", account}, {"job", job}, {"machine", machine}, {"path", path}};
+        {"user", user},       {"account", account},       {"job", job},
+        {"machine", machine}, {"filesystem", fileSystem}, {"path", path},
+        {"command", command}, {"encoded", encoded}};
     const auto found = kinds.find(key);
     if (found == kinds.end()) {
-        fail("a name is a user, account, job, machine or path, not '{}'", key);
+        fail("a name is a user, account, job, machine, filesystem, path, command or encoded, not '{}'", key);
     }
     return found->second;
 }
@@ -70,7 +72,8 @@ void addNameRules(NameRules& rules, const Value& document) {
                                     {"public_domains", &rules.publicDomains},
                                     {"public_hosts", &rules.publicHosts},
                                     {"version_words", &rules.versionWords},
-                                    {"tool_words", &rules.toolWords}}) {
+                                    {"tool_words", &rules.toolWords},
+                                    {"tool_commands", &rules.toolCommands}}) {
         addWords(*list, document[key].text());
         keys.append(" ").append(key);
     }
@@ -144,6 +147,11 @@ const NameRules& nameRules() {
                 addNameRules(rules, document);
             } catch (const Error& error) {
                 fail("{}: {}", own.string(), error.what());
+            }
+        }
+        for (const auto& command : rules.toolCommands) {
+            for (const auto word : wordsIn(command)) {
+                rules.toolWords.emplace(word);
             }
         }
         rules.commonWords = rules.toolWords;

@@ -21,12 +21,17 @@ enum class NameKind : std::uint8_t {
     job,
     /// A host that is no node of the case.
     machine,
+    fileSystem,
     domain,
     address,
     /// Where the engineer keeps the inputs.
     folder,
-    /// A word of a path or of a job's record.
+    /// A word of a path, of a job's record or of a command's arguments.
     word,
+    /// Text that a log holds in hexadecimal. It is left out, and has no pseudonym.
+    encoded,
+    /// A command line. Like a path, it has no pseudonym of its own.
+    command,
     /// It has no pseudonym of its own: its words have.
     path
 };
@@ -59,6 +64,7 @@ struct NameRules {
     Words publicHosts;
     Words versionWords;
     Words toolWords;
+    Words toolCommands;
     /// resources/common-words.txt, and the tool words.
     Words commonWords;
     std::map<std::string, NameKind, std::less<>> columns;

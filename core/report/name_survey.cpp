@@ -205,7 +205,7 @@ void NameSurvey::add(std::string_view name, NameKind kind, bool isSure) {
     const bool isNumber =
         kind != NameKind::address &&
         (key.starts_with("0x") || key.find_first_not_of("0123456789.-") == std::string::npos);
-    if (isNumber || name.size() > longestName || wordsIn(name).empty() ||
+    if (isNumber || kind == NameKind::encoded || name.size() > longestName || wordsIn(name).empty() ||
         (kind != NameKind::word && rules.noNames.contains(key))) {
         return;
     }

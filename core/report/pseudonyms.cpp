@@ -15,8 +15,9 @@ namespace faultline::report {
 namespace {
 
 std::string stemOf(NameKind kind) {
-    static constexpr std::array stems = {"host",   "person",  "account", "jobname", "machine",
-                                         "domain", "address", "folder",  "name",    "path"};
+    static constexpr std::array stems = {"host",       "person",  "account", "jobname", "machine",
+                                         "filesystem", "domain",  "address", "folder",  "name",
+                                         "encoded",    "command", "path"};
     return stems.at(static_cast<std::size_t>(kind));
 }
 
@@ -308,6 +309,9 @@ Mentions Pseudonyms::cellsWithNames(std::string_view line) const {
 }
 
 Pseudonyms::Replacement Pseudonyms::ofMention(const Mention& mention) const {
+    if (mention.kind == NameKind::encoded) {
+        return {mention.text.size(), "(" + stemOf(mention.kind) + ")"};
+    }
     const auto* entry = find(mention.text);
     if (entry != nullptr && entry->kind != NameKind::path) {
         return mention.isSure || entry->kind == mention.kind

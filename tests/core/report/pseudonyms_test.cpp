@@ -206,6 +206,46 @@ private slots:
         COMPARE_TEXT(hidden("all_reduce_perf_zorbix", "name=all_reduce_perf,"), "name=all_reduce_perf,");
     }
 
+    void theArgumentsOfLoggedCommandsAreReplaced() {
+        for (const auto& [line, hidden] :
+             {std::pair{"COMMAND=/bin/su wgarcia", "COMMAND=/bin/su person1"},
+              {"COMMAND=/usr/bin/passwd -l mark", "COMMAND=/usr/bin/passwd -l person1"},
+              {"COMMAND=/usr/bin/pkill -u tberg", "COMMAND=/usr/bin/pkill -u person1"},
+              {"COMMAND=/sbin/usermod -aG docker lrossi", "COMMAND=/sbin/usermod -aG docker person1"},
+              {"COMMAND=/sbin/usermod -aG genomix lrossi", "COMMAND=/sbin/usermod -aG name1 person1"},
+              {"COMMAND=/bin/su root -c reboot", "COMMAND=/bin/su root -c reboot"},
+              {"COMMAND=/bin/chown wgarcia:genomix /tmp", "COMMAND=/bin/chown person1:account1 /tmp"},
+              {"[COMMAND=/usr/bin/ssh zbastion]", "[COMMAND=/usr/bin/ssh machine1]"},
+              {"(root) CMD (rsync -a /data zarchive:/data)", "(root) CMD (rsync -a /data machine1:/data)"},
+              {"(root) CMD (dmesg -T|mailx --to=hlund 2>&1)", "(root) CMD (dmesg -T|mailx --to=name1 2>&1)"},
+              {R"(argc=3 a0="quota" a1="-vs" a2="hlund")", R"(argc=3 a0="quota" a1="-vs" a2="name1")"},
+              {"proctitle=737500686C756E64", "proctitle=(encoded)"},
+              {"add 'lrossi' to group 'genomix'", "add 'person1' to group 'account1'"}}) {
+            COMPARE_TEXT(hiddenLine(line), hidden);
+        }
+        for (const auto* line :
+             {"COMMAND=/usr/bin/nvidia-smi --query-remapped-rows=remapped_rows.uncorrectable -i 3",
+              "COMMAND=/usr/bin/timeout 5 mlxlink -d mlx5_0 --show_fec", "COMMAND=/sbin/rmmod nvidia_peermem",
+              "COMMAND=/usr/bin/systemctl restart nvidia-fabricmanager",
+              "COMMAND=/bin/grep GPU-af2c1a77-cb3e-4c11-9d2a-5e6f7a8b9c0d /var/log/kern.log"}) {
+            COMPARE_TEXT(hiddenLine(line), line);
+        }
+    }
+
+    void serversAndFileSystemsAreReplaced() {
+        for (const auto& [line, hidden] :
+             {std::pair{"persistent connection to host:zdbd01:6819: No route",
+                        "persistent connection to host:machine1:6819: No route"},
+              {"Node 10.3.0.7 (zess01-ib) is being expelled", "Node address1 (machine1) is being expelled"},
+              {"Close connection to 10.3.0.7 zess01. Attempting",
+               "Close connection to address1 machine1. Attempting"},
+              {"zorgfs-OST0003-osc-ffff8800: zorgfs-MDT<*>",
+               "filesystem1-OST0003-osc-ffff8800: filesystem1-MDT<*>"},
+              {"scratch-MDT0000-lwp-OST0003: lost", "scratch-MDT0000-lwp-OST0003: lost"}}) {
+            COMPARE_TEXT(hiddenLine(line), hidden);
+        }
+    }
+
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
