@@ -195,6 +195,22 @@ Mentions mentionsInCommand(std::string_view command) {
     return found;
 }
 
+/// The section of a capture is named for its command: "all.txt/nvidia-smi -q -d ECC".
+bool isWordOfToolCommand(std::string_view path, std::string_view word) {
+    const auto at = offsetIn(path, word);
+    const auto start = path.rfind('/', at) + 1;
+    const auto part = path.substr(start, path.find('/', at) - start);
+    if (!contains(part, " -") || !isToolCommand(part.substr(0, part.find(' ')))) {
+        return false;
+    }
+    const auto before = part.substr(0, at - start);
+    const auto argument = before.substr(before.rfind(' ') + 1);
+    const bool isOption = argument.starts_with("--")
+                              ? argument.starts_with("--query-") || !contains(argument, "=")
+                              : argument == "-" && word.size() <= 4;
+    return isOption || nameRules().hasOnlyCommonWords(word);
+}
+
 /// The places that the line may have, found in one pass.
 std::vector<int> placesIn(std::string_view line) {
     const auto& places = nameRules().places;
@@ -267,7 +283,7 @@ Mentions mentionsInPath(std::string_view path) {
     for (const auto word : wordsIn(path)) {
         const bool isLibrary =
             word.starts_with("lib") && path.substr(offsetIn(path, word) + word.size()).starts_with(".so");
-        if (!isLibrary && !nameRules().hasOnlyToolWords(word)) {
+        if (!isLibrary && !nameRules().hasOnlyToolWords(word) && !isWordOfToolCommand(path, word)) {
             found.push_back({word});
         }
     }

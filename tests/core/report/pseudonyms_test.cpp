@@ -246,6 +246,23 @@ private slots:
         }
     }
 
+    void theNamesOfSectionsStay() {
+        Imported files{{"messages", syslogOf({"a: b"})}};
+        const auto hidden = [&](const std::string& name) {
+            return disguiseOf(files)(Value(Value::Fields{{"source", "all.txt/" + name}}))["source"].text();
+        };
+        for (const std::string name :
+             {"nvidia-smi nvlink --errorcounters (report 2)", "nvidia-imex.log", "journalctl -b -1",
+              "nvidia-smi --query-gpu=clocks_throttle_reasons.sw", "nvidia-smi -q -d ECC",
+              "mlxlink -d mlx5_0 --show_fec", "lspci -vvv"}) {
+            COMPARE_TEXT(hidden(name), "all.txt/" + name);
+        }
+        for (const auto* name :
+             {"ipmitool -H zorbix sel", "dmesg - zorbix.txt", "ssh zorbix dmesg -T", "dmesg --file=zorbix"}) {
+            QVERIFY2(!contains(hidden(name), "zorbix"), name);
+        }
+    }
+
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
