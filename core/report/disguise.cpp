@@ -94,7 +94,8 @@ Value Disguise::inField(std::string_view key, const Value& value) const {
         if (key == "source" || key == "path") {
             return names_->inPath(*text);
         }
-        if (const auto user = key == "user" || key == "name" ? names_->ofUser(*text) : std::nullopt) {
+        const bool mayBeUser = key == "name" || nameRules().kindUnder(key) == NameKind::user;
+        if (const auto user = mayBeUser ? names_->ofUser(*text) : std::nullopt) {
             return *user;
         }
     }

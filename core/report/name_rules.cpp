@@ -111,6 +111,15 @@ bool isListedOrNumber(std::string_view word, const NameRules::Words& list) {
 
 } // namespace
 
+std::optional<NameKind> NameRules::kindUnder(std::string_view heading) const {
+    for (const auto word : wordsIn(heading)) {
+        if (const auto found = columns.find(lower(word)); found != columns.end()) {
+            return found->second;
+        }
+    }
+    return std::nullopt;
+}
+
 bool NameRules::hasOnlyToolWords(std::string_view text) const {
     return std::ranges::all_of(wordsIn(text), [&](auto word) { return isListedOrNumber(word, toolWords); });
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -70,6 +71,8 @@ struct NameRules {
     std::map<std::string, NameKind, std::less<>> columns;
     std::vector<NamePlace> places;
 
+    /// What a column or a level holds, by the first word that tells: users, for "Asset owner".
+    std::optional<NameKind> kindUnder(std::string_view heading) const;
     /// Whether the text has only numbers and tool words, as "nccl_rack4.out" has.
     bool hasOnlyToolWords(std::string_view text) const;
     bool hasOnlyCommonWords(std::string_view text) const;

@@ -171,6 +171,17 @@ void addOuterFolders(NameSurvey& survey, std::span<const Source> sources) {
     }
 }
 
+/// Any column of a table can be made a level, even one that is no place.
+void addGroups(NameSurvey& survey, const Snapshot& snapshot) {
+    const auto& topology = snapshot.topology();
+    for (const auto& group : topology.groups()) {
+        survey.addText(group.name, snapshot);
+        if (const auto kind = nameRules().kindUnder(topology.levels()[group.level])) {
+            survey.add(std::string_view(group.name).substr(0, group.name.find('@')), *kind);
+        }
+    }
+}
+
 NameSurvey surveyCase(const Snapshot& snapshot) {
     auto survey = surveyLines(snapshot);
     for (const auto& job : snapshot.records().jobs) {
@@ -180,6 +191,7 @@ NameSurvey surveyCase(const Snapshot& snapshot) {
     for (const auto& host : snapshot.records().hosts) {
         survey.addText(host, snapshot);
     }
+    addGroups(survey, snapshot);
     addOuterFolders(survey, snapshot.sources());
     for (const auto& source : snapshot.sources()) {
         survey.addPath(source.path, snapshot);

@@ -263,6 +263,22 @@ private slots:
         }
     }
 
+    void groupsThatAreNamesAreReplaced() {
+        Imported files{{"racks.csv", "node,rack,asset owner,contact,pdu,site\n"
+                                     "gb001,r1,wgarcia,hlund@zorg.edu,10.1.2.3,dc1.zorg.edu\n"
+                                     "gb002,r1,wgarcia,hlund@zorg.edu,10.1.2.3,dc1.zorg.edu\n"
+                                     "gb003,r2,Marta Kowal,tberg,10.1.2.4,dc2.zorg.edu\n"
+                                     "gb004,r2,Marta Kowal,tberg,10.1.2.4,dc2.zorg.edu\n"}};
+        const auto disguise = disguiseOf(files);
+        std::set<std::string> hidden;
+        for (const auto& group : files.snapshot().topology().groups()) {
+            hidden.insert(disguise(std::string_view(group.name)));
+        }
+        COMPARE_TEXT(join(std::vector(hidden.begin(), hidden.end()), " "),
+                     "address1 address2 machine1.domain1 machine2.domain1 person1 person2@domain1 person3 "
+                     "person4 r1 r2");
+    }
+
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
