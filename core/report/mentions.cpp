@@ -144,9 +144,9 @@ void addPaths(std::string_view line, Mentions& found) {
     }
 }
 
+/// Not in audit's quotes, where the patterns that find a tool's user and host do not match.
 bool isToolCommand(std::string_view program) {
-    program = program.substr(program.rfind('/') + 1);
-    return nameRules().toolCommands.contains(program.substr(0, program.find_first_of("\"'")));
+    return nameRules().toolCommands.contains(program.substr(program.rfind('/') + 1));
 }
 
 /// Without an option's or a variable's name, and without a path, which has its own rules.
@@ -179,7 +179,9 @@ Mentions mentionsInCommand(std::string_view command) {
         if (const auto token = command.substr(at, end - at); !token.empty()) {
             // The tool may follow env, timeout or ssh.
             isOfTool = isOfTool || isToolCommand(token);
-            for (const auto word : wordsIn(isProgram || isOfTool ? "" : valueOfArgument(token))) {
+            const bool isVendors = rules.vendorWords.contains(token.substr(0, endOfRun(token, 0)));
+            for (const auto word :
+                 wordsIn(isProgram || isOfTool || isVendors ? "" : valueOfArgument(token))) {
                 if (!rules.hasOnlyCommonWords(word) && !rules.noNames.contains(lower(word)) &&
                     !isHexNumber(word)) {
                     found.push_back({word});

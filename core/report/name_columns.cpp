@@ -1,6 +1,7 @@
 #include "core/report/name_columns.h"
 
 #include "core/model/text.h"
+#include "core/report/name_text.h"
 
 #include <algorithm>
 
@@ -51,9 +52,15 @@ void NameColumns::readHeadings(std::string_view line) {
     for (std::size_t index = 0; index < headings.size(); ++index) {
         auto key = lower(headings[index]);
         std::erase_if(key, [](char c) { return !isLetter(c); });
-        if (const auto found = nameRules().columns.find(key); found != nameRules().columns.end()) {
+        const auto& known = nameRules().columns;
+        const bool isSure = known.contains(key);
+        // As in "Asset owner".
+        if (const auto all = wordsIn(headings[index]); !isSure && separator_ != ' ' && all.size() == 2) {
+            key = lower(all.back());
+        }
+        if (const auto found = known.find(key); found != known.end()) {
             const auto start = static_cast<std::size_t>(headings[index].data() - line.data());
-            columns_.push_back({found->second, index, start, start + headings[index].size()});
+            columns_.push_back({found->second, index, start, start + headings[index].size(), isSure});
         }
     }
 }
@@ -73,7 +80,7 @@ Mentions NameColumns::mentionsIn(std::string_view row, LineNumber line) const {
                 // Slurm may add the uid: "ana(1001)".
                 found.push_back(
                     {column.kind == NameKind::user ? cell.substr(0, cell.find_first_of("(@")) : cell,
-                     column.kind});
+                     column.kind, column.isSure});
             }
         }
     }

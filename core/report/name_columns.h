@@ -22,6 +22,7 @@ private:
         /// Where its heading starts and ends, for rows that are aligned with blanks.
         std::size_t start = 0;
         std::size_t end = 0;
+        bool isSure = true;
     };
     std::vector<Column> columns_;
     char separator_ = ' ';

@@ -73,7 +73,8 @@ void addNameRules(NameRules& rules, const Value& document) {
                                     {"public_hosts", &rules.publicHosts},
                                     {"version_words", &rules.versionWords},
                                     {"tool_words", &rules.toolWords},
-                                    {"tool_commands", &rules.toolCommands}}) {
+                                    {"tool_commands", &rules.toolCommands},
+                                    {"vendor_words", &rules.vendorWords}}) {
         addWords(*list, document[key].text());
         keys.append(" ").append(key);
     }

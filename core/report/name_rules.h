@@ -66,6 +66,7 @@ struct NameRules {
     Words versionWords;
     Words toolWords;
     Words toolCommands;
+    Words vendorWords;
     /// resources/common-words.txt, and the tool words.
     Words commonWords;
     std::map<std::string, NameKind, std::less<>> columns;

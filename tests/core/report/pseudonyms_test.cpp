@@ -217,8 +217,12 @@ private slots:
               {"COMMAND=/bin/chown wgarcia:genomix /tmp", "COMMAND=/bin/chown person1:account1 /tmp"},
               {"[COMMAND=/usr/bin/ssh zbastion]", "[COMMAND=/usr/bin/ssh machine1]"},
               {"(root) CMD (rsync -a /data zarchive:/data)", "(root) CMD (rsync -a /data machine1:/data)"},
-              {"(root) CMD (dmesg -T|mailx --to=hlund 2>&1)", "(root) CMD (dmesg -T|mailx --to=name1 2>&1)"},
+              {"(root) CMD (dmesg -T|mailx --cc=hlund 2>&1)", "(root) CMD (dmesg -T|mailx --cc=name1 2>&1)"},
               {R"(argc=3 a0="quota" a1="-vs" a2="hlund")", R"(argc=3 a0="quota" a1="-vs" a2="name1")"},
+              {"does not read the output of: w; finger hlund",
+               "does not read the output of: w; finger name1"},
+              {R"(argc=<*> <*>="quota" <*>="hlund")", R"(argc=<*> <*>="quota" <*>="name?")"},
+              {R"(argc=3 a0="ipmitool" a1="-U" a2="hlund")", R"(argc=3 a0="ipmitool" a1="-U" a2="name1")"},
               {"proctitle=737500686C756E64", "proctitle=(encoded)"},
               {"add 'lrossi' to group 'genomix'", "add 'person1' to group 'account1'"}}) {
             COMPARE_TEXT(hiddenLine(line), hidden);
@@ -226,6 +230,7 @@ private slots:
         for (const auto* line :
              {"COMMAND=/usr/bin/nvidia-smi --query-remapped-rows=remapped_rows.uncorrectable -i 3",
               "COMMAND=/usr/bin/timeout 5 mlxlink -d mlx5_0 --show_fec", "COMMAND=/sbin/rmmod nvidia_peermem",
+              "COMMAND=/usr/bin/apt purge nvidia-prime",
               "COMMAND=/usr/bin/systemctl restart nvidia-fabricmanager",
               "COMMAND=/bin/grep GPU-af2c1a77-cb3e-4c11-9d2a-5e6f7a8b9c0d /var/log/kern.log"}) {
             COMPARE_TEXT(hiddenLine(line), line);
@@ -249,7 +254,8 @@ private slots:
     void theNamesOfSectionsStay() {
         Imported files{{"messages", syslogOf({"a: b"})}};
         const auto hidden = [&](const std::string& name) {
-            return disguiseOf(files)(Value(Value::Fields{{"source", "all.txt/" + name}}))["source"].text();
+            return disguiseOf(files)(parseJson(fmt::format(R"({{"source":"all.txt/{}"}})", name)))["source"]
+                .text();
         };
         for (const std::string name :
              {"nvidia-smi nvlink --errorcounters (report 2)", "nvidia-imex.log", "journalctl -b -1",
@@ -261,6 +267,12 @@ private slots:
              {"ipmitool -H zorbix sel", "dmesg - zorbix.txt", "ssh zorbix dmesg -T", "dmesg --file=zorbix"}) {
             QVERIFY2(!contains(hidden(name), "zorbix"), name);
         }
+    }
+
+    void aColumnOfPeopleIsKnownByItsHeadingsLastWord() {
+        Imported files{
+            {"g.csv", "hostname,gpu0_gflops,Asset owner,Customer part\ngb001,1000000,wgarcia,MCX75310\n"}};
+        COMPARE_TEXT(disguiseOf(files)(std::string_view("row wgarcia, MCX75310")), "row person1, MCX75310");
     }
 
     void groupsThatAreNamesAreReplaced() {
