@@ -144,6 +144,75 @@ void addPaths(std::string_view line, Mentions& found) {
     }
 }
 
+/// Not in audit's quotes, where the patterns that find a tool's user and host do not match.
+bool isToolCommand(std::string_view program) {
+    return nameRules().toolCommands.contains(program.substr(program.rfind('/') + 1));
+}
+
+/// Without an option's or a variable's name, and without a path, which has its own rules.
+std::string_view valueOfArgument(std::string_view argument) {
+    if (const auto equals = argument.find('='); equals < argument.find('/')) {
+        argument.remove_prefix(equals + 1);
+    }
+    auto slash = argument.find('/');
+    while (slash != std::string_view::npos && isInWord(argument, slash - 1)) {
+        slash = argument.find('/', slash + 1);
+    }
+    const auto start = argument.find_first_not_of("\"'");
+    return start < argument.size() && argument[start] == '-' ? std::string_view() : argument.substr(0, slash);
+}
+
+/// Whether it could be a part of a UUID or a GUID.
+bool isHexNumber(std::string_view word) {
+    return word.size() >= 4 && std::ranges::any_of(word, isDigit) &&
+           word.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+/// Each uncommon word of the arguments, other than those of a tool that a vendor asks about.
+Mentions mentionsInCommand(std::string_view command) {
+    const auto& rules = nameRules();
+    Mentions found;
+    bool isProgram = true;
+    bool isOfTool = false;
+    for (std::size_t at = 0, end = 0; at < command.size(); at = end + 1) {
+        end = std::min(command.find_first_of(" \t;|&>", at), command.size());
+        if (const auto token = command.substr(at, end - at); !token.empty()) {
+            // The tool may follow env, timeout or ssh.
+            isOfTool = isOfTool || isToolCommand(token);
+            const bool isVendors = rules.vendorWords.contains(token.substr(0, endOfRun(token, 0)));
+            for (const auto word :
+                 wordsIn(isProgram || isOfTool || isVendors ? "" : valueOfArgument(token))) {
+                if (!rules.hasOnlyCommonWords(word) && !rules.noNames.contains(lower(word)) &&
+                    !isHexNumber(word)) {
+                    found.push_back({word});
+                }
+            }
+            isProgram = isProgram && contains(token, "=") && !contains(token, "\"");
+        }
+        if (end < command.size() && !isBlank(command[end])) {
+            isProgram = command[end] != '>';
+            isOfTool = false;
+        }
+    }
+    return found;
+}
+
+/// The section of a capture is named for its command: "all.txt/nvidia-smi -q -d ECC".
+bool isWordOfToolCommand(std::string_view path, std::string_view word) {
+    const auto at = offsetIn(path, word);
+    const auto start = path.rfind('/', at) + 1;
+    const auto part = path.substr(start, path.find('/', at) - start);
+    if (!contains(part, " -") || !isToolCommand(part.substr(0, part.find(' ')))) {
+        return false;
+    }
+    const auto before = part.substr(0, at - start);
+    const auto argument = before.substr(before.rfind(' ') + 1);
+    const bool isOption = argument.starts_with("--")
+                              ? argument.starts_with("--query-") || !contains(argument, "=")
+                              : argument == "-" && word.size() <= 4;
+    return isOption || nameRules().hasOnlyCommonWords(word);
+}
+
 /// The places that the line may have, found in one pass.
 std::vector<int> placesIn(std::string_view line) {
     const auto& places = nameRules().places;
@@ -188,6 +257,8 @@ Mentions mentionsAt(const NamePlace& place, std::string_view line, const Snapsho
                 append(found, mentionsInHost(name, place.isSure, snapshot));
             } else if (kind == NameKind::path) {
                 append(found, mentionsInPath(name));
+            } else if (kind == NameKind::command) {
+                append(found, mentionsInCommand(name));
             } else if (!name.empty()) {
                 found.push_back({name, kind, place.isSure});
             }
@@ -214,7 +285,7 @@ Mentions mentionsInPath(std::string_view path) {
     for (const auto word : wordsIn(path)) {
         const bool isLibrary =
             word.starts_with("lib") && path.substr(offsetIn(path, word) + word.size()).starts_with(".so");
-        if (!isLibrary && !nameRules().hasOnlyToolWords(word)) {
+        if (!isLibrary && !nameRules().hasOnlyToolWords(word) && !isWordOfToolCommand(path, word)) {
             found.push_back({word});
         }
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,12 +22,17 @@ enum class NameKind : std::uint8_t {
     job,
     /// A host that is no node of the case.
     machine,
+    fileSystem,
     domain,
     address,
     /// Where the engineer keeps the inputs.
     folder,
-    /// A word of a path or of a job's record.
+    /// A word of a path, of a job's record or of a command's arguments.
     word,
+    /// Text that a log holds in hexadecimal. It is left out, and has no pseudonym.
+    encoded,
+    /// A command line. Like a path, it has no pseudonym of its own.
+    command,
     /// It has no pseudonym of its own: its words have.
     path
 };
@@ -59,11 +65,15 @@ struct NameRules {
     Words publicHosts;
     Words versionWords;
     Words toolWords;
+    Words toolCommands;
+    Words vendorWords;
     /// resources/common-words.txt, and the tool words.
     Words commonWords;
     std::map<std::string, NameKind, std::less<>> columns;
     std::vector<NamePlace> places;
 
+    /// What a column or a level holds, by the first word that tells: users, for "Asset owner".
+    std::optional<NameKind> kindUnder(std::string_view heading) const;
     /// Whether the text has only numbers and tool words, as "nccl_rack4.out" has.
     bool hasOnlyToolWords(std::string_view text) const;
     bool hasOnlyCommonWords(std::string_view text) const;

@@ -15,8 +15,9 @@ namespace faultline::report {
 namespace {
 
 std::string stemOf(NameKind kind) {
-    static constexpr std::array stems = {"host",   "person",  "account", "jobname", "machine",
-                                         "domain", "address", "folder",  "name",    "path"};
+    static constexpr std::array stems = {"host",       "person",  "account", "jobname", "machine",
+                                         "filesystem", "domain",  "address", "folder",  "name",
+                                         "encoded",    "command", "path"};
     return stems.at(static_cast<std::size_t>(kind));
 }
 
@@ -30,8 +31,8 @@ std::size_t lengthOfHostlist(std::string_view text) {
     constexpr std::string_view joiners = "-_.";
     std::size_t end = 0;
     while (end < text.size()) {
-        if (text[end] == '[' && end + 1 < text.size() && isDigit(text[end + 1])) {
-            end = std::min(text.find_first_not_of("0123456789,-", end + 1), text.size());
+        if (text[end] == '[' && end + 1 < text.size() && isNumeral(text[end + 1])) {
+            end = std::min(text.find_first_not_of("0123456789,-\x01", end + 1), text.size());
             end += text.substr(end).starts_with(']') ? 1 : 0;
         } else if (isInWord(text, end) || contains(joiners, text.substr(end, 1))) {
             ++end;
@@ -40,6 +41,23 @@ std::size_t lengthOfHostlist(std::string_view text) {
         }
     }
     return text.substr(0, end).find_last_not_of(joiners) + 1;
+}
+
+/// The start of a host's name in lower case, with one mark for each number and none at the end.
+std::string prefixWithoutNumbers(std::string_view prefix) {
+    std::string masked;
+    for (const char c : lower(prefix)) {
+        if (!isNumeral(c) || !masked.ends_with(maskedNumber)) {
+            masked += isNumeral(c) ? maskedNumber : c;
+        }
+    }
+    return masked.substr(0, masked.find_last_not_of(maskedNumber) + 1);
+}
+
+/// "gpu<*>" need not be a node, but "gb<*>" is one.
+bool isPlainWhenMasked(std::string_view masked, NameKind kind) {
+    return nameRules().hasOnlyCommonWords(masked) &&
+           (kind != NameKind::node || firstRunOf(masked).size() != 2);
 }
 
 /// The length of an escape whose last letter would run into the next word: \n, \x2d, or a terminal's colour.
@@ -63,7 +81,11 @@ Pseudonyms::Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const
     for (const auto* survey : surveys) {
         addNames(*survey);
     }
-    addMaskedSpellings();
+    for (const auto& [pseudonym, name] : key) {
+        addMaskedSpelling(name);
+    }
+    addProcessNames();
+    addHostPrefixes();
 }
 
 void Pseudonyms::addNodes(std::span<const std::string> nodes, std::span<const Alias> aliases) {
@@ -123,22 +145,54 @@ void Pseudonyms::addEntry(const std::string& lowerCase, const Entry& entry) {
 }
 
 /// A template has "tbrandt<*>" for tbrandt2, and for tbrandt3 too.
-void Pseudonyms::addMaskedSpellings() {
-    templates::Shaper shaper;
+void Pseudonyms::addMaskedSpelling(const std::string& name) {
+    if (std::ranges::none_of(name, isDigit)) {
+        return;
+    }
+    const auto masked = withMarks(lower(templates::messageOf(templates::Shaper().shapeOf("", name))));
+    if (const auto* entry = find(withMarks(name));
+        entry != nullptr && std::ranges::any_of(masked, isLetter)) {
+        const bool isPlain = isPlainWhenMasked(masked, entry->kind);
+        addEntry(masked, {stemOf(entry->kind) + maskedNumber, entry->kind, entry->isDistinctive && !isPlain});
+    }
+}
+
+/// A job is often named for its program, of whose name the kernel keeps only the start.
+void Pseudonyms::addProcessNames() {
+    constexpr std::size_t longestProcessName = 15;
+    std::map<std::string, std::string> pseudonyms;
     for (const auto& [pseudonym, name] : key) {
-        if (std::ranges::none_of(name, isDigit)) {
+        const auto* entry = find(withMarks(name));
+        if (entry == nullptr || entry->kind != NameKind::job || !entry->isDistinctive) {
             continue;
         }
-        const auto masked = withMarks(lower(templates::messageOf(shaper.shapeOf("", name))));
-        if (const auto* entry = find(withMarks(name));
-            entry != nullptr && std::ranges::any_of(masked, isLetter)) {
-            // "gpu<*>" need not be a node, but "gb<*>" is one.
-            const auto& rules = nameRules();
-            const auto letters = firstRunOf(masked);
-            const bool isPlain =
-                rules.hasOnlyCommonWords(masked) && (entry->kind != NameKind::node || letters.size() != 2);
-            addEntry(masked,
-                     {stemOf(entry->kind) + maskedNumber, entry->kind, entry->isDistinctive && !isPlain});
+        const auto start = lower(trim(name.substr(name.rfind('/') + 1, longestProcessName)));
+        if (find(start) == nullptr && nameRules().isDistinctive(start, NameKind::job)) {
+            if (const auto [kept, isNew] = pseudonyms.try_emplace(start, pseudonym); !isNew) {
+                kept->second = stemOf(NameKind::job);
+            }
+        }
+    }
+    for (const auto& [start, pseudonym] : pseudonyms) {
+        addEntry(start, {pseudonym, NameKind::job, true});
+        addMaskedSpelling(start);
+    }
+}
+
+void Pseudonyms::addHostPrefixes() {
+    for (const auto& [name, entry] : entries_) {
+        if (entry.kind != NameKind::node && entry.kind != NameKind::machine) {
+            continue;
+        }
+        for (std::size_t at = 1; at < name.size(); ++at) {
+            if (!isDigit(name[at]) || isDigit(name[at - 1])) {
+                continue;
+            }
+            if (const auto prefix = prefixWithoutNumbers(name.substr(0, at));
+                !isPlainWhenMasked(prefix, entry.kind)) {
+                auto& kind = hostPrefixes_.try_emplace(prefix, entry.kind).first->second;
+                kind = std::min(kind, entry.kind);
+            }
         }
     }
 }
@@ -255,6 +309,9 @@ Mentions Pseudonyms::cellsWithNames(std::string_view line) const {
 }
 
 Pseudonyms::Replacement Pseudonyms::ofMention(const Mention& mention) const {
+    if (mention.kind == NameKind::encoded) {
+        return {mention.text.size(), "(" + stemOf(mention.kind) + ")"};
+    }
     const auto* entry = find(mention.text);
     if (entry != nullptr && entry->kind != NameKind::path) {
         return mention.isSure || entry->kind == mention.kind
@@ -341,6 +398,9 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
     if (!contains(token, "[")) {
         return {};
     }
+    if (contains(token, {&maskedNumber, 1})) {
+        return ofHostlistByPrefix(token);
+    }
     // A long list may have been cut short.
     const bool cut = std::ranges::count(token, '[') > std::ranges::count(token, ']');
     std::vector<std::string> hosts;
@@ -348,7 +408,7 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
         hosts =
             expandHostlist(cut ? std::string(token.substr(0, token.rfind(','))) + "]" : std::string(token));
     } catch (const Error&) {
-        return {};
+        return ofHostlistByPrefix(token);
     }
     bool any = false;
     for (auto& host : hosts) {
@@ -359,7 +419,17 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
         any = any || pseudonym;
         host = pseudonym.value_or("unknown-host");
     }
-    return any ? Replacement{token.size(), compressHostlist(std::move(hosts))} : Replacement();
+    return any ? Replacement{token.size(), compressHostlist(std::move(hosts))} : ofHostlistByPrefix(token);
+}
+
+/// For a list whose hosts cannot be told, as in a template. A domain after it is left to its own pseudonym.
+Pseudonyms::Replacement Pseudonyms::ofHostlistByPrefix(std::string_view list) const {
+    const auto found = hostPrefixes_.find(prefixWithoutNumbers(list.substr(0, list.find('['))));
+    if (found == hostPrefixes_.end()) {
+        return {};
+    }
+    return {std::min(list.find('.', list.rfind('[')), list.size()),
+            stemOf(found->second) + '[' + maskedNumber + ']'};
 }
 
 } // namespace faultline::report

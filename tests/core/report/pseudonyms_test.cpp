@@ -176,6 +176,121 @@ private slots:
         }
     }
 
+    void aHostlistsPrefixIsReplacedWhereItsHostsCannotBeTold() {
+        Imported files{
+            {"g.csv",
+             "hostname,gpu0_gflops\nzgpu02,1000000\nzr1-n07,1000000\nfab01,1000000\ngpu01,1000000\n"}};
+        const auto disguise = disguiseOf(files);
+        for (const std::string_view list :
+             {"zgpu[<*>,<*>]", "zgpu[<*>]", "zgpu[02,<*>]", "zgpu<*>[<*>,<*>]", "zgpu[90-91]",
+              "zr<*>-n[<*>,<*>]", "zr[<*>]-n[<*>,<*>]", "fab[<*>,<*>]"}) {
+            COMPARE_TEXT(disguise(std::string_view(fmt::format("Nodes {} down", list))),
+                         "Nodes host[<*>] down");
+        }
+        COMPARE_TEXT(disguise(std::string_view("zgpu[<*>,<*>,…")), "host[<*>]…");
+        const std::string_view others = "GPU[<*>] sshd[<*>] lanes[<*>,<*>]";
+        COMPARE_TEXT(disguise(others), others);
+    }
+
+    void aJobsNameIsReplacedAsTheKernelCutsIt() {
+        const auto hidden = [](std::string_view job, std::string_view text) {
+            Imported files{{"sacct.txt", jobsOf("zoe", job, "fluids")}};
+            return disguiseOf(files)(text);
+        };
+        COMPARE_TEXT(hidden("drugx_finetune_v2",
+                            "name=drugx_finetune_, process 4 (drugx_finetune_) "
+                            "drugx_finetune_[4]: segfault, task drugx_finetune_:4 blocked"),
+                     "name=jobname1, process 4 (jobname1) jobname1[4]: segfault, task jobname1:4 blocked");
+        COMPARE_TEXT(hidden("./drugx_sweep_1234567", "name=drugx_sweep_123, name=drugx_sweep_<*>,"),
+                     "name=jobname1, name=jobname<*>,");
+        COMPARE_TEXT(hidden("all_reduce_perf_zorbix", "name=all_reduce_perf,"), "name=all_reduce_perf,");
+    }
+
+    void theArgumentsOfLoggedCommandsAreReplaced() {
+        for (const auto& [line, hidden] :
+             {std::pair{"COMMAND=/bin/su wgarcia", "COMMAND=/bin/su person1"},
+              {"COMMAND=/usr/bin/passwd -l mark", "COMMAND=/usr/bin/passwd -l person1"},
+              {"COMMAND=/usr/bin/pkill -u tberg", "COMMAND=/usr/bin/pkill -u person1"},
+              {"COMMAND=/sbin/usermod -aG docker lrossi", "COMMAND=/sbin/usermod -aG docker person1"},
+              {"COMMAND=/sbin/usermod -aG genomix lrossi", "COMMAND=/sbin/usermod -aG name1 person1"},
+              {"COMMAND=/bin/su root -c reboot", "COMMAND=/bin/su root -c reboot"},
+              {"COMMAND=/bin/chown wgarcia:genomix /tmp", "COMMAND=/bin/chown person1:account1 /tmp"},
+              {"[COMMAND=/usr/bin/ssh zbastion]", "[COMMAND=/usr/bin/ssh machine1]"},
+              {"(root) CMD (rsync -a /data zarchive:/data)", "(root) CMD (rsync -a /data machine1:/data)"},
+              {"(root) CMD (dmesg -T|mailx --cc=hlund 2>&1)", "(root) CMD (dmesg -T|mailx --cc=name1 2>&1)"},
+              {R"(argc=3 a0="quota" a1="-vs" a2="hlund")", R"(argc=3 a0="quota" a1="-vs" a2="name1")"},
+              {"does not read the output of: w; finger hlund",
+               "does not read the output of: w; finger name1"},
+              {R"(argc=<*> <*>="quota" <*>="hlund")", R"(argc=<*> <*>="quota" <*>="name?")"},
+              {R"(argc=3 a0="ipmitool" a1="-U" a2="hlund")", R"(argc=3 a0="ipmitool" a1="-U" a2="name1")"},
+              {"proctitle=737500686C756E64", "proctitle=(encoded)"},
+              {"add 'lrossi' to group 'genomix'", "add 'person1' to group 'account1'"}}) {
+            COMPARE_TEXT(hiddenLine(line), hidden);
+        }
+        for (const auto* line :
+             {"COMMAND=/usr/bin/nvidia-smi --query-remapped-rows=remapped_rows.uncorrectable -i 3",
+              "COMMAND=/usr/bin/timeout 5 mlxlink -d mlx5_0 --show_fec", "COMMAND=/sbin/rmmod nvidia_peermem",
+              "COMMAND=/usr/bin/apt purge nvidia-prime",
+              "COMMAND=/usr/bin/systemctl restart nvidia-fabricmanager",
+              "COMMAND=/bin/grep GPU-af2c1a77-cb3e-4c11-9d2a-5e6f7a8b9c0d /var/log/kern.log"}) {
+            COMPARE_TEXT(hiddenLine(line), line);
+        }
+    }
+
+    void serversAndFileSystemsAreReplaced() {
+        for (const auto& [line, hidden] :
+             {std::pair{"persistent connection to host:zdbd01:6819: No route",
+                        "persistent connection to host:machine1:6819: No route"},
+              {"Node 10.3.0.7 (zess01-ib) is being expelled", "Node address1 (machine1) is being expelled"},
+              {"Close connection to 10.3.0.7 zess01. Attempting",
+               "Close connection to address1 machine1. Attempting"},
+              {"zorgfs-OST0003-osc-ffff8800: zorgfs-MDT<*>",
+               "filesystem1-OST0003-osc-ffff8800: filesystem1-MDT<*>"},
+              {"scratch-MDT0000-lwp-OST0003: lost", "scratch-MDT0000-lwp-OST0003: lost"}}) {
+            COMPARE_TEXT(hiddenLine(line), hidden);
+        }
+    }
+
+    void theNamesOfSectionsStay() {
+        Imported files{{"messages", syslogOf({"a: b"})}};
+        const auto hidden = [&](const std::string& name) {
+            return disguiseOf(files)(parseJson(fmt::format(R"({{"source":"all.txt/{}"}})", name)))["source"]
+                .text();
+        };
+        for (const std::string name :
+             {"nvidia-smi nvlink --errorcounters (report 2)", "nvidia-imex.log", "journalctl -b -1",
+              "nvidia-smi --query-gpu=clocks_throttle_reasons.sw", "nvidia-smi -q -d ECC",
+              "mlxlink -d mlx5_0 --show_fec", "lspci -vvv"}) {
+            COMPARE_TEXT(hidden(name), "all.txt/" + name);
+        }
+        for (const auto* name :
+             {"ipmitool -H zorbix sel", "dmesg - zorbix.txt", "ssh zorbix dmesg -T", "dmesg --file=zorbix"}) {
+            QVERIFY2(!contains(hidden(name), "zorbix"), name);
+        }
+    }
+
+    void aColumnOfPeopleIsKnownByItsHeadingsLastWord() {
+        Imported files{
+            {"g.csv", "hostname,gpu0_gflops,Asset owner,Customer part\ngb001,1000000,wgarcia,MCX75310\n"}};
+        COMPARE_TEXT(disguiseOf(files)(std::string_view("row wgarcia, MCX75310")), "row person1, MCX75310");
+    }
+
+    void groupsThatAreNamesAreReplaced() {
+        Imported files{{"racks.csv", "node,rack,asset owner,contact,pdu,site\n"
+                                     "gb001,r1,wgarcia,hlund@zorg.edu,10.1.2.3,dc1.zorg.edu\n"
+                                     "gb002,r1,wgarcia,hlund@zorg.edu,10.1.2.3,dc1.zorg.edu\n"
+                                     "gb003,r2,Marta Kowal,tberg,10.1.2.4,dc2.zorg.edu\n"
+                                     "gb004,r2,Marta Kowal,tberg,10.1.2.4,dc2.zorg.edu\n"}};
+        const auto disguise = disguiseOf(files);
+        std::set<std::string> hidden;
+        for (const auto& group : files.snapshot().topology().groups()) {
+            hidden.insert(disguise(std::string_view(group.name)));
+        }
+        COMPARE_TEXT(join(std::vector(hidden.begin(), hidden.end()), " "),
+                     "address1 address2 machine1.domain1 machine2.domain1 person1 person2@domain1 person3 "
+                     "person4 r1 r2");
+    }
+
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
