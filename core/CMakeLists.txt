@@ -21,7 +21,7 @@ set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VER
 
 # A case's records are derived again when any of these differs from what made them.
 file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS ingest/*.cpp ingest/*.h model/*.cpp model/*.h store/*.cpp store/*.h
-     templates/*.cpp templates/*.h catalog/secret* ../resources/secrets.toml)
+     templates/*.cpp templates/*.h catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml)
 list(JOIN reader_files "\n" reader_lines)
 file(CONFIGURE OUTPUT reader_files.txt CONTENT "@reader_lines@\n" @ONLY)
 add_custom_command(OUTPUT reader_version.cpp

@@ -69,8 +69,8 @@ struct SecretEntries {
 
     SecretKind kind(const Value& entry) const {
         refuseUnknownKeys(entry,
-                          "id description cues preceded_by patterns next_line opens_key heading beside "
-                          "keep examples near_misses");
+                          "id description cues preceded_by patterns next_line opens_key encoding heading "
+                          "beside keep examples near_misses");
         const auto asItIs = [](std::string text) { return text; };
         const auto precededBy = entry["preceded_by"].text();
         SecretKind made{.id = entry["id"].text(),
@@ -80,6 +80,7 @@ struct SecretEntries {
                         .patterns = each(entry["patterns"], [&](const auto& text) { return pattern(text); }),
                         .nextLine = pattern(entry["next_line"].text()),
                         .opensKey = entry["opens_key"].text() == "true",
+                        .encoding = byteEncodingNamed(entry["encoding"].text()),
                         .heading = pattern(entry["heading"].text()),
                         .beside = pattern(entry["beside"].text()),
                         .keeps = keeps(entry["keep"]),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/catalog/cue_finder.h"
+#include "core/catalog/secret_encodings.h"
 
 #include <memory>
 #include <mutex>
@@ -47,6 +48,7 @@ struct SecretKind {
     std::vector<LazyPattern> patterns;
     LazyPattern nextLine;
     bool opensKey = false;
+    ByteEncoding encoding = ByteEncoding::none;
     LazyPattern heading;
     LazyPattern beside;
     /// Its [[secret.keep]] entries, which exempt values from this kind alone.

@@ -27,6 +27,8 @@ struct SecretBlanker::Line {
     std::size_t keptUntil = 0;
     /// The kind that was last asked whether this is a row of headings.
     const SecretKind* triedAsHeadings = nullptr;
+    /// The kinds whose encoded texts have been blanked.
+    std::vector<const SecretKind*> decoded;
 };
 
 void SecretBlanker::blank(std::span<char> lines) {
@@ -98,6 +100,10 @@ void SecretBlanker::tryAsHeadings(Line& line, const SecretKind& kind) {
 }
 
 void SecretBlanker::tryKind(Line& line, std::size_t at, const SecretKind& kind) {
+    if (kind.encoding != ByteEncoding::none) {
+        blankEncoded(line, kind);
+        return;
+    }
     tryAsHeadings(line, kind);
     // The bound keeps a huge line with many cues linear, whatever the patterns are.
     constexpr std::size_t longestMatch = 16384;
@@ -135,6 +141,28 @@ void SecretBlanker::blankMatch(Line& line, const SecretKind& kind, const LazyPat
     } else if (end + SecretList::valueBytes >= line.keptUntil) {
         // Otherwise a long value that was kept would be read again for every name in it.
         blankValue(line, kind, line.values.valueAt(end));
+    }
+}
+
+void SecretBlanker::blankEncoded(Line& line, const SecretKind& kind) {
+    if (std::ranges::count(line.decoded, &kind) > 0) {
+        return;
+    }
+    line.decoded.push_back(&kind);
+    for (const auto& pattern : kind.patterns) {
+        re2::StringPiece rest = line.text;
+        re2::StringPiece group;
+        while (RE2::FindAndConsume(&rest, *pattern, &group) && !group.empty()) {
+            const std::string_view encoded(group.data(), group.size());
+            auto text = decodeBytes(encoded, kind.encoding);
+            SecretBlanker inner(*list_);
+            inner.blank(text);
+            if (inner.count() > 0) {
+                std::ranges::copy(withEncodedStars(encoded, kind.encoding, text),
+                                  line.bytes.subspan(line.placeOf(encoded)).begin());
+                count_ += inner.count();
+            }
+        }
     }
 }
 

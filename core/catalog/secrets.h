@@ -28,6 +28,7 @@ private:
     void tryKind(Line& line, std::size_t at, const SecretKind& kind);
     void blankMatch(Line& line, const SecretKind& kind, const LazyPattern& pattern, std::size_t at,
                     std::size_t until);
+    void blankEncoded(Line& line, const SecretKind& kind);
     void blankValue(Line& line, const SecretKind& kind, std::string_view value);
     void blankKey(Line& line, std::span<const std::string_view> parts);
 

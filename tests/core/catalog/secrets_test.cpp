@@ -51,8 +51,8 @@ class SecretsTest : public QObject {
 private slots:
     void everyKindBlanksItsExamplesAndNothingOfItsNearMisses() {
         for (const auto& kind : catalog::secretList().kinds()) {
-            QVERIFY2(!kind.description.empty() && !kind.examples.empty() && !kind.nearMisses.empty(),
-                     kind.id.c_str());
+            const bool isShown = !kind.examples.empty() || kind.encoding != catalog::ByteEncoding::none;
+            QVERIFY2(!kind.description.empty() && isShown && !kind.nearMisses.empty(), kind.id.c_str());
             for (const auto& example : kind.examples) {
                 COMPARE_TEXT(catalog::withoutSecrets(example.text), example.blanked);
                 QCOMPARE(countIn(example.text), kind.opensKey ? 1 : example.secrets.size());
@@ -123,6 +123,37 @@ private slots:
             QVERIFY2(!contains(blanked, "EXAMPLE"), blanked.c_str());
             COMPARE_TEXT(parseJson(blanked)["_PID"].text(), "7");
         });
+    }
+
+    void everyExampleIsBlankedInAuditsHexAndTheJournalsBytes() {
+        const auto bytesOf = [](const std::string& text) {
+            return std::vector<std::uint8_t>(text.begin(), text.end());
+        };
+        forEachExample([&](const auto& example) {
+            for (const std::string_view field : {"proctitle", "cwd=2F612062 cmd", "argc=3 a1=\"-c\" a2"}) {
+                const auto record = [&](const std::string& text) {
+                    return fmt::format("audit: {}={:02X} res=1", field, fmt::join(bytesOf(text), ""));
+                };
+                COMPARE_TEXT(catalog::withoutSecrets(record(example.text)), record(example.blanked));
+                QCOMPARE(countIn(record(example.text)), countIn(example.text));
+                QCOMPARE(countIn(record(example.blanked)), 0U);
+            }
+            for (const std::string_view gap : {"", " "}) {
+                const auto record = [&](const std::string& text) {
+                    return fmt::format(R"({{"MESSAGE"{0}:{0}[{0}{1}{0}]}})", gap,
+                                       fmt::join(bytesOf(text), fmt::format(",{}", gap)));
+                };
+                const auto blanked = catalog::withoutSecrets(record(example.text));
+                QCOMPARE(blanked.size(), record(example.text).size());
+                COMPARE_TEXT(toJson(parseJson(blanked)), toJson(parseJson(record(example.blanked))));
+            }
+        });
+    }
+
+    void aNulPartsTheWordsOfAuditsCommandLine() {
+        // sshpass -p pw1 ssh
+        COMPARE_TEXT(catalog::withoutSecrets("proctitle=73736870617373002D700070773100737368"),
+                     "proctitle=73736870617373002D70002A2A2A00737368");
     }
 
     void theCutsBetweenBlocksDoNotMatter() {
@@ -255,6 +286,7 @@ private slots:
                        "own.toml: secret 'x': it has a pattern that is not");
         VERIFY_REFUSES(kind("cues = ['ab']\npatterns = ['ab']"), "its cue 'ab' must be 3 bytes or more");
         VERIFY_REFUSES(kind("cues = 'abc'\npatterns = ['abc']"), "must be in a list");
+        VERIFY_REFUSES(kind("cues = ['abc']\npatterns = ['abc']\nencoding = 'b64'"), "hex or decimal");
         VERIFY_REFUSES(kind("patterns = ['abc']"), "it needs an id, cues");
         VERIFY_REFUSES(kind("pattern = 'abc'"), "'pattern' is not one of its keys");
         VERIFY_REFUSES(kind("cues = ['abc']\npatterns = ['abc']\nkeep = 'x'"), "in double brackets");

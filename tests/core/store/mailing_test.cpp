@@ -35,7 +35,9 @@ class MailingTest : public QObject {
     static std::vector<catalog::SecretExample> oneOfEachKind() {
         std::vector<catalog::SecretExample> examples;
         for (const auto& kind : catalog::secretList().kinds()) {
-            examples.push_back(kind.examples.at(0));
+            if (kind.encoding == catalog::ByteEncoding::none) {
+                examples.push_back(kind.examples.at(0));
+            }
         }
         return examples;
     }
@@ -100,6 +102,21 @@ private slots:
         // Its hash must not let a guess at the password be checked.
         COMPARE_TEXT(input.source().hash, Imported({{"messages", log("EXAMPLEpx")}}).source().hash);
         QCOMPARE(input.add({{"messages", log("EXAMPLEpw")}}).at(0).status, SourceStatus::duplicate);
+    }
+
+    void aSecretThatTheJournalWroteAsBytesIsBlankedInItsMessage() {
+        // The message is as journalctl 252 printed it for ESC[32m+ export HF_TOKEN=EXAMPLEtoken1 ESC[0m.
+        const auto journal = [](std::string_view token) {
+            return fmt::format(R"({{"__REALTIME_TIMESTAMP":"1772359200000000","MESSAGE":[27,91,51,50,109,43,)"
+                               "32,101,120,112,111,114,116,32,72,70,95,84,79,75,69,78,61,{},27,91,48,109{}],"
+                               R"("_HOSTNAME":"n1"}})"
+                               "\n",
+                               token, token.starts_with("42") ? "     " : "");
+        };
+        Imported input({{"journal.json", journal("69,88,65,77,80,76,69,116,111,107,101,110,49")}});
+        COMPARE_TEXT(input.source().format, "journal-json");
+        COMPARE_TEXT(allText(*logOf(input)), journal("42,42,42,42,42,42,42,42,42,42,42,42,42"));
+        VERIFY_CONTAINS(input.warnings(), "1 secret blanked");
     }
 
     void aColumnOfPasswordsIsNoLevelOfTheTopology() {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Text that a log holds as numbers, one for each byte.
+namespace faultline::catalog {
+
+enum class ByteEncoding : std::uint8_t {
+    none,
+    /// Two digits a byte, as audit writes a command line.
+    hex,
+    /// With commas between them, as the journal's JSON has a message that is not printable.
+    decimal
+};
+
+ByteEncoding byteEncodingNamed(std::string_view name);
+
+/// With a space for each NUL, since that parts the words of a command line.
+std::string decodeBytes(std::string_view encoded, ByteEncoding encoding);
+
+/// `encoded` with a star wherever its decoded text, `blanked`, has one. The length stays.
+std::string withEncodedStars(std::string_view encoded, ByteEncoding encoding, std::string_view blanked);
+
+} // namespace faultline::catalog
