@@ -87,7 +87,6 @@ void carryOverSources(store::CaseFile& from, store::CaseFile& to, Progress& prog
     ImportRun run(to, {}, progress);
     for (const auto& source : sources) {
         run.carryOver(from, source, holderOf(source, keptByHash));
-        
     }
     run.publish();
 }
