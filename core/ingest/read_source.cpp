@@ -141,6 +141,16 @@ void takeHostFromPrompt(std::string_view head, ReadOptions& options) {
     }
 }
 
+void reportBlankedSecrets(Source& source, const FileText& content) {
+    if (source.usable() || source.kept) {
+        source.blankedSecrets += content.blankedSecrets();
+    }
+    if (source.blankedSecrets > 0) {
+        source.warnings.push_back(
+            fmt::format("{}: {} blanked", source.path, counted(source.blankedSecrets, "secret")));
+    }
+}
+
 } // namespace
 
 std::uint64_t countRecords(const Records& records) {
@@ -205,13 +215,7 @@ Content readSource(Source& source, const Origin& origin, FileText& content, Keep
                                                                                      : content.rawHash();
     source.bytes = content.bytes();
     source.provenance.location = source.needsColumns && !source.kept ? origin.location : "";
-    if (source.usable() || source.kept) {
-        source.blankedSecrets += content.blankedSecrets();
-    }
-    if (source.blankedSecrets > 0) {
-        source.warnings.push_back(
-            fmt::format("{}: {} blanked", source.path, counted(source.blankedSecrets, "secret")));
-    }
+    reportBlankedSecrets(source, content);
     if (!source.usable()) {
         source.records = source.skippedLines = 0;
         return {};

@@ -45,8 +45,9 @@ std::optional<Continuation> continuationFrom(store::CaseFile& file, const Source
     LineNumber at = 0;
     for (auto line = from; line <= earlier.lines; ++line) {
         // The last line of the earlier copy may be cut short.
-        while (++at <= later.lines && !grown[at].starts_with(old[line])) {
-        }
+        do {
+            ++at;
+        } while (at <= later.lines && !grown[at].starts_with(old[line]));
         if (at > later.lines) {
             return std::nullopt;
         }
