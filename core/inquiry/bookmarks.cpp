@@ -25,6 +25,11 @@ Value entryOf(const Bookmark& bookmark) {
                          {"note", bookmark.note}};
 }
 
+bool isEntryOf(const Bookmark& bookmark, const Value& entry) {
+    const auto other = bookmarkFrom(entry);
+    return other.hash == bookmark.hash && other.path == bookmark.path && other.line == bookmark.line;
+}
+
 const EarlierCopy* markedCopyIn(const Source& source, const Bookmark& bookmark) {
     const auto copy = std::ranges::find(source.provenance.earlierCopies, bookmark.hash, &EarlierCopy::hash);
     return copy == source.provenance.earlierCopies.end() ? nullptr : &*copy;
@@ -102,15 +107,17 @@ Value bookmarksWithoutLinesOf(const Value& document, std::span<const Source> rem
 
 void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, const std::string& note) {
     const auto quote = snapshot.quote(place);
-    const auto entry = entryOf({snapshot.source(place.source).hash, quote.path, place.line,
-                                shortened(quote.text, longestKeptText), note});
+    const Bookmark marked{snapshot.source(place.source).hash, quote.path, place.line,
+                          shortened(quote.text, longestKeptText), note};
+    // Placing bookmarks may read their lines from the case, which is locked during a change.
+    const auto placed = bookmarksIn(inquiry.document(bookmarksDocument), snapshot);
+    const auto earlier = std::ranges::find(placed, std::optional(place), &Bookmark::place);
+    const auto& replaced = earlier != placed.end() ? *earlier : marked;
     inquiry.changeDocument(bookmarksDocument, [&](const Value& document) {
-        const auto bookmarks = bookmarksIn(document, snapshot);
-        const auto at = static_cast<std::size_t>(
-            std::ranges::find(bookmarks, std::optional(place), &Bookmark::place) - bookmarks.begin());
         auto entries = document.items();
-        entries.resize(std::max(entries.size(), at + 1));
-        entries[at] = entry;
+        const auto same =
+            std::ranges::find_if(entries, [&](const Value& entry) { return isEntryOf(replaced, entry); });
+        (same != entries.end() ? *same : entries.emplace_back()) = entryOf(marked);
         return entries;
     });
 }
@@ -118,10 +125,7 @@ void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, con
 void removeBookmark(Inquiry& inquiry, const Bookmark& bookmark) {
     inquiry.changeDocument(bookmarksDocument, [&](const Value& document) {
         auto entries = document.items();
-        std::erase_if(entries, [&](const Value& entry) {
-            const auto other = bookmarkFrom(entry);
-            return other.hash == bookmark.hash && other.path == bookmark.path && other.line == bookmark.line;
-        });
+        std::erase_if(entries, [&](const Value& entry) { return isEntryOf(bookmark, entry); });
         return entries;
     });
 }

@@ -207,6 +207,17 @@ private slots:
         QCOMPARE(input.inquiry.bookmarks(input.ask()).at(0).place.value().line, 61U);
     }
 
+    void aBookmarkThatHasMovedTakesANewNote() {
+        Imported input({{"journal.txt", ticks(0, 100)}});
+        setBookmark(input.inquiry, input.snapshot(), {input.source().id, 90}, "first");
+        input.add({{"journal.txt", ticks(30, 130)}});
+        setBookmark(input.inquiry, input.snapshot(), {input.snapshot().sources().back().id, 60}, "second");
+        const auto bookmarks = input.inquiry.bookmarks(input.ask());
+        QCOMPARE(bookmarks.size(), 1U);
+        COMPARE_TEXT(bookmarks[0].note, "second");
+        VERIFY_CONTAINS(bookmarks[0].text, "tick 89");
+    }
+
     void aRingBufferKeepsTheHostThatItWasGiven() {
         const auto dmesg = [](int first, int end) {
             std::string text;
