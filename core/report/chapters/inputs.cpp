@@ -37,9 +37,11 @@ Chapter inputsChapter(Inquiry& /*inquiry*/, const Question& question) {
         "Settings and inputs",
         {std::move(chosen),
          Remark{Tone::plain,
-                fmt::format("Files: {}. Each checksum is xxh128sum's, of the uncompressed content.{}",
-                            summarise(sources),
-                            sources.size() > mostListed ? " The xlsx and JSON reports list them all." : "")},
+                fmt::format(
+                    "Files: {}. Each checksum is xxh128sum's, of the uncompressed content{}.{}",
+                    summarise(sources),
+                    std::ranges::any_of(sources, &Source::blankedSecrets) ? " with its secrets blanked" : "",
+                    sources.size() > mostListed ? " The xlsx and JSON reports list them all." : "")},
          files.slice(0, mostListed)}};
     return {.sections = {std::move(section)}, .tables = {std::move(files)}};
 }
