@@ -1,3 +1,4 @@
+#include "core/catalog/secrets.h"
 #include "core/model/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -130,6 +131,38 @@ private slots:
             }
         }
         QCOMPARE(plantedIn(readFile(scratch / "key.csv")).size(), words(planted).size() - 1);
+    }
+
+    /// Each is in a log, on lines that are bookmarked so that the report quotes them.
+    void noKindOfSecretIsInAnyFormOfReport() {
+        const Scratch scratch;
+        const std::string file = scratch / "c.faultline";
+        const std::string start = "2026-03-02T10:00:10+00:00 n1 job[7]: started\n";
+        // Both say PASSWORD=EXAMPLE.
+        auto log = start + start + "proctitle=50415353574F52443D4558414D504C45\n" + start +
+                   "\"MESSAGE\":[80,65,83,83,87,79,82,68,61,69,88,65,77,80,76,69]\n";
+        for (const auto& kind : catalog::secretList().kinds()) {
+            log += kind.examples.empty() ? "" : start + kind.examples[0].text + "\n\n";
+        }
+        {
+            Inquiry inquiry(file, Inquiry::Access::create);
+            Progress progress;
+            inquiry.import(std::array{scratch.put("messages", log)}, {.format = "syslog"}, progress);
+            const auto snapshot = inquiry.ask({}, {}).snapshot;
+            const auto& source = snapshot->sources().at(0);
+            for (LineNumber line = 1; line <= source.lines; ++line) {
+                setBookmark(inquiry, *snapshot, {source.id, line}, "");
+            }
+        }
+        for (const auto* name : {"r.html", "r.pdf", "r.md", "r.xlsx", "r.json", "r.csv"}) {
+            QCOMPARE(runProgram({"report", file, "-o", scratch / name, "--pseudonyms"}).status, 0);
+            const auto text = everythingIn(scratch / name);
+            QVERIFY2(contains(name, "csv") || contains(text, "HF_TOKEN") || contains(text, "HF\\_TOKEN"),
+                     name);
+            for (const auto* secret : {"EXAMPLE", "4558414D504C45", "69,88,65,77,80,76,69"}) {
+                QVERIFY2(!contains(text, secret), name);
+            }
+        }
     }
 
     void theTitleIsNotTheFoldersName() {

@@ -101,6 +101,25 @@ private slots:
                  900);
     }
 
+    void settingsOfALaterReleaseSurvive() {
+        const Scratch scratch;
+        const auto path = scratch / "c.faultline";
+        CaseFile file(path, Access::create);
+        store::Database later(path.string(), "case", false);
+        store::Digest digest = 0;
+        {
+            const store::Digesting digesting(later, &digest);
+            QVERIFY(later.query("INSERT INTO setting VALUES ('from.the.future', '1') RETURNING *").step());
+        }
+        store::setSeal(later, store::SealedPart::settings, digest);
+
+        auto changed = file.settings();
+        changed.set("sku", "gb300");
+        file.saveSettings(file.settings(), changed);
+        file.rebuild([](CaseFile& /*fresh*/) {});
+        QCOMPARE(ask(path, "SELECT count(*) FROM setting WHERE key = 'from.the.future'"), 1);
+    }
+
     void aProgramSavesOnlyTheSettingsThatItChanged() {
         const Scratch scratch;
         const auto with = [](std::initializer_list<std::pair<const char*, const char*>> values) {
