@@ -55,8 +55,10 @@ std::string OpenCase::title() const {
 
 void OpenCase::open(const std::filesystem::path& path) {
     work_.drain();
-    auto next = std::make_shared<Inquiry>();
-    if (!path.empty()) {
+    std::shared_ptr<Inquiry> next;
+    if (path.empty()) {
+        next = std::make_shared<Inquiry>();
+    } else {
         waitFor(tr("Opening the case…"), [&](Progress& progress) {
             next = std::make_shared<Inquiry>(path, Inquiry::Access::write, progress);
         });

@@ -24,7 +24,7 @@ public:
             fail("{}: not a case. A file of checks goes after --checks", case_);
         }
         auto list = catalog::availableChecks(
-            case_.empty() ? Settings() : Inquiry(case_, Inquiry::Access::read).settings());
+            case_.empty() ? Settings() : openCase(case_, Inquiry::Access::read)->settings());
         if (!case_.empty() && list != catalog::usersChecks()) {
             tell(case_ +
                  ": it changes the checks. They will run as root, so read them if the case is not your own");

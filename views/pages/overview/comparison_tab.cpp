@@ -48,8 +48,8 @@ void ComparisonTab::chooseCase() {
     if (name.isEmpty()) {
         return;
     }
-    work_.enqueue([this, name](Progress&) {
-        Inquiry earlier(pathOf(name), Inquiry::Access::read);
+    work_.enqueue([this, name](Progress& progress) {
+        Inquiry earlier(pathOf(name), Inquiry::Access::read, progress);
         return [this, name, decided = earlier.verdicts().decide(earlier.ask({}, earlier.settings()))] {
             other_ = decided;
             against_->removeItem(static_cast<int>(splits_.size()));
