@@ -47,7 +47,6 @@ bool mayBeSource(const fs::path& typed, const fs::path& file) {
 }
 
 void refuseToOverwriteSource(const fs::path& output, const fs::path& casePath) {
-
     const auto named = fs::absolute(output).lexically_normal();
     const auto target = fs::canonical(output);
     for (const auto& source : sourcesInCase(casePath)) {

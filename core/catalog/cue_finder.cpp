@@ -25,10 +25,6 @@ unsigned pairAt(const char* bytes) {
     return pair & foldedPair;
 }
 
-char lowerByte(char c) {
-    return isLetter(c) ? static_cast<char>(c | 0x20) : c;
-}
-
 } // namespace
 
 CueFinder::CueFinder(std::span<const std::string> cues)
@@ -82,7 +78,7 @@ std::uint8_t CueFinder::slotOf(std::string_view text) {
 }
 
 bool CueFinder::startsWithCue(std::string_view text, std::size_t index) const {
-    return std::ranges::equal(text.substr(0, cues_[index].size()), cues_[index], {}, lowerByte);
+    return std::ranges::equal(text.substr(0, cues_[index].size()), cues_[index], {}, lowerLetter);
 }
 
 bool CueFinder::isCueAt(std::string_view text, std::size_t at) const {

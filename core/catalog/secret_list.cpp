@@ -22,9 +22,8 @@ struct SecretEntries {
     LazyPattern pattern(std::string source) const {
         // A term may use others, but only those that come later in the alphabet.
         for (const auto& [name, meaning] : terms.fields()) {
-            const auto place = "{" + name + "}";
-            for (auto at = source.find(place); at != std::string::npos; at = source.find(place, at)) {
-                source.replace(at, place.size(), "(?:" + meaning.text() + ")");
+            if (const auto place = "{" + name + "}"; contains(source, place)) {
+                source = replaceAll(source, place, "(?:" + meaning.text() + ")");
             }
         }
         LazyPattern made(source);

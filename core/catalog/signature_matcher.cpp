@@ -76,12 +76,8 @@ public:
         constexpr std::size_t longestCapture = 60;
         auto title = signature_->title;
         for (const auto& [name, group] : pattern_.NamedCapturingGroups()) {
-            const auto place = "{" + name + "}";
             const auto value = groups.empty() ? "…" : shortened(groupIn(groups, group), longestCapture);
-            for (auto at = title.find(place); at != std::string::npos;
-                 at = title.find(place, at + value.size())) {
-                title.replace(at, place.size(), value);
-            }
+            title = replaceAll(title, fmt::format("{{{}}}", name), value);
         }
         return title;
     }

@@ -68,10 +68,8 @@ void Inquiry::mend(Progress& progress) {
                     condition == Condition::damaged ? "its records were damaged"
                                                     : "its records were from another version of Faultline",
                     isReadOnly() ? ". The file is unchanged: `faultline upgrade` saves that work" : "");
-    const auto unread = std::ranges::count_if(file_->sources(), [](const Source& source) {
-        return !source.kept &&
-               (source.status == SourceStatus::skipped || source.status == SourceStatus::failed);
-    });
+    const auto unread = std::ranges::count_if(
+        file_->sources(), [](const Source& source) { return !source.kept && source.unread(); });
     if (condition == Condition::ofOtherReaders && unread > 0) {
         noteOnOpening_ +=
             fmt::format(". It does not hold the {} that could not be read then: import such files again",

@@ -27,7 +27,6 @@ Value toValue(const Provenance& provenance) {
                                           {"identity", copy.identity},
                                           {"hash", copy.hash},
                                           {"bytes", copy.bytes},
-
                                           {"lines", copy.lines},
                                           {"date", microsOrNull(copy.date)},
                                           {"modified", microsOrNull(copy.modified)},
@@ -68,7 +67,6 @@ Provenance provenanceFrom(const Value& value) {
                                             .identity = copy["identity"].text(),
                                             .hash = copy["hash"].text(),
                                             .bytes = wholeNumberIn<std::uint64_t>(copy["bytes"]).value_or(0),
-
                                             .lines = wholeNumberIn<LineNumber>(copy["lines"]).value_or(0),
                                             .date = timeOfMicros(copy["date"]),
                                             .modified = timeOfMicros(copy["modified"]),

@@ -44,14 +44,11 @@ std::optional<std::int64_t> jobNumberIn(std::string_view path) {
 void markSuperseded(std::vector<Source>& sources, const Records& records) {
     std::set<SourceId> logs;
     std::ranges::for_each(records.logs, [&](const LogFile& log) { logs.insert(log.source); });
-    std::unordered_map<std::string_view, std::vector<Source*>> byPlace;
+    std::unordered_map<std::string, std::vector<Source*>> byPlace;
     for (auto& source : sources) {
         if (source.usable() && !logs.contains(source.id)) {
-            for (const auto* place :
-                 {&source.path, &source.provenance.identity, &source.provenance.formerPath}) {
-                if (!place->empty()) {
-                    byPlace[*place].push_back(&source);
-                }
+            for (const auto& place : source.places()) {
+                byPlace[place].push_back(&source);
             }
         }
     }

@@ -79,6 +79,12 @@ bool ReadOptions::choosesAny() const {
     return *this != ReadOptions{.patterns = patterns};
 }
 
+std::set<std::string> Source::places() const {
+    std::set all = {path, provenance.identity, provenance.formerPath};
+    all.erase("");
+    return all;
+}
+
 Time Source::importedAt(LineNumber line) const {
     const auto found = std::ranges::lower_bound(provenance.earlierLines, line, {}, &EarlierLines::last);
     return found != provenance.earlierLines.end() && found->first <= line ? found->imported : imported;

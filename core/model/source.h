@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -115,6 +116,9 @@ struct Source {
     bool simulated = false;
 
     bool usable() const { return status == SourceStatus::ok || status == SourceStatus::partial; }
+    bool unread() const { return status == SourceStatus::skipped || status == SourceStatus::failed; }
+    /// Its paths and its identity, each once. Every copy of its file shares one of them.
+    std::set<std::string> places() const;
     /// When the case first held this line, which may have come with an earlier copy.
     Time importedAt(LineNumber line) const;
     /// When the first copy that held this line was written.

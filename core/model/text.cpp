@@ -9,10 +9,6 @@
 namespace faultline {
 namespace {
 
-char lowerLetter(char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
 bool isContinuation(char c) {
     return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
 }
@@ -116,6 +112,15 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
         text += part;
     }
     return text;
+}
+
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+    std::string changed;
+    for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        changed.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return changed.append(text);
 }
 
 bool naturalLess(std::string_view a, std::string_view b) {

@@ -17,6 +17,9 @@ constexpr bool isLetter(char c) {
 constexpr bool isBlank(char c) {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
+constexpr char lowerLetter(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
 bool allDigits(std::string_view text);
 
 std::string_view trim(std::string_view text);
@@ -28,6 +31,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// Splits at runs of blanks.
 std::vector<std::string_view> words(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+/// `from` must not be empty. What is put in is not searched again.
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 
 /// Orders numbers inside names by value, so that n2 comes before n10.
 bool naturalLess(std::string_view a, std::string_view b);

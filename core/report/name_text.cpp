@@ -8,23 +8,14 @@ namespace {
 
 constexpr std::string_view ellipsis = "…";
 
-std::string withEach(std::string_view text, std::string_view from, std::string_view to) {
-    std::string changed;
-    for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-        changed.append(text.substr(0, at)).append(to);
-        text.remove_prefix(at + from.size());
-    }
-    return changed.append(text);
-}
-
 } // namespace
 
 std::string withMarks(std::string_view text) {
-    return withEach(withEach(text, templates::wildcard, {&maskedNumber, 1}), ellipsis, {&cutMark, 1});
+    return replaceAll(replaceAll(text, templates::wildcard, {&maskedNumber, 1}), ellipsis, {&cutMark, 1});
 }
 
 std::string withoutMarks(std::string_view text) {
-    return withEach(withEach(text, {&maskedNumber, 1}, templates::wildcard), {&cutMark, 1}, ellipsis);
+    return replaceAll(replaceAll(text, {&maskedNumber, 1}, templates::wildcard), {&cutMark, 1}, ellipsis);
 }
 
 bool isInWord(std::string_view text, std::size_t at) {

@@ -47,7 +47,6 @@ void writeJobsAndDowntimes(Database& database, SourceId source, const Records& r
 }
 
 void readJobsAndDowntimes(Database& database, RecordBuilder& out) {
-
     for (auto row = database.query("SELECT * FROM job WHERE source_id IN (SELECT id FROM published_source) "
                                    "ORDER BY source_id, position");
          row.step();) {

@@ -83,18 +83,17 @@ void guessOuterLength(const std::vector<Source*>& ofImport) {
 } // namespace
 
 void writeSource(Database& database, const Source& source) {
-    const bool unread = source.status == SourceStatus::skipped || source.status == SourceStatus::failed;
-    database.run("UPDATE source SET (path, hash, host, date, format, options, status, bytes, lines, records, "
-                 "skipped_lines, "
-                 "warnings, kept, needs_columns, simulated, modified, imported, provenance, blanked_secrets, "
-                 "reader) = "
-                 "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
-                 source.path, source.hash, source.host, source.date, source.format,
-                 toJson(toValue(source.options)), termOf(source.status).key, source.bytes, source.lines,
-                 source.records, source.skippedLines,
-                 toJson(Value::listOf(unread && !source.kept ? onlyCauseOf(source) : source.warnings)),
-                 source.kept, source.needsColumns, source.simulated, source.modified, source.imported,
-                 toJson(toValue(source.provenance)), source.blankedSecrets, readerVersion(), source.id);
+    database.run(
+        "UPDATE source SET (path, hash, host, date, format, options, status, bytes, lines, records, "
+        "skipped_lines, "
+        "warnings, kept, needs_columns, simulated, modified, imported, provenance, blanked_secrets, "
+        "reader) = "
+        "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+        source.path, source.hash, source.host, source.date, source.format, toJson(toValue(source.options)),
+        termOf(source.status).key, source.bytes, source.lines, source.records, source.skippedLines,
+        toJson(Value::listOf(source.unread() && !source.kept ? onlyCauseOf(source) : source.warnings)),
+        source.kept, source.needsColumns, source.simulated, source.modified, source.imported,
+        toJson(toValue(source.provenance)), source.blankedSecrets, readerVersion(), source.id);
 }
 
 std::vector<Source> readSources(Database& database, Digest& digest) {

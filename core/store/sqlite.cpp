@@ -15,7 +15,6 @@ std::string causeOf(int code, sqlite3* connection) {
     switch (code) {
     case SQLITE_NOTADB:
         return "not a Faultline case. To read a data file, give it a name that does not end in .faultline";
-
     case SQLITE_BUSY: return "another program is writing to this case: try again when it has finished";
     case SQLITE_FULL: return "the disk is full; the case is as it was before this step";
     case SQLITE_IOERR:

@@ -1,16 +1,9 @@
 #include "core/ingest/copies/source_index.h"
 
 #include <algorithm>
-#include <set>
 
 namespace faultline::ingest {
 namespace {
-
-std::set<std::string> placesOf(const Source& source) {
-    std::set places = {source.path, source.provenance.identity, source.provenance.formerPath};
-    places.erase("");
-    return places;
-}
 
 std::string openingKey(const Source& source) {
     return source.provenance.opening + source.host;
@@ -28,7 +21,7 @@ Source* nearestCopy(const std::vector<Source*>& copies, const Source& source, Ne
 
 Source& SourceIndex::add(Source source) {
     auto& added = sources_.emplace_back(std::move(source));
-    for (const auto& place : placesOf(added)) {
+    for (const auto& place : added.places()) {
         byPlace_[place].push_back(&added);
     }
     if (added.status == SourceStatus::duplicate) {
@@ -69,7 +62,7 @@ Source* SourceIndex::twinOf(const Source& source, const std::string& hash) const
 
 std::vector<Source*> SourceIndex::at(const Source& source) const {
     std::vector<Source*> found;
-    for (const auto& place : placesOf(source)) {
+    for (const auto& place : source.places()) {
         std::ranges::copy(find(byPlace_, place), std::back_inserter(found));
     }
     std::ranges::sort(found, {}, &Source::id);
