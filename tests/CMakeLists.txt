@@ -50,3 +50,11 @@ foreach(folder IN LISTS case_folders)
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endforeach()
+
+# The output of every verb on simulated input, which changes only when it is renewed.
+file(GLOB frozen_sets CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/frozen/expected" frozen/expected/*)
+foreach(set IN LISTS frozen_sets)
+    add_test(NAME frozen/${set} COMMAND python3 frozen/run_frozen.py $<TARGET_FILE:faultline> ${set}
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(frozen/${set} PROPERTIES TIMEOUT 600)
+endforeach()
