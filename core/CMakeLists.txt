@@ -1,27 +1,29 @@
-faultline_layer(model LINKS FastFloat::fast_float simdjson::simdjson PkgConfig::re2 ${CCTZ_LIBRARY})
+faultline_layer(base LINKS FastFloat::fast_float simdjson::simdjson ${CCTZ_LIBRARY})
 faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
-faultline_layer(templates USES model LINKS PkgConfig::re2)
-faultline_layer(catalog USES model templates LINKS tomlplusplus::tomlplusplus PkgConfig::re2)
-faultline_layer(store USES model LINKS SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
-faultline_layer(ingest USES model catalog store templates
+faultline_layer(cluster USES base present LINKS PkgConfig::re2)
+faultline_layer(present USES base cluster)
+faultline_layer(store USES base cluster present LINKS SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
+faultline_layer(logstore USES base cluster store catalog LINKS PkgConfig::re2)
+faultline_layer(catalog USES base cluster present logstore LINKS tomlplusplus::tomlplusplus PkgConfig::re2)
+faultline_layer(ingest USES base cluster present store logstore catalog
     LINKS PkgConfig::archive PkgConfig::isal PkgConfig::re2 PkgConfig::xxhash PkgConfig::yaml PkgConfig::zstd
           pugixml::pugixml simdjson::simdjson)
 # Each line of a log passes through dozens of its small functions, which only this level inlines.
 target_compile_options(faultline_ingest PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
-faultline_layer(findings USES model catalog)
-faultline_layer(analysis USES model stats catalog findings templates LINKS PkgConfig::re2)
-faultline_layer(demo USES model stats)
-faultline_layer(inquiry USES model catalog templates store ingest findings analysis demo LINKS PkgConfig::re2)
-faultline_layer(report USES model catalog templates findings analysis inquiry LINKS PkgConfig::archive PkgConfig::re2)
+faultline_layer(findings USES base cluster present logstore catalog)
+faultline_layer(features USES base stats cluster present logstore catalog findings LINKS PkgConfig::re2)
+faultline_layer(demo USES base stats cluster)
+faultline_layer(workbench USES base cluster present store logstore catalog ingest findings features demo LINKS PkgConfig::re2)
+faultline_layer(report USES base cluster present logstore catalog findings features workbench LINKS PkgConfig::archive PkgConfig::re2)
 
 faultline_embed(faultline_catalog
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml
     secrets.toml signatures.toml xids.toml common-words.txt pseudonyms.toml)
-set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
 
 # A case's records are derived again when any of these differs from what made them.
-file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS ingest/*.cpp ingest/*.h model/*.cpp model/*.h store/*.cpp store/*.h
-     templates/*.cpp templates/*.h catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml)
+file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS base/* cluster/* store/* ingest/* logstore/templates/*
+     catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml)
 list(JOIN reader_files "\n" reader_lines)
 file(CONFIGURE OUTPUT reader_files.txt CONTENT "@reader_lines@\n" @ONLY)
 add_custom_command(OUTPUT reader_version.cpp

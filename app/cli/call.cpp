@@ -1,8 +1,8 @@
 #include "app/cli/call.h"
 
 #include "app/cli/output.h"
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <CLI/CLI.hpp>
 

@@ -3,8 +3,8 @@
 #include "app/cli/memory_cap.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/model/error.h"
-#include "core/model/version.h"
+#include "core/base/error.h"
+#include "core/base/version.h"
 
 #include <algorithm>
 #include <csignal>

@@ -4,12 +4,12 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/progress_line.h"
-#include "core/inquiry/bisections.h"
-#include "core/inquiry/own_output.h"
-#include "core/inquiry/sources.h"
-#include "core/model/error.h"
-#include "core/model/hostlist.h"
-#include "core/model/text.h"
+#include "core/workbench/bisections.h"
+#include "core/workbench/own_output.h"
+#include "core/workbench/sources.h"
+#include "core/base/error.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

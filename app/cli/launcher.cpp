@@ -1,6 +1,6 @@
 #include "app/cli/launcher.h"
 
-#include "core/model/error.h"
+#include "core/base/error.h"
 
 #ifndef _WIN32
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 
 #include "app/cli/interrupt.h"
 #include "app/cli/output.h"
-#include "core/model/error.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

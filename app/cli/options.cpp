@@ -4,10 +4,10 @@
 #include "core/catalog/log_patterns.h"
 #include "core/catalog/profile.h"
 #include "core/catalog/signatures.h"
-#include "core/model/error.h"
-#include "core/model/hostlist.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

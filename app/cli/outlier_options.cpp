@@ -1,9 +1,9 @@
 #include "app/cli/outlier_options.h"
 
 #include "app/cli/output.h"
-#include "core/model/error.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

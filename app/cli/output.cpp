@@ -1,10 +1,10 @@
 #include "app/cli/output.h"
 
 #include "app/cli/call.h"
-#include "core/model/error.h"
-#include "core/model/json.h"
-#include "core/report/delimited.h"
-#include "core/report/terminal.h"
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/report/writers/delimited.h"
+#include "core/report/writers/terminal.h"
 
 #include <cerrno>
 #include <cstdio>

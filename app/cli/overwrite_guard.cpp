@@ -1,10 +1,10 @@
 #include "app/cli/overwrite_guard.h"
 
-#include "core/inquiry/inquiry.h"
-#include "core/inquiry/own_output.h"
-#include "core/inquiry/sources.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
+#include "core/workbench/workbench.h"
+#include "core/workbench/own_output.h"
+#include "core/workbench/sources.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
 
 #include <set>
 

@@ -4,8 +4,8 @@
 #include "app/window/report_dialog.h"
 #include "app/window/settings_dialog.h"
 #include "core/catalog/profile.h"
-#include "core/model/error.h"
-#include "core/model/version.h"
+#include "core/base/error.h"
+#include "core/base/version.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/desktop.h"
-#include "core/model/files.h"
+#include "core/base/files.h"
 
 class QApplication;
 

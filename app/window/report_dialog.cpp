@@ -1,7 +1,7 @@
 #include "app/window/report_dialog.h"
 
-#include "core/model/text.h"
-#include "core/report/disguise.h"
+#include "core/base/text.h"
+#include "core/report/pseudonyms/anonymizer.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/paper/paper.h"

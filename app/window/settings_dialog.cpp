@@ -1,8 +1,8 @@
 #include "app/window/settings_dialog.h"
 
-#include "core/model/error.h"
-#include "core/model/settings/health.h"
-#include "core/model/settings/verdicts.h"
+#include "core/base/error.h"
+#include "core/cluster/settings/health.h"
+#include "core/cluster/settings/verdicts.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"

@@ -1,8 +1,8 @@
 #include "app/window/source_dialog.h"
 
 #include "app/window/columns_dialog.h"
-#include "core/inquiry/sources.h"
-#include "core/model/number.h"
+#include "core/workbench/sources.h"
+#include "core/base/number.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"

@@ -2,10 +2,10 @@
 
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -3,11 +3,11 @@
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/number.h"
-#include "core/model/settings/health.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/number.h"
+#include "core/cluster/settings/health.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 #include <toml++/toml.h>

@@ -1,6 +1,6 @@
 #include "core/catalog/cue_finder.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <bit>

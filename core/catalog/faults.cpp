@@ -4,10 +4,10 @@
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
 #include "core/catalog/xids.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/settings/verdicts.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/cluster/settings/verdicts.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

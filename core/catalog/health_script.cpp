@@ -2,9 +2,9 @@
 
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -2,8 +2,8 @@
 
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/signature.h"
+#include "core/cluster/signature.h"
 
 #include <span>
 

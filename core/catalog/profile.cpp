@@ -2,8 +2,8 @@
 
 #include "core/catalog/baselines.h"
 #include "core/catalog/toml.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
 
 namespace faultline::catalog {
 namespace {

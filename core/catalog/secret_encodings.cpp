@@ -1,7 +1,7 @@
 #include "core/catalog/secret_encodings.h"
 
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <charconv>
 

@@ -2,13 +2,13 @@
 
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
-#include "core/catalog/signature_matcher.h"
+#include "core/logstore/signature_matcher.h"
 #include "core/catalog/toml.h"
 #include "core/catalog/xids.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/text.h"
-#include "core/templates/shape.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/shape.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/settings.h"
-#include "core/model/signature.h"
+#include "core/cluster/settings.h"
+#include "core/cluster/signature.h"
 
 #include <filesystem>
 

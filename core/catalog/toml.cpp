@@ -1,8 +1,8 @@
 #include "core/catalog/toml.h"
 
-#include "core/model/error.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 #include <toml++/toml.h>
 

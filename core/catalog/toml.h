@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/value.h"
+#include "core/base/value.h"
 
 #include <string>
 #include <string_view>

@@ -3,7 +3,7 @@
 #include "core/catalog/resources.h"
 #include "core/catalog/signatures.h"
 #include "core/catalog/toml.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/signature.h"
+#include "core/cluster/signature.h"
 
 // resources/xids.toml: NVIDIA's Xid codes, each with its signature and its fault. Both have the id "xid-79".
 namespace faultline::catalog {

@@ -7,10 +7,10 @@
 #include "core/demo/story.h"
 #include "core/demo/telemetry.h"
 #include "core/demo/thermal.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/source.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/cluster/source.h"
+#include "core/base/text.h"
 
 #include <fstream>
 #include <map>

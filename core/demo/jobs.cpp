@@ -2,7 +2,7 @@
 
 #include "core/demo/checks.h"
 #include "core/demo/story.h"
-#include "core/model/hostlist.h"
+#include "core/cluster/hostlist.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/catalog/faults.h"
-#include "core/model/when.h"
+#include "core/cluster/when.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #include "core/ingest/accounting.h"
 
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 namespace faultline::ingest {
 

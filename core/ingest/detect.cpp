@@ -3,7 +3,7 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/own_output.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "core/ingest/format.h"
 
-#include "core/model/text.h"
-#include "core/model/text_chunk.h"
+#include "core/base/text.h"
+#include "core/cluster/text_chunk.h"
 
 #include <re2/re2.h>
 

@@ -4,8 +4,8 @@
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/log_line.h"
 #include "core/ingest/tables/table_layout.h"
-#include "core/model/record_builder.h"
-#include "core/model/source.h"
+#include "core/cluster/record_builder.h"
+#include "core/cluster/source.h"
 
 #include <memory>
 #include <span>

@@ -4,7 +4,7 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/source_text.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

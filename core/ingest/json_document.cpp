@@ -1,7 +1,7 @@
 #include "core/ingest/json_document.h"
 
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/ids.h"
-#include "core/model/value.h"
+#include "core/cluster/ids.h"
+#include "core/base/value.h"
 
 #include <string>
 #include <string_view>

@@ -1,8 +1,8 @@
 #include "core/ingest/json_items.h"
 
 #include "core/ingest/limits.h"
-#include "core/model/json.h"
-#include "core/model/number.h"
+#include "core/base/json.h"
+#include "core/base/number.h"
 
 namespace faultline::ingest {
 

@@ -2,7 +2,7 @@
 
 #include "core/ingest/bytes/byte_stream.h"
 #include "core/ingest/terminal.h"
-#include "core/model/ids.h"
+#include "core/cluster/ids.h"
 
 #include <functional>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "core/ingest/ordered_pool.h"
 
-#include "core/model/parallel.h"
+#include "core/base/parallel.h"
 
 namespace faultline::ingest {
 namespace {

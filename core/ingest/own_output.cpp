@@ -2,7 +2,7 @@
 
 #include "core/ingest/bytes/archive_stream.h"
 #include "core/ingest/bytes/text_stream.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -7,8 +7,8 @@
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/sensors/sensor_origin.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/store/sqlite.h"
 
 #include <re2/re2.h>

@@ -1,6 +1,6 @@
 #include "core/ingest/switch_tree.h"
 
-#include "core/model/hostlist.h"
+#include "core/cluster/hostlist.h"
 
 #include <algorithm>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,6 +1,6 @@
 #include "core/ingest/yaml_document.h"
 
-#include "core/model/error.h"
+#include "core/base/error.h"
 
 #include <yaml.h>
 

@@ -1,12 +1,12 @@
 #include "core/report/actions.h"
 
-#include "core/analysis/verdicts/describe.h"
+#include "core/features/verdicts/describe.h"
 #include "core/catalog/baselines.h"
-#include "core/model/hostlist.h"
-#include "core/model/json.h"
-#include "core/model/shell.h"
-#include "core/model/text.h"
-#include "core/report/terminal.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/json.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
+#include "core/report/writers/terminal.h"
 
 #include <fmt/format.h>
 

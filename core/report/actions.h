@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/verdicts/verdicts.h"
-#include "core/model/section.h"
+#include "core/features/verdicts/verdicts.h"
+#include "core/present/section.h"
 
 // What the verdicts ask for, ready to paste. Faultline never runs or sends any of it.
 namespace faultline::report {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inquiry/inspection.h"
+#include "core/workbench/inspection.h"
 
 // The parts of a report. Each has a file in chapters/, and gives nothing where the case lacks its data.
 namespace faultline::report {

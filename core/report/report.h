@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/inquiry/inquiry.h"
-#include "core/model/section.h"
+#include "core/workbench/workbench.h"
+#include "core/present/section.h"
 
 #include <filesystem>
 

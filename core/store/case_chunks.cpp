@@ -1,6 +1,6 @@
 // The members of CaseFile that unpack what stays in the case until it is asked for: text, columns and
 // samples.
-#include "core/model/progress.h"
+#include "core/base/progress.h"
 #include "core/store/case_file.h"
 #include "core/store/compression.h"
 #include "core/store/log_packing.h"

@@ -1,8 +1,8 @@
 #include "core/store/case_file.h"
 
-#include "core/model/files.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/files.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/store/reader_version.h"
 #include "core/store/record_tables.h"
 #include "core/store/source_table.h"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/model/records.h"
-#include "core/model/settings.h"
-#include "core/model/source.h"
-#include "core/model/text_chunk.h"
+#include "core/cluster/records.h"
+#include "core/cluster/settings.h"
+#include "core/cluster/source.h"
+#include "core/cluster/text_chunk.h"
 #include "core/store/schema.h"
 #include "core/store/seals.h"
 

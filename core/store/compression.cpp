@@ -1,6 +1,6 @@
 #include "core/store/compression.h"
 
-#include "core/model/error.h"
+#include "core/base/error.h"
 
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/progress.h"
-#include "core/model/table.h"
+#include "core/base/progress.h"
+#include "core/present/table.h"
 #include "core/store/case_file.h"
 
 namespace faultline::store {

@@ -1,6 +1,6 @@
 #include "core/store/derived_tables.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <sqlite3.h>
 

@@ -4,7 +4,7 @@
 // all.
 #include "core/store/log_packing.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "core/store/compression.h"
 
 #include <algorithm>

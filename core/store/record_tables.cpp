@@ -1,6 +1,6 @@
 #include "core/store/record_tables.h"
 
-#include "core/model/record_builder.h"
+#include "core/cluster/record_builder.h"
 #include "core/store/check_tables.h"
 #include "core/store/job_tables.h"
 #include "core/store/log_tables.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/records.h"
+#include "core/cluster/records.h"
 #include "core/store/sqlite.h"
 
 // How records map to the case's tables.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/telemetry_records.h"
+#include "core/cluster/telemetry_records.h"
 
 namespace faultline::store {
 

@@ -1,6 +1,6 @@
 #include "core/store/source_table.h"
 
-#include "core/model/json.h"
+#include "core/base/json.h"
 #include "core/store/reader_version.h"
 
 #include <re2/re2.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/source.h"
+#include "core/cluster/source.h"
 #include "core/store/sqlite.h"
 
 // How sources map to the case's table of them.

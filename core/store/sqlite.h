@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/error.h"
-#include "core/model/time.h"
+#include "core/base/error.h"
+#include "core/base/time.h"
 
 #include <concepts>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #include "core/store/telemetry_tables.h"
 
-#include "core/model/json.h"
-#include "core/model/parallel.h"
+#include "core/base/json.h"
+#include "core/base/parallel.h"
 #include "core/store/sample_packing.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/record_builder.h"
+#include "core/cluster/record_builder.h"
 #include "core/store/sqlite.h"
 
 namespace faultline::store {

@@ -1,6 +1,6 @@
 // Simulated failures on 20,000 nodes over 35 days, with three levels of topology and every node always in a
 // job.
-#include "core/model/hostlist.h"
+#include "core/cluster/hostlist.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/driver/window_driver.h"

@@ -1,6 +1,6 @@
 // Every analysis on a simulated cluster, on one with ten times the nodes, and on ten times the days.
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/samples.h"
 #include "tests/support/sensor_samples.h"

@@ -1,6 +1,6 @@
 // A million simulated jobs on 10,000 nodes, two of which are black holes for a day.
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/support/scratch.h"

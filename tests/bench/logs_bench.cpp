@@ -1,6 +1,6 @@
 // A central syslog from ../shared/tools/make_syslog.py, beside lnav and DuckDB. tests/bench/logs.sh makes the
 // files and installs the peers, and passes them on in the environment.
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "core/stats/summary.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"

@@ -1,7 +1,7 @@
 // A simulated machine as large as Fermi, for three months: 9.7M readings of volts and amps from 360 power
 // modules, 2.6M temperatures of 320 boards, 78,000 jobs and 775,000 events.
-#include "core/inquiry/telemetry_answers.h"
-#include "core/inquiry/telemetry_sheets.h"
+#include "core/workbench/telemetry_answers.h"
+#include "core/workbench/telemetry_sheets.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"

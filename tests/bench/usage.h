@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/stats/summary.h"
 #include "tests/support/scratch.h"
 

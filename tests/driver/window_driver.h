@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/main_window.h"
-#include "core/model/error.h"
+#include "core/base/error.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/table_view.h"
 

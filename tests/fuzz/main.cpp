@@ -1,5 +1,5 @@
 // FAULTLINE_FUZZ names the target. Without it, the program lists them.
-#include "core/model/error.h"
+#include "core/base/error.h"
 #include "tests/fuzz/targets.h"
 
 #include <fmt/format.h>

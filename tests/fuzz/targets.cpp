@@ -5,15 +5,15 @@
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/read_source.h"
 #include "core/ingest/workbook/workbook.h"
-#include "core/model/files.h"
-#include "core/model/hostlist.h"
-#include "core/model/json.h"
-#include "core/model/log_clock.h"
-#include "core/model/text.h"
+#include "core/base/files.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/json.h"
+#include "core/cluster/log_clock.h"
+#include "core/base/text.h"
 #include "core/store/compression.h"
 #include "core/store/log_packing.h"
 #include "core/store/sample_packing.h"
-#include "core/templates/cluster.h"
+#include "core/logstore/templates/cluster.h"
 
 #include <algorithm>
 #include <array>

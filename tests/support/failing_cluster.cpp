@@ -1,6 +1,6 @@
 #include "tests/support/failing_cluster.h"
 
-#include "core/model/hostlist.h"
+#include "core/cluster/hostlist.h"
 #include "core/stats/random.h"
 
 #include <fmt/format.h>

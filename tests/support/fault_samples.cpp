@@ -1,8 +1,8 @@
 #include "tests/support/fault_samples.h"
 
-#include "core/analysis/verdicts/describe.h"
-#include "core/inquiry/verdict_answers.h"
-#include "core/model/text.h"
+#include "core/features/verdicts/describe.h"
+#include "core/workbench/verdict_answers.h"
+#include "core/base/text.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/samples.h"
 

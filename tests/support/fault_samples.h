@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/verdicts/verdicts.h"
+#include "core/features/verdicts/verdicts.h"
 #include "tests/support/scratch.h"
 
 // Evidence of faults, for tests of verdicts. A day is counted from 2026-03-02, and may have a fraction.

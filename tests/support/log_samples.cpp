@@ -1,6 +1,6 @@
 #include "tests/support/log_samples.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/failures/describe.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/features/failures/present/describe.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/scratch.h"
 

@@ -1,7 +1,7 @@
 #include "tests/support/samples.h"
 
-#include "core/model/error.h"
-#include "core/model/hostlist.h"
+#include "core/base/error.h"
+#include "core/cluster/hostlist.h"
 
 #include <archive.h>
 #include <archive_entry.h>

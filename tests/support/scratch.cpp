@@ -1,10 +1,10 @@
 #include "tests/support/scratch.h"
 
-#include "core/analysis/outliers/tables.h"
-#include "core/inquiry/sources.h"
-#include "core/model/error.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/features/outliers/present/tables.h"
+#include "core/workbench/sources.h"
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 #include <QProcess>
 

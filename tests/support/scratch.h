@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/inquiry/inquiry.h"
-#include "core/model/files.h"
+#include "core/workbench/workbench.h"
+#include "core/base/files.h"
 
 namespace faultline::testing {
 

@@ -1,8 +1,8 @@
 #include "tests/support/sensor_samples.h"
 
-#include "core/inquiry/telemetry_answers.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/workbench/telemetry_answers.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <cmath>
 

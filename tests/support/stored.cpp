@@ -1,7 +1,7 @@
 #include "tests/support/stored.h"
 
-#include "core/inquiry/sql.h"
-#include "core/model/json.h"
+#include "core/workbench/sql.h"
+#include "core/base/json.h"
 #include "core/report/report.h"
 #include "core/store/compression.h"
 #include "core/store/schema.h"

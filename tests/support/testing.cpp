@@ -1,6 +1,6 @@
 #include "tests/support/testing.h"
 
-#include "core/model/files.h"
+#include "core/base/files.h"
 
 #include <map>
 

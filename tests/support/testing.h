@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/error.h"
-#include "core/model/value.h"
+#include "core/base/error.h"
+#include "core/base/value.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
 #include "views/pages/baseline_box.h"
 
-#include "core/model/error.h"
+#include "core/base/error.h"
 #include "views/pages/baseline_dialog.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"

@@ -1,7 +1,7 @@
 #include "views/pages/baseline_dialog.h"
 
-#include "core/model/error.h"
-#include "core/model/number.h"
+#include "core/base/error.h"
+#include "core/base/number.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"

@@ -1,6 +1,6 @@
 #include "views/panels/inspector.h"
 
-#include "core/report/html.h"
+#include "core/report/writers/html.h"
 #include "views/panels/topology_panel.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/verdicts/timeline.h"
+#include "core/features/verdicts/timeline.h"
 #include "views/workspace/background.h"
 
 #include <QFrame>

@@ -1,7 +1,7 @@
 #include "views/panels/search_box.h"
 
-#include "core/model/error.h"
-#include "core/model/hostlist.h"
+#include "core/base/error.h"
+#include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/workspace/workspace.h"
 

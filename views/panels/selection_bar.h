@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/scope.h"
+#include "core/cluster/scope.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "views/panels/time_overview.h"
 
-#include "core/analysis/failures/figures.h"
-#include "core/analysis/logs/describe.h"
+#include "core/features/failures/present/figures.h"
+#include "core/features/logs/present/describe.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"

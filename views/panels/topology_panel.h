@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/ids.h"
+#include "core/cluster/ids.h"
 
 #include <QTreeWidget>
 

@@ -1,7 +1,7 @@
 #include "views/plots/chart_drawing.h"
 
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "views/plots/qt_text.h"
 #include "views/plots/time_ticker.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/phrase.h"
+#include "core/base/phrase.h"
 
 #include <QColor>
 #include <QPointF>

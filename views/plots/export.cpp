@@ -1,8 +1,8 @@
 #include "views/plots/export.h"
 
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/text.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 #include "views/plots/plot.h"
 #include "views/plots/qt_text.h"
 

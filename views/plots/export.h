@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/figure.h"
+#include "core/present/figure.h"
 
 #include <QSize>
 

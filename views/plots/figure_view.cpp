@@ -1,6 +1,6 @@
 #include "views/plots/figure_view.h"
 
-#include "core/model/error.h"
+#include "core/base/error.h"
 #include "views/plots/export.h"
 #include "views/plots/plot.h"
 #include "views/plots/qt_text.h"

@@ -1,6 +1,6 @@
 #include "views/plots/plot.h"
 
-#include "core/model/value.h"
+#include "core/base/value.h"
 #include "views/plots/coefficients_drawing.h"
 #include "views/plots/grid_drawing.h"
 #include "views/plots/heat_drawing.h"

@@ -1,6 +1,6 @@
 #include "views/plots/traces_drawing.h"
 
-#include "core/model/number.h"
+#include "core/base/number.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>

@@ -1,6 +1,6 @@
 #include "views/widgets/control_panel.h"
 
-#include "core/model/number.h"
+#include "core/base/number.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
 

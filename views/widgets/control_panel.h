@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/control.h"
+#include "core/present/control.h"
 
 #include <QFrame>
 

@@ -1,7 +1,7 @@
 #include "views/widgets/section_view.h"
 
-#include "core/model/text.h"
-#include "core/report/html.h"
+#include "core/base/text.h"
+#include "core/report/writers/html.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/section.h"
+#include "core/present/section.h"
 
 #include <QTextBrowser>
 

@@ -1,6 +1,6 @@
 #include "views/widgets/table_model.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "views/plots/qt_text.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "views/widgets/table_view.h"
 
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/number.h"
-#include "core/report/delimited.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/number.h"
+#include "core/report/writers/delimited.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"

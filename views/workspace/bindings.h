@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/setting_list.h"
+#include "core/cluster/setting_list.h"
 
 class QComboBox;
 

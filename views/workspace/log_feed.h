@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inquiry/inquiry.h"
+#include "core/workbench/workbench.h"
 #include "views/workspace/background.h"
 
 namespace faultline::views {

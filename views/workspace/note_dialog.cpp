@@ -1,6 +1,6 @@
 #include "views/workspace/note_dialog.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/note.h"
+#include "core/cluster/note.h"
 
 class QWidget;
 

@@ -1,9 +1,9 @@
 #include "views/workspace/open_case.h"
 
-#include "core/inquiry/demo_case.h"
-#include "core/model/files.h"
-#include "core/model/text.h"
-#include "core/report/log_lines.h"
+#include "core/workbench/demo_case.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/report/pseudonyms/log_lines.h"
 #include "core/report/report.h"
 #include "views/plots/export.h"
 #include "views/plots/qt_text.h"

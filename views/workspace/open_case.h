@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inquiry/inquiry.h"
+#include "core/workbench/workbench.h"
 #include "core/report/report.h"
 #include "views/workspace/background.h"
 

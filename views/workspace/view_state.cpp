@@ -1,6 +1,6 @@
 #include "views/workspace/view_state.h"
 
-#include "core/model/selection_record.h"
+#include "core/cluster/selection_record.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/model/scope.h"
-#include "core/model/settings.h"
-#include "core/model/snapshot.h"
+#include "core/cluster/scope.h"
+#include "core/cluster/settings.h"
+#include "core/cluster/snapshot.h"
 
 namespace faultline::views {
 

@@ -1,9 +1,9 @@
 #include "views/workspace/workspace.h"
 
-#include "core/inquiry/bisections.h"
-#include "core/inquiry/demo_case.h"
-#include "core/inquiry/telemetry_answers.h"
-#include "core/model/error.h"
+#include "core/workbench/bisections.h"
+#include "core/workbench/demo_case.h"
+#include "core/workbench/telemetry_answers.h"
+#include "core/base/error.h"
 #include "views/plots/qt_text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inquiry/inspection.h"
+#include "core/workbench/inspection.h"
 #include "views/workspace/log_feed.h"
 #include "views/workspace/open_case.h"
 #include "views/workspace/view_state.h"

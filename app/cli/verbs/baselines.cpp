@@ -1,8 +1,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
 
 namespace faultline::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include "app/cli/launcher.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/bisect/commands.h"
-#include "core/inquiry/bisections.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/hostlist.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/features/bisect/commands.h"
+#include "core/workbench/bisections.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>

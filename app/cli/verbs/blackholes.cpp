@@ -1,10 +1,10 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/blackholes/describe.h"
-#include "core/inquiry/health_answers.h"
-#include "core/model/error.h"
-#include "core/model/settings/health.h"
+#include "core/features/blackholes/present/describe.h"
+#include "core/workbench/health_answers.h"
+#include "core/base/error.h"
+#include "core/cluster/settings/health.h"
 
 // `blackholes`, and `health replay`, which asks what a rule would have done about them.
 namespace faultline::cli {

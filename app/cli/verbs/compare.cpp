@@ -1,8 +1,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/inquiry/inspection.h"
-#include "core/model/error.h"
+#include "core/workbench/inspection.h"
+#include "core/base/error.h"
 
 #include <algorithm>
 

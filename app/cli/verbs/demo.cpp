@@ -3,9 +3,9 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
-#include "core/inquiry/demo_case.h"
-#include "core/model/error.h"
-#include "core/model/number.h"
+#include "core/workbench/demo_case.h"
+#include "core/base/error.h"
+#include "core/base/number.h"
 
 namespace faultline::cli {
 

@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/correlation/describe.h"
-#include "core/analysis/failures/describe.h"
-#include "core/model/error.h"
+#include "core/features/correlation/present/describe.h"
+#include "core/features/failures/present/describe.h"
+#include "core/base/error.h"
 
 // `failures` and `correlate`, which is the same question taken one step further.
 namespace faultline::cli {

@@ -1,6 +1,6 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/inquiry/sources.h"
+#include "core/workbench/sources.h"
 
 namespace faultline::cli {
 

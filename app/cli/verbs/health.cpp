@@ -2,11 +2,11 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/health/describe.h"
+#include "core/features/health/present/describe.h"
 #include "core/catalog/health_script.h"
-#include "core/inquiry/health_answers.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
+#include "core/workbench/health_answers.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
 
 namespace faultline::cli {
 namespace {

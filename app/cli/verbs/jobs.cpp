@@ -1,8 +1,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/jobs/job_list.h"
-#include "core/model/error.h"
+#include "core/features/jobs/job_list.h"
+#include "core/base/error.h"
 
 namespace faultline::cli {
 

@@ -1,10 +1,10 @@
 #include "app/cli/line_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/logs/describe.h"
-#include "core/model/error.h"
-#include "core/model/number.h"
-#include "core/report/log_lines.h"
+#include "core/features/logs/present/describe.h"
+#include "core/base/error.h"
+#include "core/base/number.h"
+#include "core/report/pseudonyms/log_lines.h"
 
 namespace faultline::cli {
 

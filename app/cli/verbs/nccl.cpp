@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/nccl/describe.h"
-#include "core/inquiry/inspection.h"
-#include "core/model/error.h"
+#include "core/features/nccl/present/describe.h"
+#include "core/workbench/inspection.h"
+#include "core/base/error.h"
 
 namespace faultline::cli {
 

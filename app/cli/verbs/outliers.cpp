@@ -2,11 +2,11 @@
 #include "app/cli/outlier_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/outliers/explain.h"
-#include "core/analysis/outliers/sections.h"
-#include "core/analysis/outliers/tables.h"
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/features/outliers/present/explain.h"
+#include "core/features/outliers/present/sections.h"
+#include "core/features/outliers/present/tables.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace faultline::cli {
 

@@ -3,12 +3,12 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/prediction/describe.h"
-#include "core/inquiry/prediction_answers.h"
-#include "core/inquiry/watch.h"
-#include "core/model/json.h"
-#include "core/model/settings/prediction.h"
-#include "core/model/text.h"
+#include "core/features/prediction/present/describe.h"
+#include "core/workbench/prediction_answers.h"
+#include "core/workbench/watch.h"
+#include "core/base/json.h"
+#include "core/cluster/settings/prediction.h"
+#include "core/base/text.h"
 
 #include <iostream>
 

@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/inquiry/sources.h"
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/workbench/sources.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <set>
 

@@ -3,11 +3,11 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
-#include "core/model/error.h"
-#include "core/model/files.h"
-#include "core/model/text.h"
-#include "core/report/delimited.h"
-#include "core/report/disguise.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/report/writers/delimited.h"
+#include "core/report/pseudonyms/anonymizer.h"
 
 namespace faultline::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/inquiry/sources.h"
+#include "core/workbench/sources.h"
 
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"

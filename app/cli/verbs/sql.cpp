@@ -1,11 +1,11 @@
-#include "core/inquiry/sql.h"
+#include "core/workbench/sql.h"
 
 #include "app/cli/inputs.h"
 #include "app/cli/interrupt.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/model/error.h"
-#include "core/report/terminal.h"
+#include "core/base/error.h"
+#include "core/report/writers/terminal.h"
 
 namespace faultline::cli {
 

@@ -1,11 +1,11 @@
-#include "core/model/settings/telemetry.h"
+#include "core/cluster/settings/telemetry.h"
 
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/inquiry/telemetry_answers.h"
-#include "core/model/error.h"
-#include "core/model/text.h"
+#include "core/workbench/telemetry_answers.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

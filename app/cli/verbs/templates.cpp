@@ -1,7 +1,7 @@
 #include "app/cli/line_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/logs/describe.h"
+#include "core/features/logs/present/describe.h"
 
 namespace faultline::cli {
 

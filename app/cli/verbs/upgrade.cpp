@@ -3,8 +3,8 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/verbs.h"
-#include "core/inquiry/sources.h"
-#include "core/model/error.h"
+#include "core/workbench/sources.h"
+#include "core/base/error.h"
 
 namespace faultline::cli {
 

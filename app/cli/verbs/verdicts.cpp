@@ -1,10 +1,10 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/analysis/verdicts/coverage.h"
-#include "core/analysis/verdicts/describe.h"
-#include "core/analysis/verdicts/history.h"
-#include "core/inquiry/inspection.h"
+#include "core/features/verdicts/coverage.h"
+#include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/history.h"
+#include "core/workbench/inspection.h"
 #include "core/report/actions.h"
 
 // `verdicts`, and `actions`, which turns them into commands.

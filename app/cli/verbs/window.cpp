@@ -1,6 +1,6 @@
 #include "app/cli/inputs.h"
 #include "app/cli/verbs.h"
-#include "core/model/error.h"
+#include "core/base/error.h"
 
 namespace faultline::cli {
 

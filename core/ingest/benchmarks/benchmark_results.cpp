@@ -1,9 +1,9 @@
 #include "core/ingest/benchmarks/benchmark_results.h"
 
-#include "core/model/cuda_errors.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
-#include "core/model/wrong_results.h"
+#include "core/cluster/cuda_errors.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/wrong_results.h"
 
 #include <re2/re2.h>
 

@@ -1,6 +1,6 @@
 #include "core/ingest/benchmarks/nvbandwidth_run.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/measurement.h"
+#include "core/cluster/measurement.h"
 
 namespace faultline::ingest {
 

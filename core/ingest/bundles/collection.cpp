@@ -2,8 +2,8 @@
 
 #include "core/ingest/bundles/bundle.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/model/number.h"
-#include "core/model/text_chunk.h"
+#include "core/base/number.h"
+#include "core/cluster/text_chunk.h"
 
 #include <re2/re2.h>
 

@@ -1,6 +1,6 @@
 #include "core/ingest/bytes/archive_stream.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <archive.h>
 #include <archive_entry.h>

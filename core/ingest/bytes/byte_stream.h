@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/error.h"
-#include "core/model/progress.h"
+#include "core/base/error.h"
+#include "core/base/progress.h"
 
 #include <cstdio>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "core/ingest/bytes/text_stream.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include "core/ingest/limits.h"
 #include "core/ingest/own_output.h"
 #include "core/ingest/workbook/workbook.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "core/ingest/bytes/byte_stream.h"
 #include "core/ingest/bytes/file_context.h"
-#include "core/model/source.h"
+#include "core/cluster/source.h"
 
 namespace faultline::ingest {
 

@@ -1,6 +1,6 @@
 #include "core/ingest/checks/json_rows.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

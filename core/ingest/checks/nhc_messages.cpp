@@ -1,6 +1,6 @@
 #include "core/ingest/checks/nhc_messages.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/check_result.h"
+#include "core/cluster/check_result.h"
 
 namespace faultline::ingest::nhc {
 

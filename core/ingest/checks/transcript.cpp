@@ -3,9 +3,9 @@
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/terminal.h"
-#include "core/model/hostlist.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

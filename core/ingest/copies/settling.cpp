@@ -3,7 +3,7 @@
 #include "core/ingest/import_run.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/source_text.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <utility>
 

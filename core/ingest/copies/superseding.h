@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/records.h"
+#include "core/cluster/records.h"
 
 namespace faultline::ingest {
 

@@ -2,9 +2,9 @@
 #include "core/ingest/checks/amd_listing.h"
 #include "core/ingest/checks/json_rows.h"
 #include "core/ingest/formats/registry.h"
-#include "core/model/gpu_hardware.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

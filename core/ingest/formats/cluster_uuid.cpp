@@ -2,8 +2,8 @@
 // Nodes with one UUID are one rack. Whether all zeros is a fault depends on the GPUs, so the analysis
 // decides.
 #include "core/ingest/formats/registry.h"
-#include "core/model/hostlist.h"
-#include "core/model/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

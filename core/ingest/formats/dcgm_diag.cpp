@@ -2,7 +2,7 @@
 #include "core/ingest/checks/dcgm_run.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

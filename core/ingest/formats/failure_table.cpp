@@ -4,8 +4,8 @@
 #include "core/ingest/json_items.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/hostlist.h"
-#include "core/model/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <set>

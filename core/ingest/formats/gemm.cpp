@@ -2,8 +2,8 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/tables/node_table.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

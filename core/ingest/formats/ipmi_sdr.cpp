@@ -7,8 +7,8 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/sensors/sensor_sink.h"
 #include "core/ingest/tables/column_roles.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -2,8 +2,8 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/job_steps.h"
 #include "core/ingest/slurm/words.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // -o json prints.
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/json_objects.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -2,7 +2,7 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
 #include "core/ingest/nccl/collectives.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/nccl/collectives.h"
 #include "core/ingest/nccl/text_output.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -2,7 +2,7 @@
 #include "core/ingest/checks/nhc_messages.h"
 #include "core/ingest/checks/transcript.h"
 #include "core/ingest/formats/registry.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -2,10 +2,10 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/model/gpu_hardware.h"
-#include "core/model/log_clock.h"
-#include "core/model/number.h"
-#include "core/model/text_chunk.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/cluster/log_clock.h"
+#include "core/base/number.h"
+#include "core/cluster/text_chunk.h"
 
 #include <re2/re2.h>
 

@@ -3,8 +3,8 @@
 #include "core/ingest/checks/nvidia_headings.h"
 #include "core/ingest/checks/nvidia_query.h"
 #include "core/ingest/formats/registry.h"
-#include "core/model/gpu_hardware.h"
-#include "core/model/text.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

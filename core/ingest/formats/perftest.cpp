@@ -2,8 +2,8 @@
 // In a loopback test the server and the client print the same things into one file, in any order.
 #include "core/ingest/benchmarks/benchmark_results.h"
 #include "core/ingest/formats/registry.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

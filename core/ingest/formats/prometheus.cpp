@@ -5,10 +5,10 @@
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/labelled_series.h"
 #include "core/ingest/sensors/sensor_origin.h"
-#include "core/model/json.h"
-#include "core/model/number.h"
-#include "core/model/period.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/number.h"
+#include "core/base/period.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

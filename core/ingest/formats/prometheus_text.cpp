@@ -4,8 +4,8 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 #include "core/ingest/sensors/labelled_series.h"
-#include "core/model/number.h"
-#include "core/model/period.h"
+#include "core/base/number.h"
+#include "core/base/period.h"
 
 #include <re2/re2.h>
 

@@ -3,8 +3,8 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
 #include "core/ingest/nccl/collectives.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

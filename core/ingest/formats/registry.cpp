@@ -1,6 +1,6 @@
 #include "core/ingest/formats/registry.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <array>
 

@@ -4,8 +4,8 @@
 #include "core/ingest/slurm/row_cutter.h"
 #include "core/ingest/slurm/words.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "core/ingest/json_items.h"
 #include "core/ingest/slurm/job_steps.h"
 #include "core/ingest/slurm/words.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -2,7 +2,7 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

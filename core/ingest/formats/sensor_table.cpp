@@ -8,9 +8,9 @@
 #include "core/ingest/sensors/sensor_rows.h"
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/node_table.h"
-#include "core/model/number.h"
-#include "core/model/period.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/period.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

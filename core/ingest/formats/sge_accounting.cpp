@@ -2,8 +2,8 @@
 #include "core/ingest/accounting.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/grid_engine_jobs.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

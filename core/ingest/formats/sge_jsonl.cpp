@@ -3,8 +3,8 @@
 #include "core/ingest/accounting.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/grid_engine_jobs.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 namespace faultline::ingest {
 namespace sge_jsonl {

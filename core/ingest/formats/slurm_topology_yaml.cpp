@@ -3,8 +3,8 @@
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/switch_tree.h"
 #include "core/ingest/yaml_document.h"
-#include "core/model/hostlist.h"
-#include "core/model/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

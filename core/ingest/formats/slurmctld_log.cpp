@@ -3,8 +3,8 @@
 #include "core/ingest/logs/slurm_line.h"
 #include "core/ingest/slurm/controller_log.h"
 #include "core/ingest/slurm/words.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

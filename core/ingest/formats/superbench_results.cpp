@@ -3,8 +3,8 @@
 #include "core/ingest/benchmarks/superbench_metrics.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_items.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -3,7 +3,7 @@
 // too.
 #include "core/ingest/checks/nvidia_samples.h"
 #include "core/ingest/formats/registry.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

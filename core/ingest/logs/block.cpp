@@ -4,7 +4,7 @@
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/reported_hosts.h"
 #include "core/ingest/logs/shape_memo.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 namespace faultline::ingest {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/ingest/logs/log_line.h"
-#include "core/model/log_clock.h"
-#include "core/model/source.h"
-#include "core/templates/shape.h"
+#include "core/cluster/log_clock.h"
+#include "core/cluster/source.h"
+#include "core/logstore/templates/shape.h"
 
 namespace faultline::ingest {
 

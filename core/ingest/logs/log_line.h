@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/log_records.h"
+#include "core/cluster/log_records.h"
 
 #include <functional>
 

@@ -3,9 +3,9 @@
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/host_in_path.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
-#include "core/model/text_chunk.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/text_chunk.h"
 
 namespace faultline::ingest {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/ingest/logs/redfish_event.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

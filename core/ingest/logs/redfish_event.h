@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/value.h"
+#include "core/base/value.h"
 
 namespace faultline::ingest {
 

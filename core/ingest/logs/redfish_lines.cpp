@@ -3,9 +3,9 @@
 #include "core/ingest/json_items.h"
 #include "core/ingest/logs/json_objects.h"
 #include "core/ingest/logs/redfish_event.h"
-#include "core/model/json.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

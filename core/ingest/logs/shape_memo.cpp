@@ -1,6 +1,6 @@
 #include "core/ingest/logs/shape_memo.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>

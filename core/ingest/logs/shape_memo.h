@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ingest/logs/string_table.h"
-#include "core/templates/shape.h"
+#include "core/logstore/templates/shape.h"
 
 namespace faultline::ingest {
 

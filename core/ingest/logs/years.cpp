@@ -1,6 +1,6 @@
 #include "core/ingest/logs/years.h"
 
-#include "core/model/number.h"
+#include "core/base/number.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

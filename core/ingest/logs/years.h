@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/log_clock.h"
-#include "core/model/source.h"
+#include "core/cluster/log_clock.h"
+#include "core/cluster/source.h"
 
 #include <span>
 

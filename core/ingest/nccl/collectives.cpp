@@ -1,6 +1,6 @@
 #include "core/ingest/nccl/collectives.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/nccl_run.h"
+#include "core/cluster/nccl_run.h"
 
 #include <optional>
 #include <span>

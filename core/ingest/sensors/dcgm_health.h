@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/records.h"
-#include "core/model/source.h"
+#include "core/cluster/records.h"
+#include "core/cluster/source.h"
 
 // DCGM's metrics that tell a state or a code, of which a mean would say nothing.
 namespace faultline::ingest {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ingest/bytes/walk.h"
-#include "core/model/records.h"
+#include "core/cluster/records.h"
 
 namespace faultline::ingest {
 

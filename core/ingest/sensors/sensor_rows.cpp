@@ -3,9 +3,9 @@
 #include "core/ingest/sensors/sensor_origin.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/number.h"
-#include "core/model/period.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/period.h"
+#include "core/base/text.h"
 
 #include <re2/re2.h>
 

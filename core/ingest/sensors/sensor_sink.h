@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ingest/format.h"
-#include "core/model/sensor_names.h"
+#include "core/cluster/sensor_names.h"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/job.h"
+#include "core/cluster/job.h"
 
 namespace faultline::ingest::slurm {
 

@@ -2,7 +2,7 @@
 
 #include "core/ingest/slurm/row_cutter.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

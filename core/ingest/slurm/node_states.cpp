@@ -3,8 +3,8 @@
 #include "core/ingest/failures/failure_words.h"
 #include "core/ingest/slurm/words.h"
 #include "core/ingest/tables/quantity.h"
-#include "core/model/hostlist.h"
-#include "core/model/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/ingest/slurm/row_cutter.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

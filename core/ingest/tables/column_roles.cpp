@@ -3,7 +3,7 @@
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

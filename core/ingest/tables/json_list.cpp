@@ -2,8 +2,8 @@
 
 #include "core/ingest/json_items.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -3,9 +3,9 @@
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/hostlist.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/source.h"
+#include "core/cluster/source.h"
 
 #include <optional>
 #include <span>

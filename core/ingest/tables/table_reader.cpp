@@ -5,8 +5,8 @@
 #include "core/ingest/tables/json_list.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/measurement.h"
-#include "core/model/source.h"
+#include "core/cluster/measurement.h"
+#include "core/cluster/source.h"
 
 #include <optional>
 #include <span>

@@ -1,7 +1,7 @@
 #include "core/ingest/workbook/cell_format.h"
 
-#include "core/model/text.h"
-#include "core/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

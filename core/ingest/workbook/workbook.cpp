@@ -3,8 +3,8 @@
 
 #include "core/ingest/limits.h"
 #include "core/ingest/workbook/cell_format.h"
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <pugixml.hpp>
 #include <re2/re2.h>

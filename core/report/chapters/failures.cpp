@@ -1,6 +1,6 @@
-#include "core/analysis/correlation/describe.h"
-#include "core/analysis/correlation/figures.h"
-#include "core/analysis/failures/describe.h"
+#include "core/features/correlation/present/describe.h"
+#include "core/features/correlation/present/figures.h"
+#include "core/features/failures/present/describe.h"
 #include "core/report/chapters.h"
 
 namespace faultline::report {

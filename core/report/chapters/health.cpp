@@ -1,6 +1,6 @@
-#include "core/analysis/blackholes/describe.h"
-#include "core/analysis/health/describe.h"
-#include "core/inquiry/health_answers.h"
+#include "core/features/blackholes/present/describe.h"
+#include "core/features/health/present/describe.h"
+#include "core/workbench/health_answers.h"
 #include "core/report/chapters.h"
 
 namespace faultline::report {

@@ -1,7 +1,7 @@
 // What a reader needs to make the report again.
-#include "core/analysis/verdicts/coverage.h"
-#include "core/inquiry/sources.h"
-#include "core/model/text.h"
+#include "core/features/verdicts/coverage.h"
+#include "core/workbench/sources.h"
+#include "core/base/text.h"
 #include "core/report/chapters.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "core/analysis/logs/describe.h"
+#include "core/features/logs/present/describe.h"
 #include "core/report/chapters.h"
 
 namespace faultline::report {

@@ -1,6 +1,6 @@
-#include "core/analysis/prediction/describe.h"
-#include "core/analysis/prediction/figures.h"
-#include "core/inquiry/prediction_answers.h"
+#include "core/features/prediction/present/describe.h"
+#include "core/features/prediction/present/figures.h"
+#include "core/workbench/prediction_answers.h"
 #include "core/report/chapters.h"
 
 namespace faultline::report {

@@ -1,5 +1,5 @@
-#include "core/analysis/telemetry/figures.h"
-#include "core/inquiry/telemetry_answers.h"
+#include "core/features/telemetry/present/figures.h"
+#include "core/workbench/telemetry_answers.h"
 #include "core/report/chapters.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // The acceptance tests: outliers, NCCL and bisections.
-#include "core/analysis/outliers/sections.h"
-#include "core/analysis/outliers/tables.h"
+#include "core/features/outliers/present/sections.h"
+#include "core/features/outliers/present/tables.h"
 #include "core/report/chapters.h"
 
 namespace faultline::report {

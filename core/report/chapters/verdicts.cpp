@@ -1,8 +1,8 @@
 // What a reader wants first: the summary, the verdicts and what to do.
-#include "core/analysis/verdicts/coverage.h"
-#include "core/analysis/verdicts/describe.h"
-#include "core/analysis/verdicts/history.h"
-#include "core/model/text.h"
+#include "core/features/verdicts/coverage.h"
+#include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/history.h"
+#include "core/base/text.h"
 #include "core/report/actions.h"
 #include "core/report/chapters.h"
 

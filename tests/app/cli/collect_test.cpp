@@ -1,5 +1,5 @@
 // The collect script, on a cluster whose ssh runs each command here.
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
 

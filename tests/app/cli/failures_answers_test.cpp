@@ -1,4 +1,4 @@
-#include "core/model/json.h"
+#include "core/base/json.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"

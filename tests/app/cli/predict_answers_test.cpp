@@ -1,5 +1,5 @@
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "tests/support/ailing_cluster.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
 #include "core/catalog/secrets.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "core/model/settings/health.h"
+#include "core/cluster/settings/health.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/job_history.h"
 #include "tests/support/scratch.h"

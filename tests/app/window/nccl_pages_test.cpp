@@ -1,4 +1,4 @@
-#include "core/model/hostlist.h"
+#include "core/cluster/hostlist.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"

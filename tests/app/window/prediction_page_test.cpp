@@ -1,4 +1,4 @@
-#include "core/inquiry/prediction_answers.h"
+#include "core/workbench/prediction_answers.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/ailing_cluster.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
 #include "app/window/columns_dialog.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"

@@ -1,4 +1,4 @@
-#include "core/analysis/bisect/search.h"
+#include "core/features/bisect/search.h"
 #include "core/stats/random.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
-#include "core/analysis/failures/describe.h"
-#include "core/model/text.h"
+#include "core/features/failures/present/describe.h"
+#include "core/base/text.h"
 #include "tests/support/outage_fixture.h"
 #include "tests/support/testing.h"
 

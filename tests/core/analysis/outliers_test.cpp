@@ -1,6 +1,6 @@
-#include "core/analysis/outliers/tables.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/features/outliers/present/tables.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "core/analysis/logs/rows.h"
+#include "core/features/logs/rows.h"
 #include "core/stats/random.h"
 #include "tests/support/testing.h"
 

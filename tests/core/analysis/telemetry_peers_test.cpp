@@ -1,5 +1,5 @@
-#include "core/inquiry/telemetry_answers.h"
-#include "core/model/text.h"
+#include "core/workbench/telemetry_answers.h"
+#include "core/base/text.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
 

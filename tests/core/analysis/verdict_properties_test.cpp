@@ -1,5 +1,5 @@
-#include "core/inquiry/verdict_answers.h"
-#include "core/model/text.h"
+#include "core/workbench/verdict_answers.h"
+#include "core/base/text.h"
 #include "core/stats/random.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"

@@ -1,7 +1,7 @@
 // A file that is imported again after it has changed.
-#include "core/inquiry/notes.h"
-#include "core/inquiry/verdict_answers.h"
-#include "core/model/text.h"
+#include "core/workbench/notes.h"
+#include "core/workbench/verdict_answers.h"
+#include "core/base/text.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"

@@ -1,4 +1,4 @@
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
 // Files that hold other files: bug reports, sos reports and captures of several commands.
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/report_samples.h"

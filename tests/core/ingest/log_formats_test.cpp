@@ -1,5 +1,5 @@
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
-#include "core/inquiry/sql.h"
-#include "core/model/text.h"
+#include "core/workbench/sql.h"
+#include "core/base/text.h"
 #include "core/stats/random.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"

@@ -1,4 +1,4 @@
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 

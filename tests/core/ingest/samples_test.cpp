@@ -1,7 +1,7 @@
 // tests/samples has a folder for each format, with files in the layout of the tool that writes it.
 #include "core/ingest/detect.h"
 #include "core/ingest/formats/registry.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/stored.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
-#include "core/model/json.h"
-#include "core/model/number.h"
+#include "core/base/json.h"
+#include "core/base/number.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {

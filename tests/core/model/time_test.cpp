@@ -1,4 +1,4 @@
-#include "core/model/time.h"
+#include "core/base/time.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {

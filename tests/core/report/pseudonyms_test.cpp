@@ -1,6 +1,6 @@
-#include "core/model/json.h"
-#include "core/model/text.h"
-#include "core/report/disguise.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/report/pseudonyms/anonymizer.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
-#include "core/model/text.h"
-#include "core/report/delimited.h"
-#include "core/report/html.h"
-#include "core/report/terminal.h"
+#include "core/base/text.h"
+#include "core/report/writers/delimited.h"
+#include "core/report/writers/html.h"
+#include "core/report/writers/terminal.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 

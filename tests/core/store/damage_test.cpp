@@ -1,4 +1,4 @@
-#include "core/inquiry/bisections.h"
+#include "core/workbench/bisections.h"
 #include "core/stats/random.h"
 #include "core/store/sqlite.h"
 #include "tests/support/log_samples.h"

@@ -1,9 +1,9 @@
 // What a case must not hold, since it gets mailed.
 #include "core/catalog/secrets.h"
 #include "core/ingest/format.h"
-#include "core/inquiry/sources.h"
-#include "core/model/json.h"
-#include "core/model/text.h"
+#include "core/workbench/sources.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/stored.h"

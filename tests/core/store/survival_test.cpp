@@ -1,5 +1,5 @@
-#include "core/inquiry/bisections.h"
-#include "core/inquiry/notes.h"
+#include "core/workbench/bisections.h"
+#include "core/workbench/notes.h"
 #include "core/stats/random.h"
 #include "core/store/pending_import.h"
 #include "tests/support/log_samples.h"

@@ -1,7 +1,7 @@
 #include "core/ingest/logs/shape_memo.h"
-#include "core/model/text.h"
-#include "core/templates/cluster.h"
-#include "core/templates/shape.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/cluster.h"
+#include "core/logstore/templates/shape.h"
 #include "tests/support/testing.h"
 
 #include <set>

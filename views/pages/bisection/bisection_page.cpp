@@ -1,7 +1,7 @@
 #include "views/pages/bisection/bisection_page.h"
 
-#include "core/analysis/bisect/commands.h"
-#include "core/inquiry/bisections.h"
+#include "core/features/bisect/commands.h"
+#include "core/workbench/bisections.h"
 #include "views/pages/baseline_box.h"
 #include "views/pages/bisection/start_form.h"
 #include "views/plots/figure_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/bisect/status.h"
+#include "core/features/bisect/status.h"
 #include "views/pages/page.h"
 
 class QComboBox;

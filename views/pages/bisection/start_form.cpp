@@ -1,8 +1,8 @@
 #include "views/pages/bisection/start_form.h"
 
-#include "core/inquiry/bisections.h"
-#include "core/model/error.h"
-#include "core/model/hostlist.h"
+#include "core/workbench/bisections.h"
+#include "core/base/error.h"
+#include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"

@@ -1,7 +1,7 @@
 #include "views/pages/failures/failure_lists.h"
 
-#include "core/analysis/correlation/describe.h"
-#include "core/analysis/failures/describe.h"
+#include "core/features/correlation/present/describe.h"
+#include "core/features/failures/present/describe.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/section_view.h"
 #include "views/widgets/table_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/correlation/figures.h"
+#include "core/features/correlation/present/figures.h"
 
 #include <QWidget>
 

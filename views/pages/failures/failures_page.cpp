@@ -1,7 +1,7 @@
 #include "views/pages/failures/failures_page.h"
 
-#include "core/analysis/correlation/describe.h"
-#include "core/analysis/failures/describe.h"
+#include "core/features/correlation/present/describe.h"
+#include "core/features/failures/present/describe.h"
 #include "views/pages/failures/failure_lists.h"
 #include "views/pages/failures/failure_plots.h"
 #include "views/pages/failures/overrule_button.h"

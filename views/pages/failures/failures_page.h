@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/correlation/correlation.h"
+#include "core/features/correlation/correlation.h"
 #include "views/pages/page.h"
 #include "views/workspace/background.h"
 

@@ -1,6 +1,6 @@
 #include "views/pages/failures/overrule_button.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "views/plots/qt_text.h"
 #include "views/workspace/workspace.h"
 

@@ -2,8 +2,8 @@
 
 #include "core/catalog/health_script.h"
 #include "core/catalog/illnesses.h"
-#include "core/model/error.h"
-#include "core/model/settings/health.h"
+#include "core/base/error.h"
+#include "core/cluster/settings/health.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"

@@ -1,7 +1,7 @@
 #include "views/pages/jobs/job_lists.h"
 
-#include "core/analysis/blackholes/describe.h"
-#include "core/inquiry/health_answers.h"
+#include "core/features/blackholes/present/describe.h"
+#include "core/workbench/health_answers.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/control_panel.h"
 #include "views/widgets/layout.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/blackholes/replay.h"
-#include "core/analysis/health/describe.h"
-#include "core/analysis/jobs/job_list.h"
+#include "core/features/blackholes/replay.h"
+#include "core/features/health/present/describe.h"
+#include "core/features/jobs/job_list.h"
 #include "views/workspace/background.h"
 
 #include <QTabWidget>

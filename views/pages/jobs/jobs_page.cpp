@@ -1,6 +1,6 @@
 #include "views/pages/jobs/jobs_page.h"
 
-#include "core/analysis/blackholes/describe.h"
+#include "core/features/blackholes/present/describe.h"
 #include "views/pages/jobs/checks_dialog.h"
 #include "views/pages/jobs/job_lists.h"
 #include "views/plots/figure_view.h"

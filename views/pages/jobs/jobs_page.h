@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/blackholes/holes.h"
+#include "core/features/blackholes/holes.h"
 #include "views/pages/page.h"
 
 namespace faultline::plots {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/log.h"
+#include "core/logstore/log.h"
 
 #include <QDialog>
 

@@ -1,6 +1,6 @@
 #include "views/pages/logs/digest_tabs.h"
 
-#include "core/analysis/logs/describe.h"
+#include "core/features/logs/present/describe.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/table_view.h"
 #include "views/workspace/workspace.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inquiry/inspection.h"
+#include "core/workbench/inspection.h"
 
 #include <QTabWidget>
 

@@ -1,7 +1,7 @@
 #include "views/pages/logs/lines_card.h"
 
-#include "core/model/number.h"
-#include "core/model/text.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/pages/logs/context_dialog.h"
 #include "views/pages/logs/line_list.h"

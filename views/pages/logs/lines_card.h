@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/logs/selection.h"
+#include "core/features/logs/selection.h"
 
 #include <QFrame>
 #include <QTimer>

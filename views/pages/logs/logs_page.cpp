@@ -1,6 +1,6 @@
 #include "views/pages/logs/logs_page.h"
 
-#include "core/analysis/logs/describe.h"
+#include "core/features/logs/present/describe.h"
 #include "views/pages/logs/digest_tabs.h"
 #include "views/pages/logs/filter_bar.h"
 #include "views/pages/logs/lines_card.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/nccl/diagnosis.h"
+#include "core/features/nccl/diagnosis.h"
 #include "views/pages/page.h"
 
 class QComboBox;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/outliers/grade.h"
+#include "core/features/outliers/grade.h"
 #include "views/pages/page.h"
 
 class QComboBox;

@@ -1,6 +1,6 @@
 #include "views/pages/overview/as_of_field.h"
 
-#include "core/model/error.h"
+#include "core/base/error.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/verdicts/comparison.h"
+#include "core/features/verdicts/comparison.h"
 #include "views/widgets/table_view.h"
 #include "views/workspace/background.h"
 

@@ -1,8 +1,8 @@
 #include "views/pages/overview/overview_page.h"
 
-#include "core/analysis/verdicts/coverage.h"
-#include "core/analysis/verdicts/describe.h"
-#include "core/analysis/verdicts/history.h"
+#include "core/features/verdicts/coverage.h"
+#include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/history.h"
 #include "core/report/actions.h"
 #include "views/pages/overview/as_of_field.h"
 #include "views/pages/overview/comparison_tab.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/verdicts/verdicts.h"
+#include "core/features/verdicts/verdicts.h"
 #include "views/pages/page.h"
 
 class QListWidget;

@@ -1,7 +1,7 @@
 #include "views/pages/prediction/prediction_lists.h"
 
-#include "core/analysis/prediction/describe.h"
-#include "core/analysis/prediction/figures.h"
+#include "core/features/prediction/present/describe.h"
+#include "core/features/prediction/present/figures.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/section_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/prediction/forecast.h"
+#include "core/features/prediction/forecast.h"
 
 #include <QTabWidget>
 

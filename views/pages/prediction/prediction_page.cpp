@@ -1,9 +1,9 @@
 #include "views/pages/prediction/prediction_page.h"
 
-#include "core/analysis/prediction/describe.h"
-#include "core/analysis/prediction/figures.h"
-#include "core/inquiry/prediction_answers.h"
-#include "core/model/error.h"
+#include "core/features/prediction/present/describe.h"
+#include "core/features/prediction/present/figures.h"
+#include "core/workbench/prediction_answers.h"
+#include "core/base/error.h"
 #include "views/pages/prediction/prediction_lists.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/prediction/forecast.h"
+#include "core/features/prediction/forecast.h"
 #include "views/pages/page.h"
 #include "views/workspace/background.h"
 

@@ -1,8 +1,8 @@
 #include "views/pages/sql/sql_page.h"
 
-#include "core/inquiry/sql.h"
-#include "core/model/text.h"
-#include "core/report/html.h"
+#include "core/workbench/sql.h"
+#include "core/base/text.h"
+#include "core/report/writers/html.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/table_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inquiry/telemetry_sheets.h"
+#include "core/workbench/telemetry_sheets.h"
 
 #include <QWidget>
 

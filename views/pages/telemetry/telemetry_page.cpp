@@ -1,6 +1,6 @@
 #include "views/pages/telemetry/telemetry_page.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "views/pages/telemetry/sheet_view.h"
 #include "views/pages/telemetry/telemetry_bar.h"
 #include "views/plots/qt_text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/table.h"
+#include "core/present/table.h"
 #include "views/plots/easel.h"
 
 #include <QColor>

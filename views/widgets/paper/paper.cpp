@@ -1,7 +1,7 @@
 #include "views/widgets/paper/paper.h"
 
-#include "core/model/text.h"
-#include "core/report/terminal.h"
+#include "core/base/text.h"
+#include "core/report/writers/terminal.h"
 #include "views/plots/colours.h"
 #include "views/plots/export.h"
 #include "views/plots/qt_text.h"

@@ -1,5 +1,5 @@
-#include "core/model/text.h"
-#include "core/report/terminal.h"
+#include "core/base/text.h"
+#include "core/report/writers/terminal.h"
 #include "views/plots/colours.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/paper/flow.h"

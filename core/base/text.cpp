@@ -1,0 +1,200 @@
+#include "core/base/text.h"
+
+#include "core/base/number.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace faultline {
+namespace {
+
+bool isContinuation(char c) {
+    return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
+}
+
+/// Takes the leading digits off `text`, and returns them without their leading zeros.
+std::string_view takeNumber(std::string_view& text) {
+    const auto length = static_cast<std::size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
+    auto digits = text.substr(0, length);
+    text.remove_prefix(length);
+    digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
+    return digits;
+}
+
+/// The length of the UTF-8 character that starts `bytes`, or 0 if none does.
+std::size_t characterLength(std::string_view bytes) {
+    const auto lead = static_cast<unsigned char>(bytes[0]);
+    if (lead < 0x80) {
+        return 1;
+    }
+    const std::size_t length =
+        2 + static_cast<std::size_t>(lead >= 0xE0) + static_cast<std::size_t>(lead >= 0xF0);
+    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length ||
+        !std::ranges::all_of(bytes.substr(1, length - 1), isContinuation)) {
+        return 0;
+    }
+    const auto second = static_cast<unsigned char>(bytes[1]);
+    const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
+    const bool notACharacter = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
+    return overlong || notACharacter ? 0 : length;
+}
+
+char32_t fromWindows1252(unsigned char byte) {
+    static constexpr std::array<char16_t, 32> special = {
+        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+    return byte < 0xA0 ? special.at(byte - 0x80U) : byte;
+}
+
+} // namespace
+
+bool allDigits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, isDigit);
+}
+
+std::string_view trim(std::string_view text) {
+    while (!text.empty() && isBlank(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && isBlank(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+std::string lower(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), lowerLetter);
+    return result;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool equalsIgnoringCase(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, {}, lowerLetter, lowerLetter);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+std::vector<std::string_view> words(std::string_view text) {
+    std::vector<std::string_view> found;
+    found.reserve(16);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto start = at;
+        while (at < text.size() && !isBlank(text[at])) {
+            ++at;
+        }
+        if (at > start) {
+            found.push_back(text.substr(start, at - start));
+        }
+    }
+    return found;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+    std::string text;
+    for (const auto& part : parts) {
+        if (&part != parts.data()) {
+            text += separator;
+        }
+        text += part;
+    }
+    return text;
+}
+
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+    std::string changed;
+    for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        changed.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return changed.append(text);
+}
+
+bool naturalLess(std::string_view a, std::string_view b) {
+    auto left = a;
+    auto right = b;
+    while (!left.empty() && !right.empty()) {
+        if (isDigit(left[0]) && isDigit(right[0])) {
+            const auto x = takeNumber(left);
+            const auto y = takeNumber(right);
+            if (x != y) {
+                return x.size() != y.size() ? x.size() < y.size() : x < y;
+            }
+        } else if (left[0] != right[0]) {
+            return static_cast<unsigned char>(left[0]) < static_cast<unsigned char>(right[0]);
+        } else {
+            left.remove_prefix(1);
+            right.remove_prefix(1);
+        }
+    }
+    // n01 and n1 are different nodes, so they too need an order.
+    return left.empty() && right.empty() ? a < b : left.empty();
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return formatNumber(static_cast<double>(count), 0).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::string shortened(std::string_view text, std::size_t limit) {
+    if (text.size() <= limit) {
+        return std::string(text);
+    }
+    while (limit > 0 && isContinuation(text[limit])) {
+        --limit;
+    }
+    return std::string(text.substr(0, limit)) + "…";
+}
+
+bool isAscii(std::string_view bytes) {
+    std::uint64_t seen = 0;
+    for (std::uint64_t eight = 0; bytes.size() >= sizeof eight; bytes.remove_prefix(sizeof eight)) {
+        std::memcpy(&eight, bytes.data(), sizeof eight);
+        seen |= eight;
+    }
+    for (const char c : bytes) {
+        seen |= static_cast<unsigned char>(c);
+    }
+    return (seen & 0x8080'8080'8080'8080U) == 0;
+}
+
+std::string toUtf8(std::string_view bytes) {
+    std::string text;
+    text.reserve(bytes.size());
+    while (!bytes.empty()) {
+        const auto length = characterLength(bytes);
+        if (length == 0) {
+            appendUtf8(text, fromWindows1252(static_cast<unsigned char>(bytes[0])));
+        }
+        text += bytes.substr(0, length);
+        bytes.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return text;
+}
+
+void appendUtf8(std::string& text, char32_t character) {
+    if (character < 0x80) {
+        text += static_cast<char>(character);
+        return;
+    }
+    const unsigned following =
+        1U + static_cast<unsigned>(character >= 0x800) + static_cast<unsigned>(character >= 0x10000);
+    text += static_cast<char>((0xFF80U >> following) | (character >> (6 * following)));
+    for (unsigned left = following; left-- > 0;) {
+        text += static_cast<char>(0x80U | ((character >> (6 * left)) & 0x3FU));
+    }
+}
+
+} // namespace faultline

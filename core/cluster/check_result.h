@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/cluster/log_records.h"
+#include "core/cluster/part.h"
+#include "core/base/time.h"
+
+#include <optional>
+#include <string>
+
+namespace faultline {
+
+/// What a tool that examines a node said of one thing. A snapshot holds them from the oldest to the newest.
+struct CheckResult {
+    /// Stored in cases, and ordered from the mildest.
+    enum class Outcome : std::uint8_t {
+        passed,
+        /// Worth knowing, and no fault: a port that may never have had a cable.
+        noted,
+        /// The tool did not get as far, which is not health.
+        incomplete,
+        failed
+    };
+
+    /// noNode if neither the file nor its path names one.
+    NodeId node = noNode;
+    std::optional<Time> time;
+    std::string tool;
+    /// In the tool's words, or one of the two inventories below.
+    std::string check;
+    /// Empty where only the words of the check can tell. A pass without one stands for all that the tool
+    /// checks.
+    std::string illness;
+    Outcome outcome = Outcome::passed;
+    /// For a failure, the id of its fault; empty for that of its illness.
+    std::string fault;
+    Part part;
+    std::string serial;
+    /// For an inventory: the model of its GPUs, or the models of its adapters with blanks between them.
+    std::string model;
+    std::string detail;
+    std::optional<double> value;
+    /// What Faultline's own script did about it, and before which job.
+    std::string action;
+    std::string job;
+    Evidence evidence;
+};
+
+/// Checks whose value counts the parts that a node has, to be compared with its baseline or its peers.
+inline constexpr std::string_view gpuInventory = "GPUs";
+inline constexpr std::string_view portInventory = "fabric ports";
+
+/// The pass of a whole run of NHC or of the health script.
+inline constexpr std::string_view allChecks = "all checks";
+/// A pass that only tells which GPU is which: its bus address as the part, its serial, its UUID as the
+/// detail, and its index as the value.
+inline constexpr std::string_view gpuIdentity = "GPU identity";
+/// A state that a listing of the scheduler's gives without a time. Its outcome is `noted`, and it has a
+/// fault.
+inline constexpr std::string_view nodeState = "node state";
+/// The tool of the script that `faultline health script` writes.
+inline constexpr std::string_view healthScriptName = "faultline-health";
+
+} // namespace faultline

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/cluster/ids.h"
+#include "core/base/time.h"
+
+#include <optional>
+#include <string>
+
+namespace faultline {
+
+/// A time for which a node was out of service, as the scheduler or a site's own table records it.
+/// A snapshot sorts them by start and then node. Those of one node may overlap.
+struct Downtime {
+    enum class Kind : std::uint8_t {
+        /// The node was lost or failed.
+        down,
+        /// Taken out by a person or a check while still up.
+        drain,
+        /// Planned: a reboot, maintenance, power saving.
+        maintenance
+    };
+    enum class Origin : std::uint8_t { scheduler, table };
+
+    NodeId node{};
+    Time start;
+    /// Missing if the node was still out, or the source does not say.
+    std::optional<Time> end;
+    Kind kind = Kind::down;
+    Origin origin = Origin::scheduler;
+    /// Free text.
+    std::string cause;
+    /// A table's own broad class, such as "Hardware".
+    std::string category;
+    Evidence evidence;
+    /// Says only that the node was back at `start`, which ends what an earlier file left open, as a rotated
+    /// log does. A snapshot applies these and holds none.
+    bool isReturn = false;
+};
+
+} // namespace faultline

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/cluster/records.h"
+
+#include <span>
+
+namespace faultline {
+
+/// Adds the places that Cray's and BlueGene's node names spell out, at the levels that `placements` lacks.
+void placeByLocationNames(std::span<const std::string> nodes, std::vector<Placement>& placements);
+
+} // namespace faultline

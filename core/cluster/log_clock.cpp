@@ -1,0 +1,99 @@
+#include "core/cluster/log_clock.h"
+
+#include <utility>
+
+namespace faultline {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Turns wall clocks into UTC, in the order of a file's lines.
+class WallClock {
+public:
+    WallClock(const Zone& zone, ClockCounts& counts) : zone_(&zone), counts_(&counts) {}
+
+    Time toUtc(Time wall, Time previous) {
+        // Every zone changes its offset on a quarter of an hour.
+        if (const auto quarter = std::chrono::floor<Quarter>(wall); quarter != quarter_) {
+            quarter_ = quarter;
+            offsets_ = zone_->offsetsAt(quarter);
+        }
+        ++counts_->withoutZone;
+        const auto first = wall - offsets_.first;
+        if (offsets_.first == offsets_.second) {
+            return first;
+        }
+        // The hour is lived twice, and a step back by more than a late line's shows that the second has
+        // begun.
+        ++counts_->inRepeatedHour;
+        const auto second = wall - offsets_.second;
+        const bool steppedBack =
+            previous != offTheClock && first < previous - 15min && second >= previous - 15min;
+        return steppedBack ? second : first;
+    }
+
+private:
+    using Quarter = std::chrono::duration<std::int64_t, std::ratio<900>>;
+
+    const Zone* zone_;
+    ClockCounts* counts_;
+    std::optional<std::chrono::sys_time<Quarter>> quarter_;
+    std::pair<std::chrono::seconds, std::chrono::seconds> offsets_{};
+};
+
+} // namespace
+
+Time inYear(std::int64_t yearless, int year) {
+    const std::chrono::year calendar(year);
+    const std::chrono::microseconds sinceNewYear(yearless);
+    const bool skipsLeapDay = !calendar.is_leap() && sinceNewYear >= std::chrono::days(31 + 29);
+    return std::chrono::sys_days(calendar / 1 / 1) + sinceNewYear - std::chrono::days(skipsLeapDay ? 1 : 0);
+}
+
+int NewYears::yearsAt(std::int64_t yearless) {
+    using std::chrono::days;
+    const auto before = std::exchange(last_, yearless).value_or(yearless);
+    const std::chrono::microseconds step(yearless - before);
+    // Logs run forwards, so a long step forwards is likelier than a long step back.
+    const int crossed = step < -days(183) ? 1 : (step > days(270) ? -1 : 0);
+    if (std::chrono::abs(step + (crossed * days(366))) < days(45)) {
+        move_ = Move::step;
+        return years_ += crossed;
+    }
+    if (leftAt_ && std::chrono::abs(std::chrono::microseconds(yearless - leftAt_->first)) < days(7)) {
+        move_ = Move::back;
+        return years_ = std::exchange(leftAt_, std::nullopt)->second;
+    }
+    move_ = Move::leap;
+    leftAt_ = {before, years_};
+    return years_ += crossed;
+}
+
+ClockCounts putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::span<Time> times) {
+    ClockCounts counts;
+    WallClock wall(clock.zone, counts);
+    NewYears newYears;
+    Time time = offTheClock;
+    for (std::size_t line = 0; line < times.size(); ++line) {
+        const auto stamp = times[line].time_since_epoch();
+        switch (kinds[line]) {
+        case Stamp::Kind::none: time = offTheClock; break;
+        case Stamp::Kind::continues: break;
+        case Stamp::Kind::utc: time = times[line]; break;
+        case Stamp::Kind::wall: time = wall.toUtc(times[line], time); break;
+        case Stamp::Kind::yearless:
+            ++counts.withoutYear;
+            time = wall.toUtc(inYear(stamp.count(), clock.year + newYears.yearsAt(stamp.count())), time);
+            break;
+        case Stamp::Kind::uptime:
+            ++counts.uptimeOnly;
+            time = clock.boot ? *clock.boot + stamp : offTheClock;
+            break;
+        case Stamp::Kind::relative: time = time == offTheClock ? time : time + stamp; break;
+        }
+        times[line] = time == offTheClock ? time : time + clock.shift;
+    }
+    return counts;
+}
+
+} // namespace faultline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/cluster/log_records.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace faultline {
+
+/// One identity for each node, however the sources spell it.
+///
+/// Letter case does not matter. A short name and a full name are one node, unless the short name
+/// stands in several domains. An alias is its node, unless several nodes claim it.
+/// Nodes are numbered in natural order, whatever the order of the sources.
+class NodeNames {
+public:
+    NodeNames() = default;
+    explicit NodeNames(std::span<const std::string> given, std::span<const Alias> aliases = {});
+
+    std::optional<NodeId> find(std::string_view spelling) const;
+    const std::vector<std::string>& names() const { return names_; }
+    /// The names that were kept apart although they might have been one node.
+    const std::vector<Remark>& remarks() const { return remarks_; }
+
+private:
+    void learn(std::span<const Alias> aliases);
+    /// The spelling itself, if it is no alias.
+    std::string_view resolved(std::string_view spelling) const;
+
+    std::vector<std::string> names_;
+    std::unordered_map<std::string, NodeId> byLowerCase_;
+    std::unordered_map<std::string, std::string> nodeOfAlias_;
+    std::vector<Remark> remarks_;
+};
+
+/// From "10.0.0.7=gb007, gb007-ib=gb007".
+std::vector<Alias> parseAliases(std::string_view text);
+
+} // namespace faultline

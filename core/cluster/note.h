@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/cluster/scope.h"
+#include "core/present/table.h"
+
+namespace faultline {
+
+/// What to do with a node, the strongest first.
+enum class NodeAction : std::uint8_t { drain, retest, monitor, healthy, notTested };
+inline constexpr std::size_t nodeActionCount = 5;
+Term termOf(NodeAction action);
+std::optional<NodeAction> nodeActionNamed(std::string_view key);
+
+/// The titles of the window's pages, by which findings and pinned views name them.
+namespace page {
+inline constexpr std::string_view overview = "Overview";
+inline constexpr std::string_view outliers = "Outliers";
+inline constexpr std::string_view nccl = "NCCL";
+inline constexpr std::string_view bisection = "Bisection";
+inline constexpr std::string_view logs = "Logs";
+inline constexpr std::string_view failures = "Failures";
+inline constexpr std::string_view jobs = "Jobs";
+inline constexpr std::string_view telemetry = "Telemetry";
+inline constexpr std::string_view prediction = "Prediction";
+} // namespace page
+
+/// The engineer's words on some nodes, a time, or both, as for an incident. It goes by names and times, so it
+/// outlives any import.
+struct Note {
+    /// It also tells notes apart.
+    Time made;
+    Scope about;
+    std::string text;
+    /// Overrules the verdicts of the nodes that it names.
+    std::optional<NodeAction> verdict;
+    /// For a view that is pinned for the report: its page, its outlier test and its filter of lines.
+    std::string page;
+    std::string test;
+    LineFilter lines;
+};
+using Notes = std::shared_ptr<const std::vector<Note>>;
+
+Value toValue(const Note& note);
+Note noteFrom(const Value& value);
+/// Row n is the note n.
+Table noteTable(const Notes& notes);
+
+} // namespace faultline

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/cluster/ids.h"
+#include "core/base/time.h"
+#include "core/base/value.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace faultline {
+
+/// The identity of standard input and other pipes, of which no two are the same file.
+inline constexpr std::string_view pipeIdentity = "-";
+
+/// A copy of a growing file that was imported earlier, and whose lines a later copy has taken over.
+struct EarlierCopy {
+    std::string path;
+    std::string identity;
+    std::string hash;
+    std::uint64_t bytes = 0;
+    /// It was so many of the later copy's first lines; 0 if its lines stand elsewhere in that.
+    LineNumber lines = 0;
+    std::optional<Time> date;
+    std::optional<Time> modified;
+    Time imported;
+};
+
+/// Some lines of a source that the case already held in an earlier copy.
+struct EarlierLines {
+    LineNumber first = 0;
+    LineNumber last = 0;
+    Time imported;
+};
+
+/// What an import knew of a file beside its text. With it, the stored text reads as the file did.
+struct Provenance {
+    /// A hash of where the file lay, the same however its path was spelt. Empty in a case of format 5 or
+    /// less.
+    std::string identity;
+    /// How a source that has no identity spelt the path of this file, if otherwise.
+    std::string formerPath;
+    /// Its absolute path. Only for a table that waits for its columns, whose text is not stored.
+    std::string location;
+    /// How much of its path lay above what the user named.
+    std::size_t outerLength = 0;
+    /// For a section of another file: the node that that file's path names.
+    std::optional<std::string> pathHost;
+    /// Its date is that of the bundle or report in which it came.
+    bool collected = false;
+    /// Why its bytes ended early; empty if they did not.
+    std::string cut;
+    /// The year in which its first line was put, if that names none.
+    std::optional<int> year;
+    /// A hash of its first lines, by which a log is known again under another name.
+    std::string opening;
+    /// Oldest first.
+    std::vector<EarlierCopy> earlierCopies;
+    /// In order.
+    std::vector<EarlierLines> earlierLines;
+};
+
+Value toValue(const Provenance& provenance);
+Provenance provenanceFrom(const Value& value);
+
+} // namespace faultline

@@ -1,0 +1,196 @@
+#include "core/cluster/snapshot.h"
+
+#include "core/cluster/component_names.h"
+#include "core/cluster/location_names.h"
+#include "core/base/number.h"
+#include "core/cluster/reconcile.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace faultline {
+namespace {
+
+std::vector<Alias> allAliases(const Records& records, const Settings& settings) {
+    auto aliases = parseAliases(settings.text(setting::aliases));
+    const auto chosen = aliases.size();
+    for (const auto& alias : records.aliases) {
+        // What the user typed goes over what a file says.
+        if (std::ranges::none_of(std::span(aliases).first(chosen), [&](const Alias& typed) {
+                return equalsIgnoringCase(typed.name, alias.name) ||
+                       equalsIgnoringCase(typed.node, alias.name);
+            })) {
+            aliases.push_back(alias);
+        }
+    }
+    return aliases;
+}
+
+std::optional<std::int64_t> jobNumberIn(std::string_view path) {
+    // After a dash or an underscore, a small number is more often a GPU's or a node's. The name of a section
+    // may follow the file's.
+    static const RE2 numbered(
+        R"((?:(?:(?:^|/)slurm-(\d+)|\.(\d+)|[-_](\d{3,}))(?:_\d+)?\.(?:out|err)|\.[oe](\d+))(?:/[^/]*)?$)");
+    std::array<std::string, 4> digits;
+    RE2::PartialMatch(path, numbered, digits.data(), &digits[1], &digits[2], &digits[3]);
+    return parseInteger(join(digits, ""));
+}
+
+void markSuperseded(std::vector<Source>& sources, const Records& records) {
+    std::set<SourceId> logs;
+    std::ranges::for_each(records.logs, [&](const LogFile& log) { logs.insert(log.source); });
+    std::unordered_map<std::string, std::vector<Source*>> byPlace;
+    for (auto& source : sources) {
+        if (source.usable() && !logs.contains(source.id)) {
+            for (const auto& place : source.places()) {
+                byPlace[place].push_back(&source);
+            }
+        }
+    }
+    for (const auto& [place, copies] : byPlace) {
+        for (auto* copy : copies) {
+            copy->superseded = copy->superseded || std::ranges::any_of(copies, [&](const Source* other) {
+                                   return other->host == copy->host && other->isLaterCopyOf(*copy);
+                               });
+        }
+    }
+}
+
+Records withSensorNodes(Records records, const Settings& settings) {
+    findSensorNodes(records, settings.text(setting::topologyPattern));
+    return records;
+}
+
+} // namespace
+
+Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings& settings,
+                   TextReader readText)
+    : sources_(std::move(sources)), records_(withSensorNodes(std::move(records), settings)),
+      names_(records_.hosts, allAliases(records_, settings)), remarks_(names_.remarks()),
+      readText_(std::move(readText)) {
+    std::ranges::sort(sources_, [](const Source& a, const Source& b) {
+        return a.path != b.path ? naturalLess(a.path, b.path)
+                                : std::tie(a.imported, a.hash) < std::tie(b.imported, b.hash);
+    });
+    markSuperseded(sources_, records_);
+    for (std::size_t at = 0; at < sources_.size(); ++at) {
+        sourceOrder_[sources_[at].id] = at;
+        sources_[at].jobNumber = sources_[at].date ? std::nullopt : jobNumberIn(sources_[at].path);
+    }
+
+    std::vector<NodeId> identity;
+    identity.reserve(records_.hosts.size());
+    for (const auto& spelling : records_.hosts) {
+        identity.push_back(names_.find(spelling).value());
+    }
+    records_.forEachNode([&](NodeId& node) { node = identity[indexOf(node)]; });
+    records_.hosts = names_.names();
+
+    sortRecords();
+    buildTopology(settings);
+}
+
+void Snapshot::sortRecords() {
+    const auto place = [&](const auto& record) {
+        return std::pair(sourceOrder_.at(record.evidence.source), record.evidence.line);
+    };
+    const auto age = [&](const auto& record) {
+        return std::pair(source(record.evidence.source).date, place(record));
+    };
+    std::ranges::stable_sort(records_.ncclRuns, {}, place);
+    std::ranges::stable_sort(records_.telemetry.sensors, {}, place);
+    std::ranges::stable_sort(records_.telemetry.others, {}, place);
+    std::ranges::stable_sort(records_.placements, {}, age);
+    std::ranges::stable_sort(records_.expectations, {}, age);
+    // Oldest first, so that lines of the same second keep their order across a rotation.
+    std::ranges::sort(records_.logs, {}, [&](const LogFile& log) {
+        return std::pair(log.earliest, sourceOrder_.at(log.source));
+    });
+    std::ranges::stable_sort(records_.checks, {}, [&](const CheckResult& result) {
+        return std::pair(result.time, place(result));
+    });
+    reconcileChecks(records_.checks);
+    reconcileJobs(records_.jobs, sourceOrder_);
+    reconcileDowntimes(records_.downtimes, sourceOrder_);
+
+    std::erase_if(records_.measurements, [](const Measurements& series) { return series.readings.empty(); });
+    std::ranges::stable_sort(records_.measurements, {},
+                             [&](const auto& series) { return place(series.readings[0]); });
+    std::map<Metric, std::vector<Reading>> byMetric;
+    for (const auto& [metric, readings] : records_.measurements) {
+        auto& all = byMetric[metric];
+        all.insert(all.end(), readings.begin(), readings.end());
+    }
+    records_.measurements.clear();
+    for (auto& [metric, readings] : byMetric) {
+        records_.measurements.push_back({metric, std::move(readings)});
+    }
+}
+
+void Snapshot::buildTopology(const Settings& settings) {
+    auto placements = records_.placements;
+    if (const auto pattern = settings.text(setting::topologyPattern); !pattern.empty()) {
+        const auto matched = placeByPattern(pattern, records_.hosts);
+        if (matched.empty() && nodeCount() > 0) {
+            remarks_.push_back(
+                {Tone::warning, fmt::format("The host name pattern {} matches no node.", pattern)});
+        }
+        placements.insert(placements.end(), matched.begin(), matched.end());
+    }
+    placeByLocationNames(records_.hosts, placements);
+    topology_ = Topology(placements, records_.hosts, settings.text(setting::rackLevel));
+    remarks_.insert(remarks_.end(), topology_.remarks().begin(), topology_.remarks().end());
+}
+
+std::string Snapshot::name(Ref ref) const {
+    switch (ref.kind) {
+    case Ref::Kind::node: return name(idAt<NodeId>(ref.id));
+    case Ref::Kind::group: return topology_.group(idAt<GroupId>(ref.id)).name;
+    case Ref::Kind::run: {
+        const auto place = run(idAt<RunId>(ref.id)).evidence;
+        return fmt::format("{}:{}", source(place.source).path, place.line);
+    }
+    case Ref::Kind::none: break;
+    }
+    return {};
+}
+
+std::vector<std::string> Snapshot::names(std::span<const NodeId> nodes) const {
+    std::vector<std::string> found;
+    found.reserve(nodes.size());
+    for (const auto node : nodes) {
+        found.push_back(name(node));
+    }
+    return found;
+}
+
+Phrase Snapshot::list(std::span<const NodeId> nodes, std::size_t limit) const {
+    std::vector<Phrase> hosts;
+    for (const auto node : nodes.first(std::min(limit, nodes.size()))) {
+        hosts.emplace_back(host(node));
+    }
+    return listed(hosts, limit, nodes.size());
+}
+
+bool Snapshot::simulated() const {
+    return std::ranges::any_of(sources_, &Source::simulated);
+}
+
+Quote Snapshot::quote(Evidence evidence) const {
+    const auto chunk = textAt(evidence);
+    return {evidence, source(evidence.source).path,
+            chunk ? toUtf8(withoutLineEnd(chunk->rawLine(evidence.line))) : std::string()};
+}
+
+Value Snapshot::cite(Evidence evidence) const {
+    auto quoted = quote(evidence);
+    return Value::Record{
+        {"source", std::move(quoted.path)}, {"line", evidence.line}, {"text", std::move(quoted.text)}};
+}
+
+} // namespace faultline

@@ -1,0 +1,121 @@
+#include "core/features/bisect/search.h"
+
+#include <algorithm>
+#include <map>
+
+namespace faultline::bisect {
+namespace {
+
+/// Two failed trials in each of which every other node has passed some trial. They must not all share
+/// a second node, or the fault could be the link to that one. For wrong values, passes count for nothing.
+bool isConvicted(std::size_t node, std::span<const Trial> trials, const std::vector<bool>& passed) {
+    std::optional<Members> shared;
+    for (const auto& trial : trials) {
+        if (trial.passed || (passed[node] && !trial.corrupted) || !holds(trial.members, node) ||
+            !std::ranges::all_of(trial.members, [&](auto other) {
+                return other == node || passed[other] || trial.corrupted;
+            })) {
+            continue;
+        }
+        Members common;
+        std::ranges::set_intersection(shared.value_or(trial.members), trial.members,
+                                      std::back_inserter(common));
+        shared = std::move(common);
+    }
+    return shared && shared->size() == 1;
+}
+
+bool passedLater(const Trial& failure, std::span<const Trial> trials) {
+    return std::any_of(&failure, trials.data() + trials.size(), [&](const Trial& later) {
+        return later.passed && std::ranges::includes(later.members, failure.members);
+    });
+}
+
+/// Failing pairs of good nodes: twice the same pair is a link, and one node in several is erratic.
+void judgePairs(Knowledge& known, std::span<const Trial> trials) {
+    std::map<std::pair<std::size_t, std::size_t>, int> failures;
+    for (const auto& trial : trials) {
+        const auto& pair = trial.members;
+        if (!trial.passed && pair.size() == 2 && known.standing[pair[0]] == Standing::good &&
+            known.standing[pair[1]] == Standing::good && !passedLater(trial, trials)) {
+            ++failures[{pair[0], pair[1]}];
+        }
+    }
+    std::map<std::size_t, int> partners;
+    for (const auto& [pair, count] : failures) {
+        ++partners[pair.first];
+        ++partners[pair.second];
+    }
+    for (const auto& [node, count] : partners) {
+        known.standing[node] = count >= 3 ? Standing::erratic : Standing::good;
+    }
+    for (const auto& [pair, count] : failures) {
+        if (count >= 2 && partners[pair.first] < 3 && partners[pair.second] < 3) {
+            known.links.push_back(pair);
+        }
+    }
+}
+
+} // namespace
+
+bool holds(const Members& members, std::size_t node) {
+    return std::ranges::binary_search(members, node);
+}
+
+Members Knowledge::with(Standing wanted, std::size_t below) const {
+    Members found;
+    for (std::size_t node = 0; node < below; ++node) {
+        if (standing[node] == wanted) {
+            found.push_back(node);
+        }
+    }
+    return found;
+}
+
+Knowledge assess(const Problem& problem, std::span<const Trial> trials) {
+    std::vector<bool> passed(problem.total);
+    for (const auto node : problem.vouched) {
+        passed[node] = true;
+    }
+    for (const auto& trial : trials) {
+        for (const auto node : trial.members) {
+            passed[node] = passed[node] || trial.passed;
+        }
+    }
+    // Until something passes, the fault may be in the command, whoever was vouched for.
+    const bool anyPassed = std::ranges::any_of(trials, &Trial::passed);
+    const bool anyCorrupted = std::ranges::any_of(trials, &Trial::corrupted);
+    Knowledge known;
+    for (std::size_t node = 0; node < problem.total; ++node) {
+        const bool bad = (anyCorrupted || (anyPassed && !passed[node])) && isConvicted(node, trials, passed);
+        known.standing.push_back(bad ? Standing::bad : (passed[node] ? Standing::good : Standing::suspect));
+    }
+    judgePairs(known, trials);
+
+    const auto isOut = [&](std::size_t node) {
+        return known.standing[node] == Standing::bad || known.standing[node] == Standing::erratic;
+    };
+    const auto holdsLink = [&](const Members& members) {
+        return std::ranges::any_of(known.links, [&](const auto& link) {
+            return holds(members, link.first) && holds(members, link.second);
+        });
+    };
+    for (std::size_t node = 0; node < problem.searched; ++node) {
+        known.remaining.push_back(node);
+        if (isOut(node) || holdsLink(known.remaining)) {
+            known.remaining.pop_back();
+        }
+    }
+    for (const auto& trial : trials) {
+        const bool explained = std::ranges::any_of(trial.members, isOut) || holdsLink(trial.members);
+        if (trial.passed && std::ranges::includes(trial.members, known.remaining)) {
+            known.verified = true;
+        } else if (!trial.passed && !explained && !passedLater(trial, trials)) {
+            known.unexplained.push_back(&trial);
+            known.verified = known.verified && !std::ranges::includes(known.remaining, trial.members);
+        }
+    }
+    return known;
+}
+
+} // namespace faultline::bisect

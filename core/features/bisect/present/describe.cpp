@@ -1,0 +1,186 @@
+#include "core/features/bisect/status.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace faultline::bisect {
+namespace {
+
+/// Earlier runs may be a whole campaign of pairs.
+constexpr std::size_t mostEarlierTests = 12;
+
+struct Shown {
+    Hosts hosts;
+    std::optional<bool> passed;
+    Ref run;
+};
+
+std::vector<Shown> testsOfRound(const Status& status, std::size_t round) {
+    const auto& bisection = status.bisection;
+    std::vector<Shown> tests;
+    for (std::size_t at = 0; at < bisection.outcomes.size(); ++at) {
+        if (const auto& outcome = bisection.outcomes[at]; outcome.round == round) {
+            tests.push_back({outcome.hosts, outcome.passed, status.runs[at]});
+        }
+    }
+    for (const auto& test :
+         round == bisection.rounds.size() ? std::span(status.open) : std::span<const Status::Test>()) {
+        tests.push_back({test.hosts});
+    }
+    if (round == 0) {
+        std::ranges::stable_sort(tests, {}, [](const Shown& test) {
+            return std::pair(test.passed, SIZE_MAX - test.hosts.size());
+        });
+        tests.resize(std::min(tests.size(), mostEarlierTests));
+    } else {
+        std::ranges::stable_sort(
+            tests, [](const Shown& a, const Shown& b) { return naturalLess(a.hosts[0], b.hosts[0]); });
+    }
+    return tests;
+}
+
+class TreeBuilder {
+public:
+    explicit TreeBuilder(const Status& status) {
+        const auto& nodes = status.bisection.nodes;
+        tree.rows.push_back(
+            {"Start", {{compressHostlist(nodes), counted(nodes.size(), "node"), {Tone::plain, {{}, 0}}}}});
+        shown.push_back({nodes});
+        failures_.push_back({nodes, {0, 0}});
+    }
+
+    void addRow(std::string label, const std::vector<Shown>& tests) {
+        if (tests.empty()) {
+            return;
+        }
+        std::vector<std::pair<Tree::Box, const Shown*>> boxes;
+        for (const auto& test : tests) {
+            const auto tone = !test.passed ? Tone::unknown : (*test.passed ? Tone::good : Tone::bad);
+            const auto* word = !test.passed ? "to run" : (*test.passed ? "passed" : "failed");
+            boxes.push_back({{compressHostlist(test.hosts),
+                              word,
+                              {tone, {test.run, static_cast<std::uint32_t>(shown.size())}},
+                              parentOf(test.hosts)},
+                             &test});
+            shown.push_back(test);
+        }
+        std::ranges::stable_sort(boxes, {}, [](const auto& entry) { return entry.first.parent; });
+        auto& row = tree.rows.emplace_back(Tree::Row{std::move(label)});
+        for (const auto& [box, test] : boxes) {
+            if (test->passed == false) {
+                failures_.push_back({test->hosts, {tree.rows.size() - 1, row.boxes.size()}});
+            }
+            row.boxes.push_back(box);
+        }
+    }
+
+    Tree tree;
+    std::vector<Shown> shown;
+
+private:
+    /// The newest failed test that holds all of it; for a pair of a suspect and a partner, the suspect's.
+    std::pair<std::size_t, std::size_t> parentOf(const Hosts& hosts) const {
+        const auto found = std::find_if(failures_.rbegin(), failures_.rend(), [&](const auto& failure) {
+            const auto inside = [&](const auto& host) {
+                return std::ranges::binary_search(failure.first, host, naturalLess);
+            };
+            return hosts.size() == 2 ? std::ranges::any_of(hosts, inside)
+                                     : std::ranges::all_of(hosts, inside);
+        });
+        return found == failures_.rend() ? failures_.front().second : found->second;
+    }
+
+    std::vector<std::pair<Hosts, std::pair<std::size_t, std::size_t>>> failures_;
+};
+
+} // namespace
+
+Table openTestTable(const Bisected& status) {
+    return {status->done() ? "No open tests"
+                           : fmt::format("Open tests of round {}", status->bisection.rounds.size()),
+            status->open.size(),
+            {{"hostlist", "Nodes",
+              [status](std::size_t row) { return compressHostlist(status->open[row].hosts); }, 0,
+              Audience::people},
+             {"nodes", "Nodes", [status](std::size_t row) { return Value::listOf(status->open[row].hosts); },
+              0, Audience::programs},
+             {"command", "Command", [status](std::size_t row) { return status->open[row].command; }}}};
+}
+
+Table nodeTable(const Bisected& status) {
+    return {"Nodes",
+            status->nodes.size(),
+            {{"node", "Node", [status](std::size_t row) { return Host{status->nodes[row].name}; }},
+             {"standing", "Standing", [status](std::size_t row) { return status->nodes[row].standing; }},
+             {"reason", "Reason", [status](std::size_t row) { return status->nodes[row].reason; }}},
+            [status](std::size_t row) { return status->nodes[row].ref; }};
+}
+
+Figure roundTree(const Bisected& status) {
+    TreeBuilder builder(*status);
+    for (std::size_t round = 0; round <= status->bisection.rounds.size(); ++round) {
+        builder.addRow(round == 0 ? "Earlier" : fmt::format("Round {}", round), testsOfRound(*status, round));
+    }
+    Figure figure{fmt::format("Rounds ({})", nameOf(status->bisection.strategy)), std::move(builder.tree)};
+    figure.legend = {{Tone::bad, "failed"}, {Tone::good, "passed"}, {Tone::unknown, "to run"}};
+    figure.explain = [status, shown = std::move(builder.shown)](std::uint32_t key) {
+        constexpr std::size_t mostTold = 6;
+        const auto& hosts = shown[key].hosts;
+        Phrase text = compressHostlist(hosts);
+        for (const auto& node : status->nodes) {
+            if (hosts.size() <= mostTold && std::ranges::binary_search(hosts, node.name, naturalLess)) {
+                text += fmt::format("\n{} is {}: {}", node.name, node.standing.key, node.reason);
+            }
+        }
+        return text;
+    };
+    return figure;
+}
+
+Section describe(const Bisected& status, bool withFigures) {
+    Section section{"Bisection of " + shortened(compressHostlist(status->bisection.nodes), 60),
+                    {status->remarks.begin(), status->remarks.end()}};
+    if (withFigures) {
+        section.blocks.emplace_back(roundTree(status));
+    }
+    const auto doubtful = status->nodes.size() - status->with("good").size();
+    section.blocks.emplace_back(nodeTable(status).slice(
+        0, withFigures ? status->nodes.size() : (status->bisection.outcomes.empty() ? 0 : doubtful)));
+    section.blocks.emplace_back(openTestTable(status));
+    return section;
+}
+
+Value::Record toValue(const Status& status) {
+    Value::List tests;
+    for (const auto& test : status.open) {
+        tests.emplace_back(Value::Record{{"nodes", Value::listOf(test.hosts)}, {"command", test.command}});
+    }
+    Value::List links;
+    for (const auto& [a, b] : status.links) {
+        links.emplace_back(Value::List{a, b});
+    }
+    Value::List remarks;
+    std::ranges::transform(status.remarks, std::back_inserter(remarks),
+                           [](const Remark& remark) { return Value(remark.text); });
+    Value::List nodes;
+    for (const auto& node : status.nodes) {
+        nodes.emplace_back(
+            Value::Record{{"node", node.name}, {"standing", node.standing}, {"reason", node.reason}});
+    }
+    return {{"done", status.done()},
+            {"verified", status.verified},
+            {"round", status.bisection.rounds.size()},
+            {"strategy", nameOf(status.bisection.strategy)},
+            {"tests", std::move(tests)},
+            {"bad", Value::listOf(status.with("bad"))},
+            {"good", Value::listOf(status.with("good"))},
+            {"unresolved", Value::listOf(status.with("suspect"))},
+            {"links", std::move(links)},
+            {"remarks", std::move(remarks)},
+            {"nodes", std::move(nodes)}};
+}
+
+} // namespace faultline::bisect

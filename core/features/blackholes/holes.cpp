@@ -1,0 +1,226 @@
+#include "core/features/blackholes/holes.h"
+
+#include "core/features/blackholes/scan.h"
+#include "core/cluster/settings/health.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <queue>
+#include <set>
+
+namespace faultline::blackholes {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Takes the node with the worst stretch, charges it with those deaths, and looks again. So a job on many
+/// nodes is charged once, and the neighbours of a black hole go free.
+class Court {
+public:
+    Court(Holes& holes, const health::Signs& signs, double level)
+        : holes_(&holes), trials_(holes.trials.get()), signs_(&signs), scanner_(*trials_),
+          // A stretch may start at any job on any node, and by chance passes a score s at most once in e^s.
+          logTests_(
+              std::log(static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * waysTried))),
+          threshold_(logTests_ - std::log(level)) {}
+
+    void sit() {
+        std::priority_queue<std::pair<double, NodeId>> docket;
+        for (std::size_t node = 0; node < holes_->records.size(); ++node) {
+            docket.emplace(scanner_.bound(idAt<NodeId>(node)), idAt<NodeId>(node));
+        }
+        while (!docket.empty() && docket.top().first >= threshold_) {
+            const auto node = docket.top().second;
+            docket.pop();
+            const auto stretch = scanner_.worst(node);
+            if (stretch.score >= threshold_ && (docket.empty() || stretch.score >= docket.top().first)) {
+                judge(stretch);
+            }
+            docket.emplace(stretch.score, node);
+        }
+    }
+
+private:
+    Period periodOf(const Stretch& stretch) const {
+        Period period = trials_->all[stretch.deaths.front()].period;
+        std::ranges::for_each(stretch.deaths, [&](TrialAt at) {
+            period.end = std::max(period.end, trials_->all[at].period.end);
+        });
+        return period;
+    }
+
+    /// The illness began after the last job that lived had started.
+    Period illPeriodOf(const Stretch& stretch) const {
+        auto period = periodOf(stretch);
+        const auto own = trials_->on(stretch.node);
+        const auto before =
+            std::find_if(std::make_reverse_iterator(std::ranges::lower_bound(own, stretch.deaths.front())),
+                         own.rend(), [&](TrialAt at) { return !trials_->all[at].died(); });
+        period.start = std::max(period.start - 24h,
+                                before == own.rend() ? Time::min() : trials_->all[*before].period.start);
+        return {period.start - 1min, period.end + 5min};
+    }
+
+    /// However much one user's jobs say, the others must say a third of what convicts.
+    bool restsOnOneUser(const Stretch& stretch) const {
+        const auto [score, user] = stretch.scoreOfUser[0];
+        return !trials_->users[user].empty() && stretch.score - score < threshold_ / 3;
+    }
+
+    /// An illness at that time points to the node after all, unless jobs ran through it unharmed.
+    bool mayRestOnOneUser(const Stretch& stretch) const {
+        return stretch.cautiousScore < threshold_ &&
+               (stretch.ranThrough > 0 ||
+                diagnose(*signs_, stretch.node, illPeriodOf(stretch)).illness == nullptr);
+    }
+
+    /// The stretch itself, and those of the nodes that would explain its deaths nearly as well.
+    std::vector<Stretch> rivalsOf(const Stretch& stretch) {
+        constexpr double nearly = 2;
+        std::map<NodeId, std::size_t> shared;
+        for (const auto at : stretch.deaths) {
+            std::ranges::for_each(trials_->all[at].job->nodes, [&](NodeId node) { ++shared[node]; });
+        }
+        std::vector<Stretch> rivals;
+        for (const auto& [node, deaths] : shared) {
+            if (deaths * 5 >= stretch.deaths.size() * 4) {
+                if (auto rival = node == stretch.node ? stretch : scanner_.worst(node, periodOf(stretch));
+                    rival.score >= stretch.score - nearly && !rival.deaths.empty()) {
+                    rivals.push_back(std::move(rival));
+                }
+            }
+        }
+        return rivals;
+    }
+
+    void doubt(Doubt doubt) {
+        std::ranges::for_each(doubt.lost, [&](TrialAt at) { scanner_.explain(at); });
+        holes_->doubts.push_back(std::move(doubt));
+    }
+
+    void judge(const Stretch& stretch) {
+        if (restsOnOneUser(stretch)) {
+            const auto user = stretch.scoreOfUser[0].second;
+            auto lost = stretch.deaths;
+            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].user != user; });
+            doubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
+            return;
+        }
+        if (mayRestOnOneUser(stretch)) {
+            auto lost = stretch.deaths;
+            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].namesUser(); });
+            doubt({.kind = Doubt::Kind::maybeOneUser,
+                   .nodes = {stretch.node},
+                   .period = periodOf(stretch),
+                   .lost = std::move(lost),
+                   .ranThrough = stretch.ranThrough});
+            return;
+        }
+        const auto rivals = rivalsOf(stretch);
+        std::vector<std::pair<const Stretch*, Diagnosis>> guilty;
+        std::vector<NodeId> nodes;
+        for (const auto& rival : rivals) {
+            nodes.push_back(rival.node);
+            if (auto diagnosis = diagnose(*signs_, rival.node, illPeriodOf(rival));
+                diagnosis.illness != nullptr || rivals.size() == 1) {
+                guilty.emplace_back(&rival, std::move(diagnosis));
+            }
+        }
+        if (guilty.size() == 1) {
+            convict(*guilty[0].first, std::move(guilty[0].second));
+        } else {
+            doubt({Doubt::Kind::tied, std::move(nodes), periodOf(stretch), stretch.deaths});
+        }
+    }
+
+    void convict(const Stretch& stretch, Diagnosis diagnosis) {
+        const auto found = std::ranges::find(holes_->all, stretch.node, &Hole::node);
+        auto& hole = found != holes_->all.end() ? *found : holes_->all.emplace_back(Hole{stretch.node});
+        hole.stretches.push_back(periodOf(stretch));
+        hole.survivors += stretch.survivors;
+        hole.expected += stretch.expected;
+        const double score = stretch.cautiousScore >= threshold_ ? stretch.cautiousScore : stretch.score;
+        hole.p = std::min(hole.p, std::exp(logTests_ - score));
+        hole.nodeHours += secondsOf(hole.stretches.back().length()) / 3600;
+        if (hole.diagnosis.illness == nullptr && !diagnosis.evidence.empty()) {
+            hole.diagnosis = std::move(diagnosis);
+        }
+        for (const auto at : stretch.deaths) {
+            const auto& trial = trials_->all[at];
+            scanner_.explain(at);
+            holes_->culprits[at] = stretch.node;
+            hole.lost.push_back(at);
+            hole.nodeHours +=
+                secondsOf(trial.period.length()) / 3600 * static_cast<double>(trial.job->nodes.size() - 1);
+        }
+    }
+
+    Holes* holes_;
+    const Trials* trials_;
+    const health::Signs* signs_;
+    Scanner scanner_;
+    double logTests_;
+    double threshold_;
+};
+
+std::vector<NodeRecord> recordsOf(const Trials& trials) {
+    std::vector<NodeRecord> records(trials.snapshot->nodeCount());
+    Expectation expectation(trials);
+    for (std::size_t node = 0; node < records.size(); ++node) {
+        expectation.turnTo(idAt<NodeId>(node));
+        for (const auto at : trials.on(idAt<NodeId>(node))) {
+            ++records[node].jobs;
+            records[node].died += trials.all[at].died() ? 1 : 0;
+            records[node].expected += expectation.usualChance(trials.all[at], Trial::End::diedLate);
+        }
+    }
+    return records;
+}
+
+void conclude(Hole& hole, const Trials& trials) {
+    std::ranges::sort(hole.lost);
+    std::ranges::sort(hole.stretches, {}, &Period::start);
+    std::set<std::uint32_t> users;
+    for (const auto at : hole.lost) {
+        if (trials.all[at].namesUser()) {
+            users.insert(trials.all[at].user);
+        }
+    }
+    hole.users = users.size();
+    hole.ongoing = std::ranges::none_of(
+        trials.on(hole.node), [&](TrialAt at) { return at > hole.lost.back() && !trials.all[at].died(); });
+}
+
+} // namespace
+
+const Hole* Holes::on(NodeId node) const {
+    const auto found = std::ranges::find(all, node, &Hole::node);
+    return found == all.end() ? nullptr : &*found;
+}
+
+std::vector<const Hole*> Holes::within(const Scope& scope) const {
+    const ScopeFilter filter(scope, snapshot());
+    std::vector<const Hole*> shown;
+    for (const auto& hole : all) {
+        if (filter.has(hole.node) && std::ranges::any_of(hole.stretches, [&](const Period& period) {
+                return period.end >= scope.since.value_or(Time::min()) &&
+                       period.start <= scope.until.value_or(Time::max());
+            })) {
+            shown.push_back(&hole);
+        }
+    }
+    return shown;
+}
+
+Holes detect(Tried trials, const health::Signs& signs, const Settings& settings) {
+    Holes holes{std::move(trials)};
+    holes.records = recordsOf(*holes.trials);
+    holes.culprits.assign(holes.trials->all.size(), noNode);
+    Court(holes, signs, settings.number(setting::blackHoleLevel)).sit();
+    std::ranges::for_each(holes.all, [&](Hole& hole) { conclude(hole, *holes.trials); });
+    std::ranges::stable_sort(holes.all, std::greater(), [](const Hole& hole) { return hole.lost.size(); });
+    return holes;
+}
+
+} // namespace faultline::blackholes

@@ -1,0 +1,117 @@
+#include "core/features/blackholes/replay.h"
+
+#include "core/cluster/settings/health.h"
+
+#include <algorithm>
+
+namespace faultline::blackholes {
+namespace {
+
+/// What the rule remembers of one node.
+class Watch {
+public:
+    /// Gives whether the rule fires.
+    bool see(const Trial& trial, const Rule& rule, bool knowsUsers) {
+        if (trial.end != Trial::End::diedQuickly) {
+            failures_.clear();
+            return false;
+        }
+        std::erase_if(failures_,
+                      [&](const Failure& failure) { return trial.period.end - failure.last > rule.window; });
+        // One entry for each run of a user's failures keeps a broken array of any size cheap.
+        if (failures_.empty() || failures_.back().user != trial.user || failures_.size() < rule.failures) {
+            failures_.push_back({trial.period.end, trial.user});
+        }
+        failures_.back().last = trial.period.end;
+        if (failures_.size() < rule.failures) {
+            return false;
+        }
+        std::vector<std::uint32_t> users;
+        std::ranges::transform(failures_, std::back_inserter(users), &Failure::user);
+        std::ranges::sort(users);
+        return !knowsUsers ||
+               std::cmp_greater_equal(std::ranges::unique(users).begin() - users.begin(), rule.users);
+    }
+
+    void forget() { failures_.clear(); }
+
+private:
+    struct Failure {
+        Time last;
+        std::uint32_t user = 0;
+    };
+    std::vector<Failure> failures_;
+};
+
+void account(Replayed& replayed, const Holes& holes, Time recordsEnd) {
+    for (auto& drain : replayed.drains) {
+        drain.period.end = std::min(drain.period.end, std::max(recordsEnd, drain.period.start));
+        auto healthy = drain.period.length();
+        if (const auto* hole = holes.on(drain.node)) {
+            for (auto stretch : hole->stretches) {
+                stretch.end = hole->ongoing && stretch.end == hole->period().end ? recordsEnd : stretch.end;
+                drain.deserved = drain.deserved || stretch.has(drain.period.start) ||
+                                 stretch.overlap(drain.period) > Duration();
+                healthy -= stretch.overlap(drain.period);
+            }
+        }
+        drain.healthyHours = std::max(secondsOf(healthy), 0.0) / 3600;
+        replayed.healthyHours += drain.healthyHours;
+        replayed.saved += drain.saved;
+    }
+}
+
+} // namespace
+
+Rule::Rule(const Settings& settings)
+    : failures(static_cast<std::size_t>(settings.number(setting::replayFailures))),
+      users(static_cast<std::size_t>(settings.number(setting::replayUsers))),
+      window(durationOfSeconds(settings.number(setting::replayWindow) * 60)),
+      drainedFor(durationOfSeconds(settings.number(setting::replayRepair) * 3600)) {}
+
+Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
+    const auto& trials = *holes.trials;
+    const ScopeFilter filter(scope, holes.snapshot());
+    Replayed replayed{rule};
+    std::vector<Watch> watches(holes.records.size());
+    // Each node's last drain, counted from 1.
+    std::vector<std::size_t> lastDrain(watches.size());
+    Time recordsEnd = Time::min();
+    for (TrialAt at = 0; at < trials.all.size(); ++at) {
+        const auto& trial = trials.all[at];
+        if (!filter.has(trial.period.start)) {
+            continue;
+        }
+        recordsEnd = std::max(recordsEnd, trial.period.end);
+        const auto drainMet = [&](NodeId node) {
+            auto* drain =
+                lastDrain[indexOf(node)] == 0 ? nullptr : &replayed.drains[lastDrain[indexOf(node)] - 1];
+            return drain != nullptr && drain->period.has(trial.period.start) ? drain : nullptr;
+        };
+        const auto culprit = holes.culprits[at];
+        if (culprit != noNode && filter.has(culprit)) {
+            ++replayed.lost;
+            if (auto* drain = drainMet(culprit)) {
+                ++drain->saved;
+            }
+        }
+        // With only a neighbour drained, a job that a black hole killed would still have met it.
+        const auto& nodes = trial.job->nodes;
+        if (culprit != noNode ? drainMet(culprit) != nullptr : std::ranges::any_of(nodes, drainMet)) {
+            continue;
+        }
+        for (const auto node : nodes) {
+            const bool isOut = lastDrain[indexOf(node)] > 0 &&
+                               replayed.drains[lastDrain[indexOf(node)] - 1].period.end >= trial.period.start;
+            if (filter.has(node) && !isOut && watches[indexOf(node)].see(trial, rule, trials.knowsUsers)) {
+                watches[indexOf(node)].forget();
+                replayed.drains.push_back({node, {trial.period.end, trial.period.end + rule.drainedFor}});
+                lastDrain[indexOf(node)] = replayed.drains.size();
+            }
+        }
+    }
+    account(replayed, holes, recordsEnd);
+    return replayed;
+}
+
+} // namespace faultline::blackholes

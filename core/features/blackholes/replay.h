@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/features/blackholes/holes.h"
+#include "core/present/control.h"
+
+// What a rule that drains a node for its failing jobs would have done.
+namespace faultline::blackholes {
+
+struct Rule {
+    /// Quick failures in a row.
+    std::size_t failures = 0;
+    std::size_t users = 0;
+    Duration window{};
+    Duration drainedFor{};
+
+    explicit Rule(const Settings& settings);
+};
+
+struct Replayed {
+    struct Drain {
+        NodeId node{};
+        Period period;
+        /// It met a stretch in which the node was a black hole.
+        bool deserved = false;
+        std::size_t saved = 0;
+        double healthyHours = 0;
+    };
+
+    Rule rule;
+    std::vector<Drain> drains;
+    /// The jobs that black holes killed, and those of them that would have run elsewhere.
+    std::size_t lost = 0;
+    std::size_t saved = 0;
+    double healthyHours = 0;
+};
+
+/// The jobs keep their times and nodes. One that would have met a drained node is taken to have run
+/// elsewhere.
+Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule);
+
+struct Replay {
+    Detected holes;
+    Replayed chosen;
+    /// The same rule with 1 failure, with 2, and so on.
+    std::vector<Replayed> others;
+};
+
+using Compared = std::shared_ptr<const Replay>;
+
+Replay compare(Detected holes, const Scope& scope, const Settings& settings);
+
+Phrase sentenceOf(const Replayed& replayed);
+Table drainTable(const Compared& replay);
+Figure tradeOff(const Compared& replay);
+std::vector<Control> replayControls(const Settings& settings);
+Section describe(const Compared& replay, std::size_t mostRows);
+Value::Record toValue(const Compared& replay);
+
+} // namespace faultline::blackholes

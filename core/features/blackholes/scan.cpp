@@ -1,0 +1,168 @@
+#include "core/features/blackholes/scan.h"
+
+#include "core/features/blackholes/submitters.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace faultline::blackholes {
+namespace {
+
+/// The shares of its jobs that a node is supposed to kill.
+constexpr std::array killRates = {0.3, 0.6, 0.97};
+constexpr std::array waysToDie = {Trial::End::diedQuickly, Trial::End::diedLate};
+static_assert(killRates.size() * waysToDie.size() == waysTried);
+
+double logRatio(double chance, double kills) {
+    return std::log(chance == 0 ? 1 - kills : (kills / chance) + 1 - kills);
+}
+
+} // namespace
+
+Scanner::Scanner(const Trials& trials)
+    : trials_(&trials), expectation_(trials), explained_(trials.all.size()) {}
+
+/// When the file system goes, jobs die everywhere, and no node is to blame. This is the share of other nodes
+/// on which the job that started nearest in time died too, or 0 unless that is most of them.
+double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
+    constexpr std::size_t witnesses = 12;
+    constexpr std::size_t farthest = 300;
+    constexpr std::chrono::hours longest(1);
+    const auto& all = trials_->all;
+    std::vector<NodeId> asked;
+    std::set<std::uint32_t> usersHit;
+    bool hitUnnamed = false;
+    std::size_t died = 0;
+    for (std::size_t step = 2; step < 2 * farthest && asked.size() < witnesses; ++step) {
+        // Before the first trial, it wraps round to beyond the last.
+        const auto other = step % 2 == 0 ? at + (step / 2) : at - (step / 2);
+        if (other >= all.size() || explained_[other] ||
+            abs(all[other].period.start - all[at].period.start) > longest) {
+            continue;
+        }
+        const auto& nodes = all[other].job->nodes;
+        const bool mayBeBrokenArray = all[other].array != Trial::noArray && all[other].streak > 0;
+        if (!mayBeBrokenArray && std::ranges::count(asked, nodes[0]) == 0 &&
+            !std::ranges::binary_search(nodes, node)) {
+            asked.push_back(nodes[0]);
+            if (all[other].end >= least) {
+                ++died;
+                usersHit.insert(all[other].user);
+                hitUnnamed = hitUnnamed || !all[other].namesUser();
+            }
+        }
+    }
+    const bool widespread = died >= 4 && died * 3 >= asked.size() * 2 && (usersHit.size() >= 2 || hitUnnamed);
+    return widespread ? static_cast<double>(died) / static_cast<double>(asked.size()) : 0;
+}
+
+std::vector<Scanner::Step> Scanner::stepsOf(NodeId node, Trial::End least, bool lookAround,
+                                            std::optional<Period> within) const {
+    std::vector<Step> steps;
+    std::set<std::pair<std::uint32_t, bool>> arraysSeen;
+    for (const auto at : trials_->on(node)) {
+        const auto& trial = trials_->all[at];
+        const bool died = trial.end >= least;
+        if (explained_[at] || (within && !within->has(trial.period.start))) {
+            continue;
+        }
+        // An array speaks once against a node, and once for it.
+        if (trial.array != Trial::noArray && !arraysSeen.emplace(trial.array, died).second) {
+            if (died) {
+                steps.push_back({at, 1});
+            }
+            continue;
+        }
+        steps.push_back({at, died ? std::max(expectation_.chance(trial, least),
+                                             lookAround ? deathsAround(at, node, least) : 0)
+                                  : 0});
+    }
+    return steps;
+}
+
+Scanner::Run Scanner::bestRun(std::span<const Step> steps) {
+    Run best;
+    for (const double kills : killRates) {
+        const double survival = logRatio(0, kills);
+        Run run{.kills = kills};
+        for (std::size_t at = 0; at < steps.size(); ++at) {
+            run.score += steps[at].chance == 0 ? survival : logRatio(steps[at].chance, kills);
+            run.last = at;
+            if (run.score < 0) {
+                run = {.first = at + 1, .kills = kills};
+            } else if (steps[at].chance > 0 && run.score >= best.score) {
+                best = run;
+            }
+        }
+    }
+    return best;
+}
+
+Stretch Scanner::describe(NodeId node, Trial::End least, std::span<const Step> steps, const Run& run) const {
+    Stretch stretch{node, run.score, least};
+    std::map<std::uint32_t, double> ofUser;
+    for (const auto& step : steps.subspan(run.first, run.last + 1 - run.first)) {
+        const auto& trial = trials_->all[step.at];
+        ofUser[trial.user] += logRatio(step.chance, run.kills);
+        stretch.expected += expectation_.usualChance(trial, least);
+        if (step.chance > 0) {
+            stretch.deaths.push_back(step.at);
+        } else {
+            ++stretch.survivors;
+        }
+    }
+    for (const auto& [user, score] : ofUser) {
+        stretch.scoreOfUser.emplace_back(score, user);
+    }
+    std::ranges::sort(stretch.scoreOfUser, std::greater());
+    stretch.cautiousScore = stretch.score;
+    if (!std::ranges::all_of(stretch.deaths, [&](TrialAt at) { return trials_->all[at].namesUser(); })) {
+        allowForUnnamedUsers(stretch, steps.subspan(run.first, run.last + 1 - run.first));
+    }
+    return stretch;
+}
+
+void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps) const {
+    const auto& all = trials_->all;
+    const auto tries = earlierTries(*trials_, stretch.deaths);
+    std::vector<Step> cautious(steps.begin(), steps.end());
+    std::size_t death = 0;
+    for (auto& step : cautious) {
+        if (step.chance > 0) {
+            step.chance = std::max(step.chance, chanceAfterDeaths(tries[death++]));
+        }
+    }
+    stretch.ranThrough =
+        static_cast<std::size_t>(std::ranges::count_if(trials_->on(stretch.node), [&](TrialAt at) {
+            return at < stretch.deaths.front() &&
+                   all[at].period.end > all[stretch.deaths.back()].period.end &&
+                   all[at].job->state == "COMPLETED" && !all[at].died();
+        }));
+    const auto run = bestRun(cautious);
+    stretch.cautiousScore = run.score + (static_cast<double>(stretch.ranThrough) * logRatio(0, run.kills));
+}
+
+double Scanner::bound(NodeId node) {
+    expectation_.turnTo(node);
+    double score = 0;
+    for (const auto least : waysToDie) {
+        score = std::max(score, bestRun(stepsOf(node, least, false, std::nullopt)).score);
+    }
+    return score;
+}
+
+Stretch Scanner::worst(NodeId node, std::optional<Period> within) {
+    expectation_.turnTo(node);
+    Stretch worst{node};
+    for (const auto least : waysToDie) {
+        const auto steps = stepsOf(node, least, true, within);
+        if (const auto run = bestRun(steps); run.score > worst.score) {
+            worst = describe(node, least, steps, run);
+        }
+    }
+    return worst;
+}
+
+} // namespace faultline::blackholes

@@ -1,0 +1,183 @@
+#include "core/features/correlation/steps.h"
+#include "core/stats/counts.h"
+
+#include <map>
+#include <set>
+
+namespace faultline::correlation {
+namespace {
+
+/// What some nodes suffered, and how much of it chance would give them.
+struct Load {
+    std::size_t failures = 0;
+    double exposure = 0;
+
+    /// The chance that so many of the whole's failures fall here.
+    double chanceWithin(const Load& whole) const {
+        return exposure > 0 && whole.exposure > 0
+                   ? stats::binomialTail(failures, std::max(failures, whole.failures),
+                                         exposure / whole.exposure)
+                   : 1;
+    }
+    double expectedWithin(const Load& whole) const {
+        return whole.exposure > 0 ? static_cast<double>(whole.failures) * exposure / whole.exposure : 0;
+    }
+};
+
+class HotspotFinder {
+public:
+    explicit HotspotFinder(const Correlation& correlation)
+        : reliability_(correlation.reliability.get()), topology_(&correlation.snapshot().topology()),
+          occasionsOfNode_(correlation.snapshot().nodeCount()), levels_(topology_->levels().size()) {
+        // One power cut is one event: counting its 18 nodes would make every rack it hit a hotspot.
+        const auto occasions = occasionsOf(correlation);
+        for (std::size_t at = 0; at < occasions.size(); ++at) {
+            occasionsOfNode_[indexOf(reliability_->outage(reliability_->failures[at]).node)].push_back(
+                occasions[at]);
+        }
+        for (const auto& repeater : reliability_->repeaters) {
+            if (repeater.q < reliability_->offenderLevel) {
+                offenders_[repeater.node] = &repeater;
+            }
+        }
+        testGroups();
+    }
+
+    std::vector<Hotspot> run() {
+        for (const auto& [group, test] : hot_) {
+            explain(group);
+        }
+        std::vector<Hotspot> hotspots;
+        for (const auto& [group, test] : hot_) {
+            if (!explained_.contains(group)) {
+                hotspots.push_back(
+                    {group, test.load.failures, test.load.expectedWithin(levelOf(group)), test.q});
+                std::ranges::for_each(topology_->group(group).nodes,
+                                      [&](NodeId node) { culprits_.erase(node); });
+            }
+        }
+        for (const auto node : culprits_) {
+            const auto& offender = *offenders_.at(node);
+            hotspots.push_back({node, offender.failures, offender.expected, offender.q});
+        }
+        std::ranges::stable_sort(hotspots, {}, &Hotspot::q);
+        return hotspots;
+    }
+
+private:
+    struct Test {
+        Load load;
+        double p = 1;
+        double q = 1;
+    };
+    /// Stricter than the listing, since these tests follow it on the same failures.
+    static constexpr double retestLevel = 0.01;
+
+    const Load& levelOf(GroupId group) const { return levels_[topology_->group(group).level]; }
+
+    Load loadOf(std::span<const NodeId> nodes) const {
+        Load load;
+        std::vector<std::uint32_t> occasions;
+        for (const auto node : nodes) {
+            load.exposure += reliability_->exposure[indexOf(node)];
+            std::ranges::copy(occasionsOfNode_[indexOf(node)], std::back_inserter(occasions));
+        }
+        load.failures = distinctCount(std::move(occasions));
+        return load;
+    }
+
+    void testGroups() {
+        std::vector<Load> loads;
+        for (const auto& group : topology_->groups()) {
+            const auto& load = loads.emplace_back(loadOf(group.nodes));
+            levels_[group.level].failures += load.failures;
+            levels_[group.level].exposure += load.exposure;
+        }
+        std::vector<GroupId> tested;
+        std::vector<double> p;
+        for (std::size_t at = 0; at < loads.size(); ++at) {
+            if (const auto& level = levelOf(idAt<GroupId>(at));
+                loads[at].exposure > 0 && loads[at].exposure < level.exposure) {
+                tested.push_back(idAt<GroupId>(at));
+                p.push_back(loads[at].failures > 1 ? loads[at].chanceWithin(level) : 1);
+            }
+        }
+        const auto q = stats::falseDiscoveryRates(p, p.size());
+        for (std::size_t at = 0; at < q.size(); ++at) {
+            if (q[at] < reliability_->offenderLevel) {
+                hot_[tested[at]] = {loads[indexOf(tested[at])], p[at], q[at]};
+            }
+        }
+    }
+
+    /// The smaller hot groups that overlap this one, with the nodes that they have in it. Levels need not
+    /// nest.
+    std::map<GroupId, std::vector<NodeId>> hotPartsOf(const Group& whole) const {
+        std::map<GroupId, std::vector<NodeId>> parts;
+        for (const auto node : whole.nodes) {
+            for (std::size_t level = 0; level < levels_.size(); ++level) {
+                const auto part = topology_->groupOf(node, level);
+                if (part && hot_.contains(*part) &&
+                    topology_->group(*part).nodes.size() < whole.nodes.size()) {
+                    parts[*part].push_back(node);
+                }
+            }
+        }
+        return parts;
+    }
+
+    /// Decides between a hot group and its hot parts: a rack that is hot only through one chassis is that
+    /// chassis, and the chassis of an evenly hot rack are that rack.
+    void explain(GroupId id) {
+        const auto& group = topology_->group(id);
+        const auto& test = hot_.at(id);
+        const auto standsOut = [&](std::span<const NodeId> part) {
+            return loadOf(part).chanceWithin(test.load) * static_cast<double>(group.nodes.size()) <
+                   retestLevel * static_cast<double>(part.size());
+        };
+        std::set<NodeId> hotInThemselves;
+        std::vector<GroupId> ordinaryParts;
+        for (const auto& [part, nodes] : hotPartsOf(group)) {
+            if (hot_.at(part).p < test.p || standsOut(nodes)) {
+                hotInThemselves.insert(nodes.begin(), nodes.end());
+            } else if (nodes.size() == topology_->group(part).nodes.size()) {
+                ordinaryParts.push_back(part);
+            }
+        }
+        std::vector<NodeId> culprits;
+        std::vector<NodeId> rest;
+        for (const auto node : group.nodes) {
+            if (!hotInThemselves.contains(node)) {
+                (offenders_.contains(node) && standsOut({&node, 1}) ? culprits : rest).push_back(node);
+            }
+        }
+        const auto left = loadOf(rest);
+        const Load level{levelOf(id).failures - (test.load.failures - left.failures),
+                         levelOf(id).exposure - (test.load.exposure - left.exposure)};
+        if (rest.size() == group.nodes.size() || left.chanceWithin(level) < retestLevel / 10) {
+            explained_.insert(ordinaryParts.begin(), ordinaryParts.end());
+        } else {
+            explained_.insert(id);
+            culprits_.insert(culprits.begin(), culprits.end());
+        }
+    }
+
+    const failures::Reliability* reliability_;
+    const Topology* topology_;
+    std::vector<std::vector<std::uint32_t>> occasionsOfNode_;
+    std::map<NodeId, const failures::Offender*> offenders_;
+    std::vector<Load> levels_;
+    std::map<GroupId, Test> hot_;
+    /// The hot groups that another hotspot accounts for.
+    std::set<GroupId> explained_;
+    std::set<NodeId> culprits_;
+};
+
+} // namespace
+
+std::vector<Hotspot> findHotspots(const Correlation& correlation) {
+    return correlation.failureCount() < leastToJudge ? std::vector<Hotspot>()
+                                                     : HotspotFinder(correlation).run();
+}
+
+} // namespace faultline::correlation

@@ -1,0 +1,257 @@
+#include "core/features/correlation/steps.h"
+#include "core/stats/counts.h"
+
+#include <cmath>
+#include <map>
+#include <queue>
+
+namespace faultline::correlation {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Failures that share one thing, each within the window of the one before.
+struct Chain {
+    std::vector<OutageAt> outages;
+    Incident::Kind kind = Incident::Kind::place;
+    /// The part of the population that shares the thing.
+    double share = 1;
+    std::optional<JobAt> job;
+    /// The less likely by chance, the greater.
+    double surprise = 0;
+
+    bool operator<(const Chain& other) const {
+        // A job that fills a rack is told as the job.
+        return std::tie(surprise, other.kind, other.outages) < std::tie(other.surprise, kind, outages);
+    }
+};
+
+/// Gives each failure to the explanation that chance would least often produce.
+class IncidentFinder {
+public:
+    IncidentFinder(const Correlation& correlation, const ObservedTime& observed)
+        : correlation_(&correlation), all_(correlation.outages().all), taken_(all_.size()),
+          burstSize_(all_.size()) {
+        // A log of the incident's own hour must not make the incident look ordinary.
+        const double inADay = static_cast<double>(correlation.failureCount()) / secondsOf(24h);
+        rate_ = observed.rate() > 0 ? std::min(observed.rate(), inADay) : inADay;
+    }
+
+    std::vector<Incident> run() {
+        takeSharedEvents();
+        for (const auto& burst : bursts()) {
+            std::ranges::for_each(burst.outages, [&](OutageAt at) { burstSize_[at] = burst.outages.size(); });
+        }
+        offerJobs();
+        offerGroups();
+        while (!offers_.empty()) {
+            const auto best = offers_.top();
+            offers_.pop();
+            if (std::ranges::any_of(best.outages, [&](OutageAt at) { return taken_[at]; })) {
+                offer(best);
+            } else {
+                take(best);
+            }
+        }
+        std::ranges::for_each(bursts(), [&](const Chain& burst) { take(burst); });
+        std::ranges::sort(incidents_, {}, [](const Incident& incident) {
+            return std::pair(incident.period.start, incident.outages[0]);
+        });
+        return std::move(incidents_);
+    }
+
+private:
+    const std::vector<OutageAt>& inScope() const { return correlation_->reliability->failures; }
+    double shareOf(std::size_t nodes) const {
+        return std::min(1.0,
+                        static_cast<double>(nodes) / static_cast<double>(correlation_->reliability->nodes));
+    }
+    std::size_t nodesIn(const Chain& chain) const {
+        std::vector<std::uint32_t> nodes;
+        std::ranges::transform(chain.outages, std::back_inserter(nodes),
+                               [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
+        return distinctCount(std::move(nodes));
+    }
+    /// The logarithm of the chance that so many others follow the first within the chain's time and `more`.
+    double logChanceOf(const Chain& chain, Duration more) const {
+        const auto length = all_[chain.outages.back()].start - all_[chain.outages[0]].start;
+        return stats::logPoissonTail(
+            nodesIn(chain) - 1,
+            rate_ * chain.share * secondsOf(length + std::max(more, correlation_->reliability->grain)));
+    }
+
+    /// Cuts what is not yet taken into chains of two or more.
+    std::vector<Chain> chainsOf(const Chain& sharers) const {
+        std::vector<Chain> chains;
+        Chain chain{{}, sharers.kind, sharers.share, sharers.job};
+        const auto close = [&] {
+            if (chain.outages.size() > 1) {
+                chains.push_back(chain);
+            }
+            chain.outages.clear();
+        };
+        for (const auto at : sharers.outages) {
+            if (!taken_[at]) {
+                if (!chain.outages.empty() &&
+                    all_[at].start - all_[chain.outages.back()].start > correlation_->window) {
+                    close();
+                }
+                chain.outages.push_back(at);
+            }
+        }
+        close();
+        return chains;
+    }
+
+    std::vector<Chain> bursts() const {
+        auto chains = chainsOf({inScope(), Incident::Kind::burst});
+        std::erase_if(chains, [&](const Chain& chain) {
+            return nodesIn(chain) < 3 || logChanceOf(chain, 1min) > std::log(0.001);
+        });
+        return chains;
+    }
+
+    /// When nodes fail all over the machine, some share a rack, and that says nothing.
+    bool standsOutOfItsBurst(const Chain& chain) const {
+        const auto burst = burstSize_[chain.outages[0]];
+        const auto size = chain.outages.size();
+        return size * 2 > burst ||
+               stats::binomialTail(size - 1, burst - 1, chain.share) * static_cast<double>(burst) <
+                   0.01 * static_cast<double>(size);
+    }
+
+    void offer(const Chain& sharers) {
+        // Where failures are so frequent that every one has a neighbour, chains would run on for days.
+        constexpr double mostOrdinary = 0.2;
+        for (auto& chain : chainsOf(sharers)) {
+            if (logChanceOf(chain, correlation_->window) < std::log(mostOrdinary) &&
+                standsOutOfItsBurst(chain)) {
+                chain.surprise = -logChanceOf(chain, 1min);
+                offers_.push(std::move(chain));
+            }
+        }
+    }
+
+    /// A node that has since been some minutes at another job is past the one before.
+    template <typename Visitor>
+    void forEachJobOf(OutageAt at, Visitor visit) const {
+        const auto failed = all_[at].start;
+        auto movedOn = Time::min();
+        correlation_->outages().activity->wideJobs.during(
+            all_[at].node, {failed - correlation_->window, failed},
+            [&](const failures::JobIndex::Stint& stint) {
+                if (stint.period.end > movedOn) {
+                    visit(stint.job);
+                    movedOn = std::min(failed, stint.period.end) - stint.period.start >= 5min
+                                  ? std::max(movedOn, stint.period.start)
+                                  : movedOn;
+                }
+            });
+    }
+
+    void offerJobs() {
+        std::map<JobAt, std::vector<OutageAt>> ofJob;
+        for (const auto at : inScope()) {
+            forEachJobOf(at, [&](JobAt job) { ofJob[job].push_back(at); });
+        }
+        for (auto& [job, outages] : ofJob) {
+            offer({std::move(outages), Incident::Kind::job,
+                   shareOf(correlation_->snapshot().records().jobs[job].nodes.size()), job});
+        }
+    }
+
+    void offerGroups() {
+        const auto& topology = correlation_->snapshot().topology();
+        std::vector<std::vector<OutageAt>> ofGroup(topology.groups().size());
+        for (std::size_t level = 0; level < topology.levels().size(); ++level) {
+            for (const auto at : inScope()) {
+                if (const auto group = topology.groupOf(all_[at].node, level)) {
+                    ofGroup[indexOf(*group)].push_back(at);
+                }
+            }
+        }
+        for (std::size_t group = 0; group < ofGroup.size(); ++group) {
+            // To share what most of the machine shares is to share nothing.
+            if (const auto size = topology.groups()[group].nodes.size();
+                size * 2 <= correlation_->snapshot().nodeCount()) {
+                offer({std::move(ofGroup[group]), Incident::Kind::place, shareOf(size)});
+            }
+        }
+    }
+
+    void takeSharedEvents() {
+        using Kind = failures::SharedEvent::Kind;
+        std::map<std::uint32_t, std::vector<OutageAt>> ofEvent;
+        for (const auto at : inScope()) {
+            if (all_[at].event) {
+                ofEvent[*all_[at].event].push_back(at);
+            }
+        }
+        for (auto& [event, outages] : ofEvent) {
+            const auto kind = correlation_->outages().events[event].kind;
+            const auto followed =
+                kind == Kind::cascade ? Incident::Kind::cascade : Incident::Kind::fileSystem;
+            if (outages.size() > 1) {
+                take({std::move(outages), kind == Kind::group ? Incident::Kind::wholeGroup : followed});
+            }
+        }
+    }
+
+    std::optional<JobAt> jobOfAll(const Chain& chain) const {
+        std::map<JobAt, std::size_t> runners;
+        for (const auto at : chain.outages) {
+            forEachJobOf(at, [&](JobAt job) { ++runners[job]; });
+        }
+        const auto common =
+            std::ranges::find(runners, chain.outages.size(), [](const auto& job) { return job.second; });
+        return common == runners.end() ? std::nullopt : std::optional(common->first);
+    }
+
+    void take(const Chain& chain) {
+        Incident incident{.kind = chain.kind,
+                          .outages = chain.outages,
+                          .period = {all_[chain.outages[0]].start, all_[chain.outages.back()].start},
+                          .job = chain.job ? chain.job : jobOfAll(chain)};
+        if (chain.kind == Incident::Kind::cascade) {
+            const auto origin = *correlation_->outages().eventOf(all_[chain.outages[0]])->origin;
+            incident.period.start = std::min(incident.period.start, all_[origin].start);
+        }
+        for (const auto at : chain.outages) {
+            taken_[at] = true;
+            incident.nodes.push_back(all_[at].node);
+        }
+        std::ranges::sort(incident.nodes);
+        incident.nodes.erase(std::ranges::unique(incident.nodes).begin(), incident.nodes.end());
+        const auto& topology = correlation_->snapshot().topology();
+        for (std::size_t level = 0; level < topology.levels().size(); ++level) {
+            const auto group = topology.groupOf(incident.nodes[0], level);
+            if (group && std::ranges::all_of(incident.nodes, [&](NodeId node) {
+                    return topology.groupOf(node, level) == group;
+                })) {
+                incident.groups.push_back(*group);
+            }
+        }
+        if (incident.job &&
+            (incident.kind == Incident::Kind::place || incident.kind == Incident::Kind::burst)) {
+            incident.kind = Incident::Kind::job;
+        }
+        incidents_.push_back(std::move(incident));
+    }
+
+    const Correlation* correlation_;
+    std::span<const failures::Outage> all_;
+    /// Failures a second.
+    double rate_ = 0;
+    std::vector<bool> taken_;
+    std::vector<std::size_t> burstSize_;
+    std::priority_queue<Chain> offers_;
+    std::vector<Incident> incidents_;
+};
+
+} // namespace
+
+std::vector<Incident> findIncidents(const Correlation& correlation, const ObservedTime& observed) {
+    return IncidentFinder(correlation, observed).run();
+}
+
+} // namespace faultline::correlation

@@ -1,0 +1,264 @@
+#include "core/features/correlation/present/figures.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace faultline::correlation {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t hoursPerDay = 24;
+constexpr std::array weekdays = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
+
+bool holdsKey(Keys keys, std::size_t key) {
+    return std::ranges::count(keys, key) > 0;
+}
+
+Marked sortedOnce(Marked marked) {
+    std::ranges::sort(marked);
+    marked.erase(std::ranges::unique(marked).begin(), marked.end());
+    return marked;
+}
+
+std::string absenceWith(const Correlation& correlation, std::size_t least) {
+    return correlation.failureCount() >= least
+               ? ""
+               : (least == 1 ? "No failure in the selection" : "It takes two failures");
+}
+
+/// Calls `visit` with each two failures that follow each other, and the bin of the time between them.
+template <typename Visitor>
+void forEachGap(const Correlation& correlation, Visitor visit) {
+    const auto& failures = correlation.reliability->failures;
+    const auto& all = correlation.outages().all;
+    const auto& bins = correlation.patterns.betweenFailures;
+    for (std::size_t at = 1; at < failures.size(); ++at) {
+        const auto bin = std::ranges::lower_bound(bins, all[failures[at]].start - all[failures[at - 1]].start,
+                                                  {}, &Patterns::GapBin::upTo);
+        visit(failures[at - 1], failures[at], static_cast<std::size_t>(bin - bins.begin()));
+    }
+}
+
+std::string gapsInWords(std::optional<Duration> over, Duration upTo) {
+    return (over ? displayDuration(*over) + " to " : "up to ") + displayDuration(upTo);
+}
+
+/// Those of `among` that form a pair of this row and column of Patterns::pairs with another of them.
+Marked pairedIn(const Correlation& correlation, std::span<const OutageAt> among, std::size_t row,
+                std::size_t column) {
+    const auto& patterns = correlation.patterns;
+    const auto& topology = correlation.snapshot().topology();
+    const auto& all = correlation.outages().all;
+    const auto levels = topology.levels().size();
+    using Place = std::pair<std::size_t, Time>;
+    std::vector<std::pair<Place, OutageAt>> placed;
+    for (const auto at : among) {
+        const auto group = row == 0 || row > levels
+                               ? std::optional(idAt<GroupId>(row == 0 ? indexOf(all[at].node) : 0))
+                               : topology.groupOf(all[at].node, levels - row);
+        if (group) {
+            placed.push_back({{indexOf(*group), all[at].start}, at});
+        }
+    }
+    std::ranges::sort(placed);
+
+    const auto least = column == 0 ? Duration(0) : patterns.pairGaps[column - 1] + Duration(1);
+    const auto most = patterns.pairGaps[column];
+    Marked paired;
+    for (const auto& [place, at] : placed) {
+        const auto hasPartner = [&, own = at, group = place.first](Time from, Time to) {
+            const auto placeOf = [](const auto& entry) { return entry.first; };
+            const auto first = std::ranges::lower_bound(placed, Place(group, from), {}, placeOf);
+            return std::any_of(first, std::ranges::upper_bound(placed, Place(group, to), {}, placeOf),
+                               [&](const auto& other) {
+                                   return other.second != own &&
+                                          (row == 0 || all[other.second].node != all[own].node);
+                               });
+        };
+        if (hasPartner(place.second + least, place.second + most) ||
+            hasPartner(place.second - most, place.second - least)) {
+            paired.push_back(at);
+        }
+    }
+    return paired;
+}
+
+/// Red from twice what chance gives, unless the count is too small to mean anything.
+Cell cellOfPairs(const PairCount& count, std::uint32_t key) {
+    const auto observed = static_cast<double>(count.observed);
+    const double expected = count.expected.value_or(observed);
+    const bool inExcess = observed >= 2 * expected && observed >= expected + (3 * std::sqrt(expected)) + 2;
+    const double strength =
+        inExcess ? std::min(std::log10(observed / std::max(expected, 1e-9)) / 2, 1.0) : 0.01;
+    return {inExcess ? Tone::bad : Tone::good, {{}, key}, count.observed, static_cast<float>(strength)};
+}
+
+std::size_t hourOfWeek(Time time) {
+    const auto day = std::chrono::floor<std::chrono::days>(time);
+    return ((std::chrono::weekday(day).iso_encoding() - 1) * hoursPerDay) +
+           static_cast<std::size_t>((time - day) / 1h);
+}
+
+} // namespace
+
+Figure betweenFailures(const Correlated& correlation, const Marked& marked) {
+    const auto& bins = correlation->patterns.betweenFailures;
+    Figure figure{"Between failures",
+                  Chart(),
+                  {{Tone::good, "seen"}, {Tone::plain, "chance"}},
+                  {},
+                  absenceWith(*correlation, 2)};
+    if (!figure.absence.empty()) {
+        return figure;
+    }
+    std::vector<std::size_t> markedIn(bins.size() + 1);
+    forEachGap(*correlation, [&](OutageAt before, OutageAt after, std::size_t bin) {
+        markedIn[bin] +=
+            std::ranges::binary_search(marked, before) && std::ranges::binary_search(marked, after) ? 1 : 0;
+    });
+
+    // Bins are equally wide on this axis, and the first also takes all that is shorter.
+    const auto logOf = [&](std::size_t bin) { return std::log10(secondsOf(bins[bin].upTo)); };
+    const double width = bins.size() > 1 ? logOf(1) - logOf(0) : 1;
+    Chart chart{
+        {"Time to the next failure", logOf(0) - width, logOf(bins.size() - 1), Axis::Scale::logSeconds},
+        {"Gaps", 0, 1, Axis::Scale::count},
+        {{Series::Style::bars, Tone::good, {}, width},
+         {Series::Style::bars, Tone::notice, {}, width},
+         {Series::Style::line, Tone::plain}}};
+    for (std::uint32_t bin = 0; bin < bins.size(); ++bin) {
+        const std::array heights = {static_cast<double>(bins[bin].observed),
+                                    static_cast<double>(markedIn[bin]), bins[bin].expected};
+        for (std::size_t series = 0; series < heights.size(); ++series) {
+            if (heights.at(series) > 0 || chart.series[series].style == Series::Style::line) {
+                chart.series[series].points.push_back(
+                    {logOf(bin) - (width / 2), heights.at(series), {{}, bin}});
+            }
+        }
+        chart.y.max = std::max(chart.y.max, std::ranges::max(heights) * 1.08);
+    }
+    figure.body = std::move(chart);
+    figure.explain = [correlation](std::uint32_t bin) {
+        const auto& all = correlation->patterns.betweenFailures;
+        return fmt::format(
+            "{} of {}\nChance gives {}", counted(all[bin].observed, "gap"),
+            gapsInWords(bin > 0 ? std::optional(all[bin - 1].upTo) : std::nullopt, all[bin].upTo),
+            formatNumber(all[bin].expected, 1));
+    };
+    return figure;
+}
+
+Marked failuresOfGaps(const Correlation& correlation, Keys keys) {
+    Marked marked;
+    forEachGap(correlation, [&](OutageAt before, OutageAt after, std::size_t bin) {
+        if (holdsKey(keys, bin)) {
+            marked.insert(marked.end(), {before, after});
+        }
+    });
+    return sortedOnce(std::move(marked));
+}
+
+Figure pairGrid(const Correlated& correlation, const Marked& marked) {
+    const auto& patterns = correlation->patterns;
+    Grid grid{"Time apart, up to"};
+    for (const auto gap : patterns.pairGaps) {
+        grid.columns.push_back(gap == 1min ? "1 min" : (gap == 1h ? "1 h" : displayDuration(gap)));
+    }
+    for (std::size_t row = 0; row < patterns.pairs.size(); ++row) {
+        grid.rows.push_back(patterns.pairs[row].label);
+        for (std::size_t column = 0; column < grid.columns.size(); ++column) {
+            const auto key = static_cast<std::uint32_t>(grid.cells.size());
+            grid.cells.push_back(cellOfPairs(patterns.pairs[row].byGap[column], key));
+            if (!pairedIn(*correlation, marked, row, column).empty()) {
+                grid.marked.push_back(key);
+            }
+        }
+    }
+    const auto explain = [correlation](std::uint32_t key) {
+        const auto& gaps = correlation->patterns.pairGaps;
+        const auto& row = correlation->patterns.pairs[key / gaps.size()];
+        const auto column = key % gaps.size();
+        const auto& count = row.byGap[column];
+        return fmt::format(
+            "{}: {}, {} apart{}", counted(count.observed, "pair"), row.label,
+            gapsInWords(column > 0 ? std::optional(gaps[column - 1]) : std::nullopt, gaps[column]),
+            count.expected
+                ? "\nChance gives " + formatNumber(*count.expected, decimalsFor(*count.expected, 2))
+                : "");
+    };
+    return {"Pairs of failures",
+            std::move(grid),
+            {{Tone::bad, "well over chance"}},
+            explain,
+            absenceWith(*correlation, 2)};
+}
+
+Marked failuresOfPairs(const Correlation& correlation, Keys keys) {
+    const auto columns = correlation.patterns.pairGaps.size();
+    Marked marked;
+    for (const auto key : keys) {
+        std::ranges::copy(
+            pairedIn(correlation, correlation.reliability->failures, key / columns, key % columns),
+            std::back_inserter(marked));
+    }
+    return sortedOnce(std::move(marked));
+}
+
+Figure weekGrid(const Correlated& correlation, const Marked& marked) {
+    const auto& counts = correlation->patterns.byWeekdayAndHour;
+    Grid grid{"Hour (UTC)", {}, {weekdays.begin(), weekdays.end()}};
+    std::size_t most = 1;
+    std::ranges::for_each(counts, [&](const auto& day) { most = std::max(most, std::ranges::max(day)); });
+    for (std::uint32_t hour = 0; hour < counts.size() * hoursPerDay; ++hour) {
+        const auto count = counts.at(hour / hoursPerDay).at(hour % hoursPerDay);
+        grid.cells.push_back(
+            {Tone::good,
+             {{}, hour},
+             count,
+             static_cast<float>(std::sqrt(static_cast<double>(count) / static_cast<double>(most)))});
+        if (hour < hoursPerDay) {
+            grid.columns.push_back(hour % 6 == 0 ? std::to_string(hour) : "");
+        }
+    }
+    for (const auto at : marked) {
+        if (correlation->outages().isFailure(correlation->outages().all[at])) {
+            grid.marked.push_back(
+                static_cast<std::uint32_t>(hourOfWeek(correlation->outages().all[at].start)));
+        }
+    }
+    grid.marked = sortedOnce(std::move(grid.marked));
+    Figure figure{
+        "By hour and weekday",
+        std::move(grid),
+        {{Tone::good, fmt::format("up to {}", most)}},
+        [correlation](std::uint32_t hour) {
+            return fmt::format(
+                "{} {:02}:00 to {:02}:59 UTC\n{}", weekdays.at(hour / hoursPerDay), hour % hoursPerDay,
+                hour % hoursPerDay,
+                counted(correlation->patterns.byWeekdayAndHour.at(hour / hoursPerDay).at(hour % hoursPerDay),
+                        "failure"));
+        },
+        absenceWith(*correlation, 1)};
+    if (const auto& span = correlation->reliability->span;
+        span && span->start < std::chrono::sys_days(std::chrono::year(1980) / 1 / 1)) {
+        figure.absence =
+            "The times are offsets from an unknown day. Open the table under Sources to give it.";
+    }
+    return figure;
+}
+
+Marked failuresOfHours(const Correlation& correlation, Keys keys) {
+    Marked marked;
+    std::ranges::copy_if(correlation.reliability->failures, std::back_inserter(marked), [&](OutageAt at) {
+        return holdsKey(keys, hourOfWeek(correlation.outages().all[at].start));
+    });
+    return marked;
+}
+
+} // namespace faultline::correlation

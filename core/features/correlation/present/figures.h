@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/features/correlation/correlation.h"
+#include "core/features/failures/present/figures.h"
+
+// Each figure counts failures in bins. It shows in which bins the marked ones lie, and has a function that
+// gives the failures of the bins that the user picks.
+namespace faultline::correlation {
+
+using failures::Marked;
+using Keys = std::span<const std::uint32_t>;
+
+/// The time from one failure to the next, against the curve that chance gives.
+Figure betweenFailures(const Correlated& correlation, const Marked& marked);
+/// The failures on both sides of those gaps.
+Marked failuresOfGaps(const Correlation& correlation, Keys keys);
+
+/// Pairs of failures by the time and the distance between them, against chance.
+Figure pairGrid(const Correlated& correlation, const Marked& marked);
+Marked failuresOfPairs(const Correlation& correlation, Keys keys);
+
+Figure weekGrid(const Correlated& correlation, const Marked& marked);
+Marked failuresOfHours(const Correlation& correlation, Keys keys);
+
+} // namespace faultline::correlation

@@ -1,0 +1,79 @@
+#include "core/features/failures/activity.h"
+
+#include "core/features/failures/stray_dates.h"
+#include "core/features/failures/survey_steps.h"
+#include "core/base/parallel.h"
+
+namespace faultline::failures {
+namespace {
+
+std::optional<Period> spanOfJobs(const Snapshot& snapshot) {
+    std::vector<Time> times;
+    for (const auto& job : snapshot.records().jobs) {
+        if (job.start && !job.nodes.empty()) {
+            // The end that a scheduler gives for a running job is its time limit, which has not yet come.
+            times.insert(times.end(),
+                         {*job.start, job.unfinished() ? *job.start : job.end.value_or(*job.start)});
+        }
+    }
+    return spanWithoutStrays(times);
+}
+
+void findAllPauses(Activity& activity) {
+    const auto& log = *activity.log;
+    std::vector<std::vector<LogRow>> panics(activity.voices.size());
+    for (const auto row : log.knownRows) {
+        if (activity.marks(row, Signature::Marks::crash)) {
+            const auto node = log.nodes[row];
+            const bool placed = node != noNode && std::ranges::binary_search(activity.voice(node).rows, row);
+            (placed ? panics[indexOf(node)] : activity.unplacedPanics).push_back(row);
+        }
+    }
+    std::vector<std::vector<Pause>> ofNode(activity.voices.size());
+    parallelFor(ofNode.size(), [&](std::size_t node) {
+        ofNode[node] = findPauses(activity, idAt<NodeId>(node));
+        addPanics(activity, idAt<NodeId>(node), panics[node], ofNode[node]);
+        markLostHeartbeats(activity, ofNode[node]);
+    });
+    for (auto& pauses : ofNode) {
+        std::ranges::move(pauses, std::back_inserter(activity.pauses));
+    }
+}
+
+} // namespace
+
+const Pause* Activity::pauseAt(NodeId node, Time time) const {
+    const auto pause = std::ranges::lower_bound(pauses, std::pair(node, time), {}, [](const Pause& each) {
+        return std::pair(each.node, each.period.end);
+    });
+    return pause != pauses.end() && pause->node == node && pause->period.has(time) ? &*pause : nullptr;
+}
+
+std::span<const LogRow> Activity::linesBefore(NodeId node, Time time, Duration reach,
+                                              std::size_t count) const {
+    const auto& rows = voice(node).rows;
+    const auto timeOf = [&](LogRow row) { return log->times[row]; };
+    const std::span lines(std::ranges::lower_bound(rows, time - reach, {}, timeOf),
+                          std::ranges::upper_bound(rows, time, {}, timeOf));
+    return lines.last(std::min(count, lines.size()));
+}
+
+Activity survey(std::shared_ptr<const Log> log) {
+    Activity activity{.snapshot = log->snapshot, .log = std::move(log)};
+    activity.jobs = JobIndex(*activity.snapshot, 1);
+    activity.wideJobs = JobIndex(*activity.snapshot, 2);
+    activity.habits.resize(activity.log->templates.size());
+    activity.jobSpan = spanOfJobs(*activity.snapshot);
+    activity.reports = findReports(activity);
+    findCoverage(activity);
+    findOtherSignsOfLife(activity);
+    learnBoots(activity);
+    findAllPauses(activity);
+    learnLastWords(activity);
+    readLastWords(activity);
+    findMentions(activity);
+    activity.collectionGaps = findCollectionGaps(activity);
+    return activity;
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,235 @@
+#include "core/features/failures/survey_steps.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/shape.h"
+
+#include <map>
+#include <set>
+
+namespace faultline::failures {
+namespace {
+
+using namespace std::chrono_literals;
+using Marks = Signature::Marks;
+
+/// From a boot's first line to its last.
+constexpr Duration longestBoot = 5min;
+/// No machine restarts without this long a silence.
+constexpr Duration shortestRestart = 15s;
+
+/// One node's lines, by their place among its own.
+class OwnLines {
+public:
+    OwnLines(const Activity& activity, const Voice& voice) : activity_(&activity), voice_(&voice) {}
+
+    std::size_t size() const { return voice_->rows.size(); }
+    LogRow row(std::size_t at) const { return voice_->rows[at]; }
+    Time time(std::size_t at) const { return activity_->log->times[row(at)]; }
+    TemplateId phrase(std::size_t at) const { return activity_->log->kind(row(at)).phrase; }
+    Duration gapBefore(std::size_t at) const { return time(at) - time(at - 1); }
+    bool marks(std::size_t at, Marks step) const { return activity_->marks(row(at), step); }
+    bool overdue(std::size_t at) const { return voice_->isOverdue(gapBefore(at)); }
+    bool looksLikeBoot(std::size_t at) const {
+        const auto habit = activity_->habit(row(at));
+        return habit == Habit::boot || habit == Habit::likelyBoot || marks(at, Marks::boot);
+    }
+    /// The place after the lines that come within `reach` of this one.
+    std::size_t endOfBurst(std::size_t at, Duration reach) const {
+        auto end = at + 1;
+        while (end < size() && time(end) - time(at) <= reach) {
+            ++end;
+        }
+        return end;
+    }
+    /// Whether the node may have been down before this line, for a reason other than the line itself.
+    bool followsBreak(std::size_t at) const {
+        return overdue(at) || (gapBefore(at) >= 1min && marks(at - 1, Marks::shutdown));
+    }
+
+    /// The first line of the boot that `marker` shows, no earlier than `floor`: a boot's first lines may come
+    /// before any that is known.
+    std::optional<std::size_t> startOfBoot(std::size_t marker, std::size_t floor) const {
+        std::optional<std::size_t> longest;
+        for (auto at = marker; at >= floor && time(marker) - time(at) <= longestBoot; --at) {
+            if (followsBreak(at)) {
+                return at;
+            }
+            // A quiet node's ordinary gap, further back, must not win over the restart itself.
+            const bool settled = longest && gapBefore(*longest) >= 1min;
+            if (!settled && gapBefore(at) >= (longest ? gapBefore(*longest) : shortestRestart)) {
+                longest = at;
+            }
+            if (marks(at - 1, Marks::shutdown) || marks(at - 1, Marks::crash)) {
+                break;
+            }
+        }
+        return longest;
+    }
+
+    /// A line that is only usually a boot's needs a second sign.
+    bool provesBoot(std::size_t marker, std::size_t start) const {
+        const auto end = endOfBurst(marker, 2min);
+        for (auto at = marker; at < end; ++at) {
+            if (marks(at, Marks::boot) || activity_->habit(row(at)) == Habit::boot ||
+                (looksLikeBoot(at) && phrase(at) != phrase(marker))) {
+                return true;
+            }
+        }
+        return followsBreak(start);
+    }
+
+    /// The place after the boot that `marker` opens. It ends early at a sign of the next one.
+    std::size_t endOfBoot(std::size_t marker) const {
+        const auto end = endOfBurst(marker, 2 * longestBoot);
+        for (auto at = marker + 1; at < end; ++at) {
+            if (marks(at, Marks::shutdown) || marks(at, Marks::crash) ||
+                (phrase(at) == phrase(marker) && time(at) - time(marker) >= 1min)) {
+                return at;
+            }
+        }
+        return end;
+    }
+
+private:
+    const Activity* activity_;
+    const Voice* voice_;
+};
+
+struct BootTally {
+    std::size_t lines = 0;
+    /// The breaks after which it came, however often.
+    std::size_t afterBreaks = 0;
+    /// The first and the last of those.
+    Period seen{Time::max(), Time::min()};
+};
+
+/// For each kind of line, whether it tells of an error.
+std::vector<bool> kindsOfError(const Log& log) {
+    std::vector<bool> errors;
+    errors.reserve(log.kinds.size());
+    for (const auto& kind : log.kinds) {
+        const auto message = lower(templates::messageOf(log.shapes[kind.shape]));
+        errors.push_back(
+            kind.severity >= Severity::warning ||
+            std::ranges::any_of(std::array{"error", "fail", "fatal", "timeout", "timed out", "call trace"},
+                                [&](std::string_view word) { return contains(message, word); }));
+    }
+    return errors;
+}
+
+/// The templates that may be a boot's among the lines of the minute after a break, each once. A kernel that
+/// reports an error goes on with registers and traces, which come only then and are no boot either.
+std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, const Log& log,
+                                    const std::vector<bool>& errors) {
+    std::set<TemplateId> ofKernel;
+    std::set<TemplateId> found;
+    bool kernelErred = false;
+    // Each line counts once, however many breaks are near it.
+    for (auto at = first, end = lines.endOfBurst(first, 1min);
+         at < end && (at == first || !lines.followsBreak(at)); ++at) {
+        const auto program = templates::programOf(log.shapes[log.kind(lines.row(at)).shape]);
+        const bool isKernels = program.empty() || program == "kernel";
+        if (errors[log.kindOfRow[lines.row(at)]]) {
+            kernelErred = kernelErred || isKernels;
+        } else {
+            (isKernels ? ofKernel : found).insert(lines.phrase(at));
+        }
+    }
+    if (!kernelErred) {
+        found.merge(ofKernel);
+    }
+    return found;
+}
+
+void tallyFirstLines(const OwnLines& lines, const Log& log, const std::vector<bool>& errors,
+                     std::vector<BootTally>& tallies) {
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        ++tallies[indexOf(lines.phrase(at))].lines;
+    }
+    for (std::size_t at = 1; at < lines.size(); ++at) {
+        if (!lines.followsBreak(at)) {
+            continue;
+        }
+        // Where a known line shows the boot there is nothing to learn, and a learnt line could only mislead.
+        bool known = false;
+        for (auto each = at, end = lines.endOfBurst(at, longestBoot); each < end; ++each) {
+            known = known || lines.marks(each, Marks::boot);
+        }
+        for (const auto phrase : known ? std::set<TemplateId>() : firstTemplates(lines, at, log, errors)) {
+            auto& tally = tallies[indexOf(phrase)];
+            ++tally.afterBreaks;
+            tally.seen = {std::min(tally.seen.start, lines.time(at)),
+                          std::max(tally.seen.end, lines.time(at))};
+        }
+    }
+}
+
+} // namespace
+
+void learnBoots(Activity& activity) {
+    const auto& log = *activity.log;
+    std::vector<BootTally> tallies(log.templates.size());
+    const auto errors = kindsOfError(log);
+    double nodeDays = 0;
+    for (const auto& voice : activity.voices) {
+        if (voice.usualGap) {
+            tallyFirstLines(OwnLines(activity, voice), log, errors, tallies);
+            nodeDays += std::max(6.0, secondsIn(voice.covered) / 86400);
+        }
+    }
+    for (const auto& kind : log.kinds) {
+        const auto& tally = tallies[indexOf(kind.phrase)];
+        // A daily cron job may also end the night's silence, but no fleet boots that often.
+        if (tally.afterBreaks < 3 || tally.afterBreaks * 5 < tally.lines * 2 ||
+            static_cast<double>(tally.lines) > nodeDays * 0.8) {
+            continue;
+        }
+        // What every node says once the collector is back must not turn that gap into a power cut.
+        const auto program = lower(templates::programOf(log.shapes[kind.shape]));
+        if (!contains(program, "syslog") && (tally.seen.length() > 3h || program == "kernel")) {
+            activity.habits[indexOf(kind.phrase)] =
+                tally.afterBreaks * 10 >= tally.lines * 7 ? Habit::boot : Habit::likelyBoot;
+        }
+    }
+}
+
+std::vector<Pause> findPauses(const Activity& activity, NodeId node) {
+    const auto& voice = activity.voice(node);
+    const OwnLines lines(activity, voice);
+    std::map<std::size_t, LogRow> boots;
+    for (std::size_t at = 0, floor = 1; at < lines.size();) {
+        if (!lines.looksLikeBoot(at)) {
+            ++at;
+            continue;
+        }
+        // A log that opens with a boot does not say when the node went down, so that is no outage.
+        const auto start = lines.startOfBoot(at, floor);
+        if (start && lines.provesBoot(at, *start)) {
+            boots[*start] = lines.row(at);
+        } else if (at > 0 && !lines.marks(at, Marks::boot)) {
+            ++at;
+            continue;
+        }
+        floor = at + 1;
+        at = lines.endOfBoot(at);
+    }
+
+    std::vector<Pause> pauses;
+    auto boot = boots.begin();
+    for (std::size_t at = 1; at < lines.size(); ++at) {
+        const bool booted = boot != boots.end() && boot->first == at;
+        if (booted || lines.overdue(at)) {
+            pauses.push_back({node,
+                              {lines.time(at - 1), lines.time(at)},
+                              lines.row(at - 1),
+                              lines.row(at),
+                              booted ? std::optional(boot++->second) : std::nullopt});
+        }
+    }
+    if (const auto last = lines.size() - 1;
+        voice.usualGap && voice.isOverdue(voice.watched.end - lines.time(last))) {
+        pauses.push_back({node, {lines.time(last), voice.watched.end}, lines.row(last)});
+    }
+    return pauses;
+}
+
+} // namespace faultline::failures

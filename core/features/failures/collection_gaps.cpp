@@ -1,0 +1,95 @@
+#include "core/features/failures/survey_steps.h"
+
+namespace faultline::failures {
+namespace {
+
+/// The times when nine in ten of the nodes with a heartbeat were overdue. The collector may go on logging
+/// itself.
+std::vector<Period> quietTimes(const Activity& activity) {
+    struct Step {
+        Time time;
+        int watched = 0;
+        int silent = 0;
+    };
+    std::vector<Step> steps;
+    for (const auto& voice : activity.voices) {
+        for (const auto& stretch : voice.usualGap ? std::span(voice.covered) : std::span<const Period>()) {
+            steps.insert(steps.end(), {{stretch.start, 1, 0}, {stretch.end, -1, 0}});
+        }
+    }
+    for (const auto& pause : activity.pauses) {
+        if (const auto& voice = activity.voice(pause.node); voice.usualGap) {
+            for (const auto& part : within(voice.covered, pause.period)) {
+                steps.insert(steps.end(), {{part.start, 0, 1}, {part.end, 0, -1}});
+            }
+        }
+    }
+    std::ranges::sort(steps, {}, &Step::time);
+    std::vector<Period> quiet;
+    Step now;
+    for (std::size_t at = 0; at + 1 < steps.size(); ++at) {
+        now = {steps[at].time, now.watched + steps[at].watched, now.silent + steps[at].silent};
+        const auto until = steps[at + 1].time;
+        if (until == now.time || now.silent * 10 < now.watched * 9) {
+            continue;
+        }
+        if (!quiet.empty() && quiet.back().end == now.time) {
+            quiet.back().end = until;
+        } else {
+            quiet.push_back({now.time, until});
+        }
+    }
+    return quiet;
+}
+
+/// Whether nodes without a heartbeat were heard in it: more than the collector, and a tenth of all.
+bool othersLoggedOn(const Activity& activity, const CollectionGap& gap) {
+    const auto margin = gap.period.length() / 10;
+    std::size_t heard = 0;
+    for (std::size_t node = 0; node < activity.voices.size(); ++node) {
+        const auto lines = activity.linesBefore(idAt<NodeId>(node), gap.period.end - margin,
+                                                gap.period.length() - (2 * margin), 1);
+        heard += !activity.voices[node].usualGap && !lines.empty() ? 1 : 0;
+    }
+    return heard > 1 && heard * 9 > gap.nodes;
+}
+
+std::optional<CollectionGap> gapIn(const Activity& activity, const Period& quiet) {
+    const auto middle = quiet.start + (quiet.length() / 2);
+    CollectionGap gap{quiet};
+    std::size_t down = 0;
+    std::size_t booted = 0;
+    std::size_t heardAgain = 0;
+    double linesASecond = 0;
+    for (std::size_t node = 0; node < activity.voices.size(); ++node) {
+        const auto usual = activity.voices[node].usualGap;
+        if (const auto* pause = usual ? activity.pauseAt(idAt<NodeId>(node), middle) : nullptr) {
+            gap.period = {std::max(gap.period.start, pause->period.start),
+                          std::min(gap.period.end, pause->period.end)};
+            ++gap.nodes;
+            down += pause->boot || pause->panic || pause->words.shutdown ? 1 : 0;
+            booted += pause->boot ? 1 : 0;
+            heardAgain += pause->next ? 1 : 0;
+            linesASecond += 1 / secondsOf(*usual);
+        }
+    }
+    gap.missed = linesASecond * secondsOf(gap.period.length());
+    // Those that never return say nothing for a gap.
+    const bool allBooted = booted > 0 && booted == heardAgain;
+    return down * 2 < gap.nodes && !allBooted && !othersLoggedOn(activity, gap) ? std::optional(gap)
+                                                                                : std::nullopt;
+}
+
+} // namespace
+
+std::vector<CollectionGap> findCollectionGaps(const Activity& activity) {
+    std::vector<CollectionGap> gaps;
+    for (const auto& quiet : quietTimes(activity)) {
+        if (const auto gap = gapIn(activity, quiet)) {
+            gaps.push_back(*gap);
+        }
+    }
+    return gaps;
+}
+
+} // namespace faultline::failures

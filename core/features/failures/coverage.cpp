@@ -1,0 +1,334 @@
+// Which lines are whose, and for which stretches of time each node's files would have held its lines.
+#include "core/features/failures/stray_dates.h"
+#include "core/features/failures/survey_steps.h"
+#include "core/base/parallel.h"
+#include "core/logstore/templates/shape.h"
+
+#include <map>
+
+namespace faultline::failures {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A place in Log::files.
+using FileAt = std::size_t;
+
+/// One file follows another without a break if it starts this soon. A daily file that is missing is a break.
+constexpr Duration rotationSlack = 12h;
+/// A file that holds no line for this long was not being written.
+constexpr Duration longestQuietFile = std::chrono::days(90);
+
+/// The lines of one node in one file, and the reports about it there.
+struct Presence {
+    FileAt file = 0;
+    std::vector<DateRun> runs;
+
+    Period period() const { return {runs.front().period.start, runs.back().period.end}; }
+};
+
+/// The kinds of line that show their node to be up. A BMC writes its event log whether the node is up or not.
+std::vector<bool> kindsThatShowLife(const Log& log) {
+    std::vector<bool> alive;
+    alive.reserve(log.kinds.size());
+    for (const auto& kind : log.kinds) {
+        alive.push_back(!kind.continues && templates::programOf(log.shapes[kind.shape]) != "sel");
+    }
+    return alive;
+}
+
+/// Indexed by NodeId, with the lines that name no node last.
+std::vector<std::vector<LogRow>> rowsByNode(const Log& log, std::size_t nodes) {
+    const auto alive = kindsThatShowLife(log);
+    // Counted first, since vectors that grow by doubling would hold half as much again.
+    std::vector<std::size_t> lines(nodes + 1);
+    std::ranges::for_each(log.nodes, [&](NodeId node) { ++lines[std::min(indexOf(node), nodes)]; });
+    std::vector<std::vector<LogRow>> rows(nodes + 1);
+    for (std::size_t node = 0; node <= nodes; ++node) {
+        rows[node].reserve(lines[node]);
+    }
+    for (LogRow row = 0; row < log.times.size(); ++row) {
+        if (alive[log.kindOfRow[row]]) {
+            rows[std::min(indexOf(log.nodes[row]), nodes)].push_back(row);
+        }
+    }
+    return rows;
+}
+
+FileAt fileOf(const Log& log, LogRow row) {
+    return static_cast<FileAt>(
+        std::ranges::upper_bound(log.files, log.ordinals[row], {}, &Log::File::firstOrdinal) - 1 -
+        log.files.begin());
+}
+
+std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) {
+    std::map<FileAt, std::vector<DateRun>> ofFile;
+    const Log::File* file = nullptr;
+    std::vector<DateRun>* runs = nullptr;
+    for (const auto row : rows) {
+        const auto ordinal = log.ordinals[row];
+        if (file == nullptr || ordinal - file->firstOrdinal >= file->lines) {
+            const auto at = fileOf(log, row);
+            file = &log.files[at];
+            runs = &ofFile[at];
+        }
+        const DateRun line{{log.times[row], log.times[row]}, 1, ordinal, ordinal};
+        if (!runs->empty() && line.period.start - runs->back().period.end <= longestGapInRun) {
+            runs->back().add(line);
+        } else {
+            runs->push_back(line);
+        }
+    }
+    std::vector<Presence> presences;
+    presences.reserve(ofFile.size());
+    for (auto& [at, own] : ofFile) {
+        presences.push_back({at, std::move(own)});
+    }
+    return presences;
+}
+
+/// The time until which two in three of some watches last.
+Time usualEnd(std::vector<Time> ends) {
+    const auto third = ends.begin() + (std::ssize(ends) / 3);
+    std::ranges::nth_element(ends, third);
+    return *third;
+}
+
+class CoverageFinder {
+public:
+    explicit CoverageFinder(Activity& activity)
+        : activity_(&activity), log_(activity.log.get()), nodes_(activity.snapshot->nodeCount()),
+          rows_(rowsByNode(*log_, nodes_)), presences_(nodes_ + 1), files_(log_->files.size()) {}
+
+    void run() {
+        findPresences();
+        dropStrays();
+        measureFiles();
+        activity_->voices.resize(nodes_);
+        for (std::size_t node = 0; node < nodes_; ++node) {
+            activity_->voices[node].rows = std::move(rows_[node]);
+            cover(node);
+        }
+        findHeartbeats(*activity_);
+        extendToRotatedFiles();
+        extendOwnFiles();
+        for (auto& voice : activity_->voices) {
+            closeWatch(voice);
+        }
+    }
+
+private:
+    struct FileCoverage {
+        std::vector<std::size_t> nodes;
+        Periods stretches;
+        /// The part of them that speaks for all its nodes.
+        Period common{Time::min(), Time::max()};
+    };
+
+    /// A report is about the node that it names: a machine that wrote nothing else was not being watched.
+    void findPresences() {
+        std::vector<std::vector<LogRow>> reported(nodes_ + 1);
+        for (const auto& report : activity_->reports) {
+            reported[indexOf(report.node)].push_back(report.row);
+        }
+        parallelFor(nodes_ + 1, [&](std::size_t node) {
+            if (!reported[node].empty()) {
+                std::erase_if(rows_[node],
+                              [&](LogRow row) { return std::ranges::binary_search(reported[node], row); });
+            }
+            std::span<const LogRow> own = rows_[node];
+            if (node < nodes_ &&
+                std::ranges::all_of(own, [&](LogRow row) { return activity_->isReport(row); })) {
+                own = {};
+            }
+            std::vector<LogRow> both;
+            if (!reported[node].empty()) {
+                std::ranges::merge(own, reported[node], std::back_inserter(both));
+                own = both;
+            }
+            presences_[node] = presencesOf(*log_, own);
+        });
+    }
+
+    /// For each file.
+    std::vector<Periods> findStrays() const {
+        std::vector<std::vector<DateRun>> ofFile(files_.size());
+        std::vector<DateRun> all;
+        for (const auto& presences : presences_) {
+            for (const auto& [file, runs] : presences) {
+                std::ranges::copy(runs, std::back_inserter(ofFile[file]));
+                std::ranges::copy(runs, std::back_inserter(all));
+            }
+        }
+        const auto ofCase = farStrays(std::move(all));
+        std::vector<Periods> strays;
+        for (auto& runs : ofFile) {
+            auto own = straysOfFile(std::move(runs));
+            std::ranges::copy(ofCase, std::back_inserter(own));
+            strays.push_back(joined(std::move(own)));
+        }
+        return strays;
+    }
+
+    void dropStrays() {
+        const auto strays = findStrays();
+        const auto isStray = [&](LogRow row) { return holds(strays[fileOf(*log_, row)], log_->times[row]); };
+        for (std::size_t node = 0; node <= nodes_; ++node) {
+            std::size_t dropped = 0;
+            for (auto& presence : presences_[node]) {
+                dropped += std::erase_if(presence.runs, [&](const DateRun& run) {
+                    return holds(strays[presence.file], run.period.start);
+                });
+            }
+            if (dropped > 0) {
+                std::erase_if(presences_[node],
+                              [](const Presence& presence) { return presence.runs.empty(); });
+                std::ranges::copy_if(rows_[node], std::back_inserter(activity_->strays), isStray);
+                std::erase_if(rows_[node], isStray);
+            }
+        }
+        std::ranges::sort(activity_->strays);
+        std::erase_if(activity_->reports, [&](const Report& report) { return isStray(report.row); });
+    }
+
+    void measureFiles() {
+        std::vector<std::vector<Time>> starts(files_.size());
+        std::vector<std::vector<Time>> ends(files_.size());
+        for (std::size_t node = 0; node <= nodes_; ++node) {
+            for (const auto& presence : presences_[node]) {
+                auto& file = files_[presence.file];
+                std::ranges::transform(presence.runs, std::back_inserter(file.stretches), &DateRun::period);
+                if (node < nodes_) {
+                    file.nodes.push_back(node);
+                    starts[presence.file].push_back(presence.period().start);
+                    ends[presence.file].push_back(presence.period().end);
+                    widen(activity_->span, presence.period());
+                }
+            }
+        }
+        // Where a file of many nodes goes on with the lines of only one, it says nothing of the others.
+        constexpr std::size_t manyNodes = 5;
+        for (FileAt at = 0; at < files_.size(); ++at) {
+            auto& file = files_[at];
+            file.stretches = joined(std::move(file.stretches), longestQuietFile);
+            if (file.nodes.size() >= manyNodes) {
+                std::ranges::sort(starts[at]);
+                std::ranges::sort(ends[at], std::greater());
+                file.common = {starts[at][1], ends[at][1]};
+            }
+            if (isSchedulerLog(*activity_->snapshot, log_->files[at].source)) {
+                std::ranges::copy(file.stretches, std::back_inserter(activity_->schedulerLogs));
+            }
+        }
+        activity_->schedulerLogs = joined(std::move(activity_->schedulerLogs), rotationSlack);
+    }
+
+    std::optional<FileAt> lastFileOf(std::size_t node) const {
+        const auto last = std::ranges::max_element(presences_[node], {},
+                                                   [](const Presence& each) { return each.period().end; });
+        return last == presences_[node].end() ? std::nullopt : std::optional(last->file);
+    }
+
+    void cover(std::size_t node) {
+        auto& voice = activity_->voices[node];
+        for (const auto& presence : presences_[node]) {
+            const auto& file = files_[presence.file];
+            std::optional reach = presence.period();
+            widen(reach, file.common);
+            std::ranges::copy(within(file.stretches, *reach), std::back_inserter(voice.covered));
+        }
+        voice.covered = joined(std::move(voice.covered), rotationSlack);
+        const auto last = lastFileOf(node);
+        voice.hasOwnFile = last && files_[*last].nodes.size() == 1;
+    }
+
+    static void extend(Voice& voice, Time until) {
+        if (voice.usualGap) {
+            voice.covered.back().end = std::max(voice.covered.back().end, until);
+        }
+    }
+
+    /// A node that died is missing from the next file, in which the others of its last file go on.
+    void extendToRotatedFiles() {
+        std::map<FileAt, Time> untilOfFile;
+        std::vector<std::pair<std::size_t, Time>> extensions;
+        for (std::size_t node = 0; node < nodes_; ++node) {
+            if (const auto& voice = activity_->voices[node]; voice.usualGap && !voice.hasOwnFile) {
+                const auto [known, isNew] = untilOfFile.try_emplace(*lastFileOf(node));
+                known->second = isNew ? usualEndIn(files_[known->first]) : known->second;
+                extensions.emplace_back(node, known->second);
+            }
+        }
+        for (const auto& [node, until] : extensions) {
+            extend(activity_->voices[node], until);
+        }
+    }
+
+    Time usualEndIn(const FileCoverage& file) const {
+        const auto end = std::min(file.common.end, file.stretches.back().end);
+        std::vector<Time> ends;
+        for (const auto node : file.nodes) {
+            const auto& covered = activity_->voices[node].covered;
+            const auto stretch = std::ranges::lower_bound(covered, end, {}, &Period::end);
+            ends.push_back(stretch != covered.end() && stretch->has(end) ? stretch->end : end);
+        }
+        return usualEnd(std::move(ends));
+    }
+
+    /// A file of a node's own ends when the node dies, so there the logs of the same time count.
+    void extendOwnFiles() {
+        Periods all;
+        for (const auto& voice : activity_->voices) {
+            if (!voice.covered.empty()) {
+                all.push_back(voice.covered.back());
+            }
+        }
+        const auto times = joined(all);
+        const auto timeOf = [&](const Period& stretch) {
+            return static_cast<std::size_t>(std::ranges::lower_bound(times, stretch.end, {}, &Period::end) -
+                                            times.begin());
+        };
+        std::vector<std::vector<Time>> ends(times.size());
+        std::ranges::for_each(all,
+                              [&](const Period& stretch) { ends[timeOf(stretch)].push_back(stretch.end); });
+        std::vector<Time> usualEnds;
+        std::ranges::transform(ends, std::back_inserter(usualEnds), usualEnd);
+        for (auto& voice : activity_->voices) {
+            if (voice.hasOwnFile) {
+                extend(voice, usualEnds[timeOf(voice.covered.back())]);
+            }
+        }
+    }
+
+    /// A node with a heartbeat would have been heard at once, so before its first line it was not there.
+    void closeWatch(Voice& voice) const {
+        if (voice.rows.empty()) {
+            return;
+        }
+        const auto last = log_->times[voice.rows.back()];
+        voice.watched = {log_->times[voice.rows[0]],
+                         voice.covered.empty() ? last : std::max(last, voice.covered.back().end)};
+        if (voice.usualGap) {
+            voice.covered = within(voice.covered, voice.watched);
+        }
+    }
+
+    Activity* activity_;
+    const Log* log_;
+    std::size_t nodes_;
+    std::vector<std::vector<LogRow>> rows_;
+    std::vector<std::vector<Presence>> presences_;
+    std::vector<FileCoverage> files_;
+};
+
+} // namespace
+
+bool isSchedulerLog(const Snapshot& snapshot, SourceId source) {
+    return snapshot.source(source).format == "slurmctld";
+}
+
+void findCoverage(Activity& activity) {
+    CoverageFinder(activity).run();
+}
+
+} // namespace faultline::failures

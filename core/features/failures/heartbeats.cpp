@@ -1,0 +1,155 @@
+// Finds the lines that a node writes at a steady period. Only their absence shows that it was down.
+#include "core/features/failures/survey_steps.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/shape.h"
+
+#include <unordered_map>
+
+namespace faultline::failures {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool isOfCron(std::string_view shape) {
+    return contains(lower(templates::programOf(shape)), "cron");
+}
+
+/// An error that repeats, and the lines of jobs of one length, are steady too, but stop on a node that is up.
+std::vector<bool> kindsThatMayBeat(const Log& log) {
+    std::vector<bool> mayBeat;
+    mayBeat.reserve(log.kinds.size());
+    for (const auto& kind : log.kinds) {
+        const auto& shape = log.shapes[kind.shape];
+        const auto program = lower(templates::programOf(shape));
+        const bool ofJobs = program.starts_with("slurm") || program.starts_with("pbs") ||
+                            program.starts_with("sge") || contains(shape, "prolog") ||
+                            contains(shape, "epilog");
+        const bool isFault =
+            kind.severity >= Severity::warning || (kind.signature != nullptr && !kind.signature->guess &&
+                                                   kind.signature->cause != Signature::Cause::none);
+        mayBeat.push_back(isOfCron(shape) || (program != "kernel" && !ofJobs && !isFault));
+    }
+    return mayBeat;
+}
+
+/// How evenly the lines of one template or shape follow each other.
+class Rhythm {
+public:
+    Rhythm(Time first, bool ofCron) : lastLine_(first), lastBeat_(first), ofCron_(ofCron) {}
+
+    void hear(Time time) {
+        // One run of a cron job may write the same line several times.
+        if (time - std::exchange(lastLine_, time) < 2s) {
+            return;
+        }
+        const auto gap = time - std::exchange(lastBeat_, time);
+        ++gaps_;
+        allTime_ += gap;
+        breaks_ += evenGaps_ > 0 && gap > period() * 5 ? 1 : 0;
+        if (abs(gap - std::exchange(lastGap_, gap)) <= gap / 8 && gap <= longestPeriod + 5min) {
+            ++evenGaps_;
+            evenTime_ += gap;
+        }
+    }
+
+    /// Lines that come at random pass the test of evenness about one time in sixteen.
+    bool isSteady(Duration leastTime) const {
+        constexpr std::int64_t leastEvenGaps = 5;
+        return evenGaps_ >= leastEvenGaps && evenGaps_ * 10 >= gaps_ * 6 && evenTime_ >= leastTime;
+    }
+    /// It comes and goes, as the lines of a job's program do.
+    bool isIntermittent() const { return !ofCron_ && breaks_ >= 3 && evenTime_ * 5 < allTime_ * 4; }
+    Duration evenTime() const { return evenTime_; }
+    Duration period() const { return evenTime_ / evenGaps_; }
+
+private:
+    static constexpr Duration longestPeriod = 3h;
+
+    Time lastLine_;
+    Time lastBeat_;
+    bool ofCron_;
+    Duration lastGap_{};
+    std::int64_t gaps_ = 0;
+    std::int64_t evenGaps_ = 0;
+    Duration evenTime_{};
+    Duration allTime_{};
+    std::int64_t breaks_ = 0;
+};
+
+/// Gives the node the fastest of the heartbeats that last about as long as any. False if it has none.
+bool findHeartbeat(Voice& voice, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
+    std::unordered_map<std::uint32_t, Rhythm> rhythms;
+    for (const auto row : voice.rows) {
+        if (const auto kind = log.kindOfRow[row]; mayBeat[kind]) {
+            const auto time = log.times[row];
+            const auto key = Heartbeat::keyOf(log.kinds[kind], byShape);
+            auto found = rhythms.find(key);
+            if (found == rhythms.end()) {
+                found = rhythms.try_emplace(key, time, isOfCron(log.shapes[log.kinds[kind].shape])).first;
+            }
+            found->second.hear(time);
+        }
+    }
+    // One burst in a long log is no rhythm, however even it is.
+    const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(voice.covered) / 10), 5min, 6h);
+    std::erase_if(rhythms, [&](const auto& entry) {
+        return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
+    });
+    Duration longest{};
+    for (const auto& [key, rhythm] : rhythms) {
+        longest = std::max(longest, rhythm.evenTime());
+    }
+    std::optional<std::pair<Duration, std::uint32_t>> fastest;
+    for (const auto& [key, rhythm] : rhythms) {
+        if (const std::pair own(rhythm.period(), key);
+            rhythm.evenTime() * 10 >= longest * 9 && (!fastest || own < *fastest)) {
+            fastest = own;
+        }
+    }
+    if (fastest) {
+        voice.usualGap = std::max<Duration>(fastest->first, 20s);
+        voice.heartbeat = {fastest->second, byShape};
+    }
+    return fastest.has_value();
+}
+
+bool beatsWithin(const Activity& activity, const Voice& voice, const Period& period) {
+    const auto& log = *activity.log;
+    const auto timeOf = [&](LogRow row) { return log.times[row]; };
+    return std::any_of(std::ranges::lower_bound(voice.rows, period.start, {}, timeOf),
+                       std::ranges::upper_bound(voice.rows, period.end, {}, timeOf),
+                       [&](LogRow row) { return voice.heartbeat.has(log.kind(row)); });
+}
+
+} // namespace
+
+void findHeartbeats(Activity& activity) {
+    const auto mayBeat = kindsThatMayBeat(*activity.log);
+    parallelFor(activity.voices.size(), [&](std::size_t node) {
+        // One template may hold several cron jobs, which are uneven together and each steady by itself.
+        if (auto& voice = activity.voices[node];
+            !voice.covered.empty() && !findHeartbeat(voice, *activity.log, mayBeat, false)) {
+            findHeartbeat(voice, *activity.log, mayBeat, true);
+        }
+    });
+}
+
+void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses) {
+    auto cameBack = Time::min();
+    for (auto& pause : pauses) {
+        const auto& voice = activity.voice(pause.node);
+        if (!voice.usualGap) {
+            return;
+        }
+        // Two beats in a row may be lost.
+        const auto reach = *voice.usualGap * 7 / 2;
+        const auto [start, end] = pause.period;
+        pause.lostHeartbeat =
+            (cameBack >= start - reach || beatsWithin(activity, voice, {start - reach, start})) &&
+            (end + reach >= voice.watched.end || beatsWithin(activity, voice, {end, end + reach}));
+        cameBack = pause.boot ? end : cameBack;
+    }
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/period.h"
+#include "core/cluster/snapshot.h"
+
+#include <algorithm>
+
+namespace faultline::failures {
+
+/// A place in Records::jobs.
+using JobAt = std::uint32_t;
+
+/// Which jobs ran on each node, and when.
+class JobIndex {
+public:
+    struct Stint {
+        /// A job that was still running ends with the records.
+        Period period;
+        /// The latest end of this stint and those before it, so that a search back knows where to stop.
+        Time reach;
+        JobAt job = 0;
+    };
+
+    JobIndex() = default;
+    /// Of the jobs that started on at least `leastNodes` nodes.
+    JobIndex(const Snapshot& snapshot, std::size_t leastNodes);
+
+    bool empty() const { return stints_.empty(); }
+    /// Each job counts once for each of its nodes.
+    std::size_t size() const { return stints_.size(); }
+    /// By start.
+    std::span<const Stint> of(NodeId node) const {
+        return std::span(stints_).subspan(firsts_[indexOf(node)],
+                                          firsts_[indexOf(node) + 1] - firsts_[indexOf(node)]);
+    }
+
+    /// Visits the stints that touch `period`, the last to start first.
+    template <typename Visitor>
+    void during(NodeId node, const Period& period, Visitor visit) const {
+        const auto stints = of(node);
+        auto at = std::partition_point(stints.begin(), stints.end(),
+                                       [&](const Stint& stint) { return stint.period.start <= period.end; });
+        for (; at != stints.begin() && at[-1].reach >= period.start; --at) {
+            if (at[-1].period.end >= period.start) {
+                visit(at[-1]);
+            }
+        }
+    }
+
+private:
+    std::vector<std::size_t> firsts_;
+    std::vector<Stint> stints_;
+};
+
+} // namespace faultline::failures

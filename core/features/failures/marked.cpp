@@ -1,0 +1,60 @@
+#include "core/features/failures/marked.h"
+
+#include <algorithm>
+
+namespace faultline::failures {
+
+std::vector<OutageName> namesOf(const Outages& outages, const Marked& marked) {
+    std::vector<OutageName> names;
+    for (const auto at : marked) {
+        names.emplace_back(outages.snapshot().name(outages.all[at].node), outages.all[at].start);
+    }
+    return names;
+}
+
+Marked findNamed(const Outages& outages, std::span<const OutageName> names) {
+    Marked marked;
+    for (const auto& [name, start] : names) {
+        const auto node = outages.snapshot().findNode(name);
+        const auto found = std::ranges::lower_bound(
+            outages.all, std::pair(start, node.value_or(NodeId())), {},
+            [](const Outage& outage) { return std::pair(outage.start, outage.node); });
+        if (found != outages.all.end() && found->start == start && found->node == node) {
+            marked.push_back(static_cast<OutageAt>(found - outages.all.begin()));
+        }
+    }
+    std::ranges::sort(marked);
+    return marked;
+}
+
+Marked outagesOf(const Outages& outages, Ref subject) {
+    const auto& topology = outages.snapshot().topology();
+    Marked marked;
+    for (OutageAt at = 0; subject && at < outages.all.size(); ++at) {
+        const auto node = outages.all[at].node;
+        const auto group = idAt<GroupId>(subject.id);
+        if (subject.kind == Ref::Kind::group ? topology.groupOf(node, topology.group(group).level) == group
+                                             : subject == Ref(node)) {
+            marked.push_back(at);
+        }
+    }
+    return marked;
+}
+
+Scope scopeAround(const Outages& outages, const Marked& marked) {
+    constexpr std::chrono::minutes margin(15);
+    Scope scope;
+    for (const auto at : marked) {
+        const auto period = outages.periodOf(outages.all[at]);
+        scope.since = std::min<Time>(std::chrono::floor<std::chrono::seconds>(period.start - margin),
+                                     scope.since.value_or(Time::max()));
+        scope.until = std::max<Time>(std::chrono::ceil<std::chrono::seconds>(period.end + margin),
+                                     scope.until.value_or(Time::min()));
+        scope.nodes.push_back(outages.snapshot().name(outages.all[at].node));
+    }
+    std::ranges::sort(scope.nodes);
+    scope.nodes.erase(std::ranges::unique(scope.nodes).begin(), scope.nodes.end());
+    return scope;
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,157 @@
+#include "core/features/failures/survey_steps.h"
+#include "core/base/text.h"
+
+#include <map>
+
+namespace faultline::failures {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// When each node was down, or had only just come back.
+class Absences {
+public:
+    explicit Absences(const Activity& activity) : ofNode_(activity.voices.size()) {
+        for (const auto& pause : activity.pauses) {
+            if (couldBeOutage(activity, pause)) {
+                add(pause.node, pause.period);
+            }
+        }
+        for (const auto& record : activity.snapshot->records().downtimes) {
+            add(record.node, {record.start, record.end.value_or(record.start + 6h)});
+        }
+    }
+
+    bool has(NodeId node, Time time) const {
+        return std::ranges::any_of(ofNode_[indexOf(node)],
+                                   [&](const Period& period) { return period.has(time); });
+    }
+
+private:
+    void add(NodeId node, const Period& period) {
+        ofNode_[indexOf(node)].push_back({period.start - 5min, period.end + 15min});
+    }
+
+    std::vector<std::vector<Period>> ofNode_;
+};
+
+/// How often some lines name a node while it is up, and while it is down.
+struct Namings {
+    std::size_t up = 0;
+    std::size_t down = 0;
+
+    void count(bool isDown) { ++(isDown ? down : up); }
+    bool areRoutine() const { return up >= 3 && up > down; }
+};
+
+/// Evenly spread lines of each template that named a node which was down. Sorted.
+std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& absences) {
+    constexpr std::size_t mostOfEach = 100;
+    const auto& log = *activity.log;
+    std::vector<bool> accuses(log.templates.size());
+    for (const auto& pause : activity.pauses) {
+        for (const auto& [node, row] : pause.mentions) {
+            if (absences.has(node, log.times[row])) {
+                accuses[indexOf(log.kind(row).phrase)] = true;
+            }
+        }
+    }
+    if (std::ranges::count(accuses, true) == 0) {
+        return {};
+    }
+    std::map<TemplateId, std::vector<LogRow>> rowsOf;
+    for (LogRow row = 0; row < log.times.size(); ++row) {
+        if (const auto phrase = log.kind(row).phrase; accuses[indexOf(phrase)]) {
+            rowsOf[phrase].push_back(row);
+        }
+    }
+    std::vector<LogRow> sample;
+    for (const auto& [phrase, rows] : rowsOf) {
+        for (std::size_t at = 0; at < rows.size(); at += 1 + (rows.size() / mostOfEach)) {
+            sample.push_back(rows[at]);
+        }
+    }
+    std::ranges::sort(sample);
+    return sample;
+}
+
+/// A login from a node says nothing of that node's failure. A harmless line that names a different healthy
+/// node each time is as routine as one that keeps naming the same.
+void dropRoutineMentions(Activity& activity) {
+    const auto& log = *activity.log;
+    const Absences absences(activity);
+    const auto rows = sampleOfAccusers(activity, absences);
+    if (rows.empty()) {
+        return;
+    }
+    const auto lines = log.rawLines(rows);
+    std::map<std::pair<TemplateId, NodeId>, Namings> namings;
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        const auto row = rows[at];
+        for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
+            if (node != log.nodes[row]) {
+                const bool isDown = absences.has(node, log.times[row]);
+                namings[{log.kind(row).phrase, node}].count(isDown);
+                namings[{log.kind(row).phrase, noNode}].count(isDown);
+            }
+        }
+    }
+    for (auto& pause : activity.pauses) {
+        std::erase_if(pause.mentions, [&](const Pause::Mention& mention) {
+            const auto& kind = log.kind(mention.row);
+            return namings[{kind.phrase, mention.node}].areRoutine() ||
+                   (kind.severity < Severity::warning && namings[{kind.phrase, noNode}].areRoutine());
+        });
+    }
+}
+
+} // namespace
+
+std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot) {
+    const auto inName = [](char c) { return isLetter(c) || isDigit(c) || c == '-' || c == '_' || c == '.'; };
+    std::vector<NodeId> named;
+    for (const auto* at = line.begin(); at != line.end();) {
+        const auto* first = std::find_if(at, line.end(), inName);
+        at = std::find_if_not(first, line.end(), inName);
+        for (std::string_view word(first, at); !word.empty() && !allDigits(word);) {
+            if (const auto node = snapshot.findNode(word)) {
+                named.push_back(*node);
+                break;
+            }
+            const auto cut = word.find_last_of("-_.");
+            word = word.substr(0, cut == std::string_view::npos ? 0 : cut);
+        }
+    }
+    return named;
+}
+
+/// Shapes mask the digits of names, so this reads the text, of all the pauses at once.
+void findMentions(Activity& activity) {
+    constexpr std::size_t mostRead = 12;
+    std::vector<std::pair<LogRow, Pause*>> wanted;
+    for (auto& pause : activity.pauses) {
+        if (couldBeOutage(activity, pause) && !pause.words.shutdown) {
+            for (const auto row :
+                 activity.linesBefore(pause.node, pause.period.start, 2 * lastMinutes, mostRead)) {
+                if (!activity.isReport(row)) {
+                    wanted.emplace_back(row, &pause);
+                }
+            }
+        }
+    }
+    std::ranges::sort(wanted);
+    std::vector<LogRow> rows;
+    std::ranges::transform(wanted, std::back_inserter(rows), [](const auto& each) { return each.first; });
+    const auto lines = rows.empty() ? std::vector<std::string>() : activity.log->rawLines(rows);
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        const auto [row, pause] = wanted[at];
+        for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
+            if (node != pause->node) {
+                pause->mentions.push_back({node, row});
+            }
+        }
+    }
+    dropRoutineMentions(activity);
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,195 @@
+#include "core/features/failures/outages.h"
+
+#include "core/features/failures/detect_steps.h"
+#include "core/features/failures/signs_of_life.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+namespace faultline::failures {
+namespace {
+
+struct SilenceRule {
+    double factor = 0;
+    Duration least{};
+
+    Duration thresholdFor(Duration usualGap) const {
+        return std::max(least, durationOfSeconds(secondsOf(usualGap) * factor));
+    }
+};
+
+/// The longest part of a pause that the node's files cover, and that lies in no gap of the collection.
+Duration longestUnexcused(const Outages& outages, const Pause& pause) {
+    Duration longest{};
+    for (const auto& part :
+         without(within(outages.activity->voice(pause.node).covered, pause.period), outages.gaps)) {
+        longest = std::max(longest, part.length());
+    }
+    return longest;
+}
+
+/// Whether the node was given a job, and saw it through, while it was silent.
+bool workedThrough(const Activity& activity, const Outage& outage) {
+    bool worked = false;
+    activity.jobs.during(outage.node, outage.pause->period, [&](const JobIndex::Stint& stint) {
+        worked =
+            worked || (stint.period.start > outage.downBy && stint.period.end < outage.pause->period.end &&
+                       activity.snapshot->records().jobs[stint.job].state == "COMPLETED");
+    });
+    return worked;
+}
+
+/// A job that starts or ends on a node is a sign of life, but only while its silence is still in doubt: the
+/// scheduler may take long to give a node up, and its clock may be in another zone.
+void moveStartToLastJob(const Activity& activity, Outage& outage) {
+    activity.jobs.during(outage.node, {outage.start, outage.downBy}, [&](const JobIndex::Stint& stint) {
+        const bool ended = activity.snapshot->records().jobs[stint.job].end.has_value();
+        for (const auto sign : {stint.period.start, ended ? stint.period.end : stint.period.start}) {
+            if (sign > outage.start && sign < outage.downBy) {
+                outage.start = sign;
+                outage.witness = stint.job;
+            }
+        }
+    });
+}
+
+/// Such a boot may follow a crash or a shutdown, at any time since the line before it.
+bool followsExcerpt(const Activity& activity, const Pause& pause) {
+    return !pause.panic && !pause.lostHeartbeat &&
+           activity.snapshot->source(activity.log->evidence(pause.last).source).options.isExcerpt;
+}
+
+void addSilences(Outages& outages, const SilenceRule& rule) {
+    const auto& activity = *outages.activity;
+    std::vector<NodeId> onlyMute;
+    for (const auto& pause : activity.pauses) {
+        if (followsExcerpt(activity, pause)) {
+            continue;
+        }
+        if (pause.boot || pause.panic || (pause.words.shutdown && pause.period.length() > rule.least)) {
+            outages.all.push_back(outageIn(activity, pause));
+        } else if (pause.lostHeartbeat && pause.period.length() > rule.least &&
+                   longestUnexcused(outages, pause) >
+                       rule.thresholdFor(*activity.voice(pause.node).usualGap)) {
+            if (auto outage = outageIn(activity, pause); !workedThrough(activity, outage)) {
+                outages.all.push_back(std::move(outage));
+            } else if (onlyMute.empty() || onlyMute.back() != pause.node) {
+                onlyMute.push_back(pause.node);
+            }
+        }
+    }
+    if (!onlyMute.empty()) {
+        outages.remarks.push_back(
+            {Tone::notice, activity.snapshot->list(onlyMute) +
+                               " went on completing jobs while silent: only the logging "
+                               "stopped, which is no outage."});
+    }
+}
+
+/// Files of one host each are seldom copied at one moment, so one that ends early needs a second sign.
+void doubtEndsOfFiles(Outages& outages) {
+    std::vector<NodeId> nodes;
+    for (auto& outage : outages.all) {
+        if (outage.pause == nullptr || outage.pause->next || outage.wentDown || !outage.records.empty()) {
+            continue;
+        }
+        if (outage.event || outage.overruled) {
+            outage.wentDown = true;
+            continue;
+        }
+        outage.kind = OutageClass::unknown;
+        outage.outsideSpan = true;
+        auto& watch = outages.watches[indexOf(outage.node)];
+        watch = without(watch, std::array{outage.pause->period});
+        nodes.push_back(outage.node);
+    }
+    if (!nodes.empty()) {
+        std::ranges::sort(nodes);
+        outages.remarks.push_back(
+            {Tone::unknown, "The log of " + outages.snapshot().list(nodes) +
+                                " ends before the others, with no sign of a fault. A node that died and a "
+                                "file that was copied earlier look the same, so this counts as no failure."});
+    }
+}
+
+void remarkOnStrayDates(Outages& outages) {
+    const auto& log = *outages.activity->log;
+    const auto& strays = outages.activity->strays;
+    if (strays.empty()) {
+        return;
+    }
+    const auto node = log.nodes[strays[0]];
+    outages.clockRemarks.push_back(
+        {Tone::notice,
+         fmt::format(
+             "Left out of outages and rates: {} dated far from the rest, as by a wrong clock. {} dated {}",
+             counted(strays.size(), "log line"), strays.size() == 1 ? "It is" : "The first is",
+             displayTime(log.times[strays[0]])) +
+             (node == noNode ? Phrase(".") : ", from " + Phrase(outages.snapshot().host(node)) + ".")});
+}
+
+} // namespace
+
+Term termOf(Reason reason) {
+    constexpr std::array<Term, 3> terms = {
+        {{"power", "Power", Tone::warning}, {"maintenance", "Maintenance"}, {"other", "Other"}}};
+    return terms.at(indexOf(reason));
+}
+
+Outage outageIn(const Activity& activity, const Pause& pause) {
+    const auto& [start, end] = pause.period;
+    Outage outage{.node = pause.node,
+                  .start = start,
+                  .downBy = start,
+                  .end = pause.next ? std::optional(end) : std::nullopt,
+                  .kind = pause.words.shutdown && !pause.words.broke ? OutageClass::normal
+                                                                     : OutageClass::internal,
+                  .pause = &pause,
+                  .telling = pause.words.telling};
+    if (!pause.words.shutdown && !pause.words.crashed) {
+        outage.downBy = std::min(end, start + activity.voice(pause.node).patience().value_or(end - start));
+        moveStartToLastJob(activity, outage);
+    }
+    // A line that marks a crash and names no cause shows a halt from outside, whose reason the log lacks.
+    if (const auto* said = pause.panic ? activity.log->kind(*pause.panic).signature : nullptr;
+        said != nullptr && said->cause == Signature::Cause::none && outage.telling == pause.panic &&
+        outage.kind == OutageClass::internal) {
+        outage.kind = OutageClass::unknown;
+    }
+    if (!outage.end) {
+        outage.end = nextSignBesideLines(activity, pause.node, outage.downBy);
+    }
+    outage.wentDown =
+        pause.panic || pause.words.shutdown || outage.telling || !activity.voice(pause.node).hasOwnFile;
+    return outage;
+}
+
+Outages detect(Surveyed activity, const Settings& settings) {
+    Outages outages{std::move(activity)};
+    const SilenceRule rule{settings.number(setting::silence),
+                           durationOfSeconds(settings.number(setting::leastSilence) * 60)};
+    for (const auto& gap : outages.activity->collectionGaps) {
+        // A gap is shorter than each node's own silence, so the heartbeats of two nodes are enough to prove
+        // it.
+        if (gap.period.length() >= rule.least &&
+            gap.missed >= rule.factor * static_cast<double>(std::min<std::size_t>(gap.nodes, 2))) {
+            outages.gaps.push_back(gap.period);
+        }
+    }
+    addSilences(outages, rule);
+    addRecords(outages, settings);
+    std::ranges::stable_sort(outages.all, {},
+                             [](const Outage& outage) { return std::pair(outage.start, outage.node); });
+    findSpan(outages);
+    endOpenRecords(outages);
+    applyMarks(outages, settings);
+    findSimultaneous(outages);
+    findCascades(outages);
+    doubtEndsOfFiles(outages);
+    checkSchedulerClock(outages);
+    remarkOnStrayDates(outages);
+    std::ranges::copy(outages.clockRemarks, std::back_inserter(outages.remarks));
+    return outages;
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,74 @@
+#include "core/features/failures/outages_by_node.h"
+
+#include "core/features/failures/signs_of_life.h"
+#include "core/features/failures/survey_steps.h"
+
+namespace faultline::failures {
+namespace {
+
+/// Slurm gives a node up five minutes after it falls silent, and people write times down by hand.
+constexpr Duration recordSlack = std::chrono::minutes(10);
+
+/// Two rows of one table are two faults, even if they overlap. A scheduler repeats itself while a node is
+/// out.
+bool toldApart(const Outage& outage, const Downtime* record) {
+    return record != nullptr && std::ranges::any_of(outage.records, [&](const Downtime* other) {
+               return other->evidence.source == record->evidence.source &&
+                      (record->origin == Downtime::Origin::table ||
+                       (other->end && *other->end < record->start));
+           });
+}
+
+/// Whether the node was still in this outage at `time`, for all that is known.
+bool lastsUntil(const Outages& outages, const Outage& outage, Time time) {
+    if (!outage.isStillDown()) {
+        return false;
+    }
+    const auto back = outage.pause != nullptr ? std::nullopt
+                                              : nextSignOfLife(*outages.activity, outage.node, outage.downBy);
+    return !back || time <= *back;
+}
+
+} // namespace
+
+OutagesByNode::OutagesByNode(Outages& outages) : outages_(&outages), ofNode_(outages.snapshot().nodeCount()) {
+    for (OutageAt at = 0; at < outages.all.size(); ++at) {
+        ofNode_[indexOf(outages.all[at].node)].push_back(at);
+    }
+}
+
+Outage* OutagesByNode::find(NodeId node, const Period& period, const Downtime* record) const {
+    const bool ofTable = record != nullptr && record->origin == Downtime::Origin::table;
+    Outage* nearest = nullptr;
+    for (const auto at : ofNode_[indexOf(node)]) {
+        auto& outage = outages_->all[at];
+        const auto known = outages_->periodOf(outage);
+        const bool meets = known.start <= period.end + recordSlack &&
+                           (period.start <= known.end + recordSlack ||
+                            (!ofTable && lastsUntil(*outages_, outage, period.start)));
+        if (meets && !toldApart(outage, record) &&
+            (nearest == nullptr || abs(outage.start - period.start) < abs(nearest->start - period.start))) {
+            nearest = &outage;
+        }
+    }
+    return nearest;
+}
+
+Outage& OutagesByNode::add(Outage outage) {
+    ofNode_[indexOf(outage.node)].push_back(static_cast<OutageAt>(outages_->all.size()));
+    return outages_->all.emplace_back(std::move(outage));
+}
+
+Outage& OutagesByNode::add(NodeId node, Time start, std::optional<Time> end) {
+    const auto& voice = outages_->activity->voice(node);
+    const auto words = lastWordsOf(*outages_->activity, node, start);
+    const bool logged = words.telling || (voice.usualGap && voice.isCovered(start));
+    return add({.node = node,
+                .start = start,
+                .downBy = start,
+                .end = end,
+                .kind = logged ? OutageClass::internal : OutageClass::unknown,
+                .telling = words.telling});
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,116 @@
+// A panic is an outage by itself. What the dying kernel prints after it is no sign of life.
+#include "core/features/failures/survey_steps.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/shape.h"
+
+namespace faultline::failures {
+namespace {
+
+using namespace std::chrono_literals;
+using RowIterator = std::vector<LogRow>::const_iterator;
+
+class PanicReader {
+public:
+    PanicReader(const Activity& activity, NodeId node, std::vector<Pause>& pauses)
+        : activity_(&activity), log_(activity.log.get()), node_(node), rows_(&activity.voice(node).rows),
+          pauses_(&pauses) {}
+
+    void read(LogRow panic) {
+        const auto at = std::ranges::lower_bound(*rows_, panic);
+        if (panic < readUntil_) {
+            return;
+        }
+        const auto next = afterCrashDump(afterTrace(at));
+        if (isQuoted(panic, next)) {
+            return;
+        }
+        readUntil_ = next == rows_->end() ? log_->size() : *next;
+        Pause pause{node_, {log_->times[panic], activity_->voice(node_).watched.end}, panic};
+        pause.panic = panic;
+        if (next != rows_->end()) {
+            pause.period.end = log_->times[*next];
+            pause.next = *next;
+            pause.boot = bootAt(*next);
+        }
+        const auto first = std::ranges::lower_bound(*pauses_, panic, {}, &Pause::last);
+        const auto last = std::ranges::lower_bound(*pauses_, readUntil_, {}, &Pause::last);
+        pauses_->insert(pauses_->erase(first, last), std::move(pause));
+    }
+
+private:
+    std::string_view shapeOf(LogRow row) const { return log_->shapes[log_->kind(row).shape]; }
+    std::string_view programOf(LogRow row) const { return templates::programOf(shapeOf(row)); }
+    /// A console names no program.
+    bool isKernels(LogRow row) const {
+        const auto program = programOf(row);
+        return program.empty() || program == "kernel" || program == "vmunix";
+    }
+
+    /// The line that shows the boot, if one starts with this row.
+    std::optional<LogRow> bootAt(LogRow row) const {
+        const auto pause = std::ranges::lower_bound(*pauses_, row, {}, &Pause::last);
+        if (pause != pauses_->begin() && pause[-1].next == row && pause[-1].boot) {
+            return pause[-1].boot;
+        }
+        return activity_->marks(row, Signature::Marks::boot) ? std::optional(row) : std::nullopt;
+    }
+
+    RowIterator afterTrace(RowIterator panic) const {
+        auto at = panic + 1;
+        for (; at != rows_->end() && !bootAt(*at); ++at) {
+            const auto since = log_->times[*at] - log_->times[*panic];
+            const auto gap = log_->times[*at] - log_->times[at[-1]];
+            // On a console, the first word of a trace's line ("RIP:", "Code:") passes for a program.
+            const bool goesOn = isKernels(*at) || programOf(*at) == programOf(*panic)
+                                    ? gap <= 5min
+                                    : programOf(*panic).empty() && gap <= 30s;
+            // A slow console may stamp the last lines of a panic long after the first.
+            if (since > 10s && (!goesOn || since > 30min) &&
+                !activity_->marks(*at, Signature::Marks::trace)) {
+                break;
+            }
+        }
+        return at;
+    }
+
+    /// kdump boots a second kernel, which is told where the first one's memory is, saves it, and resets.
+    RowIterator afterCrashDump(RowIterator first) const {
+        if (first == rows_->end() || !bootAt(*first)) {
+            return first;
+        }
+        const auto isLater = [&](LogRow row) { return log_->times[row] - log_->times[*first] > 1min; };
+        const auto booted = std::find_if(first, rows_->end(), isLater);
+        if (std::none_of(first, booted, [&](LogRow row) { return contains(shapeOf(row), "elfcorehdr="); })) {
+            return first;
+        }
+        return std::find_if(booted, rows_->end(), [&](LogRow row) {
+            return bootAt(row) || log_->times[row] - log_->times[*first] > 30min;
+        });
+    }
+
+    /// A program may repeat the words of another node's panic, or of an old one, and the node goes on.
+    bool isQuoted(LogRow panic, RowIterator next) const {
+        const auto words = templates::messageOf(shapeOf(panic)).find("Kernel panic");
+        return !isKernels(panic) && ((words != std::string_view::npos && words > 0) ||
+                                     (next != rows_->end() && !bootAt(*next) &&
+                                      log_->times[*next] - log_->times[next[-1]] < 10min));
+    }
+
+    const Activity* activity_;
+    const Log* log_;
+    NodeId node_;
+    const std::vector<LogRow>* rows_;
+    std::vector<Pause>* pauses_;
+    /// The rows before this belong to a panic that has been read.
+    LogRow readUntil_ = 0;
+};
+
+} // namespace
+
+void addPanics(const Activity& activity, NodeId node, std::span<const LogRow> panics,
+               std::vector<Pause>& pauses) {
+    PanicReader reader(activity, node, pauses);
+    std::ranges::for_each(panics, [&](LogRow panic) { reader.read(panic); });
+}
+
+} // namespace faultline::failures

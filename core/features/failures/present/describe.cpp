@@ -1,0 +1,304 @@
+#include "core/features/failures/present/describe.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace faultline::failures {
+namespace {
+
+void addSiteWide(const Reliability& reliability, std::vector<Remark>& remarks) {
+    std::map<std::uint32_t, std::vector<OutageAt>> shownOfEvent;
+    for (const auto at : reliability.shown) {
+        if (const auto* event = reliability.outages->eventOf(reliability.outage(at));
+            event != nullptr && event->kind == SharedEvent::Kind::site) {
+            shownOfEvent[*reliability.outage(at).event].push_back(at);
+        }
+    }
+    for (const auto& [event, members] : shownOfEvent) {
+        constexpr std::array names = {"power loss", "maintenance", "outage"};
+        const auto reason = reliability.outages->events[event].reason;
+        const auto& middle = reliability.outage(members[members.size() / 2]);
+        remarks.push_back(
+            {reason == Reason::maintenance ? Tone::plain : Tone::warning,
+             fmt::format("Site-wide {} at {}: {}{}.", names.at(indexOf(reason)),
+                         displayTime(reliability.outage(members.back()).start),
+                         counted(members.size(), "node"),
+                         middle.end ? ", for about " + displayDuration(*middle.length()) : "")});
+    }
+}
+
+std::string whatJobsShow(const Snapshot& snapshot) {
+    const auto wide =
+        static_cast<std::size_t>(std::ranges::count_if(snapshot.records().jobs, [](const Job& job) {
+            return job.nodes.size() > 1 && job.state == "NODE_FAIL";
+        }));
+    return fmt::format("Only jobs of one node that ended in NODE_FAIL are counted{}. Add syslog, "
+                       "slurmctld.log or the output of: sacctmgr -P show event",
+                       wide > 0 ? ", and not " + counted(wide, "wider job") +
+                                      " that did, since a job does not say which node failed"
+                                : "");
+}
+
+/// "among 24 nodes in 14 days", or their own time where they were watched at different times.
+std::string whatWasWatched(const Reliability& reliability) {
+    constexpr double secondsADay = 86400;
+    auto nodes = (reliability.nodes == 1 ? "on " : "among ") + counted(reliability.nodes, "node");
+    if (!reliability.span || reliability.nodeDays <= 0) {
+        return nodes;
+    }
+    const double seconds = reliability.nodeDays * secondsADay / static_cast<double>(reliability.nodes);
+    const double collected = secondsIn(without(std::array{*reliability.span}, reliability.gaps));
+    return seconds >= 0.8 * collected
+               ? nodes + " in " + displayDuration(reliability.span->length())
+               : fmt::format("{}, watched for {}{}", nodes, displayDuration(durationOfSeconds(seconds)),
+                             reliability.nodes > 1 ? " each on average" : "");
+}
+
+std::string whyOutagesMayBeMissed(const Reliability& reliability) {
+    if (!reliability.mayMissOutages() || reliability.population.empty()) {
+        return "the files cover no stretch of time in the selection";
+    }
+    if (!reliability.outages->activity->span) {
+        return reliability.outages->activity->jobs.empty()
+                   ? "a listing of node states shows only the nodes that are out now"
+                   : "jobs show only the failures that end a job";
+    }
+    if (reliability.fullyWatched > 0) {
+        return fmt::format("only {} of the nodes {} a heartbeat, such as cron's lines, and the others' "
+                           "silence means nothing",
+                           Value(reliability.fullyWatched).text(0),
+                           reliability.fullyWatched == 1 ? "has" : "have");
+    }
+    return "the logs show no heartbeat, such as cron's lines, so silence means nothing";
+}
+
+Remark countOfFailures(const Reliability& reliability) {
+    const auto others =
+        static_cast<std::size_t>(std::ranges::count_if(
+            reliability.shown, [&](OutageAt at) { return !reliability.outage(at).outsideSpan; })) -
+        reliability.failures.size();
+    const auto besides = others > 0 ? ", besides " + counted(others, "normal or site-wide outage") : "";
+    if (reliability.cannotTell()) {
+        return {Tone::unknown,
+                fmt::format("Cannot tell whether there were failures {}{}: {}.", whatWasWatched(reliability),
+                            besides, whyOutagesMayBeMissed(reliability))};
+    }
+    const auto count = fmt::format("{} {}{}.", counted(reliability.failures.size(), "failure"),
+                                   whatWasWatched(reliability), besides);
+    return {reliability.failures.empty() ? Tone::plain : Tone::warning,
+            reliability.mayMissOutages() ? fmt::format("At least {} Cannot tell whether there were more: {}.",
+                                                       count, whyOutagesMayBeMissed(reliability))
+                                         : count};
+}
+
+void addStillDown(const Reliability& reliability, std::vector<Remark>& remarks) {
+    std::vector<NodeId> nodes;
+    for (const auto at : reliability.shown) {
+        if (const auto& outage = reliability.outage(at);
+            outage.isStillDown() && outage.kind != OutageClass::normal) {
+            nodes.push_back(outage.node);
+        }
+    }
+    std::ranges::sort(nodes);
+    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    if (!nodes.empty()) {
+        remarks.push_back({Tone::warning, reliability.snapshot().list(nodes) +
+                                              " went down and gave no sign of life since."});
+    }
+}
+
+} // namespace
+
+std::string absenceOf(const Outages& outages) {
+    if (outages.activity->span || !outages.all.empty() || !outages.snapshot().records().downtimes.empty() ||
+        !outages.activity->jobs.empty()) {
+        return {};
+    }
+    const auto panics = outages.activity->unplacedPanics.size();
+    return fmt::format(
+        "cannot tell when any node was down: there are no dated lines from a named node's operating system, "
+        "no jobs with nodes and no records of nodes being down{}. Add syslog, slurmctld.log, a table of "
+        "failures, or the output of: sacctmgr -P show event",
+        panics > 0 ? ", though " + counted(panics, "line") + (panics == 1 ? " shows" : " show") + " a crash"
+                   : "");
+}
+
+std::vector<Remark> headlines(const Reliability& reliability) {
+    constexpr std::size_t mostGaps = 5;
+    if (!absenceOf(*reliability.outages).empty()) {
+        return {};
+    }
+    std::vector remarks = {countOfFailures(reliability)};
+    addStillDown(reliability, remarks);
+    addSiteWide(reliability, remarks);
+    for (const auto& gap : std::span(reliability.gaps).first(std::min(mostGaps, reliability.gaps.size()))) {
+        remarks.push_back({Tone::notice, fmt::format("No logs were collected for {} from {}. The nodes did "
+                                                     "not boot afterwards, so this is a gap and no outage.",
+                                                     displayDuration(gap.length()), displayTime(gap.start))});
+    }
+    if (reliability.gaps.size() > mostGaps) {
+        remarks.push_back(
+            {Tone::notice, "The logs have " + counted(reliability.gaps.size() - mostGaps, "more gap") + "."});
+    }
+    if (const auto offenders = reliability.offenders(); !offenders.empty()) {
+        remarks.push_back({Tone::warning, reliability.snapshot().list(offenders) +
+                                              " failed more often than chance explains."});
+    }
+    return remarks;
+}
+
+std::vector<Remark> caveats(const Reliability& reliability) {
+    const auto& snapshot = reliability.snapshot();
+    auto remarks = reliability.outages->remarks;
+    if (const auto& panics = reliability.outages->activity->unplacedPanics; !panics.empty()) {
+        const auto place = reliability.outages->activity->log->evidence(panics[0]);
+        remarks.push_back(
+            {Tone::warning,
+             fmt::format("Not counted: {} of a crash with no node or no sound date, or from a BMC's log. "
+                         "See {}:{}.",
+                         counted(panics.size(), "line"), snapshot.source(place.source).name(), place.line)});
+    }
+    if (reliability.seenOnlyByJobs) {
+        remarks.push_back({Tone::warning, whatJobsShow(snapshot)});
+    }
+    if (!reliability.rarelyHeard.empty()) {
+        remarks.push_back({Tone::unknown, "No heartbeat, so only boots, panics, reports and records count: " +
+                                              snapshot.list(reliability.rarelyHeard) + "."});
+    }
+    if (!reliability.unheard.empty()) {
+        remarks.push_back(
+            {Tone::unknown, "No log lines at all, so left out: " + snapshot.list(reliability.unheard) + "."});
+    }
+    if (reliability.knowsOnlyFailedNodes()) {
+        remarks.push_back({Tone::notice, fmt::format("Only the nodes that failed are known, so the rates are "
+                                                     "too high. Add a topology, or set {}.",
+                                                     setting::fleetSize.key)});
+    }
+    return remarks;
+}
+
+Tally classTally(const Reliability& reliability) {
+    if (reliability.cannotTell() && reliability.shown.empty()) {
+        return {{{"Outages", "cannot tell", Tone::unknown}}};
+    }
+    Tally tally{{{"Outages", Value(reliability.shown.size()).text(0)}}};
+    for (std::size_t kind = 0; kind < outageClassCount; ++kind) {
+        const auto term = termOf(idAt<OutageClass>(kind));
+        tally.counts.push_back(
+            {std::string(term.label), Value(reliability.ofClass.at(kind)).text(0), term.tone});
+    }
+    return tally;
+}
+
+Facts rates(const Reliability& reliability) {
+    Facts facts{"Rates", {}, Facts::Layout::list};
+    const auto percent = [](double share) { return formatNumber(share * 100, 2) + "%"; };
+    // A node without a heartbeat may have been up long after its last line, and long before its next.
+    const std::string atLeast = reliability.mayMissOutages() ? "at least " : "";
+    const std::string atMost = reliability.mayMissOutages() ? "at most " : "";
+    if (const auto rate = reliability.failuresPerThousandNodeDays) {
+        facts.items.push_back({"Failures per 1,000 node-days",
+                               atLeast + formatNumber(*rate, decimalsFor(*rate, 3)), Tone::plain,
+                               formatNumber(reliability.nodeDays, 1) + " node-days"});
+    }
+    if (reliability.nodeMtbf) {
+        facts.items.push_back({"MTBF of a node", atMost + displayDuration(*reliability.nodeMtbf), Tone::plain,
+                               displayDuration(*reliability.systemMtbf) + " for all together"});
+    }
+    if (reliability.medianRepair) {
+        facts.items.push_back({"Median time to repair", atMost + displayDuration(*reliability.medianRepair),
+                               Tone::plain, "mean " + displayDuration(*reliability.meanRepair)});
+    }
+    if (reliability.availability) {
+        facts.items.push_back({"Availability", percent(*reliability.availability), Tone::plain,
+                               percent(*reliability.unplannedAvailability) + " excusing normal outages"});
+    }
+    return facts;
+}
+
+std::vector<Control> controls(const Settings& settings) {
+    const auto control = [&](const Setting& setting, double high, int decimals) {
+        return Control{&setting, std::string(setting.key), settings.number(setting), setting.min, high,
+                       decimals};
+    };
+    return {control(setting::silence, 30, 1), control(setting::leastSilence, 240, 0)};
+}
+
+std::vector<Section> describe(const Measured& reliability, std::size_t mostRows) {
+    constexpr std::size_t mostInSummary = 12;
+    const auto opening = headlines(*reliability);
+    if (opening.empty()) {
+        return {};
+    }
+    Section section{"Failures", {opening.begin(), opening.end()}};
+    std::ranges::move(caveats(*reliability), std::back_inserter(section.blocks));
+    section.blocks.insert(section.blocks.end(), {classTally(*reliability), rates(*reliability),
+                                                 causeTable(*reliability).slice(0, mostInSummary),
+                                                 repeaterTable(reliability).slice(0, mostInSummary)});
+    auto table = outageTable(reliability);
+    if (table.rows <= mostRows) {
+        section.blocks.emplace_back(std::move(table));
+        return {std::move(section)};
+    }
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < table.rows; ++row) {
+        if (reliability->outages->isFailure(reliability->outage(reliability->shown[row]))) {
+            rows.push_back(row);
+        }
+    }
+    rows.erase(rows.begin(), rows.end() - static_cast<std::ptrdiff_t>(std::min(mostRows, rows.size())));
+    table.title = "The latest failures";
+    section.blocks.emplace_back(table.pick(rows));
+    section.blocks.emplace_back(
+        Remark{Tone::plain, counted(table.rows - rows.size(), "more outage") +
+                                " not shown; `faultline failures --format csv` lists them all."});
+    return {std::move(section)};
+}
+
+std::vector<Section> inspect(const Measured& reliability, Ref subject) {
+    constexpr std::size_t mostListed = 20;
+    std::vector<bool> members(reliability->snapshot().nodeCount());
+    if (subject.kind == Ref::Kind::node) {
+        members[subject.id] = true;
+    } else if (subject.kind == Ref::Kind::group) {
+        std::ranges::for_each(reliability->snapshot().topology().group(idAt<GroupId>(subject.id)).nodes,
+                              [&](NodeId node) { members[indexOf(node)] = true; });
+    }
+    std::vector<std::size_t> rows;
+    std::vector<const Outage*> failed;
+    for (auto row = reliability->shown.size(); row-- > 0;) {
+        if (const auto& outage = reliability->outage(reliability->shown[row]);
+            members[indexOf(outage.node)]) {
+            rows.push_back(row);
+            if (reliability->outages->isFailure(outage)) {
+                failed.push_back(&outage);
+            }
+        }
+    }
+    if (rows.empty()) {
+        return {};
+    }
+    const bool isNode = subject.kind == Ref::Kind::node;
+    const bool offends = isNode && std::ranges::count(reliability->offenders(), idAt<NodeId>(subject.id)) > 0;
+    auto table = outageTable(reliability).pick(rows).slice(0, mostListed);
+    table.title = "The latest first";
+    std::erase_if(table.columns, [&](const Column& column) {
+        return column.key == "reason" || (isNode && column.key == "node");
+    });
+    std::vector<Section> sections = {
+        {"Outages",
+         {Remark{offends ? Tone::warning : Tone::plain,
+                 fmt::format("{} in {}{}.", counted(failed.size(), "failure"), counted(rows.size(), "outage"),
+                             offends ? ": more than chance explains" : "")},
+          std::move(table)}}};
+    if (isNode && !failed.empty()) {
+        sections.push_back(inspect(*reliability->outages, *failed[0]));
+    }
+    return sections;
+}
+
+} // namespace faultline::failures

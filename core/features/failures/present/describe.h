@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/features/failures/reliability.h"
+#include "core/present/control.h"
+#include "core/present/section.h"
+
+namespace faultline::failures {
+
+/// The likely cause, in a few words. Empty if nothing tells.
+Phrase causeOf(const Outages& outages, const Outage& outage);
+/// The lines that it rests on: those that tell its cause, its last ones, its boot, and its records.
+std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage);
+
+/// What to import when there is nothing to find outages in; empty if there is something.
+std::string absenceOf(const Outages& outages);
+/// The count, the site-wide outages, the gaps in collection and the repeat offenders, in a few sentences.
+std::vector<Remark> headlines(const Reliability& reliability);
+/// What could not be judged, and what was left out.
+std::vector<Remark> caveats(const Reliability& reliability);
+Tally classTally(const Reliability& reliability);
+Facts rates(const Reliability& reliability);
+/// The sliders of the silence threshold.
+std::vector<Control> controls(const Settings& settings);
+
+/// For a table whose last column is a p or a q: people see "<0.001" where it would round to nothing.
+Table withSmallChances(Table table);
+/// Row n is the outage `shown[n]`.
+Table outageTable(const Measured& reliability);
+Table repeaterTable(const Measured& reliability);
+Table causeTable(const Reliability& reliability);
+
+/// With at most `mostRows` outages listed. Empty if there is nothing to find outages in.
+std::vector<Section> describe(const Measured& reliability, std::size_t mostRows);
+Value::Record toValue(const Measured& reliability);
+
+/// One outage, with its lines.
+Section inspect(const Outages& outages, const Outage& outage);
+/// The outages of a node, or of a group's nodes. Empty if there were none.
+std::vector<Section> inspect(const Measured& reliability, Ref subject);
+
+} // namespace faultline::failures

@@ -1,0 +1,69 @@
+// Lines in which one machine says that another is down, or up again.
+#include "core/features/failures/survey_steps.h"
+#include "core/base/error.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
+
+namespace faultline::failures {
+namespace {
+
+/// The known nodes of a hostlist that stands in a sentence.
+std::vector<NodeId> nodesOfHostlist(std::string_view word, const Snapshot& snapshot) {
+    std::vector<NodeId> nodes;
+    try {
+        for (const auto& name : expandHostlist(word.substr(0, word.find_last_not_of(",.:;") + 1))) {
+            if (const auto node = snapshot.findNode(name)) {
+                nodes.push_back(*node);
+            }
+        }
+    } catch (const Error&) {
+        // A list that syslog cut short names no node for certain.
+        return {};
+    }
+    return nodes;
+}
+
+/// Those after the word "node" or "nodes". A site's own report may lack that word, and then names only them.
+std::vector<NodeId> subjectsOf(std::string_view line, NodeId reporter, const Snapshot& snapshot) {
+    const auto all = words(line);
+    bool hasSubject = false;
+    for (std::size_t at = 1; at < all.size(); ++at) {
+        if (equalsIgnoringCase(all[at - 1], "node") || equalsIgnoringCase(all[at - 1], "nodes")) {
+            if (auto nodes = nodesOfHostlist(all[at], snapshot); !nodes.empty()) {
+                return nodes;
+            }
+            hasSubject = hasSubject || std::ranges::any_of(all[at], isDigit);
+        }
+    }
+    auto named = hasSubject ? std::vector<NodeId>() : nodesNamedIn(line, snapshot);
+    std::erase(named, reporter);
+    return named;
+}
+
+} // namespace
+
+std::vector<Report> findReports(const Activity& activity) {
+    const auto& log = *activity.log;
+    std::vector<LogRow> rows;
+    // The reader of the scheduler's own log has made records of its reports.
+    std::ranges::copy_if(log.knownRows, std::back_inserter(rows), [&](LogRow row) {
+        return activity.isReport(row) && log.time(row) &&
+               !isSchedulerLog(*activity.snapshot, log.evidence(row).source);
+    });
+    const auto lines = rows.empty() ? std::vector<std::string>() : log.rawLines(rows);
+    std::vector<Report> reports;
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        const auto down = contains(lines[at], "rebooted") ? Report::Says::rebooted : Report::Says::down;
+        const auto says = activity.marks(rows[at], Signature::Marks::up) ? Report::Says::up : down;
+        // A file that names no hosts gives all its lines to one node, the reports about that node too.
+        const bool hostIsGuessed = !activity.snapshot->source(log.evidence(rows[at]).source).host.empty();
+        for (const auto node : subjectsOf(trim(lines[at]), log.nodes[rows[at]], *activity.snapshot)) {
+            if (node != log.nodes[rows[at]] || hostIsGuessed) {
+                reports.push_back({node, rows[at], says});
+            }
+        }
+    }
+    return reports;
+}
+
+} // namespace faultline::failures

@@ -1,0 +1,74 @@
+#include "core/features/failures/signs_of_life.h"
+
+#include "core/features/failures/survey_steps.h"
+
+namespace faultline::failures {
+namespace {
+
+std::optional<Time> earlierOf(std::optional<Time> a, std::optional<Time> b) {
+    return a && b ? std::min(a, b) : (a ? a : b);
+}
+
+} // namespace
+
+/// The scheduler goes on giving jobs to a dead node until it notices, and those do not complete.
+std::optional<Time> nextJobAfter(const Activity& activity, NodeId node, Time down) {
+    constexpr std::chrono::minutes unnoticed(6);
+    const auto stints = activity.jobs.of(node);
+    for (auto stint = std::ranges::upper_bound(stints, down, {},
+                                               [](const JobIndex::Stint& each) { return each.period.start; });
+         stint != stints.end(); ++stint) {
+        const auto& state = activity.snapshot->records().jobs[stint->job].state;
+        if (state == "COMPLETED" || (state != "BOOT_FAIL" && stint->period.start > down + unnoticed)) {
+            return stint->period.start;
+        }
+    }
+    return std::nullopt;
+}
+
+void findOtherSignsOfLife(Activity& activity) {
+    const auto add = [&](NodeId node, std::optional<Time> time) {
+        if (time && node != noNode) {
+            activity.otherSignsOfLife.emplace_back(node, *time);
+        }
+    };
+    const auto& records = activity.snapshot->records();
+    for (const auto& result : records.checks) {
+        add(result.node, result.outcome != CheckResult::Outcome::incomplete ? result.time : std::nullopt);
+    }
+    for (const auto& series : records.measurements) {
+        for (const auto& reading : series.readings) {
+            add(reading.node, reading.value ? reading.time : std::nullopt);
+        }
+    }
+    for (const auto& run : records.ncclRuns) {
+        std::ranges::for_each(run.devices, [&](const auto& device) { add(device.node, run.time); });
+    }
+    for (const auto& report : activity.reports) {
+        if (report.says != Report::Says::down) {
+            add(report.node, activity.log->times[report.row]);
+        }
+    }
+    auto& signs = activity.otherSignsOfLife;
+    std::ranges::sort(signs);
+    signs.erase(std::ranges::unique(signs).begin(), signs.end());
+    signs.shrink_to_fit();
+}
+
+std::optional<Time> nextSignBesideLines(const Activity& activity, NodeId node, Time down) {
+    const auto sign = std::ranges::upper_bound(activity.otherSignsOfLife, std::pair(node, down));
+    return earlierOf(nextJobAfter(activity, node, down),
+                     sign != activity.otherSignsOfLife.end() && sign->first == node
+                         ? std::optional(sign->second)
+                         : std::nullopt);
+}
+
+std::optional<Time> nextSignOfLife(const Activity& activity, NodeId node, Time down) {
+    const auto& rows = activity.voice(node).rows;
+    const auto& times = activity.log->times;
+    const auto row = std::ranges::upper_bound(rows, down, {}, [&](LogRow each) { return times[each]; });
+    return earlierOf(nextSignBesideLines(activity, node, down),
+                     row != rows.end() ? std::optional(times[*row]) : std::nullopt);
+}
+
+} // namespace faultline::failures

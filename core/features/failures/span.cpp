@@ -1,0 +1,215 @@
+// The time that a case covers, and the part of it for which each node was watched.
+#include "core/features/failures/detect_steps.h"
+#include "core/features/failures/signs_of_life.h"
+#include "core/features/failures/stray_dates.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+namespace faultline::failures {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The scheduler's record that nothing has closed, where only records show the outage. A drain that only
+/// gives a cause does not keep it open.
+const Downtime* openRecordOf(const Outage& outage) {
+    const auto open = std::ranges::find_if(outage.records, [&](const Downtime* record) {
+        return record->origin == Downtime::Origin::scheduler && !record->end && outage.end <= record->start &&
+               (record->kind != Downtime::Kind::drain || record == outage.records[0]);
+    });
+    return outage.pause == nullptr && open != outage.records.end() ? *open : nullptr;
+}
+
+/// How far beyond one end of the logs the records are a history, given how far beyond it each one starts.
+/// One or two are strays unless they are near, and so is one that would alone double the time.
+Duration reachOfHistory(std::vector<Duration> beyond, Duration logged) {
+    constexpr std::size_t leastHistory = 3;
+    std::ranges::sort(beyond);
+    beyond.erase(std::ranges::unique(beyond).begin(), beyond.end());
+    for (; !beyond.empty(); beyond.pop_back()) {
+        if (beyond.size() < leastHistory ? beyond.back() <= std::max<Duration>(1h, logged / 10)
+                                         : beyond.back() <= logged + (2 * beyond[beyond.size() - 2])) {
+            return beyond.back();
+        }
+    }
+    return {};
+}
+
+/// A list of the nodes that are down now says nothing of the others since the oldest went down.
+Period spanAround(const Outages& outages, const Period& logged) {
+    std::vector<Duration> before;
+    std::vector<Duration> after;
+    for (const auto& outage : outages.all) {
+        if (outage.records.empty()) {
+            continue;
+        }
+        if (outage.start < logged.start && openRecordOf(outage) == nullptr) {
+            before.push_back(logged.start - outage.start);
+        } else if (outage.start > logged.end) {
+            after.push_back(outage.start - logged.end);
+        }
+    }
+    return {logged.start - reachOfHistory(std::move(before), logged.length()),
+            logged.end + reachOfHistory(std::move(after), logged.length())};
+}
+
+/// Where no node has a heartbeat, the records and the jobs tell as much as the logs.
+std::optional<Period> spanOfRecords(const Outages& outages, std::optional<Period> known) {
+    const auto& activity = *outages.activity;
+    std::ranges::for_each(activity.schedulerLogs, [&](const Period& period) { widen(known, period); });
+    if (activity.jobSpan) {
+        widen(known, *activity.jobSpan);
+    }
+    std::vector<Time> times;
+    for (const auto& outage : outages.all) {
+        if (outage.pause == nullptr && outage.reports.empty() &&
+            (!known || outage.start >= known->start || openRecordOf(outage) == nullptr)) {
+            times.insert(times.end(), {outage.start,
+                                       outage.records.empty() ? outage.start : outages.periodOf(outage).end});
+        }
+    }
+    if (known) {
+        times.insert(times.end(), {known->start, known->end});
+    }
+    if (const auto span = spanWithoutStrays(times)) {
+        widen(known, *span);
+    }
+    return known;
+}
+
+/// From the middle one of the starts of the nodes' logs to the middle one of their ends.
+std::optional<Period> usualCoverage(const Activity& activity) {
+    std::vector<Time> starts;
+    std::vector<Time> ends;
+    for (const auto& voice : activity.voices) {
+        if (!voice.covered.empty()) {
+            starts.push_back(voice.covered.front().start);
+            ends.push_back(voice.covered.back().end);
+        }
+    }
+    if (starts.empty()) {
+        return std::nullopt;
+    }
+    const auto middle = std::ssize(starts) / 2;
+    std::ranges::nth_element(starts, starts.begin() + middle, std::greater());
+    std::ranges::nth_element(ends, ends.begin() + middle);
+    return Period{starts.begin()[middle], ends.begin()[middle]};
+}
+
+/// A central log of nodes that write only on events may hold no line of a node that it covers.
+bool coversUnheardNodes(const Activity& activity) {
+    const auto count = [&](auto test) { return std::ranges::count_if(activity.voices, test); };
+    return count([](const Voice& voice) { return !voice.covered.empty(); }) <=
+           2 * count([](const Voice& voice) {
+               return !voice.covered.empty() && !voice.usualGap && !voice.hasOwnFile;
+           });
+}
+
+/// A node that went on logging through a gap in the others' collection was watched all the same.
+Periods gapsOf(const Outages& outages, NodeId node) {
+    auto gaps = outages.gaps;
+    if (outages.activity->voice(node).usualGap) {
+        std::erase_if(gaps, [&](const Period& gap) {
+            const auto middle = gap.start + (gap.length() / 2);
+            return outages.activity->voice(node).isCovered(middle) &&
+                   outages.activity->pauseAt(node, middle) == nullptr;
+        });
+    }
+    return gaps;
+}
+
+/// `recorded` is the time for which the records speak. Logs from one rack of ten must not make that rack a
+/// hotspot, so only a history of records covers every node.
+void findWatches(Outages& outages, const std::optional<Period>& recorded, bool jobsCover) {
+    const auto& activity = *outages.activity;
+    const bool unheardToo = !outages.snapshot().records().downtimes.empty() || coversUnheardNodes(activity);
+    std::vector<bool> failed(activity.voices.size());
+    std::vector<bool> hasRecord(activity.voices.size());
+    for (const auto& outage : outages.all) {
+        failed[indexOf(outage.node)] = true;
+        hasRecord[indexOf(outage.node)] = hasRecord[indexOf(outage.node)] || !outage.records.empty();
+    }
+    for (std::size_t at = 0; at < activity.voices.size(); ++at) {
+        const auto& voice = activity.voices[at];
+        auto watch = voice.covered;
+        const bool unheard = voice.rows.empty() && watch.empty() && (unheardToo || failed[at]);
+        if (recorded && (outages.hasHistory || hasRecord[at] || unheard)) {
+            watch.push_back(*recorded);
+        }
+        if (jobsCover && !activity.jobs.of(idAt<NodeId>(at)).empty()) {
+            watch.push_back(*activity.jobSpan);
+        }
+        std::ranges::copy(activity.schedulerLogs, std::back_inserter(watch));
+        outages.watched.push_back(unheard || !watch.empty());
+        outages.watches.push_back(watch.size() > 1 ? joined(std::move(watch)) : std::move(watch));
+    }
+}
+
+void markUnwatchedOutages(Outages& outages) {
+    std::size_t outside = 0;
+    for (auto& outage : outages.all) {
+        outage.outsideSpan = outage.pause == nullptr && outage.reports.empty() &&
+                             !holds(outages.watches[indexOf(outage.node)], outage.start);
+        outside += outage.outsideSpan ? 1 : 0;
+    }
+    if (outside > 0) {
+        outages.remarks.push_back(
+            {Tone::notice,
+             fmt::format("Not counted among the failures: {} that began outside the time for which "
+                         "{} watched.",
+                         counted(outside, "recorded outage"),
+                         outside == 1 ? "its node was" : "their nodes were")});
+    }
+}
+
+} // namespace
+
+void findSpan(Outages& outages) {
+    const auto& activity = *outages.activity;
+    const auto& records = outages.snapshot().records();
+    outages.hasHistory =
+        !activity.schedulerLogs.empty() || std::ranges::any_of(records.downtimes, [](const Downtime& record) {
+            return record.end || record.origin == Downtime::Origin::table;
+        });
+    outages.onlyFailedNodesKnown =
+        !activity.span && outages.snapshot().topology().levels().empty() && records.jobs.empty();
+
+    const bool anySteady =
+        std::ranges::any_of(activity.voices, [](const Voice& voice) { return voice.usualGap.has_value(); });
+    const auto logged = usualCoverage(activity);
+    const auto recorded = anySteady ? spanAround(outages, *logged) : spanOfRecords(outages, logged);
+    findWatches(outages, recorded, !anySteady && activity.jobSpan);
+    markUnwatchedOutages(outages);
+
+    outages.span = activity.span;
+    for (std::size_t node = 0; node < outages.watches.size(); ++node) {
+        if (auto& watch = outages.watches[node]; !watch.empty()) {
+            widen(outages.span, {watch.front().start, watch.back().end});
+            watch =
+                outages.gaps.empty() ? std::move(watch) : without(watch, gapsOf(outages, idAt<NodeId>(node)));
+        }
+    }
+    if (outages.span && activity.jobSpan) {
+        outages.span->end = std::max(outages.span->end, activity.jobSpan->end);
+    }
+}
+
+void endOpenRecords(Outages& outages) {
+    const auto& activity = *outages.activity;
+    for (auto& outage : outages.all) {
+        const auto* record = openRecordOf(outage);
+        if (record == nullptr) {
+            continue;
+        }
+        // A drained node is up, and may log and be tested for as long as it is out.
+        outage.wentDown = record->kind != Downtime::Kind::drain;
+        outage.end = outage.wentDown ? nextSignOfLife(activity, outage.node, record->start)
+                                     : nextJobAfter(activity, outage.node, record->start);
+        if (!outage.end) {
+            outage.openUntil = std::max(outage.start, outages.span->end);
+        }
+    }
+}
+
+} // namespace faultline::failures

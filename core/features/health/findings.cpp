@@ -1,0 +1,163 @@
+#include "core/features/health/findings.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace faultline::health {
+namespace {
+
+using Standing = Finding::Standing;
+
+Standing standingOf(const Sign& sign) {
+    if (sign.cleared) {
+        return Standing::cleared;
+    }
+    if (sign.tone != Tone::bad) {
+        return sign.tone == Tone::unknown ? Standing::incomplete : Standing::seen;
+    }
+    return sign.kind == Sign::Kind::line ? Standing::grave : Standing::failing;
+}
+
+void sumUp(Finding& finding) {
+    constexpr std::chrono::minutes sameBurst(5);
+    std::vector<Time> times;
+    for (const auto* sign : finding.signs) {
+        finding.standing = std::max(finding.standing, standingOf(*sign));
+        if (sign->time) {
+            times.push_back(*sign->time);
+        }
+    }
+    std::ranges::sort(times);
+    finding.bursts = 1;
+    for (std::size_t at = 1; at < times.size(); ++at) {
+        finding.bursts += times[at] - times[at - 1] > sameBurst ? 1 : 0;
+    }
+    if (!times.empty()) {
+        finding.first = times.front();
+        finding.last = times.back();
+    }
+}
+
+/// `own` are one node's. Files that name no node may be of different ones, so they stay apart.
+void addFindings(const Signs& signs, std::span<const Sign> own, const ScopeFilter* filter,
+                 std::vector<Finding>& findings) {
+    std::map<std::pair<const Illness*, std::string_view>, Finding> byIllness;
+    for (const auto& sign : own) {
+        if (filter == nullptr || filter->has(sign.time)) {
+            const auto path =
+                sign.node == noNode
+                    ? std::string_view(signs.snapshot().source(signs.evidenceOf(sign).source).path)
+                    : std::string_view();
+            byIllness.try_emplace({sign.illness, path}, Finding{sign.node, sign.illness})
+                .first->second.signs.push_back(&sign);
+        }
+    }
+    for (auto& [key, finding] : byIllness) {
+        sumUp(finding);
+        findings.push_back(std::move(finding));
+    }
+}
+
+void worstFirst(std::vector<Finding>& findings) {
+    std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
+        return std::tuple(finding.standing, finding.bursts, finding.signs.size());
+    });
+}
+
+struct Saying {
+    std::string words;
+    const Sign* first = nullptr;
+    std::vector<Part> parts;
+};
+
+/// The first few things that a finding's signs say, the gravest first.
+std::vector<Saying> sayingsOf(const Signs& signs, const Finding& finding) {
+    constexpr std::size_t mostLookedAt = 16;
+    constexpr std::size_t mostSaid = 4;
+    std::vector<Saying> sayings;
+    for (const auto* sign : finding.signs) {
+        auto words = signs.wordsOf(*sign);
+        auto found = std::ranges::find(sayings, words, &Saying::words);
+        if (found == sayings.end() && sayings.size() == mostLookedAt) {
+            break;
+        }
+        auto& saying = found != sayings.end() ? *found : sayings.emplace_back(Saying{std::move(words), sign});
+        if (sign->kind == Sign::Kind::check && !signs.checks[sign->at].part.isNode() &&
+            std::ranges::count(saying.parts, signs.checks[sign->at].part) == 0) {
+            saying.parts.push_back(signs.checks[sign->at].part);
+        }
+    }
+    std::ranges::stable_sort(sayings, std::greater(),
+                             [](const Saying& saying) { return standingOf(*saying.first); });
+    sayings.resize(std::min(sayings.size(), mostSaid));
+    return sayings;
+}
+
+} // namespace
+
+Term termOf(Finding::Standing standing) {
+    static constexpr std::array<Term, 5> terms = {{{"cleared", "Cleared", Tone::notice},
+                                                   {"incomplete", "Incomplete", Tone::unknown},
+                                                   {"seen", "Seen", Tone::warning},
+                                                   {"fault", "Fault", Tone::bad},
+                                                   {"failing", "Failing", Tone::bad}}};
+    return terms.at(indexOf(standing));
+}
+
+Findings find(Gathered signs, const Scope& scope) {
+    const ScopeFilter filter(scope, signs->snapshot());
+    const auto inScope = [&](NodeId node) {
+        return node == noNode ? filter.hasEveryNode() : filter.has(node);
+    };
+    Findings findings{std::move(signs)};
+    const auto& all = *findings.signs;
+    for (auto rest = std::span(all.all); !rest.empty();) {
+        const auto own = all.of(rest[0].node);
+        if (inScope(own[0].node)) {
+            addFindings(all, own, &filter, findings.all);
+        }
+        rest = rest.subspan(own.size());
+    }
+    worstFirst(findings.all);
+    for (std::uint32_t at = 0; at < all.checks.size(); ++at) {
+        if (inScope(all.checks[at].node) && filter.has(all.checks[at].time)) {
+            findings.checks.push_back(at);
+        }
+    }
+    return findings;
+}
+
+std::vector<Finding> findingsOf(const Signs& signs, NodeId node) {
+    std::vector<Finding> findings;
+    addFindings(signs, signs.of(node), nullptr, findings);
+    worstFirst(findings);
+    return findings;
+}
+
+std::string remedyOf(const Finding& finding) {
+    const auto* gravest =
+        std::ranges::max(finding.signs, {}, [](const Sign* sign) { return standingOf(*sign); });
+    return gravest->kind == Sign::Kind::check ? gravest->fault->advice : finding.illness->remedy;
+}
+
+std::string detailOf(const Signs& signs, const Finding& finding) {
+    std::vector<std::string> said;
+    for (const auto& [words, first, parts] : sayingsOf(signs, finding)) {
+        said.push_back(parts.empty() ? words : fmt::format("{}: {}", labelOf(parts), words));
+    }
+    return join(said, "; ");
+}
+
+std::vector<Evidence> evidenceOf(const Signs& signs, const Finding& finding) {
+    std::vector<Evidence> evidence;
+    for (const auto& saying : sayingsOf(signs, finding)) {
+        evidence.push_back(signs.evidenceOf(*saying.first));
+    }
+    return evidence;
+}
+
+} // namespace faultline::health

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/features/health/signs.h"
+#include "core/cluster/scope.h"
+
+namespace faultline::health {
+
+/// All the signs of one illness on one node.
+struct Finding {
+    /// From the mildest.
+    enum class Standing : std::uint8_t { cleared, incomplete, seen, grave, failing };
+
+    NodeId node{};
+    const Illness* illness = nullptr;
+    Standing standing = Standing::cleared;
+    /// Checks, then drains, then lines, each in order of time.
+    std::vector<const Sign*> signs;
+    /// Signs that follow each other within five minutes are one burst.
+    std::size_t bursts = 0;
+    std::optional<Time> first;
+    std::optional<Time> last;
+};
+
+Term termOf(Finding::Standing standing);
+
+struct Findings {
+    Gathered signs;
+    /// The worst first.
+    std::vector<Finding> all;
+    /// The results of checks within the scope, as places in Signs::checks.
+    std::vector<std::uint32_t> checks;
+
+    const Snapshot& snapshot() const { return signs->snapshot(); }
+};
+
+using Found = std::shared_ptr<const Findings>;
+
+Findings find(Gathered signs, const Scope& scope);
+/// Those of one node, over the whole case.
+std::vector<Finding> findingsOf(const Signs& signs, NodeId node);
+
+/// That of its illness, unless a check names a fault with advice of its own.
+std::string remedyOf(const Finding& finding);
+/// What its signs say, each thing once: "GPU 0, GPU 1: HW Slowdown is active".
+std::string detailOf(const Signs& signs, const Finding& finding);
+/// One sign for each thing that they say.
+std::vector<Evidence> evidenceOf(const Signs& signs, const Finding& finding);
+
+} // namespace faultline::health

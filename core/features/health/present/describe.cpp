@@ -1,0 +1,117 @@
+#include "core/features/health/present/describe.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace faultline::health {
+namespace {
+
+bool stillFails(const Sign& sign) {
+    return sign.kind != Sign::Kind::line && sign.tone == Tone::bad && !sign.cleared;
+}
+
+/// An illness that a good part of the cluster shows is one thing to look into, not one for each node.
+std::vector<Remark> sharedIllnesses(const Findings& findings) {
+    constexpr std::size_t leastNodes = 8;
+    std::map<const Illness*, std::size_t> nodes;
+    std::ranges::for_each(findings.all, [&](const Finding& finding) { ++nodes[finding.illness]; });
+    std::vector<Phrase> common;
+    for (const auto& [illness, count] : nodes) {
+        if (count >= leastNodes && count * 4 >= findings.snapshot().nodeCount()) {
+            common.emplace_back(fmt::format("{} ({})", illness->title, counted(count, "node")));
+        }
+    }
+    if (common.empty()) {
+        return {};
+    }
+    return {{Tone::notice, "A quarter of the nodes or more show these, so look for a cause that they share "
+                           "before you blame any one: " +
+                               listed(common, 8) + "."}};
+}
+
+} // namespace
+
+std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
+    const ScopeFilter filter(scope, signs.snapshot());
+    std::map<const Illness*, std::vector<NodeId>> failing;
+    for (const auto& sign : signs.all) {
+        if (stillFails(sign) && sign.node != noNode && filter.has(sign.node) && filter.has(sign.time)) {
+            if (auto& nodes = failing[sign.illness]; nodes.empty() || nodes.back() != sign.node) {
+                nodes.push_back(sign.node);
+            }
+        }
+    }
+    std::vector<Remark> remarks;
+    remarks.reserve(failing.size());
+    for (const auto& [illness, nodes] : failing) {
+        remarks.push_back(
+            {Tone::bad, "Checks: " + Phrase(illness->title) + " on " + signs.snapshot().list(nodes) + "."});
+    }
+    return remarks;
+}
+
+std::vector<Section> inspect(const Signs& signs, NodeId node) {
+    Section section{"Health checks"};
+    for (const auto& finding : findingsOf(signs, node)) {
+        if (finding.signs[0]->kind != Sign::Kind::line) {
+            const auto standing = termOf(finding.standing);
+            section.blocks.emplace_back(Remark{
+                standing.tone,
+                fmt::format("{} ({}): {}. {}", finding.illness->title, standing.key, detailOf(signs, finding),
+                            finding.standing >= Finding::Standing::seen ? remedyOf(finding) : "")});
+            section.blocks.emplace_back(signs.snapshot().quote(evidenceOf(signs, finding)[0]));
+        }
+    }
+    return section.blocks.empty() ? std::vector<Section>() : std::vector{section};
+}
+
+std::vector<Section> describe(const Found& findings, const Scope& scope, std::size_t mostRows) {
+    const auto& signs = *findings->signs;
+    auto actions = actionsIn(findings->snapshot(), scope);
+    if (signs.log->empty() && signs.checks.empty() && actions.empty()) {
+        return {};
+    }
+    Section section{"Health"};
+    if (findings->all.empty()) {
+        section.blocks.emplace_back(
+            Remark{Tone::good, fmt::format("No fault of hardware or system shows in {} and {}.",
+                                           counted(signs.log->size(), "log line"),
+                                           counted(findings->checks.size(), "check result"))});
+    }
+    std::ranges::copy(headlines(signs, scope), std::back_inserter(section.blocks));
+    std::ranges::copy(sharedIllnesses(*findings), std::back_inserter(section.blocks));
+    const auto addTable = [&](const Table& table) {
+        section.blocks.emplace_back(table.slice(0, mostRows));
+        if (table.rows > mostRows) {
+            section.blocks.emplace_back(Remark{
+                Tone::plain, fmt::format("{} of {} are listed; `faultline health --all` lists the rest.",
+                                         mostRows, counted(table.rows, "row"))});
+        }
+    };
+    addTable(findingTable(findings));
+    std::vector<std::size_t> notes;
+    for (std::size_t row = 0; row < findings->checks.size(); ++row) {
+        if (const auto& result = signs.checks[findings->checks[row]];
+            result.outcome <= CheckResult::Outcome::noted && !result.detail.empty()) {
+            notes.push_back(row);
+        }
+    }
+    auto others = checkTable(findings).pick(std::move(notes));
+    others.title = "Other results of checks";
+    addTable(others);
+    addTable(actionTable(signs.log->snapshot, std::move(actions)));
+    return {std::move(section)};
+}
+
+Value::Record toValue(const Found& findings, const Scope& scope) {
+    return {{"findings", findingTable(findings).records()},
+            {"checks", checkTable(findings).records()},
+            {"actions",
+             actionTable(findings->signs->log->snapshot, actionsIn(findings->snapshot(), scope)).records()}};
+}
+
+} // namespace faultline::health

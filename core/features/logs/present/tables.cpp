@@ -1,0 +1,197 @@
+#include "core/features/logs/present/describe.h"
+#include "core/features/logs/sieve.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/shape.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace faultline::logs {
+namespace {
+
+/// For each template, the nodes that have it in the selection.
+std::vector<std::vector<NodeId>> nodesOfTemplates(const Selection& selection) {
+    const Sieve sieve(selection.query);
+    const auto& scope = selection.query.scope;
+    std::vector<std::vector<NodeId>> nodes(selection.log().templates.size());
+    const auto tidy = [](std::vector<NodeId>& some) {
+        std::ranges::sort(some);
+        some.erase(std::ranges::unique(some).begin(), some.end());
+    };
+    // A template with more lines than the case has nodes also gets a flag for each node.
+    std::vector<std::vector<bool>> seen(nodes.size());
+    for (const auto& entry : selection.templates) {
+        seen[indexOf(entry.id)].resize(entry.count > sieve.nodes.size() / 8 ? sieve.nodes.size() : 0);
+    }
+    sieve.sift(selection.log().between(scope.since, scope.until),
+               [&](LogRow, Sieve::Kind kind, std::uint32_t slot) {
+                   auto& flags = seen[kind.phrase];
+                   if (slot != 0 && (flags.empty() || !flags[slot])) {
+                       nodes[kind.phrase].push_back(idAt<NodeId>(slot - 1));
+                       if (!flags.empty()) {
+                           flags[slot] = true;
+                       }
+                   }
+               });
+    std::ranges::for_each(nodes, tidy);
+    return nodes;
+}
+
+Term trendOf(const TemplateCount& entry) {
+    static constexpr std::array<Term, 3> terms = {
+        {{"usual", ""}, {"frequent", "frequent", Tone::warning}, {"new", "new", Tone::notice}}};
+    return terms.at(indexOf(entry.trend));
+}
+
+Value idOf(const Signature* signature) {
+    return signature != nullptr ? Value(signature->id) : Value();
+}
+
+} // namespace
+
+std::string_view withoutHeader(const Log& log, LogRow row, std::string_view text) {
+    // No place is stored for a line's parts, but its shape starts with the same words.
+    const auto opening = [](std::string_view part) {
+        return part.substr(0, std::min({part.find(templates::wildcard), part.find(' ', 8), part.size()}));
+    };
+    const auto& shape = log.shapes[log.kind(row).shape];
+    const auto program = opening(templates::programOf(shape));
+    const auto message = opening(templates::messageOf(shape));
+    // An uptime is all that a line off the clock has of a time.
+    if (log.kind(row).continues || !log.time(row)) {
+        return text;
+    }
+    const auto messageAt = message.size() < 3 ? std::string_view::npos : text.find(message);
+    for (auto at = text.find(program); !program.empty() && at < std::min<std::size_t>(messageAt, 200);
+         at = text.find(program, at + 1)) {
+        const auto word = text.substr(at, text.find(' ', at) - at);
+        if (at > 0 && text[at - 1] == ' ' && (word.ends_with(':') || word == program)) {
+            return text.substr(at);
+        }
+    }
+    return text.substr(messageAt == std::string_view::npos ? 0 : messageAt);
+}
+
+Table lineTable(const std::shared_ptr<const Log>& log, std::vector<LogRow> rows) {
+    const auto texts = std::make_shared<const std::vector<std::string>>(log->rawLines(rows));
+    const auto listed = std::make_shared<const std::vector<LogRow>>(std::move(rows));
+    const auto of = [log, listed](auto describe) {
+        return [log, listed, describe](std::size_t row) -> Value { return describe(*log, (*listed)[row]); };
+    };
+    using L = const Log&;
+    constexpr auto programs = Audience::programs;
+    return {
+        "Lines",
+        listed->size(),
+        {{"time", "Time", of([](L l, LogRow row) { return l.time(row); })},
+         {"node", "Node", of([](L l, LogRow row) {
+              return l.nodes[row] == noNode ? Value() : Value(l.snapshot->host(l.nodes[row]));
+          })},
+         {"severity", "Severity", of([](L l, LogRow row) { return termOf(l.kind(row).severity); })},
+         {"template", "Template", of([](L l, LogRow row) { return numberOf(l.kind(row).phrase); }), 0,
+          programs},
+         {"signature", "Signature", of([](L l, LogRow row) { return idOf(l.kind(row).signature); }), 0,
+          programs},
+         {"source", "Source",
+          of([](L l, LogRow row) { return l.snapshot->source(l.evidence(row).source).path; }), 0, programs},
+         {"line", "Line", of([](L l, LogRow row) { return l.evidence(row).line; }), 0, programs},
+         {"text", "Text", [texts](std::size_t row) { return toUtf8(withoutLineEnd((*texts)[row])); }}}};
+}
+
+Table templateTable(const Selected& selection, bool withNodes) {
+    const auto of = [selection](const auto& describe) {
+        return [selection, describe](std::size_t row) -> Value {
+            const auto& entry = selection->templates[row];
+            return describe(entry, selection->log().templates[indexOf(entry.id)]);
+        };
+    };
+    using E = const TemplateCount&;
+    using T = const LogTemplate&;
+    constexpr auto people = Audience::people;
+    constexpr auto programs = Audience::programs;
+    const auto spark = [selection](E e, T) {
+        return sparkline(
+            std::span(selection->sparks).subspan(indexOf(e.id) * Selection::sparkBins, Selection::sparkBins));
+    };
+    Table table{"Templates",
+                selection->templates.size(),
+                {{"id", "Id", of([](E e, T) { return numberOf(e.id); }), 0,
+                  withNodes ? Audience::everyone : programs},
+                 {"count", "Lines", of([](E e, T) { return e.count; })},
+                 {"trend", "Here", of([](E e, T) { return trendOf(e); }), 0, Audience::everyone,
+                  "New: seen only in the selected time and nodes. Frequent: at least twice its rate "
+                  "elsewhere, beyond chance."},
+                 {"ratio", "× rate", of([](E e, T) { return e.ratio; }), 1, Audience::everyone,
+                  "Its rate in the selection, over its rate in the rest of the case."},
+                 {"elsewhere", "Elsewhere", of([](E e, T) { return e.elsewhere; }), 0, programs},
+                 {"sparkline", "Over time", of(spark), 0, people, "", Column::Look::sparkline},
+                 {"severity", "Severity", of([](E, T t) { return termOf(t.severity); }), 0,
+                  withNodes ? Audience::everyone : programs},
+                 {"signature", "Signature", of([](E, T t) { return idOf(t.signature); }), 0, programs},
+                 {"text", "Template", of([](E, T t) { return t.text; }), 0, Audience::everyone, "",
+                  Column::Look::stretched}}};
+    if (withNodes) {
+        const auto nodes =
+            std::make_shared<const std::vector<std::vector<NodeId>>>(nodesOfTemplates(*selection));
+        table.columns.insert(table.columns.begin() + 2, {"node_count", "Nodes", of([nodes](E e, T) {
+                                                             return (*nodes)[indexOf(e.id)].size();
+                                                         })});
+        table.columns.push_back({"nodes", "Nodes", of([nodes, selection](E e, T) {
+                                     return Value::listOf(
+                                         selection->log().snapshot->names((*nodes)[indexOf(e.id)]));
+                                 }),
+                                 0, programs});
+    }
+    // With all of the case selected there is no rest to compare with.
+    if (selection->query.scope == Scope()) {
+        for (auto& column : table.columns) {
+            column.audience = column.key == "trend" || column.key == "ratio" ? programs : column.audience;
+        }
+    }
+    return table;
+}
+
+std::string extentInWords(const Log& log) {
+    return fmt::format("{} from {} and {}{}", counted(log.size(), "line"), counted(log.files.size(), "file"),
+                       counted(log.nodesInOrder.size(), "node"),
+                       log.times.empty() ? ""
+                                         : fmt::format(", {} to {}", displayTime(log.times.front()),
+                                                       displayTime(log.times.back())));
+}
+
+std::vector<Section> describe(const Selected& selection, const std::shared_ptr<const Known>& known) {
+    constexpr std::size_t mostTemplates = 20;
+    constexpr std::size_t mostQuotes = 20;
+    const auto& log = selection->log();
+    if (log.empty()) {
+        return {};
+    }
+    Section section{"Logs", {Remark{Tone::plain, "The case holds " + extentInWords(log) + "."}}};
+    if (selection->rows.size() != log.size()) {
+        const auto filter = selection->query.filter.describe();
+        section.blocks.emplace_back(Remark{Tone::plain, fmt::format("The selection holds {}{}.",
+                                                                    counted(selection->rows.size(), "line"),
+                                                                    filter.empty() ? "" : ": " + filter)});
+    }
+    section.blocks.insert(section.blocks.end(), log.remarks.begin(), log.remarks.end());
+    for (auto figure : {overview(selection), heatMap(selection)}) {
+        if (figure.absence.empty()) {
+            section.blocks.emplace_back(std::move(figure));
+        }
+    }
+    section.blocks.emplace_back(knownTable(known));
+    for (const auto& summary : std::span(known->all).first(std::min(known->all.size(), mostQuotes))) {
+        if (summary.condemns()) {
+            section.blocks.emplace_back(log.snapshot->quote(log.evidence(summary.first)));
+        }
+    }
+    auto templates = templateTable(selection, true).slice(0, mostTemplates);
+    templates.title =
+        fmt::format("The first {} of {}", templates.rows, counted(selection->templates.size(), "template"));
+    section.blocks.emplace_back(std::move(templates));
+    return {section};
+}
+
+} // namespace faultline::logs

@@ -1,0 +1,281 @@
+#include "core/features/logs/selection.h"
+
+#include "core/features/logs/sieve.h"
+#include "core/present/node_rows.h"
+#include "core/base/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <numeric>
+
+namespace faultline::logs {
+namespace {
+
+/// More than a plot has pixels for would only be slower.
+constexpr std::size_t mostHeatRows = 256;
+constexpr std::size_t spareRows = 64;
+constexpr std::size_t binsPerPart = TimeBins::count / Selection::sparkBins;
+
+/// A template is unusually frequent at twice its rate elsewhere, if chance gives that once in 1,000 times.
+constexpr double leastRatio = 2;
+constexpr double leastSurprise = 10.83 / 2;
+
+std::vector<NodeRow> heatRows(const Log& log, const Sieve& sieve) {
+    std::vector<NodeId> nodes;
+    std::ranges::copy_if(log.nodesInOrder, std::back_inserter(nodes),
+                         [&](NodeId node) { return sieve.nodes[Sieve::slotOf(node)] != 0; });
+    return nodeRows(*log.snapshot, nodes, mostHeatRows - 1);
+}
+
+/// One pass over the selected time, in parts that need no lock.
+class Pass {
+public:
+    Pass(Selection& selection, const Sieve& sieve, bool hasNodeless)
+        : selection_(&selection), sieve_(&sieve), levelsOfBins_(selection.bins ? TimeBins::count : 0),
+          shown_(sieve.everyLine ? Rows::Bits() : Rows::noneOf(selection.log())) {
+        auto& heat = selection.heat;
+        heat.rows = heatRows(selection.log(), sieve);
+        if (hasNodeless) {
+            heat.rows.push_back({"no node", {}, !heat.rows.empty()});
+        }
+        heat.columns = selection.bins ? TimeBins::count : 0;
+        heat.counts.resize(heat.rows.size() * heat.columns);
+        heat.tones.resize(heat.counts.size());
+        // The rows past the last take the lines that have none. There are several, since counting into one
+        // place would make each line wait for the last.
+        for (std::size_t slot = 0; slot < sieve.nodes.size(); ++slot) {
+            heatRowOfSlot_.push_back(static_cast<std::uint16_t>(mostHeatRows + (slot % spareRows)));
+        }
+        if (hasNodeless) {
+            heatRowOfSlot_[Sieve::slotOf(noNode)] = static_cast<std::uint16_t>(heat.rows.size() - 1);
+        }
+        for (std::size_t row = 0; row < heat.rows.size(); ++row) {
+            for (const auto node : heat.rows[row].nodes) {
+                heatRowOfSlot_[Sieve::slotOf(node)] = static_cast<std::uint16_t>(row);
+            }
+        }
+    }
+
+    /// The lines of each template.
+    using Part = std::vector<std::uint32_t>;
+
+    /// `bin` is absent for the lines off the clock.
+    void count(RowRange range, std::optional<std::size_t> bin, Part& part) {
+        std::array<LevelCounts, mostHeatRows + spareRows> cells{};
+        part.resize(selection_->log().templates.size());
+        auto* counts = part.data();
+        const auto* heatRowOf = heatRowOfSlot_.data();
+        for (std::size_t word = range.first / Rows::perWord; word * Rows::perWord < range.last; ++word) {
+            const RowRange own{
+                static_cast<LogRow>(std::max<std::size_t>(word * Rows::perWord, range.first)),
+                static_cast<LogRow>(std::min<std::size_t>((word + 1) * Rows::perWord, range.last))};
+            std::uint64_t bits = 0;
+            sieve_->sift(own, [&](LogRow row, Sieve::Kind kind, std::uint32_t slot) {
+                const auto shown = static_cast<std::uint32_t>(kind.shown);
+                ++counts[kind.phrase];
+                cells[heatRowOf[slot]][kind.level] += shown;
+                bits |= std::uint64_t{shown} << (row % Rows::perWord);
+            });
+            if (!shown_.empty()) {
+                // Two parts may meet inside a word.
+                std::atomic_ref(shown_[word]).fetch_or(bits, std::memory_order_relaxed);
+            }
+        }
+        if (bin) {
+            fillColumn(*bin, cells);
+        }
+    }
+
+    std::vector<LevelCounts> takeLevelsOfBins() { return std::move(levelsOfBins_); }
+    Rows takeRows(RowRange range) { return shown_.empty() ? Rows(range) : Rows(std::move(shown_)); }
+
+private:
+    void fillColumn(std::size_t bin, std::span<const LevelCounts> cells) {
+        auto& heat = selection_->heat;
+        for (std::size_t row = 0; row < heat.rows.size(); ++row) {
+            const auto [others, warnings, errors] = cells[row];
+            heat.counts[(bin * heat.rows.size()) + row] = others + warnings + errors;
+            heat.tones[(bin * heat.rows.size()) + row] =
+                errors > 0 ? Tone::bad : (warnings > 0 ? Tone::warning : Tone::good);
+        }
+        auto& sums = levelsOfBins_[bin];
+        for (const auto& cell : cells) {
+            std::ranges::transform(sums, cell, sums.begin(), std::plus());
+        }
+    }
+
+    Selection* selection_;
+    const Sieve* sieve_;
+    std::vector<LevelCounts> levelsOfBins_;
+    /// Empty where every line is shown.
+    Rows::Bits shown_;
+    std::vector<std::uint16_t> heatRowOfSlot_;
+};
+
+std::optional<TimeBins> binsOf(const Scope& scope, const Backdrop& backdrop) {
+    if (!backdrop.bins) {
+        return std::nullopt;
+    }
+    const auto from = scope.since.value_or(std::min(backdrop.bins->from, scope.until.value_or(Time::max())));
+    return TimeBins{from,
+                    std::max(scope.until.value_or(backdrop.bins->to), from + std::chrono::milliseconds(1))};
+}
+
+std::vector<std::uint32_t> sumOf(std::span<const Pass::Part> parts, const Log& log) {
+    std::vector<std::uint32_t> totals(log.templates.size());
+    for (const auto& part : parts) {
+        std::ranges::transform(totals, part, totals.begin(), std::plus());
+    }
+    return totals;
+}
+
+/// The selection's share of all the time of all the nodes.
+double exposureOf(const Selection& selection, const Sieve& sieve) {
+    const auto& whole = selection.backdrop->bins;
+    if (!whole) {
+        return 1;
+    }
+    const auto time = std::min(selection.bins->to, whole->to) - std::max(selection.bins->from, whole->from);
+    const auto& all = selection.log().nodesInOrder;
+    const auto chosen =
+        std::ranges::count_if(all, [&](NodeId node) { return sieve.nodes[Sieve::slotOf(node)] != 0; });
+    return std::max(static_cast<double>(time.count()), 1.0) /
+           static_cast<double>((whole->to - whole->from).count()) *
+           (all.empty() ? 1 : static_cast<double>(chosen) / static_cast<double>(all.size()));
+}
+
+void compareWithRest(TemplateCount& entry, std::uint32_t onClock, std::uint32_t total, double exposure) {
+    entry.elsewhere = total - onClock;
+    if (exposure >= 1 || onClock == 0) {
+        return;
+    }
+    const auto term = [&](double seen, double share) {
+        return seen > 0 ? seen * std::log(seen / (total * share)) : 0;
+    };
+    entry.surprise = term(onClock, exposure) + term(entry.elsewhere, 1 - exposure);
+    if (entry.elsewhere == 0) {
+        entry.trend = TemplateCount::Trend::isNew;
+        return;
+    }
+    entry.ratio = (onClock / exposure) / (entry.elsewhere / (1 - exposure));
+    if (*entry.ratio >= leastRatio && entry.surprise >= leastSurprise) {
+        entry.trend = TemplateCount::Trend::frequent;
+    }
+}
+
+void countTemplates(Selection& selection, std::span<const Pass::Part> parts,
+                    std::span<const std::uint32_t> totals, double exposure) {
+    const auto templates = selection.log().templates.size();
+    selection.sparks.resize(templates * Selection::sparkBins);
+    for (std::size_t id = 0; id < templates; ++id) {
+        std::uint32_t onClock = 0;
+        for (std::size_t bin = 0; selection.bins && bin < Selection::sparkBins; ++bin) {
+            onClock += selection.sparks[(id * Selection::sparkBins) + bin] = parts[bin][id];
+        }
+        if (TemplateCount entry{idAt<TemplateId>(id), onClock + parts.back()[id]}; entry.count > 0) {
+            compareWithRest(entry, onClock, totals[id], exposure);
+            selection.templates.push_back(entry);
+        }
+    }
+    std::ranges::stable_sort(selection.templates, std::greater(), [](const TemplateCount& entry) {
+        return std::pair(entry.trend,
+                         entry.trend == TemplateCount::Trend::usual ? entry.count : entry.surprise);
+    });
+}
+
+} // namespace
+
+Time TimeBins::start(std::size_t bin) const {
+    return from + std::chrono::microseconds(std::llround(static_cast<double>((to - from).count()) *
+                                                         static_cast<double>(bin) / count));
+}
+
+std::optional<TimeBins> extentOf(const Log& log) {
+    using namespace std::chrono_literals;
+    if (log.times.empty()) {
+        return std::nullopt;
+    }
+    const auto tail = log.times.size() / 200;
+    const auto low = log.times[tail];
+    const auto high = log.times[log.times.size() - 1 - tail];
+    const auto reach = std::max<std::chrono::microseconds>(4 * (high - low), 24h);
+    const auto rows = log.between(low - reach, high + reach);
+    const auto from = log.times[rows.first];
+    return TimeBins{from, std::max(log.times[rows.last - 1], from + 1s)};
+}
+
+Query backdropQuery(Query query) {
+    query.scope.since = query.scope.until = std::nullopt;
+    return query;
+}
+
+Backdrop backdropOf(const Query& query) {
+    const auto& log = *query.log;
+    Backdrop backdrop{extentOf(log), {}, std::vector<std::uint32_t>(log.templates.size())};
+    if (!backdrop.bins) {
+        return backdrop;
+    }
+    const Sieve sieve(query);
+    const auto edges = edgesOf(log, *backdrop.bins, {0, log.size()});
+    backdrop.counts.resize(TimeBins::count);
+    std::vector<std::vector<std::uint32_t>> totals(Selection::sparkBins, backdrop.totals);
+    std::atomic<bool> hasNodeless = false;
+    parallelFor(totals.size(), [&](std::size_t part) {
+        auto* own = totals[part].data();
+        for (auto bin = part * binsPerPart; bin < (part + 1) * binsPerPart; ++bin) {
+            // Sums, since counting into one place in memory would make each row wait for the last.
+            std::uint32_t all = 0;
+            std::uint32_t warnings = 0;
+            std::uint32_t errors = 0;
+            std::uint32_t nodeless = 0;
+            sieve.sift({edges[bin], edges[bin + 1]}, [&](LogRow, Sieve::Kind kind, std::uint32_t slot) {
+                ++own[kind.phrase];
+                const auto shown = static_cast<std::uint32_t>(kind.shown);
+                all += shown;
+                nodeless += slot == 0 ? shown : 0;
+                warnings += shown & kind.level;
+                errors += shown & (kind.level >> 1U);
+            });
+            backdrop.counts[bin] = {all - warnings - errors, warnings, errors};
+            if (nodeless > 0) {
+                hasNodeless = true;
+            }
+        }
+    });
+    backdrop.hasNodeless = hasNodeless;
+    backdrop.totals = sumOf(totals, log);
+    return backdrop;
+}
+
+Selection select(Query query, std::shared_ptr<const Backdrop> backdrop, const Backdrop& everyNode) {
+    const Sieve sieve(query);
+    const auto bins = binsOf(query.scope, everyNode);
+    Selection selection{std::move(query), std::move(backdrop), {}, bins};
+    const auto& log = selection.log();
+    const auto range = log.between(selection.query.scope.since, selection.query.scope.until);
+    const auto edges = bins ? edgesOf(log, *bins, range) : std::vector{range.first};
+
+    const bool hasNodeless = everyNode.hasNodeless && sieve.everyNode;
+    Pass pass(selection, sieve, hasNodeless);
+    std::vector<Pass::Part> parts(bins ? Selection::sparkBins + 1 : 1);
+    parallelFor(parts.size(), [&](std::size_t part) {
+        if (part + 1 == parts.size()) {
+            pass.count({edges.back(), range.last}, std::nullopt, parts[part]);
+            return;
+        }
+        for (auto bin = part * binsPerPart; bin < (part + 1) * binsPerPart; ++bin) {
+            pass.count({edges[bin], edges[bin + 1]}, bin, parts[part]);
+        }
+    });
+    if (!selection.backdrop) {
+        selection.backdrop = std::make_shared<const Backdrop>(
+            Backdrop{everyNode.bins, pass.takeLevelsOfBins(),
+                     sumOf(std::span(parts).first(parts.size() - 1), log), hasNodeless});
+    }
+    countTemplates(selection, parts, everyNode.totals, exposureOf(selection, sieve));
+    selection.rows = pass.takeRows(range);
+    return selection;
+}
+
+} // namespace faultline::logs

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/logstore/text_matcher.h"
+#include "core/features/logs/rows.h"
+#include "core/present/figure.h"
+#include "core/logstore/log.h"
+
+#include <array>
+
+// Which lines a selection holds, counted in the ways that the page draws. Only the log's columns are read.
+namespace faultline::logs {
+
+/// All that a selection of lines is a function of.
+struct Query {
+    std::shared_ptr<const Log> log;
+    Scope scope;
+    LineFilter filter;
+    /// Those of the filter's text; null if it has none.
+    std::shared_ptr<const Hits> hits;
+
+    bool operator==(const Query&) const = default;
+};
+
+/// A stretch of time in equal parts.
+struct TimeBins {
+    static constexpr std::size_t count = 240;
+
+    Time from;
+    Time to;
+
+    /// With `count`, the end of the last.
+    Time start(std::size_t bin) const;
+    std::chrono::microseconds width() const { return (to - from) / count; }
+};
+
+/// The time that a log covers, without the few lines that a wrong clock puts far from all others.
+std::optional<TimeBins> extentOf(const Log& log);
+
+/// Lines below warning, at warning, and at error or worse.
+using LevelCounts = std::array<std::uint32_t, 3>;
+
+/// What a selection of time is seen against. It stays as it is while time is brushed.
+struct Backdrop {
+    std::optional<TimeBins> bins;
+    /// The lines of the selected nodes in each bin.
+    std::vector<LevelCounts> counts;
+    /// For each template, its lines on the clock that pass the filter, on the selected nodes.
+    std::vector<std::uint32_t> totals;
+    /// Some of the counted lines name no node.
+    bool hasNodeless = false;
+};
+/// The query without what a backdrop does not depend on.
+Query backdropQuery(Query query);
+Backdrop backdropOf(const Query& query);
+
+/// One template's lines in a selection.
+struct TemplateCount {
+    enum class Trend : std::uint8_t { usual, frequent, isNew };
+
+    TemplateId id{};
+    std::uint32_t count = 0;
+    /// Outside the selected time and nodes.
+    std::uint32_t elsewhere = 0;
+    /// Its rate in the selection over its rate elsewhere. Absent where there is no "elsewhere".
+    std::optional<double> ratio;
+    Trend trend = Trend::usual;
+    /// The log-likelihood ratio of that difference.
+    double surprise = 0;
+};
+
+struct Selection {
+    static constexpr std::size_t sparkBins = 24;
+
+    Query query;
+    std::shared_ptr<const Backdrop> backdrop;
+    Rows rows;
+    std::optional<TimeBins> bins;
+    /// Without its axis.
+    HeatMap heat;
+    /// New ones first, then unusually frequent ones, then the commonest. Choosing templates leaves it whole.
+    std::vector<TemplateCount> templates;
+    /// `sparkBins` counts for each template, by id.
+    std::vector<std::uint32_t> sparks;
+
+    const Log& log() const { return *query.log; }
+};
+using Selected = std::shared_ptr<const Selection>;
+
+/// `everyNode` is the backdrop of the same query without its scope: the rest, that templates are set against.
+/// A query of all the time needs no `backdrop`, since its own pass counts the same lines.
+Selection select(Query query, std::shared_ptr<const Backdrop> backdrop, const Backdrop& everyNode);
+
+} // namespace faultline::logs

@@ -1,0 +1,45 @@
+#include "core/features/logs/sieve.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace faultline::logs {
+
+Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits.get()) {
+    const auto& filter = query.filter;
+    const std::unordered_set<std::string_view> chosen(filter.templates.begin(), filter.templates.end());
+    const std::unordered_set<std::string_view> hidden(filter.hidden.begin(), filter.hidden.end());
+    kinds.reserve(log_->kinds.size());
+    for (const auto& kind : log_->kinds) {
+        const auto& text = log_->templates[indexOf(kind.phrase)].text;
+        const auto* known = kind.signature;
+        const bool counted =
+            kind.severity >= filter.leastSeverity && (hidden.empty() || !hidden.contains(text)) &&
+            (filter.signature.empty() ||
+             (known != nullptr && (known->id == filter.signature || known->component == filter.signature)));
+        const int level =
+            kind.severity < Severity::warning ? 0 : (kind.severity == Severity::warning ? 1 : 2);
+        kinds.push_back({static_cast<std::uint32_t>(kind.phrase), static_cast<std::uint8_t>(level), counted,
+                         counted && (chosen.empty() || chosen.contains(text))});
+    }
+
+    const ScopeFilter scope(query.scope, *log_->snapshot);
+    everyNode = scope.hasEveryNode();
+    nodes.push_back(everyNode ? 1 : 0);
+    nodes.insert(nodes.end(), scope.nodes().begin(), scope.nodes().end());
+    everyLine = everyNode && hits_ == nullptr && std::ranges::all_of(kinds, &Kind::shown);
+}
+
+std::vector<LogRow> edgesOf(const Log& log, const TimeBins& bins, RowRange range) {
+    const auto last = std::min(range.last, static_cast<LogRow>(log.times.size()));
+    std::vector<LogRow> edges = {range.first};
+    for (std::size_t bin = 1; bin < TimeBins::count; ++bin) {
+        const auto start = log.times.begin();
+        edges.push_back(static_cast<LogRow>(
+            std::lower_bound(start + edges.back(), start + last, bins.start(bin)) - start));
+    }
+    edges.push_back(last);
+    return edges;
+}
+
+} // namespace faultline::logs

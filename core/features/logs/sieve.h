@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/features/logs/selection.h"
+
+#include <algorithm>
+#include <array>
+
+namespace faultline::logs {
+
+/// A query's filters, laid out to be asked of every row. Time is left to the caller, as rows are in its
+/// order.
+struct Sieve {
+    explicit Sieve(const Query& query);
+
+    struct Kind {
+        std::uint32_t phrase = 0;
+        /// 0 below warning, 1 for it, 2 above.
+        std::uint8_t level = 0;
+        /// It passes all but the choice of templates.
+        bool counted = false;
+        bool shown = false;
+    };
+    std::vector<Kind> kinds;
+
+    /// noNode wraps round to 0.
+    static std::uint32_t slotOf(NodeId node) { return static_cast<std::uint32_t>(node) + 1U; }
+    /// By slot: 1 if chosen, or else 0.
+    std::vector<std::uint8_t> nodes;
+    bool everyNode = true;
+    bool everyLine = true;
+
+    /// Calls `visit` with each row of the chosen nodes that is counted, its kind and its node's slot.
+    template <typename Visitor>
+    void sift(RowRange range, Visitor visit) const {
+        // In locals, since the compiler must assume that `visit` changes any member.
+        const auto* kindOfRow = log_->kindOfRow.data();
+        const auto* nodeOfRow = log_->nodes.data();
+        const auto* ordinals = log_->ordinals.data();
+        const auto* allKinds = kinds.data();
+        const auto* chosen = nodes.data();
+        const auto* hits = hits_;
+        const auto offer = [&](LogRow row) {
+            const auto kind = allKinds[kindOfRow[row]];
+            if ((hits == nullptr || hits->has(ordinals[row])) && kind.counted) {
+                visit(row, kind, slotOf(nodeOfRow[row]));
+            }
+        };
+        if (everyNode) {
+            for (auto row = range.first; row < range.last; ++row) {
+                offer(row);
+            }
+            return;
+        }
+        // Neighbouring rows are of any node, so a branch on the node would often be guessed wrong. Instead
+        // every row is written to a batch, and the next writes over it unless its node is chosen.
+        std::array<LogRow, batchRows> batch{};
+        LogRow* const start = batch.data();
+        for (auto row = range.first; row < range.last;) {
+            const LogRow last = row + std::min(batchRows, range.last - row);
+            LogRow* end = start;
+            for (; row < last; ++row) {
+                *end = row;
+                end += chosen[slotOf(nodeOfRow[row])];
+            }
+            for (const LogRow* at = start; at != end; ++at) {
+                offer(*at);
+            }
+        }
+    }
+
+private:
+    static constexpr LogRow batchRows = 64;
+
+    const Log* log_;
+    const Hits* hits_;
+};
+
+/// The first row of each bin, and then the end, all within `range`. The outer bins take what lies beyond
+/// them.
+std::vector<LogRow> edgesOf(const Log& log, const TimeBins& bins, RowRange range);
+
+} // namespace faultline::logs

@@ -1,0 +1,311 @@
+#include "core/features/nccl/blame.h"
+
+#include "core/features/nccl/breakdowns.h"
+#include "core/features/nccl/islands.h"
+#include "core/features/nccl/passes.h"
+#include "core/features/nccl/repeats.h"
+#include "core/base/text.h"
+#include "core/stats/hitting_set.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace faultline::nccl {
+namespace {
+
+using Pair = std::pair<NodeId, NodeId>;
+
+/// A node in this many bad links, and in more bad ones than good, is itself in doubt.
+constexpr std::size_t hubLinks = 3;
+
+/// Errors that a wrong command line or environment gives on a healthy node.
+constexpr std::array<std::string_view, 7> setupErrors = {
+    "out of memory",          "invalid usage",          "invalid argument",   "invalid device ordinal",
+    "unhandled system error", "no CUDA-capable device", "busy or unavailable"};
+
+std::vector<RunId> idsOf(const Runs& runs) {
+    std::vector<RunId> ids;
+    std::ranges::transform(runs, std::back_inserter(ids), &JudgedRun::id);
+    return ids;
+}
+
+class Inquest {
+public:
+    explicit Inquest(const Judgement& judgement)
+        : judgement_(&judgement), snapshot_(judgement.snapshot.get()),
+          runs_(settleRepeats(judgement, contradicted_)), passes_(judgement, runs_) {}
+
+    Blame conclude() {
+        blame_.islands = findIslands(*judgement_, runs_);
+        for (const auto* run : runs_) {
+            if (run->passes() && run->nodes.size() == 2) {
+                passingPairs_.insert({judgement_->classOf(*run).collective, {run->nodes[0], run->nodes[1]}});
+            }
+        }
+        Runs failures;
+        std::ranges::copy_if(runs_, std::back_inserter(failures),
+                             [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
+        for (const auto* run : failures) {
+            if (run->nodes.size() == 2 && suspectsOf(*run).empty()) {
+                links_[{run->nodes[0], run->nodes[1]}].push_back(run);
+            }
+        }
+        std::erase_if(failures, [&](const JudgedRun* run) { return holdsLink(*run); });
+        doubtHubs();
+        accuseNodes(failures);
+        for (const auto* run : contradicted_) {
+            blame_.contradicted.push_back(run->id);
+            doubtContradicted(*run);
+        }
+        for (const auto& [pair, runs] : links_) {
+            blame_.links.push_back({pair.first, pair.second, idsOf(runs), passesOtherwise(pair, *runs[0])});
+        }
+        for (auto& [node, accusation] : doubted_) {
+            blame_.unresolved.push_back(std::move(accusation));
+        }
+        return std::move(blame_);
+    }
+
+private:
+    bool spansIslands(const JudgedRun& run) const {
+        std::set<std::size_t> islands;
+        for (const auto node : blame_.islands.empty() ? std::span<const NodeId>() : run.nodes) {
+            if (const auto island = blame_.islandOf(node)) {
+                islands.insert(*island);
+            }
+        }
+        return islands.size() > 1 && run.status != Status::wrong;
+    }
+
+    bool holdsLink(const JudgedRun& run) const {
+        const auto endsInRun = [&](const auto& link) {
+            return std::ranges::binary_search(run.nodes, link.first.second);
+        };
+        const auto startsLink = [&](NodeId node) {
+            return std::any_of(links_.lower_bound({node, node}), links_.upper_bound({node, run.nodes.back()}),
+                               endsInRun);
+        };
+        return run.status != Status::wrong && std::ranges::any_of(run.nodes, startsLink);
+    }
+
+    /// The nodes that a run's errors point at: each that broke down, or else the only one that reported an
+    /// error of its own, and did not just see another go away.
+    std::vector<NodeId> namedIn(const JudgedRun& run) const {
+        std::vector<NodeId> named;
+        std::ranges::transform(breakdownsIn(*snapshot_, run.id), std::back_inserter(named), &Breakdown::node);
+        if (!named.empty()) {
+            return named;
+        }
+        for (const auto& failure : snapshot_->run(run.id).failures) {
+            if (!failure.witness && std::ranges::binary_search(run.nodes, failure.node)) {
+                named.push_back(failure.node);
+            }
+        }
+        return named.size() == 1 ? named : std::vector<NodeId>();
+    }
+
+    std::vector<NodeId> suspectsOf(const JudgedRun& run) const {
+        if (auto named = namedIn(run); !named.empty()) {
+            return named;
+        }
+        auto suspects = run.nodes;
+        // No pass clears wrong values, and a pass over the network says nothing of the links inside a node.
+        if (run.status != Status::wrong && snapshot_->run(run.id).nodes().size() != 1) {
+            std::erase_if(suspects, [&](NodeId node) { return passes_.clears(node, run); });
+        }
+        const auto& spoken = snapshot_->run(run.id).failures;
+        const auto isWitness = [&](NodeId node) {
+            return std::ranges::any_of(spoken, [&](const auto& f) { return f.node == node && f.witness; });
+        };
+        if (!std::ranges::all_of(suspects, isWitness) || suspects.size() < run.nodes.size() ||
+            snapshot_->run(run.id).devices.empty()) {
+            std::erase_if(suspects, isWitness);
+        }
+        return suspects;
+    }
+
+    void doubt(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
+        if (test.empty()) {
+            // Each suspect gets a partner of its own while they last, so that the tests can run together.
+            auto partner = passes_.partnerFor(node, *failures[0], partnersGiven_);
+            partner = partner ? partner : passes_.partnerFor(node, *failures[0], {});
+            test = partner ? std::vector{node, *partner} : std::vector{node};
+            partnersGiven_.insert(test.back());
+        }
+        doubted_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
+    }
+
+    /// Empty unless each of these runs used a GPU of the node that never passed.
+    std::string onlyWithGpus(NodeId node, const Runs& failures, bool sameWidth) const {
+        auto gpus = passes_.unprovenGpus(node, *failures[0], sameWidth);
+        std::set<std::string> all;
+        for (const auto* run : failures) {
+            const auto unproven = passes_.unprovenGpus(node, *run, sameWidth);
+            if (unproven.empty() || run->status == Status::wrong || !passes_.passedLike(node, *run)) {
+                return {};
+            }
+            all.insert(unproven.begin(), unproven.end());
+            std::erase_if(gpus, [&](const auto& gpu) { return !unproven.contains(gpu); });
+        }
+        // Among runs that each use a few GPUs at random, some are unproven by chance: one must recur.
+        const auto& named = sameWidth ? gpus : all;
+        return named.empty() ? ""
+                             : "it passes with some GPUs, and fails only with " +
+                                   listed({named.begin(), named.end()}, 8).text();
+    }
+
+    bool passesOtherwise(Pair pair, const JudgedRun& failure) const {
+        return passingPairs_.contains({judgement_->classOf(failure).collective, pair});
+    }
+
+    /// Many bad links at one node are one fault.
+    void doubtHubs() {
+        std::map<NodeId, Runs> failuresOf;
+        std::map<NodeId, std::size_t> linksOf;
+        for (const auto& [pair, runs] : links_) {
+            for (const auto node : {pair.first, pair.second}) {
+                failuresOf[node].insert(failuresOf[node].end(), runs.begin(), runs.end());
+                ++linksOf[node];
+            }
+        }
+        std::vector<std::size_t> passingPairs(snapshot_->nodeCount());
+        for (const auto& [collective, pair] : passingPairs_) {
+            ++passingPairs[indexOf(pair.first)];
+            ++passingPairs[indexOf(pair.second)];
+        }
+        for (const auto& [node, failures] : failuresOf) {
+            if (const auto gpus = onlyWithGpus(node, failures, true); linksOf[node] >= 2 && !gpus.empty()) {
+                doubt(node, failures, gpus);
+            } else if (linksOf[node] >= hubLinks && failures.size() > passingPairs[indexOf(node)]) {
+                doubt(node, failures,
+                      "it has passed, but fails with " + counted(linksOf[node], "other node"));
+            }
+        }
+        std::erase_if(links_, [&](const auto& link) {
+            return doubted_.contains(link.first.first) || doubted_.contains(link.first.second);
+        });
+    }
+
+    void accuseNodes(const Runs& failures) {
+        std::vector<std::vector<std::uint32_t>> sets;
+        std::map<NodeId, Runs> failuresOf;
+        for (const auto* run : failures) {
+            const auto suspects = suspectsOf(*run);
+            if (suspects.empty() && !snapshot_->run(run->id).devices.empty() &&
+                std::ranges::none_of(run->nodes, [&](NodeId n) { return doubted_.contains(n); })) {
+                blame_.unexplained.push_back(run->id);
+            }
+            // Of nodes that broke down together, none explains another.
+            const bool eachIsAtFault = suspects.size() > 1 && !namedIn(*run).empty();
+            for (const auto node : suspects) {
+                if (eachIsAtFault || node == suspects.front()) {
+                    sets.emplace_back();
+                }
+                sets.back().push_back(static_cast<std::uint32_t>(node));
+                failuresOf[node].push_back(run);
+            }
+        }
+        const auto smallest = stats::smallestHittingSets(std::move(sets));
+        for (const auto id : smallest.certain) {
+            accuse(idAt<NodeId>(id), failuresOf[idAt<NodeId>(id)]);
+        }
+        for (const auto id : smallest.possible) {
+            const auto& own = failuresOf[idAt<NodeId>(id)];
+            doubt(idAt<NodeId>(id), own,
+                  "other nodes would explain its " + counted(own.size(), "failing run") + " as well");
+        }
+    }
+
+    /// What the node said as a run died, where the run's errors point at it; else empty.
+    std::string errorOn(NodeId node, const Runs& failures) const {
+        for (const auto* run : failures) {
+            const auto& spoken = snapshot_->run(run->id).failures;
+            const auto own = std::ranges::find_if(
+                spoken, [&](const auto& failure) { return failure.node == node && !failure.witness; });
+            if (own != spoken.end() && std::ranges::count(namedIn(*run), node) > 0) {
+                const auto line = snapshot_->quote({run->evidence.source, own->line}).text;
+                return contains(line, "'") ? shortened(trim(line.substr(line.find('\''))), 80) : "an error";
+            }
+        }
+        return {};
+    }
+
+    /// Why runs that only died do not convict the node; empty if they do.
+    std::string excuseFor(NodeId node, const Runs& failures, const std::string& error) const {
+        const auto partnersCleared = [&](const JudgedRun* run) {
+            return std::ranges::all_of(
+                run->nodes, [&](NodeId other) { return other == node || passes_.clears(other, *run); });
+        };
+        if (error.empty()) {
+            return std::ranges::count_if(failures, partnersCleared) < 2
+                       ? "its runs did not finish, which a time limit can also cause"
+                       : "";
+        }
+        if (std::ranges::any_of(setupErrors,
+                                [&](std::string_view words) { return contains(error, words); })) {
+            return "a run died with " + error + " on it, which the job's own setup can cause";
+        }
+        return passes_.clears(node, *failures[0])
+                   ? "a run died with " + error + " on it, but it has passed others"
+                   : "";
+    }
+
+    void accuse(NodeId node, const Runs& failures) {
+        const auto count = [&](Status status) {
+            return static_cast<std::size_t>(std::ranges::count(failures, status, &JudgedRun::status));
+        };
+        const auto error = errorOn(node, failures);
+        auto excuse = onlyWithGpus(node, failures, false);
+        if (excuse.empty() && count(Status::incomplete) == failures.size()) {
+            excuse = excuseFor(node, failures, error);
+        }
+        if (!excuse.empty()) {
+            doubt(node, failures, excuse);
+            return;
+        }
+        const auto clincher =
+            count(Status::wrong) > 0
+                ? "some computed wrong values"
+                : (error.empty() ? "it has passed none like them" : "a run died with " + error + " on it");
+        blame_.bad.push_back(
+            {node,
+             fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), clincher),
+             idsOf(failures)});
+    }
+
+    void doubtContradicted(const JudgedRun& run) {
+        const auto isBad = [&](NodeId node) {
+            return std::ranges::count(blame_.bad, node, &Accusation::node) > 0;
+        };
+        for (const auto node :
+             std::ranges::any_of(run.nodes, isBad) ? std::span<const NodeId>() : run.nodes) {
+            doubt(node, {&run}, "the same test both passed and failed", run.nodes);
+        }
+    }
+
+    const Judgement* judgement_;
+    const Snapshot* snapshot_;
+    Runs contradicted_;
+    Runs runs_;
+    Passes passes_;
+    std::set<std::pair<std::string_view, Pair>> passingPairs_;
+    std::map<Pair, Runs> links_;
+    std::map<NodeId, Accusation> doubted_;
+    std::set<NodeId> partnersGiven_;
+    Blame blame_;
+};
+
+} // namespace
+
+std::optional<std::size_t> Blame::islandOf(NodeId node) const {
+    const auto found = std::ranges::find_if(
+        islands, [&](const auto& island) { return std::ranges::binary_search(island, node); });
+    return found == islands.end() ? std::nullopt : std::optional<std::size_t>(found - islands.begin());
+}
+
+Blame assignBlame(const Judgement& judgement) {
+    return Inquest(judgement).conclude();
+}
+
+} // namespace faultline::nccl

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/features/nccl/judge.h"
+
+namespace faultline::nccl {
+
+/// A node that the runs convict, or leave in doubt.
+struct Accusation {
+    NodeId node{};
+    Phrase reason;
+    std::vector<RunId> failures;
+    /// For a node in doubt, the test that would decide.
+    std::vector<NodeId> test;
+};
+
+struct Link {
+    NodeId a{};
+    NodeId b{};
+    std::vector<RunId> failures;
+    /// The same two nodes passed this collective on other GPUs.
+    bool passesWithOtherGpus = false;
+};
+
+struct Blame {
+    std::vector<Accusation> bad;
+    std::vector<Accusation> unresolved;
+    std::vector<Link> links;
+    /// Fast inside and slow between. They stand in place of the links between them.
+    std::vector<std::vector<NodeId>> islands;
+    /// Failing runs of nodes that have all passed others, with no bad link known among them.
+    std::vector<RunId> unexplained;
+    /// For each set of nodes that both passed and was slow, one of its slow runs.
+    std::vector<RunId> contradicted;
+
+    bool empty() const { return bad.empty() && unresolved.empty() && links.empty() && islands.empty(); }
+    std::optional<std::size_t> islandOf(NodeId node) const;
+};
+
+/// The fewest faults that explain the failing runs. docs/nccl.md gives the rules.
+Blame assignBlame(const Judgement& judgement);
+
+} // namespace faultline::nccl

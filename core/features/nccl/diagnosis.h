@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/features/nccl/blame.h"
+
+namespace faultline::nccl {
+
+/// One collective with one number of GPUs a node: the runs that the page shows together.
+struct Family {
+    std::string collective;
+    std::size_t gpusPerNode = 0;
+    /// Positions in Judgement::runs.
+    std::vector<std::size_t> runs;
+    std::size_t failing = 0;
+
+    std::string title() const;
+};
+
+/// Something that the failing runs of a family share more often than its passing ones.
+struct Trait {
+    std::string family;
+    Phrase what;
+    std::size_t failingWith = 0;
+    std::size_t failing = 0;
+    std::size_t passingWith = 0;
+    std::size_t passing = 0;
+    /// By Fisher's exact test, times the number of traits tried.
+    double p = 1;
+};
+
+struct Diagnosis {
+    Judgement judgement;
+    Blame blame;
+    /// Those with the most failing runs first.
+    std::vector<Family> families;
+    /// The surest first.
+    std::vector<Trait> traits;
+    /// What the pattern of speeds suggests.
+    std::vector<Remark> patterns;
+    /// By NodeId: positions in Judgement::runs, the failing ones first.
+    std::vector<std::vector<std::size_t>> runsOfNode;
+    /// By NodeId.
+    std::vector<bool> inScope;
+
+    const Snapshot& snapshot() const { return *judgement.snapshot; }
+    /// Whether any of its nodes is in scope.
+    bool shows(const JudgedRun& run) const;
+    bool shows(NodeId node) const { return inScope[indexOf(node)]; }
+    /// Bad, unresolved or at the end of a bad link; absent for any other node.
+    std::optional<Term> standingOf(NodeId node) const;
+};
+using Diagnosed = std::shared_ptr<const Diagnosis>;
+
+/// Blames from all the runs in the scope's time range, and then keeps what concerns the scope's nodes.
+Diagnosis diagnose(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, const Settings& settings);
+
+std::vector<Trait> sharedTraits(const Diagnosis& diagnosis);
+std::vector<Remark> patternsIn(const Diagnosis& diagnosis);
+
+/// "A", "B" and so on.
+std::string islandName(std::size_t island);
+
+} // namespace faultline::nccl

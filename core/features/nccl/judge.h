@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/features/nccl/run_class.h"
+#include "core/cluster/scope.h"
+
+namespace faultline::nccl {
+
+/// Worst first.
+enum class Status : std::uint8_t { wrong, slow, incomplete, ok };
+Term termOf(Status status);
+
+/// Runs of one class, and the speed that they are held to.
+struct Cohort {
+    RunClass runClass;
+    std::vector<RunId> runs;
+    /// What a healthy run reaches: the expected value, or else the upper quartile of these runs.
+    std::optional<double> reference;
+    /// A run below this is slow. Absent where one run has nothing to be compared with.
+    std::optional<double> slowLine;
+    bool byBaseline = false;
+};
+
+struct JudgedRun {
+    RunId id{};
+    std::vector<NodeId> nodes;
+    std::size_t cohort = 0;
+    Status status = Status::ok;
+    /// Absent for a run that did not finish.
+    std::optional<double> busbw;
+    /// The line that shows its status.
+    Evidence evidence;
+    /// False where it proves nothing: it has one rank, no host names, or nothing to be compared with.
+    bool counts = true;
+
+    bool fails() const { return counts && status != Status::ok; }
+    bool passes() const { return counts && status == Status::ok; }
+};
+
+/// Every run of the case within a time range, each with its status.
+struct Judgement {
+    std::shared_ptr<const Snapshot> snapshot;
+    std::vector<Cohort> cohorts;
+    /// In the order of their ids.
+    std::vector<JudgedRun> runs;
+
+    const JudgedRun* find(RunId id) const;
+    const RunClass& classOf(const JudgedRun& run) const { return cohorts[run.cohort].runClass; }
+    /// Its speed as a share of a healthy run's.
+    std::optional<double> shareOf(const JudgedRun& run) const;
+};
+
+/// Only the scope's time range applies: a node is judged with all its partners, selected or not.
+Judgement judge(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, const Settings& settings);
+
+/// The few settings that judge() reads.
+Settings judgingSettings(const Settings& settings);
+
+} // namespace faultline::nccl

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/features/outliers/thresholds.h"
+
+#include <array>
+
+namespace faultline::outliers {
+
+/// Worst first.
+enum class Category : std::uint8_t { ghr, warning, healthy };
+enum class Tier : std::uint8_t { drain, investigate, monitor, none };
+
+Term termOf(Category category);
+std::optional<Term> termOf(Tier tier);
+
+struct Grade {
+    Category category = Category::healthy;
+    Tier tier = Tier::none;
+    /// Each score is past its line, whether or not the method uses it.
+    bool lowZ = false;
+    bool lowMad = false;
+    /// It is so far from its peers that a verdict counts it.
+    bool standsOut = false;
+};
+
+/// The worst whole run among those that make up the subject's value, if it is past the GHR line. A median of
+/// runs in no known order must not hide it.
+const PastRun* runPastGhr(const Fleet& fleet, const Thresholds& lines, const Subject& subject);
+
+/// A fleet under one set of thresholds.
+struct Grading {
+    std::shared_ptr<const Fleet> fleet;
+    Thresholds thresholds;
+    /// One for each of the fleet's subjects.
+    std::vector<Grade> grades;
+    /// The subjects' positions, worst first.
+    std::vector<std::uint32_t> order;
+    std::array<std::size_t, 3> counts{};
+    /// Subjects flagged by a score that the method uses.
+    std::size_t peerFlags = 0;
+
+    std::size_t count(Category category) const { return counts.at(indexOf(category)); }
+    std::size_t flagged() const { return count(Category::ghr) + count(Category::warning); }
+    /// The place of the node among the subjects; of its GPUs, the worst.
+    std::optional<std::size_t> placeOf(NodeId node) const;
+    /// How many of `peerFlags` a healthy fleet of this size would get.
+    std::optional<double> flagsByChance() const;
+    /// Percent worse than expected; negative is better.
+    std::optional<double> deviation(std::optional<double> value) const;
+    /// The value at which a subject would have this score.
+    std::optional<double> valueAtZ(double score) const;
+    std::optional<double> valueAtModifiedZ(double score) const;
+};
+using Graded = std::shared_ptr<const Grading>;
+
+Grading grade(std::shared_ptr<const Fleet> fleet, const Thresholds& thresholds);
+
+/// Every test of a case.
+struct Result {
+    std::shared_ptr<const Snapshot> snapshot;
+    std::vector<Graded> tests;
+    /// The worst category in any test whose subject it is; absent where it was not tested.
+    std::vector<std::optional<Category>> byNode;
+    std::vector<std::optional<Category>> byGroup;
+
+    Graded find(std::string_view id) const;
+    std::optional<Category> categoryOf(Ref ref) const;
+};
+
+Result gradeAll(std::shared_ptr<const Snapshot> snapshot, const Fleets& fleets, const Settings& settings);
+
+} // namespace faultline::outliers

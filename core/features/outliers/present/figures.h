@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/features/outliers/grade.h"
+#include "core/present/figure.h"
+
+// The handle of each line that can be dragged is its setting's key.
+namespace faultline::outliers {
+
+Figure histogram(const Graded& test);
+Figure rankedPlot(const Graded& test);
+/// A row a rack and a cell a node, coloured by category.
+Figure rackMap(const Graded& test);
+
+} // namespace faultline::outliers

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/features/outliers/grade.h"
+#include "core/present/section.h"
+
+namespace faultline::outliers {
+
+/// How much of a result to tell.
+enum class Depth : std::uint8_t {
+    /// The flagged subjects and a few more, without figures.
+    brief,
+    /// Every subject, without figures.
+    everyRow,
+    report
+};
+
+/// What all the tests come to, in a few sentences.
+std::vector<Remark> headlines(const Result& result);
+
+/// An overview, then a section for each test. Of many tests, only those with flags get one.
+std::vector<Section> describe(const Result& result, Depth depth);
+
+/// What the tests say of one node, group or run. The test `firstTest` comes first.
+std::vector<Section> inspect(const Result& result, Ref subject, std::string_view firstTest);
+
+} // namespace faultline::outliers

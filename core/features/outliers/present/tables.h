@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/features/outliers/grade.h"
+#include "core/present/section.h"
+
+namespace faultline::outliers {
+
+/// Every subject, worst first.
+Table subjectTable(const Graded& test);
+/// The subjects of all tests in one table, for CSV.
+Table subjectTable(const Result& result);
+/// A row for each flagged node and a column for each GPU; no rows if there are none.
+Table flaggedGpuTable(const Graded& test);
+/// A row for each test, with its counts.
+Table testTable(const Result& result);
+
+/// The count in each category, with what chance would give.
+Tally tallyOf(const Grading& test);
+/// The column of subjectTable(), and the values in it, that pick the rows which one card of the tally counts.
+std::pair<std::string, std::vector<std::string>> rowsCountedBy(int card);
+inline constexpr int notTestedCard = 3;
+
+/// The statistics and the remarks, without a title.
+Section overviewOf(const Grading& test);
+std::vector<Fact> statisticsOf(const Fleet& fleet);
+std::vector<Fact> thresholdFacts(const Grading& test);
+
+/// The `tests` of the JSON output.
+Value toValue(const Result& result);
+
+} // namespace faultline::outliers

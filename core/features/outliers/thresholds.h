@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/features/outliers/fleet.h"
+#include "core/catalog/baselines.h"
+
+namespace faultline::outliers {
+
+/// The lines that one fleet is judged by.
+struct Thresholds {
+    /// In the fleet's unit.
+    std::optional<double> expected;
+    std::optional<double> warn;
+    std::optional<double> ghr;
+    /// Where those come from, such as "the gb300 baseline"; empty with none.
+    std::string origin;
+
+    /// A node with fewer GPUs than this lacks some. 0 where that is not known.
+    std::size_t gpusPerNode = 0;
+
+    bool useZ = true;
+    bool useMad = false;
+    double z = -2;
+    double mad = -2;
+    double monitor = -1.5;
+    double drain = -3;
+    /// Percent from the median.
+    double leastEffect = 0;
+    /// The same, for a flag to count for a verdict.
+    double countingEffect = 0;
+    /// The engineer has moved this line and it is in use, so verdicts follow it as drawn.
+    bool zMoved = false;
+    bool madMoved = false;
+
+    bool peersOnly() const { return !warn && !ghr; }
+};
+
+/// The test's own settings come first, then the SKU's baseline, then an imported one.
+Thresholds thresholdsFor(const Fleet& fleet, const Settings& settings,
+                         const std::optional<catalog::Baseline>& baseline);
+
+/// A baseline that expects each fleet's median.
+catalog::Baseline baselineFrom(const Fleets& fleets, std::string name);
+
+} // namespace faultline::outliers

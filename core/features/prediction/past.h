@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/features/failures/outages.h"
+#include "core/logstore/templates/outline.h"
+
+namespace faultline::prediction {
+
+/// The phrases that chains are made of. They start as a log's templates, and have the same ids.
+struct Phrasebook {
+    /// Indexed like Log::shapes.
+    std::vector<TemplateId> ofShape;
+    // These are indexed by TemplateId.
+    std::vector<std::string> texts;
+    std::vector<templates::Outline> outlines;
+};
+
+/// A stretch of a case, as it would have looked at its end. The case's own templates and outages are worked
+/// out from all its lines, so a model that used them would know of the time that it is tested on.
+struct Past {
+    Period period;
+    /// They lead to a log and a snapshot of their own, whose ids are not the case's.
+    failures::Detected outages;
+    Phrasebook phrases;
+
+    const Log& log() const { return *outages->activity->log; }
+    TemplateId phraseAt(LogRow row) const { return phrases.ofShape[log().kind(row).shape]; }
+};
+
+Past pastOf(const Log& whole, const Period& period, const Settings& settings);
+
+} // namespace faultline::prediction

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/features/prediction/forecast.h"
+#include "core/present/control.h"
+#include "core/present/section.h"
+
+namespace faultline::prediction {
+
+/// Could the failures have been seen coming, and how early: in a sentence.
+Remark headline(const Forecast& forecast);
+/// What was trained on and tested, whether topics helped, and what was left out.
+std::vector<Remark> remarks(const Forecast& forecast);
+/// The outcomes that each count of tally() is about, by their keys.
+std::vector<std::string> outcomesOfCount(std::size_t place);
+Tally tally(const Score& score);
+/// The sliders of similarity and pruning.
+std::vector<Control> controls(const Forecast& forecast);
+
+/// Row n is `events[n]`.
+Table eventTable(const Foreseen& forecast);
+/// Only the events that are alarms.
+Table alarmTable(const Foreseen& forecast);
+/// Row n is `chains[n]`.
+Table chainTable(const Foreseen& forecast);
+Table stepTable(const Chain& chain);
+/// Of the latest model. Row n is its topic n.
+Table topicTable(const Tried& trial);
+/// The scores beside those of two simple rules.
+Table ruleTable(const Forecast& forecast);
+Table roundTable(const Trial& trial);
+Table tradeoffTable(const Curves& curves);
+
+/// The lines that raised an alarm, or the last before a failure that had none.
+std::vector<Evidence> evidenceOf(const Forecast& forecast, const Event& event);
+/// For an alarm on a service node, those that followed it down before.
+std::vector<std::string> clientsOf(const Forecast& forecast, const Event& event);
+
+Section inspect(const ChainResult& result);
+Section inspect(const Forecast& forecast, const Event& event);
+/// The remarks, the simple rules and the rounds.
+Section inWords(const Forecast& forecast);
+/// With at most `mostRows` events listed.
+std::vector<Section> describe(const Foreseen& forecast, std::size_t mostRows);
+Value::Record toValue(const Foreseen& forecast, const Curves& curves);
+
+} // namespace faultline::prediction

@@ -1,0 +1,137 @@
+#include "core/features/prediction/rewording.h"
+
+#include "core/stats/counts.h"
+#include "core/logstore/templates/cluster.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace faultline::prediction {
+namespace {
+
+/// The fewest failures that show a wording to be more than a value.
+constexpr std::size_t leastShowings = 3;
+
+/// The wordings of the templates that have several.
+class Wordings {
+public:
+    explicit Wordings(const Past& past) : log_(&past.log()), ofShape_(log_->shapes.size()) {
+        std::vector<std::string> shapes;
+        std::vector<std::size_t> places;
+        for (std::size_t shape = 0; shape < ofShape_.size(); ++shape) {
+            if (past.phrases.outlines[indexOf(past.phrases.ofShape[shape])].looseWords > 0) {
+                shapes.push_back(log_->shapes[shape]);
+                places.push_back(shape);
+            }
+        }
+        found = templates::wordings(shapes);
+        templateOf.resize(found.texts.size());
+        for (std::size_t at = 0; at < places.size(); ++at) {
+            ofShape_[places[at]] = found.ofShape[at];
+            templateOf[found.ofShape[at]] = past.phrases.ofShape[places[at]];
+        }
+    }
+
+    std::optional<std::uint32_t> ofShape(std::size_t shape) const { return ofShape_[shape]; }
+    std::optional<std::uint32_t> ofRow(LogRow row) const { return ofShape_[log_->kind(row).shape]; }
+
+    /// For each wording, its share of the lines of its template.
+    std::vector<double> shares() const {
+        std::vector<double> lines(templateOf.size());
+        std::vector<double> linesOfTemplate(log_->templates.size());
+        for (LogRow row = 0; row < log_->size(); ++row) {
+            if (const auto wording = ofRow(row)) {
+                ++lines[*wording];
+                ++linesOfTemplate[indexOf(templateOf[*wording])];
+            }
+        }
+        for (std::size_t at = 0; at < lines.size(); ++at) {
+            lines[at] /= linesOfTemplate[indexOf(templateOf[at])];
+        }
+        return lines;
+    }
+
+    templates::Templates found;
+    std::vector<TemplateId> templateOf;
+
+private:
+    const Log* log_;
+    std::vector<std::optional<std::uint32_t>> ofShape_;
+};
+
+/// For each wording that was said before some failures, which those are, in order.
+using FailuresOfWording = std::map<std::uint32_t, std::vector<failures::OutageAt>>;
+
+FailuresOfWording failuresAfter(const Wordings& wordings, const Referee& referee) {
+    constexpr std::size_t mostLines = 1000;
+    FailuresOfWording after;
+    for (const auto at : referee.failures()) {
+        const auto& failure = referee.outages().all[at];
+        for (const auto row : referee.outages().activity->linesBefore(failure.node, failure.start,
+                                                                      referee.horizon(), mostLines)) {
+            if (const auto wording = wordings.ofRow(row)) {
+                if (auto& own = after[*wording]; own.empty() || own.back() != at) {
+                    own.push_back(at);
+                }
+            }
+        }
+    }
+    return after;
+}
+
+bool mostlyComeTogether(std::span<const failures::OutageAt> a, std::span<const failures::OutageAt> b) {
+    std::vector<failures::OutageAt> both;
+    std::ranges::set_intersection(a, b, std::back_inserter(both));
+    return both.size() >= leastShowings && both.size() * 2 > std::max(a.size(), b.size());
+}
+
+std::set<std::uint32_t> wordingsApart(const Wordings& wordings, const FailuresOfWording& after) {
+    constexpr double level = 0.001;
+    std::map<TemplateId, std::size_t> sayings;
+    std::map<TemplateId, std::vector<std::uint32_t>> recurring;
+    for (const auto& [wording, failed] : after) {
+        sayings[wordings.templateOf[wording]] += failed.size();
+        if (failed.size() >= leastShowings) {
+            recurring[wordings.templateOf[wording]].push_back(wording);
+        }
+    }
+    const auto shares = wordings.shares();
+    std::set<std::uint32_t> apart;
+    for (const auto& [phrase, kin] : recurring) {
+        for (const auto wording : kin) {
+            const auto& own = after.at(wording);
+            const auto all = sayings[phrase];
+            const bool standsOut =
+                static_cast<double>(own.size()) >= 2 * shares[wording] * static_cast<double>(all) &&
+                stats::binomialTail(own.size(), all, shares[wording]) <= level;
+            const auto isNextStep = [&, self = wording](std::uint32_t other) {
+                return other != self && mostlyComeTogether(own, after.at(other));
+            };
+            if (standsOut || std::ranges::any_of(kin, isNextStep)) {
+                apart.insert(wording);
+            }
+        }
+    }
+    return apart;
+}
+
+} // namespace
+
+void separateWordings(Past& past, const Referee& referee) {
+    const Wordings wordings(past);
+    auto& book = past.phrases;
+    std::map<std::uint32_t, TemplateId> phraseOf;
+    for (const auto wording : wordingsApart(wordings, failuresAfter(wordings, referee))) {
+        phraseOf[wording] = idAt<TemplateId>(book.texts.size());
+        book.texts.push_back(wordings.found.texts[wording]);
+        book.outlines.push_back(wordings.found.outlines[wording]);
+    }
+    for (std::size_t shape = 0; shape < book.ofShape.size(); ++shape) {
+        if (const auto wording = wordings.ofShape(shape); wording && phraseOf.contains(*wording)) {
+            book.ofShape[shape] = phraseOf[*wording];
+        }
+    }
+}
+
+} // namespace faultline::prediction

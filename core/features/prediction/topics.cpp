@@ -1,0 +1,157 @@
+#include "core/features/prediction/topics.h"
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace faultline::prediction {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How far apart a job's record and a line of one event may lie: 15 ms, or the precision of the coarser.
+Duration joinTolerance(const Log& log) {
+    const auto precisionOf = [](std::span<const Time> times) {
+        for (const Duration unit : {Duration(1min), Duration(1s)}) {
+            if (std::ranges::all_of(times,
+                                    [&](Time time) { return time.time_since_epoch() % unit == 0us; })) {
+                return unit;
+            }
+        }
+        return Duration(15ms);
+    };
+    std::vector<Time> starts;
+    for (const auto& job : log.snapshot->records().jobs) {
+        starts.push_back(job.start.value_or(Time()));
+    }
+    return std::max(precisionOf(starts), precisionOf(log.times));
+}
+
+class Corpus {
+public:
+    explicit Corpus(const Preludes& preludes)
+        : preludes_(&preludes), tolerance_(joinTolerance(preludes.past->log())),
+          isTelling_(preludes.chances.size()) {
+        std::ranges::for_each(preludes.telling,
+                              [&](TemplateId phrase) { isTelling_[indexOf(phrase)] = true; });
+        for (const auto* passages : {&preludes.beforeFailures, &preludes.ordinary}) {
+            std::ranges::for_each(*passages, [&](const Passage& passage) { add(passage); });
+        }
+        uses.resize(texts.size());
+        for (const auto& document : documents) {
+            std::ranges::for_each(document.words, [&](auto word) { ++uses[word]; });
+        }
+    }
+
+    /// Those before failures come first.
+    std::vector<stats::Document> documents;
+    /// For each document, how many of its first words are telling phrases.
+    std::vector<std::size_t> tellingWords;
+    // These are indexed by word.
+    std::vector<std::string> texts;
+    std::vector<std::size_t> uses;
+
+private:
+    std::uint32_t wordOf(const std::string& text) {
+        const auto [entry, added] = words_.try_emplace(text, static_cast<std::uint32_t>(texts.size()));
+        if (added) {
+            texts.push_back(text);
+        }
+        return entry->second;
+    }
+
+    void add(const Passage& passage) {
+        constexpr std::size_t mostWords = 32;
+        const auto& period = preludes_->past->period;
+        auto sayings = passage.sayings;
+        const auto isTelling = [&](const Passage::Saying& saying) -> bool {
+            return isTelling_[indexOf(saying.phrase)];
+        };
+        std::ranges::stable_partition(sayings, isTelling);
+        sayings.resize(std::min(sayings.size(), mostWords));
+        tellingWords.push_back(static_cast<std::size_t>(std::ranges::count_if(sayings, isTelling)));
+        documents.push_back({secondsOf(passage.end - period.start) / secondsOf(period.length())});
+        for (const auto& saying : sayings) {
+            documents.back().words.push_back(wordOf(preludes_->past->phrases.texts[indexOf(saying.phrase)]));
+        }
+        joinJobs(passage);
+    }
+
+    void joinJobs(const Passage& passage) {
+        const auto& log = preludes_->past->log();
+        auto& words = documents.back().words;
+        const auto join = [&](std::optional<Time> time, const std::string& text) {
+            const auto isThen = [&](const Passage::Saying& saying) {
+                return std::chrono::abs(log.times[saying.row] - *time) <= tolerance_;
+            };
+            if (time && std::ranges::any_of(passage.sayings, isThen) &&
+                std::ranges::count(words, wordOf(text)) == 0) {
+                words.push_back(wordOf(text));
+            }
+        };
+        const Period around{passage.end - preludes_->horizon - tolerance_, passage.end + tolerance_};
+        preludes_->past->outages->activity->jobs.during(passage.node, around, [&](const auto& stint) {
+            const auto& job = log.snapshot->records().jobs[stint.job];
+            join(job.start, "(a job starts)");
+            join(job.end, job.state.empty() ? "(a job ends)" : "(a job ends: " + job.state + ")");
+        });
+    }
+
+    const Preludes* preludes_;
+    Duration tolerance_;
+    std::vector<bool> isTelling_;
+    std::map<std::string, std::uint32_t> words_;
+};
+
+Topic summaryOf(const stats::Topic& fitted, const Corpus& corpus, double allWords) {
+    constexpr std::size_t mostPhrases = 8;
+    constexpr double leastShare = 0.005;
+    Topic topic{.weight = static_cast<double>(fitted.total) / allWords, .when = fitted.when};
+    std::vector<std::size_t> order(fitted.counts.size());
+    std::iota(order.begin(), order.end(), 0);
+    // By count alone, the chatter of a topic's days would come before the phrases that no other topic has.
+    std::ranges::stable_sort(order, std::greater(), [&](auto word) {
+        return std::pow(fitted.counts[word], 2) / static_cast<double>(corpus.uses[word]);
+    });
+    for (const auto word : std::span(order).first(std::min(order.size(), mostPhrases))) {
+        const double share = fitted.counts[word] / std::max(static_cast<double>(fitted.total), 1.0);
+        if (share >= leastShare || topic.phrases.empty()) {
+            topic.phrases.emplace_back(corpus.texts[word], share);
+        }
+    }
+    return topic;
+}
+
+} // namespace
+
+std::vector<Topic> findTopics(const Preludes& preludes, std::size_t most) {
+    // With too few documents for each topic, every failure becomes a topic of its own moment.
+    constexpr std::size_t leastDocuments = 15;
+    const Corpus corpus(preludes);
+    if (corpus.texts.empty()) {
+        return {};
+    }
+    const auto count = std::min(most, std::max<std::size_t>(corpus.documents.size() / leastDocuments, 2));
+    const auto fit = stats::fitTopics(corpus.documents, {.topics = count});
+    double allWords = 0;
+    std::ranges::for_each(fit.topics,
+                          [&](const auto& topic) { allWords += static_cast<double>(topic.total); });
+    std::vector<Topic> topics(count);
+    std::ranges::transform(fit.topics, topics.begin(),
+                           [&](const auto& fitted) { return summaryOf(fitted, corpus, allWords); });
+    for (std::size_t failure = 0; failure < preludes.beforeFailures.size(); ++failure) {
+        std::vector<std::size_t> votes(count);
+        std::ranges::for_each(std::span(fit.topicOfWord[failure]).first(corpus.tellingWords[failure]),
+                              [&](auto topic) { ++votes[topic]; });
+        if (const auto best = std::ranges::max_element(votes); *best > 0) {
+            topics[static_cast<std::size_t>(best - votes.begin())].failures.push_back(failure);
+        }
+    }
+    std::erase_if(topics, [](const Topic& topic) { return topic.weight == 0; });
+    std::ranges::stable_sort(topics, std::greater(), [](const Topic& topic) {
+        return std::pair(topic.failures.size(), topic.weight);
+    });
+    return topics;
+}
+
+} // namespace faultline::prediction

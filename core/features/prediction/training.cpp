@@ -1,0 +1,111 @@
+#include "core/features/prediction/training.h"
+
+#include "core/features/prediction/candidates.h"
+#include "core/features/prediction/backtest.h"
+#include "core/features/prediction/rewording.h"
+#include "core/cluster/hostlist.h"
+#include "core/cluster/settings/prediction.h"
+
+#include <map>
+#include <set>
+
+namespace faultline::prediction {
+namespace {
+
+/// The nodes that log and run no job or, where jobs do not tell, that stand in no rack. Either must be rare.
+std::vector<NodeId> likelyServices(const failures::Activity& activity) {
+    std::vector<NodeId> jobless;
+    std::vector<NodeId> unplaced;
+    std::size_t heard = 0;
+    for (std::size_t at = 0; at < activity.voices.size(); ++at) {
+        const auto node = idAt<NodeId>(at);
+        if (activity.voice(node).rows.empty()) {
+            continue;
+        }
+        ++heard;
+        if (activity.jobs.of(node).empty()) {
+            jobless.push_back(node);
+        }
+        if (!activity.snapshot->topology().rackOf(node)) {
+            unplaced.push_back(node);
+        }
+    }
+    const auto areRare = [&](const std::vector<NodeId>& nodes) { return nodes.size() * 4 <= heard; };
+    return areRare(jobless) ? jobless : (areRare(unplaced) ? unplaced : std::vector<NodeId>());
+}
+
+std::vector<Service> findServices(const failures::Outages& outages, const Settings& settings) {
+    const auto& snapshot = outages.snapshot();
+    std::map<NodeId, std::set<NodeId>> clientsOf;
+    if (const auto named = settings.text(setting::serviceNodes); named.empty()) {
+        std::ranges::for_each(likelyServices(*outages.activity), [&](NodeId node) { clientsOf[node]; });
+    } else {
+        for (const auto& name : expandHostlist(named)) {
+            if (const auto node = snapshot.findNode(name)) {
+                clientsOf[*node];
+            }
+        }
+    }
+    for (const auto& event : outages.events) {
+        for (const auto at : event.outages) {
+            if (event.origin && at != *event.origin) {
+                clientsOf[outages.all[*event.origin].node].insert(outages.all[at].node);
+            }
+        }
+    }
+    std::vector<Service> services;
+    services.reserve(clientsOf.size());
+    for (const auto& [node, clients] : clientsOf) {
+        services.push_back(
+            {snapshot.name(node), snapshot.names(std::vector(clients.begin(), clients.end()))});
+    }
+    return services;
+}
+
+} // namespace
+
+std::vector<NodeId> servicesIn(const Snapshot& snapshot, const Model& model) {
+    std::vector<NodeId> nodes;
+    for (const auto& service : model.services) {
+        if (const auto node = snapshot.findNode(service.node)) {
+            nodes.push_back(*node);
+        }
+    }
+    return nodes;
+}
+
+Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress) {
+    auto past = pastOf(log, period, settings);
+    const Referee referee(past.outages, settings);
+    Training training{{period, referee.failures().size()}};
+    training.done = static_cast<double>(training.model.failures) >= settings.number(setting::leastFailures);
+    if (!training.done) {
+        return training;
+    }
+    separateWordings(past, referee);
+    training.model.services = findServices(*past.outages, settings);
+    const auto services = servicesIn(past.outages->snapshot(), training.model);
+
+    std::vector<Chain> ofTopics;
+    std::vector<Chain> byFrequency;
+    const auto learnFrom = [&](std::span<const NodeId> nodes) {
+        progress.throwIfCancelled();
+        const auto preludes = gatherPreludes(past, referee, nodes);
+        progress.throwIfCancelled();
+        auto topics = findTopics(preludes, static_cast<std::size_t>(settings.number(setting::topicCount)));
+        std::ranges::move(candidatesOfTopics(preludes, topics), std::back_inserter(ofTopics));
+        std::ranges::move(candidatesByFrequency(preludes), std::back_inserter(byFrequency));
+        return topics;
+    };
+    training.topics = learnFrom({});
+    if (!services.empty()) {
+        learnFrom(services);
+    }
+    progress.throwIfCancelled();
+    const double leastPrecision = settings.number(setting::leastPrecision);
+    training.model.chains = rehearse(std::move(ofTopics), referee, services, leastPrecision);
+    training.byFrequency = rehearse(std::move(byFrequency), referee, services, leastPrecision);
+    return training;
+}
+
+} // namespace faultline::prediction

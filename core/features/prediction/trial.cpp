@@ -1,0 +1,170 @@
+#include "core/features/prediction/trial.h"
+
+#include "core/cluster/settings/prediction.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+namespace faultline::prediction {
+namespace {
+
+using std::chrono::days;
+
+/// Steps, and no share of the logs: cutting them after an alarm must not change what was trained on.
+constexpr std::array<Duration, 3> trainingTimes = {days(28), days(14), days(7)};
+
+/// Without the few lines of a host whose clock was months out.
+std::optional<Period> spanOfLines(const Log& log) {
+    const auto& times = log.times;
+    if (times.empty()) {
+        return std::nullopt;
+    }
+    Period span{times.front(), times.back()};
+    const auto areStrays = [&](std::size_t lines, Duration gap, const Period& beside) {
+        // Only the week beside them counts, or later lines could move the first round.
+        return gap > days(7) && lines * 100 <= log.between(beside.start, beside.end).size();
+    };
+    for (std::size_t lines = 1; lines <= std::min<std::size_t>(times.size() - 1, 1000); ++lines) {
+        if (const auto first = times[lines];
+            areStrays(lines, first - times[lines - 1], {first, first + days(7) - Duration(1)})) {
+            span.start = first;
+        }
+        if (const auto last = times[times.size() - 1 - lines];
+            areStrays(lines, times[times.size() - lines] - last, {last - days(7), last})) {
+            span.end = last;
+        }
+    }
+    return span;
+}
+
+void enter(Contest& contest, const Log& log, const Round& round, std::span<const Chain> chains) {
+    const auto services = servicesIn(*log.snapshot, round.training.model);
+    for (auto match : findMatches(log, round.test, chains, services)) {
+        match.chain += static_cast<std::uint32_t>(contest.chains.size());
+        contest.matches.push_back(match);
+    }
+    contest.chains.insert(contest.chains.end(), chains.begin(), chains.end());
+}
+
+void playRounds(Trial& trial, const Settings& settings) {
+    const auto& log = *trial.log;
+    HoldOff holdOff(Tuning(settings).horizon);
+    for (const auto& round : trial.rounds) {
+        if (!round.training.done) {
+            continue;
+        }
+        enter(trial.withTopics, log, round, round.training.model.chains);
+        enter(trial.byFrequency, log, round, round.training.byFrequency);
+        const auto rows = log.between(round.test.start, round.test.end);
+        for (auto row = rows.first; row < rows.last; ++row) {
+            if (log.kind(row).severity >= Severity::error && log.nodes[row] != noNode &&
+                holdOff.allows(log.nodes[row], log.times[row])) {
+                trial.errorLines.push_back({row});
+            }
+        }
+    }
+}
+
+void chooseTimes(Trial& trial, const Period& span, const Settings& settings) {
+    const auto inDays = [](double count) { return durationOfSeconds(count * 86'400); };
+    const auto* fitting =
+        std::ranges::find_if(trainingTimes, [&](Duration time) { return time <= span.length(); });
+    const auto chosen = settings.find(setting::trainDays, {});
+    trial.train =
+        chosen ? inDays(*chosen) : (fitting == trainingTimes.end() ? trainingTimes.back() : *fitting);
+    trial.test = inDays(settings.number(setting::testDays));
+    trial.shortened = !chosen && trial.train < trainingTimes.front();
+}
+
+std::vector<Period> testTimes(const Trial& trial, const Period& span) {
+    std::vector<Period> tests;
+    for (auto start = span.start + trial.train; start <= span.end; start += trial.test) {
+        const Period test{start, std::min(start + trial.test - Duration(1), span.end)};
+        if (trial.log->between(test.start, test.end).size() > 0) {
+            tests.push_back(test);
+        }
+    }
+    return tests;
+}
+
+constexpr std::string_view lacksLogs = "there are no logs with times to learn from: add the nodes' syslog";
+
+std::string tooFewFailures(const Trial& trial, const Settings& settings) {
+    std::size_t most = 0;
+    for (const auto& round : trial.rounds) {
+        most = std::max(most, round.training.model.failures);
+    }
+    return fmt::format(
+        "too few failures to learn from: {} of training hold {}{}, and at least {} are needed. Add "
+        "more logs, train for longer with --train, or lower {}",
+        displayDuration(trial.train), trial.rounds.size() > 1 && most > 0 ? "at most " : "",
+        counted(most, "failure"), settings.number(setting::leastFailures), setting::leastFailures.key);
+}
+
+} // namespace
+
+const Round* Trial::roundAt(Time time) const {
+    const auto found =
+        std::ranges::lower_bound(rounds, time, {}, [](const Round& round) { return round.test.end; });
+    return found != rounds.end() && found->test.has(time) && found->training.done ? &*found : nullptr;
+}
+
+Settings trialSettings(const Settings& settings) {
+    auto read = settings.startingWith("prediction.");
+    for (const auto* slider : {&setting::similarity, &setting::prunedSteps, &setting::chainsOff}) {
+        read.set(slider->key, "");
+    }
+    for (const auto* prefix : {"failures.", "topology.", "nodes."}) {
+        read.merge(settings.startingWith(prefix));
+    }
+    return read;
+}
+
+Trial runTrial(std::shared_ptr<const Log> log, const Settings& settings, Progress& progress) {
+    Trial trial{std::move(log)};
+    const auto span = spanOfLines(*trial.log);
+    if (!span) {
+        trial.shortfall = lacksLogs;
+        return trial;
+    }
+    chooseTimes(trial, *span, settings);
+    const auto tests = testTimes(trial, *span);
+    if (tests.empty()) {
+        trial.shortfall = fmt::format("the logs are too short: they cover {}, and more than {} are needed, "
+                                      "to train on and then to test. "
+                                      "Add more logs, or train for less time with --train",
+                                      displayDuration(span->length()), displayDuration(trial.train));
+        return trial;
+    }
+    progress.expect(tests.size() + 1);
+    const auto trainUntil = [&](Time end) {
+        auto training = train(*trial.log, {end - trial.train, end - Duration(1)}, settings, progress);
+        progress.advance(1);
+        progress.throwIfCancelled();
+        return training;
+    };
+    for (const auto& test : tests) {
+        trial.rounds.push_back({trainUntil(test.start), test});
+    }
+    trial.latest = trainUntil(span->end + Duration(1));
+    playRounds(trial, settings);
+    if (std::ranges::none_of(trial.rounds, [](const Round& round) { return round.training.done; })) {
+        trial.shortfall = tooFewFailures(trial, settings);
+    }
+    return trial;
+}
+
+Trial tryModel(std::shared_ptr<const Log> log, Model model, const Settings& settings) {
+    Trial trial{.log = std::move(log), .train = model.training.length(), .given = true};
+    trial.latest = {std::move(model), true};
+    if (const auto span = spanOfLines(*trial.log)) {
+        trial.test = span->length();
+        trial.rounds.push_back({trial.latest, *span});
+        playRounds(trial, settings);
+    } else {
+        trial.shortfall = lacksLogs;
+    }
+    return trial;
+}
+
+} // namespace faultline::prediction

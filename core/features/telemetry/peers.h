@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/features/telemetry/frame.h"
+#include "core/base/progress.h"
+
+// Components that run hotter, or draw other power, than their peers under like load.
+namespace faultline::telemetry {
+
+/// One metric of power or temperature, across the members of a level.
+struct Comparison {
+    struct Standing {
+        std::size_t member = 0;
+        std::size_t bins = 0;
+        /// The mean of its load, and of what its peers read under its loads.
+        double load = 0;
+        double expected = 0;
+        /// How far it lies above that, without the tenth of its bins at either extreme.
+        double offset = 0;
+        /// The modified z of its offset among those of like hardware.
+        std::optional<double> z;
+        bool standsOut = false;
+    };
+
+    Framed frame;
+    std::size_t signal = 0;
+    /// Absent where nothing tells of the load that drives it. Then temperatures are compared as they are, and
+    /// power is not judged.
+    std::optional<std::size_t> load;
+    /// Those that stand out first, and then by the size of the offset.
+    std::vector<Standing> standings;
+};
+using Compared = std::shared_ptr<const std::vector<Comparison>>;
+
+/// Each metric is compared in the first of `frames` that has it for enough members.
+std::vector<Comparison> comparePeers(std::span<const Framed> frames, const Settings& settings,
+                                     const Progress& progress);
+
+/// A component that stands out, for those who judge nodes.
+struct Oddity {
+    enum class Kind : std::uint8_t { hot, morePower, lessPower };
+
+    Kind kind = Kind::hot;
+    /// Absent for a rack, a power module and the like.
+    std::optional<NodeId> node;
+    std::string component;
+    std::string metric;
+    double offset = 0;
+    double z = 0;
+    /// False if nothing told of its load, which may then explain it.
+    bool underLikeLoad = false;
+    /// "gb152 runs 11.8 °C hotter than its peers at like gpu_util (gpu_temp)."
+    Phrase sentence;
+    /// The first line of its sensor.
+    Evidence evidence;
+};
+/// The furthest from their peers first.
+std::vector<Oddity> odditiesIn(std::span<const Comparison> comparisons);
+
+} // namespace faultline::telemetry

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/features/verdicts/reasons.h"
+#include "core/present/section.h"
+
+namespace faultline::verdicts {
+
+/// "as of 2026-03-09 00:00:00 UTC"; empty where all the evidence counts.
+std::string periodJudged(const Verdicts& verdicts);
+/// "Of 216 nodes, 5 must be drained and 3 retested."
+Remark conclusionOf(const Verdicts& verdicts);
+Tally tallyOf(const Verdicts& verdicts);
+/// The most important first.
+std::vector<Finding> findingsOf(const Verdicts& verdicts);
+/// `conclusion`, `as_of`, `judged_since` and `findings`.
+Value::Record findingsToValue(const Verdicts& verdicts);
+/// The nodes of each action.
+Facts hostlistsOf(const Verdicts& verdicts);
+/// Row n is `all[shown[n]]`.
+Table verdictTable(const Decided& verdicts);
+/// Racks by nodes.
+Figure verdictMap(const Decided& verdicts);
+/// Every reason with its lines, and the engineer's notes on the node.
+Section inspect(const Verdicts& verdicts, const Verdict& verdict);
+
+} // namespace faultline::verdicts

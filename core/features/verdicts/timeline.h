@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/features/verdicts/verdicts.h"
+
+// All that is known of one node, on one clock.
+namespace faultline::verdicts {
+
+struct Moment {
+    enum class Lane : std::uint8_t { tests, checks, log, outages, jobs, notes };
+    Lane lane = Lane::tests;
+    Period period;
+    Tone tone = Tone::plain;
+    Phrase text;
+    /// Absent for a note.
+    std::optional<Evidence> evidence;
+};
+using Timeline = std::shared_ptr<const std::vector<Moment>>;
+
+/// By time. What has no date is left out, and so are all but the latest few hundred jobs and bursts of lines.
+Timeline timelineOf(const Verdicts& verdicts, NodeId node);
+/// A bar's key is its place in the timeline.
+Figure timelineFigure(const Timeline& timeline);
+/// Without the jobs that ran well.
+Table timelineTable(const Timeline& timeline);
+
+std::vector<const Note*> notesOn(const Verdicts& verdicts, const Verdict& verdict);
+
+} // namespace faultline::verdicts

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/features/verdicts/grounds.h"
+
+// One action for each node, from the ledger of its faults. docs/verdicts.md gives the rules.
+namespace faultline::verdicts {
+
+using findings::Episode;
+
+struct Verdict {
+    /// noNode for a host that only a bisection knows, which is then `stranger`.
+    NodeId node = noNode;
+    std::string_view stranger;
+    /// All its faults, the strongest action first and history last.
+    std::span<const Episode> history;
+    /// What the ledger knows of it, faults and all.
+    std::span<const findings::Observation* const> observations;
+    NodeAction found = NodeAction::notTested;
+    const Note* overrule = nullptr;
+    /// An overrule that later evidence has overtaken. It still sets aside the faults that it covered.
+    const Note* overtaken = nullptr;
+
+    NodeAction action() const { return overrule != nullptr ? *overrule->verdict : found; }
+    /// Whether the fault asks for something now.
+    bool isReason(const Episode& episode) const {
+        return episode.action && (overtaken == nullptr || !episode.vouchedFor);
+    }
+    /// The strongest first.
+    std::vector<const Episode*> reasons() const;
+    /// Null if it has none.
+    const Episode* mainReason() const;
+};
+
+/// Its verdicts point into it, so it is never copied.
+struct Verdicts {
+    Grounds grounds;
+    /// Its nodes and groups narrow what is listed. It changes no verdict.
+    Scope listed;
+    /// From benchmarks, NCCL and notes. The rest is in the grounds' service record.
+    Observed observed;
+    std::vector<std::string> strangers;
+    findings::Ledger ledger;
+
+    /// By NodeId, and then the strangers.
+    std::vector<Verdict> all;
+    /// The places in `all` of those that are listed, the strongest action first.
+    std::vector<std::uint32_t> shown;
+    std::array<std::size_t, nodeActionCount> counts{};
+    /// By NodeId.
+    std::vector<bool> isShown;
+
+    const Snapshot& snapshot() const { return grounds.service->snapshot(); }
+    const Verdict& of(NodeId node) const { return all[indexOf(node)]; }
+    std::size_t count(NodeAction action) const { return counts.at(indexOf(action)); }
+    Host hostOf(const Verdict& verdict) const {
+        return verdict.node == noNode ? Host{std::string(verdict.stranger)} : snapshot().host(verdict.node);
+    }
+    std::vector<const Verdict*> with(NodeAction action) const;
+};
+using Decided = std::shared_ptr<const Verdicts>;
+
+Decided decide(Grounds grounds, const Scope& listed);
+
+} // namespace faultline::verdicts

@@ -1,0 +1,94 @@
+#include "core/logstore/clocks.h"
+
+#include "core/base/text.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+namespace faultline {
+namespace {
+
+void tellOfSettings(const Snapshot& snapshot, const Settings& settings, std::vector<Remark>& remarks) {
+    for (const auto* setting : {&setting::clockShift, &setting::bootTime}) {
+        for (const auto& entry : settings.each(*setting)) {
+            const auto named = static_cast<std::size_t>(
+                std::ranges::count_if(snapshot.records().logs, [&](const LogFile& log) {
+                    return snapshot.source(log.source).isNamedBy(entry.first);
+                }));
+            if (named == 0) {
+                remarks.push_back({Tone::warning, fmt::format("The setting {} names no log.",
+                                                              setting->keyFor(entry.first))});
+            } else if (setting == &setting::clockShift) {
+                remarks.push_back({Tone::notice, fmt::format("The times of {} are shifted by {}.",
+                                                             entry.first, entry.second)});
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::string settingFor(const Source& source, std::span<const std::pair<std::string, std::string>> chosen) {
+    const std::pair<std::string, std::string>* best = nullptr;
+    for (const auto& entry : chosen) {
+        if (source.isNamedBy(entry.first) && (best == nullptr || entry.first.size() > best->first.size())) {
+            best = &entry;
+        }
+    }
+    return best != nullptr ? best->second : "";
+}
+
+std::vector<LogClock> clocksOf(const Snapshot& snapshot, const Settings& settings) {
+    const auto shifts = settings.each(setting::clockShift);
+    const auto boots = settings.each(setting::bootTime);
+    std::vector<LogClock> clocks;
+    for (const auto& log : snapshot.records().logs) {
+        const auto& source = snapshot.source(log.source);
+        const auto boot = settingFor(source, boots);
+        clocks.push_back({Zone(source.options.zone), log.year,
+                          parseDuration(settingFor(source, shifts)).value_or(std::chrono::seconds(0)),
+                          boot.empty() ? source.options.boot : parseTime(boot)});
+    }
+    return clocks;
+}
+
+std::vector<Remark> remarksOnClocks(const Snapshot& snapshot, const Settings& settings,
+                                    std::span<const ClockCounts> counts) {
+    std::vector<Phrase> withoutZone;
+    std::vector<Phrase> withoutYear;
+    std::set<int> years;
+    std::size_t repeated = 0;
+    for (std::size_t at = 0; at < counts.size(); ++at) {
+        const auto& log = snapshot.records().logs[at];
+        const auto& source = snapshot.source(log.source);
+        if (counts[at].withoutZone > 0 && source.options.zone.empty()) {
+            withoutZone.emplace_back(std::string(source.name()));
+        }
+        if (counts[at].withoutYear > 0 && !source.options.year) {
+            withoutYear.emplace_back(std::string(source.name()));
+            years.insert(log.year);
+        }
+        repeated += counts[at].inRepeatedHour;
+    }
+    std::vector<Remark> remarks;
+    if (!withoutZone.empty()) {
+        remarks.push_back({Tone::notice, "UTC was assumed for " + listed(withoutZone, 2) + "."});
+    }
+    if (!withoutYear.empty()) {
+        remarks.push_back(
+            {Tone::notice, fmt::format("The year {} was inferred for ", fmt::join(years, " or ")) +
+                               listed(withoutYear, 2) + "."});
+    }
+    if (repeated > 0) {
+        remarks.push_back(
+            {Tone::notice,
+             fmt::format("The hour that daylight saving repeats holds {}, placed by their order in the file.",
+                         counted(repeated, "line"))});
+    }
+    tellOfSettings(snapshot, settings, remarks);
+    return remarks;
+}
+
+} // namespace faultline

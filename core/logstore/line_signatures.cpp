@@ -1,0 +1,128 @@
+#include "core/logstore/line_signatures.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/logstore/templates/as_written.h"
+#include "core/logstore/templates/shape.h"
+
+#include <algorithm>
+#include <map>
+
+namespace faultline {
+namespace {
+
+using catalog::SignatureMatcher;
+
+std::string_view shapeOfRow(const Log& log, LogRow row) {
+    return log.shapes[log.kind(row).shape];
+}
+
+/// Where no part of the text has the shape, as when a reader put the message together from several fields,
+/// the whole line stands in.
+std::string rowAsWritten(const Log& log, LogRow row, std::string_view raw) {
+    const auto line = templates::lineAsWritten(shapeOfRow(log, row), raw);
+    return line ? *line : toUtf8(trim(raw));
+}
+
+std::vector<std::string_view> followersOf(const Log& log, LogRow row) {
+    constexpr LogRow mostRows = 10'000;
+    constexpr std::chrono::seconds oneRecord(2);
+    const auto program = templates::programOf(shapeOfRow(log, row));
+    const auto time = log.time(row);
+    std::vector<std::string_view> shapes;
+    for (auto next = row + 1;
+         next < log.size() && next - row < mostRows && shapes.size() < SignatureMatcher::linesThatFollow;
+         ++next) {
+        if (time && (next >= log.times.size() || log.times[next] - *time > oneRecord)) {
+            break;
+        }
+        if (log.nodes[next] == log.nodes[row] && !log.kind(next).continues &&
+            templates::programOf(shapeOfRow(log, next)) == program) {
+            shapes.push_back(shapeOfRow(log, next));
+        }
+    }
+    return shapes;
+}
+
+/// The rows of each signature's place and title.
+using RowsByTitle = std::map<std::pair<std::uint32_t, std::string>, std::vector<LogRow>>;
+
+} // namespace
+
+LineSignatures::LineSignatures(std::vector<Signature> signatures, std::span<const std::string> shapes)
+    : signatures_(std::move(signatures)), matcher_(signatures_), ofShape_(shapes.size(), none),
+      candidates_(shapes.size()) {
+    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+        auto candidates = matcher_.candidates(shapes[shape]);
+        if (!matcher_.settles(candidates)) {
+            candidates_[shape] = std::move(candidates);
+        } else if (!candidates.empty()) {
+            ofShape_[shape] = candidates[0].index;
+        }
+    }
+}
+
+/// In the order of their files, so that each stored chunk is unpacked once.
+std::vector<LogRow> LineSignatures::unsettledRows(const Log& log) const {
+    std::vector<std::uint8_t> isUnsettled;
+    isUnsettled.reserve(log.kinds.size());
+    for (const auto& kind : log.kinds) {
+        isUnsettled.push_back(!kind.continues && !candidates_[kind.shape].empty() ? 1 : 0);
+    }
+    std::vector<LogRow> rows;
+    const auto end = std::ranges::count(isUnsettled, 1) > 0 ? log.size() : 0;
+    for (LogRow row = 0; row < end; ++row) {
+        if (isUnsettled[log.kindOfRow[row]] != 0) {
+            rows.push_back(row);
+        }
+    }
+    std::ranges::sort(rows, {}, [&](LogRow row) { return log.ordinals[row]; });
+    return rows;
+}
+
+LineSignatures::Read LineSignatures::readLines(const Log& log) const {
+    constexpr std::size_t rowsAtOnce = 16'384;
+    const auto rows = unsettledRows(log);
+    std::vector<RowsByTitle> batches((rows.size() + rowsAtOnce - 1) / rowsAtOnce);
+    parallelFor(batches.size(), [&](std::size_t batch) {
+        const auto rest = std::span(rows).subspan(batch * rowsAtOnce);
+        const auto own = rest.first(std::min(rest.size(), rowsAtOnce));
+        const auto raw = log.rawLines(own);
+        for (std::size_t at = 0; at < own.size(); ++at) {
+            std::optional<std::string> written;
+            const auto asWritten = [&]() -> std::string_view {
+                return written ? *written : written.emplace(rowAsWritten(log, own[at], raw[at]));
+            };
+            const auto match = matcher_.match(candidates_[log.kind(own[at]).shape],
+                                              {asWritten, [&] { return followersOf(log, own[at]); }});
+            batches[batch][match ? std::pair(match->index, match->title) : std::pair(none, std::string())]
+                .push_back(own[at]);
+        }
+    });
+    RowsByTitle all;
+    for (auto& batch : batches) {
+        for (const auto& [key, own] : std::exchange(batch, {})) {
+            std::ranges::copy(own, std::back_inserter(all[key]));
+        }
+    }
+
+    // A capture such as a process id would make a kind of every line.
+    constexpr std::size_t mostTitles = 256;
+    std::map<std::uint32_t, std::size_t> titles;
+    std::ranges::for_each(all, [&](const auto& entry) { ++titles[entry.first.first]; });
+    Read read{signatures_};
+    for (const auto& [key, own] : all) {
+        auto index = key.first;
+        if (index != none && titles[index] > mostTitles) {
+            read.signatures[index].title = matcher_.plainTitle(index);
+        } else if (index != none && key.second != signatures_[index].title) {
+            read.signatures.emplace_back(signatures_[index]).title = key.second;
+            index = static_cast<std::uint32_t>(read.signatures.size() - 1);
+        }
+        std::ranges::for_each(own, [&](LogRow row) { read.ofRow.emplace_back(row, index); });
+    }
+    std::ranges::sort(read.ofRow);
+    return read;
+}
+
+} // namespace faultline

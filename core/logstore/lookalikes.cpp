@@ -1,0 +1,126 @@
+#include "core/logstore/lookalikes.h"
+
+#include "core/logstore/kinds.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/store/case_file.h"
+
+#include <algorithm>
+
+namespace faultline {
+namespace {
+
+class LookalikeFinder {
+public:
+    explicit LookalikeFinder(const Log& log) : log_(&log), heard_(log.snapshot->nodeCount() + 1) {}
+
+    Lookalikes find() {
+        const auto& times = log_->times;
+        for (LogRow first = 0, last = 0; first < times.size(); first = last) {
+            while (last < times.size() && times[last] == times[first]) {
+                ++last;
+            }
+            addMoment(first, last);
+        }
+        addMoment(static_cast<LogRow>(times.size()), log_->size());
+        return std::move(found_);
+    }
+
+private:
+    /// Within a moment, rows are in the order of their files.
+    void addMoment(LogRow first, LogRow last) {
+        if (last - first < 2 || inOneFile(first, last - 1)) {
+            return;
+        }
+        keyed_.clear();
+        for (auto row = first; row < last; ++row) {
+            auto& heard = heardOf(row);
+            (heard.first < first || heard.first >= last ? heard.first : heard.last) = row;
+        }
+        for (auto row = first; row < last; ++row) {
+            if (const auto heard = heardOf(row);
+                heard.last > heard.first && heard.last < last && !inOneFile(heard.first, heard.last)) {
+                keyed_.emplace_back((std::uint64_t{indexOf(log_->nodes[row])} << 32U) |
+                                        continuationOf(log_->kindOfRow[row]),
+                                    row);
+            }
+        }
+        std::ranges::sort(keyed_);
+        for (auto from = keyed_.begin(), to = from; from != keyed_.end(); from = to) {
+            to = std::find_if(from, keyed_.end(),
+                              [&](const auto& entry) { return entry.first != from->first; });
+            if (!inOneFile(from->second, (to - 1)->second)) {
+                std::for_each(from, to, [&](const auto& entry) { found_.rows.push_back(entry.second); });
+                found_.ends.push_back(static_cast<std::uint32_t>(found_.rows.size()));
+            }
+        }
+    }
+
+    bool inOneFile(LogRow a, LogRow b) {
+        const auto holds = [&](LogRow row) {
+            return log_->ordinals[row] - log_->files[recent_].firstOrdinal < log_->files[recent_].lines;
+        };
+        recent_ = holds(a) ? recent_ : fileOf(*log_, log_->ordinals[a]);
+        return holds(b);
+    }
+
+    /// A node's first and last rows in the latest moment that has any.
+    struct Heard {
+        LogRow first = UINT32_MAX;
+        LogRow last = 0;
+    };
+    Heard& heardOf(LogRow row) { return heard_[std::min(indexOf(log_->nodes[row]), heard_.size() - 1)]; }
+
+    const Log* log_;
+    std::vector<Heard> heard_;
+    std::vector<std::pair<std::uint64_t, LogRow>> keyed_;
+    FileNumber recent_ = 0;
+    Lookalikes found_;
+};
+
+} // namespace
+
+FileNumber fileOf(const Log& log, std::uint32_t ordinal) {
+    return static_cast<FileNumber>(
+        std::ranges::upper_bound(log.files, ordinal, {}, &Log::File::firstOrdinal) - log.files.begin() - 1);
+}
+
+Lookalikes lookalikesOf(const Log& log) {
+    return log.files.size() < 2 ? Lookalikes() : LookalikeFinder(log).find();
+}
+
+std::vector<std::size_t> fingerprintsOf(store::CaseFile& file, const Log& log, std::span<const LogRow> rows) {
+    constexpr std::size_t wanted = 1;
+    std::vector<std::size_t> prints(log.ordinalCount());
+    std::vector<bool> goesOn(prints.size());
+    for (const auto row : rows) {
+        prints[log.ordinals[row]] = wanted;
+        goesOn[log.ordinals[row]] = continuationOf(log.kindOfRow[row]) == log.kindOfRow[row];
+    }
+    std::vector<std::pair<Evidence, std::span<std::size_t>>> chunks;
+    for (const auto& each : log.files) {
+        for (const auto& [first, lines] : file.logChunks(log.snapshot->source(each.source))) {
+            chunks.emplace_back(first, std::span(prints).subspan(each.firstOrdinal + first.line - 1, lines));
+        }
+    }
+    parallelFor(chunks.size(), [&](std::size_t at) {
+        const auto [first, own] = chunks[at];
+        if (std::ranges::find(own, wanted) == own.end()) {
+            return;
+        }
+        std::string text;
+        file.unpackChunk(first, text);
+        std::string_view rest = text;
+        for (auto& print : own) {
+            const auto line = rest.substr(0, rest.find('\n'));
+            rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+            print = print == 0 ? 0 : std::hash<std::string_view>()(withoutLineEnd(line));
+        }
+    });
+    for (std::size_t ordinal = 1; ordinal < prints.size(); ++ordinal) {
+        prints[ordinal] += goesOn[ordinal] ? prints[ordinal - 1] * 0x9E3779B97F4A7C15U : 0;
+    }
+    return prints;
+}
+
+} // namespace faultline

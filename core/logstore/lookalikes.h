@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/logstore/log.h"
+
+#include <span>
+
+// The columns show which lines could be copies of each other. Only those lines' text is unpacked.
+namespace faultline {
+
+namespace store {
+class CaseFile;
+}
+
+/// A place in Log::files.
+using FileNumber = std::uint32_t;
+
+FileNumber fileOf(const Log& log, std::uint32_t ordinal);
+
+/// Groups of rows with one moment, node and kind of message, each from more than one file.
+struct Lookalikes {
+    std::vector<LogRow> rows;
+    std::vector<std::uint32_t> ends;
+};
+
+Lookalikes lookalikesOf(const Log& log);
+
+/// By ordinal, and only for `rows`. That of a line that goes on with a message covers the lines before it
+/// too.
+std::vector<std::size_t> fingerprintsOf(store::CaseFile& file, const Log& log, std::span<const LogRow> rows);
+
+} // namespace faultline

@@ -1,9 +1,0 @@
-#include "core/model/version.h"
-
-namespace faultline {
-
-std::string_view version() {
-    return FAULTLINE_VERSION;
-}
-
-} // namespace faultline

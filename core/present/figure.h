@@ -1,0 +1,299 @@
+#pragma once
+
+#include "core/cluster/ids.h"
+#include "core/base/phrase.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// Figures as data. views/plots draws them, on screen and for reports.
+namespace faultline {
+
+/// What a mark in a figure stands for.
+struct Item {
+    static constexpr std::uint32_t noKey = UINT32_MAX;
+
+    Ref ref;
+    /// Passed to Figure::explain.
+    std::uint32_t key = 0;
+};
+
+struct Axis {
+    enum class Scale : std::uint8_t {
+        linear,
+        count,
+        logCount,
+        bytes,
+        names,
+        /// Seconds since 1970, shown in UTC.
+        time,
+        /// The common logarithm of a number of seconds.
+        logSeconds
+    };
+
+    /// With its unit.
+    std::string label;
+    double min = 0;
+    double max = 1;
+    Scale scale = Scale::linear;
+    /// For a scale of names: those of 0, 1 and so on.
+    std::vector<std::string> names;
+
+    bool operator==(const Axis&) const = default;
+};
+
+struct Point {
+    double x = 0;
+    double y = 0;
+    Item item;
+    /// Where a bar starts, when bars are stacked.
+    double base = 0;
+};
+
+struct Series {
+    enum class Style : std::uint8_t {
+        points,
+        bars,
+        line,
+        /// A tick on the x axis for each point.
+        rug,
+        /// A faint area between each point's `base` and its `y`.
+        band
+    };
+
+    Style style = Style::points;
+    Tone tone = Tone::plain;
+    std::vector<Point> points;
+    double barWidth = 1;
+};
+
+/// A line across a chart.
+struct Guide {
+    enum class Along : std::uint8_t { x, y };
+
+    std::string label;
+    double at = 0;
+    /// The axis on which `at` is measured.
+    Along along = Along::x;
+    Tone tone = Tone::plain;
+    /// Names the line to whoever handles a drag. A line without a handle stays put.
+    std::string handle;
+    bool dashed = false;
+    /// Shown for comparison, and deciding nothing.
+    bool faint = false;
+};
+
+struct Chart {
+    Axis x;
+    Axis y;
+    /// Later series are drawn over earlier ones.
+    std::vector<Series> series;
+    std::vector<Guide> guides;
+};
+
+struct Cell {
+    Tone tone = Tone::unknown;
+    Item item;
+    /// For a cell that stands for a number: that, and from 0 to 1 how strongly to colour it.
+    std::uint64_t count = 0;
+    float strength = 0;
+};
+
+/// Labelled rows of cells, such as racks of nodes.
+struct CellMap {
+    struct Row {
+        std::string label;
+        Ref ref;
+        std::vector<Cell> cells;
+    };
+    std::vector<Row> rows;
+};
+
+/// A symmetric grid, such as of pairs of nodes.
+struct Matrix {
+    struct Member {
+        std::string label;
+        Ref ref;
+        /// A rule is drawn before it.
+        bool startsBlock = false;
+    };
+    struct Entry {
+        std::uint32_t row = 0;
+        std::uint32_t column = 0;
+        Cell cell;
+    };
+    std::vector<Member> members;
+    /// Each is drawn on both sides of the diagonal, over any before it.
+    std::vector<Entry> entries;
+};
+
+/// Rows of boxes, each joined to one in a row above.
+struct Tree {
+    struct Box {
+        std::string label;
+        std::string note;
+        Cell cell;
+        /// Its row, and its place there.
+        std::optional<std::pair<std::size_t, std::size_t>> parent;
+    };
+    struct Row {
+        std::string label;
+        std::vector<Box> boxes;
+    };
+    std::vector<Row> rows;
+};
+
+/// A node, or a run of neighbours, in a figure that has time along the x axis.
+struct NodeRow {
+    /// Shown where there is room.
+    std::string label;
+    std::vector<NodeId> nodes;
+    /// A rule is drawn before it, as between racks.
+    bool startsBlock = false;
+};
+
+/// Stretches of time in a lane for each row.
+struct Lanes {
+    struct Bar {
+        std::uint32_t row = 0;
+        double from = 0;
+        double to = 0;
+        Tone tone = Tone::plain;
+        Item item;
+        /// It is drawn large enough to be found among thousands.
+        bool prominent = false;
+        /// While any is, the others step back.
+        bool marked = false;
+    };
+    /// Across all the lanes.
+    struct Band {
+        double from = 0;
+        double to = 0;
+        std::string label;
+    };
+    Axis x;
+    std::vector<NodeRow> rows;
+    /// Drawn faintly, under the rest.
+    std::vector<Bar> backdrop;
+    std::vector<Band> bands;
+    std::vector<Bar> bars;
+    /// From the start of one bar to that of another, which followed from it.
+    std::vector<std::pair<Bar, Bar>> links;
+};
+
+/// Counts in labelled rows and columns.
+struct Grid {
+    /// Of the columns, with their unit.
+    std::string label;
+    std::vector<std::string> columns;
+    std::vector<std::string> rows;
+    /// Row by row.
+    std::vector<Cell> cells;
+    /// Places in `cells`.
+    std::vector<std::uint32_t> marked;
+};
+
+/// Counts for each row and each stretch of the x axis.
+struct HeatMap {
+    Axis x;
+    std::vector<NodeRow> rows;
+    std::size_t columns = 0;
+    /// Column by column. A cell's place here is its key for Figure::explain.
+    std::vector<std::uint32_t> counts;
+    /// In the same order. Where cells share a pixel, the most serious shows.
+    std::vector<Tone> tones;
+};
+
+/// Series over one axis of time, each in a lane with a scale of its own. They are held whole, and cut down to
+/// pixels when drawn, so that any zoom shows every extreme.
+struct Traces {
+    /// Values at equal steps; NaN is a gap.
+    struct Steps {
+        /// Where the first step starts.
+        double start = 0;
+        double step = 1;
+        std::vector<double> values;
+    };
+    struct Lane {
+        /// With its unit.
+        std::string label;
+        Tone tone = Tone::plain;
+        Steps line;
+        /// The extremes around the line, on steps that may be finer than its own.
+        Steps low;
+        Steps high;
+    };
+    struct Stretch {
+        double from = 0;
+        double to = 0;
+        Item item;
+    };
+    struct Content {
+        std::vector<Lane> lanes;
+        /// Moments, ruled across all the lanes.
+        std::vector<Point> marks;
+        /// In a strip under the lanes, which is darker where more of them overlap.
+        std::vector<Stretch> stretches;
+        std::string stretchLabel;
+    };
+
+    /// The key of a step of a lane's line is this times the lane, plus the step.
+    static constexpr std::uint32_t keysPerLane = 1U << 24U;
+
+    Axis x;
+    std::shared_ptr<const Content> content;
+};
+
+/// A coefficient from -1 to 1 for each pair of some names, drawn as a triangle.
+struct Coefficients {
+    struct Entry {
+        /// The row is the later of the two names.
+        std::uint32_t row = 0;
+        std::uint32_t column = 0;
+        std::optional<double> value;
+        /// It could be chance, and is drawn hollow.
+        bool doubtful = false;
+        bool marked = false;
+        Item item;
+    };
+    std::vector<std::string> names;
+    std::vector<Entry> entries;
+};
+
+/// What the user swept out in a figure.
+struct Brush {
+    /// Along the x axis. They are equal if all of it was swept.
+    double from = 0;
+    double to = 0;
+    /// Empty unless the figure has rows of nodes and only some were swept.
+    std::vector<NodeId> nodes;
+};
+
+struct LegendEntry {
+    Tone tone = Tone::plain;
+    std::string label;
+};
+
+struct Figure {
+    std::string title;
+    std::variant<Chart, CellMap, Matrix, Tree, HeatMap, Lanes, Grid, Traces, Coefficients> body;
+    std::vector<LegendEntry> legend;
+    /// What hovering over an item says.
+    std::function<Phrase(std::uint32_t key)> explain;
+    /// Shown in place of the body, when there is nothing to draw.
+    std::string absence;
+    /// The stretch of the x axis that is selected. The rest is dimmed.
+    std::optional<std::pair<double, double>> selected;
+};
+
+/// Whether it takes the whole width of a report's page, and not half.
+inline bool isWide(const Figure& figure) {
+    return std::holds_alternative<Tree>(figure.body) || std::holds_alternative<Lanes>(figure.body) ||
+           std::holds_alternative<Traces>(figure.body) || std::holds_alternative<Coefficients>(figure.body);
+}
+
+} // namespace faultline

@@ -1,0 +1,92 @@
+#include "core/present/table.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <numeric>
+
+namespace faultline {
+
+Table Table::shownTo(Audience audience) const {
+    Table shown = *this;
+    std::erase_if(shown.columns, [&](const Column& column) {
+        return column.audience != Audience::everyone && column.audience != audience;
+    });
+    return shown;
+}
+
+Table Table::slice(std::size_t first, std::size_t count) const {
+    std::vector<std::size_t> chosen(std::min(count, rows - std::min(first, rows)));
+    std::iota(chosen.begin(), chosen.end(), first);
+    return pick(std::move(chosen));
+}
+
+Table Table::pick(std::vector<std::size_t> chosen) const {
+    const auto order = std::make_shared<const std::vector<std::size_t>>(std::move(chosen));
+    Table part = *this;
+    part.rows = order->size();
+    for (auto& column : part.columns) {
+        column.cell = [order, cell = column.cell](std::size_t row) { return cell((*order)[row]); };
+    }
+    if (ref) {
+        part.ref = [order, whole = ref](std::size_t row) { return whole((*order)[row]); };
+    }
+    return part;
+}
+
+Value Table::records() const {
+    const auto shown = shownTo(Audience::programs);
+    Value::List list;
+    list.reserve(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+        Value::Record record;
+        record.reserve(shown.columns.size());
+        for (const auto& column : shown.columns) {
+            record.emplace_back(column.key, column.cell(row));
+        }
+        list.emplace_back(std::move(record));
+    }
+    return list;
+}
+
+std::string sparkline(std::span<const std::uint32_t> counts) {
+    static constexpr std::array bars = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const std::uint64_t most = counts.empty() ? 1 : std::max(std::ranges::max(counts), 1U);
+    std::string text;
+    for (const std::uint64_t count : counts) {
+        text += bars.at(((count * (bars.size() - 1)) + most - 1) / most);
+    }
+    return text;
+}
+
+Table stacked(std::string title, std::vector<Table> parts) {
+    Table whole{std::move(title), 0, parts.empty() ? std::vector<Column>() : parts[0].columns};
+    std::vector<std::size_t> ends;
+    ends.reserve(parts.size());
+    for (const auto& part : parts) {
+        ends.push_back(whole.rows += part.rows);
+    }
+    const auto shared = std::make_shared<const std::vector<Table>>(std::move(parts));
+    for (std::size_t column = 0; column < whole.columns.size(); ++column) {
+        whole.columns[column].cell = [shared, ends, column](std::size_t row) {
+            const auto end = std::ranges::upper_bound(ends, row);
+            const auto& part = (*shared)[static_cast<std::size_t>(end - ends.begin())];
+            return part.columns.at(column).cell(row - (*end - part.rows));
+        };
+    }
+    return whole;
+}
+
+Table tableOf(std::string title, const std::vector<std::pair<std::string, std::string>>& headings,
+              std::vector<Value::List> rows, int decimals) {
+    Table table{std::move(title), rows.size()};
+    const auto cells = std::make_shared<const std::vector<Value::List>>(std::move(rows));
+    for (const auto& [key, heading] : headings) {
+        const auto column = table.columns.size();
+        table.columns.push_back(
+            {key, heading, [cells, column](std::size_t row) { return (*cells)[row].at(column); }, decimals});
+    }
+    return table;
+}
+
+} // namespace faultline

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/cluster/ids.h"
+#include "core/base/value.h"
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace faultline {
+
+/// Who sees a column: the window, the terminal and reports are for people; JSON and CSV are for programs.
+enum class Audience : std::uint8_t { everyone, people, programs };
+
+struct Column {
+    std::string key;
+    std::string title;
+    /// Called only for the rows that are shown, from any thread. It owns what it reads.
+    std::function<Value(std::size_t row)> cell;
+    int decimals = 2;
+    Audience audience = Audience::everyone;
+    std::string help = {};
+    enum class Look : std::uint8_t {
+        plain,
+        /// The cell's text is from sparkline().
+        sparkline,
+        /// It takes whatever width the others leave.
+        stretched
+    };
+    Look look = Look::plain;
+};
+
+/// A table described once, for every medium.
+struct Table {
+    std::string title;
+    std::size_t rows = 0;
+    std::vector<Column> columns;
+    /// What each row stands for, if anything.
+    std::function<Ref(std::size_t row)> ref = {};
+
+    /// Only the columns that `audience` sees.
+    Table shownTo(Audience audience) const;
+    /// Only the rows from `first`, at most `count` of them.
+    Table slice(std::size_t first, std::size_t count) const;
+    /// Only these rows, in this order.
+    Table pick(std::vector<std::size_t> chosen) const;
+    /// A record a row, for JSON.
+    Value records() const;
+};
+
+/// Counts as bars of text, "▁▃█ ▁", scaled to the greatest. Only 0 is blank.
+std::string sparkline(std::span<const std::uint32_t> counts);
+
+/// Tables with the same columns, one under the other.
+Table stacked(std::string title, std::vector<Table> parts);
+
+/// A small table from cells already worked out. Each heading is a key and a title.
+Table tableOf(std::string title, const std::vector<std::pair<std::string, std::string>>& headings,
+              std::vector<Value::List> rows, int decimals = 2);
+
+} // namespace faultline

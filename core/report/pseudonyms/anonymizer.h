@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/report/pseudonyms/pseudonyms.h"
+#include "core/report/report.h"
+
+namespace faultline::report {
+
+/// For a pseudonymous report that was given none: a case is named for a file or a folder of the engineer's.
+inline constexpr std::string_view pseudonymousTitle = "Cluster report";
+
+/// Replaces a case's hosts, users, accounts, job names, addresses, domains and paths with pseudonyms, in
+/// every part of a report. One case always gives the same pseudonyms.
+class Disguise {
+public:
+    /// The report's `title` may hold names that the case does not.
+    Disguise(Inquiry& inquiry, const Question& question, std::string_view title = {});
+
+    std::string operator()(std::string_view text) const;
+    Phrase operator()(const Phrase& phrase) const;
+    Value operator()(const Value& value) const;
+    Table operator()(Table table) const;
+    Report operator()(Report report) const;
+
+    /// Each pseudonym with its real name.
+    Table key() const;
+
+private:
+    /// The key of a field or a column tells what its text is, such as a path.
+    Value inField(std::string_view key, const Value& value) const;
+    void hideKey(std::string& key) const;
+    void hide(std::string& text) const { text = (*this)(std::string_view(text)); }
+    void hide(std::vector<Fact>& facts) const;
+    void hide(Figure& figure) const;
+    void hide(Block& block) const;
+
+    std::shared_ptr<const Pseudonyms> names_;
+};
+
+} // namespace faultline::report

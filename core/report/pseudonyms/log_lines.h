@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/features/logs/selection.h"
+
+namespace faultline::report {
+
+enum class LineForm : std::uint8_t {
+    terminal,
+    /// `{count, lines}`
+    json,
+    csv,
+    /// As they stood in their files.
+    bytes
+};
+
+/// Writes the first `limit` of `rows` piece by piece, since all of them may not fit in memory.
+void writeLines(const std::shared_ptr<const Log>& log, const logs::Rows& rows, std::size_t limit,
+                LineForm form, const std::function<void(std::string_view)>& write);
+
+} // namespace faultline::report

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/present/table.h"
+
+// Tables for spreadsheets. Text that would run as a formula gets an apostrophe in front.
+namespace faultline::report {
+
+/// RFC 4180, with the keys as the header and exact numbers.
+std::string toCsv(const Table& table);
+
+/// What the table shows, with tabs between the cells, for the clipboard.
+std::string toTabbed(const Table& table);
+
+} // namespace faultline::report

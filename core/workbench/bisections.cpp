@@ -1,0 +1,154 @@
+#include "core/workbench/bisections.h"
+
+#include "core/workbench/inspection.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/cluster/hostlist.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace faultline {
+namespace {
+
+/// A bisection takes every run of the case, whatever is selected.
+nccl::Diagnosed allRuns(Inquiry& inquiry, const Settings& settings) {
+    return inquiry.nccl(inquiry.ask({}, settings));
+}
+
+double slowPercent(const Settings& settings) {
+    return settings.number(setting::slowPercent);
+}
+
+void changeLast(Inquiry& inquiry, const std::function<void(bisect::Bisection&)>& change) {
+    inquiry.changeDocument(bisectionsDocument, [&](const Value& stored) {
+        auto all = stored.items();
+        if (all.empty()) {
+            fail("this case has no bisection: begin one with `faultline bisect CASE start --nodes HOSTLIST`");
+        }
+        auto bisection = bisect::bisectionFrom(all.back());
+        change(bisection);
+        all.back() = toValue(bisection);
+        return Value(std::move(all));
+    });
+}
+
+bool isNcclOutput(const std::string& printed) {
+    return std::ranges::any_of(std::array{"busbw", "# nThread", "# Using devices", "Test NCCL failure",
+                                          "Test CUDA failure", "Test HIP failure"},
+                               [&](const char* mark) { return contains(printed, mark); });
+}
+
+/// Of the runs that came from this content: none, one that died, or only finished ones.
+std::optional<bool> allRunsFinished(const Snapshot& snapshot, const Source* output) {
+    std::optional<bool> finished;
+    for (const auto& run : snapshot.records().ncclRuns) {
+        if (output != nullptr && snapshot.source(run.evidence.source).hash == output->hash) {
+            finished = finished.value_or(true) && run.finished;
+        }
+    }
+    return finished;
+}
+
+bisect::Outcome outcomeOf(const Launched& test, const Source* output, bisect::Bisection& bisection,
+                          const nccl::Judgement& judgement, double percent) {
+    bisect::Outcome outcome{test.hosts, test.succeeded};
+    const auto runs = bisect::matchRuns(bisection, judgement, percent);
+    const auto isOurs = [&](const auto& run) {
+        return output != nullptr && run.key.starts_with(output->hash) && run.hosts == test.hosts;
+    };
+    const auto run = std::ranges::find_if(runs, isOurs);
+    if (run != runs.end() &&
+        (!test.succeeded || std::ranges::count(bisection.outcomes, run->key, &bisect::Outcome::run) > 0)) {
+        // The exit status overrules it, or it is word for word an earlier run: either way this is a mark.
+        outcome.passed = test.succeeded && run->passed == true;
+        if (!test.succeeded) {
+            bisection.dismissed.insert(run->key);
+        }
+    } else if (run != runs.end() && run->passed) {
+        outcome = run->outcome();
+    } else if (run != runs.end()) {
+        fail("the runs cannot be judged: none stands out, and no baseline covers their collective, size "
+             "and GPUs. Give one that does, or --set test.{}.expected=GB/s",
+             nccl::testIdOf(judgement.classOf(*judgement.find(run->id))));
+    } else if (const auto finished = allRunsFinished(*judgement.snapshot, output); finished == false) {
+        // A wrapper that ends in `| tee` exits with 0 although the run died.
+        outcome.passed = false;
+    } else if (test.succeeded && finished) {
+        fail("the launcher was given {}, and printed a run of other nodes, of another collective or of fewer "
+             "GPUs: see {} in the case",
+             compressHostlist(test.hosts), output->path);
+    }
+    return outcome;
+}
+
+} // namespace
+
+std::vector<bisect::Bisected> bisectionsOf(Inquiry& inquiry, const Question& question) {
+    const auto stored = inquiry.document(bisectionsDocument);
+    std::vector<bisect::Bisected> all;
+    for (const auto& each : stored.items()) {
+        const auto diagnosis = inquiry.nccl({question.snapshot, {}, question.settings});
+        auto bisection = bisect::bisectionFrom(each);
+        if (&each == &stored.items().back()) {
+            bisect::catchUp(bisection, diagnosis->judgement, slowPercent(question.settings));
+        }
+        all.push_back(std::make_shared<bisect::Status>(
+            bisect::statusOf(std::move(bisection), diagnosis->judgement, question.settings)));
+    }
+    return all;
+}
+
+void startBisection(Inquiry& inquiry, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
+                    bisect::Strategy strategy) {
+    auto bisection = bisect::Bisection::of(std::move(nodes), std::move(good), strategy);
+    const auto question = inquiry.ask({}, settings);
+    const auto graded = inquiry.outliers(question);
+    const auto gemmIsLow = gemmLookup(graded);
+    std::ranges::copy_if(bisection.nodes, std::back_inserter(bisection.hinted), [&](const auto& host) {
+        const auto node = question.snapshot->findNode(host);
+        return node &&
+               (graded.categoryOf(*node) == outliers::Category::ghr || gemmIsLow(*node).value_or(false));
+    });
+    bisect::begin(bisection, inquiry.nccl(question)->judgement, slowPercent(settings));
+    inquiry.changeDocument(bisectionsDocument, [&](const Value& stored) {
+        auto all = stored.items();
+        all.push_back(toValue(bisection));
+        return Value(std::move(all));
+    });
+}
+
+void changeBisection(Inquiry& inquiry, const Settings& settings,
+                     const std::function<void(bisect::Bisection&)>& change) {
+    const auto diagnosis = allRuns(inquiry, settings);
+    changeLast(inquiry, [&](bisect::Bisection& bisection) {
+        bisect::catchUp(bisection, diagnosis->judgement, slowPercent(settings));
+        if (change) {
+            change(bisection);
+        }
+    });
+}
+
+void recordLaunches(Inquiry& inquiry, const Settings& settings, std::span<const Launched> tests) {
+    std::vector<std::filesystem::path> outputs;
+    for (const auto& test : tests) {
+        if (isNcclOutput(readFile(test.output))) {
+            outputs.push_back(test.output);
+        }
+    }
+    Progress progress;
+    const auto sources = outputs.empty() ? std::vector<Source>()
+                                         : inquiry.import(outputs, {}, progress, outputs[0].parent_path());
+    const auto diagnosis = allRuns(inquiry, settings);
+    changeLast(inquiry, [&](bisect::Bisection& bisection) {
+        std::vector<bisect::Outcome> outcomes;
+        for (const auto& test : tests) {
+            const auto source = std::ranges::find(sources, test.output.filename().string(), &Source::path);
+            outcomes.push_back(outcomeOf(test, source == sources.end() ? nullptr : &*source, bisection,
+                                         diagnosis->judgement, slowPercent(settings)));
+        }
+        bisection.record(std::move(outcomes));
+    });
+}
+
+} // namespace faultline

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/features/bisect/status.h"
+#include "core/workbench/workbench.h"
+
+// The bisections that a case keeps. The last one is the one in progress.
+namespace faultline {
+
+inline constexpr std::string_view bisectionsDocument = "bisections";
+
+/// Each with the case's runs taken in. The case is not changed.
+std::vector<bisect::Bisected> bisectionsOf(Inquiry& inquiry, const Question& question);
+
+/// Earlier bisections are kept.
+void startBisection(Inquiry& inquiry, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
+                    bisect::Strategy strategy);
+
+/// Takes in any new runs, then applies `change`, and saves. Throws if there is no bisection.
+void changeBisection(Inquiry& inquiry, const Settings& settings,
+                     const std::function<void(bisect::Bisection&)>& change = {});
+
+/// How one launched test ended.
+struct Launched {
+    bisect::Hosts hosts;
+    /// It exited with 0 within its time.
+    bool succeeded = false;
+    /// The file with what it printed.
+    std::filesystem::path output;
+};
+
+/// Records a round as one step. A test that succeeded is judged by the nccl-tests output that it printed, if
+/// any, and that output is kept in the case. Throws, recording nothing, for output that cannot be judged.
+void recordLaunches(Inquiry& inquiry, const Settings& settings, std::span<const Launched> tests);
+
+} // namespace faultline

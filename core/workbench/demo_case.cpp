@@ -1,0 +1,34 @@
+#include "core/workbench/demo_case.h"
+
+#include "core/demo/demo.h"
+#include "core/workbench/bisections.h"
+#include "core/base/files.h"
+
+#include <algorithm>
+
+namespace faultline {
+
+std::vector<Source> importDemo(Inquiry& inquiry, Progress& progress) {
+    const TemporaryFolder scratch;
+    const auto folder = scratch.path() / "demo";
+    const auto later = scratch.path() / demo::bisectionFolder;
+    demo::write(folder);
+    std::filesystem::rename(folder / demo::bisectionFolder, later);
+    auto outcome = inquiry.import(std::array{folder}, {.zone = "UTC"}, progress, scratch.path());
+    startBisection(inquiry, demoSettings(), demo::bisectedNodes(), {}, bisect::Strategy::fast);
+    std::ranges::move(inquiry.import(std::array{later}, {}, progress, scratch.path()),
+                      std::back_inserter(outcome));
+    return outcome;
+}
+
+Settings demoSettings() {
+    Settings settings;
+    settings.set(setting::sku.key, demo::sku);
+    return settings;
+}
+
+std::string demoTitle() {
+    return std::string(demo::title);
+}
+
+} // namespace faultline

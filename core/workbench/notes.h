@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/cluster/note.h"
+
+namespace faultline {
+
+class Inquiry;
+
+inline constexpr std::string_view notesDocument = "notes";
+
+/// Adds it, or replaces the one that was made at the same moment. Throws if it is empty, or overrules no
+/// node.
+void keepNote(Inquiry& inquiry, Note note);
+void removeNote(Inquiry& inquiry, const Note& note);
+
+} // namespace faultline

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/features/prediction/forecast.h"
+#include "core/workbench/workbench.h"
+
+namespace faultline {
+
+/// An inquiry's answers on prediction. Training is kept for as long as the logs and its own settings stay the
+/// same, so a slider or a brush only scores again.
+class PredictionAnswers {
+public:
+    explicit PredictionAnswers(Inquiry& inquiry) : inquiry_(&inquiry) {}
+
+    /// `outages` are those of the question.
+    prediction::Foreseen forecast(const failures::Detected& outages, const Question& question,
+                                  Progress& progress);
+    /// Of a model that was trained before, on all of the case's logs. The question's settings go over its
+    /// own.
+    prediction::Foreseen forecast(prediction::Model model, const Question& question);
+    std::shared_ptr<const prediction::Curves> curves(const prediction::Foreseen& forecast,
+                                                     const Question& question);
+
+    /// In place of the one that the case has.
+    void keepModel(const prediction::Model& model);
+
+private:
+    Inquiry* inquiry_;
+    Memo<std::pair<std::shared_ptr<const Log>, Settings>, prediction::Tried> trial_;
+    Memo<std::tuple<prediction::Tried, failures::Detected, Scope, Settings>, prediction::Foreseen> forecast_;
+    Memo<std::tuple<prediction::Tried, failures::Detected, Scope, std::vector<std::string>>,
+         std::shared_ptr<const prediction::Curves>>
+        curves_;
+};
+
+/// From a model's file, or the one that a case keeps. An error names the file.
+prediction::Model loadModel(const std::filesystem::path& path);
+/// To a file of its own or, if `path` is a case, into that.
+void saveModel(const std::filesystem::path& path, const prediction::Model& model);
+
+} // namespace faultline
