@@ -4,12 +4,12 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/progress_line.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/workbench/bisections.h"
 #include "core/workbench/own_output.h"
 #include "core/workbench/sources.h"
-#include "core/base/error.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t mostWarningsTold = 40;
 
 bool namesOneCase(std::span<const std::filesystem::path> paths) {
-    const auto found = std::ranges::find_if(paths, Inquiry::isCase);
+    const auto found = std::ranges::find_if(paths, Workbench::isCase);
     if (found != paths.end() && paths.size() > 1) {
         fail("{}: a case must be the only input; add files to it with `faultline import`", found->string());
     }
@@ -29,18 +29,18 @@ bool namesOneCase(std::span<const std::filesystem::path> paths) {
 /// Another program may have been quicker to fill a case that both set out to make.
 bool holdsWork(const std::filesystem::path& path) noexcept {
     try {
-        Inquiry inquiry(path, Inquiry::Access::read);
-        return !inquiry.notes()->empty() || !inquiry.document(bisectionsDocument).isNull() ||
-               std::ranges::any_of(inquiry.ask({}, {}).snapshot->sources(), &Source::usable);
+        Workbench workbench(path, Workbench::Access::read);
+        return !workbench.notes()->empty() || !workbench.document(bisectionsDocument).isNull() ||
+               std::ranges::any_of(workbench.ask({}, {}).snapshot->sources(), &Source::usable);
     } catch (const std::exception&) {
         return false;
     }
 }
 
-void checkScope(const Question& question) {
+void checkScope(const Request& request) {
     std::vector<std::string> unknown;
-    std::ranges::copy_if(question.scope.nodes, std::back_inserter(unknown),
-                         [&](const auto& name) { return !question.snapshot->findNode(name); });
+    std::ranges::copy_if(request.scope.nodes, std::back_inserter(unknown),
+                         [&](const auto& name) { return !request.snapshot->findNode(name); });
     if (!unknown.empty()) {
         tell("--nodes: not in the input: " + shortened(compressHostlist(unknown), 200));
     }
@@ -80,26 +80,26 @@ std::vector<std::filesystem::path> existingPaths(std::span<const std::string> na
     return {names.begin(), names.end()};
 }
 
-std::unique_ptr<Inquiry> openCase(const std::filesystem::path& path, Inquiry::Access access) {
+std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench::Access access) {
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
-    auto inquiry = [&] {
+    auto workbench = [&] {
         const ProgressLine shown(progress, "opening the case");
-        return std::make_unique<Inquiry>(path, access, progress);
+        return std::make_unique<Workbench>(path, access, progress);
     }();
-    if (!inquiry->noteOnOpening().empty()) {
-        tell(path.string() + ": " + inquiry->noteOnOpening());
+    if (!workbench->noteOnOpening().empty()) {
+        tell(path.string() + ": " + workbench->noteOnOpening());
     }
-    return inquiry;
+    return workbench;
 }
 
-std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesystem::path> paths,
+std::vector<Source> importAndTell(Workbench& workbench, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet) {
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
     auto outcome = [&] {
         const ProgressLine shown(progress, "importing");
-        return inquiry.import(paths, options, progress);
+        return workbench.import(paths, options, progress);
     }();
     if (!quiet) {
         tellWarnings(outcome);
@@ -110,7 +110,7 @@ std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesys
 NewCaseGuard::NewCaseGuard(std::filesystem::path path) : path_(std::move(path)) {
     std::error_code ignored;
     remove_ = !std::filesystem::exists(path_, ignored);
-    if (!remove_ && !Inquiry::isCase(path_)) {
+    if (!remove_ && !Workbench::isCase(path_)) {
         fail("{}: not a Faultline case. The case comes first, and its name ends in .faultline",
              path_.string());
     }
@@ -152,14 +152,14 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
     const auto paths = existingPaths(names_);
     const auto options = reading_.get();
     const bool isCase = namesOneCase(paths);
-    Opened opened{isCase ? openCase(paths[0], Inquiry::Access::read) : std::make_unique<Inquiry>(),
+    Opened opened{isCase ? openCase(paths[0], Workbench::Access::read) : std::make_unique<Workbench>(),
                   {},
                   isCase ? paths[0].stem().string() : titleOfInputs(paths)};
-    auto settings = opened.inquiry->settings();
+    auto settings = opened.workbench->settings();
     settings_.apply(settings);
     auto scope = scope_.get(options.timeContext());
     if (!isCase) {
-        importAndTell(*opened.inquiry, paths, options, mayBeEmpty);
+        importAndTell(*opened.workbench, paths, options, mayBeEmpty);
     } else if (!options.map.empty() || options.lowerIsBetter || !options.format.empty() ||
                !options.origin.empty() || !options.offsetUnit.empty()) {
         fail("{}: --origin, --offset-unit, --map, --as and --lower-is-better apply when a file is read: give "
@@ -170,11 +170,11 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
         tell("--tz, --year and --host change nothing in a case: give them to `faultline import`, with the "
              "file");
     }
-    opened.question = opened.inquiry->ask(std::move(scope), std::move(settings));
+    opened.request = opened.workbench->ask(std::move(scope), std::move(settings));
     // Unlike a zoom in the window, --since and --until are a request to judge on part of the evidence.
-    opened.question.judged = {opened.question.scope.since, opened.question.scope.until};
+    opened.request.judged = {opened.request.scope.since, opened.request.scope.until};
 
-    const auto& snapshot = *opened.question.snapshot;
+    const auto& snapshot = *opened.request.snapshot;
     if (!mayBeEmpty && std::ranges::none_of(snapshot.sources(), &Source::usable)) {
         fail("{}: nothing usable was found", join(names_, ", "));
     }
@@ -184,8 +184,8 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
     if (snapshot.simulated()) {
         tell("this data is simulated");
     }
-    checkScope(opened.question);
-    opened.question.scope.groups = scope_.racksIn(snapshot);
+    checkScope(opened.request);
+    opened.request.scope.groups = scope_.racksIn(snapshot);
     return opened;
 }
 

@@ -8,13 +8,13 @@ namespace faultline::cli {
 std::vector<std::filesystem::path> existingPaths(std::span<const std::string> names);
 
 /// Shows progress and tells, if its records have to be derived again.
-std::unique_ptr<Inquiry> openCase(const std::filesystem::path& path, Inquiry::Access access);
+std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench::Access access);
 
 /// Imports with Ctrl-C as a clean cancel, and tells of what was skipped or guessed.
-std::vector<Source> importAndTell(Inquiry& inquiry, std::span<const std::filesystem::path> paths,
+std::vector<Source> importAndTell(Workbench& workbench, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet = false);
 
-/// A call that fails leaves no new case behind. It must outlive the case's Inquiry.
+/// A call that fails leaves no new case behind. It must outlive the case's Workbench.
 class NewCaseGuard {
 public:
     explicit NewCaseGuard(std::filesystem::path path);
@@ -37,8 +37,8 @@ public:
                         "One *.faultline case, or files, folders and archives; - is standard input");
 
     struct Opened {
-        std::unique_ptr<Inquiry> inquiry;
-        Question question;
+        std::unique_ptr<Workbench> workbench;
+        Request request;
         std::string title;
     };
     /// The one case that was named, or a temporary case with the files in it.

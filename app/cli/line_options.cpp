@@ -51,7 +51,7 @@ void LineOptions::check() const {
     const logs::Matcher valid(query());
 }
 
-logs::Selected LineOptions::select(const Inputs::Opened& opened) const {
+logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
     const auto log = logOf(opened);
     const auto isNamed = [&](const Signature& known) {
         return known.id == signature_ || known.component == signature_;
@@ -63,18 +63,18 @@ logs::Selected LineOptions::select(const Inputs::Opened& opened) const {
                       textsOfTemplates(*log, templates_), textsOfTemplates(*log, hidden_), signature_};
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
-    auto hits = opened.inquiry->search(log, filter.query, progress);
-    return opened.inquiry->selectLines({log, opened.question.scope, std::move(filter), std::move(hits)});
+    auto hits = opened.workbench->search(log, filter.query, progress);
+    return opened.workbench->selectLines({log, opened.request.scope, std::move(filter), std::move(hits)});
 }
 
 std::shared_ptr<const Log> logOf(const Inputs::Opened& opened) {
-    auto log = opened.inquiry->log(opened.question);
+    auto log = opened.workbench->log(opened.request);
     if (log->empty()) {
         fail("{}: no logs; `faultline formats` lists the kinds that can be read", opened.title);
     }
     for (const auto& remark : log->remarks) {
         // Files have just been imported, which told of each one's assumptions. A case has not.
-        if (opened.inquiry->isReadOnly() || remark.tone == Tone::warning) {
+        if (opened.workbench->isReadOnly() || remark.tone == Tone::warning) {
             tell(remark.text.text());
         }
     }

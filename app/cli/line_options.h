@@ -12,7 +12,7 @@ public:
     /// Refuses bad options before any file is read.
     void check() const;
     /// Throws if the input has no logs.
-    logs::Selected select(const Inputs::Opened& opened) const;
+    logs::SelectionPtr select(const Inputs::Opened& opened) const;
 
 private:
     TextQuery query() const;

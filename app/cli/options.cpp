@@ -1,13 +1,13 @@
 #include "app/cli/options.h"
 
+#include "core/base/error.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/catalog/faults.h"
 #include "core/catalog/log_patterns.h"
 #include "core/catalog/profile.h"
 #include "core/catalog/signatures.h"
-#include "core/base/error.h"
 #include "core/cluster/hostlist.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

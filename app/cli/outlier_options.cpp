@@ -46,15 +46,15 @@ bool OutlierOptions::selects(const outliers::Fleet& fleet) const {
            });
 }
 
-void OutlierOptions::apply(Inquiry& inquiry, Question& question) const {
-    auto& settings = question.settings;
+void OutlierOptions::apply(Workbench& workbench, Request& request) const {
+    auto& settings = request.settings;
     for (const auto& [setting, value] :
          {std::pair{&setting::method, method_}, {&setting::subject, subject_}}) {
         if (!value.empty()) {
             settings.set(setting->key, value);
         }
     }
-    const auto all = inquiry.fleets(question);
+    const auto all = workbench.fleets(request);
     for (const auto& test : settings.tests()) {
         if (std::ranges::none_of(all, [&](const auto& fleet) { return fleet->id == test; })) {
             tell(fmt::format("the settings for the test '{}' have no effect: the tests here are {}", test,

@@ -1,10 +1,10 @@
 #include "app/cli/overwrite_guard.h"
 
-#include "core/workbench/workbench.h"
-#include "core/workbench/own_output.h"
-#include "core/workbench/sources.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/workbench/own_output.h"
+#include "core/workbench/sources.h"
+#include "core/workbench/workbench.h"
 
 #include <set>
 
@@ -72,7 +72,7 @@ void refuseToOverwrite(const fs::path& output, std::span<const std::string> inpu
         if (leadsTo(input == "-" ? "/dev/stdin" : input, output, seenFolders)) {
             fail("{}: it is also an input, so it is not written over. Choose another name", output.string());
         }
-        if (Inquiry::isCase(input)) {
+        if (Workbench::isCase(input)) {
             refuseToOverwriteSource(output, input);
         }
     }

@@ -37,7 +37,7 @@ QComboBox* roleBox(const std::string& column, std::span<const Assignment> map) {
 
 void ColumnsDialog::offer(views::Workspace& workspace, const Source& source, QWidget* parent) {
     try {
-        if (const auto preview = workspace.file().inquiry()->previewTable(source)) {
+        if (const auto preview = workspace.file().workbench()->previewTable(source)) {
             (new ColumnsDialog(workspace, source, *preview, parent))->open();
         }
     } catch (const Error& error) {
@@ -135,7 +135,7 @@ void ColumnsDialog::findAlike() {
     for (const auto& other : workspace_->snapshot().sources()) {
         if (other.needsColumns && other.id != source_.id && compared++ < mostTablesCompared) {
             try {
-                if (const auto preview = workspace_->file().inquiry()->previewTable(other);
+                if (const auto preview = workspace_->file().workbench()->previewTable(other);
                     preview && preview->columns == columns_) {
                     alike_.push_back(other);
                 }

@@ -3,9 +3,9 @@
 #include "app/window/preferences.h"
 #include "app/window/report_dialog.h"
 #include "app/window/settings_dialog.h"
-#include "core/catalog/profile.h"
 #include "core/base/error.h"
 #include "core/base/version.h"
+#include "core/catalog/profile.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 
@@ -76,7 +76,7 @@ void Commands::fillMenus(QMenuBar& bar) {
 }
 
 void Commands::take(const views::OpenCase::Paths& paths, const ReadOptions& options) {
-    if (paths.size() == 1 && Inquiry::isCase(paths[0])) {
+    if (paths.size() == 1 && Workbench::isCase(paths[0])) {
         if (mayLeaveCase()) {
             workspace_->open(paths[0]);
         }

@@ -5,8 +5,8 @@
 #include "app/window/columns_dialog.h"
 #include "app/window/commands.h"
 #include "app/window/source_dialog.h"
-#include "core/workbench/sources.h"
 #include "core/base/text.h"
+#include "core/workbench/sources.h"
 #include "views/pages/bisection/bisection_page.h"
 #include "views/pages/failures/failures_page.h"
 #include "views/pages/jobs/jobs_page.h"
@@ -72,8 +72,8 @@ MainWindow::MainWindow()
             });
     connect(file, &OpenCase::opened, this, [this, file] {
         banner_->hide();
-        if (const auto inquiry = file->inquiry(); !inquiry->noteOnOpening().empty()) {
-            banner_->announce(qs(file->title() + ": " + inquiry->noteOnOpening()), tr("Sources…"),
+        if (const auto workbench = file->workbench(); !workbench->noteOnOpening().empty()) {
+            banner_->announce(qs(file->title() + ": " + workbench->noteOnOpening()), tr("Sources…"),
                               [this] { sources_->showDetails(); });
         }
     });

@@ -127,10 +127,10 @@ void ReportDialog::preview() {
     if (wanted.parts.empty()) {
         return;
     }
-    auto question = workspace_->answers().question;
-    question.lines = workspace_->state().lines;
-    work_.replace([this, inquiry = workspace_->file().inquiry(), question, wanted](Progress&) {
-        return [this, composed = report::compose(*inquiry, question, wanted)] {
+    auto request = workspace_->answers().request;
+    request.lines = workspace_->state().lines;
+    work_.replace([this, workbench = workspace_->file().workbench(), request, wanted](Progress&) {
+        return [this, composed = report::compose(*workbench, request, wanted)] {
             preview_->setReport(composed);
             pages_->setText(
                 tr("%1 as a PDF").arg(qs(counted(static_cast<std::size_t>(preview_->pageCount()), "page"))));

@@ -1,11 +1,11 @@
 #include "core/catalog/baselines.h"
 
-#include "core/catalog/resources.h"
-#include "core/catalog/toml.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
 
 #include <algorithm>
 

@@ -1,13 +1,13 @@
 #include "core/catalog/checks.h"
 
-#include "core/catalog/illnesses.h"
-#include "core/catalog/resources.h"
-#include "core/catalog/toml.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/number.h"
-#include "core/cluster/settings/health.h"
 #include "core/base/text.h"
+#include "core/catalog/illnesses.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
+#include "core/cluster/settings/health.h"
 
 #include <re2/re2.h>
 #include <toml++/toml.h>

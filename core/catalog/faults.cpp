@@ -1,13 +1,13 @@
 #include "core/catalog/faults.h"
 
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
 #include "core/catalog/xids.h"
-#include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/cluster/settings/verdicts.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

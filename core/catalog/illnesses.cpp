@@ -1,9 +1,9 @@
 #include "core/catalog/illnesses.h"
 
-#include "core/catalog/resources.h"
-#include "core/catalog/toml.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 #include "core/catalog/profile.h"
 
-#include "core/catalog/baselines.h"
-#include "core/catalog/toml.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/catalog/baselines.h"
+#include "core/catalog/toml.h"
 
 namespace faultline::catalog {
 namespace {

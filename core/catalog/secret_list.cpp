@@ -1,10 +1,10 @@
 #include "core/catalog/secret_list.h"
 
-#include "core/catalog/resources.h"
-#include "core/catalog/toml.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
 
 #include <re2/re2.h>
 

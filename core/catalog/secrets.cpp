@@ -1,7 +1,7 @@
 #include "core/catalog/secrets.h"
 
-#include "core/catalog/secret_values.h"
 #include "core/base/text.h"
+#include "core/catalog/secret_values.h"
 
 #include <re2/re2.h>
 

@@ -1,13 +1,13 @@
 #include "core/catalog/signatures.h"
 
-#include "core/catalog/illnesses.h"
-#include "core/catalog/resources.h"
-#include "core/logstore/signature_matcher.h"
-#include "core/catalog/toml.h"
-#include "core/catalog/xids.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/catalog/illnesses.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
+#include "core/catalog/xids.h"
+#include "core/logstore/signature_matcher.h"
 #include "core/logstore/templates/shape.h"
 
 #include <algorithm>

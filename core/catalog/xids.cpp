@@ -1,9 +1,9 @@
 #include "core/catalog/xids.h"
 
+#include "core/base/text.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/signatures.h"
 #include "core/catalog/toml.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/time.h"
 #include "core/cluster/log_records.h"
 #include "core/cluster/part.h"
-#include "core/base/time.h"
 
 #include <optional>
 #include <string>

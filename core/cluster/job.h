@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cluster/ids.h"
 #include "core/base/time.h"
+#include "core/cluster/ids.h"
 
 #include <optional>
 #include <string>

@@ -43,7 +43,7 @@ Note noteFrom(const Value& value) {
             lineFilterIn(value["about"])};
 }
 
-Table noteTable(const Notes& notes) {
+Table noteTable(const NotesPtr& notes) {
     using N = const Note&;
     const auto of = [notes](auto cell) {
         return [notes, cell](std::size_t row) -> Value { return cell((*notes)[row]); };

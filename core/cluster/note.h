@@ -38,11 +38,11 @@ struct Note {
     std::string test;
     LineFilter lines;
 };
-using Notes = std::shared_ptr<const std::vector<Note>>;
+using NotesPtr = std::shared_ptr<const std::vector<Note>>;
 
 Value toValue(const Note& note);
 Note noteFrom(const Value& value);
 /// Row n is the note n.
-Table noteTable(const Notes& notes);
+Table noteTable(const NotesPtr& notes);
 
 } // namespace faultline

@@ -1,9 +1,9 @@
 #include "core/cluster/outage_marks.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/snapshot.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/cluster/ids.h"
 #include "core/base/time.h"
 #include "core/base/value.h"
+#include "core/cluster/ids.h"
 
 #include <optional>
 #include <string>

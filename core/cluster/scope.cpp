@@ -1,8 +1,8 @@
 #include "core/cluster/scope.h"
 
+#include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/snapshot.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 

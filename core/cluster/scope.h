@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/time.h"
 #include "core/cluster/ids.h"
 #include "core/cluster/signature.h"
-#include "core/base/time.h"
 
 #include <optional>
 #include <string>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cluster/scope.h"
 #include "core/base/value.h"
+#include "core/cluster/scope.h"
 
 // A selection as a case keeps it.
 namespace faultline {

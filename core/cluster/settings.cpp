@@ -1,10 +1,10 @@
 #include "core/cluster/settings.h"
 
 #include "core/base/error.h"
-#include "core/cluster/node_names.h"
 #include "core/base/number.h"
-#include "core/cluster/outage_marks.h"
 #include "core/base/text.h"
+#include "core/cluster/node_names.h"
+#include "core/cluster/outage_marks.h"
 #include "core/cluster/topology.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "core/cluster/signature.h"
 
-#include "core/cluster/ids.h"
 #include "core/base/text.h"
+#include "core/cluster/ids.h"
 
 #include <array>
 

@@ -1,10 +1,10 @@
 #include "core/cluster/snapshot.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/cluster/component_names.h"
 #include "core/cluster/location_names.h"
-#include "core/base/number.h"
 #include "core/cluster/reconcile.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

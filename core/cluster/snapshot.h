@@ -2,11 +2,11 @@
 
 #include "core/cluster/node_names.h"
 #include "core/cluster/records.h"
-#include "core/present/section.h"
 #include "core/cluster/settings.h"
 #include "core/cluster/source.h"
 #include "core/cluster/text_chunk.h"
 #include "core/cluster/topology.h"
+#include "core/present/section.h"
 
 #include <functional>
 #include <unordered_map>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/cluster/ids.h"
-#include "core/cluster/provenance.h"
 #include "core/base/time.h"
 #include "core/base/value.h"
+#include "core/cluster/ids.h"
+#include "core/cluster/provenance.h"
 
 #include <functional>
 #include <optional>

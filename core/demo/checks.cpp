@@ -1,8 +1,8 @@
 #include "core/demo/checks.h"
 
-#include "core/demo/story.h"
-#include "core/cluster/source.h"
 #include "core/base/text.h"
+#include "core/cluster/source.h"
+#include "core/demo/story.h"
 
 #include <fmt/format.h>
 

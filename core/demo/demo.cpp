@@ -1,5 +1,9 @@
 #include "core/demo/demo.h"
 
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/cluster/source.h"
 #include "core/demo/checks.h"
 #include "core/demo/jobs.h"
 #include "core/demo/logs.h"
@@ -7,10 +11,6 @@
 #include "core/demo/story.h"
 #include "core/demo/telemetry.h"
 #include "core/demo/thermal.h"
-#include "core/base/error.h"
-#include "core/base/files.h"
-#include "core/cluster/source.h"
-#include "core/base/text.h"
 
 #include <fstream>
 #include <map>

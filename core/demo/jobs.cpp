@@ -1,8 +1,8 @@
 #include "core/demo/jobs.h"
 
+#include "core/cluster/hostlist.h"
 #include "core/demo/checks.h"
 #include "core/demo/story.h"
-#include "core/cluster/hostlist.h"
 
 #include <algorithm>
 #include <cmath>

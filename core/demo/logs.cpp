@@ -1,8 +1,8 @@
 #include "core/demo/logs.h"
 
-#include "core/demo/story.h"
-#include "core/cluster/source.h"
 #include "core/base/text.h"
+#include "core/cluster/source.h"
+#include "core/demo/story.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "core/demo/outages.h"
 
-#include "core/demo/story.h"
 #include "core/base/time.h"
+#include "core/demo/story.h"
 
 #include <algorithm>
 

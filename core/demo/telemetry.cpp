@@ -1,10 +1,10 @@
 #include "core/demo/telemetry.h"
 
-#include "core/demo/story.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/number.h"
 #include "core/base/period.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/demo/story.h"
 
 #include <algorithm>
 #include <cmath>

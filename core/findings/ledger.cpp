@@ -1,7 +1,7 @@
 #include "core/findings/ledger.h"
 
-#include "core/findings/closing.h"
 #include "core/cluster/settings/verdicts.h"
+#include "core/findings/closing.h"
 
 #include <algorithm>
 #include <map>

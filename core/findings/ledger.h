@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/findings/observation.h"
 #include "core/cluster/note.h"
+#include "core/findings/observation.h"
 
 // Each node's faults: when they opened, what closed them, and what they ask for now. docs/verdicts.md gives
 // the rules.

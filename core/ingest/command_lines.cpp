@@ -1,8 +1,8 @@
 #include "core/ingest/command_lines.h"
 
-#include "core/ingest/line_reader.h"
 #include "core/base/text.h"
 #include "core/cluster/text_chunk.h"
+#include "core/ingest/line_reader.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 #include "core/ingest/detect.h"
 
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/own_output.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/cluster/record_builder.h"
+#include "core/cluster/source.h"
 #include "core/ingest/bytes/file_context.h"
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/log_line.h"
 #include "core/ingest/tables/table_layout.h"
-#include "core/cluster/record_builder.h"
-#include "core/cluster/source.h"
 
 #include <memory>
 #include <span>

@@ -1,7 +1,7 @@
 #include "core/ingest/grid_engine_jobs.h"
 
-#include "core/ingest/accounting.h"
 #include "core/base/number.h"
+#include "core/ingest/accounting.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/ingest/tables/table_preview.h"
 #include "core/base/progress.h"
 #include "core/cluster/source.h"
+#include "core/ingest/tables/table_preview.h"
 #include "core/store/case_file.h"
 
 #include <filesystem>

@@ -1,10 +1,10 @@
 #include "core/ingest/import_run.h"
 
+#include "core/base/text.h"
 #include "core/ingest/bundles/bundle.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/source_text.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cluster/ids.h"
 #include "core/base/value.h"
+#include "core/cluster/ids.h"
 
 #include <string>
 #include <string_view>

@@ -1,8 +1,8 @@
 #include "core/ingest/json_items.h"
 
-#include "core/ingest/limits.h"
 #include "core/base/json.h"
 #include "core/base/number.h"
+#include "core/ingest/limits.h"
 
 namespace faultline::ingest {
 

@@ -1,8 +1,8 @@
 #include "core/ingest/line_reader.h"
 
-#include "core/ingest/limits.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/limits.h"
 
 #include <re2/re2.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/cluster/ids.h"
 #include "core/ingest/bytes/byte_stream.h"
 #include "core/ingest/terminal.h"
-#include "core/cluster/ids.h"
 
 #include <functional>
 #include <optional>

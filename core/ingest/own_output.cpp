@@ -1,8 +1,8 @@
 #include "core/ingest/own_output.h"
 
+#include "core/base/text.h"
 #include "core/ingest/bytes/archive_stream.h"
 #include "core/ingest/bytes/text_stream.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,5 +1,7 @@
 #include "core/ingest/read_source.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/command_lines.h"
 #include "core/ingest/detect.h"
 #include "core/ingest/format.h"
@@ -7,8 +9,6 @@
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/sensors/sensor_origin.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 #include "core/store/sqlite.h"
 
 #include <re2/re2.h>

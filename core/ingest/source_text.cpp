@@ -1,7 +1,7 @@
 #include "core/ingest/source_text.h"
 
-#include "core/ingest/file_text.h"
 #include "core/base/text.h"
+#include "core/ingest/file_text.h"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include "core/ingest/terminal.h"
 
+#include "core/base/text.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

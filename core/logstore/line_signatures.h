@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/logstore/signature_matcher.h"
 #include "core/logstore/log.h"
+#include "core/logstore/signature_matcher.h"
 
 namespace faultline {
 

@@ -1,14 +1,14 @@
 #include "core/logstore/loading.h"
 
+#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/catalog/signatures.h"
 #include "core/logstore/clocks.h"
 #include "core/logstore/kinds.h"
 #include "core/logstore/overlaps.h"
-#include "core/logstore/time_order.h"
-#include "core/base/parallel.h"
-#include "core/base/text.h"
-#include "core/store/case_file.h"
 #include "core/logstore/templates/cluster.h"
+#include "core/logstore/time_order.h"
+#include "core/store/case_file.h"
 
 #include <algorithm>
 

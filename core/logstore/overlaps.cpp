@@ -1,7 +1,7 @@
 #include "core/logstore/overlaps.h"
 
-#include "core/logstore/lookalikes.h"
 #include "core/base/text.h"
+#include "core/logstore/lookalikes.h"
 
 #include <algorithm>
 #include <map>

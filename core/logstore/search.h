@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/logstore/text_matcher.h"
-#include "core/logstore/log.h"
 #include "core/base/progress.h"
+#include "core/logstore/log.h"
+#include "core/logstore/text_matcher.h"
 
 namespace faultline {
 

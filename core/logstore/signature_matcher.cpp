@@ -1,8 +1,8 @@
 #include "core/logstore/signature_matcher.h"
 
-#include "core/logstore/capture_tests.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/logstore/capture_tests.h"
 #include "core/logstore/templates/as_written.h"
 #include "core/logstore/templates/shape.h"
 

@@ -1,7 +1,7 @@
 #include "core/logstore/time_order.h"
 
-#include "core/cluster/log_clock.h"
 #include "core/base/parallel.h"
+#include "core/cluster/log_clock.h"
 
 #include <algorithm>
 #include <numeric>

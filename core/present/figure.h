@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cluster/ids.h"
 #include "core/base/phrase.h"
+#include "core/cluster/ids.h"
 
 #include <functional>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/present/figure.h"
 #include "core/cluster/snapshot.h"
+#include "core/present/figure.h"
 
 namespace faultline {
 

@@ -1,11 +1,11 @@
 #include "core/report/actions.h"
 
-#include "core/features/verdicts/describe.h"
-#include "core/catalog/baselines.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/json.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
+#include "core/catalog/baselines.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/verdicts/describe.h"
 #include "core/report/writers/terminal.h"
 
 #include <fmt/format.h>

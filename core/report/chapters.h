@@ -18,9 +18,9 @@ struct Part {
     std::string_view title;
     /// The page whose pinned views it draws.
     std::string_view page;
-    Chapter (*chapter)(Inquiry& inquiry, const Question& question);
+    Chapter (*chapter)(Workbench& workbench, const Request& request);
     /// Its keys in a report in JSON.
-    Value::Record (*data)(Inquiry& inquiry, const Question& question);
+    Value::Record (*data)(Workbench& workbench, const Request& request);
     /// Its tables may be cut short on paper.
     bool isEvidence = true;
 };

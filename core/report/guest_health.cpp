@@ -1,6 +1,6 @@
 // Drafts for Azure's Guest Health Reporting: the body of a PUT to Microsoft.Impact/workloadImpacts.
-#include "core/features/verdicts/describe.h"
 #include "core/base/text.h"
+#include "core/features/verdicts/describe.h"
 #include "core/report/actions.h"
 
 #include <algorithm>

@@ -1,15 +1,15 @@
 #include "core/report/report.h"
 
-#include "core/features/outliers/present/tables.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
+#include "core/features/outliers/present/tables.h"
 #include "core/report/chapters.h"
-#include "core/report/writers/delimited.h"
 #include "core/report/pseudonyms/anonymizer.h"
+#include "core/report/writers/delimited.h"
 #include "core/report/writers/html.h"
 #include "core/report/writers/markdown.h"
 #include "core/report/writers/text_pdf.h"
@@ -71,13 +71,13 @@ void cutTablesShort(Section& section) {
     }
 }
 
-Value asData(Inquiry& inquiry, const Question& question, const Options& options) {
+Value asData(Workbench& workbench, const Request& request, const Options& options) {
     Value::Record data{{"title", options.title},
                        {"version", version()},
-                       {"simulated", question.snapshot->simulated()},
-                       {"selection", question.scope.describe()}};
+                       {"simulated", request.snapshot->simulated()},
+                       {"selection", request.scope.describe()}};
     for (const auto* part : partsWanted(options)) {
-        std::ranges::move(part->data(inquiry, question), std::back_inserter(data));
+        std::ranges::move(part->data(workbench, request), std::back_inserter(data));
     }
     return data;
 }
@@ -86,18 +86,18 @@ std::string endingOf(const std::filesystem::path& path) {
     return lower(path.extension().string());
 }
 
-std::string contentOf(const std::string& ending, Inquiry& inquiry, const Question& question,
+std::string contentOf(const std::string& ending, Workbench& workbench, const Request& request,
                       const Options& options, const Renderer& renderer) {
-    const auto disguised = [&](const auto& content) {
-        return options.pseudonyms ? Disguise(inquiry, question, options.title)(content) : content;
+    const auto anonymized = [&](const auto& content) {
+        return options.pseudonyms ? Anonymizer(workbench, request, options.title)(content) : content;
     };
     if (ending == ".json") {
-        return toJson(disguised(asData(inquiry, question, options)), JsonLayout::indented) + "\n";
+        return toJson(anonymized(asData(workbench, request, options)), JsonLayout::indented) + "\n";
     }
     if (ending == ".csv") {
-        return toCsv(disguised(outliers::subjectTable(inquiry.outliers(question))));
+        return toCsv(anonymized(outliers::subjectTable(workbench.outliers(request))));
     }
-    const auto report = compose(inquiry, question, options);
+    const auto report = compose(workbench, request, options);
     if (ending == ".pdf") {
         return renderer.pdf ? renderer.pdf(report) : toTextPdf(report);
     }
@@ -131,13 +131,13 @@ void addFigures(Section& section, std::vector<Figure> figures) {
     section.blocks.insert(after, figures.begin(), figures.end());
 }
 
-Report compose(Inquiry& inquiry, const Question& question, const Options& options) {
-    const auto& snapshot = *question.snapshot;
+Report compose(Workbench& workbench, const Request& request, const Options& options) {
+    const auto& snapshot = *request.snapshot;
     Report report{options.title, {{"Cluster", sizeOf(snapshot)}}, snapshot.simulated()};
-    if (const auto selection = question.scope.describe(); !selection.empty()) {
+    if (const auto selection = request.scope.describe(); !selection.empty()) {
         report.about.push_back({"Only", selection});
     }
-    if (const auto period = Scope{question.judged.since, question.judged.until}.describe(); !period.empty()) {
+    if (const auto period = Scope{request.judged.since, request.judged.until}.describe(); !period.empty()) {
         report.about.push_back({"Verdicts on the evidence", period});
     }
     report.about.push_back({"Made", fmt::format("{} by Faultline {}", displayTime(now()), version())});
@@ -147,7 +147,7 @@ Report compose(Inquiry& inquiry, const Question& question, const Options& option
 
     const auto wanted = partsWanted(options);
     for (const auto* part : wanted) {
-        auto chapter = part->chapter(inquiry, question);
+        auto chapter = part->chapter(workbench, request);
         if (chapter.tables.empty()) {
             chapter.tables = tablesIn(chapter.sections);
         }
@@ -162,7 +162,7 @@ Report compose(Inquiry& inquiry, const Question& question, const Options& option
         std::ranges::move(chapter.sections, std::back_inserter(report.sections));
         std::ranges::move(chapter.tables, std::back_inserter(report.tables));
     }
-    return options.pseudonyms ? Disguise(inquiry, question, options.title)(std::move(report)) : report;
+    return options.pseudonyms ? Anonymizer(workbench, request, options.title)(std::move(report)) : report;
 }
 
 void checkRequest(const std::filesystem::path& path, const Options& options) {
@@ -172,12 +172,12 @@ void checkRequest(const std::filesystem::path& path, const Options& options) {
     partsWanted(options);
 }
 
-void write(const std::filesystem::path& path, Inquiry& inquiry, const Question& question, Options options,
+void write(const std::filesystem::path& path, Workbench& workbench, const Request& request, Options options,
            const Renderer& renderer) {
     checkRequest(path, options);
     const auto ending = endingOf(path);
     options.brief = ending == ".pdf" || ending == ".md";
-    writeFile(path, contentOf(ending, inquiry, question, options, renderer));
+    writeFile(path, contentOf(ending, workbench, request, options, renderer));
 }
 
 } // namespace faultline::report

@@ -1,10 +1,10 @@
 #include "core/workbench/bisections.h"
 
-#include "core/workbench/inspection.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/workbench/inspection.h"
 
 #include <algorithm>
 
@@ -12,16 +12,16 @@ namespace faultline {
 namespace {
 
 /// A bisection takes every run of the case, whatever is selected.
-nccl::Diagnosed allRuns(Inquiry& inquiry, const Settings& settings) {
-    return inquiry.nccl(inquiry.ask({}, settings));
+nccl::DiagnosisPtr allRuns(Workbench& workbench, const Settings& settings) {
+    return workbench.nccl(workbench.ask({}, settings));
 }
 
 double slowPercent(const Settings& settings) {
     return settings.number(setting::slowPercent);
 }
 
-void changeLast(Inquiry& inquiry, const std::function<void(bisect::Bisection&)>& change) {
-    inquiry.changeDocument(bisectionsDocument, [&](const Value& stored) {
+void changeLast(Workbench& workbench, const std::function<void(bisect::Bisection&)>& change) {
+    workbench.changeDocument(bisectionsDocument, [&](const Value& stored) {
         auto all = stored.items();
         if (all.empty()) {
             fail("this case has no bisection: begin one with `faultline bisect CASE start --nodes HOSTLIST`");
@@ -84,44 +84,44 @@ bisect::Outcome outcomeOf(const Launched& test, const Source* output, bisect::Bi
 
 } // namespace
 
-std::vector<bisect::Bisected> bisectionsOf(Inquiry& inquiry, const Question& question) {
-    const auto stored = inquiry.document(bisectionsDocument);
-    std::vector<bisect::Bisected> all;
+std::vector<bisect::StatusPtr> bisectionsOf(Workbench& workbench, const Request& request) {
+    const auto stored = workbench.document(bisectionsDocument);
+    std::vector<bisect::StatusPtr> all;
     for (const auto& each : stored.items()) {
-        const auto diagnosis = inquiry.nccl({question.snapshot, {}, question.settings});
+        const auto diagnosis = workbench.nccl({request.snapshot, {}, request.settings});
         auto bisection = bisect::bisectionFrom(each);
         if (&each == &stored.items().back()) {
-            bisect::catchUp(bisection, diagnosis->judgement, slowPercent(question.settings));
+            bisect::catchUp(bisection, diagnosis->judgement, slowPercent(request.settings));
         }
         all.push_back(std::make_shared<bisect::Status>(
-            bisect::statusOf(std::move(bisection), diagnosis->judgement, question.settings)));
+            bisect::statusOf(std::move(bisection), diagnosis->judgement, request.settings)));
     }
     return all;
 }
 
-void startBisection(Inquiry& inquiry, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
+void startBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
                     bisect::Strategy strategy) {
     auto bisection = bisect::Bisection::of(std::move(nodes), std::move(good), strategy);
-    const auto question = inquiry.ask({}, settings);
-    const auto graded = inquiry.outliers(question);
+    const auto request = workbench.ask({}, settings);
+    const auto graded = workbench.outliers(request);
     const auto gemmIsLow = gemmLookup(graded);
     std::ranges::copy_if(bisection.nodes, std::back_inserter(bisection.hinted), [&](const auto& host) {
-        const auto node = question.snapshot->findNode(host);
+        const auto node = request.snapshot->findNode(host);
         return node &&
                (graded.categoryOf(*node) == outliers::Category::ghr || gemmIsLow(*node).value_or(false));
     });
-    bisect::begin(bisection, inquiry.nccl(question)->judgement, slowPercent(settings));
-    inquiry.changeDocument(bisectionsDocument, [&](const Value& stored) {
+    bisect::begin(bisection, workbench.nccl(request)->judgement, slowPercent(settings));
+    workbench.changeDocument(bisectionsDocument, [&](const Value& stored) {
         auto all = stored.items();
         all.push_back(toValue(bisection));
         return Value(std::move(all));
     });
 }
 
-void changeBisection(Inquiry& inquiry, const Settings& settings,
+void changeBisection(Workbench& workbench, const Settings& settings,
                      const std::function<void(bisect::Bisection&)>& change) {
-    const auto diagnosis = allRuns(inquiry, settings);
-    changeLast(inquiry, [&](bisect::Bisection& bisection) {
+    const auto diagnosis = allRuns(workbench, settings);
+    changeLast(workbench, [&](bisect::Bisection& bisection) {
         bisect::catchUp(bisection, diagnosis->judgement, slowPercent(settings));
         if (change) {
             change(bisection);
@@ -129,7 +129,7 @@ void changeBisection(Inquiry& inquiry, const Settings& settings,
     });
 }
 
-void recordLaunches(Inquiry& inquiry, const Settings& settings, std::span<const Launched> tests) {
+void recordLaunches(Workbench& workbench, const Settings& settings, std::span<const Launched> tests) {
     std::vector<std::filesystem::path> outputs;
     for (const auto& test : tests) {
         if (isNcclOutput(readFile(test.output))) {
@@ -138,9 +138,9 @@ void recordLaunches(Inquiry& inquiry, const Settings& settings, std::span<const 
     }
     Progress progress;
     const auto sources = outputs.empty() ? std::vector<Source>()
-                                         : inquiry.import(outputs, {}, progress, outputs[0].parent_path());
-    const auto diagnosis = allRuns(inquiry, settings);
-    changeLast(inquiry, [&](bisect::Bisection& bisection) {
+                                         : workbench.import(outputs, {}, progress, outputs[0].parent_path());
+    const auto diagnosis = allRuns(workbench, settings);
+    changeLast(workbench, [&](bisect::Bisection& bisection) {
         std::vector<bisect::Outcome> outcomes;
         for (const auto& test : tests) {
             const auto source = std::ranges::find(sources, test.output.filename().string(), &Source::path);

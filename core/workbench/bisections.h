@@ -9,14 +9,14 @@ namespace faultline {
 inline constexpr std::string_view bisectionsDocument = "bisections";
 
 /// Each with the case's runs taken in. The case is not changed.
-std::vector<bisect::Bisected> bisectionsOf(Inquiry& inquiry, const Question& question);
+std::vector<bisect::StatusPtr> bisectionsOf(Workbench& workbench, const Request& request);
 
 /// Earlier bisections are kept.
-void startBisection(Inquiry& inquiry, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
+void startBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
                     bisect::Strategy strategy);
 
 /// Takes in any new runs, then applies `change`, and saves. Throws if there is no bisection.
-void changeBisection(Inquiry& inquiry, const Settings& settings,
+void changeBisection(Workbench& workbench, const Settings& settings,
                      const std::function<void(bisect::Bisection&)>& change = {});
 
 /// How one launched test ended.
@@ -30,6 +30,6 @@ struct Launched {
 
 /// Records a round as one step. A test that succeeded is judged by the nccl-tests output that it printed, if
 /// any, and that output is kept in the case. Throws, recording nothing, for output that cannot be judged.
-void recordLaunches(Inquiry& inquiry, const Settings& settings, std::span<const Launched> tests);
+void recordLaunches(Workbench& workbench, const Settings& settings, std::span<const Launched> tests);
 
 } // namespace faultline

@@ -1,8 +1,8 @@
 #include "core/workbench/bookmarks.h"
 
+#include "core/base/text.h"
 #include "core/catalog/secrets.h"
 #include "core/workbench/workbench.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 
@@ -105,15 +105,15 @@ Value bookmarksWithoutLinesOf(const Value& document, std::span<const Source> rem
     });
 }
 
-void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, const std::string& note) {
+void setBookmark(Workbench& workbench, const Snapshot& snapshot, Evidence place, const std::string& note) {
     const auto quote = snapshot.quote(place);
     const Bookmark marked{snapshot.source(place.source).hash, quote.path, place.line,
                           shortened(quote.text, longestKeptText), note};
     // Placing bookmarks may read their lines from the case, which is locked during a change.
-    const auto placed = bookmarksIn(inquiry.document(bookmarksDocument), snapshot);
+    const auto placed = bookmarksIn(workbench.document(bookmarksDocument), snapshot);
     const auto earlier = std::ranges::find(placed, std::optional(place), &Bookmark::place);
     const auto& replaced = earlier != placed.end() ? *earlier : marked;
-    inquiry.changeDocument(bookmarksDocument, [&](const Value& document) {
+    workbench.changeDocument(bookmarksDocument, [&](const Value& document) {
         auto entries = document.items();
         const auto same =
             std::ranges::find_if(entries, [&](const Value& entry) { return isEntryOf(replaced, entry); });
@@ -122,8 +122,8 @@ void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, con
     });
 }
 
-void removeBookmark(Inquiry& inquiry, const Bookmark& bookmark) {
-    inquiry.changeDocument(bookmarksDocument, [&](const Value& document) {
+void removeBookmark(Workbench& workbench, const Bookmark& bookmark) {
+    workbench.changeDocument(bookmarksDocument, [&](const Value& document) {
         auto entries = document.items();
         std::erase_if(entries, [&](const Value& entry) { return isEntryOf(bookmark, entry); });
         return entries;

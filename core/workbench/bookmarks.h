@@ -5,7 +5,7 @@
 
 namespace faultline {
 
-class Inquiry;
+class Workbench;
 
 inline constexpr std::string_view bookmarksDocument = "bookmarks";
 
@@ -28,8 +28,8 @@ Value bookmarksWithoutSecrets(const Value& document);
 Value bookmarksWithoutLinesOf(const Value& document, std::span<const Source> removed);
 
 /// Marks a line, or changes its note.
-void setBookmark(Inquiry& inquiry, const Snapshot& snapshot, Evidence place, const std::string& note);
-void removeBookmark(Inquiry& inquiry, const Bookmark& bookmark);
+void setBookmark(Workbench& workbench, const Snapshot& snapshot, Evidence place, const std::string& note);
+void removeBookmark(Workbench& workbench, const Bookmark& bookmark);
 
 Table bookmarkTable(std::vector<Bookmark> bookmarks);
 /// Empty if there are none.

@@ -1,22 +1,22 @@
 #include "core/workbench/demo_case.h"
 
+#include "core/base/files.h"
 #include "core/demo/demo.h"
 #include "core/workbench/bisections.h"
-#include "core/base/files.h"
 
 #include <algorithm>
 
 namespace faultline {
 
-std::vector<Source> importDemo(Inquiry& inquiry, Progress& progress) {
+std::vector<Source> importDemo(Workbench& workbench, Progress& progress) {
     const TemporaryFolder scratch;
     const auto folder = scratch.path() / "demo";
     const auto later = scratch.path() / demo::bisectionFolder;
     demo::write(folder);
     std::filesystem::rename(folder / demo::bisectionFolder, later);
-    auto outcome = inquiry.import(std::array{folder}, {.zone = "UTC"}, progress, scratch.path());
-    startBisection(inquiry, demoSettings(), demo::bisectedNodes(), {}, bisect::Strategy::fast);
-    std::ranges::move(inquiry.import(std::array{later}, {}, progress, scratch.path()),
+    auto outcome = workbench.import(std::array{folder}, {.zone = "UTC"}, progress, scratch.path());
+    startBisection(workbench, demoSettings(), demo::bisectedNodes(), {}, bisect::Strategy::fast);
+    std::ranges::move(workbench.import(std::array{later}, {}, progress, scratch.path()),
                       std::back_inserter(outcome));
     return outcome;
 }

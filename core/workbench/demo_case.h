@@ -5,7 +5,7 @@
 namespace faultline {
 
 /// Writes the simulated cluster's files to a temporary folder, and imports them as any others.
-std::vector<Source> importDemo(Inquiry& inquiry, Progress& progress);
+std::vector<Source> importDemo(Workbench& workbench, Progress& progress);
 Settings demoSettings();
 std::string demoTitle();
 

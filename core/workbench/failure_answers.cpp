@@ -4,45 +4,45 @@
 
 namespace faultline {
 
-bool Inquiry::hasOutagesAtHand(const Question& question) {
+bool Workbench::hasOutagesAtHand(const Request& request) {
     constexpr std::size_t linesOfAMoment = 500'000;
-    const auto lines = log(question);
+    const auto lines = log(request);
     return lines->size() <= linesOfAMoment || activity_.holds(lines);
 }
 
-failures::Detected Inquiry::outages(const Question& question) {
-    const auto lines = log(question);
+failures::OutagesPtr Workbench::outages(const Request& request) {
+    const auto lines = log(request);
     const auto activity = activity_.get(
         lines, [&] { return std::make_shared<const failures::Activity>(failures::survey(lines)); });
-    const auto settings = question.settings.startingWith("failures.");
+    const auto settings = request.settings.startingWith("failures.");
     return outages_.get({activity, settings}, [&] {
         return std::make_shared<const failures::Outages>(failures::detect(activity, settings));
     });
 }
 
-failures::Measured Inquiry::reliability(const Question& question) {
-    const auto detected = outages(question);
-    return reliability_[question.isOfAllJudged()].get(
-        {detected, question.scope, question.settings.number(setting::hotspotLevel)}, [&] {
+failures::ReliabilityPtr Workbench::reliability(const Request& request) {
+    const auto detected = outages(request);
+    return reliability_[request.isOfAllJudged()].get(
+        {detected, request.scope, request.settings.number(setting::hotspotLevel)}, [&] {
             return std::make_shared<const failures::Reliability>(
-                failures::measure(detected, question.scope, question.settings));
+                failures::measure(detected, request.scope, request.settings));
         });
 }
 
-correlation::Correlated Inquiry::correlation(const Question& question) {
-    const auto measured = reliability(question);
-    return correlation_[question.isOfAllJudged()].get(
-        {measured, question.settings.number(setting::correlationWindow)}, [&] {
+correlation::CorrelationPtr Workbench::correlation(const Request& request) {
+    const auto measured = reliability(request);
+    return correlation_[request.isOfAllJudged()].get(
+        {measured, request.settings.number(setting::correlationWindow)}, [&] {
             return std::make_shared<const correlation::Correlation>(
-                correlation::correlate(measured, question.settings));
+                correlation::correlate(measured, request.settings));
         });
 }
 
-correlation::Judged Inquiry::significance(const Question& question, Progress& progress) {
-    const auto counts = correlation(question);
-    return significance_.get({counts, question.settings.number(setting::permutations)}, [&] {
+correlation::SignificancePtr Workbench::significance(const Request& request, Progress& progress) {
+    const auto counts = correlation(request);
+    return significance_.get({counts, request.settings.number(setting::permutations)}, [&] {
         return std::make_shared<const correlation::Significance>(
-            correlation::judge(counts, question.settings, progress));
+            correlation::judge(counts, request.settings, progress));
     });
 }
 

@@ -9,22 +9,22 @@ namespace faultline {
 /// An open case's answers about the health of its nodes and the jobs that they kill.
 class HealthAnswers {
 public:
-    explicit HealthAnswers(Inquiry& inquiry) : inquiry_(&inquiry) {}
+    explicit HealthAnswers(Workbench& workbench) : workbench_(&workbench) {}
 
     /// Of the whole case, whatever the scope.
-    health::Gathered signs(const Question& question);
-    blackholes::Detected blackHoles(const Question& question);
+    health::SignsPtr signs(const Request& request);
+    blackholes::HolesPtr blackHoles(const Request& request);
 
-    health::Found findings(const Question& question);
-    blackholes::Compared replay(const Question& question);
+    health::FindingsPtr findings(const Request& request);
+    blackholes::ReplayPtr replay(const Request& request);
 
 private:
-    Inquiry* inquiry_;
-    Memo<std::pair<std::shared_ptr<const Log>, Settings>, health::Gathered> signs_;
-    Memo<std::pair<health::Gathered, Scope>, health::Found> findings_;
-    Memo<std::pair<std::shared_ptr<const Snapshot>, double>, blackholes::Tried> trials_;
-    Memo<std::tuple<blackholes::Tried, health::Gathered, double>, blackholes::Detected> holes_;
-    Memo<std::tuple<blackholes::Detected, Scope, Settings>, blackholes::Compared> replay_;
+    Workbench* workbench_;
+    Memo<std::pair<std::shared_ptr<const Log>, Settings>, health::SignsPtr> signs_;
+    Memo<std::pair<health::SignsPtr, Scope>, health::FindingsPtr> findings_;
+    Memo<std::pair<std::shared_ptr<const Snapshot>, double>, blackholes::TrialsPtr> trials_;
+    Memo<std::tuple<blackholes::TrialsPtr, health::SignsPtr, double>, blackholes::HolesPtr> holes_;
+    Memo<std::tuple<blackholes::HolesPtr, Scope, Settings>, blackholes::ReplayPtr> replay_;
 };
 
 } // namespace faultline

@@ -1,5 +1,6 @@
 #include "core/workbench/inspection.h"
 
+#include "core/base/text.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/features/correlation/present/describe.h"
 #include "core/features/failures/present/describe.h"
@@ -10,7 +11,6 @@
 #include "core/workbench/health_answers.h"
 #include "core/workbench/telemetry_answers.h"
 #include "core/workbench/verdict_answers.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -62,16 +62,16 @@ void addNccl(const Answers& answers, Ref subject, std::vector<Section>& sections
                     added.end());
 }
 
-Answers answersWithoutVerdicts(Inquiry& inquiry, const Question& question,
-                               correlation::Correlated correlation) {
-    return {question,
-            inquiry.outliers(question),
-            inquiry.nccl(question),
-            inquiry.bisections(question),
-            inquiry.knownLines(question),
-            inquiry.bookmarks(question),
-            inquiry.health().signs(question),
-            inquiry.health().blackHoles(question),
+Answers answersWithoutVerdicts(Workbench& workbench, const Request& request,
+                               correlation::CorrelationPtr correlation) {
+    return {request,
+            workbench.outliers(request),
+            workbench.nccl(request),
+            workbench.bisections(request),
+            workbench.knownLines(request),
+            workbench.bookmarks(request),
+            workbench.health().signs(request),
+            workbench.health().blackHoles(request),
             std::move(correlation)};
 }
 
@@ -82,18 +82,18 @@ std::string sizeOf(const Snapshot& snapshot) {
     return counted(snapshot.nodeCount(), "node") + (racks > 0 ? " in " + counted(racks, "rack") : "");
 }
 
-Answers answer(Inquiry& inquiry, const Question& question) {
-    auto answers = answersWithoutVerdicts(inquiry, question, inquiry.correlation(question));
-    answers.verdicts = inquiry.verdicts().decide(question, &answers.outliers);
+Answers answer(Workbench& workbench, const Request& request) {
+    auto answers = answersWithoutVerdicts(workbench, request, workbench.correlation(request));
+    answers.verdicts = workbench.verdicts().decide(request, &answers.outliers);
     return answers;
 }
 
-Answers answerSoon(Inquiry& inquiry, const Question& question) {
-    if (inquiry.hasOutagesAtHand(question) && inquiry.telemetry().hasOdditiesAtHand(question)) {
-        return answer(inquiry, question);
+Answers answerSoon(Workbench& workbench, const Request& request) {
+    if (workbench.hasOutagesAtHand(request) && workbench.telemetry().hasOdditiesAtHand(request)) {
+        return answer(workbench, request);
     }
-    auto answers = answersWithoutVerdicts(inquiry, question, noCorrelation());
-    answers.verdicts = inquiry.verdicts().decideSoon(question);
+    auto answers = answersWithoutVerdicts(workbench, request, noCorrelation());
+    answers.verdicts = workbench.verdicts().decideSoon(request);
     answers.lacksOutages = true;
     return answers;
 }
@@ -234,7 +234,7 @@ Inspection inspect(const Answers& answers, Ref subject, std::string_view firstTe
     return inspection;
 }
 
-Inspection inspect(const Answers& answers, const failures::Marked& marked) {
+Inspection inspect(const Answers& answers, const failures::OutageIndexes& marked) {
     constexpr std::size_t mostDetailed = 5;
     const auto& outages = answers.correlation->outages();
     const auto& first = outages.all[marked.at(0)];

@@ -11,29 +11,29 @@ namespace faultline {
 
 /// The results of every analysis, for one question.
 struct Answers {
-    Question question;
+    Request request;
     outliers::Result outliers;
-    nccl::Diagnosed nccl;
+    nccl::DiagnosisPtr nccl;
     /// The last is the one in progress.
-    std::vector<bisect::Bisected> bisections;
+    std::vector<bisect::StatusPtr> bisections;
     std::shared_ptr<const logs::Known> known;
     std::vector<Bookmark> bookmarks;
     /// These two are of the whole case.
-    health::Gathered signs;
-    blackholes::Detected holes;
+    health::SignsPtr signs;
+    blackholes::HolesPtr holes;
     /// It leads to the reliability and the outages. The p-values are asked for apart.
-    correlation::Correlated correlation;
-    verdicts::Decided verdicts;
+    correlation::CorrelationPtr correlation;
+    verdicts::VerdictsPtr verdicts;
     /// The outages and the sensors were not waited for, and `correlation` is that of an empty case.
     bool lacksOutages = false;
 
-    const Snapshot& snapshot() const { return *question.snapshot; }
+    const Snapshot& snapshot() const { return *request.snapshot; }
     const std::shared_ptr<const Log>& log() const { return known->log; }
 };
 
-Answers answer(Inquiry& inquiry, const Question& question);
+Answers answer(Workbench& workbench, const Request& request);
 /// The same, without the outages and the sensors if they would keep the rest waiting.
-Answers answerSoon(Inquiry& inquiry, const Question& question);
+Answers answerSoon(Workbench& workbench, const Request& request);
 /// Those of a case with nothing in it.
 Answers noAnswers();
 
@@ -52,7 +52,7 @@ struct Inspection {
     std::optional<Term> status;
     std::vector<Section> sections;
     /// Null unless it is of a node.
-    verdicts::Timeline timeline = nullptr;
+    verdicts::TimelinePtr timeline = nullptr;
 };
 
 /// What is wrong in a node or a group, at a glance: a tone and a short text each, the least serious first.
@@ -62,6 +62,6 @@ std::vector<std::pair<Tone, std::string>> badgesOf(const Answers& answers, Ref s
 Inspection inspect(const Answers& answers, Ref subject, std::string_view firstTest);
 
 /// Of outages that the user has pointed at.
-Inspection inspect(const Answers& answers, const failures::Marked& marked);
+Inspection inspect(const Answers& answers, const failures::OutageIndexes& marked);
 
 } // namespace faultline

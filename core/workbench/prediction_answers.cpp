@@ -1,9 +1,9 @@
 #include "core/workbench/prediction_answers.h"
 
-#include "core/features/prediction/model_file.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/features/prediction/model_file.h"
 
 namespace faultline {
 namespace {
@@ -12,47 +12,46 @@ constexpr std::string_view modelDocument = "prediction.model";
 
 } // namespace
 
-prediction::Foreseen PredictionAnswers::forecast(const failures::Detected& outages, const Question& question,
-                                                 Progress& progress) {
+prediction::ForecastPtr PredictionAnswers::forecast(const failures::OutagesPtr& outages,
+                                                    const Request& request, Progress& progress) {
     const auto& log = outages->activity->log;
-    const auto settings = prediction::trialSettings(question.settings);
+    const auto settings = prediction::trialSettings(request.settings);
     const auto trial = trial_.get({log, settings}, [&] {
         return std::make_shared<const prediction::Trial>(prediction::runTrial(log, settings, progress));
     });
-    return forecast_.get({trial, outages, question.scope, prediction::tuningSettings(question.settings)},
-                         [&] {
-                             return std::make_shared<const prediction::Forecast>(
-                                 prediction::forecast(trial, outages, question.scope, question.settings));
-                         });
+    return forecast_.get({trial, outages, request.scope, prediction::tuningSettings(request.settings)}, [&] {
+        return std::make_shared<const prediction::Forecast>(
+            prediction::forecast(trial, outages, request.scope, request.settings));
+    });
 }
 
-prediction::Foreseen PredictionAnswers::forecast(prediction::Model model, const Question& question) {
+prediction::ForecastPtr PredictionAnswers::forecast(prediction::Model model, const Request& request) {
     auto settings = model.settings;
-    settings.merge(question.settings);
-    auto outages = inquiry_->outages(question);
+    settings.merge(request.settings);
+    auto outages = workbench_->outages(request);
     auto trial = std::make_shared<const prediction::Trial>(
         prediction::tryModel(outages->activity->log, std::move(model), settings));
     return std::make_shared<const prediction::Forecast>(
-        prediction::forecast(std::move(trial), std::move(outages), question.scope, settings));
+        prediction::forecast(std::move(trial), std::move(outages), request.scope, settings));
 }
 
-std::shared_ptr<const prediction::Curves> PredictionAnswers::curves(const prediction::Foreseen& forecast,
-                                                                    const Question& question) {
-    return curves_.get({forecast->trial, forecast->outages, question.scope, forecast->tuning.off}, [&] {
+std::shared_ptr<const prediction::Curves> PredictionAnswers::curves(const prediction::ForecastPtr& forecast,
+                                                                    const Request& request) {
+    return curves_.get({forecast->trial, forecast->outages, request.scope, forecast->tuning.off}, [&] {
         auto settings = forecast->trial->latest.model.settings;
-        settings.merge(question.settings);
+        settings.merge(request.settings);
         return std::make_shared<const prediction::Curves>(
-            prediction::traceCurves(*forecast->trial, forecast->outages, question.scope, settings));
+            prediction::traceCurves(*forecast->trial, forecast->outages, request.scope, settings));
     });
 }
 
 void PredictionAnswers::keepModel(const prediction::Model& model) {
-    inquiry_->saveDocument(modelDocument, prediction::toDocument(model));
+    workbench_->saveDocument(modelDocument, prediction::toDocument(model));
 }
 
 prediction::Model loadModel(const std::filesystem::path& path) {
-    const bool isCase = Inquiry::isCase(path);
-    const auto kept = isCase ? Inquiry(path, Inquiry::Access::read).document(modelDocument) : Value();
+    const bool isCase = Workbench::isCase(path);
+    const auto kept = isCase ? Workbench(path, Workbench::Access::read).document(modelDocument) : Value();
     if (isCase && kept.isNull()) {
         fail("{0}: the case holds no model; `faultline predict {0} --save-model {0}` gives it one",
              path.string());
@@ -66,8 +65,8 @@ prediction::Model loadModel(const std::filesystem::path& path) {
 }
 
 void saveModel(const std::filesystem::path& path, const prediction::Model& model) {
-    if (Inquiry::isCase(path)) {
-        Inquiry(path, Inquiry::Access::write).prediction().keepModel(model);
+    if (Workbench::isCase(path)) {
+        Workbench(path, Workbench::Access::write).prediction().keepModel(model);
     } else {
         writeFile(path, toJson(prediction::toDocument(model), JsonLayout::indented) + "\n");
     }

@@ -5,29 +5,30 @@
 
 namespace faultline {
 
-/// An inquiry's answers on prediction. Training is kept for as long as the logs and its own settings stay the
-/// same, so a slider or a brush only scores again.
+/// A workbench's answers on prediction. Training is kept for as long as the logs and its own settings stay
+/// the same, so a slider or a brush only scores again.
 class PredictionAnswers {
 public:
-    explicit PredictionAnswers(Inquiry& inquiry) : inquiry_(&inquiry) {}
+    explicit PredictionAnswers(Workbench& workbench) : workbench_(&workbench) {}
 
     /// `outages` are those of the question.
-    prediction::Foreseen forecast(const failures::Detected& outages, const Question& question,
-                                  Progress& progress);
+    prediction::ForecastPtr forecast(const failures::OutagesPtr& outages, const Request& request,
+                                     Progress& progress);
     /// Of a model that was trained before, on all of the case's logs. The question's settings go over its
     /// own.
-    prediction::Foreseen forecast(prediction::Model model, const Question& question);
-    std::shared_ptr<const prediction::Curves> curves(const prediction::Foreseen& forecast,
-                                                     const Question& question);
+    prediction::ForecastPtr forecast(prediction::Model model, const Request& request);
+    std::shared_ptr<const prediction::Curves> curves(const prediction::ForecastPtr& forecast,
+                                                     const Request& request);
 
     /// In place of the one that the case has.
     void keepModel(const prediction::Model& model);
 
 private:
-    Inquiry* inquiry_;
-    Memo<std::pair<std::shared_ptr<const Log>, Settings>, prediction::Tried> trial_;
-    Memo<std::tuple<prediction::Tried, failures::Detected, Scope, Settings>, prediction::Foreseen> forecast_;
-    Memo<std::tuple<prediction::Tried, failures::Detected, Scope, std::vector<std::string>>,
+    Workbench* workbench_;
+    Memo<std::pair<std::shared_ptr<const Log>, Settings>, prediction::TrialPtr> trial_;
+    Memo<std::tuple<prediction::TrialPtr, failures::OutagesPtr, Scope, Settings>, prediction::ForecastPtr>
+        forecast_;
+    Memo<std::tuple<prediction::TrialPtr, failures::OutagesPtr, Scope, std::vector<std::string>>,
          std::shared_ptr<const prediction::Curves>>
         curves_;
 };

@@ -1,9 +1,9 @@
 #include "core/workbench/sources.h"
 
-#include "core/catalog/log_patterns.h"
-#include "core/ingest/format.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/catalog/log_patterns.h"
+#include "core/ingest/format.h"
 #include "core/store/case_file.h"
 
 #include <algorithm>

@@ -1,12 +1,12 @@
 #include "core/workbench/sql.h"
 
-#include "core/features/failures/present/describe.h"
-#include "core/features/logs/present/describe.h"
-#include "core/catalog/signatures.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/store/console.h"
+#include "core/catalog/signatures.h"
+#include "core/features/failures/present/describe.h"
+#include "core/features/logs/present/describe.h"
 #include "core/logstore/templates/shape.h"
+#include "core/store/console.h"
 
 namespace faultline {
 namespace {
@@ -59,35 +59,35 @@ Table nodeTable(const Snapshot& snapshot) {
     return tableOf("", {{"node", ""}, {"rack", ""}}, std::move(rows));
 }
 
-std::vector<store::DerivedTable> derivedTables(Inquiry& inquiry, const Question& question) {
+std::vector<store::DerivedTable> derivedTables(Workbench& workbench, const Request& request) {
     return {{"events",
              {"time TEXT COLLATE moment", "time_us INTEGER", "node TEXT", "severity TEXT", "program TEXT",
               "template INTEGER", "signature TEXT", "component TEXT", "continues INTEGER", "source TEXT",
               "line INTEGER", "text TEXT"},
-             [&] { return eventTable(inquiry.log(question)); }},
+             [&] { return eventTable(workbench.log(request)); }},
             {"templates",
              {"id INTEGER", "text TEXT", "count INTEGER", "severity TEXT", "signature TEXT"},
-             [&] { return logs::templateTable(inquiry.selectLines({inquiry.log(question)}), false); }},
+             [&] { return logs::templateTable(workbench.selectLines({workbench.log(request)}), false); }},
             {"signatures",
              {"signature TEXT", "component TEXT", "severity TEXT", "cause TEXT", "title TEXT",
               "explanation TEXT"},
-             [&] { return logs::signatureTable(catalog::availableSignatures(question.settings)); }},
+             [&] { return logs::signatureTable(catalog::availableSignatures(request.settings)); }},
             {"failures",
              {"node TEXT", "start TEXT COLLATE moment", "end TEXT COLLATE moment", "duration_s REAL",
               "class TEXT", "reason TEXT", "cause TEXT", "is_failure INTEGER"},
-             [&] { return failures::outageTable(inquiry.reliability(question)); }},
-            {"nodes", {"node TEXT", "rack TEXT"}, [&] { return nodeTable(*question.snapshot); }},
+             [&] { return failures::outageTable(workbench.reliability(request)); }},
+            {"nodes", {"node TEXT", "rack TEXT"}, [&] { return nodeTable(*request.snapshot); }},
             {"bookmarks", {"source TEXT", "line INTEGER", "text TEXT", "note TEXT"}, [&] {
-                 return bookmarkTable(inquiry.bookmarks(question));
+                 return bookmarkTable(workbench.bookmarks(request));
              }}};
 }
 
 } // namespace
 
-SqlAnswer runSql(Inquiry& inquiry, const Question& question, std::string_view sql, std::size_t mostRows,
+SqlAnswer runSql(Workbench& workbench, const Request& request, std::string_view sql, std::size_t mostRows,
                  const Progress& progress) {
     auto result =
-        store::Console(inquiry.file(), derivedTables(inquiry, question)).run(sql, mostRows, progress);
+        store::Console(workbench.file(), derivedTables(workbench, request)).run(sql, mostRows, progress);
     std::vector<std::pair<std::string, std::string>> headings;
     headings.reserve(result.columns.size());
     for (const auto& name : result.columns) {

@@ -13,7 +13,7 @@ struct SqlAnswer {
 
 /// Runs one query that only reads, over the whole case. The question gives the clocks, aliases and
 /// signatures.
-SqlAnswer runSql(Inquiry& inquiry, const Question& question, std::string_view sql, std::size_t mostRows,
+SqlAnswer runSql(Workbench& workbench, const Request& request, std::string_view sql, std::size_t mostRows,
                  const Progress& progress);
 
 /// A query that lists the tables and their columns.

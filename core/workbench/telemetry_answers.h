@@ -5,56 +5,57 @@
 
 namespace faultline {
 
-/// An inquiry's answers about sensors, workload and events. Samples are unpacked when they are first asked
+/// A workbench's answers about sensors, workload and events. Samples are unpacked when they are first asked
 /// for.
 class TelemetryAnswers {
 public:
-    explicit TelemetryAnswers(Inquiry& inquiry) : inquiry_(&inquiry) {}
+    explicit TelemetryAnswers(Workbench& workbench) : workbench_(&workbench) {}
 
     /// At the level that the settings choose.
-    telemetry::Framed frame(const Question& question);
-    telemetry::Framed frame(const Question& question, std::string_view level);
+    telemetry::FramePtr frame(const Request& request);
+    telemetry::FramePtr frame(const Request& request, std::string_view level);
 
-    telemetry::Correlated correlations(const telemetry::Framed& frame, std::vector<std::size_t> metrics,
-                                       const Progress& progress);
-    telemetry::Paired memberPairs(const telemetry::Framed& frame, std::size_t signal,
-                                  const Progress& progress);
+    telemetry::CorrelationsPtr correlations(const telemetry::FramePtr& frame,
+                                            std::vector<std::size_t> metrics, const Progress& progress);
+    telemetry::MemberPairsPtr memberPairs(const telemetry::FramePtr& frame, std::size_t signal,
+                                          const Progress& progress);
     /// These two are at the chosen level or, if that is the system, at the finest that has each metric.
-    telemetry::Compared peers(const Question& question, const Progress& progress);
-    telemetry::Courses courses(const Question& question, const Progress& progress);
+    telemetry::ComparisonsPtr peers(const Request& request, const Progress& progress);
+    telemetry::CoursesPtr courses(const Request& request, const Progress& progress);
     /// The frame must have metrics. With `metrics`, only those are correlated.
-    telemetry::Findings findings(const Question& question, const Progress& progress,
+    telemetry::Findings findings(const Request& request, const Progress& progress,
                                  std::vector<std::size_t> metrics = {});
 
     /// The GPUs, nodes and other components that run hot or draw odd power, over the whole case and whatever
     /// level is chosen.
-    std::shared_ptr<const std::vector<telemetry::Oddity>> oddities(const Question& question);
+    std::shared_ptr<const std::vector<telemetry::Oddity>> oddities(const Request& request);
     /// Of the whole case. It answers at once after oddities().
-    std::vector<telemetry::StuckSensor> stuckSensors(const Question& question);
+    std::vector<telemetry::StuckSensor> stuckSensors(const Request& request);
     /// Whether oddities() would answer in a moment.
-    bool hasOdditiesAtHand(const Question& question);
+    bool hasOdditiesAtHand(const Request& request);
 
 private:
     /// The frames of one selection, by level.
     struct Shelf {
         std::mutex mutex;
-        std::map<std::string, telemetry::Framed, std::less<>> frames;
+        std::map<std::string, telemetry::FramePtr, std::less<>> frames;
     };
-    using Frames = std::vector<telemetry::Framed>;
+    using Frames = std::vector<telemetry::FramePtr>;
 
-    telemetry::Loaded readingsOf(const Question& question);
-    Frames framesOfPeers(const Question& question, bool withGpus);
+    telemetry::ReadingsPtr readingsOf(const Request& request);
+    Frames framesOfPeers(const Request& request, bool withGpus);
 
-    Inquiry* inquiry_;
-    Memo<std::shared_ptr<const Snapshot>, telemetry::Loaded> readings_;
-    Memo<std::tuple<telemetry::Loaded, failures::Detected, Scope, Settings>, std::shared_ptr<Shelf>> shelf_;
-    Memo<std::pair<telemetry::Framed, std::vector<std::size_t>>, telemetry::Correlated> correlations_;
-    Memo<std::pair<telemetry::Framed, std::size_t>, telemetry::Paired> pairs_;
-    Memo<std::pair<Frames, Settings>, telemetry::Compared> peers_;
+    Workbench* workbench_;
+    Memo<std::shared_ptr<const Snapshot>, telemetry::ReadingsPtr> readings_;
+    Memo<std::tuple<telemetry::ReadingsPtr, failures::OutagesPtr, Scope, Settings>, std::shared_ptr<Shelf>>
+        shelf_;
+    Memo<std::pair<telemetry::FramePtr, std::vector<std::size_t>>, telemetry::CorrelationsPtr> correlations_;
+    Memo<std::pair<telemetry::FramePtr, std::size_t>, telemetry::MemberPairsPtr> pairs_;
+    Memo<std::pair<Frames, Settings>, telemetry::ComparisonsPtr> peers_;
     Memo<std::pair<std::shared_ptr<const Snapshot>, Settings>,
          std::shared_ptr<const std::vector<telemetry::Oddity>>>
         oddities_;
-    Memo<std::pair<Frames, double>, telemetry::Courses> courses_;
+    Memo<std::pair<Frames, double>, telemetry::CoursesPtr> courses_;
 };
 
 } // namespace faultline

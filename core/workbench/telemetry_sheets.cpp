@@ -1,7 +1,7 @@
 #include "core/workbench/telemetry_sheets.h"
 
-#include "core/features/telemetry/present/figures.h"
 #include "core/cluster/settings/telemetry.h"
+#include "core/features/telemetry/present/figures.h"
 
 #include <algorithm>
 
@@ -10,10 +10,10 @@ namespace {
 
 class SheetMaker {
 public:
-    SheetMaker(TelemetryAnswers& answers, const Question& question, const Progress& progress,
+    SheetMaker(TelemetryAnswers& answers, const Request& request, const Progress& progress,
                TelemetrySheet& sheet)
-        : answers_(&answers), question_(&question), progress_(&progress), sheet_(&sheet),
-          frame_(sheet.frame) {}
+        : answers_(&answers), question_(&request), progress_(&progress), sheet_(&sheet), frame_(sheet.frame) {
+    }
 
     void series() {
         const auto metrics = lanes();
@@ -131,12 +131,12 @@ private:
     static constexpr std::size_t mostPairsListed = 100'000;
     static constexpr std::size_t mostLanes = 12;
 
-    telemetry::Framed systemFrame() const { return answers_->frame(*question_, telemetry::systemLevel); }
+    telemetry::FramePtr systemFrame() const { return answers_->frame(*question_, telemetry::systemLevel); }
 
     /// The chosen level or, for the system, the first below it with enough members for a distribution.
-    telemetry::Framed frameOfParts(const std::string& metric) const {
+    telemetry::FramePtr frameOfParts(const std::string& metric) const {
         constexpr std::size_t enough = 8;
-        telemetry::Framed best;
+        telemetry::FramePtr best;
         std::size_t most = 1;
         for (const auto& level :
              frame_->level == telemetry::systemLevel ? frame_->levels : std::vector{frame_->level}) {
@@ -195,23 +195,23 @@ private:
     }
 
     TelemetryAnswers* answers_;
-    const Question* question_;
+    const Request* question_;
     const Progress* progress_;
     TelemetrySheet* sheet_;
-    telemetry::Framed frame_;
+    telemetry::FramePtr frame_;
 };
 
 } // namespace
 
-TelemetrySheet sheetOf(TelemetryAnswers& answers, const Question& question, const SheetRequest& request,
+TelemetrySheet sheetOf(TelemetryAnswers& answers, const Request& request, const SheetRequest& wanted,
                        const Progress& progress) {
     constexpr std::array views = {&SheetMaker::series,   &SheetMaker::matrix, &SheetMaker::distributions,
                                   &SheetMaker::workload, &SheetMaker::events, &SheetMaker::failures,
                                   &SheetMaker::peers};
-    TelemetrySheet sheet{answers.frame(question), request};
+    TelemetrySheet sheet{answers.frame(request), wanted};
     if (sheet.frame->absence.empty()) {
-        SheetMaker maker(answers, question, progress, sheet);
-        (maker.*views.at(indexOf(request.view)))();
+        SheetMaker maker(answers, request, progress, sheet);
+        (maker.*views.at(indexOf(wanted.view)))();
     }
     return sheet;
 }

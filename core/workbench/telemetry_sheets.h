@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/workbench/telemetry_answers.h"
 #include "core/present/control.h"
+#include "core/workbench/telemetry_answers.h"
 
 // What each tab of the Telemetry page shows.
 namespace faultline {
@@ -20,7 +20,7 @@ struct SheetRequest {
 };
 
 struct TelemetrySheet {
-    telemetry::Framed frame;
+    telemetry::FramePtr frame;
     /// With what was chosen filled in.
     SheetRequest shown;
     /// Those that the view offers a choice of.
@@ -33,7 +33,7 @@ struct TelemetrySheet {
     std::vector<std::pair<std::string, std::string>> cells;
 };
 
-TelemetrySheet sheetOf(TelemetryAnswers& answers, const Question& question, const SheetRequest& request,
+TelemetrySheet sheetOf(TelemetryAnswers& answers, const Request& request, const SheetRequest& wanted,
                        const Progress& progress);
 
 } // namespace faultline

@@ -7,7 +7,7 @@
 
 namespace faultline {
 
-correlation::Correlated noCorrelation() {
+correlation::CorrelationPtr noCorrelation() {
     static const auto none = [] {
         const auto log = std::make_shared<const Log>(Log{std::make_shared<const Snapshot>()});
         const auto outages = std::make_shared<failures::Outages>(
@@ -18,9 +18,9 @@ correlation::Correlated noCorrelation() {
     return none;
 }
 
-nccl::Diagnosed VerdictAnswers::earlierNccl(const Question& whole) {
-    const auto present = inquiry_->nccl(whole);
-    return earlierNccl_.get(present, [&]() -> nccl::Diagnosed {
+nccl::DiagnosisPtr VerdictAnswers::earlierNccl(const Request& whole) {
+    const auto present = workbench_->nccl(whole);
+    return earlierNccl_.get(present, [&]() -> nccl::DiagnosisPtr {
         std::set<Time> times;
         std::optional<Time> lastFailure;
         bool failedUndated = false;
@@ -47,52 +47,52 @@ nccl::Diagnosed VerdictAnswers::earlierNccl(const Question& whole) {
     });
 }
 
-verdicts::Grounds VerdictAnswers::groundsOf(const Question& question, const outliers::Result* graded,
+verdicts::Grounds VerdictAnswers::groundsOf(const Request& request, const outliers::Result* graded,
                                             bool waits) {
-    const auto whole = question.ofAllJudged();
+    const auto whole = request.ofAllJudged();
     const verdicts::ServiceInputs inputs{whole.scope,
-                                         inquiry_->health().signs(whole),
-                                         inquiry_->health().blackHoles(whole),
-                                         waits ? inquiry_->correlation(whole) : noCorrelation(),
-                                         waits ? inquiry_->telemetry().oddities(whole) : nullptr,
+                                         workbench_->health().signs(whole),
+                                         workbench_->health().blackHoles(whole),
+                                         waits ? workbench_->correlation(whole) : noCorrelation(),
+                                         waits ? workbench_->telemetry().oddities(whole) : nullptr,
                                          whole.settings.startingWith("verdicts.")};
     const auto service = service_.get(inputs, [&] {
         return std::make_shared<const verdicts::ServiceRecord>(
             inputs,
-            waits ? inquiry_->telemetry().stuckSensors(whole) : std::vector<telemetry::StuckSensor>());
+            waits ? workbench_->telemetry().stuckSensors(whole) : std::vector<telemetry::StuckSensor>());
     });
-    const auto fleets = inquiry_->fleets(whole);
+    const auto fleets = workbench_->fleets(whole);
     return {
         service,
         tests_.get(
             {service, fleets},
             [&] { return std::make_shared<const verdicts::TestsHad>(verdicts::testsHad(*service, fleets)); }),
-        graded != nullptr && question.isOfAllJudged() ? *graded : inquiry_->outliers(whole),
-        inquiry_->nccl(whole),
+        graded != nullptr && request.isOfAllJudged() ? *graded : workbench_->outliers(whole),
+        workbench_->nccl(whole),
         earlierNccl(whole),
-        inquiry_->bisections(whole),
-        inquiry_->notes()};
+        workbench_->bisections(whole),
+        workbench_->notes()};
 }
 
-verdicts::Decided VerdictAnswers::decide(const Question& question, const outliers::Result* graded) {
-    return verdicts::decide(groundsOf(question, graded, true), question.scope);
+verdicts::VerdictsPtr VerdictAnswers::decide(const Request& request, const outliers::Result* graded) {
+    return verdicts::decide(groundsOf(request, graded, true), request.scope);
 }
 
-verdicts::Decided VerdictAnswers::decideSoon(const Question& question) {
-    return verdicts::decide(groundsOf(question, nullptr, false), question.scope);
+verdicts::VerdictsPtr VerdictAnswers::decideSoon(const Request& request) {
+    return verdicts::decide(groundsOf(request, nullptr, false), request.scope);
 }
 
-verdicts::Compared VerdictAnswers::compareRounds(const Question& question, Time split) {
-    auto earlier = question;
+verdicts::ComparisonPtr VerdictAnswers::compareRounds(const Request& request, Time split) {
+    auto earlier = request;
     earlier.judged.until = split - Duration(1);
     auto before = groundsOf(earlier, nullptr, true);
     // Their marks have no dates.
     before.bisections.clear();
-    auto after = groundsOf(question, nullptr, true);
+    auto after = groundsOf(request, nullptr, true);
     before.notes = after.notes = std::make_shared<std::vector<Note>>();
     return std::make_shared<const verdicts::Comparison>(
-        verdicts::compare(verdicts::decide(std::move(before), question.scope),
-                          verdicts::decide(std::move(after), question.scope), split));
+        verdicts::compare(verdicts::decide(std::move(before), request.scope),
+                          verdicts::decide(std::move(after), request.scope), split));
 }
 
 } // namespace faultline

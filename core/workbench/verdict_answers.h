@@ -9,28 +9,28 @@ namespace faultline {
 /// question's scope only narrows which are listed.
 class VerdictAnswers {
 public:
-    explicit VerdictAnswers(Inquiry& inquiry) : inquiry_(&inquiry) {}
+    explicit VerdictAnswers(Workbench& workbench) : workbench_(&workbench) {}
 
     /// `graded` spares grading the tests again, where the caller has them for just this question.
-    verdicts::Decided decide(const Question& question, const outliers::Result* graded = nullptr);
+    verdicts::VerdictsPtr decide(const Request& request, const outliers::Result* graded = nullptr);
     /// Without the outages and the sensors, which a long log may keep waiting.
-    verdicts::Decided decideSoon(const Question& question);
+    verdicts::VerdictsPtr decideSoon(const Request& request);
     /// The verdicts as of just before `split`, against those of all the evidence.
-    verdicts::Compared compareRounds(const Question& question, Time split);
+    verdicts::ComparisonPtr compareRounds(const Request& request, Time split);
 
 private:
-    verdicts::Grounds groundsOf(const Question& question, const outliers::Result* graded, bool waits);
-    nccl::Diagnosed earlierNccl(const Question& whole);
+    verdicts::Grounds groundsOf(const Request& request, const outliers::Result* graded, bool waits);
+    nccl::DiagnosisPtr earlierNccl(const Request& whole);
 
-    Inquiry* inquiry_;
+    Workbench* workbench_;
     Memo<verdicts::ServiceInputs, std::shared_ptr<const verdicts::ServiceRecord>> service_;
     Memo<std::pair<std::shared_ptr<const verdicts::ServiceRecord>, outliers::Fleets>,
          std::shared_ptr<const verdicts::TestsHad>>
         tests_;
-    Memo<nccl::Diagnosed, nccl::Diagnosed> earlierNccl_;
+    Memo<nccl::DiagnosisPtr, nccl::DiagnosisPtr> earlierNccl_;
 };
 
 /// That of a case with no logs and no records of outages.
-correlation::Correlated noCorrelation();
+correlation::CorrelationPtr noCorrelation();
 
 } // namespace faultline

@@ -1,8 +1,8 @@
 #include "core/workbench/watch.h"
 
-#include "core/features/prediction/forecast.h"
-#include "core/catalog/log_patterns.h"
 #include "core/base/text.h"
+#include "core/catalog/log_patterns.h"
+#include "core/features/prediction/forecast.h"
 
 namespace faultline {
 namespace {

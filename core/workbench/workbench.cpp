@@ -1,20 +1,20 @@
 #include "core/workbench/workbench.h"
 
+#include "core/base/text.h"
 #include "core/catalog/log_patterns.h"
 #include "core/ingest/import.h"
+#include "core/logstore/loading.h"
+#include "core/store/case_file.h"
 #include "core/workbench/bisections.h"
 #include "core/workbench/health_answers.h"
-#include "core/logstore/loading.h"
 #include "core/workbench/prediction_answers.h"
 #include "core/workbench/telemetry_answers.h"
 #include "core/workbench/verdict_answers.h"
-#include "core/base/text.h"
-#include "core/store/case_file.h"
 
 namespace faultline {
 namespace {
 
-store::CaseFile::Access fileAccess(Inquiry::Access access) {
+store::CaseFile::Access fileAccess(Workbench::Access access) {
     using Access = store::CaseFile::Access;
     return std::array{Access::read, Access::write, Access::create}.at(indexOf(access));
 }
@@ -35,28 +35,28 @@ std::string titleOfInputs(std::span<const std::filesystem::path> inputs) {
     return inputs.size() == 1 ? name : fmt::format("{} and {} more", name, inputs.size() - 1);
 }
 
-Inquiry::Inquiry() : Inquiry(std::make_shared<store::CaseFile>()) {}
+Workbench::Workbench() : Workbench(std::make_shared<store::CaseFile>()) {}
 
-Inquiry::Inquiry(const std::filesystem::path& path, Access access)
-    : Inquiry(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
+Workbench::Workbench(const std::filesystem::path& path, Access access)
+    : Workbench(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
     Progress unwatched;
     mend(unwatched);
 }
 
-Inquiry::Inquiry(const std::filesystem::path& path, Access access, Progress& progress)
-    : Inquiry(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
+Workbench::Workbench(const std::filesystem::path& path, Access access, Progress& progress)
+    : Workbench(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
     mend(progress);
 }
 
-Inquiry::Inquiry(std::shared_ptr<store::CaseFile> file)
+Workbench::Workbench(std::shared_ptr<store::CaseFile> file)
     : file_(std::move(file)), health_(std::make_unique<HealthAnswers>(*this)),
       prediction_(std::make_unique<PredictionAnswers>(*this)),
       telemetry_(std::make_unique<TelemetryAnswers>(*this)),
       verdicts_(std::make_unique<VerdictAnswers>(*this)) {}
 
-Inquiry::~Inquiry() = default;
+Workbench::~Workbench() = default;
 
-void Inquiry::mend(Progress& progress) {
+void Workbench::mend(Progress& progress) {
     using Condition = store::CaseFile::Condition;
     const auto condition = file_->check();
     if (condition == Condition::sound) {
@@ -77,7 +77,7 @@ void Inquiry::mend(Progress& progress) {
     }
 }
 
-void Inquiry::deriveAgain(Progress& progress) {
+void Workbench::deriveAgain(Progress& progress) {
     file_->rebuild([&](store::CaseFile& fresh) {
         ingest::carryOverSources(*file_, fresh, progress);
         fresh.changeDocument(bookmarksDocument, bookmarksWithoutSecrets);
@@ -86,31 +86,32 @@ void Inquiry::deriveAgain(Progress& progress) {
     ++bookmarkRevision_;
 }
 
-bool Inquiry::isCase(const std::filesystem::path& path) {
+bool Workbench::isCase(const std::filesystem::path& path) {
     return store::CaseFile::resembles(path);
 }
-bool Inquiry::isReadOnly() const {
+bool Workbench::isReadOnly() const {
     return file_->isReadOnly();
 }
-void Inquiry::saveCopy(const std::filesystem::path& path) const {
+void Workbench::saveCopy(const std::filesystem::path& path) const {
     file_->saveCopy(path);
 }
 
-std::vector<Source> Inquiry::import(std::span<const std::filesystem::path> inputs, const ReadOptions& options,
-                                    Progress& progress, const std::filesystem::path& root) {
+std::vector<Source> Workbench::import(std::span<const std::filesystem::path> inputs,
+                                      const ReadOptions& options, Progress& progress,
+                                      const std::filesystem::path& root) {
     auto outcome = ingest::importFiles(*file_, inputs, withUserPatterns(options), progress, root);
     ++revision_;
     return outcome;
 }
 
-std::vector<Source> Inquiry::readAgain(std::span<const Source> sources, const OptionsChange& change,
-                                       Progress& progress) {
+std::vector<Source> Workbench::readAgain(std::span<const Source> sources, const OptionsChange& change,
+                                         Progress& progress) {
     auto outcome = ingest::readAgain(*file_, sources, change, progress);
     ++revision_;
     return outcome;
 }
 
-void Inquiry::remove(std::span<const Source> sources, Progress& progress) {
+void Workbench::remove(std::span<const Source> sources, Progress& progress) {
     ingest::removeSources(*file_, sources, progress);
     ++revision_;
     changeDocument(bookmarksDocument,
@@ -118,31 +119,31 @@ void Inquiry::remove(std::span<const Source> sources, Progress& progress) {
     file_->vacuum();
 }
 
-std::optional<ingest::TablePreview> Inquiry::previewTable(const Source& source) const {
+std::optional<ingest::TablePreview> Workbench::previewTable(const Source& source) const {
     return ingest::previewTable(*file_, source);
 }
 
-Settings Inquiry::settings() const {
+Settings Workbench::settings() const {
     return file_->settings();
 }
-void Inquiry::saveSettings(const Settings& before, const Settings& after) {
+void Workbench::saveSettings(const Settings& before, const Settings& after) {
     file_->saveSettings(before, after);
 }
-Value Inquiry::document(std::string_view key) const {
+Value Workbench::document(std::string_view key) const {
     return file_->document(key);
 }
-void Inquiry::saveDocument(std::string_view key, const Value& content) {
+void Workbench::saveDocument(std::string_view key, const Value& content) {
     changeDocument(key, [&](const Value&) { return content; });
 }
 
-void Inquiry::changeDocument(std::string_view key, const std::function<Value(const Value&)>& change) {
+void Workbench::changeDocument(std::string_view key, const std::function<Value(const Value&)>& change) {
     file_->changeDocument(key, change);
     bisectionRevision_ += key == bisectionsDocument ? 1 : 0;
     noteRevision_ += key == notesDocument ? 1 : 0;
     bookmarkRevision_ += key == bookmarksDocument ? 1 : 0;
 }
 
-Question Inquiry::ask(Scope scope, Settings settings) {
+Request Workbench::ask(Scope scope, Settings settings) {
     auto snapshot = snapshot_.get({revision_, settings.text(setting::topologyPattern),
                                    settings.text(setting::rackLevel), settings.text(setting::aliases)},
                                   [&] {
@@ -157,57 +158,56 @@ Question Inquiry::ask(Scope scope, Settings settings) {
     return {std::move(snapshot), std::move(scope), std::move(settings)};
 }
 
-outliers::Fleets Inquiry::fleets(const Question& question) {
-    const auto settings = outliers::fleetSettings(question.settings);
-    return fleets_[question.isOfAllJudged()].get({question.snapshot, question.scope, settings}, [&] {
-        return outliers::formFleets(question.snapshot, question.scope, settings);
+outliers::Fleets Workbench::fleets(const Request& request) {
+    const auto settings = outliers::fleetSettings(request.settings);
+    return fleets_[request.isOfAllJudged()].get({request.snapshot, request.scope, settings}, [&] {
+        return outliers::formFleets(request.snapshot, request.scope, settings);
     });
 }
 
-outliers::Result Inquiry::outliers(const Question& question) {
-    return outliers::gradeAll(question.snapshot, fleets(question), question.settings);
+outliers::Result Workbench::outliers(const Request& request) {
+    return outliers::gradeAll(request.snapshot, fleets(request), request.settings);
 }
 
-nccl::Diagnosed Inquiry::nccl(const Question& question) {
-    const auto settings = nccl::judgingSettings(question.settings);
-    return (question.scope == Scope() ? wholeDiagnosis_ : diagnosis_[question.isOfAllJudged()])
-        .get({question.snapshot, question.scope, settings}, [&] {
+nccl::DiagnosisPtr Workbench::nccl(const Request& request) {
+    const auto settings = nccl::judgingSettings(request.settings);
+    return (request.scope == Scope() ? wholeDiagnosis_ : diagnosis_[request.isOfAllJudged()])
+        .get({request.snapshot, request.scope, settings}, [&] {
             return std::make_shared<const nccl::Diagnosis>(
-                nccl::diagnose(question.snapshot, question.scope, settings));
+                nccl::diagnose(request.snapshot, request.scope, settings));
         });
 }
 
-std::vector<bisect::Bisected> Inquiry::bisections(const Question& question) {
-    const QuestionKey key{question.snapshot, {}, nccl::judgingSettings(question.settings)};
-    return bisections_.get({key, bisectionRevision_, question.settings.text(setting::bisectCommand)},
-                           [&] { return bisectionsOf(*this, question); });
+std::vector<bisect::StatusPtr> Workbench::bisections(const Request& request) {
+    const RequestKey key{request.snapshot, {}, nccl::judgingSettings(request.settings)};
+    return bisections_.get({key, bisectionRevision_, request.settings.text(setting::bisectCommand)},
+                           [&] { return bisectionsOf(*this, request); });
 }
 
-bool Inquiry::hasLogs() const {
+bool Workbench::hasLogs() const {
     return file_->hasLogs();
 }
 
-std::shared_ptr<const Log> Inquiry::log(const Question& question) {
-    const auto settings = logSettings(question.settings);
-    return log_.get({question.snapshot, {}, settings}, [&] {
-        return std::make_shared<const Log>(loadLog(*file_, question.snapshot, settings));
+std::shared_ptr<const Log> Workbench::log(const Request& request) {
+    const auto settings = logSettings(request.settings);
+    return log_.get({request.snapshot, {}, settings},
+                    [&] { return std::make_shared<const Log>(loadLog(*file_, request.snapshot, settings)); });
+}
+
+std::size_t Workbench::countTemplates(const Request& request) {
+    return mineTemplates(*file_, *request.snapshot).size();
+}
+
+std::shared_ptr<const logs::Known> Workbench::knownLines(const Request& request) {
+    const auto lines = log(request);
+    return known_.get({lines, request.scope}, [&] {
+        return std::make_shared<const logs::Known>(logs::findKnown(lines, request.scope));
     });
 }
 
-std::size_t Inquiry::countTemplates(const Question& question) {
-    return mineTemplates(*file_, *question.snapshot).size();
-}
-
-std::shared_ptr<const logs::Known> Inquiry::knownLines(const Question& question) {
-    const auto lines = log(question);
-    return known_.get({lines, question.scope}, [&] {
-        return std::make_shared<const logs::Known>(logs::findKnown(lines, question.scope));
-    });
-}
-
-std::shared_ptr<const logs::Hits> Inquiry::search(const std::shared_ptr<const Log>& log,
-                                                  const TextQuery& query, Progress& progress,
-                                                  const HitsSoFar& soFar) {
+std::shared_ptr<const logs::Hits> Workbench::search(const std::shared_ptr<const Log>& log,
+                                                    const TextQuery& query, Progress& progress,
+                                                    const HitsSoFar& soFar) {
     return hits_.get({log, query}, [&] {
         return query.text.empty()
                    ? nullptr
@@ -215,7 +215,7 @@ std::shared_ptr<const logs::Hits> Inquiry::search(const std::shared_ptr<const Lo
     });
 }
 
-logs::Selected Inquiry::selectLines(const logs::Query& query) {
+logs::SelectionPtr Workbench::selectLines(const logs::Query& query) {
     const auto recall = [](auto& memo, const logs::Query& key) {
         return memo.get(key, [&] { return std::make_shared<const logs::Backdrop>(logs::backdropOf(key)); });
     };
@@ -227,13 +227,12 @@ logs::Selected Inquiry::selectLines(const logs::Query& query) {
     return std::make_shared<const logs::Selection>(logs::select(query, std::move(backdrop), *everyNode));
 }
 
-logs::Selected Inquiry::selectLines(const Question& question, Progress& progress) {
-    const auto lines = log(question);
-    return selectLines(
-        {lines, question.scope, question.lines, search(lines, question.lines.query, progress)});
+logs::SelectionPtr Workbench::selectLines(const Request& request, Progress& progress) {
+    const auto lines = log(request);
+    return selectLines({lines, request.scope, request.lines, search(lines, request.lines.query, progress)});
 }
 
-Notes Inquiry::notes() {
+NotesPtr Workbench::notes() {
     return notes_.get(noteRevision_, [&] {
         auto notes = std::make_shared<std::vector<Note>>();
         std::ranges::transform(document(notesDocument).items(), std::back_inserter(*notes), noteFrom);
@@ -241,9 +240,9 @@ Notes Inquiry::notes() {
     });
 }
 
-std::vector<Bookmark> Inquiry::bookmarks(const Question& question) {
-    return bookmarks_.get({question.snapshot, bookmarkRevision_},
-                          [&] { return bookmarksIn(document(bookmarksDocument), *question.snapshot); });
+std::vector<Bookmark> Workbench::bookmarks(const Request& request) {
+    return bookmarks_.get({request.snapshot, bookmarkRevision_},
+                          [&] { return bookmarksIn(document(bookmarksDocument), *request.snapshot); });
 }
 
 } // namespace faultline

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/base/progress.h"
+#include "core/cluster/scope.h"
+#include "core/cluster/snapshot.h"
 #include "core/features/bisect/status.h"
 #include "core/features/correlation/correlation.h"
 #include "core/features/logs/known.h"
@@ -7,13 +10,10 @@
 #include "core/features/nccl/diagnosis.h"
 #include "core/features/outliers/grade.h"
 #include "core/ingest/tables/table_preview.h"
-#include "core/workbench/bookmarks.h"
 #include "core/logstore/search.h"
+#include "core/workbench/bookmarks.h"
 #include "core/workbench/memo.h"
 #include "core/workbench/notes.h"
-#include "core/base/progress.h"
-#include "core/cluster/scope.h"
-#include "core/cluster/snapshot.h"
 
 #include <filesystem>
 #include <memory>
@@ -29,7 +29,7 @@ class TelemetryAnswers;
 class VerdictAnswers;
 
 /// What an analysis is a function of.
-struct Question {
+struct Request {
     std::shared_ptr<const Snapshot> snapshot;
     Scope scope;
     Settings settings;
@@ -41,7 +41,7 @@ struct Question {
 
     /// Whether it asks about just what the verdicts rest on. Such answers are kept apart from a selection's.
     bool isOfAllJudged() const { return scope == judged; }
-    Question ofAllJudged() const { return {snapshot, judged, settings, {}, judged}; }
+    Request ofAllJudged() const { return {snapshot, judged, settings, {}, judged}; }
 };
 
 /// What to call a case that has no file name: after its first input.
@@ -51,17 +51,17 @@ std::string titleOfInputs(std::span<const std::filesystem::path> inputs);
 /// the costly part of each analysis for as long as what that part reads stays the same.
 ///
 /// Any thread may ask questions. Changes come from one thread at a time.
-class Inquiry {
+class Workbench {
 public:
     enum class Access : std::uint8_t { read, write, create };
 
     /// A temporary case.
-    Inquiry();
+    Workbench();
     /// Records that other readers made, or that are damaged, are derived again, which takes as long as an
     /// import.
-    Inquiry(const std::filesystem::path& path, Access access, Progress& progress);
-    Inquiry(const std::filesystem::path& path, Access access);
-    ~Inquiry();
+    Workbench(const std::filesystem::path& path, Access access, Progress& progress);
+    Workbench(const std::filesystem::path& path, Access access);
+    ~Workbench();
 
     /// Whether a path is meant as a case, and not as data to import.
     static bool isCase(const std::filesystem::path& path);
@@ -90,22 +90,22 @@ public:
     void changeDocument(std::string_view key, const std::function<Value(const Value&)>& change);
 
     /// The case as it stands, under these settings' topology.
-    Question ask(Scope scope, Settings settings);
+    Request ask(Scope scope, Settings settings);
 
-    outliers::Fleets fleets(const Question& question);
-    outliers::Result outliers(const Question& question);
-    nccl::Diagnosed nccl(const Question& question);
+    outliers::Fleets fleets(const Request& request);
+    outliers::Result outliers(const Request& request);
+    nccl::DiagnosisPtr nccl(const Request& request);
     /// The last is the one in progress.
-    std::vector<bisect::Bisected> bisections(const Question& question);
+    std::vector<bisect::StatusPtr> bisections(const Request& request);
 
     /// Whether outages() would answer in a moment. The first time, it reads every line of the logs.
-    bool hasOutagesAtHand(const Question& question);
+    bool hasOutagesAtHand(const Request& request);
     /// Of the whole case, whatever the scope.
-    failures::Detected outages(const Question& question);
-    failures::Measured reliability(const Question& question);
-    correlation::Correlated correlation(const Question& question);
+    failures::OutagesPtr outages(const Request& request);
+    failures::ReliabilityPtr reliability(const Request& request);
+    correlation::CorrelationPtr correlation(const Request& request);
     /// The p-values. They may take seconds, during which the other questions are still answered.
-    correlation::Judged significance(const Question& question, Progress& progress);
+    correlation::SignificancePtr significance(const Request& request, Progress& progress);
 
     HealthAnswers& health() { return *health_; }
     PredictionAnswers& prediction() { return *prediction_; }
@@ -114,27 +114,27 @@ public:
 
     bool hasLogs() const;
     /// All the lines, whatever the scope.
-    std::shared_ptr<const Log> log(const Question& question);
+    std::shared_ptr<const Log> log(const Request& request);
     /// It reads no line of them.
-    std::size_t countTemplates(const Question& question);
-    std::shared_ptr<const logs::Known> knownLines(const Question& question);
+    std::size_t countTemplates(const Request& request);
+    std::shared_ptr<const logs::Known> knownLines(const Request& request);
     /// Null for an empty query.
     std::shared_ptr<const logs::Hits> search(const std::shared_ptr<const Log>& log, const TextQuery& query,
                                              Progress& progress, const HitsSoFar& soFar = {});
-    logs::Selected selectLines(const logs::Query& query);
+    logs::SelectionPtr selectLines(const logs::Query& query);
     /// All of the above at once, for those who do not watch the search.
-    logs::Selected selectLines(const Question& question, Progress& progress);
-    std::vector<Bookmark> bookmarks(const Question& question);
-    Notes notes();
+    logs::SelectionPtr selectLines(const Request& request, Progress& progress);
+    std::vector<Bookmark> bookmarks(const Request& request);
+    NotesPtr notes();
 
     /// For the rest of this layer.
     store::CaseFile& file() { return *file_; }
 
 private:
-    explicit Inquiry(std::shared_ptr<store::CaseFile> file);
+    explicit Workbench(std::shared_ptr<store::CaseFile> file);
     void mend(Progress& progress);
 
-    using QuestionKey = std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings>;
+    using RequestKey = std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings>;
 
     std::shared_ptr<store::CaseFile> file_;
     std::string noteOnOpening_;
@@ -142,18 +142,18 @@ private:
     std::atomic<std::uint64_t> revision_ = 0;
     Memo<std::tuple<std::uint64_t, std::string, std::string, std::string>, std::shared_ptr<const Snapshot>>
         snapshot_;
-    ScopedMemo<QuestionKey, outliers::Fleets> fleets_;
+    ScopedMemo<RequestKey, outliers::Fleets> fleets_;
     /// A bisection asks about the whole case, whatever is judged.
-    Memo<QuestionKey, nccl::Diagnosed> wholeDiagnosis_;
-    ScopedMemo<QuestionKey, nccl::Diagnosed> diagnosis_;
+    Memo<RequestKey, nccl::DiagnosisPtr> wholeDiagnosis_;
+    ScopedMemo<RequestKey, nccl::DiagnosisPtr> diagnosis_;
     std::atomic<std::uint64_t> bisectionRevision_ = 0;
-    Memo<std::tuple<QuestionKey, std::uint64_t, std::string>, std::vector<bisect::Bisected>> bisections_;
-    Memo<std::shared_ptr<const Log>, failures::Surveyed> activity_;
-    Memo<std::tuple<failures::Surveyed, Settings>, failures::Detected> outages_;
-    ScopedMemo<std::tuple<failures::Detected, Scope, double>, failures::Measured> reliability_;
-    ScopedMemo<std::tuple<failures::Measured, double>, correlation::Correlated> correlation_;
-    Memo<std::tuple<correlation::Correlated, double>, correlation::Judged> significance_;
-    Memo<QuestionKey, std::shared_ptr<const Log>> log_;
+    Memo<std::tuple<RequestKey, std::uint64_t, std::string>, std::vector<bisect::StatusPtr>> bisections_;
+    Memo<std::shared_ptr<const Log>, failures::ActivityPtr> activity_;
+    Memo<std::tuple<failures::ActivityPtr, Settings>, failures::OutagesPtr> outages_;
+    ScopedMemo<std::tuple<failures::OutagesPtr, Scope, double>, failures::ReliabilityPtr> reliability_;
+    ScopedMemo<std::tuple<failures::ReliabilityPtr, double>, correlation::CorrelationPtr> correlation_;
+    Memo<std::tuple<correlation::CorrelationPtr, double>, correlation::SignificancePtr> significance_;
+    Memo<RequestKey, std::shared_ptr<const Log>> log_;
     Memo<std::pair<std::shared_ptr<const Log>, Scope>, std::shared_ptr<const logs::Known>> known_;
     Memo<std::pair<std::shared_ptr<const Log>, TextQuery>, std::shared_ptr<const logs::Hits>> hits_;
     Memo<logs::Query, std::shared_ptr<const logs::Backdrop>> backdrop_;
@@ -161,7 +161,7 @@ private:
     std::atomic<std::uint64_t> bookmarkRevision_ = 0;
     Memo<std::pair<std::shared_ptr<const Snapshot>, std::uint64_t>, std::vector<Bookmark>> bookmarks_;
     std::atomic<std::uint64_t> noteRevision_ = 0;
-    Memo<std::uint64_t, Notes> notes_;
+    Memo<std::uint64_t, NotesPtr> notes_;
     std::unique_ptr<HealthAnswers> health_;
     std::unique_ptr<PredictionAnswers> prediction_;
     std::unique_ptr<TelemetryAnswers> telemetry_;

@@ -12,7 +12,8 @@
 namespace faultline::bench {
 namespace {
 
-correlation::Correlated detectAndCorrelate(const failures::Surveyed& activity, const Settings& settings) {
+correlation::CorrelationPtr detectAndCorrelate(const failures::ActivityPtr& activity,
+                                               const Settings& settings) {
     const auto outages = std::make_shared<const failures::Outages>(failures::detect(activity, settings));
     const auto reliability =
         std::make_shared<const failures::Reliability>(failures::measure(outages, {}, settings));

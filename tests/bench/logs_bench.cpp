@@ -55,7 +55,7 @@ Usage importBesidePeers(const std::string& log, const std::filesystem::path& sav
     return own;
 }
 
-void expectChange(testing::WindowDriver& user, const faultline::logs::Selected& before) {
+void expectChange(testing::WindowDriver& user, const faultline::logs::SelectionPtr& before) {
     if (user.workspace.lines().selection() == before) {
         fail("a step changed nothing, so its time would mean nothing");
     }
@@ -128,7 +128,7 @@ void search(testing::WindowDriver& user, const std::string& pattern, double scal
 void browse(const std::filesystem::path& saved, double scale) {
     std::vector<double> openings;
     std::vector<double> surveys;
-    Inquiry(saved, Inquiry::Access::write)
+    Workbench(saved, Workbench::Access::write)
         .saveDocument("window.choices", Value::Record{{views::pageChoice, page::logs}});
     for (int run = 0; run < 3; ++run) {
         testing::WindowDriver user;

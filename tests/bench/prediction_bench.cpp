@@ -1,8 +1,8 @@
 // Five simulated weeks of 1,000 nodes, with 5M lines in the first four: heartbeats, 2,000 kinds of chatter,
 // eight chains that end in 2,000 crashes, and their steps said to no effect.
+#include "core/stats/random.h"
 #include "core/workbench/prediction_answers.h"
 #include "core/workbench/watch.h"
-#include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/failing_cluster.h"

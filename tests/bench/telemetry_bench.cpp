@@ -1,8 +1,8 @@
 // A simulated machine as large as Fermi, for three months: 9.7M readings of volts and amps from 360 power
 // modules, 2.6M temperatures of 320 boards, 78,000 jobs and 775,000 events.
+#include "core/stats/random.h"
 #include "core/workbench/telemetry_answers.h"
 #include "core/workbench/telemetry_sheets.h"
-#include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"
 #include "tests/driver/window_driver.h"
@@ -76,17 +76,17 @@ void writeFermiRecords(const std::filesystem::path& folder, stats::Random& rando
 }
 
 void analyseFermi(const std::filesystem::path& saved) {
-    Inquiry inquiry(saved, Inquiry::Access::read);
-    auto& answers = inquiry.telemetry();
-    auto question = inquiry.ask({}, {});
-    report("unpack the samples and the log, once", {millisecondsOf([&] { answers.frame(question); })}, 0);
+    Workbench workbench(saved, Workbench::Access::read);
+    auto& answers = workbench.telemetry();
+    auto request = workbench.ask({}, {});
+    report("unpack the samples and the log, once", {millisecondsOf([&] { answers.frame(request); })}, 0);
     std::vector<double> matrix;
     std::vector<double> pairs;
     for (int round = 1; round <= 5; ++round) {
         // Another selection each time, so that nothing is at hand.
-        question.scope.since = testing::atMinute(round);
+        request.scope.since = testing::atMinute(round);
         matrix.push_back(millisecondsOf([&] {
-            const auto frame = answers.frame(question);
+            const auto frame = answers.frame(request);
             std::vector<std::size_t> all(frame->metrics.size());
             std::iota(all.begin(), all.end(), 0);
             if (!answers.correlations(frame, all, Progress())->pairs.at(0).p || all.size() < 17) {
@@ -94,7 +94,7 @@ void analyseFermi(const std::filesystem::path& saved) {
             }
         }));
         pairs.push_back(millisecondsOf([&] {
-            const auto frame = answers.frame(question, "nodecard");
+            const auto frame = answers.frame(request, "nodecard");
             if (answers.memberPairs(frame, frame->find("temperature").value(), Progress())->pairs.size() !=
                 320 * 319 / 2) {
                 fail("some pairs of boards are missing, so their time would mean nothing");
@@ -103,10 +103,9 @@ void analyseFermi(const std::filesystem::path& saved) {
     }
     report("the system matrix with its p-values, by 5 min", matrix, 1000);
     report("temperature of all pairs of 320 boards", pairs, 2000);
-    question.settings.set("telemetry.level", "nodecard");
+    request.settings.set("telemetry.level", "nodecard");
     report("the page's matrix over all 320 boards, by 5 min",
-           {millisecondsOf([&] { sheetOf(answers, question, {SheetRequest::View::matrix}, Progress()); })},
-           0);
+           {millisecondsOf([&] { sheetOf(answers, request, {SheetRequest::View::matrix}, Progress()); })}, 0);
 }
 
 void zoomOnFermi(const std::filesystem::path& saved) {

@@ -1,19 +1,19 @@
 #include "tests/fuzz/targets.h"
 
+#include "core/base/files.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/cluster/log_clock.h"
 #include "core/ingest/bundles/bundle_visitor.h"
 #include "core/ingest/logs/block.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/read_source.h"
 #include "core/ingest/workbook/workbook.h"
-#include "core/base/files.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/json.h"
-#include "core/cluster/log_clock.h"
-#include "core/base/text.h"
+#include "core/logstore/templates/cluster.h"
 #include "core/store/compression.h"
 #include "core/store/log_packing.h"
 #include "core/store/sample_packing.h"
-#include "core/logstore/templates/cluster.h"
 
 #include <algorithm>
 #include <array>

@@ -86,7 +86,7 @@ std::string topologyTable(int nodes, int perChassis, int perRack) {
     return text;
 }
 
-failures::Surveyed NullCluster::survey() const {
+failures::ActivityPtr NullCluster::survey() const {
     stats::Random random(seed + 1'000'000);
     Records records;
     for (std::size_t node = 0; node < nodes; ++node) {

@@ -41,7 +41,7 @@ struct NullCluster {
     int jobMinutes = 240;
     std::uint64_t seed = 1;
 
-    failures::Surveyed survey() const;
+    failures::ActivityPtr survey() const;
 };
 
 } // namespace faultline::testing

@@ -1,8 +1,8 @@
 #include "tests/support/fault_samples.h"
 
+#include "core/base/text.h"
 #include "core/features/verdicts/describe.h"
 #include "core/workbench/verdict_answers.h"
-#include "core/base/text.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/samples.h"
 
@@ -103,8 +103,9 @@ std::string asPdshPrints(std::string_view node, std::string_view text) {
     return prefixed;
 }
 
-verdicts::Decided verdictsOf(Imported& input, const std::vector<std::string>& settings, const Scope& scope) {
-    return input.inquiry.verdicts().decide(input.ask(settings, scope));
+verdicts::VerdictsPtr verdictsOf(Imported& input, const std::vector<std::string>& settings,
+                                 const Scope& scope) {
+    return input.workbench.verdicts().decide(input.ask(settings, scope));
 }
 
 std::string unhealthyIn(const verdicts::Verdicts& decided) {

@@ -28,8 +28,8 @@ std::string dcgmTable(const std::vector<std::string>& rows);
 /// Each line with pdsh's prefix.
 std::string asPdshPrints(std::string_view node, std::string_view text);
 
-verdicts::Decided verdictsOf(Imported& input, const std::vector<std::string>& settings = {},
-                             const Scope& scope = {});
+verdicts::VerdictsPtr verdictsOf(Imported& input, const std::vector<std::string>& settings = {},
+                                 const Scope& scope = {});
 /// "n1=drain n2=retest", for all that are listed and not healthy, by name.
 std::string unhealthyIn(const verdicts::Verdicts& decided);
 std::string unhealthy(const Files& files, const std::vector<std::string>& settings = {});

@@ -48,7 +48,7 @@ std::string syslogOf(int lines) {
 }
 
 std::shared_ptr<const Log> logOf(Imported& input, const std::vector<std::string>& settings) {
-    return input.inquiry.log(input.ask(settings));
+    return input.workbench.log(input.ask(settings));
 }
 
 std::string column(const Log& log, std::string_view fields) {

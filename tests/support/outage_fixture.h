@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/features/failures/present/describe.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/failures/present/describe.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/scratch.h"
 
@@ -28,16 +28,16 @@ struct OutageFixture {
         }
         return join(parts, "; ");
     }
-    static failures::Measured measured(const Files& files, const std::vector<std::string>& settings = {},
-                                       const Scope& scope = {}) {
+    static failures::ReliabilityPtr
+    measured(const Files& files, const std::vector<std::string>& settings = {}, const Scope& scope = {}) {
         Imported imported(files);
-        return imported.inquiry.reliability(imported.ask(settings, scope));
+        return imported.workbench.reliability(imported.ask(settings, scope));
     }
-    static failures::Measured measured(const Syslog& log, const std::vector<std::string>& settings = {},
-                                       const Scope& scope = {}) {
+    static failures::ReliabilityPtr measured(const Syslog& log, const std::vector<std::string>& settings = {},
+                                             const Scope& scope = {}) {
         return measured({{"messages", log.text()}}, settings, scope);
     }
-    static std::string json(const failures::Measured& reliability) {
+    static std::string json(const failures::ReliabilityPtr& reliability) {
         return toJson(failures::toValue(reliability));
     }
     static std::string sacct(std::string_view rows) {
@@ -54,7 +54,7 @@ struct OutageFixture {
         }
         return join(names, " ");
     }
-    static std::string headline(const failures::Measured& reliability) {
+    static std::string headline(const failures::ReliabilityPtr& reliability) {
         return failures::headlines(*reliability).at(0).text.text();
     }
 };

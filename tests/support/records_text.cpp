@@ -1,7 +1,7 @@
 #include "tests/support/records_text.h"
 
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "tests/support/scratch.h"
 
-#include "core/features/outliers/present/tables.h"
-#include "core/workbench/sources.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/outliers/present/tables.h"
+#include "core/workbench/sources.h"
 
 #include <QProcess>
 
@@ -29,20 +29,20 @@ std::vector<Source> Imported::add(const Files& files, const ReadOptions& options
         paths.push_back(scratch.put(name, content));
     }
     Progress progress;
-    return inquiry.import(paths, options, progress, scratch.path());
+    return workbench.import(paths, options, progress, scratch.path());
 }
 
 void Imported::remove(std::string_view name) {
     Progress progress;
-    inquiry.remove(sourcesNamed(snapshot().sources(), name), progress);
+    workbench.remove(sourcesNamed(snapshot().sources(), name), progress);
 }
 
-Question Imported::ask(const std::vector<std::string>& settings, const Scope& scope) {
+Request Imported::ask(const std::vector<std::string>& settings, const Scope& scope) {
     Settings chosen;
     for (const auto& text : settings) {
         chosen.set(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
     }
-    return inquiry.ask(scope, chosen);
+    return workbench.ask(scope, chosen);
 }
 
 const Snapshot& Imported::snapshot() {
@@ -90,7 +90,7 @@ std::string Imported::places(std::string_view level) {
 }
 
 Value Imported::test(std::string_view id, const std::vector<std::string>& settings, const Scope& scope) {
-    return entryOf(outliers::toValue(inquiry.outliers(ask(settings, scope))), "id", id);
+    return entryOf(outliers::toValue(workbench.outliers(ask(settings, scope))), "id", id);
 }
 
 const Value& entryOf(const Value& list, std::string_view key, std::string_view wanted) {

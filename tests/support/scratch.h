@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/workbench/workbench.h"
 #include "core/base/files.h"
+#include "core/workbench/workbench.h"
 
 namespace faultline::testing {
 
@@ -32,7 +32,7 @@ public:
     void remove(std::string_view name);
 
     /// Each setting is "key=value".
-    Question ask(const std::vector<std::string>& settings = {}, const Scope& scope = {});
+    Request ask(const std::vector<std::string>& settings = {}, const Scope& scope = {});
     const Snapshot& snapshot();
     /// The only source, or the one whose path ends so.
     Source source(std::string_view ending = {});
@@ -46,7 +46,7 @@ public:
     Value test(std::string_view id, const std::vector<std::string>& settings = {}, const Scope& scope = {});
 
     Scratch scratch;
-    Inquiry inquiry;
+    Workbench workbench;
 };
 
 /// The row of a JSON test that has this subject; null if none has.

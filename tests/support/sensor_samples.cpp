@@ -1,8 +1,8 @@
 #include "tests/support/sensor_samples.h"
 
-#include "core/workbench/telemetry_answers.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/workbench/telemetry_answers.h"
 
 #include <cmath>
 
@@ -38,7 +38,7 @@ std::vector<double> drift(stats::Random& random, std::size_t count, double memor
 }
 
 Value telemetryOf(Imported& input, const std::vector<std::string>& settings, const Scope& scope) {
-    return telemetry::toValue(input.inquiry.telemetry().findings(input.ask(settings, scope), Progress()));
+    return telemetry::toValue(input.workbench.telemetry().findings(input.ask(settings, scope), Progress()));
 }
 
 Value pairOf(const Value& list, std::string_view a, std::string_view b) {
@@ -53,7 +53,7 @@ Value pairOf(const Value& list, std::string_view a, std::string_view b) {
 
 std::string seriesOf(Imported& input, std::string_view metric, const std::vector<std::string>& settings,
                      const Scope& scope) {
-    const auto frame = input.inquiry.telemetry().frame(input.ask(settings, scope));
+    const auto frame = input.workbench.telemetry().frame(input.ask(settings, scope));
     const auto signal = frame->find(metric);
     if (!signal) {
         return fmt::format("(no {}) {}", metric, frame->absence);

@@ -1,10 +1,10 @@
 #include "tests/support/stored.h"
 
-#include "core/workbench/sql.h"
 #include "core/base/json.h"
 #include "core/report/report.h"
 #include "core/store/compression.h"
 #include "core/store/schema.h"
+#include "core/workbench/sql.h"
 
 namespace faultline::testing {
 
@@ -22,21 +22,21 @@ std::string everythingIn(const std::filesystem::path& caseFile) {
     return all;
 }
 
-std::string allAnswersOf(Inquiry& inquiry) {
+std::string allAnswersOf(Workbench& workbench) {
     const Scratch scratch;
-    const auto question = inquiry.ask({}, inquiry.settings());
-    report::write(scratch / "r.json", inquiry, question, {}, {});
+    const auto request = workbench.ask({}, workbench.settings());
+    report::write(scratch / "r.json", workbench, request, {}, {});
     auto all = readFile(scratch / "r.json");
     auto views = std::vector(store::documentedViews().begin(), store::documentedViews().end());
     views.insert(views.end(), {"events", "samples"});
     for (const auto view : views) {
         const auto rows =
-            runSql(inquiry, question, fmt::format("SELECT * FROM {}", view), SIZE_MAX, Progress());
+            runSql(workbench, request, fmt::format("SELECT * FROM {}", view), SIZE_MAX, Progress());
         all += toJson(rows.table.records(), JsonLayout::indented);
     }
-    for (const auto& source : question.snapshot->sources()) {
+    for (const auto& source : request.snapshot->sources()) {
         for (LineNumber line = 1; source.kept && line <= source.lines; ++line) {
-            all += question.snapshot->quote({source.id, line}).text + "\n";
+            all += request.snapshot->quote({source.id, line}).text + "\n";
         }
     }
     return all;

@@ -9,6 +9,6 @@ namespace faultline::testing {
 std::string everythingIn(const std::filesystem::path& caseFile);
 
 /// The JSON report, every documented view, and the stored text of each source.
-std::string allAnswersOf(Inquiry& inquiry);
+std::string allAnswersOf(Workbench& workbench);
 
 } // namespace faultline::testing

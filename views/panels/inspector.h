@@ -39,7 +39,7 @@ private:
     QLabel* status_;
     QPushButton* narrow_;
     plots::FigureView* timeline_;
-    verdicts::Timeline moments_;
+    verdicts::TimelinePtr moments_;
     SectionView* body_;
     QTimer delay_;
     Background work_{this};

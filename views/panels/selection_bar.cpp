@@ -1,7 +1,7 @@
 #include "views/panels/selection_bar.h"
 
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/workspace.h"

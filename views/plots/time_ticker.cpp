@@ -1,7 +1,7 @@
 #include "views/plots/time_ticker.h"
 
-#include "core/present/figure.h"
 #include "core/base/time.h"
+#include "core/present/figure.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>

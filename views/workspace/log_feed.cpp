@@ -10,8 +10,8 @@ LogFeed::LogFeed(QObject* parent) : QObject(parent) {
     connect(&search_, &Background::failed, this, &LogFeed::failed);
 }
 
-void LogFeed::follow(std::shared_ptr<Inquiry> inquiry, logs::Query query) {
-    inquiry_ = std::move(inquiry);
+void LogFeed::follow(std::shared_ptr<Workbench> workbench, logs::Query query) {
+    workbench_ = std::move(workbench);
     query.hits = query_.hits;
     const auto before = std::exchange(query_, std::move(query));
     if (before.log != query_.log || before.filter.query != query_.filter.query) {
@@ -30,12 +30,13 @@ void LogFeed::startSearch() {
         selection_ = nullptr;
         emit changed();
     }
-    search_.replace([this, search, inquiry = inquiry_, log = query_.log,
+    search_.replace([this, search, workbench = workbench_, log = query_.log,
                      text = query_.filter.query](Progress& progress) {
         const auto tell = [this, search](const std::shared_ptr<const logs::Hits>& soFar) {
             search_.post([this, search, soFar] { takeHits(search, soFar); });
         };
-        return [this, search, hits = inquiry->search(log, text, progress, tell)] { takeHits(search, hits); };
+        return
+            [this, search, hits = workbench->search(log, text, progress, tell)] { takeHits(search, hits); };
     });
 }
 
@@ -52,8 +53,8 @@ void LogFeed::startSelecting() {
         return;
     }
     selecting_ = true;
-    select_.replace([this, inquiry = inquiry_, query = query_](Progress&) {
-        return [this, selection = inquiry->selectLines(query)] {
+    select_.replace([this, workbench = workbench_, query = query_](Progress&) {
+        return [this, selection = workbench->selectLines(query)] {
             selecting_ = false;
             if (selection->query.log == query_.log) {
                 selection_ = selection;

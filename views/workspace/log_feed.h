@@ -14,10 +14,10 @@ public:
     explicit LogFeed(QObject* parent = nullptr);
 
     /// `query` comes without its hits.
-    void follow(std::shared_ptr<Inquiry> inquiry, logs::Query query);
+    void follow(std::shared_ptr<Workbench> workbench, logs::Query query);
 
     /// Null until the first is in, and while the case has no logs. It lags behind follow().
-    const logs::Selected& selection() const { return selection_; }
+    const logs::SelectionPtr& selection() const { return selection_; }
     bool isSearching() const { return !search_.isIdle(); }
     double searchedFraction() const { return search_.fraction(); }
     /// A newer selection is only moments away.
@@ -33,9 +33,9 @@ private:
     void takeHits(int search, std::shared_ptr<const logs::Hits> hits);
     void startSelecting();
 
-    std::shared_ptr<Inquiry> inquiry_;
+    std::shared_ptr<Workbench> workbench_;
     logs::Query query_;
-    logs::Selected selection_;
+    logs::SelectionPtr selection_;
     /// Counts the searches, to drop the hits of an earlier one.
     int searches_ = 0;
     bool awaitsHits_ = false;

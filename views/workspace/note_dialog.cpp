@@ -52,7 +52,7 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
         written.verdict = verdict->currentIndex() > 0
                               ? std::optional(static_cast<NodeAction>(verdict->currentIndex() - 1))
                               : std::nullopt;
-        workspace.change([written](Inquiry& inquiry, const Settings&) { keepNote(inquiry, written); });
+        workspace.change([written](Workbench& workbench, const Settings&) { keepNote(workbench, written); });
     });
     dialog->resize(460, 260);
     dialog->open();

@@ -1,10 +1,10 @@
 #include "views/workspace/open_case.h"
 
-#include "core/workbench/demo_case.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/report/pseudonyms/log_lines.h"
 #include "core/report/report.h"
+#include "core/workbench/demo_case.h"
 #include "views/plots/export.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/paper/paper.h"
@@ -36,14 +36,14 @@ OpenCase::~OpenCase() {
     work_.drain();
 }
 
-std::shared_ptr<Inquiry> OpenCase::inquiry() const {
+std::shared_ptr<Workbench> OpenCase::workbench() const {
     const std::scoped_lock lock(mutex_);
-    return inquiry_;
+    return workbench_;
 }
 
-void OpenCase::adopt(std::shared_ptr<Inquiry> inquiry) {
+void OpenCase::adopt(std::shared_ptr<Workbench> workbench) {
     const std::scoped_lock lock(mutex_);
-    inquiry_ = std::move(inquiry);
+    workbench_ = std::move(workbench);
 }
 
 std::string OpenCase::title() const {
@@ -55,12 +55,12 @@ std::string OpenCase::title() const {
 
 void OpenCase::open(const std::filesystem::path& path) {
     work_.drain();
-    std::shared_ptr<Inquiry> next;
+    std::shared_ptr<Workbench> next;
     if (path.empty()) {
-        next = std::make_shared<Inquiry>();
+        next = std::make_shared<Workbench>();
     } else {
         waitFor(tr("Opening the case…"), [&](Progress& progress) {
-            next = std::make_shared<Inquiry>(path, Inquiry::Access::write, progress);
+            next = std::make_shared<Workbench>(path, Workbench::Access::write, progress);
         });
     }
     // Read once here, so that a damaged case is refused before it replaces a good one.
@@ -74,8 +74,8 @@ void OpenCase::open(const std::filesystem::path& path) {
 
 void OpenCase::saveAs(const std::filesystem::path& path) {
     work_.enqueue([this, path](Progress&) -> Background::Finish {
-        inquiry()->saveCopy(path);
-        adopt(std::make_shared<Inquiry>(path, Inquiry::Access::write));
+        workbench()->saveCopy(path);
+        adopt(std::make_shared<Workbench>(path, Workbench::Access::write));
         return [this, path] {
             path_ = path;
             readOnly_ = false;
@@ -85,10 +85,10 @@ void OpenCase::saveAs(const std::filesystem::path& path) {
 }
 
 void OpenCase::changeSources(const QString& label,
-                             std::function<std::vector<Source>(Inquiry&, Progress&)> change) {
+                             std::function<std::vector<Source>(Workbench&, Progress&)> change) {
     work_.enqueue(
         [this, change = std::move(change)](Progress& progress) -> Background::Finish {
-            return [this, outcome = change(*inquiry(), progress)] {
+            return [this, outcome = change(*workbench(), progress)] {
                 emit sourcesChanged();
                 if (!outcome.empty()) {
                     emit imported(outcome);
@@ -103,8 +103,8 @@ void OpenCase::import(Paths inputs, ReadOptions options) {
         unsavedTitle_ = titleOfInputs(inputs);
     }
     changeSources(tr("Importing"), [inputs = std::move(inputs),
-                                    options = std::move(options)](Inquiry& inquiry, Progress& progress) {
-        return inquiry.import(inputs, options, progress);
+                                    options = std::move(options)](Workbench& workbench, Progress& progress) {
+        return workbench.import(inputs, options, progress);
     });
 }
 
@@ -115,26 +115,26 @@ void OpenCase::importDemo() {
 
 void OpenCase::readAgain(std::vector<Source> sources, OptionsChange change) {
     changeSources(tr("Reading"), [sources = std::move(sources),
-                                  change = std::move(change)](Inquiry& inquiry, Progress& progress) {
-        return inquiry.readAgain(sources, change, progress);
+                                  change = std::move(change)](Workbench& workbench, Progress& progress) {
+        return workbench.readAgain(sources, change, progress);
     });
 }
 
 void OpenCase::remove(Source source) {
-    changeSources({}, [source = std::move(source)](Inquiry& inquiry, Progress& progress) {
-        inquiry.remove(std::span(&source, 1), progress);
+    changeSources({}, [source = std::move(source)](Workbench& workbench, Progress& progress) {
+        workbench.remove(std::span(&source, 1), progress);
         return std::vector<Source>();
     });
 }
 
-void OpenCase::exportReport(std::filesystem::path path, Question question, report::Options options) {
+void OpenCase::exportReport(std::filesystem::path path, Request request, report::Options options) {
     work_.enqueue(
-        [this, path = std::move(path), question = std::move(question),
+        [this, path = std::move(path), request = std::move(request),
          options = std::move(options)](Progress& progress) -> Background::Finish {
-            const auto source = inquiry();
-            auto asked = source->ask(question.scope, question.settings);
-            asked.lines = question.lines;
-            asked.judged = question.judged;
+            const auto source = workbench();
+            auto asked = source->ask(request.scope, request.settings);
+            asked.lines = request.lines;
+            asked.judged = request.judged;
             report::write(path, *source, asked, options,
                           {[&](const Figure& figure) {
                                return paintFor(
@@ -148,7 +148,7 @@ void OpenCase::exportReport(std::filesystem::path path, Question question, repor
         tr("Exporting"));
 }
 
-void OpenCase::exportLines(std::filesystem::path path, logs::Selected selection) {
+void OpenCase::exportLines(std::filesystem::path path, logs::SelectionPtr selection) {
     work_.enqueue(
         [this, path = std::move(path),
          selection = std::move(selection)](Progress& progress) -> Background::Finish {
@@ -166,9 +166,9 @@ void OpenCase::exportLines(std::filesystem::path path, logs::Selected selection)
         tr("Saving lines"));
 }
 
-void OpenCase::write(std::function<void(Inquiry&)> change) {
+void OpenCase::write(std::function<void(Workbench&)> change) {
     work_.enqueue([this, change = std::move(change)](Progress&) {
-        if (const auto target = inquiry(); !target->isReadOnly()) {
+        if (const auto target = workbench(); !target->isReadOnly()) {
             change(*target);
         }
         return Background::Finish();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/workbench/workbench.h"
 #include "core/report/report.h"
+#include "core/workbench/workbench.h"
 #include "views/workspace/background.h"
 
 #include <filesystem>
@@ -27,13 +27,13 @@ public:
     void importDemo();
     void readAgain(std::vector<Source> sources, OptionsChange change);
     void remove(Source source);
-    void exportReport(std::filesystem::path path, Question question, report::Options options);
+    void exportReport(std::filesystem::path path, Request request, report::Options options);
     /// As CSV if the name ends so, and otherwise as they stood.
-    void exportLines(std::filesystem::path path, logs::Selected selection);
+    void exportLines(std::filesystem::path path, logs::SelectionPtr selection);
     /// Any other change. A read-only case is left as it is.
-    void write(std::function<void(Inquiry&)> change);
+    void write(std::function<void(Workbench&)> change);
 
-    std::shared_ptr<Inquiry> inquiry() const;
+    std::shared_ptr<Workbench> workbench() const;
     /// Empty until it is saved.
     const std::filesystem::path& path() const { return path_; }
     std::string title() const;
@@ -50,11 +50,12 @@ signals:
     void exported(const QString& path);
 
 private:
-    void adopt(std::shared_ptr<Inquiry> inquiry);
-    void changeSources(const QString& label, std::function<std::vector<Source>(Inquiry&, Progress&)> change);
+    void adopt(std::shared_ptr<Workbench> workbench);
+    void changeSources(const QString& label,
+                       std::function<std::vector<Source>(Workbench&, Progress&)> change);
 
     mutable std::mutex mutex_;
-    std::shared_ptr<Inquiry> inquiry_ = std::make_shared<Inquiry>();
+    std::shared_ptr<Workbench> workbench_ = std::make_shared<Workbench>();
     std::filesystem::path path_;
     std::string unsavedTitle_;
     bool readOnly_ = false;

@@ -1,9 +1,9 @@
 #include "views/workspace/workspace.h"
 
+#include "core/base/error.h"
 #include "core/workbench/bisections.h"
 #include "core/workbench/demo_case.h"
 #include "core/workbench/telemetry_answers.h"
-#include "core/base/error.h"
 #include "views/plots/qt_text.h"
 
 #include <algorithm>
@@ -59,9 +59,9 @@ Workspace::Workspace(QObject* parent)
     connect(&file_, &OpenCase::saved, this, &Workspace::analyse);
     connect(&file_, &OpenCase::sourcesChanged, this, [this] {
         // The round that new runs lead to is kept at once, since the user may queue its tests.
-        file_.write([settings = state_.settings](Inquiry& inquiry) {
-            if (!inquiry.document(bisectionsDocument).isNull()) {
-                changeBisection(inquiry, settings);
+        file_.write([settings = state_.settings](Workbench& workbench) {
+            if (!workbench.document(bisectionsDocument).isNull()) {
+                changeBisection(workbench, settings);
             }
         });
         analyse();
@@ -115,14 +115,14 @@ void Workspace::exportReport(const std::filesystem::path& path, report::Options 
 }
 
 void Workspace::load() {
-    const auto inquiry = file_.inquiry();
+    const auto workbench = file_.workbench();
     ++opening_;
     history_.clear();
-    state_ = {inquiry->settings()};
+    state_ = {workbench->settings()};
     savedSettings_ = std::make_shared<Settings>(state_.settings);
-    selectionFromValue(inquiry->document(selectionDocument), state_);
+    selectionFromValue(workbench->document(selectionDocument), state_);
     choices_.clear();
-    const auto choices = inquiry->document(choicesDocument);
+    const auto choices = workbench->document(choicesDocument);
     for (const auto& [key, value] : choices.fields()) {
         choices_[key] = value.text();
     }
@@ -134,11 +134,11 @@ void Workspace::load() {
 
 void Workspace::save() {
     saveTimer_.stop();
-    file_.write([state = state_, choices = choices_, saved = savedSettings_](Inquiry& inquiry) {
-        inquiry.saveSettings(*saved, state.settings);
+    file_.write([state = state_, choices = choices_, saved = savedSettings_](Workbench& workbench) {
+        workbench.saveSettings(*saved, state.settings);
         *saved = state.settings;
-        inquiry.saveDocument(selectionDocument, selectionToValue(state));
-        inquiry.saveDocument(choicesDocument, Value::Record(choices.begin(), choices.end()));
+        workbench.saveDocument(selectionDocument, selectionToValue(state));
+        workbench.saveDocument(choicesDocument, Value::Record(choices.begin(), choices.end()));
     });
 }
 
@@ -190,7 +190,7 @@ void Workspace::setFocus(Ref ref) {
     edit(tr("click"), [&](ViewState& state) { state.focus = Focus::on(ref, snapshot()); });
 }
 
-void Workspace::markOutages(const failures::Outages& outages, const failures::Marked& marked) {
+void Workspace::markOutages(const failures::Outages& outages, const failures::OutageIndexes& marked) {
     edit(tr("click"), [&](ViewState& state) {
         state.focus =
             Focus::on(marked.size() == 1 ? Ref(outages.all[marked[0]].node) : Ref(), outages.snapshot());
@@ -198,15 +198,15 @@ void Workspace::markOutages(const failures::Outages& outages, const failures::Ma
     });
 }
 
-failures::Marked Workspace::litOutages() const {
+failures::OutageIndexes Workspace::litOutages() const {
     const auto& outages = answers_->correlation->outages();
     return state_.focus.outages.empty() ? failures::outagesOf(outages, focus_)
                                         : failures::findNamed(outages, state_.focus.outages);
 }
 
-void Workspace::change(std::function<void(Inquiry&, const Settings&)> work) {
+void Workspace::change(std::function<void(Workbench&, const Settings&)> work) {
     file_.work().enqueue([this, work = std::move(work), settings = state_.settings](Progress&) {
-        work(*file_.inquiry(), settings);
+        work(*file_.workbench(), settings);
         return [this] { analyse(); };
     });
 }
@@ -233,11 +233,11 @@ void Workspace::apply(const ViewState& next) {
 }
 
 void Workspace::analyse() {
-    analysis_.replace([this, inquiry = file_.inquiry(), state = state_,
+    analysis_.replace([this, workbench = file_.workbench(), state = state_,
                        opening = opening_](Progress&) -> Background::Finish {
-        auto question = inquiry->ask(state.scope, state.settings);
-        question.judged.until = state.asOf;
-        auto answers = std::make_shared<const Answers>(answerSoon(*inquiry, question));
+        auto request = workbench->ask(state.scope, state.settings);
+        request.judged.until = state.asOf;
+        auto answers = std::make_shared<const Answers>(answerSoon(*workbench, request));
         return [this, answers, opening] {
             if (opening == opening_) {
                 publish(answers);
@@ -247,12 +247,12 @@ void Workspace::analyse() {
 }
 
 void Workspace::feedLines() {
-    lines_.follow(file_.inquiry(), {answers_->log(), state_.scope, state_.lines});
+    lines_.follow(file_.workbench(), {answers_->log(), state_.scope, state_.lines});
 }
 
 void Workspace::publish(std::shared_ptr<const Answers> answers) {
     const auto before = std::exchange(answers_, std::move(answers));
-    const bool newSnapshot = before->question.snapshot != answers_->question.snapshot;
+    const bool newSnapshot = before->request.snapshot != answers_->request.snapshot;
     feedLines();
     if (newSnapshot) {
         focus_ = state_.focus.in(snapshot());
@@ -263,9 +263,9 @@ void Workspace::publish(std::shared_ptr<const Answers> answers) {
         emit focusChanged();
     }
     if (answers_->lacksOutages && survey_.isIdle()) {
-        survey_.replace([this, inquiry = file_.inquiry(), question = answers_->question](Progress&) {
-            inquiry->outages(question);
-            inquiry->telemetry().oddities(question);
+        survey_.replace([this, workbench = file_.workbench(), request = answers_->request](Progress&) {
+            workbench->outages(request);
+            workbench->telemetry().oddities(request);
             return [this] { analyse(); };
         });
     }

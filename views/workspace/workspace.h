@@ -15,7 +15,7 @@ inline constexpr const char* pageChoice = "window.page";
 /// The choice that holds the id of the outlier test on show.
 inline constexpr const char* shownTestChoice = "outliers.test";
 
-/// An inquiry in a window. It owns the one selection and the settings, with their undo history, and
+/// A workbench in a window. It owns the one selection and the settings, with their undo history, and
 /// keeps the answers up to date with them. Pages watch it and change it; they never talk to each other.
 class Workspace : public QObject {
     Q_OBJECT
@@ -46,9 +46,9 @@ public:
     void filterLines(const std::function<void(LineFilter&)>& change);
     void setFocus(Ref ref);
     /// Focuses on some outages and, if there is just one, on its node.
-    void markOutages(const failures::Outages& outages, const failures::Marked& marked);
+    void markOutages(const failures::Outages& outages, const failures::OutageIndexes& marked);
     /// A change to the case itself, such as a step of a bisection. The answers follow when it is done.
-    void change(std::function<void(Inquiry&, const Settings&)> work);
+    void change(std::function<void(Workbench&, const Settings&)> work);
     /// All the edits between these two are one step.
     void beginGesture();
     void endGesture();
@@ -65,7 +65,7 @@ public:
     /// nodes.
     std::vector<Ref> highlighted() const;
     /// The outages in focus or, with none, those of the node or group in focus.
-    failures::Marked litOutages() const;
+    failures::OutageIndexes litOutages() const;
     bool isIdle() const {
         return analysis_.isIdle() && survey_.isIdle() && lines_.isIdle() && file_.work().isIdle();
     }

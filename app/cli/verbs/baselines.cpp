@@ -40,7 +40,7 @@ int runBaselines(Call& call) {
         inputs.refuseToOverwrite(path);
     }
     const auto opened = inputs.open();
-    const auto baseline = outliers::baselineFrom(opened.inquiry->fleets(opened.question), name);
+    const auto baseline = outliers::baselineFrom(opened.workbench->fleets(opened.request), name);
     catalog::saveBaseline(path, baseline);
     tell(fmt::format("added {} to {}", name, path.string()));
     output.print("baselines", catalog::describe({baseline}));

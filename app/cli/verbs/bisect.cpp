@@ -3,13 +3,13 @@
 #include "app/cli/launcher.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/features/bisect/commands.h"
-#include "core/workbench/bisections.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/bisect/commands.h"
+#include "core/workbench/bisections.h"
 
 #include <algorithm>
 #include <cmath>
@@ -79,14 +79,14 @@ std::chrono::milliseconds timeLimit(std::string_view text) {
         std::llround(*number * 1000 * std::pow(60, unit == std::string_view::npos ? 0 : unit)));
 }
 
-bisect::Bisected current(Inquiry& inquiry, const Settings& settings) {
-    return bisectionsOf(inquiry, inquiry.ask({}, settings)).back();
+bisect::StatusPtr current(Workbench& workbench, const Settings& settings) {
+    return bisectionsOf(workbench, workbench.ask({}, settings)).back();
 }
 
-void start(Inquiry& inquiry, const Settings& settings, const BisectOptions& options) {
+void start(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
     auto nodes = expandHostlist(options.nodes);
     if (!options.rack.empty()) {
-        const auto snapshot = inquiry.ask({}, settings).snapshot;
+        const auto snapshot = workbench.ask({}, settings).snapshot;
         const auto racks = snapshot->topology().racks();
         const auto rack = std::ranges::find_if(racks, [&](GroupId id) {
             return snapshot->name(id) == options.rack || snapshot->topology().shortName(id) == options.rack;
@@ -97,30 +97,30 @@ void start(Inquiry& inquiry, const Settings& settings, const BisectOptions& opti
         std::ranges::move(snapshot->names(snapshot->topology().group(*rack).nodes),
                           std::back_inserter(nodes));
     }
-    startBisection(inquiry, settings, std::move(nodes), expandHostlist(options.good),
+    startBisection(workbench, settings, std::move(nodes), expandHostlist(options.good),
                    bisect::strategyNamed(options.strategy));
 }
 
-void record(Inquiry& inquiry, const Settings& settings, const BisectOptions& options) {
+void record(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
     std::vector<bisect::Outcome> marks;
     for (const auto* hostlists : {&options.passed, &options.failed}) {
         for (const auto& hostlist : *hostlists) {
             marks.push_back({expandHostlist(hostlist), hostlists == &options.passed});
         }
     }
-    const auto before = current(inquiry, settings)->bisection.outcomes.size();
+    const auto before = current(workbench, settings)->bisection.outcomes.size();
     if (!options.files.empty()) {
-        importAndTell(inquiry, existingPaths(options.files), {});
+        importAndTell(workbench, existingPaths(options.files), {});
     }
-    changeBisection(inquiry, settings, [&](bisect::Bisection& bisection) { bisection.record(marks); });
-    if (const auto status = current(inquiry, settings); status->bisection.outcomes.size() == before) {
+    changeBisection(workbench, settings, [&](bisect::Bisection& bisection) { bisection.record(marks); });
+    if (const auto status = current(workbench, settings); status->bisection.outcomes.size() == before) {
         fail("{}: no new result for the nodes of this bisection. A run that was undone stays so: mark its "
              "test with --pass or --fail. {}",
              join(options.files, ", "), status->remarks.back().text.text());
     }
 }
 
-void runRound(Inquiry& inquiry, const Settings& settings, const BisectOptions& options,
+void runRound(Workbench& workbench, const Settings& settings, const BisectOptions& options,
               const bisect::Status& status, const Progress& progress) {
     constexpr int cannotExecute = 126;
     constexpr int notFound = 127;
@@ -152,15 +152,16 @@ void runRound(Inquiry& inquiry, const Settings& settings, const BisectOptions& o
         }
         ended.push_back({status.open[at].hosts, exit == 0 && !timedOut, launches[at].output});
     }
-    recordLaunches(inquiry, settings, ended);
+    recordLaunches(workbench, settings, ended);
 }
 
-void runToEnd(Inquiry& inquiry, const Settings& settings, const BisectOptions& options) {
+void runToEnd(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
     try {
-        for (auto status = current(inquiry, settings); !status->done(); status = current(inquiry, settings)) {
-            runRound(inquiry, settings, options, *status, progress);
+        for (auto status = current(workbench, settings); !status->done();
+             status = current(workbench, settings)) {
+            runRound(workbench, settings, options, *status, progress);
         }
     } catch (const Cancelled&) {
         fail("cancelled: this round's tests were stopped and do not count. The same command goes on from "
@@ -179,33 +180,33 @@ int runBisect(Call& call) {
     options.check();
 
     NewCaseGuard guard(options.casePath);
-    const auto opened = openCase(options.casePath, options.action == "start" ? Inquiry::Access::create
-                                                                             : Inquiry::Access::write);
-    auto& inquiry = *opened;
-    const auto earlier = inquiry.settings();
+    const auto opened = openCase(options.casePath, options.action == "start" ? Workbench::Access::create
+                                                                             : Workbench::Access::write);
+    auto& workbench = *opened;
+    const auto earlier = workbench.settings();
     auto settings = earlier;
     settingOptions.apply(settings);
     if (!options.command.empty()) {
         settings.set(setting::bisectCommand.key, options.command);
     }
     if (options.action == "start") {
-        start(inquiry, settings, options);
+        start(workbench, settings, options);
         guard.keep();
-    } else if (!inquiry.isReadOnly() || inquiry.document(bisectionsDocument).items().empty()) {
-        changeBisection(inquiry, settings);
+    } else if (!workbench.isReadOnly() || workbench.document(bisectionsDocument).items().empty()) {
+        changeBisection(workbench, settings);
     }
-    if (!inquiry.isReadOnly() && settings != earlier) {
-        inquiry.saveSettings(earlier, settings);
+    if (!workbench.isReadOnly() && settings != earlier) {
+        workbench.saveSettings(earlier, settings);
     }
     if (options.action == "record") {
-        record(inquiry, settings, options);
+        record(workbench, settings, options);
     } else if (options.action == "undo") {
-        changeBisection(inquiry, settings, &bisect::Bisection::undo);
+        changeBisection(workbench, settings, &bisect::Bisection::undo);
     } else if (options.action == "run") {
-        runToEnd(inquiry, settings, options);
+        runToEnd(workbench, settings, options);
     }
 
-    const auto status = current(inquiry, settings);
+    const auto status = current(workbench, settings);
     for (const auto& remark : status->remarks) {
         if (remark.tone == Tone::warning && !output.isForPeople()) {
             tell(remark.text.text());

@@ -1,17 +1,17 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/features/blackholes/present/describe.h"
-#include "core/workbench/health_answers.h"
 #include "core/base/error.h"
 #include "core/cluster/settings/health.h"
+#include "core/features/blackholes/present/describe.h"
+#include "core/workbench/health_answers.h"
 
 // `blackholes`, and `health replay`, which asks what a rule would have done about them.
 namespace faultline::cli {
 namespace {
 
-blackholes::Detected holesOf(const Inputs::Opened& opened) {
-    auto holes = opened.inquiry->health().blackHoles(opened.question);
+blackholes::HolesPtr holesOf(const Inputs::Opened& opened) {
+    auto holes = opened.workbench->health().blackHoles(opened.request);
     if (const auto absence = blackholes::absenceOf(*holes->trials); !absence.empty()) {
         fail("{}: {}", opened.title, absence);
     }
@@ -27,7 +27,7 @@ int runBlackHoles(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto& scope = opened.question.scope;
+    const auto& scope = opened.request.scope;
     const auto holes = holesOf(opened);
     for (const auto& remark : blackholes::remarksOn(*holes, scope)) {
         if (remark.tone == Tone::warning && !output.isForPeople()) {
@@ -66,9 +66,9 @@ int runReplay(Call& call) {
     }
 
     auto opened = inputs.open();
-    opened.question.settings.merge(chosen);
+    opened.request.settings.merge(chosen);
     holesOf(opened);
-    const auto replay = opened.inquiry->health().replay(opened.question);
+    const auto replay = opened.workbench->health().replay(opened.request);
     constexpr std::size_t mostDrains = 20;
     output.print({[&] { return std::vector{blackholes::describe(replay, mostDrains)}; },
                   [&] { return blackholes::toValue(replay); },

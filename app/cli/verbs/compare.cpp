@@ -1,16 +1,16 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/workbench/inspection.h"
 #include "core/base/error.h"
+#include "core/workbench/inspection.h"
 
 #include <algorithm>
 
 namespace faultline::cli {
 namespace {
 
-verdicts::Compared compareRoundsOf(const Inputs::Opened& opened, const std::string& split) {
-    const auto rounds = verdicts::roundsOf(*opened.question.snapshot);
+verdicts::ComparisonPtr compareRoundsOf(const Inputs::Opened& opened, const std::string& split) {
+    const auto rounds = verdicts::roundsOf(*opened.request.snapshot);
     const auto moment = split.empty() && rounds.size() > 1 ? rounds.back() : parseTime(split);
     if (!moment && split.empty()) {
         fail("{}: it has no two rounds of dated results. Give two inputs, BEFORE and AFTER, or --split TIME",
@@ -19,7 +19,7 @@ verdicts::Compared compareRoundsOf(const Inputs::Opened& opened, const std::stri
     if (!moment) {
         fail("--split: '{}' is not a time such as 2026-03-10", split);
     }
-    return opened.inquiry->verdicts().compareRounds(opened.question, *moment);
+    return opened.workbench->verdicts().compareRounds(opened.request, *moment);
 }
 
 } // namespace
@@ -38,8 +38,8 @@ int runCompare(Call& call) {
     const auto first = (twoSides ? inputs.only(0) : inputs).open();
     const auto second = twoSides ? inputs.only(1).open() : Inputs::Opened();
     const auto comparison = twoSides ? std::make_shared<const verdicts::Comparison>(verdicts::compare(
-                                           first.inquiry->verdicts().decide(first.question),
-                                           second.inquiry->verdicts().decide(second.question)))
+                                           first.workbench->verdicts().decide(first.request),
+                                           second.workbench->verdicts().decide(second.request)))
                                      : compareRoundsOf(first, split);
     const auto since = comparison->split;
     output.print({[&] {

@@ -3,9 +3,9 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
-#include "core/workbench/demo_case.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/workbench/demo_case.h"
 
 namespace faultline::cli {
 
@@ -36,10 +36,10 @@ int runDemo(Call& call) {
     }
     if (!reportPath.empty()) {
         refuseToOverwrite(reportPath, std::array{folder});
-        Inquiry inquiry;
+        Workbench workbench;
         Progress progress;
-        importDemo(inquiry, progress);
-        report::write(reportPath, inquiry, inquiry.ask({}, demoSettings()), {demoTitle()},
+        importDemo(workbench, progress);
+        report::write(reportPath, workbench, workbench.ask({}, demoSettings()), {demoTitle()},
                       call.desktop().renderer());
         print(fmt::format("The demo's report, of simulated data: {}\n",
                           std::filesystem::absolute(reportPath).string()));

@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/base/error.h"
 #include "core/features/correlation/present/describe.h"
 #include "core/features/failures/present/describe.h"
-#include "core/base/error.h"
 
 // `failures` and `correlate`, which is the same question taken one step further.
 namespace faultline::cli {
@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t mostRowsForPeople = 40;
 
-failures::Measured reliabilityOf(const Inputs::Opened& opened) {
-    auto reliability = opened.inquiry->reliability(opened.question);
+failures::ReliabilityPtr reliabilityOf(const Inputs::Opened& opened) {
+    auto reliability = opened.workbench->reliability(opened.request);
     if (const auto absence = failures::absenceOf(*reliability->outages); !absence.empty()) {
         fail("{}: {}", opened.title, absence);
     }
@@ -56,13 +56,13 @@ int runCorrelate(Call& call) {
     }
 
     auto opened = inputs.open();
-    opened.question.settings.merge(chosen);
+    opened.request.settings.merge(chosen);
     for (const auto& caveat : failures::caveats(*reliabilityOf(opened))) {
         tell(caveat.text.text());
     }
-    const auto found = opened.inquiry->correlation(opened.question);
+    const auto found = opened.workbench->correlation(opened.request);
     Progress progress;
-    const auto judged = [&] { return opened.inquiry->significance(opened.question, progress); };
+    const auto judged = [&] { return opened.workbench->significance(opened.request, progress); };
     output.print(
         {[&] {
              return std::vector{correlation::describe(*judged(), everyRow ? SIZE_MAX : mostRowsForPeople)};

@@ -12,7 +12,7 @@ int runFaults(Call& call) {
     call.parse();
     Settings settings;
     inputs.settings().apply(settings);
-    const auto faults = catalog::availableFaults(inputs.any() ? inputs.open().question.settings : settings);
+    const auto faults = catalog::availableFaults(inputs.any() ? inputs.open().request.settings : settings);
     output.print("faults", catalog::faultTable(*faults));
     return exitDone;
 }

@@ -2,11 +2,11 @@
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/verbs.h"
-#include "core/features/health/present/describe.h"
-#include "core/catalog/health_script.h"
-#include "core/workbench/health_answers.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/catalog/health_script.h"
+#include "core/features/health/present/describe.h"
+#include "core/workbench/health_answers.h"
 
 namespace faultline::cli {
 namespace {
@@ -20,11 +20,11 @@ public:
     }
 
     catalog::CheckList get() const {
-        if (!case_.empty() && !Inquiry::isCase(case_)) {
+        if (!case_.empty() && !Workbench::isCase(case_)) {
             fail("{}: not a case. A file of checks goes after --checks", case_);
         }
         auto list = catalog::availableChecks(
-            case_.empty() ? Settings() : openCase(case_, Inquiry::Access::read)->settings());
+            case_.empty() ? Settings() : openCase(case_, Workbench::Access::read)->settings());
         if (!case_.empty() && list != catalog::usersChecks()) {
             tell(case_ +
                  ": it changes the checks. They will run as root, so read them if the case is not your own");
@@ -82,8 +82,8 @@ int runFindings(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto& scope = opened.question.scope;
-    const auto findings = opened.inquiry->health().findings(opened.question);
+    const auto& scope = opened.request.scope;
+    const auto findings = opened.workbench->health().findings(opened.request);
     auto sections = health::describe(findings, scope, everyRow ? SIZE_MAX : mostFindings);
     if (sections.empty()) {
         fail("{}: nothing here tells of health. Bring logs, or the output of NHC, nvidia-smi -q, ibstat, "

@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/workbench/sources.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workbench/sources.h"
 
 #include <algorithm>
 
@@ -12,17 +12,17 @@ namespace faultline::cli {
 namespace {
 
 /// Empty for a case without logs.
-std::string logsInWords(Inquiry& inquiry, const Settings& settings) {
-    if (!inquiry.hasLogs()) {
+std::string logsInWords(Workbench& workbench, const Settings& settings) {
+    if (!workbench.hasLogs()) {
         return {};
     }
-    const auto question = inquiry.ask({}, settings);
+    const auto request = workbench.ask({}, settings);
     std::size_t lines = 0;
-    for (const auto& log : question.snapshot->records().logs) {
-        lines += question.snapshot->source(log.source).lines;
+    for (const auto& log : request.snapshot->records().logs) {
+        lines += request.snapshot->source(log.source).lines;
     }
     return fmt::format("; its log files have {} in {}", counted(lines, "line"),
-                       counted(inquiry.countTemplates(question), "template"));
+                       counted(workbench.countTemplates(request), "template"));
 }
 
 } // namespace
@@ -43,19 +43,19 @@ int runImport(Call& call) {
     const auto options = reading.get();
 
     NewCaseGuard guard(casePath);
-    const auto opened = openCase(casePath, Inquiry::Access::create);
-    auto& inquiry = *opened;
-    const auto earlier = inquiry.settings();
+    const auto opened = openCase(casePath, Workbench::Access::create);
+    auto& workbench = *opened;
+    const auto earlier = workbench.settings();
     auto settings = earlier;
     settingOptions.apply(settings);
-    const auto outcome = importAndTell(inquiry, paths, options, output.isForPeople());
+    const auto outcome = importAndTell(workbench, paths, options, output.isForPeople());
     const bool usable = std::ranges::any_of(
         outcome, [](const Source& s) { return s.usable() || s.status == SourceStatus::duplicate; });
     if (usable) {
         guard.keep();
     }
     if (usable && settings != earlier) {
-        inquiry.saveSettings(earlier, settings);
+        workbench.saveSettings(earlier, settings);
     }
     output.print("sources", sourceTable(outcome));
     if (!usable) {
@@ -63,7 +63,7 @@ int runImport(Call& call) {
                        ? outcome[0].warnings.at(0)
                        : join(names, ", ") + ": nothing usable was found");
     }
-    tell(casePath + ": " + summarise(outcome) + logsInWords(inquiry, settings));
+    tell(casePath + ": " + summarise(outcome) + logsInWords(workbench, settings));
     return exitDone;
 }
 

@@ -1,8 +1,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/features/jobs/job_list.h"
 #include "core/base/error.h"
+#include "core/features/jobs/job_list.h"
 
 namespace faultline::cli {
 
@@ -12,10 +12,10 @@ int runJobs(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    if (opened.question.snapshot->records().jobs.empty()) {
+    if (opened.request.snapshot->records().jobs.empty()) {
         fail("{}: no jobs. Export them with: {}", opened.title, sacctCommand);
     }
-    const auto list = jobs::select(opened.question.snapshot, opened.question.scope);
+    const auto list = jobs::select(opened.request.snapshot, opened.request.scope);
     output.print({[&] { return jobs::describe(list); },
                   [&] { return Value::Record{{"jobs", jobs::jobTable(list).records()}}; },
                   [&] { return jobs::jobTable(list); }});

@@ -1,9 +1,9 @@
 #include "app/cli/line_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/features/logs/present/describe.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/features/logs/present/describe.h"
 #include "core/report/pseudonyms/log_lines.h"
 
 namespace faultline::cli {

@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/base/error.h"
 #include "core/features/nccl/present/describe.h"
 #include "core/workbench/inspection.h"
-#include "core/base/error.h"
 
 namespace faultline::cli {
 
@@ -14,11 +14,11 @@ int runNccl(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto diagnosis = opened.inquiry->nccl(opened.question);
+    const auto diagnosis = opened.workbench->nccl(opened.request);
     if (diagnosis->families.empty()) {
-        fail("{}: no NCCL runs{}", opened.title, opened.question.scope == Scope() ? "" : " in the selection");
+        fail("{}: no NCCL runs{}", opened.title, opened.request.scope == Scope() ? "" : " in the selection");
     }
-    const auto gemmIsLow = gemmLookup(opened.inquiry->outliers(opened.question));
+    const auto gemmIsLow = gemmLookup(opened.workbench->outliers(opened.request));
     output.print({[&] { return nccl::describe(diagnosis, gemmIsLow, false); },
                   [&] { return nccl::toValue(diagnosis, gemmIsLow); },
                   [&] { return nccl::runTable(diagnosis); }});

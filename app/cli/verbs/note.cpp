@@ -45,24 +45,24 @@ int runNote(Call& call) {
     const bool adds = !note.text.empty() || note.verdict || !note.page.empty();
 
     const auto opened =
-        openCase(casePath, adds || !removed.empty() ? Inquiry::Access::write : Inquiry::Access::read);
-    auto& inquiry = *opened;
+        openCase(casePath, adds || !removed.empty() ? Workbench::Access::write : Workbench::Access::read);
+    auto& workbench = *opened;
     if (!removed.empty()) {
-        const auto notes = inquiry.notes();
+        const auto notes = workbench.notes();
         const auto number = parseInteger(removed).value_or(0);
         if (number < 1 || number > std::ssize(*notes)) {
             fail("{}: it has no note number {}", casePath, removed);
         }
-        removeNote(inquiry, (*notes)[static_cast<std::size_t>(number - 1)]);
+        removeNote(workbench, (*notes)[static_cast<std::size_t>(number - 1)]);
     }
     if (adds) {
-        const auto snapshot = inquiry.ask({}, inquiry.settings()).snapshot;
+        const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         note.about = scope.get({});
         note.about.groups = scope.racksIn(*snapshot);
         checkNote(note, *snapshot);
-        keepNote(inquiry, note);
+        keepNote(workbench, note);
     }
-    output.print("notes", noteTable(inquiry.notes()));
+    output.print("notes", noteTable(workbench.notes()));
     return exitDone;
 }
 

@@ -2,11 +2,11 @@
 #include "app/cli/outlier_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/features/outliers/present/sections.h"
 #include "core/features/outliers/present/tables.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace faultline::cli {
 
@@ -19,15 +19,16 @@ int runOutliers(Call& call) {
     Inputs inputs(call);
     call.parse();
 
-    auto [inquiry, question, title] = inputs.open();
-    options.apply(*inquiry, question);
-    auto result = inquiry->outliers(question);
-    std::erase_if(result.tests, [&](const outliers::Graded& test) { return !options.selects(*test->fleet); });
+    auto [workbench, request, title] = inputs.open();
+    options.apply(*workbench, request);
+    auto result = workbench->outliers(request);
+    std::erase_if(result.tests,
+                  [&](const outliers::GradingPtr& test) { return !options.selects(*test->fleet); });
     if (result.tests.empty()) {
-        fail("{}: no benchmark results{}", title, question.scope == Scope() ? "" : " in the selection");
+        fail("{}: no benchmark results{}", title, request.scope == Scope() ? "" : " in the selection");
     }
     if (const auto* baseline =
-            question.settings.text(setting::sku).empty() ? outliers::suggestedBaseline(result) : nullptr) {
+            request.settings.text(setting::sku).empty() ? outliers::suggestedBaseline(result) : nullptr) {
         tell(fmt::format("the files name {} GPUs: --sku {} judges them by Azure's baseline too",
                          baseline->gpuModel, baseline->name));
     }

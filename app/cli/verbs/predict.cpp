@@ -3,12 +3,12 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/verbs.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/cluster/settings/prediction.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/workbench/prediction_answers.h"
 #include "core/workbench/watch.h"
-#include "core/base/json.h"
-#include "core/cluster/settings/prediction.h"
-#include "core/base/text.h"
 
 #include <iostream>
 
@@ -44,14 +44,14 @@ void readLiveLines(ingest::LiveLog& log) {
 }
 
 int watchStandardInput(prediction::Model model, const Inputs& inputs, const Gate& gate) {
-    Question question{std::make_shared<const Snapshot>()};
+    Request request{std::make_shared<const Snapshot>()};
     if (inputs.any()) {
-        question = inputs.open().question;
+        request = inputs.open().request;
     } else {
-        inputs.settings().apply(question.settings);
-        question.scope = inputs.scope();
+        inputs.settings().apply(request.settings);
+        request.scope = inputs.scope();
     }
-    if (question.scope != Scope()) {
+    if (request.scope != Scope()) {
         fail("a live log is watched whole: --since, --until, --nodes and --rack do not apply");
     }
     std::size_t alarms = 0;
@@ -59,19 +59,19 @@ int watchStandardInput(prediction::Model model, const Inputs& inputs, const Gate
         ++alarms;
         print(toJson(alarm) + "\n");
     };
-    Watch watch(std::move(model), question.settings, question.snapshot, inputs.readOptions(), {raise, tell});
+    Watch watch(std::move(model), request.settings, request.snapshot, inputs.readOptions(), {raise, tell});
     readLiveLines(watch.log());
     tell(fmt::format("{} in {}, of {} read", counted(alarms, "alarm"),
                      counted(watch.log().messages(), "message"), counted(watch.log().lines(), "line")));
     return gate.status(false, alarms > 0);
 }
 
-prediction::Foreseen trainAndTest(const Inputs::Opened& opened) {
-    const auto outages = opened.inquiry->outages(opened.question);
+prediction::ForecastPtr trainAndTest(const Inputs::Opened& opened) {
+    const auto outages = opened.workbench->outages(opened.request);
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
     const ProgressLine shown(progress, "training");
-    return opened.inquiry->prediction().forecast(outages, opened.question, progress);
+    return opened.workbench->prediction().forecast(outages, opened.request, progress);
 }
 
 } // namespace
@@ -103,7 +103,7 @@ int runPredict(Call& call) {
     if (!modelPath.empty() && !(train + test + savePath).empty()) {
         fail("--model trains nothing, so --train, --test and --save-model do not go with it");
     }
-    if (!savePath.empty() && !Inquiry::isCase(savePath)) {
+    if (!savePath.empty() && !Workbench::isCase(savePath)) {
         inputs.refuseToOverwrite(savePath);
     }
     const auto model = modelPath.empty() ? std::nullopt : std::optional(loadModel(modelPath));
@@ -112,15 +112,15 @@ int runPredict(Call& call) {
     }
 
     auto opened = inputs.open();
-    opened.question.settings.merge(chosen);
-    auto& answers = opened.inquiry->prediction();
-    const auto forecast = model ? answers.forecast(*model, opened.question) : trainAndTest(opened);
+    opened.request.settings.merge(chosen);
+    auto& answers = opened.workbench->prediction();
+    const auto forecast = model ? answers.forecast(*model, opened.request) : trainAndTest(opened);
     const auto& trial = *forecast->trial;
     if (!trial.shortfall.empty()) {
         fail("{}: {}", opened.title, trial.shortfall);
     }
     if (!savePath.empty()) {
-        const auto latest = prediction::modelToKeep(trial, opened.question.settings);
+        const auto latest = prediction::modelToKeep(trial, opened.request.settings);
         saveModel(savePath, latest);
         tell(fmt::format("{}: saved {}, learnt from {} up to {}", savePath,
                          counted(latest.chains.size(), "chain"), counted(latest.failures, "failure"),
@@ -130,7 +130,7 @@ int runPredict(Call& call) {
         tell(prediction::headline(*forecast).text.text());
     }
     output.print({[&] { return prediction::describe(forecast, everyRow ? SIZE_MAX : mostAlarmsForPeople); },
-                  [&] { return prediction::toValue(forecast, *answers.curves(forecast, opened.question)); },
+                  [&] { return prediction::toValue(forecast, *answers.curves(forecast, opened.request)); },
                   [&] { return prediction::alarmTable(forecast); }});
     return gate.status(false, std::ranges::any_of(forecast->events,
                                                   [](const auto& event) { return event.alarm.has_value(); }));

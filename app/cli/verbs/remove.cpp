@@ -1,9 +1,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/workbench/sources.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workbench/sources.h"
 
 #include <set>
 
@@ -19,8 +19,8 @@ int runRemove(Call& call) {
     if (names.empty()) {
         fail("remove needs a case and what to take out of it: faultline remove CASE SOURCE...");
     }
-    const auto inquiry = openCase(casePath, Inquiry::Access::write);
-    const auto held = [&] { return inquiry->ask({}, {}).snapshot->sources(); };
+    const auto workbench = openCase(casePath, Workbench::Access::write);
+    const auto held = [&] { return workbench->ask({}, {}).snapshot->sources(); };
     const auto chosenBy = [&](auto find) {
         const auto sources = held();
         std::vector<Source> chosen;
@@ -35,7 +35,7 @@ int runRemove(Call& call) {
     // An earlier copy that comes back may lie in a folder that was named too.
     for (auto chosen = chosenBy(sourcesNamed); !chosen.empty(); chosen = chosenBy(sourcesAt)) {
         Progress progress;
-        inquiry->remove(chosen, progress);
+        workbench->remove(chosen, progress);
     }
     const auto left = held();
     std::set<std::string_view> paths;

@@ -6,8 +6,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/report/writers/delimited.h"
 #include "core/report/pseudonyms/anonymizer.h"
+#include "core/report/writers/delimited.h"
 
 namespace faultline::cli {
 namespace {
@@ -57,22 +57,22 @@ int runReport(Call& call) {
         refuseKeyAsReport(keyPath, path);
     }
 
-    auto [inquiry, question, title] = inputs.open();
-    options.apply(*inquiry, question);
+    auto [workbench, request, title] = inputs.open();
+    options.apply(*workbench, request);
     if (wanted.title.empty()) {
         wanted.title = wanted.pseudonyms ? std::string(report::pseudonymousTitle) : title;
     }
     if (!keyPath.empty()) {
-        writePrivateFile(keyPath, report::toCsv(report::Disguise(*inquiry, question, wanted.title).key()));
+        writePrivateFile(keyPath, report::toCsv(report::Anonymizer(*workbench, request, wanted.title).key()));
         // Only now can two new names be told to be one, on a file system that ignores letter case.
         refuseKeyAsReport(keyPath, path);
     }
-    report::write(path, *inquiry, question, wanted, call.desktop().renderer());
+    report::write(path, *workbench, request, wanted, call.desktop().renderer());
     tell("wrote " + path);
     if (!output.isForPeople()) {
         output.print("reports", tableOf("", {{"path", "Path"}}, {{path}}));
     }
-    return gate.status(inquiry->outliers(question));
+    return gate.status(workbench->outliers(request));
 }
 
 } // namespace faultline::cli

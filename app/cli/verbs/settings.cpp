@@ -14,7 +14,7 @@ int runSettings(Call& call) {
 
     Settings settings;
     if (inputs.any()) {
-        settings = inputs.open(true).question.settings;
+        settings = inputs.open(true).request.settings;
     } else {
         inputs.settings().apply(settings);
     }

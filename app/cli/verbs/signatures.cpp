@@ -18,7 +18,7 @@ int runSignatures(Call& call) {
     }
     const auto opened = inputs.open();
     logOf(opened);
-    output.print("signatures", logs::knownTable(opened.inquiry->knownLines(opened.question)));
+    output.print("signatures", logs::knownTable(opened.workbench->knownLines(opened.request)));
     return exitDone;
 }
 

@@ -10,7 +10,7 @@ int runSources(Call& call) {
     Output output(call);
     Inputs inputs(call);
     call.parse();
-    output.print("sources", sourceTable(inputs.open(true).question.snapshot->sources()));
+    output.print("sources", sourceTable(inputs.open(true).request.snapshot->sources()));
     return exitDone;
 }
 

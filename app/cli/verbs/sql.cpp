@@ -21,12 +21,12 @@ int runSqlVerb(Call& call) {
     }
 
     const auto opened = inputs.open(true);
-    if (opened.question.scope != Scope()) {
+    if (opened.request.scope != Scope()) {
         fail("a query sees the whole case: in place of --since, --until, --nodes or --rack, use WHERE");
     }
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
-    auto table = runSql(*opened.inquiry, opened.question, sql, SIZE_MAX, progress).table;
+    auto table = runSql(*opened.workbench, opened.request, sql, SIZE_MAX, progress).table;
     if (output.isForPeople()) {
         print(report::toTerminal(table));
         return exitDone;

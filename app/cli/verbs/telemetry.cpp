@@ -3,9 +3,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/workbench/telemetry_answers.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workbench/telemetry_answers.h"
 
 #include <algorithm>
 
@@ -64,9 +64,9 @@ int runTelemetry(Call& call) {
     const auto mostRows = everyRow ? SIZE_MAX : usualRows;
 
     auto opened = inputs.open();
-    opened.question.settings.merge(chosen);
-    auto& answers = opened.inquiry->telemetry();
-    const auto frame = answers.frame(opened.question);
+    opened.request.settings.merge(chosen);
+    auto& answers = opened.workbench->telemetry();
+    const auto frame = answers.frame(opened.request);
     if (!frame->absence.empty()) {
         fail("{}: {}", opened.title, frame->absence);
     }
@@ -93,7 +93,7 @@ int runTelemetry(Call& call) {
         std::vector<std::size_t> metrics(named.size());
         std::ranges::transform(named, metrics.begin(),
                                [&](const std::string& name) { return signalNamed(*frame, name); });
-        const auto findings = answers.findings(opened.question, progress, metrics);
+        const auto findings = answers.findings(opened.request, progress, metrics);
         output.print({[&] { return std::vector{telemetry::describe(findings, mostRows)}; },
                       [&] { return telemetry::toValue(findings); },
                       [&] {

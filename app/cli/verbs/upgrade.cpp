@@ -3,8 +3,8 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/verbs.h"
-#include "core/workbench/sources.h"
 #include "core/base/error.h"
+#include "core/workbench/sources.h"
 
 namespace faultline::cli {
 
@@ -16,17 +16,17 @@ int runUpgrade(Call& call) {
     if (casePath.empty()) {
         fail("upgrade needs a case: faultline upgrade CASE");
     }
-    const auto inquiry = openCase(casePath, Inquiry::Access::write);
-    if (inquiry->isReadOnly()) {
+    const auto workbench = openCase(casePath, Workbench::Access::write);
+    if (workbench->isReadOnly()) {
         fail("{}: the case is read-only: upgrade a copy of it", casePath);
     }
-    if (inquiry->noteOnOpening().empty()) {
+    if (workbench->noteOnOpening().empty()) {
         Progress progress;
         const CancelOnInterrupt interruptible(progress);
         const ProgressLine shown(progress, "reading the sources again");
-        inquiry->deriveAgain(progress);
+        workbench->deriveAgain(progress);
     }
-    const auto snapshot = inquiry->ask({}, {}).snapshot;
+    const auto snapshot = workbench->ask({}, {}).snapshot;
     output.print("sources", sourceTable(snapshot->sources()));
     tell(casePath + ": " + summarise(snapshot->sources()));
     return exitDone;

@@ -4,14 +4,14 @@
 #include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/history.h"
-#include "core/workbench/inspection.h"
 #include "core/report/actions.h"
+#include "core/workbench/inspection.h"
 
 // `verdicts`, and `actions`, which turns them into commands.
 namespace faultline::cli {
 namespace {
 
-std::vector<Section> verdictsInWords(const verdicts::Decided& decided, bool everyRow) {
+std::vector<Section> verdictsInWords(const verdicts::VerdictsPtr& decided, bool everyRow) {
     if (decided->shown.size() == 1) {
         const auto& verdict = decided->all[decided->shown[0]];
         auto section = verdicts::inspect(*decided, verdict);
@@ -64,7 +64,7 @@ int runVerdicts(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto decided = opened.inquiry->verdicts().decide(opened.question);
+    const auto decided = opened.workbench->verdicts().decide(opened.request);
     output.print({[&] { return verdictsInWords(decided, everyRow); },
                   [&] {
                       auto data = verdicts::findingsToValue(*decided);
@@ -91,8 +91,8 @@ int runActions(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto decided = opened.inquiry->verdicts().decide(opened.question);
-    const auto actions = report::actionsFor(*decided, opened.question.settings);
+    const auto decided = opened.workbench->verdicts().decide(opened.request);
+    const auto actions = report::actionsFor(*decided, opened.request.settings);
     output.print({[&] { return std::vector{report::describe(actions, SIZE_MAX)}; },
                   [&] { return report::toValue(actions); }, [&] { return report::commandTable(actions); }});
     return statusOf(gate, *decided);

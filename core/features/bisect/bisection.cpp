@@ -1,9 +1,9 @@
 #include "core/features/bisect/bisection.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/node_names.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <unordered_map>

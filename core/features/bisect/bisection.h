@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/bisect/search.h"
 #include "core/base/value.h"
+#include "core/features/bisect/search.h"
 
 #include <set>
 #include <string>

@@ -1,13 +1,13 @@
 #include "core/features/bisect/commands.h"
 
+#include "core/base/error.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
 #include "core/catalog/baselines.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
-#include "core/base/error.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/nccl_run.h"
-#include "core/base/shell.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/bisect/bisection.h"
 #include "core/cluster/settings.h"
+#include "core/features/bisect/bisection.h"
 
 namespace faultline::bisect {
 

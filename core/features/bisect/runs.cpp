@@ -1,7 +1,7 @@
 #include "core/features/bisect/runs.h"
 
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 
 #include <algorithm>
 #include <map>

@@ -1,8 +1,8 @@
 #include "core/features/bisect/status.h"
 
-#include "core/features/bisect/commands.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/bisect/commands.h"
 
 #include <algorithm>
 #include <map>

@@ -34,16 +34,16 @@ struct Status {
     /// `key` is "bad", "good" or "suspect".
     Hosts with(std::string_view key) const;
 };
-using Bisected = std::shared_ptr<const Status>;
+using StatusPtr = std::shared_ptr<const Status>;
 
 Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Settings& settings);
 
-Table openTestTable(const Bisected& status);
-Table nodeTable(const Bisected& status);
+Table openTestTable(const StatusPtr& status);
+Table nodeTable(const StatusPtr& status);
 /// A row for each round, each test under the failed one that it came from.
-Figure roundTree(const Bisected& status);
+Figure roundTree(const StatusPtr& status);
 
-Section describe(const Bisected& status, bool withFigures);
+Section describe(const StatusPtr& status, bool withFigures);
 Value::Record toValue(const Status& status);
 
 } // namespace faultline::bisect

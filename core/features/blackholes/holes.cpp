@@ -1,7 +1,7 @@
 #include "core/features/blackholes/holes.h"
 
-#include "core/features/blackholes/scan.h"
 #include "core/cluster/settings/health.h"
+#include "core/features/blackholes/scan.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,16 +16,16 @@ using namespace std::chrono_literals;
 
 /// Takes the node with the worst stretch, charges it with those deaths, and looks again. So a job on many
 /// nodes is charged once, and the neighbours of a black hole go free.
-class Court {
+class HoleFinder {
 public:
-    Court(Holes& holes, const health::Signs& signs, double level)
+    HoleFinder(Holes& holes, const health::Signs& signs, double level)
         : holes_(&holes), trials_(holes.trials.get()), signs_(&signs), scanner_(*trials_),
           // A stretch may start at any job on any node, and by chance passes a score s at most once in e^s.
           logTests_(
               std::log(static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * waysTried))),
           threshold_(logTests_ - std::log(level)) {}
 
-    void sit() {
+    void findAll() {
         std::priority_queue<std::pair<double, NodeId>> docket;
         for (std::size_t node = 0; node < holes_->records.size(); ++node) {
             docket.emplace(scanner_.bound(idAt<NodeId>(node)), idAt<NodeId>(node));
@@ -213,11 +213,11 @@ std::vector<const Hole*> Holes::within(const Scope& scope) const {
     return shown;
 }
 
-Holes detect(Tried trials, const health::Signs& signs, const Settings& settings) {
+Holes detect(TrialsPtr trials, const health::Signs& signs, const Settings& settings) {
     Holes holes{std::move(trials)};
     holes.records = recordsOf(*holes.trials);
     holes.culprits.assign(holes.trials->all.size(), noNode);
-    Court(holes, signs, settings.number(setting::blackHoleLevel)).sit();
+    HoleFinder(holes, signs, settings.number(setting::blackHoleLevel)).findAll();
     std::ranges::for_each(holes.all, [&](Hole& hole) { conclude(hole, *holes.trials); });
     std::ranges::stable_sort(holes.all, std::greater(), [](const Hole& hole) { return hole.lost.size(); });
     return holes;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/cluster/scope.h"
 #include "core/features/blackholes/illness.h"
 #include "core/features/blackholes/trials.h"
-#include "core/cluster/scope.h"
 
 namespace faultline::blackholes {
 
@@ -56,7 +56,7 @@ struct NodeRecord {
 };
 
 struct Holes {
-    Tried trials;
+    TrialsPtr trials;
     /// The most jobs lost first.
     std::vector<Hole> all;
     std::vector<Doubt> doubts;
@@ -70,10 +70,10 @@ struct Holes {
     std::vector<const Hole*> within(const Scope& scope) const;
 };
 
-using Detected = std::shared_ptr<const Holes>;
+using HolesPtr = std::shared_ptr<const Holes>;
 
 /// The jobs convict. The signs name the illness, and decide what the jobs leave open: which of some nodes
 /// killed them, and whether jobs that name no user were one user's.
-Holes detect(Tried trials, const health::Signs& signs, const Settings& settings);
+Holes detect(TrialsPtr trials, const health::Signs& signs, const Settings& settings);
 
 } // namespace faultline::blackholes

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/health/signs.h"
 #include "core/base/period.h"
+#include "core/features/health/signs.h"
 
 namespace faultline::blackholes {
 

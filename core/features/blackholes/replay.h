@@ -39,21 +39,21 @@ struct Replayed {
 Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule);
 
 struct Replay {
-    Detected holes;
+    HolesPtr holes;
     Replayed chosen;
     /// The same rule with 1 failure, with 2, and so on.
     std::vector<Replayed> others;
 };
 
-using Compared = std::shared_ptr<const Replay>;
+using ReplayPtr = std::shared_ptr<const Replay>;
 
-Replay compare(Detected holes, const Scope& scope, const Settings& settings);
+Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings);
 
 Phrase sentenceOf(const Replayed& replayed);
-Table drainTable(const Compared& replay);
-Figure tradeOff(const Compared& replay);
+Table drainTable(const ReplayPtr& replay);
+Figure tradeOff(const ReplayPtr& replay);
 std::vector<Control> replayControls(const Settings& settings);
-Section describe(const Compared& replay, std::size_t mostRows);
-Value::Record toValue(const Compared& replay);
+Section describe(const ReplayPtr& replay, std::size_t mostRows);
+Value::Record toValue(const ReplayPtr& replay);
 
 } // namespace faultline::blackholes

@@ -1,7 +1,7 @@
 #include "core/features/blackholes/trials.h"
 
-#include "core/features/blackholes/submitters.h"
 #include "core/cluster/settings/health.h"
+#include "core/features/blackholes/submitters.h"
 
 #include <algorithm>
 #include <numeric>

@@ -67,7 +67,7 @@ struct Trials {
     }
 };
 
-using Tried = std::shared_ptr<const Trials>;
+using TrialsPtr = std::shared_ptr<const Trials>;
 
 Trials trialsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settings);
 

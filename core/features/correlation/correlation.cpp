@@ -24,7 +24,7 @@ std::vector<std::uint32_t> occasionsOf(const Correlation& correlation) {
     return occasions;
 }
 
-Correlation correlate(failures::Measured reliability, const Settings& settings) {
+Correlation correlate(failures::ReliabilityPtr reliability, const Settings& settings) {
     Correlation result{std::move(reliability),
                        durationOfSeconds(settings.number(setting::correlationWindow) * 60)};
     auto all = temporalSample(result);

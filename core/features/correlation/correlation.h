@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/failures/reliability.h"
 #include "core/base/progress.h"
+#include "core/features/failures/reliability.h"
 
 #include <array>
 
@@ -86,7 +86,7 @@ struct Patterns {
 };
 
 struct Correlation {
-    failures::Measured reliability;
+    failures::ReliabilityPtr reliability;
     Duration window{};
 
     PairCount temporal;
@@ -106,7 +106,7 @@ struct Correlation {
     /// Failures with one date and no time would all look simultaneous.
     bool timesAreTooCoarse() const { return reliability->grain > window; }
 };
-using Correlated = std::shared_ptr<const Correlation>;
+using CorrelationPtr = std::shared_ptr<const Correlation>;
 
 /// A user, or a job over its attempts, under whom nodes failed more often than their node-time explains.
 struct Suspect {
@@ -123,7 +123,7 @@ struct Suspect {
 /// How often chance gives as many pairs. A p is absent where there is too little to judge by.
 struct Significance {
     /// What these are the p-values of.
-    Correlated correlation;
+    CorrelationPtr correlation;
     std::size_t permutations = 0;
     std::optional<double> temporal;
     /// For each level.
@@ -132,11 +132,11 @@ struct Significance {
     std::optional<double> logicalExpected;
     std::vector<Suspect> suspects;
 };
-using Judged = std::shared_ptr<const Significance>;
+using SignificancePtr = std::shared_ptr<const Significance>;
 
-Correlation correlate(failures::Measured reliability, const Settings& settings);
+Correlation correlate(failures::ReliabilityPtr reliability, const Settings& settings);
 
 /// Uses every core. The result does not depend on how many there are.
-Significance judge(Correlated correlation, const Settings& settings, Progress& progress);
+Significance judge(CorrelationPtr correlation, const Settings& settings, Progress& progress);
 
 } // namespace faultline::correlation

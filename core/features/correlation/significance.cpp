@@ -1,6 +1,6 @@
+#include "core/base/parallel.h"
 #include "core/features/correlation/job_pairs.h"
 #include "core/features/correlation/steps.h"
-#include "core/base/parallel.h"
 #include "core/stats/random.h"
 
 #include <mutex>
@@ -127,7 +127,7 @@ Draws logicalDraws(const Correlation& correlation, const Sample& sample, std::si
 
 } // namespace
 
-Significance judge(Correlated correlation, const Settings& settings, Progress& progress) {
+Significance judge(CorrelationPtr correlation, const Settings& settings, Progress& progress) {
     const auto& counts = *correlation;
     const auto permutations = static_cast<std::size_t>(settings.number(setting::permutations));
     Significance result{.correlation = std::move(correlation), .permutations = permutations};

@@ -1,8 +1,8 @@
 #include "core/features/failures/activity.h"
 
+#include "core/base/parallel.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
-#include "core/base/parallel.h"
 
 namespace faultline::failures {
 namespace {
@@ -21,15 +21,16 @@ std::optional<Period> spanOfJobs(const Snapshot& snapshot) {
 
 void findAllPauses(Activity& activity) {
     const auto& log = *activity.log;
-    std::vector<std::vector<LogRow>> panics(activity.voices.size());
+    std::vector<std::vector<LogRow>> panics(activity.cadences.size());
     for (const auto row : log.knownRows) {
         if (activity.marks(row, Signature::Marks::crash)) {
             const auto node = log.nodes[row];
-            const bool placed = node != noNode && std::ranges::binary_search(activity.voice(node).rows, row);
+            const bool placed =
+                node != noNode && std::ranges::binary_search(activity.cadence(node).rows, row);
             (placed ? panics[indexOf(node)] : activity.unplacedPanics).push_back(row);
         }
     }
-    std::vector<std::vector<Pause>> ofNode(activity.voices.size());
+    std::vector<std::vector<Pause>> ofNode(activity.cadences.size());
     parallelFor(ofNode.size(), [&](std::size_t node) {
         ofNode[node] = findPauses(activity, idAt<NodeId>(node));
         addPanics(activity, idAt<NodeId>(node), panics[node], ofNode[node]);
@@ -51,7 +52,7 @@ const Pause* Activity::pauseAt(NodeId node, Time time) const {
 
 std::span<const LogRow> Activity::linesBefore(NodeId node, Time time, Duration reach,
                                               std::size_t count) const {
-    const auto& rows = voice(node).rows;
+    const auto& rows = cadence(node).rows;
     const auto timeOf = [&](LogRow row) { return log->times[row]; };
     const std::span lines(std::ranges::lower_bound(rows, time - reach, {}, timeOf),
                           std::ranges::upper_bound(rows, time, {}, timeOf));

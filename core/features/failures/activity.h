@@ -20,7 +20,7 @@ struct Heartbeat {
 };
 
 /// How one node logs.
-struct Voice {
+struct NodeCadence {
     /// The first row of each message on the clock, but for those with stray dates.
     std::vector<LogRow> rows;
     /// The stretches in which its files would have held its lines.
@@ -111,7 +111,7 @@ struct Activity {
     std::shared_ptr<const Snapshot> snapshot;
     std::shared_ptr<const Log> log;
     /// Indexed by NodeId.
-    std::vector<Voice> voices;
+    std::vector<NodeCadence> cadences;
     /// Indexed by TemplateId.
     std::vector<Habit> habits;
     /// By node and then time.
@@ -136,7 +136,7 @@ struct Activity {
     /// Those of two nodes or more: only they can be shared.
     JobIndex wideJobs;
 
-    const Voice& voice(NodeId node) const { return voices[indexOf(node)]; }
+    const NodeCadence& cadence(NodeId node) const { return cadences[indexOf(node)]; }
     Habit habit(LogRow row) const { return habits[indexOf(log->kind(row).phrase)]; }
     bool marks(LogRow row, Signature::Marks step) const {
         const auto* signature = log->kind(row).signature;
@@ -150,7 +150,7 @@ struct Activity {
     /// The node's last `count` messages, or fewer, within `reach` up to `time`. Oldest first.
     std::span<const LogRow> linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const;
 };
-using Surveyed = std::shared_ptr<const Activity>;
+using ActivityPtr = std::shared_ptr<const Activity>;
 
 Activity survey(std::shared_ptr<const Log> log);
 

@@ -1,5 +1,5 @@
-#include "core/features/failures/survey_steps.h"
 #include "core/base/text.h"
+#include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
 
 #include <map>
@@ -19,15 +19,16 @@ constexpr Duration shortestRestart = 15s;
 /// One node's lines, by their place among its own.
 class OwnLines {
 public:
-    OwnLines(const Activity& activity, const Voice& voice) : activity_(&activity), voice_(&voice) {}
+    OwnLines(const Activity& activity, const NodeCadence& cadence)
+        : activity_(&activity), cadence_(&cadence) {}
 
-    std::size_t size() const { return voice_->rows.size(); }
-    LogRow row(std::size_t at) const { return voice_->rows[at]; }
+    std::size_t size() const { return cadence_->rows.size(); }
+    LogRow row(std::size_t at) const { return cadence_->rows[at]; }
     Time time(std::size_t at) const { return activity_->log->times[row(at)]; }
     TemplateId phrase(std::size_t at) const { return activity_->log->kind(row(at)).phrase; }
     Duration gapBefore(std::size_t at) const { return time(at) - time(at - 1); }
     bool marks(std::size_t at, Marks step) const { return activity_->marks(row(at), step); }
-    bool overdue(std::size_t at) const { return voice_->isOverdue(gapBefore(at)); }
+    bool overdue(std::size_t at) const { return cadence_->isOverdue(gapBefore(at)); }
     bool looksLikeBoot(std::size_t at) const {
         const auto habit = activity_->habit(row(at));
         return habit == Habit::boot || habit == Habit::likelyBoot || marks(at, Marks::boot);
@@ -91,7 +92,7 @@ public:
 
 private:
     const Activity* activity_;
-    const Voice* voice_;
+    const NodeCadence* cadence_;
 };
 
 struct BootTally {
@@ -170,10 +171,10 @@ void learnBoots(Activity& activity) {
     std::vector<BootTally> tallies(log.templates.size());
     const auto errors = kindsOfError(log);
     double nodeDays = 0;
-    for (const auto& voice : activity.voices) {
-        if (voice.usualGap) {
-            tallyFirstLines(OwnLines(activity, voice), log, errors, tallies);
-            nodeDays += std::max(6.0, secondsIn(voice.covered) / 86400);
+    for (const auto& cadence : activity.cadences) {
+        if (cadence.usualGap) {
+            tallyFirstLines(OwnLines(activity, cadence), log, errors, tallies);
+            nodeDays += std::max(6.0, secondsIn(cadence.covered) / 86400);
         }
     }
     for (const auto& kind : log.kinds) {
@@ -193,8 +194,8 @@ void learnBoots(Activity& activity) {
 }
 
 std::vector<Pause> findPauses(const Activity& activity, NodeId node) {
-    const auto& voice = activity.voice(node);
-    const OwnLines lines(activity, voice);
+    const auto& cadence = activity.cadence(node);
+    const OwnLines lines(activity, cadence);
     std::map<std::size_t, LogRow> boots;
     for (std::size_t at = 0, floor = 1; at < lines.size();) {
         if (!lines.looksLikeBoot(at)) {
@@ -226,8 +227,8 @@ std::vector<Pause> findPauses(const Activity& activity, NodeId node) {
         }
     }
     if (const auto last = lines.size() - 1;
-        voice.usualGap && voice.isOverdue(voice.watched.end - lines.time(last))) {
-        pauses.push_back({node, {lines.time(last), voice.watched.end}, lines.row(last)});
+        cadence.usualGap && cadence.isOverdue(cadence.watched.end - lines.time(last))) {
+        pauses.push_back({node, {lines.time(last), cadence.watched.end}, lines.row(last)});
     }
     return pauses;
 }

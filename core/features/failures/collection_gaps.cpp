@@ -12,14 +12,15 @@ std::vector<Period> quietTimes(const Activity& activity) {
         int silent = 0;
     };
     std::vector<Step> steps;
-    for (const auto& voice : activity.voices) {
-        for (const auto& stretch : voice.usualGap ? std::span(voice.covered) : std::span<const Period>()) {
+    for (const auto& cadence : activity.cadences) {
+        for (const auto& stretch :
+             cadence.usualGap ? std::span(cadence.covered) : std::span<const Period>()) {
             steps.insert(steps.end(), {{stretch.start, 1, 0}, {stretch.end, -1, 0}});
         }
     }
     for (const auto& pause : activity.pauses) {
-        if (const auto& voice = activity.voice(pause.node); voice.usualGap) {
-            for (const auto& part : within(voice.covered, pause.period)) {
+        if (const auto& cadence = activity.cadence(pause.node); cadence.usualGap) {
+            for (const auto& part : within(cadence.covered, pause.period)) {
                 steps.insert(steps.end(), {{part.start, 0, 1}, {part.end, 0, -1}});
             }
         }
@@ -46,10 +47,10 @@ std::vector<Period> quietTimes(const Activity& activity) {
 bool othersLoggedOn(const Activity& activity, const CollectionGap& gap) {
     const auto margin = gap.period.length() / 10;
     std::size_t heard = 0;
-    for (std::size_t node = 0; node < activity.voices.size(); ++node) {
+    for (std::size_t node = 0; node < activity.cadences.size(); ++node) {
         const auto lines = activity.linesBefore(idAt<NodeId>(node), gap.period.end - margin,
                                                 gap.period.length() - (2 * margin), 1);
-        heard += !activity.voices[node].usualGap && !lines.empty() ? 1 : 0;
+        heard += !activity.cadences[node].usualGap && !lines.empty() ? 1 : 0;
     }
     return heard > 1 && heard * 9 > gap.nodes;
 }
@@ -61,8 +62,8 @@ std::optional<CollectionGap> gapIn(const Activity& activity, const Period& quiet
     std::size_t booted = 0;
     std::size_t heardAgain = 0;
     double linesASecond = 0;
-    for (std::size_t node = 0; node < activity.voices.size(); ++node) {
-        const auto usual = activity.voices[node].usualGap;
+    for (std::size_t node = 0; node < activity.cadences.size(); ++node) {
+        const auto usual = activity.cadences[node].usualGap;
         if (const auto* pause = usual ? activity.pauseAt(idAt<NodeId>(node), middle) : nullptr) {
             gap.period = {std::max(gap.period.start, pause->period.start),
                           std::min(gap.period.end, pause->period.end)};

@@ -1,7 +1,7 @@
 // Which lines are whose, and for which stretches of time each node's files would have held its lines.
+#include "core/base/parallel.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
-#include "core/base/parallel.h"
 #include "core/logstore/templates/shape.h"
 
 #include <map>
@@ -104,16 +104,16 @@ public:
         findPresences();
         dropStrays();
         measureFiles();
-        activity_->voices.resize(nodes_);
+        activity_->cadences.resize(nodes_);
         for (std::size_t node = 0; node < nodes_; ++node) {
-            activity_->voices[node].rows = std::move(rows_[node]);
+            activity_->cadences[node].rows = std::move(rows_[node]);
             cover(node);
         }
         findHeartbeats(*activity_);
         extendToRotatedFiles();
         extendOwnFiles();
-        for (auto& voice : activity_->voices) {
-            closeWatch(voice);
+        for (auto& cadence : activity_->cadences) {
+            closeWatch(cadence);
         }
     }
 
@@ -230,21 +230,21 @@ private:
     }
 
     void cover(std::size_t node) {
-        auto& voice = activity_->voices[node];
+        auto& cadence = activity_->cadences[node];
         for (const auto& presence : presences_[node]) {
             const auto& file = files_[presence.file];
             std::optional reach = presence.period();
             widen(reach, file.common);
-            std::ranges::copy(within(file.stretches, *reach), std::back_inserter(voice.covered));
+            std::ranges::copy(within(file.stretches, *reach), std::back_inserter(cadence.covered));
         }
-        voice.covered = joined(std::move(voice.covered), rotationSlack);
+        cadence.covered = joined(std::move(cadence.covered), rotationSlack);
         const auto last = lastFileOf(node);
-        voice.hasOwnFile = last && files_[*last].nodes.size() == 1;
+        cadence.hasOwnFile = last && files_[*last].nodes.size() == 1;
     }
 
-    static void extend(Voice& voice, Time until) {
-        if (voice.usualGap) {
-            voice.covered.back().end = std::max(voice.covered.back().end, until);
+    static void extend(NodeCadence& cadence, Time until) {
+        if (cadence.usualGap) {
+            cadence.covered.back().end = std::max(cadence.covered.back().end, until);
         }
     }
 
@@ -253,14 +253,14 @@ private:
         std::map<FileAt, Time> untilOfFile;
         std::vector<std::pair<std::size_t, Time>> extensions;
         for (std::size_t node = 0; node < nodes_; ++node) {
-            if (const auto& voice = activity_->voices[node]; voice.usualGap && !voice.hasOwnFile) {
+            if (const auto& cadence = activity_->cadences[node]; cadence.usualGap && !cadence.hasOwnFile) {
                 const auto [known, isNew] = untilOfFile.try_emplace(*lastFileOf(node));
                 known->second = isNew ? usualEndIn(files_[known->first]) : known->second;
                 extensions.emplace_back(node, known->second);
             }
         }
         for (const auto& [node, until] : extensions) {
-            extend(activity_->voices[node], until);
+            extend(activity_->cadences[node], until);
         }
     }
 
@@ -268,7 +268,7 @@ private:
         const auto end = std::min(file.common.end, file.stretches.back().end);
         std::vector<Time> ends;
         for (const auto node : file.nodes) {
-            const auto& covered = activity_->voices[node].covered;
+            const auto& covered = activity_->cadences[node].covered;
             const auto stretch = std::ranges::lower_bound(covered, end, {}, &Period::end);
             ends.push_back(stretch != covered.end() && stretch->has(end) ? stretch->end : end);
         }
@@ -278,9 +278,9 @@ private:
     /// A file of a node's own ends when the node dies, so there the logs of the same time count.
     void extendOwnFiles() {
         Periods all;
-        for (const auto& voice : activity_->voices) {
-            if (!voice.covered.empty()) {
-                all.push_back(voice.covered.back());
+        for (const auto& cadence : activity_->cadences) {
+            if (!cadence.covered.empty()) {
+                all.push_back(cadence.covered.back());
             }
         }
         const auto times = joined(all);
@@ -293,23 +293,23 @@ private:
                               [&](const Period& stretch) { ends[timeOf(stretch)].push_back(stretch.end); });
         std::vector<Time> usualEnds;
         std::ranges::transform(ends, std::back_inserter(usualEnds), usualEnd);
-        for (auto& voice : activity_->voices) {
-            if (voice.hasOwnFile) {
-                extend(voice, usualEnds[timeOf(voice.covered.back())]);
+        for (auto& cadence : activity_->cadences) {
+            if (cadence.hasOwnFile) {
+                extend(cadence, usualEnds[timeOf(cadence.covered.back())]);
             }
         }
     }
 
     /// A node with a heartbeat would have been heard at once, so before its first line it was not there.
-    void closeWatch(Voice& voice) const {
-        if (voice.rows.empty()) {
+    void closeWatch(NodeCadence& cadence) const {
+        if (cadence.rows.empty()) {
             return;
         }
-        const auto last = log_->times[voice.rows.back()];
-        voice.watched = {log_->times[voice.rows[0]],
-                         voice.covered.empty() ? last : std::max(last, voice.covered.back().end)};
-        if (voice.usualGap) {
-            voice.covered = within(voice.covered, voice.watched);
+        const auto last = log_->times[cadence.rows.back()];
+        cadence.watched = {log_->times[cadence.rows[0]],
+                           cadence.covered.empty() ? last : std::max(last, cadence.covered.back().end)};
+        if (cadence.usualGap) {
+            cadence.covered = within(cadence.covered, cadence.watched);
         }
     }
 

@@ -1,7 +1,7 @@
 // Finds the lines that a node writes at a steady period. Only their absence shows that it was down.
-#include "core/features/failures/survey_steps.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
 
 #include <unordered_map>
@@ -78,9 +78,9 @@ private:
 };
 
 /// Gives the node the fastest of the heartbeats that last about as long as any. False if it has none.
-bool findHeartbeat(Voice& voice, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
+bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
     std::unordered_map<std::uint32_t, Rhythm> rhythms;
-    for (const auto row : voice.rows) {
+    for (const auto row : cadence.rows) {
         if (const auto kind = log.kindOfRow[row]; mayBeat[kind]) {
             const auto time = log.times[row];
             const auto key = Heartbeat::keyOf(log.kinds[kind], byShape);
@@ -92,7 +92,7 @@ bool findHeartbeat(Voice& voice, const Log& log, const std::vector<bool>& mayBea
         }
     }
     // One burst in a long log is no rhythm, however even it is.
-    const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(voice.covered) / 10), 5min, 6h);
+    const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(cadence.covered) / 10), 5min, 6h);
     std::erase_if(rhythms, [&](const auto& entry) {
         return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
     });
@@ -108,29 +108,29 @@ bool findHeartbeat(Voice& voice, const Log& log, const std::vector<bool>& mayBea
         }
     }
     if (fastest) {
-        voice.usualGap = std::max<Duration>(fastest->first, 20s);
-        voice.heartbeat = {fastest->second, byShape};
+        cadence.usualGap = std::max<Duration>(fastest->first, 20s);
+        cadence.heartbeat = {fastest->second, byShape};
     }
     return fastest.has_value();
 }
 
-bool beatsWithin(const Activity& activity, const Voice& voice, const Period& period) {
+bool beatsWithin(const Activity& activity, const NodeCadence& cadence, const Period& period) {
     const auto& log = *activity.log;
     const auto timeOf = [&](LogRow row) { return log.times[row]; };
-    return std::any_of(std::ranges::lower_bound(voice.rows, period.start, {}, timeOf),
-                       std::ranges::upper_bound(voice.rows, period.end, {}, timeOf),
-                       [&](LogRow row) { return voice.heartbeat.has(log.kind(row)); });
+    return std::any_of(std::ranges::lower_bound(cadence.rows, period.start, {}, timeOf),
+                       std::ranges::upper_bound(cadence.rows, period.end, {}, timeOf),
+                       [&](LogRow row) { return cadence.heartbeat.has(log.kind(row)); });
 }
 
 } // namespace
 
 void findHeartbeats(Activity& activity) {
     const auto mayBeat = kindsThatMayBeat(*activity.log);
-    parallelFor(activity.voices.size(), [&](std::size_t node) {
+    parallelFor(activity.cadences.size(), [&](std::size_t node) {
         // One template may hold several cron jobs, which are uneven together and each steady by itself.
-        if (auto& voice = activity.voices[node];
-            !voice.covered.empty() && !findHeartbeat(voice, *activity.log, mayBeat, false)) {
-            findHeartbeat(voice, *activity.log, mayBeat, true);
+        if (auto& cadence = activity.cadences[node];
+            !cadence.covered.empty() && !findHeartbeat(cadence, *activity.log, mayBeat, false)) {
+            findHeartbeat(cadence, *activity.log, mayBeat, true);
         }
     });
 }
@@ -138,16 +138,16 @@ void findHeartbeats(Activity& activity) {
 void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses) {
     auto cameBack = Time::min();
     for (auto& pause : pauses) {
-        const auto& voice = activity.voice(pause.node);
-        if (!voice.usualGap) {
+        const auto& cadence = activity.cadence(pause.node);
+        if (!cadence.usualGap) {
             return;
         }
         // Two beats in a row may be lost.
-        const auto reach = *voice.usualGap * 7 / 2;
+        const auto reach = *cadence.usualGap * 7 / 2;
         const auto [start, end] = pause.period;
         pause.lostHeartbeat =
-            (cameBack >= start - reach || beatsWithin(activity, voice, {start - reach, start})) &&
-            (end + reach >= voice.watched.end || beatsWithin(activity, voice, {end, end + reach}));
+            (cameBack >= start - reach || beatsWithin(activity, cadence, {start - reach, start})) &&
+            (end + reach >= cadence.watched.end || beatsWithin(activity, cadence, {end, end + reach}));
         cameBack = pause.boot ? end : cameBack;
     }
 }

@@ -1,5 +1,5 @@
-#include "core/features/failures/survey_steps.h"
 #include "core/base/text.h"
+#include "core/features/failures/survey_steps.h"
 
 #include <map>
 
@@ -71,7 +71,7 @@ bool showsBrokenHardware(const Signature* signature) {
 } // namespace
 
 bool couldBeOutage(const Activity& activity, const Pause& pause) {
-    return pause.boot || pause.panic || pause.period.length() > activity.voice(pause.node).patience();
+    return pause.boot || pause.panic || pause.period.length() > activity.cadence(pause.node).patience();
 }
 
 LastWords lastWordsOf(const Activity& activity, NodeId node, Time time) {
@@ -105,7 +105,7 @@ void learnLastWords(Activity& activity) {
     const auto& log = *activity.log;
     std::map<TemplateId, Farewell> farewells;
     for (const auto& pause : activity.pauses) {
-        const auto usual = activity.voice(pause.node).usualGap;
+        const auto usual = activity.cadence(pause.node).usualGap;
         if ((!pause.boot && !pause.panic && pause.period.length() < *usual * 5) ||
             lastWordsOf(activity, pause.node, pause.period.start).shutdown) {
             continue;
@@ -121,9 +121,9 @@ void learnLastWords(Activity& activity) {
     }
     std::vector<std::size_t> totals(log.templates.size());
     std::size_t nodesHeard = 0;
-    for (const auto& voice : activity.voices) {
-        nodesHeard += voice.rows.empty() ? 0 : 1;
-        std::ranges::for_each(voice.rows, [&](LogRow row) { ++totals[indexOf(log.kind(row).phrase)]; });
+    for (const auto& cadence : activity.cadences) {
+        nodesHeard += cadence.rows.empty() ? 0 : 1;
+        std::ranges::for_each(cadence.rows, [&](LogRow row) { ++totals[indexOf(log.kind(row).phrase)]; });
     }
     for (auto& [phrase, farewell] : farewells) {
         const auto total = totals[indexOf(phrase)];

@@ -21,12 +21,12 @@ std::optional<NodeId> onlySilentNodeOf(const Outages& outages, const Job& job) {
     const auto& activity = *outages.activity;
     std::optional<NodeId> silent;
     for (const auto node : job.nodes) {
-        const auto& voice = activity.voice(node);
-        if (!voice.isCovered(*job.end)) {
+        const auto& cadence = activity.cadence(node);
+        if (!cadence.isCovered(*job.end)) {
             return std::nullopt;
         }
         const bool isSilent =
-            voice.usualGap
+            cadence.usualGap
                 ? silenceAt(outages, node, *job.end) != nullptr
                 : nextSignOfLife(activity, node, *job.end - 1min).value_or(Time::max()) > *job.end + 10min;
         if (isSilent && std::exchange(silent, node)) {
@@ -38,13 +38,13 @@ std::optional<NodeId> onlySilentNodeOf(const Outages& outages, const Job& job) {
 
 void addLostJob(Outages& outages, OutagesByNode& known, NodeId node, JobAt job) {
     const auto& activity = *outages.activity;
-    const auto& voice = activity.voice(node);
+    const auto& cadence = activity.cadence(node);
     const auto lost = *activity.snapshot->records().jobs[job].end;
-    if (!voice.usualGap || !voice.isCovered(lost)) {
+    if (!cadence.usualGap || !cadence.isCovered(lost)) {
         auto& outage = known.add(node, lost, nextSignOfLife(activity, node, lost));
         outage.witness = job;
         // With no log to fall silent, a node that gets no more jobs may only be idle.
-        outage.wentDown = voice.isCovered(lost);
+        outage.wentDown = cadence.isCovered(lost);
     } else if (const auto* pause = silenceAt(outages, node, lost)) {
         auto& outage = known.add(outageIn(activity, *pause));
         outage.witness = job;

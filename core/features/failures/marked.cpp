@@ -4,7 +4,7 @@
 
 namespace faultline::failures {
 
-std::vector<OutageName> namesOf(const Outages& outages, const Marked& marked) {
+std::vector<OutageName> namesOf(const Outages& outages, const OutageIndexes& marked) {
     std::vector<OutageName> names;
     for (const auto at : marked) {
         names.emplace_back(outages.snapshot().name(outages.all[at].node), outages.all[at].start);
@@ -12,8 +12,8 @@ std::vector<OutageName> namesOf(const Outages& outages, const Marked& marked) {
     return names;
 }
 
-Marked findNamed(const Outages& outages, std::span<const OutageName> names) {
-    Marked marked;
+OutageIndexes findNamed(const Outages& outages, std::span<const OutageName> names) {
+    OutageIndexes marked;
     for (const auto& [name, start] : names) {
         const auto node = outages.snapshot().findNode(name);
         const auto found = std::ranges::lower_bound(
@@ -27,9 +27,9 @@ Marked findNamed(const Outages& outages, std::span<const OutageName> names) {
     return marked;
 }
 
-Marked outagesOf(const Outages& outages, Ref subject) {
+OutageIndexes outagesOf(const Outages& outages, Ref subject) {
     const auto& topology = outages.snapshot().topology();
-    Marked marked;
+    OutageIndexes marked;
     for (OutageAt at = 0; subject && at < outages.all.size(); ++at) {
         const auto node = outages.all[at].node;
         const auto group = idAt<GroupId>(subject.id);
@@ -41,7 +41,7 @@ Marked outagesOf(const Outages& outages, Ref subject) {
     return marked;
 }
 
-Scope scopeAround(const Outages& outages, const Marked& marked) {
+Scope scopeAround(const Outages& outages, const OutageIndexes& marked) {
     constexpr std::chrono::minutes margin(15);
     Scope scope;
     for (const auto at : marked) {

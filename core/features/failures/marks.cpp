@@ -1,5 +1,5 @@
-#include "core/features/failures/detect_steps.h"
 #include "core/cluster/scope.h"
+#include "core/features/failures/detect_steps.h"
 
 namespace faultline::failures {
 namespace {

@@ -1,5 +1,5 @@
-#include "core/features/failures/survey_steps.h"
 #include "core/base/text.h"
+#include "core/features/failures/survey_steps.h"
 
 #include <map>
 
@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 /// When each node was down, or had only just come back.
 class Absences {
 public:
-    explicit Absences(const Activity& activity) : ofNode_(activity.voices.size()) {
+    explicit Absences(const Activity& activity) : ofNode_(activity.cadences.size()) {
         for (const auto& pause : activity.pauses) {
             if (couldBeOutage(activity, pause)) {
                 add(pause.node, pause.period);

@@ -1,8 +1,8 @@
 #include "core/features/failures/outages.h"
 
+#include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +22,7 @@ struct SilenceRule {
 Duration longestUnexcused(const Outages& outages, const Pause& pause) {
     Duration longest{};
     for (const auto& part :
-         without(within(outages.activity->voice(pause.node).covered, pause.period), outages.gaps)) {
+         without(within(outages.activity->cadence(pause.node).covered, pause.period), outages.gaps)) {
         longest = std::max(longest, part.length());
     }
     return longest;
@@ -70,7 +70,7 @@ void addSilences(Outages& outages, const SilenceRule& rule) {
             outages.all.push_back(outageIn(activity, pause));
         } else if (pause.lostHeartbeat && pause.period.length() > rule.least &&
                    longestUnexcused(outages, pause) >
-                       rule.thresholdFor(*activity.voice(pause.node).usualGap)) {
+                       rule.thresholdFor(*activity.cadence(pause.node).usualGap)) {
             if (auto outage = outageIn(activity, pause); !workedThrough(activity, outage)) {
                 outages.all.push_back(std::move(outage));
             } else if (onlyMute.empty() || onlyMute.back() != pause.node) {
@@ -147,7 +147,7 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
                   .pause = &pause,
                   .telling = pause.words.telling};
     if (!pause.words.shutdown && !pause.words.crashed) {
-        outage.downBy = std::min(end, start + activity.voice(pause.node).patience().value_or(end - start));
+        outage.downBy = std::min(end, start + activity.cadence(pause.node).patience().value_or(end - start));
         moveStartToLastJob(activity, outage);
     }
     // A line that marks a crash and names no cause shows a halt from outside, whose reason the log lacks.
@@ -160,11 +160,11 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
         outage.end = nextSignBesideLines(activity, pause.node, outage.downBy);
     }
     outage.wentDown =
-        pause.panic || pause.words.shutdown || outage.telling || !activity.voice(pause.node).hasOwnFile;
+        pause.panic || pause.words.shutdown || outage.telling || !activity.cadence(pause.node).hasOwnFile;
     return outage;
 }
 
-Outages detect(Surveyed activity, const Settings& settings) {
+Outages detect(ActivityPtr activity, const Settings& settings) {
     Outages outages{std::move(activity)};
     const SilenceRule rule{settings.number(setting::silence),
                            durationOfSeconds(settings.number(setting::leastSilence) * 60)};

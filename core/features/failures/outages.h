@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/failures/activity.h"
 #include "core/cluster/outage_marks.h"
+#include "core/features/failures/activity.h"
 
 namespace faultline::failures {
 
@@ -76,7 +76,7 @@ struct SharedEvent {
 
 /// Every outage of a case. They are found before any selection applies, or a brush would invent silences.
 struct Outages {
-    Surveyed activity;
+    ActivityPtr activity;
     /// By start and then node.
     std::vector<Outage> all;
     std::vector<SharedEvent> events;
@@ -103,7 +103,7 @@ struct Outages {
         return outage.event ? &events[*outage.event] : nullptr;
     }
     /// Without a heartbeat or a history of records, the node may have been down unseen.
-    bool showsEveryOutageOf(NodeId node) const { return hasHistory || activity->voice(node).usualGap; }
+    bool showsEveryOutageOf(NodeId node) const { return hasHistory || activity->cadence(node).usualGap; }
     /// Whether it counts in rates and correlations: it is neither normal, nor part of a site-wide outage, nor
     /// outside the span.
     bool isFailure(const Outage& outage) const {
@@ -118,10 +118,10 @@ struct Outages {
                                                             : outage.openUntil.value_or(outage.start))};
     }
 };
-using Detected = std::shared_ptr<const Outages>;
+using OutagesPtr = std::shared_ptr<const Outages>;
 
 /// Reads only settings whose keys start with "failures.".
-Outages detect(Surveyed activity, const Settings& settings);
+Outages detect(ActivityPtr activity, const Settings& settings);
 
 /// Gives an outage a class of the engineer's own or, with none, takes that back.
 void reclassify(Settings& settings, const Outages& outages, const Outage& outage,

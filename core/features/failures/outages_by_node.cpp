@@ -60,9 +60,9 @@ Outage& OutagesByNode::add(Outage outage) {
 }
 
 Outage& OutagesByNode::add(NodeId node, Time start, std::optional<Time> end) {
-    const auto& voice = outages_->activity->voice(node);
+    const auto& cadence = outages_->activity->cadence(node);
     const auto words = lastWordsOf(*outages_->activity, node, start);
-    const bool logged = words.telling || (voice.usualGap && voice.isCovered(start));
+    const bool logged = words.telling || (cadence.usualGap && cadence.isCovered(start));
     return add({.node = node,
                 .start = start,
                 .downBy = start,

@@ -1,6 +1,6 @@
 // A panic is an outage by itself. What the dying kernel prints after it is no sign of life.
-#include "core/features/failures/survey_steps.h"
 #include "core/base/text.h"
+#include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
 
 namespace faultline::failures {
@@ -12,7 +12,7 @@ using RowIterator = std::vector<LogRow>::const_iterator;
 class PanicReader {
 public:
     PanicReader(const Activity& activity, NodeId node, std::vector<Pause>& pauses)
-        : activity_(&activity), log_(activity.log.get()), node_(node), rows_(&activity.voice(node).rows),
+        : activity_(&activity), log_(activity.log.get()), node_(node), rows_(&activity.cadence(node).rows),
           pauses_(&pauses) {}
 
     void read(LogRow panic) {
@@ -25,7 +25,7 @@ public:
             return;
         }
         readUntil_ = next == rows_->end() ? log_->size() : *next;
-        Pause pause{node_, {log_->times[panic], activity_->voice(node_).watched.end}, panic};
+        Pause pause{node_, {log_->times[panic], activity_->cadence(node_).watched.end}, panic};
         pause.panic = panic;
         if (next != rows_->end()) {
             pause.period.end = log_->times[*next];

@@ -168,17 +168,17 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
     const auto& outages = *result.outages;
     for (std::size_t at = 0; at < outages.watched.size(); ++at) {
         const auto node = idAt<NodeId>(at);
-        const auto& voice = outages.activity->voice(node);
+        const auto& cadence = outages.activity->cadence(node);
         if (!filter.has(node)) {
             continue;
         }
         if (outages.watched[at]) {
             result.population.push_back(node);
             result.fullyWatched += outages.showsEveryOutageOf(node) ? 1 : 0;
-            if (!voice.rows.empty() && !voice.usualGap) {
+            if (!cadence.rows.empty() && !cadence.usualGap) {
                 result.rarelyHeard.push_back(node);
             }
-        } else if (voice.rows.empty()) {
+        } else if (cadence.rows.empty()) {
             result.unheard.push_back(node);
         }
     }
@@ -242,7 +242,7 @@ std::vector<NodeId> Reliability::offenders() const {
     return found;
 }
 
-Reliability measure(Detected outages, const Scope& scope, const Settings& settings) {
+Reliability measure(OutagesPtr outages, const Scope& scope, const Settings& settings) {
     const ScopeFilter filter(scope, outages->snapshot());
     Reliability result{.outages = std::move(outages),
                        .offenderLevel = settings.number(setting::hotspotLevel)};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/failures/outages.h"
 #include "core/cluster/scope.h"
+#include "core/features/failures/outages.h"
 
 namespace faultline::failures {
 
@@ -15,7 +15,7 @@ struct Offender {
 
 /// The outages within a scope, and what they come to. A rate is absent if there is nothing to divide by.
 struct Reliability {
-    Detected outages;
+    OutagesPtr outages;
     /// The outages of the nodes in scope that start within its time, by start.
     std::vector<OutageAt> shown;
     /// Those of them that count as failures.
@@ -79,8 +79,8 @@ struct Reliability {
     /// The repeaters that chance does not explain.
     std::vector<NodeId> offenders() const;
 };
-using Measured = std::shared_ptr<const Reliability>;
+using ReliabilityPtr = std::shared_ptr<const Reliability>;
 
-Reliability measure(Detected outages, const Scope& scope, const Settings& settings);
+Reliability measure(OutagesPtr outages, const Scope& scope, const Settings& settings);
 
 } // namespace faultline::failures

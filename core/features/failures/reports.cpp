@@ -1,8 +1,8 @@
 // Lines in which one machine says that another is down, or up again.
-#include "core/features/failures/survey_steps.h"
 #include "core/base/error.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/failures/survey_steps.h"
 
 namespace faultline::failures {
 namespace {

@@ -64,7 +64,7 @@ std::optional<Time> nextSignBesideLines(const Activity& activity, NodeId node, T
 }
 
 std::optional<Time> nextSignOfLife(const Activity& activity, NodeId node, Time down) {
-    const auto& rows = activity.voice(node).rows;
+    const auto& rows = activity.cadence(node).rows;
     const auto& times = activity.log->times;
     const auto row = std::ranges::upper_bound(rows, down, {}, [&](LogRow each) { return times[each]; });
     return earlierOf(nextSignBesideLines(activity, node, down),

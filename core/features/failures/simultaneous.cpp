@@ -1,5 +1,5 @@
-#include "core/features/failures/detect_steps.h"
 #include "core/base/text.h"
+#include "core/features/failures/detect_steps.h"
 
 #include <map>
 #include <set>
@@ -79,9 +79,9 @@ public:
     bool isNearlyAllOf(std::span<const NodeId> nodes) const {
         const bool logged = fromLogs();
         const auto spared = std::ranges::count_if(nodes, [&](NodeId node) {
-            const auto& voice = outages_->activity->voice(node);
+            const auto& cadence = outages_->activity->cadence(node);
             return !nodes_.contains(node) && !excused_.contains(node) &&
-                   (logged ? voice.isCovered(moment_) : outages_->watched[indexOf(node)]);
+                   (logged ? cadence.isCovered(moment_) : outages_->watched[indexOf(node)]);
         });
         return nodes_.size() >= static_cast<std::size_t>(spared) * 4;
     }
@@ -127,7 +127,7 @@ private:
 void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
                 std::optional<GroupId> group) {
     const auto heard = static_cast<std::size_t>(std::ranges::count_if(
-        nodes, [&](NodeId node) { return !outages.activity->voice(node).rows.empty(); }));
+        nodes, [&](NodeId node) { return !outages.activity->cadence(node).rows.empty(); }));
     const auto least = std::max<std::size_t>(group ? 3 : 2, (heard > 0 ? heard : nodes.size()) / 2);
     if (candidates.size() < least) {
         return;

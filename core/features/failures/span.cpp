@@ -1,8 +1,8 @@
 // The time that a case covers, and the part of it for which each node was watched.
+#include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
 #include "core/features/failures/stray_dates.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -82,10 +82,10 @@ std::optional<Period> spanOfRecords(const Outages& outages, std::optional<Period
 std::optional<Period> usualCoverage(const Activity& activity) {
     std::vector<Time> starts;
     std::vector<Time> ends;
-    for (const auto& voice : activity.voices) {
-        if (!voice.covered.empty()) {
-            starts.push_back(voice.covered.front().start);
-            ends.push_back(voice.covered.back().end);
+    for (const auto& cadence : activity.cadences) {
+        if (!cadence.covered.empty()) {
+            starts.push_back(cadence.covered.front().start);
+            ends.push_back(cadence.covered.back().end);
         }
     }
     if (starts.empty()) {
@@ -99,20 +99,20 @@ std::optional<Period> usualCoverage(const Activity& activity) {
 
 /// A central log of nodes that write only on events may hold no line of a node that it covers.
 bool coversUnheardNodes(const Activity& activity) {
-    const auto count = [&](auto test) { return std::ranges::count_if(activity.voices, test); };
-    return count([](const Voice& voice) { return !voice.covered.empty(); }) <=
-           2 * count([](const Voice& voice) {
-               return !voice.covered.empty() && !voice.usualGap && !voice.hasOwnFile;
+    const auto count = [&](auto test) { return std::ranges::count_if(activity.cadences, test); };
+    return count([](const NodeCadence& cadence) { return !cadence.covered.empty(); }) <=
+           2 * count([](const NodeCadence& cadence) {
+               return !cadence.covered.empty() && !cadence.usualGap && !cadence.hasOwnFile;
            });
 }
 
 /// A node that went on logging through a gap in the others' collection was watched all the same.
 Periods gapsOf(const Outages& outages, NodeId node) {
     auto gaps = outages.gaps;
-    if (outages.activity->voice(node).usualGap) {
+    if (outages.activity->cadence(node).usualGap) {
         std::erase_if(gaps, [&](const Period& gap) {
             const auto middle = gap.start + (gap.length() / 2);
-            return outages.activity->voice(node).isCovered(middle) &&
+            return outages.activity->cadence(node).isCovered(middle) &&
                    outages.activity->pauseAt(node, middle) == nullptr;
         });
     }
@@ -124,16 +124,16 @@ Periods gapsOf(const Outages& outages, NodeId node) {
 void findWatches(Outages& outages, const std::optional<Period>& recorded, bool jobsCover) {
     const auto& activity = *outages.activity;
     const bool unheardToo = !outages.snapshot().records().downtimes.empty() || coversUnheardNodes(activity);
-    std::vector<bool> failed(activity.voices.size());
-    std::vector<bool> hasRecord(activity.voices.size());
+    std::vector<bool> failed(activity.cadences.size());
+    std::vector<bool> hasRecord(activity.cadences.size());
     for (const auto& outage : outages.all) {
         failed[indexOf(outage.node)] = true;
         hasRecord[indexOf(outage.node)] = hasRecord[indexOf(outage.node)] || !outage.records.empty();
     }
-    for (std::size_t at = 0; at < activity.voices.size(); ++at) {
-        const auto& voice = activity.voices[at];
-        auto watch = voice.covered;
-        const bool unheard = voice.rows.empty() && watch.empty() && (unheardToo || failed[at]);
+    for (std::size_t at = 0; at < activity.cadences.size(); ++at) {
+        const auto& cadence = activity.cadences[at];
+        auto watch = cadence.covered;
+        const bool unheard = cadence.rows.empty() && watch.empty() && (unheardToo || failed[at]);
         if (recorded && (outages.hasHistory || hasRecord[at] || unheard)) {
             watch.push_back(*recorded);
         }
@@ -175,8 +175,8 @@ void findSpan(Outages& outages) {
     outages.onlyFailedNodesKnown =
         !activity.span && outages.snapshot().topology().levels().empty() && records.jobs.empty();
 
-    const bool anySteady =
-        std::ranges::any_of(activity.voices, [](const Voice& voice) { return voice.usualGap.has_value(); });
+    const bool anySteady = std::ranges::any_of(
+        activity.cadences, [](const NodeCadence& cadence) { return cadence.usualGap.has_value(); });
     const auto logged = usualCoverage(activity);
     const auto recorded = anySteady ? spanAround(outages, *logged) : spanOfRecords(outages, logged);
     findWatches(outages, recorded, !anySteady && activity.jobSpan);

@@ -108,7 +108,7 @@ Term termOf(Finding::Standing standing) {
     return terms.at(indexOf(standing));
 }
 
-Findings find(Gathered signs, const Scope& scope) {
+Findings find(SignsPtr signs, const Scope& scope) {
     const ScopeFilter filter(scope, signs->snapshot());
     const auto inScope = [&](NodeId node) {
         return node == noNode ? filter.hasEveryNode() : filter.has(node);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/health/signs.h"
 #include "core/cluster/scope.h"
+#include "core/features/health/signs.h"
 
 namespace faultline::health {
 
@@ -24,7 +24,7 @@ struct Finding {
 Term termOf(Finding::Standing standing);
 
 struct Findings {
-    Gathered signs;
+    SignsPtr signs;
     /// The worst first.
     std::vector<Finding> all;
     /// The results of checks within the scope, as places in Signs::checks.
@@ -33,9 +33,9 @@ struct Findings {
     const Snapshot& snapshot() const { return signs->snapshot(); }
 };
 
-using Found = std::shared_ptr<const Findings>;
+using FindingsPtr = std::shared_ptr<const Findings>;
 
-Findings find(Gathered signs, const Scope& scope);
+Findings find(SignsPtr signs, const Scope& scope);
 /// Those of one node, over the whole case.
 std::vector<Finding> findingsOf(const Signs& signs, NodeId node);
 

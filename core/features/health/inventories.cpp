@@ -1,7 +1,7 @@
 #include "core/features/health/inventories.h"
 
-#include "core/features/health/port_listings.h"
 #include "core/catalog/baselines.h"
+#include "core/features/health/port_listings.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 #include "core/features/health/signs.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/catalog/checks.h"
 #include "core/features/health/check_signs.h"
 #include "core/features/health/gpu_peers.h"
 #include "core/features/health/inventories.h"
-#include "core/catalog/checks.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 

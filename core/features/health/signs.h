@@ -2,8 +2,8 @@
 
 #include "core/catalog/faults.h"
 #include "core/catalog/illnesses.h"
-#include "core/logstore/log.h"
 #include "core/cluster/node_kinds.h"
+#include "core/logstore/log.h"
 
 // Everything in a case that points to a node's illness, whichever source it comes from.
 namespace faultline::health {
@@ -51,7 +51,7 @@ struct Signs {
     std::string wordsOf(const Sign& sign) const;
 };
 
-using Gathered = std::shared_ptr<const Signs>;
+using SignsPtr = std::shared_ptr<const Signs>;
 
 /// Of the settings it reads only the site's faults and the baseline, which says how many GPUs and ports a
 /// node should have.

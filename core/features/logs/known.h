@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/logstore/log.h"
 #include "core/cluster/scope.h"
+#include "core/logstore/log.h"
 #include "core/present/section.h"
 
 // What the lines with a signature come to.

@@ -1,8 +1,8 @@
 #include "core/features/logs/selection.h"
 
+#include "core/base/parallel.h"
 #include "core/features/logs/sieve.h"
 #include "core/present/node_rows.h"
-#include "core/base/parallel.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/logstore/text_matcher.h"
 #include "core/features/logs/rows.h"
-#include "core/present/figure.h"
 #include "core/logstore/log.h"
+#include "core/logstore/text_matcher.h"
+#include "core/present/figure.h"
 
 #include <array>
 
@@ -84,7 +84,7 @@ struct Selection {
 
     const Log& log() const { return *query.log; }
 };
-using Selected = std::shared_ptr<const Selection>;
+using SelectionPtr = std::shared_ptr<const Selection>;
 
 /// `everyNode` is the backdrop of the same query without its scope: the rest, that templates are set against.
 /// A query of all the time needs no `backdrop`, since its own pass counts the same lines.

@@ -1,10 +1,10 @@
 #include "core/features/nccl/blame.h"
 
+#include "core/base/text.h"
 #include "core/features/nccl/breakdowns.h"
 #include "core/features/nccl/islands.h"
 #include "core/features/nccl/passes.h"
 #include "core/features/nccl/repeats.h"
-#include "core/base/text.h"
 #include "core/stats/hitting_set.h"
 
 #include <fmt/format.h>
@@ -30,9 +30,9 @@ std::vector<RunId> idsOf(const Runs& runs) {
     return ids;
 }
 
-class Inquest {
+class BlameFinder {
 public:
-    explicit Inquest(const Judgement& judgement)
+    explicit BlameFinder(const Judgement& judgement)
         : judgement_(&judgement), snapshot_(judgement.snapshot.get()),
           runs_(settleRepeats(judgement, contradicted_)), passes_(judgement, runs_) {}
 
@@ -305,7 +305,7 @@ std::optional<std::size_t> Blame::islandOf(NodeId node) const {
 }
 
 Blame assignBlame(const Judgement& judgement) {
-    return Inquest(judgement).conclude();
+    return BlameFinder(judgement).conclude();
 }
 
 } // namespace faultline::nccl

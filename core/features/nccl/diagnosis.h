@@ -48,7 +48,7 @@ struct Diagnosis {
     /// Bad, unresolved or at the end of a bad link; absent for any other node.
     std::optional<Term> standingOf(NodeId node) const;
 };
-using Diagnosed = std::shared_ptr<const Diagnosis>;
+using DiagnosisPtr = std::shared_ptr<const Diagnosis>;
 
 /// Blames from all the runs in the scope's time range, and then keeps what concerns the scope's nodes.
 Diagnosis diagnose(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, const Settings& settings);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/nccl/run_class.h"
 #include "core/cluster/scope.h"
+#include "core/features/nccl/run_class.h"
 
 namespace faultline::nccl {
 

@@ -1,6 +1,6 @@
-#include "core/features/nccl/diagnosis.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/nccl/diagnosis.h"
 
 #include <fmt/format.h>
 

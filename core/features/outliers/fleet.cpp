@@ -1,12 +1,12 @@
 #include "core/features/outliers/fleet.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/node_kinds.h"
+#include "core/cluster/settings/verdicts.h"
 #include "core/features/outliers/chance.h"
 #include "core/features/outliers/cluster_uuids.h"
 #include "core/features/outliers/subjects.h"
-#include "core/cluster/node_kinds.h"
-#include "core/base/number.h"
-#include "core/cluster/settings/verdicts.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/features/nccl/run_class.h"
 #include "core/cluster/scope.h"
 #include "core/cluster/snapshot.h"
+#include "core/features/nccl/run_class.h"
 #include "core/stats/chance_flags.h"
 #include "core/stats/summary.h"
 

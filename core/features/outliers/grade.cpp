@@ -1,7 +1,7 @@
 #include "core/features/outliers/grade.h"
 
-#include "core/features/outliers/chance.h"
 #include "core/cluster/wrong_results.h"
+#include "core/features/outliers/chance.h"
 
 #include <algorithm>
 #include <cmath>
@@ -139,8 +139,9 @@ Grading grade(std::shared_ptr<const Fleet> fleet, const Thresholds& thresholds) 
     return result;
 }
 
-Graded Result::find(std::string_view id) const {
-    const auto found = std::ranges::find_if(tests, [&](const Graded& test) { return test->fleet->id == id; });
+GradingPtr Result::find(std::string_view id) const {
+    const auto found =
+        std::ranges::find_if(tests, [&](const GradingPtr& test) { return test->fleet->id == id; });
     return found == tests.end() ? nullptr : *found;
 }
 

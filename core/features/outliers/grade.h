@@ -51,19 +51,19 @@ struct Grading {
     std::optional<double> valueAtZ(double score) const;
     std::optional<double> valueAtModifiedZ(double score) const;
 };
-using Graded = std::shared_ptr<const Grading>;
+using GradingPtr = std::shared_ptr<const Grading>;
 
 Grading grade(std::shared_ptr<const Fleet> fleet, const Thresholds& thresholds);
 
 /// Every test of a case.
 struct Result {
     std::shared_ptr<const Snapshot> snapshot;
-    std::vector<Graded> tests;
+    std::vector<GradingPtr> tests;
     /// The worst category in any test whose subject it is; absent where it was not tested.
     std::vector<std::optional<Category>> byNode;
     std::vector<std::optional<Category>> byGroup;
 
-    Graded find(std::string_view id) const;
+    GradingPtr find(std::string_view id) const;
     std::optional<Category> categoryOf(Ref ref) const;
 };
 

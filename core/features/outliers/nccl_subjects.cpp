@@ -1,6 +1,6 @@
-#include "core/features/outliers/subjects.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/outliers/subjects.h"
 
 #include <algorithm>
 #include <map>

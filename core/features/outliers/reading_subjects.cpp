@@ -1,6 +1,6 @@
-#include "core/features/outliers/subjects.h"
 #include "core/base/text.h"
 #include "core/cluster/when.h"
+#include "core/features/outliers/subjects.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/number.h"
-#include "core/cluster/settings/verdicts.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/verdicts.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/outliers/fleet.h"
 #include "core/catalog/baselines.h"
+#include "core/features/outliers/fleet.h"
 
 namespace faultline::outliers {
 

@@ -14,36 +14,36 @@ Term termOf(Outcome outcome) {
     return terms.at(indexOf(outcome));
 }
 
-Referee::Referee(failures::Detected outages, const Settings& settings)
+AlarmClassifier::AlarmClassifier(failures::OutagesPtr outages, const Settings& settings)
     : outages_(std::move(outages)), horizon_(durationOfSeconds(settings.number(setting::horizon) * 60)),
       leastLead_(durationOfSeconds(settings.number(setting::leastLead))),
       ofNode_(outages_->snapshot().nodeCount()) {
     for (failures::OutageAt at = 0; at < outages_->all.size(); ++at) {
         const auto& outage = outages_->all[at];
         ofNode_[indexOf(outage.node)].push_back(at);
-        if (outages_->isFailure(outage) && !outages_->activity->voice(outage.node).rows.empty()) {
+        if (outages_->isFailure(outage) && !outages_->activity->cadence(outage.node).rows.empty()) {
             failures_.push_back(at);
         }
     }
 }
 
-Ruling Referee::rule(NodeId node, Time alarm) const {
+AlarmResult AlarmClassifier::classify(NodeId node, Time alarm) const {
     const auto& all = outages_->all;
     const auto& own = ofNode_[indexOf(node)];
     const auto next = std::ranges::lower_bound(own, alarm, {}, [&](auto at) { return all[at].start; });
     if (next != own.end() && all[*next].start - alarm <= horizon_) {
         const auto lead = all[*next].start - alarm;
         return outages_->isFailure(all[*next])
-                   ? Ruling{lead >= leastLead_ ? Outcome::hit : Outcome::late, *next, lead}
-                   : Ruling();
+                   ? AlarmResult{lead >= leastLead_ ? Outcome::hit : Outcome::late, *next, lead}
+                   : AlarmResult();
     }
     if (next != own.begin() && alarm < outages_->periodOf(all[next[-1]]).end) {
         return {};
     }
     // A node that falls silent just before the logs end may have failed, and is not yet seen to have.
     const auto& log = *outages_->activity->log;
-    const auto& voice = outages_->activity->voice(node);
-    const auto seenUntil = voice.usualGap ? log.times[voice.rows.back()] : log.times.back();
+    const auto& cadence = outages_->activity->cadence(node);
+    const auto seenUntil = cadence.usualGap ? log.times[cadence.rows.back()] : log.times.back();
     return {alarm + horizon_ > seenUntil ? Outcome::open : Outcome::falseAlarm};
 }
 

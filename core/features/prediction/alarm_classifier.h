@@ -19,7 +19,7 @@ enum class Outcome : std::uint8_t {
 };
 Term termOf(Outcome outcome);
 
-struct Ruling {
+struct AlarmResult {
     Outcome outcome = Outcome::unjudged;
     /// For a hit and for a late alarm.
     std::optional<failures::OutageAt> failure;
@@ -27,18 +27,18 @@ struct Ruling {
 };
 
 /// Says what became of an alarm.
-class Referee {
+class AlarmClassifier {
 public:
-    Referee(failures::Detected outages, const Settings& settings);
+    AlarmClassifier(failures::OutagesPtr outages, const Settings& settings);
 
-    Ruling rule(NodeId node, Time alarm) const;
+    AlarmResult classify(NodeId node, Time alarm) const;
     /// The failures that logs could have foretold: those of nodes that have lines.
     const std::vector<failures::OutageAt>& failures() const { return failures_; }
     const failures::Outages& outages() const { return *outages_; }
     Duration horizon() const { return horizon_; }
 
 private:
-    failures::Detected outages_;
+    failures::OutagesPtr outages_;
     Duration horizon_;
     Duration leastLead_;
     std::vector<std::vector<failures::OutageAt>> ofNode_;

@@ -25,21 +25,21 @@ struct Showing {
     double precision() const { return record.precision().value_or(0); }
 };
 
-Showing showingOf(std::span<const Match> matches, std::size_t threshold, const Referee& referee) {
-    const auto& log = *referee.outages().activity->log;
-    HoldOff holdOff(referee.horizon());
+Showing showingOf(std::span<const Match> matches, std::size_t threshold, const AlarmClassifier& classifier) {
+    const auto& log = *classifier.outages().activity->log;
+    HoldOff holdOff(classifier.horizon());
     Showing showing;
     for (const auto& match : matches) {
         const auto node = log.nodes[match.row];
         if (match.matched < threshold || !holdOff.allows(node, log.times[match.row])) {
             continue;
         }
-        const auto ruling = referee.rule(node, log.times[match.row]);
-        showing.record.wrong += ruling.outcome == Outcome::falseAlarm ? 1 : 0;
-        showing.hits += ruling.outcome == Outcome::hit ? 1 : 0;
-        if (ruling.failure) {
+        const auto classified = classifier.classify(node, log.times[match.row]);
+        showing.record.wrong += classified.outcome == Outcome::falseAlarm ? 1 : 0;
+        showing.hits += classified.outcome == Outcome::hit ? 1 : 0;
+        if (classified.failure) {
             ++showing.record.right;
-            showing.worths.try_emplace(*ruling.failure, worthOf(ruling.lead));
+            showing.worths.try_emplace(*classified.failure, worthOf(classified.lead));
         }
     }
     return showing;
@@ -54,15 +54,15 @@ struct Contender {
 };
 
 /// From half of the steps, one more is asked for while the alarms that this spares are mostly false ones.
-Contender withThreshold(Chain chain, std::span<const Match> matches, const Referee& referee,
+Contender withThreshold(Chain chain, std::span<const Match> matches, const AlarmClassifier& classifier,
                         double leastPrecision) {
     // Past this, lead is worth more than precision.
     constexpr double goodPrecision = 0.8;
     chain.threshold = (chain.steps.size() + 1) / 2;
-    auto showing = showingOf(matches, chain.threshold, referee);
+    auto showing = showingOf(matches, chain.threshold, classifier);
     while (chain.threshold < chain.steps.size() &&
            showing.precision() < std::max(goodPrecision, leastPrecision)) {
-        auto stricter = showingOf(matches, chain.threshold + 1, referee);
+        auto stricter = showingOf(matches, chain.threshold + 1, classifier);
         const bool pays = showing.record.wrong + stricter.hits > stricter.record.wrong + showing.hits;
         if (!pays && showing.precision() >= leastPrecision) {
             break;
@@ -109,16 +109,16 @@ std::vector<Contender> chooseAmong(std::vector<Contender> waiting, double leastP
 
 } // namespace
 
-std::vector<Chain> rehearse(std::vector<Chain> candidates, const Referee& referee,
+std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier& classifier,
                             std::span<const NodeId> services, double leastPrecision) {
-    const auto& log = *referee.outages().activity->log;
+    const auto& log = *classifier.outages().activity->log;
     std::vector<std::vector<Match>> matches(candidates.size());
     for (const auto& match : findMatches(log, {log.times.front(), log.times.back()}, candidates, services)) {
         matches[match.chain].push_back(match);
     }
     std::vector<Contender> contenders;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
-        auto contender = withThreshold(std::move(candidates[at]), matches[at], referee, leastPrecision);
+        auto contender = withThreshold(std::move(candidates[at]), matches[at], classifier, leastPrecision);
         if (contender.showing.precision() >= leastPrecision) {
             contenders.push_back(std::move(contender));
         }

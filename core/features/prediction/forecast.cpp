@@ -1,8 +1,8 @@
 #include "core/features/prediction/forecast.h"
 
 #include "core/base/error.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/prediction.h"
 #include "core/stats/summary.h"
 
 #include <map>
@@ -12,10 +12,10 @@ namespace {
 
 class Scorer {
 public:
-    Scorer(const Trial& trial, failures::Detected outages, const Scope& scope, const Settings& settings)
-        : log_(trial.log.get()), referee_(std::move(outages), settings), filter_(scope, *log_->snapshot) {
-        std::ranges::copy_if(referee_.failures(), std::back_inserter(failures_), [&](auto at) {
-            const auto& failure = referee_.outages().all[at];
+    Scorer(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, const Settings& settings)
+        : log_(trial.log.get()), classifier_(std::move(outages), settings), filter_(scope, *log_->snapshot) {
+        std::ranges::copy_if(classifier_.failures(), std::back_inserter(failures_), [&](auto at) {
+            const auto& failure = classifier_.outages().all[at];
             return trial.roundAt(failure.start) != nullptr && inScope(failure.node, failure.start);
         });
     }
@@ -36,19 +36,19 @@ public:
     /// Adds to `events`, unless that is null.
     Score score(std::span<const Match> alarms, std::vector<Event>* events = nullptr) const {
         Score score{failures_.size()};
-        std::vector<Ruling> warnings(referee_.outages().all.size());
+        std::vector<AlarmResult> warnings(classifier_.outages().all.size());
         for (const auto& alarm : alarms) {
             const auto node = log_->nodes[alarm.row];
             const auto time = log_->times[alarm.row];
-            const auto ruling = referee_.rule(node, time);
+            const auto classified = classifier_.classify(node, time);
             // An alarm just before the selected time still warned of a failure within it.
-            if (ruling.failure) {
-                warnings[*ruling.failure] = ruling;
+            if (classified.failure) {
+                warnings[*classified.failure] = classified;
             }
             if (inScope(node, time)) {
-                score.alarms.add(ruling.outcome);
+                score.alarms.add(classified.outcome);
                 if (events != nullptr) {
-                    events->push_back({node, time, ruling, alarm});
+                    events->push_back({node, time, classified, alarm});
                 }
             }
         }
@@ -57,7 +57,7 @@ public:
             if (warnings[at].outcome == Outcome::hit) {
                 leads.push_back(secondsOf(warnings[at].lead));
             } else if (!warnings[at].failure && events != nullptr) {
-                const auto& failure = referee_.outages().all[at];
+                const auto& failure = classifier_.outages().all[at];
                 events->push_back({failure.node, failure.start, {Outcome::missed, at}});
             }
         }
@@ -70,7 +70,7 @@ private:
     bool inScope(NodeId node, Time time) const { return filter_.has(node) && filter_.has(time); }
 
     const Log* log_;
-    Referee referee_;
+    AlarmClassifier classifier_;
     ScopeFilter filter_;
     std::vector<failures::OutageAt> failures_;
 };
@@ -103,7 +103,7 @@ std::vector<ChainResult> chainResults(const Forecast& forecast) {
     }
     for (const auto& event : forecast.events) {
         if (event.alarm) {
-            results[places[event.alarm->chain]].inTests.add(event.ruling.outcome);
+            results[places[event.alarm->chain]].inTests.add(event.classified.outcome);
         }
     }
     return results;
@@ -117,7 +117,8 @@ void AlarmCounts::add(Outcome outcome) {
     wrong += outcome == Outcome::falseAlarm ? 1 : 0;
 }
 
-Forecast forecast(Tried trial, failures::Detected outages, const Scope& scope, const Settings& settings) {
+Forecast forecast(TrialPtr trial, failures::OutagesPtr outages, const Scope& scope,
+                  const Settings& settings) {
     Forecast result{std::move(trial), std::move(outages), Tuning(settings)};
     const auto& tried = *result.trial;
     const Scorer scorer(tried, result.outages, scope, settings);
@@ -134,11 +135,11 @@ Forecast forecast(Tried trial, failures::Detected outages, const Scope& scope, c
 std::vector<Event> openAlarms(const Forecast& forecast) {
     std::vector<Event> open;
     std::ranges::copy_if(forecast.events, std::back_inserter(open),
-                         [](const Event& event) { return event.ruling.outcome == Outcome::open; });
+                         [](const Event& event) { return event.classified.outcome == Outcome::open; });
     return open;
 }
 
-Curves traceCurves(const Trial& trial, failures::Detected outages, const Scope& scope, Settings settings) {
+Curves traceCurves(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, Settings settings) {
     settings.set(setting::similarity.key, "");
     const Scorer scorer(trial, std::move(outages), scope, settings);
     const Tuning usual(settings);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/cluster/scope.h"
 #include "core/features/prediction/alarm_classifier.h"
 #include "core/features/prediction/trial.h"
-#include "core/cluster/scope.h"
 
 // The alarms that a trial gives under the sliders, and their scores.
 namespace faultline::prediction {
@@ -33,7 +33,7 @@ struct Score {
 struct Event {
     NodeId node{};
     Time time;
-    Ruling ruling;
+    AlarmResult classified;
     /// Absent for a missed failure.
     std::optional<Match> alarm;
 };
@@ -50,8 +50,8 @@ struct ChainResult {
 };
 
 struct Forecast {
-    Tried trial;
-    failures::Detected outages;
+    TrialPtr trial;
+    failures::OutagesPtr outages;
     Tuning tuning;
     /// One for each of Trial::withTopics' chains.
     std::vector<Trigger> triggers;
@@ -68,10 +68,10 @@ struct Forecast {
     const Snapshot& snapshot() const { return outages->snapshot(); }
     const Chain& chainOf(const Match& alarm) const { return trial->withTopics.chains[alarm.chain]; }
 };
-using Foreseen = std::shared_ptr<const Forecast>;
+using ForecastPtr = std::shared_ptr<const Forecast>;
 
 /// Models learn from the whole case. The scope only chooses the alarms and failures that are scored.
-Forecast forecast(Tried trial, failures::Detected outages, const Scope& scope, const Settings& settings);
+Forecast forecast(TrialPtr trial, failures::OutagesPtr outages, const Scope& scope, const Settings& settings);
 
 /// The alarms in the scope that the logs end too soon to judge, by time. Their nodes may be about to fail.
 std::vector<Event> openAlarms(const Forecast& forecast);
@@ -88,7 +88,7 @@ struct Curves {
     std::vector<Tradeoff> ofSimilarity;
 };
 /// It does not depend on where the sliders stand.
-Curves traceCurves(const Trial& trial, failures::Detected outages, const Scope& scope, Settings settings);
+Curves traceCurves(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, Settings settings);
 
 /// The latest model, with the sliders' settings. Throws if there is none, or it has no chain.
 Model modelToKeep(const Trial& trial, const Settings& settings);

@@ -1,7 +1,7 @@
 #include "core/features/prediction/model.h"
 
-#include "core/cluster/settings/prediction.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/prediction.h"
 
 #include <fmt/format.h>
 

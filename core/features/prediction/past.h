@@ -19,7 +19,7 @@ struct Phrasebook {
 struct Past {
     Period period;
     /// They lead to a log and a snapshot of their own, whose ids are not the case's.
-    failures::Detected outages;
+    failures::OutagesPtr outages;
     Phrasebook phrases;
 
     const Log& log() const { return *outages->activity->log; }

@@ -49,10 +49,10 @@ void forEachPassage(const Preludes& preludes, const std::vector<bool>& wanted, V
 
 void measureChances(Preludes& preludes, const std::vector<bool>& wanted) {
     double slots = 0;
-    const auto& voices = preludes.past->outages->activity->voices;
-    for (std::size_t node = 0; node < voices.size(); ++node) {
-        if (wanted[node] && !voices[node].rows.empty()) {
-            slots += 1 + (secondsOf(voices[node].watched.length()) / secondsOf(preludes.horizon));
+    const auto& cadences = preludes.past->outages->activity->cadences;
+    for (std::size_t node = 0; node < cadences.size(); ++node) {
+        if (wanted[node] && !cadences[node].rows.empty()) {
+            slots += 1 + (secondsOf(cadences[node].watched.length()) / secondsOf(preludes.horizon));
         }
     }
     preludes.chances.resize(preludes.past->phrases.texts.size());
@@ -125,12 +125,13 @@ std::optional<double> Preludes::surprise(TemplateId phrase, std::size_t count, s
     return tail <= level ? std::optional(tail) : std::nullopt;
 }
 
-Preludes gatherPreludes(const Past& past, const Referee& referee, std::span<const NodeId> services) {
-    Preludes preludes{&past, referee.horizon(), !services.empty()};
+Preludes gatherPreludes(const Past& past, const AlarmClassifier& classifier,
+                        std::span<const NodeId> services) {
+    Preludes preludes{&past, classifier.horizon(), !services.empty()};
     std::vector<bool> wanted(past.log().snapshot->nodeCount(), services.empty());
     std::ranges::for_each(services, [&](NodeId node) { wanted[indexOf(node)] = true; });
     std::vector<failures::OutageAt> failed;
-    std::ranges::copy_if(referee.failures(), std::back_inserter(failed),
+    std::ranges::copy_if(classifier.failures(), std::back_inserter(failed),
                          [&](auto at) { return wanted[indexOf(past.outages->all[at].node)]; });
     if (failed.empty()) {
         return preludes;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/prediction/past.h"
 #include "core/features/prediction/alarm_classifier.h"
+#include "core/features/prediction/past.h"
 
 // What nodes said before they failed, beside what they say at any time.
 namespace faultline::prediction {
@@ -42,6 +42,7 @@ struct Preludes {
 };
 
 /// Of the service nodes if any are given, and else of all nodes.
-Preludes gatherPreludes(const Past& past, const Referee& referee, std::span<const NodeId> services = {});
+Preludes gatherPreludes(const Past& past, const AlarmClassifier& classifier,
+                        std::span<const NodeId> services = {});
 
 } // namespace faultline::prediction

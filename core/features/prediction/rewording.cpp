@@ -1,7 +1,7 @@
 #include "core/features/prediction/rewording.h"
 
-#include "core/stats/counts.h"
 #include "core/logstore/templates/cluster.h"
+#include "core/stats/counts.h"
 
 #include <algorithm>
 #include <map>
@@ -63,13 +63,13 @@ private:
 /// For each wording that was said before some failures, which those are, in order.
 using FailuresOfWording = std::map<std::uint32_t, std::vector<failures::OutageAt>>;
 
-FailuresOfWording failuresAfter(const Wordings& wordings, const Referee& referee) {
+FailuresOfWording failuresAfter(const Wordings& wordings, const AlarmClassifier& classifier) {
     constexpr std::size_t mostLines = 1000;
     FailuresOfWording after;
-    for (const auto at : referee.failures()) {
-        const auto& failure = referee.outages().all[at];
-        for (const auto row : referee.outages().activity->linesBefore(failure.node, failure.start,
-                                                                      referee.horizon(), mostLines)) {
+    for (const auto at : classifier.failures()) {
+        const auto& failure = classifier.outages().all[at];
+        for (const auto row : classifier.outages().activity->linesBefore(failure.node, failure.start,
+                                                                         classifier.horizon(), mostLines)) {
             if (const auto wording = wordings.ofRow(row)) {
                 if (auto& own = after[*wording]; own.empty() || own.back() != at) {
                     own.push_back(at);
@@ -118,11 +118,11 @@ std::set<std::uint32_t> wordingsApart(const Wordings& wordings, const FailuresOf
 
 } // namespace
 
-void separateWordings(Past& past, const Referee& referee) {
+void separateWordings(Past& past, const AlarmClassifier& classifier) {
     const Wordings wordings(past);
     auto& book = past.phrases;
     std::map<std::uint32_t, TemplateId> phraseOf;
-    for (const auto wording : wordingsApart(wordings, failuresAfter(wordings, referee))) {
+    for (const auto wording : wordingsApart(wordings, failuresAfter(wordings, classifier))) {
         phraseOf[wording] = idAt<TemplateId>(book.texts.size());
         book.texts.push_back(wordings.found.texts[wording]);
         book.outlines.push_back(wordings.found.outlines[wording]);

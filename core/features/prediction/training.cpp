@@ -1,10 +1,10 @@
 #include "core/features/prediction/training.h"
 
-#include "core/features/prediction/candidates.h"
-#include "core/features/prediction/backtest.h"
-#include "core/features/prediction/rewording.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/settings/prediction.h"
+#include "core/features/prediction/backtest.h"
+#include "core/features/prediction/candidates.h"
+#include "core/features/prediction/rewording.h"
 
 #include <map>
 #include <set>
@@ -17,9 +17,9 @@ std::vector<NodeId> likelyServices(const failures::Activity& activity) {
     std::vector<NodeId> jobless;
     std::vector<NodeId> unplaced;
     std::size_t heard = 0;
-    for (std::size_t at = 0; at < activity.voices.size(); ++at) {
+    for (std::size_t at = 0; at < activity.cadences.size(); ++at) {
         const auto node = idAt<NodeId>(at);
-        if (activity.voice(node).rows.empty()) {
+        if (activity.cadence(node).rows.empty()) {
             continue;
         }
         ++heard;
@@ -76,13 +76,13 @@ std::vector<NodeId> servicesIn(const Snapshot& snapshot, const Model& model) {
 
 Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress) {
     auto past = pastOf(log, period, settings);
-    const Referee referee(past.outages, settings);
-    Training training{{period, referee.failures().size()}};
+    const AlarmClassifier classifier(past.outages, settings);
+    Training training{{period, classifier.failures().size()}};
     training.done = static_cast<double>(training.model.failures) >= settings.number(setting::leastFailures);
     if (!training.done) {
         return training;
     }
-    separateWordings(past, referee);
+    separateWordings(past, classifier);
     training.model.services = findServices(*past.outages, settings);
     const auto services = servicesIn(past.outages->snapshot(), training.model);
 
@@ -90,7 +90,7 @@ Training train(const Log& log, const Period& period, const Settings& settings, P
     std::vector<Chain> byFrequency;
     const auto learnFrom = [&](std::span<const NodeId> nodes) {
         progress.throwIfCancelled();
-        const auto preludes = gatherPreludes(past, referee, nodes);
+        const auto preludes = gatherPreludes(past, classifier, nodes);
         progress.throwIfCancelled();
         auto topics = findTopics(preludes, static_cast<std::size_t>(settings.number(setting::topicCount)));
         std::ranges::move(candidatesOfTopics(preludes, topics), std::back_inserter(ofTopics));
@@ -103,8 +103,8 @@ Training train(const Log& log, const Period& period, const Settings& settings, P
     }
     progress.throwIfCancelled();
     const double leastPrecision = settings.number(setting::leastPrecision);
-    training.model.chains = rehearse(std::move(ofTopics), referee, services, leastPrecision);
-    training.byFrequency = rehearse(std::move(byFrequency), referee, services, leastPrecision);
+    training.model.chains = backtest(std::move(ofTopics), classifier, services, leastPrecision);
+    training.byFrequency = backtest(std::move(byFrequency), classifier, services, leastPrecision);
     return training;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/features/prediction/model.h"
 #include "core/features/prediction/topics.h"
-#include "core/base/progress.h"
 
 namespace faultline::prediction {
 

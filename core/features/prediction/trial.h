@@ -42,7 +42,7 @@ struct Trial {
     /// Null outside the tests.
     const Round* roundAt(Time time) const;
 };
-using Tried = std::shared_ptr<const Trial>;
+using TrialPtr = std::shared_ptr<const Trial>;
 
 /// Those settings that runTrial() reads.
 Settings trialSettings(const Settings& settings);

@@ -1,8 +1,8 @@
 #include "core/features/telemetry/courses.h"
 
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/parallel.h"
 #include "core/cluster/settings/telemetry.h"
+#include "core/features/telemetry/frame_steps.h"
 #include "core/stats/margin.h"
 #include "core/stats/pearson.h"
 #include "core/stats/summary.h"
@@ -47,7 +47,7 @@ public:
         }
     }
 
-    Course course(Framed frame, std::size_t signal) const {
+    Course course(FramePtr frame, std::size_t signal) const {
         const auto lead = (reach_ + 2) / 3;
         Course found{std::move(frame), signal, bins_.step};
         std::vector<std::vector<double>> before(windows_.size());
@@ -135,7 +135,7 @@ private:
 
 } // namespace
 
-std::vector<Course> followFailures(std::span<const Framed> frames, const Settings& settings,
+std::vector<Course> followFailures(std::span<const FramePtr> frames, const Settings& settings,
                                    const Progress& progress) {
     const auto window = durationOfSeconds(settings.number(setting::aroundFailure) * 60);
     std::vector<Course> courses;

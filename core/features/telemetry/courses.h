@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/telemetry/frame.h"
 #include "core/base/progress.h"
+#include "core/features/telemetry/frame.h"
 
 #include <cmath>
 
@@ -27,7 +27,7 @@ struct Course {
         double failing() const { return peers + difference.mean; }
     };
 
-    Framed frame;
+    FramePtr frame;
     std::size_t signal = 0;
     Duration step{};
     /// Those for which both have values, in order.
@@ -36,11 +36,11 @@ struct Course {
     Difference before;
     Duration lead{};
 };
-using Courses = std::shared_ptr<const std::vector<Course>>;
+using CoursesPtr = std::shared_ptr<const std::vector<Course>>;
 
 /// Each metric is followed in the first of `frames` that has it for several members. One that no failure
 /// touches is left out.
-std::vector<Course> followFailures(std::span<const Framed> frames, const Settings& settings,
+std::vector<Course> followFailures(std::span<const FramePtr> frames, const Settings& settings,
                                    const Progress& progress);
 
 } // namespace faultline::telemetry

@@ -1,6 +1,6 @@
-#include "core/features/telemetry/readings.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/features/telemetry/readings.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "core/features/telemetry/frame.h"
 
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/parallel.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/telemetry.h"
+#include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
 
 #include <fmt/format.h>
@@ -156,8 +156,8 @@ Settings frameSettings(const Settings& settings) {
     return read;
 }
 
-Frame frameOf(Loaded readings, failures::Detected outages, const Scope& scope, const Settings& settings,
-              std::string_view level) {
+Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& scope,
+              const Settings& settings, std::string_view level) {
     Frame frame{std::move(readings), std::move(outages), scope};
     frame.levels = levelsOf(*frame.readings);
     frame.level = levelMeant(level, frame.levels);

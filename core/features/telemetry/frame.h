@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/cluster/scope.h"
 #include "core/features/failures/outages.h"
 #include "core/features/telemetry/bins.h"
 #include "core/features/telemetry/readings.h"
-#include "core/cluster/scope.h"
 
 // Sensors, jobs and events on one clock, added up to one level of the machine.
 namespace faultline::telemetry {
@@ -54,8 +54,8 @@ struct Signal {
 };
 
 struct Frame {
-    Loaded readings;
-    failures::Detected outages;
+    ReadingsPtr readings;
+    failures::OutagesPtr outages;
     Scope scope;
     std::string level;
     /// All that the case has, from the system down.
@@ -87,12 +87,12 @@ struct Frame {
     /// "rack", "GPU".
     std::string noun() const { return level == gpuLevel ? "GPU" : level; }
 };
-using Framed = std::shared_ptr<const Frame>;
+using FramePtr = std::shared_ptr<const Frame>;
 
 /// Those of the settings that frameOf() reads.
 Settings frameSettings(const Settings& settings);
 /// An unknown level, or a resolution that is too fine, gives a frame with an absence.
-Frame frameOf(Loaded readings, failures::Detected outages, const Scope& scope, const Settings& settings,
-              std::string_view level);
+Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& scope,
+              const Settings& settings, std::string_view level);
 
 } // namespace faultline::telemetry

@@ -1,8 +1,8 @@
 #include "core/features/telemetry/matrix.h"
 
 #include "core/base/parallel.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/telemetry.h"
 #include "core/stats/pearson.h"
 #include "core/stats/shifts.h"
 
@@ -127,7 +127,7 @@ std::size_t reachOf(const Bins& bins, const Settings& settings) {
 
 } // namespace
 
-Correlations correlate(Framed frame, std::vector<std::size_t> metrics, const Progress& progress) {
+Correlations correlate(FramePtr frame, std::vector<std::size_t> metrics, const Progress& progress) {
     std::vector<SignalPair> pairs;
     for (auto a = metrics.begin(); a != metrics.end(); ++a) {
         std::for_each(a + 1, metrics.end(), [&](std::size_t b) { pairs.push_back({*a, b}); });

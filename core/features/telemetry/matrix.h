@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/telemetry/frame.h"
 #include "core/base/progress.h"
+#include "core/features/telemetry/frame.h"
 
 // How metrics move together. Below the system level, the bins of all the members are pooled.
 namespace faultline::telemetry {
@@ -28,14 +28,14 @@ struct Coefficient {
 };
 
 struct Correlations {
-    Framed frame;
+    FramePtr frame;
     std::vector<std::size_t> metrics;
     /// Each of `metrics` against each later one.
     std::vector<Coefficient> pairs;
 };
-using Correlated = std::shared_ptr<const Correlations>;
+using CorrelationsPtr = std::shared_ptr<const Correlations>;
 
-Correlations correlate(Framed frame, std::vector<std::size_t> metrics, const Progress& progress);
+Correlations correlate(FramePtr frame, std::vector<std::size_t> metrics, const Progress& progress);
 
 /// r as one signal is moved against the other.
 struct Lagged {

@@ -7,7 +7,7 @@
 
 namespace faultline::telemetry {
 
-MemberPairs pairMembers(Framed frame, std::size_t signal, const Progress& progress) {
+MemberPairs pairMembers(FramePtr frame, std::size_t signal, const Progress& progress) {
     constexpr std::size_t mostMembers = 2000;
     constexpr std::size_t mostValues = 25'000'000;
     const auto bins = frame->binsOf(signal);

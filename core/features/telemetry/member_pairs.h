@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/telemetry/frame.h"
 #include "core/base/progress.h"
+#include "core/features/telemetry/frame.h"
 
 namespace faultline::telemetry {
 
@@ -14,15 +14,15 @@ struct MemberPairs {
         double r = 0;
     };
 
-    Framed frame;
+    FramePtr frame;
     std::size_t signal = 0;
     /// Fewer than have the signal, if all would not fit in memory: then they are spread evenly.
     std::size_t compared = 0;
     /// Those that have an r, the highest first.
     std::vector<Pair> pairs;
 };
-using Paired = std::shared_ptr<const MemberPairs>;
+using MemberPairsPtr = std::shared_ptr<const MemberPairs>;
 
-MemberPairs pairMembers(Framed frame, std::size_t signal, const Progress& progress);
+MemberPairs pairMembers(FramePtr frame, std::size_t signal, const Progress& progress);
 
 } // namespace faultline::telemetry

@@ -1,11 +1,11 @@
 #include "core/features/telemetry/peers.h"
 
-#include "core/features/telemetry/frame_steps.h"
-#include "core/features/telemetry/peer_kinds.h"
 #include "core/base/number.h"
 #include "core/base/parallel.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/telemetry.h"
+#include "core/features/telemetry/frame_steps.h"
+#include "core/features/telemetry/peer_kinds.h"
 #include "core/stats/pearson.h"
 #include "core/stats/summary.h"
 
@@ -320,7 +320,7 @@ Oddity oddityOf(const Comparison& comparison, const Comparison::Standing& standi
 
 } // namespace
 
-std::vector<Comparison> comparePeers(std::span<const Framed> frames, const Settings& settings,
+std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Settings& settings,
                                      const Progress& progress) {
     std::vector<Comparison> comparisons;
     std::set<const Gauge*> taken;

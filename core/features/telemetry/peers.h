@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/telemetry/frame.h"
 #include "core/base/progress.h"
+#include "core/features/telemetry/frame.h"
 
 // Components that run hotter, or draw other power, than their peers under like load.
 namespace faultline::telemetry {
@@ -21,7 +21,7 @@ struct Comparison {
         bool standsOut = false;
     };
 
-    Framed frame;
+    FramePtr frame;
     std::size_t signal = 0;
     /// Absent where nothing tells of the load that drives it. Then temperatures are compared as they are, and
     /// power is not judged.
@@ -29,10 +29,10 @@ struct Comparison {
     /// Those that stand out first, and then by the size of the offset.
     std::vector<Standing> standings;
 };
-using Compared = std::shared_ptr<const std::vector<Comparison>>;
+using ComparisonsPtr = std::shared_ptr<const std::vector<Comparison>>;
 
 /// Each metric is compared in the first of `frames` that has it for enough members.
-std::vector<Comparison> comparePeers(std::span<const Framed> frames, const Settings& settings,
+std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Settings& settings,
                                      const Progress& progress);
 
 /// A component that stands out, for those who judge nodes.

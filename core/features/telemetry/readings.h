@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/features/telemetry/sites.h"
-#include "core/features/telemetry/stuck_sensors.h"
 #include "core/base/period.h"
 #include "core/cluster/sensor_names.h"
+#include "core/features/telemetry/sites.h"
+#include "core/features/telemetry/stuck_sensors.h"
 
 #include <memory>
 
@@ -60,7 +60,7 @@ struct Readings {
     /// In the order of the gauges and their channels.
     std::vector<StuckSensor> stuck;
 };
-using Loaded = std::shared_ptr<const Readings>;
+using ReadingsPtr = std::shared_ptr<const Readings>;
 
 /// `samplesOf` is called from several threads. `pattern` is the setting topology.pattern.
 Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view pattern,

@@ -1,5 +1,5 @@
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/text.h"
+#include "core/features/telemetry/frame_steps.h"
 
 #include <fmt/format.h>
 

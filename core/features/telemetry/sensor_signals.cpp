@@ -1,9 +1,9 @@
 // Power adds up the hierarchy, and everything else is averaged. Each sensor first becomes its mean in each
 // bin, so one that reports more often weighs no more.
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/number.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/telemetry.h"
+#include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/features/telemetry/sites.h"
 
-#include "core/cluster/component_names.h"
 #include "core/base/text.h"
+#include "core/cluster/component_names.h"
 
 #include <algorithm>
 #include <set>

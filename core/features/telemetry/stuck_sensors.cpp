@@ -1,8 +1,8 @@
 #include "core/features/telemetry/stuck_sensors.h"
 
-#include "core/features/telemetry/readings.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/telemetry/readings.h"
 #include "core/stats/summary.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/cluster/ids.h"
 #include "core/base/period.h"
 #include "core/base/phrase.h"
+#include "core/cluster/ids.h"
 
 #include <optional>
 #include <span>

@@ -1,7 +1,7 @@
 // "Healthy" is a claim, so it says what it rests on, and leaves out nothing that the node's timeline shows.
-#include "core/features/verdicts/reasons.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/verdicts/reasons.h"
 
 #include <fmt/format.h>
 

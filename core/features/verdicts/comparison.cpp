@@ -33,7 +33,7 @@ bool asksForAction(const Verdict& verdict, const Episode& episode) {
 
 /// The later side's ledger, with the earlier side's open faults in it. So it is one set of rules that closes
 /// a fault, within a case and from case to case.
-Decided withFaultsCarriedOver(const Verdicts& earlier, const Verdicts& later) {
+VerdictsPtr withFaultsCarriedOver(const Verdicts& earlier, const Verdicts& later) {
     const bool oneCase = &earlier.snapshot() == &later.snapshot();
     auto grounds = later.grounds;
     for (const auto at : earlier.shown) {
@@ -106,7 +106,7 @@ std::vector<Time> roundsOf(const Snapshot& snapshot) {
     return starts;
 }
 
-Comparison compare(Decided before, Decided after, std::optional<Time> split) {
+Comparison compare(VerdictsPtr before, VerdictsPtr after, std::optional<Time> split) {
     Comparison comparison{std::move(before), std::move(after), split};
     const auto& earlier = *comparison.before;
     const auto& later = *comparison.after;
@@ -132,7 +132,7 @@ Comparison compare(Decided before, Decided after, std::optional<Time> split) {
     return comparison;
 }
 
-Table changeTable(const Compared& comparison, const Decided& shown) {
+Table changeTable(const ComparisonPtr& comparison, const VerdictsPtr& shown) {
     using R = const Comparison::Row&;
     const auto* before = comparison->before.get();
     const auto* after = comparison->after.get();
@@ -181,7 +181,7 @@ Tally tallyOf(const Comparison& comparison) {
     return tally;
 }
 
-Section describe(const Compared& comparison, std::string title) {
+Section describe(const ComparisonPtr& comparison, std::string title) {
     return {std::move(title), {tallyOf(*comparison), changeTable(comparison)}};
 }
 

@@ -18,21 +18,21 @@ struct Comparison {
         const Verdict* before = nullptr;
         const Verdict* after = nullptr;
     };
-    Decided before;
-    Decided after;
+    VerdictsPtr before;
+    VerdictsPtr after;
     /// Absent where the sides are two cases.
     std::optional<Time> split;
     std::vector<Row> rows;
 };
-using Compared = std::shared_ptr<const Comparison>;
+using ComparisonPtr = std::shared_ptr<const Comparison>;
 
 /// A node is repaired only if the later evidence closes every fault for which it was bad. Overrules do not
 /// count. With `split`, `after` is all of a case and `before` is that case as of then.
-Comparison compare(Decided before, Decided after, std::optional<Time> split = {});
+Comparison compare(VerdictsPtr before, VerdictsPtr after, std::optional<Time> split = {});
 
 /// A row stands for its node on the side `shown`.
-Table changeTable(const Compared& comparison, const Decided& shown = nullptr);
+Table changeTable(const ComparisonPtr& comparison, const VerdictsPtr& shown = nullptr);
 Tally tallyOf(const Comparison& comparison);
-Section describe(const Compared& comparison, std::string title);
+Section describe(const ComparisonPtr& comparison, std::string title);
 
 } // namespace faultline::verdicts

@@ -1,11 +1,11 @@
 #include "core/features/verdicts/describe.h"
 
-#include "core/features/verdicts/history.h"
-#include "core/features/verdicts/timeline.h"
-#include "core/cluster/hostlist.h"
-#include "core/present/node_rows.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/verdicts/history.h"
+#include "core/features/verdicts/timeline.h"
+#include "core/present/node_rows.h"
 
 #include <fmt/format.h>
 
@@ -43,7 +43,7 @@ Value reasonsOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
     return reasons;
 }
 
-Value historyOfVerdict(const Decided& verdicts, const Verdict& verdict) {
+Value historyOfVerdict(const VerdictsPtr& verdicts, const Verdict& verdict) {
     if (verdict.history.empty()) {
         return Value::List();
     }
@@ -126,7 +126,7 @@ Facts hostlistsOf(const Verdicts& verdicts) {
     return facts;
 }
 
-Table verdictTable(const Decided& verdicts) {
+Table verdictTable(const VerdictsPtr& verdicts) {
     using V = const Verdict&;
     const auto* all = verdicts.get();
     const auto of = [verdicts](const auto& cell) {
@@ -172,7 +172,7 @@ Table verdictTable(const Decided& verdicts) {
             }};
 }
 
-Figure verdictMap(const Decided& verdicts) {
+Figure verdictMap(const VerdictsPtr& verdicts) {
     const auto& snapshot = verdicts->snapshot();
     Figure figure{snapshot.topology().rackLevel() ? "Verdicts, racks by nodes" : "Verdicts, by name",
                   roomMap(snapshot, [&](NodeId node) {

@@ -17,9 +17,9 @@ Value::Record findingsToValue(const Verdicts& verdicts);
 /// The nodes of each action.
 Facts hostlistsOf(const Verdicts& verdicts);
 /// Row n is `all[shown[n]]`.
-Table verdictTable(const Decided& verdicts);
+Table verdictTable(const VerdictsPtr& verdicts);
 /// Racks by nodes.
-Figure verdictMap(const Decided& verdicts);
+Figure verdictMap(const VerdictsPtr& verdicts);
 /// Every reason with its lines, and the engineer's notes on the node.
 Section inspect(const Verdicts& verdicts, const Verdict& verdict);
 

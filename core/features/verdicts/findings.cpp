@@ -1,8 +1,8 @@
-#include "core/features/correlation/present/describe.h"
-#include "core/features/failures/present/describe.h"
-#include "core/features/failures/marked.h"
-#include "core/features/verdicts/describe.h"
 #include "core/base/text.h"
+#include "core/features/correlation/present/describe.h"
+#include "core/features/failures/marked.h"
+#include "core/features/failures/present/describe.h"
+#include "core/features/verdicts/describe.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "core/features/verdicts/gpu_counts.h"
 
-#include "core/cluster/dcgm_tests.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/dcgm_tests.h"
 
 #include <algorithm>
 

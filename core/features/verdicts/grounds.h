@@ -24,9 +24,9 @@ struct Observed {
 struct ServiceInputs {
     /// Only its times count. They are set only where the user asked for part of the evidence.
     Scope period;
-    health::Gathered signs;
-    blackholes::Detected holes;
-    correlation::Correlated correlation;
+    health::SignsPtr signs;
+    blackholes::HolesPtr holes;
+    correlation::CorrelationPtr correlation;
     /// Null if the sensors were not waited for.
     std::shared_ptr<const std::vector<telemetry::Oddity>> oddities;
     /// Those that start with "verdicts.".
@@ -99,11 +99,11 @@ struct Grounds {
     std::shared_ptr<const ServiceRecord> service;
     std::shared_ptr<const TestsHad> tests;
     outliers::Result outliers;
-    nccl::Diagnosed nccl;
+    nccl::DiagnosisPtr nccl;
     /// As it stood before the last round of NCCL runs; null if there was only one.
-    nccl::Diagnosed earlierNccl;
-    std::vector<bisect::Bisected> bisections;
-    Notes notes;
+    nccl::DiagnosisPtr earlierNccl;
+    std::vector<bisect::StatusPtr> bisections;
+    NotesPtr notes;
     /// Faults of an earlier case, to see whether this one closes them.
     std::vector<findings::Observation> carried = {};
 

@@ -49,7 +49,7 @@ std::vector<const Episode*> faultHistoryOf(const Verdict& verdict) {
     return history;
 }
 
-Table historyTable(const Decided& verdicts, std::span<const Verdict* const> nodes) {
+Table historyTable(const VerdictsPtr& verdicts, std::span<const Verdict* const> nodes) {
     using V = const Verdict&;
     using E = const Episode&;
     const auto rows = std::make_shared<std::vector<std::pair<const Verdict*, const Episode*>>>();
@@ -98,7 +98,7 @@ Table historyTable(const Decided& verdicts, std::span<const Verdict* const> node
             }};
 }
 
-Table historyTable(const Decided& verdicts) {
+Table historyTable(const VerdictsPtr& verdicts) {
     std::vector<const Verdict*> nodes;
     std::ranges::transform(verdicts->shown, std::back_inserter(nodes),
                            [&](auto at) { return &verdicts->all[at]; });

@@ -9,9 +9,9 @@ namespace faultline::verdicts {
 /// By time. Warnings that were too slight to count are left out.
 std::vector<const Episode*> faultHistoryOf(const Verdict& verdict);
 /// Of these nodes, one after another.
-Table historyTable(const Decided& verdicts, std::span<const Verdict* const> nodes);
+Table historyTable(const VerdictsPtr& verdicts, std::span<const Verdict* const> nodes);
 /// Of all that are listed.
-Table historyTable(const Decided& verdicts);
+Table historyTable(const VerdictsPtr& verdicts);
 /// The same for one node, in a narrow space.
 Facts historyFacts(const Verdict& verdict);
 

@@ -1,5 +1,5 @@
-#include "core/features/verdicts/grounds.h"
 #include "core/cluster/dcgm_tests.h"
+#include "core/features/verdicts/grounds.h"
 
 #include <algorithm>
 #include <map>

@@ -124,7 +124,7 @@ std::vector<const Note*> notesOn(const Verdicts& verdicts, const Verdict& verdic
     return notes;
 }
 
-Timeline timelineOf(const Verdicts& verdicts, NodeId node) {
+TimelinePtr timelineOf(const Verdicts& verdicts, NodeId node) {
     std::vector<Moment> moments;
     addTests(verdicts.grounds, node, moments);
     addSigns(verdicts.grounds.signs(), node, moments);
@@ -139,7 +139,7 @@ Timeline timelineOf(const Verdicts& verdicts, NodeId node) {
     return std::make_shared<const std::vector<Moment>>(std::move(moments));
 }
 
-Figure timelineFigure(const Timeline& timeline) {
+Figure timelineFigure(const TimelinePtr& timeline) {
     Figure figure{"Its timeline (UTC)"};
     if (timeline->empty()) {
         figure.absence = "Nothing of it has a date";
@@ -175,7 +175,7 @@ Figure timelineFigure(const Timeline& timeline) {
     return figure;
 }
 
-Table timelineTable(const Timeline& timeline) {
+Table timelineTable(const TimelinePtr& timeline) {
     std::vector<Value::List> rows;
     for (const auto& moment : *timeline) {
         if (moment.lane != Lane::jobs || moment.tone != Tone::plain) {

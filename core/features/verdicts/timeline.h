@@ -14,14 +14,14 @@ struct Moment {
     /// Absent for a note.
     std::optional<Evidence> evidence;
 };
-using Timeline = std::shared_ptr<const std::vector<Moment>>;
+using TimelinePtr = std::shared_ptr<const std::vector<Moment>>;
 
 /// By time. What has no date is left out, and so are all but the latest few hundred jobs and bursts of lines.
-Timeline timelineOf(const Verdicts& verdicts, NodeId node);
+TimelinePtr timelineOf(const Verdicts& verdicts, NodeId node);
 /// A bar's key is its place in the timeline.
-Figure timelineFigure(const Timeline& timeline);
+Figure timelineFigure(const TimelinePtr& timeline);
 /// Without the jobs that ran well.
-Table timelineTable(const Timeline& timeline);
+Table timelineTable(const TimelinePtr& timeline);
 
 std::vector<const Note*> notesOn(const Verdicts& verdicts, const Verdict& verdict);
 

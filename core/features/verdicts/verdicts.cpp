@@ -40,7 +40,7 @@ std::vector<bool> nodesAwaitingPasses(const Verdicts& verdicts) {
 
 NodeAction actionWithoutFaults(const Grounds& grounds, std::size_t node) {
     const auto& service = *grounds.service;
-    const auto passedInBisection = [&](const bisect::Bisected& status) {
+    const auto passedInBisection = [&](const bisect::StatusPtr& status) {
         return std::ranges::any_of(status->nodes, [&](const bisect::Status::Node& each) {
             return each.ref == Ref(idAt<NodeId>(node)) && each.standing.key == "good";
         });
@@ -137,7 +137,7 @@ std::vector<const Verdict*> Verdicts::with(NodeAction action) const {
     return found;
 }
 
-Decided decide(Grounds grounds, const Scope& listed) {
+VerdictsPtr decide(Grounds grounds, const Scope& listed) {
     auto verdicts = std::make_shared<Verdicts>(
         Verdicts{std::move(grounds), {.nodes = listed.nodes, .groups = listed.groups}});
     const auto awaitsPass = nodesAwaitingPasses(*verdicts);

@@ -57,8 +57,8 @@ struct Verdicts {
     }
     std::vector<const Verdict*> with(NodeAction action) const;
 };
-using Decided = std::shared_ptr<const Verdicts>;
+using VerdictsPtr = std::shared_ptr<const Verdicts>;
 
-Decided decide(Grounds grounds, const Scope& listed);
+VerdictsPtr decide(Grounds grounds, const Scope& listed);
 
 } // namespace faultline::verdicts

@@ -1,8 +1,8 @@
 #include "core/ingest/benchmarks/benchmark_results.h"
 
-#include "core/cluster/cuda_errors.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/cuda_errors.h"
 #include "core/cluster/wrong_results.h"
 
 #include <re2/re2.h>

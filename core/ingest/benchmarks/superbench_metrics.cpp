@@ -1,7 +1,7 @@
 #include "core/ingest/benchmarks/superbench_metrics.h"
 
-#include "core/ingest/tables/vocabulary.h"
 #include "core/cluster/wrong_results.h"
+#include "core/ingest/tables/vocabulary.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

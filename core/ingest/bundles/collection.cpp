@@ -1,9 +1,9 @@
 #include "core/ingest/bundles/collection.h"
 
-#include "core/ingest/bundles/bundle.h"
-#include "core/ingest/logs/scanner.h"
 #include "core/base/number.h"
 #include "core/cluster/text_chunk.h"
+#include "core/ingest/bundles/bundle.h"
+#include "core/ingest/logs/scanner.h"
 
 #include <re2/re2.h>
 

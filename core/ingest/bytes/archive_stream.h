@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ingest/bytes/byte_stream.h"
 #include "core/base/time.h"
+#include "core/ingest/bytes/byte_stream.h"
 
 #include <exception>
 #include <optional>

@@ -1,12 +1,12 @@
 #include "core/ingest/bytes/walk.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/bytes/archive_stream.h"
 #include "core/ingest/bytes/decompress.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/own_output.h"
 #include "core/ingest/workbook/workbook.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>

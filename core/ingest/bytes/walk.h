@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/cluster/source.h"
 #include "core/ingest/bytes/byte_stream.h"
 #include "core/ingest/bytes/file_context.h"
-#include "core/cluster/source.h"
 
 namespace faultline::ingest {
 

@@ -1,7 +1,7 @@
 #include "core/ingest/checks/amd_listing.h"
 
-#include "core/cluster/gpu_hardware.h"
 #include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 
 #include <re2/re2.h>
 

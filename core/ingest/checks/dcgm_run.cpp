@@ -1,8 +1,8 @@
 #include "core/ingest/checks/dcgm_run.h"
 
-#include "core/ingest/checks/dcgm_errors.h"
-#include "core/cluster/dcgm_tests.h"
 #include "core/base/text.h"
+#include "core/cluster/dcgm_tests.h"
+#include "core/ingest/checks/dcgm_errors.h"
 
 #include <re2/re2.h>
 

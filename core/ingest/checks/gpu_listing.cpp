@@ -1,8 +1,8 @@
 #include "core/ingest/checks/gpu_listing.h"
 
-#include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
 #include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/ingest/formats/registry.h"
 
 #include <algorithm>
 #include <set>

@@ -1,8 +1,8 @@
 #include "core/ingest/checks/nvidia_fields.h"
 
-#include "core/cluster/gpu_hardware.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 #include "core/ingest/checks/nvidia_samples.h"
 
-#include "core/cluster/gpu_hardware.h"
 #include "core/base/number.h"
 #include "core/base/period.h"
 #include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 
 #include <re2/re2.h>
 

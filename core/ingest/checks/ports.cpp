@@ -1,7 +1,7 @@
 #include "core/ingest/checks/ports.h"
 
-#include "core/cluster/port_checks.h"
 #include "core/base/text.h"
+#include "core/cluster/port_checks.h"
 
 #include <algorithm>
 #include <bit>

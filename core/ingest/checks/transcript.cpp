@@ -1,11 +1,11 @@
 #include "core/ingest/checks/transcript.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/terminal.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // The members of ImportRun that settle a file against the case's other copies of it.
+#include "core/base/text.h"
 #include "core/ingest/copies/superseding.h"
 #include "core/ingest/import_run.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/source_text.h"
-#include "core/base/text.h"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include "core/ingest/failures/failure_clock.h"
 
-#include "core/ingest/tables/quantity.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/tables/quantity.h"
 
 #include <algorithm>
 #include <cmath>

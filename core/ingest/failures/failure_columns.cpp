@@ -1,10 +1,10 @@
 #include "core/ingest/failures/failure_columns.h"
 
+#include "core/base/text.h"
 #include "core/ingest/failures/failure_words.h"
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

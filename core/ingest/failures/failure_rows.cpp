@@ -1,8 +1,8 @@
 #include "core/ingest/failures/failure_rows.h"
 
-#include "core/ingest/json_items.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/ingest/json_items.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/ingest/failures/failure_words.h"
 
-#include "core/ingest/tables/vocabulary.h"
 #include "core/base/text.h"
+#include "core/ingest/tables/vocabulary.h"
 
 #include <re2/re2.h>
 

@@ -1,10 +1,10 @@
 // amd-smi: the nested keys of list, static, metric and bad-pages, as text or with --json, and its own table.
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/amd_listing.h"
 #include "core/ingest/checks/json_rows.h"
 #include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

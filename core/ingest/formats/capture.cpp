@@ -1,11 +1,11 @@
 // The output of several commands in one file: a pasted terminal, or what a site's own script wrote.
+#include "core/base/number.h"
+#include "core/cluster/text_chunk.h"
 #include "core/ingest/command_lines.h"
 #include "core/ingest/detect.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/base/number.h"
-#include "core/cluster/text_chunk.h"
 
 #include <re2/re2.h>
 

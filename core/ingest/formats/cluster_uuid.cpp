@@ -1,9 +1,9 @@
 // Each node's NVLink ClusterUUID, from `nvidia-smi -q` run through parallel-ssh, pdsh, clush or dshbak.
 // Nodes with one UUID are one rack. Whether all zeros is a fault depends on the GPUs, so the analysis
 // decides.
-#include "core/ingest/formats/registry.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // The manifest of a bundle of collect.sh: the nodes that did not answer, and the tools that failed.
-#include "core/ingest/bundles/collection.h"
-#include "core/ingest/formats/registry.h"
+#include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/cluster/hostlist.h"
-#include "core/base/text.h"
+#include "core/ingest/bundles/collection.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

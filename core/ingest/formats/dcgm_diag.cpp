@@ -1,8 +1,8 @@
 // dcgmi diag, versions 2 to 4: its table, its JSON (-j), and what it prints when it cannot run.
+#include "core/base/text.h"
 #include "core/ingest/checks/dcgm_run.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 // dmesg with any of -r, -x, -T, -e, -d, -t and --time-format; /dev/kmsg; pstore; each also through pdsh.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

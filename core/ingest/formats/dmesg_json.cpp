@@ -1,9 +1,9 @@
 // dmesg --json. A record takes five lines there, so each is restated as the one line that dmesg -r or -x
 // prints.
-#include "core/ingest/formats/registry.h"
-#include "core/ingest/json_items.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/ingest/formats/registry.h"
+#include "core/ingest/json_items.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // A row a node and a column a GPU, in GFlops or TFlops, under a banner: what Azure's gpu_test.slurm writes.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/tables/node_table.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

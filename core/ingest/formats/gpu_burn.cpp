@@ -1,8 +1,8 @@
 // gpu-burn: a line of progress that is written over and over, then "GPU 0: OK" or "FAULTY" for each GPU.
-#include "core/ingest/checks/transcript.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/checks/transcript.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 // What the script of `faultline health script` prints with --dry-run: a line for each check.
+#include "core/base/text.h"
 #include "core/ingest/checks/transcript.h"
 #include "core/ingest/formats/registry.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

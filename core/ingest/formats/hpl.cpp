@@ -1,8 +1,8 @@
 // HPL as netlib, NVIDIA and AMD build it: a row for each problem that it solved, then that row's residual.
-#include "core/ingest/benchmarks/benchmark_results.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/benchmarks/benchmark_results.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

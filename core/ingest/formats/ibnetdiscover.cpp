@@ -1,7 +1,7 @@
 // ibnetdiscover's dump of an InfiniBand fabric: each switch and adapter, and what its ports are cabled to.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/switch_tree.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,8 +1,8 @@
 // ibstat: each adapter, and the state of its ports.
-#include "core/ingest/checks/ports.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/checks/ports.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

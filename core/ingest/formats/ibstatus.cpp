@@ -1,8 +1,8 @@
 // ibstatus: each port, in the words of its files under /sys/class/infiniband.
-#include "core/ingest/checks/ports.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/checks/ports.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

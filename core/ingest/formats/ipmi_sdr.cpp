@@ -4,11 +4,11 @@
 //   sdr elist   Sys Power | 2Eh | ok | 7.1 | 460 Watts
 //   sensor      Sys Power | 460.000 | Watts | ok | na | na | na | na | na | na
 // With -c, commas stand for the bars, and sdr has one before the unit too.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/sensors/sensor_sink.h"
 #include "core/ingest/tables/column_roles.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // The file of Slurm's jobcomp/filetxt plugin: a line of Key=value for each attempt that ended.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/job_steps.h"
 #include "core/ingest/slurm/words.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // journalctl -o json-pretty. An entry takes a line a field there, so each is restated as the one line that
 // -o json prints.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/json_objects.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 // lsb.acct of LSF and OpenLava: a line of fields for each event, of which JOB_FINISH is read.
+#include "core/base/text.h"
 #include "core/ingest/accounting.h"
 #include "core/ingest/formats/registry.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

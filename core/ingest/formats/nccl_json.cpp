@@ -1,8 +1,8 @@
 // What nccl-tests writes with -J. A run that dies leaves the document unclosed.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
 #include "core/ingest/nccl/collectives.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

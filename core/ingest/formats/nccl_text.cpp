@@ -1,9 +1,9 @@
 // What nccl-tests and rccl-tests print, in every version's layout. A file may hold several runs, with
 // a launcher's prefix on each line and the library's own messages in between.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/nccl/collectives.h"
 #include "core/ingest/nccl/text_output.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

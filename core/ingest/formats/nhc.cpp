@@ -1,8 +1,8 @@
 // The log of LBNL's Node Health Check, and of Azure's checks, which are built on it.
+#include "core/base/text.h"
 #include "core/ingest/checks/nhc_messages.h"
 #include "core/ingest/checks/transcript.h"
 #include "core/ingest/formats/registry.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // nvbandwidth, as text or with --json: its devices, then a matrix for each testcase.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/benchmarks/nvbandwidth_run.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,11 +1,11 @@
 // nvidia-bug-report.log: some hundred files and commands of one node, under rules of underscores.
+#include "core/base/number.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/cluster/log_clock.h"
+#include "core/cluster/text_chunk.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/scanner.h"
-#include "core/cluster/gpu_hardware.h"
-#include "core/cluster/log_clock.h"
-#include "core/base/number.h"
-#include "core/cluster/text_chunk.h"
 
 #include <re2/re2.h>
 

@@ -1,11 +1,11 @@
 // nvidia-smi --query-gpu=... --format=csv, with or without nounits. Wrappers put the host, and sometimes
 // more, before every line, the header too: Azure's thermal test writes "HOST,1004,900,".
+#include "core/base/text.h"
 #include "core/ingest/checks/nvidia_samples.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/sensors/sensor_rows.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

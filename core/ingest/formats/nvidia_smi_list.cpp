@@ -1,7 +1,7 @@
 // nvidia-smi -L: a line for each GPU. It shows that they are there, and nothing of their health.
+#include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/nvidia_headings.h"
 #include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
 
 namespace faultline::ingest {
 namespace smi_list {

@@ -1,8 +1,8 @@
 // nvidia-smi nvlink -s, with the rate of each link, and nvidia-smi nvlink -e, with its counts of errors.
+#include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/nvidia_headings.h"
 #include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

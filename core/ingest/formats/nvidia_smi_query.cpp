@@ -1,10 +1,10 @@
 // nvidia-smi -q: "Key : value" lines, nested by their indentation. And what nvidia-smi says in place of any
 // listing, when it cannot reach the driver or a GPU.
+#include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/nvidia_headings.h"
 #include "core/ingest/checks/nvidia_query.h"
 #include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // The table of plain nvidia-smi: two or three rows for each GPU, then the processes, then its warnings.
-#include "core/ingest/checks/gpu_listing.h"
-#include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/ingest/checks/gpu_listing.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 // nvidia-smi -q -x: the fields of nvidia-smi -q, under other names.
+#include "core/base/text.h"
 #include "core/ingest/checks/nvidia_query.h"
 #include "core/ingest/formats/registry.h"
-#include "core/base/text.h"
 
 #include <pugixml.hpp>
 

@@ -1,8 +1,8 @@
 // The accounting logs of PBS Professional, OpenPBS and Torque: "03/31/2025 10:59:15;E;42.head;user=a ...".
-#include "core/ingest/accounting.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/accounting.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

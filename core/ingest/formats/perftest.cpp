@@ -1,9 +1,9 @@
 // ib_write_bw, ib_read_lat and the rest of perftest: a title, settings, and a row for each message size.
 // In a loopback test the server and the client print the same things into one file, in any order.
-#include "core/ingest/benchmarks/benchmark_results.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/benchmarks/benchmark_results.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

@@ -1,14 +1,14 @@
 // The answer of Prometheus's /api/v1/query_range, or of /api/v1/query. A file may hold several answers.
 // {"status":"success","data":{"resultType":"matrix","result":[{"metric":{LABELS},"values":[[TIME,"VALUE"],...
+#include "core/base/json.h"
+#include "core/base/number.h"
+#include "core/base/period.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/labelled_series.h"
 #include "core/ingest/sensors/sensor_origin.h"
-#include "core/base/json.h"
-#include "core/base/number.h"
-#include "core/base/period.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

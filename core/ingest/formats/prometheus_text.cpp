@@ -1,11 +1,11 @@
 // What an exporter serves at /metrics, in Prometheus's text format or OpenMetrics:
 //   NAME{LABEL="VALUE",...} VALUE [TIME]
 // A file may hold several scrapes. A line that holds a time dates the scrape after it.
+#include "core/base/number.h"
+#include "core/base/period.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 #include "core/ingest/sensors/labelled_series.h"
-#include "core/base/number.h"
-#include "core/base/period.h"
 
 #include <re2/re2.h>
 

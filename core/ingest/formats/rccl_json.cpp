@@ -1,10 +1,10 @@
 // What rccl-tests writes with --output_format json: an object for each size and placement, in a list
 // or one a line. It names no hosts.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
 #include "core/ingest/nccl/collectives.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,10 +1,10 @@
 // rocm-smi: its tables, its "GPU[0] : key: value" lines, and the same keys in --json.
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/amd_listing.h"
 #include "core/ingest/checks/json_rows.h"
 #include "core/ingest/formats/registry.h"
-#include "core/cluster/gpu_hardware.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,11 +1,11 @@
 // sacct's text: any columns, delimited or of fixed width, or without a header as Open XDMoD collects it.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/job_steps.h"
 #include "core/ingest/slurm/row_cutter.h"
 #include "core/ingest/slurm/words.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

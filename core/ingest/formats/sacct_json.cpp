@@ -1,9 +1,9 @@
 // sacct --json, and slurmrestd's /slurmdb/*/jobs. Since 23.02 numbers may be wrapped, and states are lists.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/slurm/job_steps.h"
 #include "core/ingest/slurm/words.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

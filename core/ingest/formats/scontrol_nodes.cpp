@@ -1,8 +1,8 @@
 // scontrol show nodes, with a paragraph or (-o) a line for each node.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

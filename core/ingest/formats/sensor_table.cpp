@@ -2,15 +2,15 @@
 //
 // Dated repeats of a benchmark have the same shape, and belong to the table of measurements. The names of the
 // metrics and the pace of the rows tell the two apart.
+#include "core/base/number.h"
+#include "core/base/period.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/sensor_origin.h"
 #include "core/ingest/sensors/sensor_rows.h"
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/node_table.h"
-#include "core/base/number.h"
-#include "core/base/period.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

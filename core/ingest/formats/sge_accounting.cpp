@@ -1,9 +1,9 @@
 // The accounting file of Grid Engine: fields between colons. Univa's and Altair's count time in milliseconds.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/accounting.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/grid_engine_jobs.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

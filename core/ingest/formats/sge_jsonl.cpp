@@ -1,10 +1,10 @@
 // The accounting.jsonl of Open Cluster Scheduler and Gridware Cluster Scheduler: an object on each line, with
 // times in microseconds.
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/ingest/accounting.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/grid_engine_jobs.h"
-#include "core/base/json.h"
-#include "core/base/text.h"
 
 namespace faultline::ingest {
 namespace sge_jsonl {

@@ -1,9 +1,9 @@
 // sinfo with any columns that name nodes and say how they are: -R, -Rl, -N, -o %all.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/listing.h"
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // Slurm's topology.conf, for the tree (SwitchName=), block (BlockName=) and ring (RingName=) plugins.
 // `scontrol show topology` prints the same keys, and TorusName=.
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/switch_tree.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

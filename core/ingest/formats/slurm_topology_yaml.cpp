@@ -1,10 +1,10 @@
 // Slurm's topology.yaml, of 25.05 and later: a list of topologies, each of one kind.
 // `scontrol show topoconf` prints the same.
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/switch_tree.h"
 #include "core/ingest/yaml_document.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

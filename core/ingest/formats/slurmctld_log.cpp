@@ -1,10 +1,10 @@
 // The log of Slurm's controller: "[2026-03-01T04:05:06.789] message".
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/slurm_line.h"
 #include "core/ingest/slurm/controller_log.h"
 #include "core/ingest/slurm/words.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

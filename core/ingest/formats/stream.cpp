@@ -1,8 +1,8 @@
 // STREAM in C, Fortran or CUDA: its settings, a row for each of four kernels, then its validation.
-#include "core/ingest/benchmarks/benchmark_results.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/benchmarks/benchmark_results.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

@@ -1,8 +1,8 @@
 // SuperBench's baseline: one JSON object of expected values, keyed by metric.
-#include "core/ingest/benchmarks/superbench_metrics.h"
-#include "core/ingest/formats/registry.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/ingest/benchmarks/superbench_metrics.h"
+#include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
 

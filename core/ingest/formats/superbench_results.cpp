@@ -1,10 +1,10 @@
 // SuperBench's results-summary.jsonl: an object a node, with keys such as "mem-bw/h2d_bw:3" for GPU 3.
 // The same objects may stand in a list.
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/ingest/benchmarks/superbench_metrics.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_items.h"
-#include "core/base/json.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 // The job output of Azure's thermal_test.slurm. The script only says which nodes start, and leaves each one's
 // result in a CSV of nvidia-smi's. Azure's guide to it shows lines that pass and fail a node, which are read
 // too.
+#include "core/base/text.h"
 #include "core/ingest/checks/nvidia_samples.h"
 #include "core/ingest/formats/registry.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

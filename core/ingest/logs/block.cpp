@@ -1,10 +1,10 @@
 #include "core/ingest/logs/block.h"
 
+#include "core/base/text.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/reported_hosts.h"
 #include "core/ingest/logs/shape_memo.h"
-#include "core/base/text.h"
 
 namespace faultline::ingest {
 namespace {

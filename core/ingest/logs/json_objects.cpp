@@ -1,7 +1,7 @@
 #include "core/ingest/logs/json_objects.h"
 
-#include "core/ingest/line_reader.h"
 #include "core/base/text.h"
+#include "core/ingest/line_reader.h"
 
 #include <algorithm>
 #include <map>

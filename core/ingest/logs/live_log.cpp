@@ -1,7 +1,7 @@
 #include "core/ingest/logs/live_log.h"
 
-#include "core/ingest/formats/registry.h"
 #include "core/base/text.h"
+#include "core/ingest/formats/registry.h"
 
 #include <algorithm>
 #include <bit>

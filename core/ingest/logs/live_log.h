@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/ingest/logs/log_line.h"
 #include "core/cluster/log_clock.h"
 #include "core/cluster/source.h"
+#include "core/ingest/logs/log_line.h"
 #include "core/logstore/templates/shape.h"
 
 namespace faultline::ingest {

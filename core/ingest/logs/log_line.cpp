@@ -1,7 +1,7 @@
 #include "core/ingest/logs/log_line.h"
 
-#include "core/ingest/format.h"
 #include "core/base/text.h"
+#include "core/ingest/format.h"
 
 #include <algorithm>
 

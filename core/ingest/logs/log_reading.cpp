@@ -1,11 +1,11 @@
 #include "core/ingest/logs/log_reading.h"
 
-#include "core/ingest/limits.h"
-#include "core/ingest/line_reader.h"
-#include "core/ingest/logs/host_in_path.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cluster/text_chunk.h"
+#include "core/ingest/limits.h"
+#include "core/ingest/line_reader.h"
+#include "core/ingest/logs/host_in_path.h"
 
 namespace faultline::ingest {
 namespace {

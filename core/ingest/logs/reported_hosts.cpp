@@ -1,9 +1,9 @@
 #include "core/ingest/logs/reported_hosts.h"
 
-#include "core/ingest/logs/scanner.h"
 #include "core/base/error.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/ingest/logs/scanner.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ingest/logs/log_line.h"
 #include "core/base/text.h"
+#include "core/ingest/logs/log_line.h"
 
 // Each of these takes something off the front of `text` if it is there, and otherwise leaves `text` alone.
 // They stand in for regular expressions, which would take most of an import's time.

@@ -1,9 +1,9 @@
 #include "core/ingest/nccl/text_output.h"
 
-#include "core/ingest/nccl/collectives.h"
-#include "core/cluster/cuda_errors.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/cuda_errors.h"
+#include "core/ingest/nccl/collectives.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 #include "core/ingest/sensors/dcgm_health.h"
 
-#include "core/ingest/sensors/sensor_sink.h"
 #include "core/base/text.h"
+#include "core/ingest/sensors/sensor_sink.h"
 
 #include <re2/re2.h>
 

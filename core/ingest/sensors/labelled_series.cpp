@@ -1,9 +1,9 @@
 #include "core/ingest/sensors/labelled_series.h"
 
-#include "core/ingest/sensors/dcgm_health.h"
-#include "core/ingest/tables/vocabulary.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/sensors/dcgm_health.h"
+#include "core/ingest/tables/vocabulary.h"
 
 #include <re2/re2.h>
 

@@ -1,11 +1,11 @@
 #include "core/ingest/sensors/sensor_columns.h"
 
+#include "core/base/text.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/wide_header.h"
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

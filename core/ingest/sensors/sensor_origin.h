@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ingest/bytes/walk.h"
 #include "core/cluster/records.h"
+#include "core/ingest/bytes/walk.h"
 
 namespace faultline::ingest {
 

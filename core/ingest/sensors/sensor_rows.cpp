@@ -1,11 +1,11 @@
 #include "core/ingest/sensors/sensor_rows.h"
 
-#include "core/ingest/sensors/sensor_origin.h"
-#include "core/ingest/tables/quantity.h"
-#include "core/ingest/tables/vocabulary.h"
 #include "core/base/number.h"
 #include "core/base/period.h"
 #include "core/base/text.h"
+#include "core/ingest/sensors/sensor_origin.h"
+#include "core/ingest/tables/quantity.h"
+#include "core/ingest/tables/vocabulary.h"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,9 @@
 #include "core/ingest/sensors/sensor_sink.h"
 
-#include "core/ingest/sensors/dcgm_health.h"
-#include "core/ingest/tables/quantity.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/sensors/dcgm_health.h"
+#include "core/ingest/tables/quantity.h"
 
 #include <algorithm>
 #include <numeric>

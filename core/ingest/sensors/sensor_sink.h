@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ingest/format.h"
 #include "core/cluster/sensor_names.h"
+#include "core/ingest/format.h"
 
 #include <deque>
 

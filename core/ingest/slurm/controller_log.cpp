@@ -1,8 +1,8 @@
 #include "core/ingest/slurm/controller_log.h"
 
+#include "core/base/text.h"
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/ingest/slurm/job_steps.h"
 
-#include "core/ingest/slurm/words.h"
 #include "core/base/text.h"
+#include "core/ingest/slurm/words.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #include "core/ingest/slurm/listing.h"
 
+#include "core/base/text.h"
 #include "core/ingest/slurm/row_cutter.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

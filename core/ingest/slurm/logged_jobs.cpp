@@ -1,8 +1,8 @@
 #include "core/ingest/slurm/logged_jobs.h"
 
-#include "core/ingest/slurm/words.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/slurm/words.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "core/ingest/slurm/node_states.h"
 
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/ingest/failures/failure_words.h"
 #include "core/ingest/slurm/words.h"
 #include "core/ingest/tables/quantity.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

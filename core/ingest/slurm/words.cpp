@@ -1,8 +1,8 @@
 #include "core/ingest/slurm/words.h"
 
-#include "core/cluster/hostlist.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
 #include "core/ingest/tables/column_guess.h"
 
+#include "core/base/text.h"
 #include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <set>

@@ -1,9 +1,9 @@
 #include "core/ingest/tables/json_list.h"
 
-#include "core/ingest/json_items.h"
-#include "core/ingest/tables/vocabulary.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/ingest/json_items.h"
+#include "core/ingest/tables/vocabulary.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include "core/ingest/tables/node_table.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <set>

@@ -1,11 +1,11 @@
 #include "core/ingest/tables/table_layout.h"
 
+#include "core/base/text.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
 #include "core/ingest/tables/json_list.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/text.h"
 
 #include <re2/re2.h>
 

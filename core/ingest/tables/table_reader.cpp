@@ -1,12 +1,12 @@
 #include "core/ingest/tables/table_reader.h"
 
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/tables/json_list.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
-#include "core/base/json.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

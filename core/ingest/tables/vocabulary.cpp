@@ -1,7 +1,7 @@
 #include "core/ingest/tables/vocabulary.h"
 
-#include "core/ingest/tables/quantity.h"
 #include "core/base/text.h"
+#include "core/ingest/tables/quantity.h"
 
 #include <re2/re2.h>
 

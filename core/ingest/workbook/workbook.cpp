@@ -1,10 +1,10 @@
 // SpreadsheetML, of ECMA-376 part 1.
 #include "core/ingest/workbook/workbook.h"
 
-#include "core/ingest/limits.h"
-#include "core/ingest/workbook/cell_format.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/limits.h"
+#include "core/ingest/workbook/cell_format.h"
 
 #include <pugixml.hpp>
 #include <re2/re2.h>

@@ -6,9 +6,9 @@
 namespace faultline::report {
 namespace {
 
-Chapter failuresChapter(Inquiry& inquiry, const Question& question) {
+Chapter failuresChapter(Workbench& workbench, const Request& request) {
     constexpr std::size_t mostFailuresListed = 200;
-    const auto found = inquiry.correlation(question);
+    const auto found = workbench.correlation(request);
     auto sections = failures::describe(found->reliability, mostFailuresListed);
     if (!sections.empty() && !found->reliability->shown.empty()) {
         addFigures(sections[0], {failures::timeline(found->reliability, {}, true),
@@ -16,7 +16,7 @@ Chapter failuresChapter(Inquiry& inquiry, const Question& question) {
     }
     if (Progress unwatched; found->failureCount() > 0) {
         sections.push_back(
-            correlation::describe(*inquiry.significance(question, unwatched), mostFailuresListed));
+            correlation::describe(*workbench.significance(request, unwatched), mostFailuresListed));
         addFigures(sections.back(),
                    {correlation::betweenFailures(found, {}), correlation::pairGrid(found, {})});
     }
@@ -25,10 +25,10 @@ Chapter failuresChapter(Inquiry& inquiry, const Question& question) {
                        correlation::hotspotTable(found)}};
 }
 
-Value::Record failuresData(Inquiry& inquiry, const Question& question) {
+Value::Record failuresData(Workbench& workbench, const Request& request) {
     Progress unwatched;
-    return {{"failures", failures::toValue(inquiry.reliability(question))},
-            {"correlation", correlation::toValue(*inquiry.significance(question, unwatched))}};
+    return {{"failures", failures::toValue(workbench.reliability(request))},
+            {"correlation", correlation::toValue(*workbench.significance(request, unwatched))}};
 }
 
 } // namespace

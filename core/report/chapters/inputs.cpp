@@ -1,28 +1,28 @@
 // What a reader needs to make the report again.
-#include "core/features/verdicts/coverage.h"
-#include "core/workbench/sources.h"
 #include "core/base/text.h"
+#include "core/features/verdicts/coverage.h"
 #include "core/report/chapters.h"
+#include "core/workbench/sources.h"
 
 #include <fmt/format.h>
 
 namespace faultline::report {
 namespace {
 
-Chapter coverageChapter(Inquiry& inquiry, const Question& question) {
-    return {.sections = {verdicts::describe(verdicts::coverageOf(*inquiry.verdicts().decide(question)))}};
+Chapter coverageChapter(Workbench& workbench, const Request& request) {
+    return {.sections = {verdicts::describe(verdicts::coverageOf(*workbench.verdicts().decide(request)))}};
 }
 
-Value::Record coverageData(Inquiry& inquiry, const Question& question) {
+Value::Record coverageData(Workbench& workbench, const Request& request) {
     return {{"coverage",
-             verdicts::coverageTable(verdicts::coverageOf(*inquiry.verdicts().decide(question))).records()}};
+             verdicts::coverageTable(verdicts::coverageOf(*workbench.verdicts().decide(request))).records()}};
 }
 
-Chapter inputsChapter(Inquiry& /*inquiry*/, const Question& question) {
+Chapter inputsChapter(Workbench& /*inquiry*/, const Request& request) {
     constexpr std::size_t mostListed = 1000;
-    const auto& sources = question.snapshot->sources();
+    const auto& sources = request.snapshot->sources();
     Facts chosen{"Settings that differ from the defaults", {}, Facts::Layout::list};
-    for (const auto& [key, value] : question.settings.chosen()) {
+    for (const auto& [key, value] : request.settings.chosen()) {
         if (value != findSetting(key)->fallback) {
             chosen.items.push_back({key, shortened(value, 2000)});
         }
@@ -46,10 +46,10 @@ Chapter inputsChapter(Inquiry& /*inquiry*/, const Question& question) {
     return {.sections = {std::move(section)}, .tables = {std::move(files)}};
 }
 
-Value::Record inputsData(Inquiry& /*inquiry*/, const Question& question) {
-    const auto& chosen = question.settings.chosen();
+Value::Record inputsData(Workbench& /*inquiry*/, const Request& request) {
+    const auto& chosen = request.settings.chosen();
     return {{"settings", Value::Record(chosen.begin(), chosen.end())},
-            {"sources", sourceTable(question.snapshot->sources()).records()}};
+            {"sources", sourceTable(request.snapshot->sources()).records()}};
 }
 
 } // namespace

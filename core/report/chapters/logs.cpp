@@ -4,22 +4,22 @@
 namespace faultline::report {
 namespace {
 
-Chapter logsChapter(Inquiry& inquiry, const Question& question) {
+Chapter logsChapter(Workbench& workbench, const Request& request) {
     Progress unwatched;
     Chapter chapter{
-        .sections = logs::describe(inquiry.selectLines(question, unwatched), inquiry.knownLines(question))};
-    std::ranges::move(describe(inquiry.bookmarks(question)), std::back_inserter(chapter.sections));
+        .sections = logs::describe(workbench.selectLines(request, unwatched), workbench.knownLines(request))};
+    std::ranges::move(describe(workbench.bookmarks(request)), std::back_inserter(chapter.sections));
     return chapter;
 }
 
-Value::Record logsData(Inquiry& inquiry, const Question& question) {
+Value::Record logsData(Workbench& workbench, const Request& request) {
     Progress unwatched;
-    const auto lines = inquiry.selectLines(question, unwatched);
+    const auto lines = workbench.selectLines(request, unwatched);
     return {{"logs", Value::Record{{"count", lines->rows.size()},
-                                   {"filter", question.lines.describe()},
-                                   {"signatures", logs::knownTable(inquiry.knownLines(question)).records()},
+                                   {"filter", request.lines.describe()},
+                                   {"signatures", logs::knownTable(workbench.knownLines(request)).records()},
                                    {"templates", logs::templateTable(lines, false).records()}}},
-            {"bookmarks", bookmarkTable(inquiry.bookmarks(question)).records()}};
+            {"bookmarks", bookmarkTable(workbench.bookmarks(request)).records()}};
 }
 
 } // namespace

@@ -7,19 +7,19 @@ namespace faultline::report {
 namespace {
 
 /// The figures that its page's part of the report has, under the pinned selection.
-Section pinnedView(Inquiry& inquiry, Question question, const Note& note) {
+Section pinnedView(Workbench& workbench, Request request, const Note& note) {
     constexpr std::size_t mostFigures = 4;
-    question.scope = note.about;
-    question.lines = note.lines;
+    request.scope = note.about;
+    request.lines = note.lines;
     Section section{"Pinned: " + note.page, {Remark{Tone::accent, note.text}}};
     if (note.about != Scope()) {
         section.blocks.emplace_back(Facts{"", {{"Selection", note.about.describe()}}});
     }
     const auto part = std::ranges::find(allParts(), note.page, &Part::page);
-    const auto test = note.page == page::outliers ? inquiry.outliers(question).find(note.test) : nullptr;
+    const auto test = note.page == page::outliers ? workbench.outliers(request).find(note.test) : nullptr;
     std::vector<Figure> figures;
     for (const auto& each :
-         part == allParts().end() ? std::vector<Section>() : (*part)->chapter(inquiry, question).sections) {
+         part == allParts().end() ? std::vector<Section>() : (*part)->chapter(workbench, request).sections) {
         for (const auto& block : each.blocks) {
             if (const auto* figure = std::get_if<Figure>(&block);
                 figure != nullptr && figures.size() < mostFigures &&
@@ -32,8 +32,8 @@ Section pinnedView(Inquiry& inquiry, Question question, const Note& note) {
     return section;
 }
 
-Chapter notesChapter(Inquiry& inquiry, const Question& question) {
-    const auto notes = inquiry.notes();
+Chapter notesChapter(Workbench& workbench, const Request& request) {
+    const auto notes = workbench.notes();
     Chapter chapter;
     Section written{"The engineer's notes"};
     for (const auto& note : *notes) {
@@ -44,7 +44,7 @@ Chapter notesChapter(Inquiry& inquiry, const Question& question) {
                 Remark{Tone::accent,
                        (note.about == Scope() ? "" : note.about.describe() + verdict + ": ") + note.text});
         } else {
-            chapter.sections.push_back(pinnedView(inquiry, question, note));
+            chapter.sections.push_back(pinnedView(workbench, request, note));
         }
     }
     if (!written.blocks.empty()) {
@@ -56,18 +56,18 @@ Chapter notesChapter(Inquiry& inquiry, const Question& question) {
     return chapter;
 }
 
-Value::Record notesData(Inquiry& inquiry, const Question& /*question*/) {
-    return {{"notes", noteTable(inquiry.notes()).records()}};
+Value::Record notesData(Workbench& workbench, const Request& /*question*/) {
+    return {{"notes", noteTable(workbench.notes()).records()}};
 }
 
 /// Null with fewer than two rounds.
-verdicts::Compared lastTwoRounds(Inquiry& inquiry, const Question& question) {
-    const auto rounds = verdicts::roundsOf(*question.snapshot);
-    return rounds.size() < 2 ? nullptr : inquiry.verdicts().compareRounds(question, rounds.back());
+verdicts::ComparisonPtr lastTwoRounds(Workbench& workbench, const Request& request) {
+    const auto rounds = verdicts::roundsOf(*request.snapshot);
+    return rounds.size() < 2 ? nullptr : workbench.verdicts().compareRounds(request, rounds.back());
 }
 
-Chapter comparisonChapter(Inquiry& inquiry, const Question& question) {
-    const auto comparison = lastTwoRounds(inquiry, question);
+Chapter comparisonChapter(Workbench& workbench, const Request& request) {
+    const auto comparison = lastTwoRounds(workbench, request);
     if (!comparison) {
         return {};
     }
@@ -75,8 +75,8 @@ Chapter comparisonChapter(Inquiry& inquiry, const Question& question) {
                 comparison, "Before and after " + formatUtc("%Y-%m-%d", comparison->split.value()))}};
 }
 
-Value::Record comparisonData(Inquiry& inquiry, const Question& question) {
-    const auto comparison = lastTwoRounds(inquiry, question);
+Value::Record comparisonData(Workbench& workbench, const Request& request) {
+    const auto comparison = lastTwoRounds(workbench, request);
     return {{"comparison", comparison ? verdicts::changeTable(comparison).records() : Value()}};
 }
 

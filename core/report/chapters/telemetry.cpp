@@ -1,6 +1,6 @@
 #include "core/features/telemetry/present/figures.h"
-#include "core/workbench/telemetry_answers.h"
 #include "core/report/chapters.h"
+#include "core/workbench/telemetry_answers.h"
 
 #include <algorithm>
 
@@ -31,18 +31,18 @@ std::vector<Figure> telemetryFigures(const telemetry::Findings& findings) {
     return figures;
 }
 
-Chapter telemetryChapter(Inquiry& inquiry, const Question& question) {
+Chapter telemetryChapter(Workbench& workbench, const Request& request) {
     constexpr std::size_t mostRowsListed = 25;
-    if (question.snapshot->records().telemetry.empty()) {
+    if (request.snapshot->records().telemetry.empty()) {
         return {};
     }
-    const auto frame = inquiry.telemetry().frame(question);
+    const auto frame = workbench.telemetry().frame(request);
     if (!frame->absence.empty()) {
         return {.sections = {
                     {"Telemetry", {Remark{Tone::unknown, "Left out, because " + frame->absence + "."}}}}};
     }
-    const auto findings = inquiry.telemetry().findings(
-        question, Progress(), telemetry::signalsForMatrix(*frame, telemetry::leadingSignals(*frame)));
+    const auto findings = workbench.telemetry().findings(
+        request, Progress(), telemetry::signalsForMatrix(*frame, telemetry::leadingSignals(*frame)));
     auto section = telemetry::describe(findings, mostRowsListed);
     addFigures(section, telemetryFigures(findings));
     // The verdicts' findings already name the components that are unlike their peers.
@@ -51,11 +51,11 @@ Chapter telemetryChapter(Inquiry& inquiry, const Question& question) {
     return {std::move(headlines), {std::move(section)}};
 }
 
-Value::Record telemetryData(Inquiry& inquiry, const Question& question) {
-    const bool has = !question.snapshot->records().telemetry.empty() &&
-                     inquiry.telemetry().frame(question)->absence.empty();
+Value::Record telemetryData(Workbench& workbench, const Request& request) {
+    const bool has = !request.snapshot->records().telemetry.empty() &&
+                     workbench.telemetry().frame(request)->absence.empty();
     return {{"telemetry",
-             has ? Value(telemetry::toValue(inquiry.telemetry().findings(question, Progress()))) : Value()}};
+             has ? Value(telemetry::toValue(workbench.telemetry().findings(request, Progress()))) : Value()}};
 }
 
 } // namespace

@@ -6,9 +6,9 @@
 namespace faultline::report {
 namespace {
 
-Chapter outliersChapter(Inquiry& inquiry, const Question& question) {
+Chapter outliersChapter(Workbench& workbench, const Request& request) {
     constexpr std::size_t mostSheets = 20;
-    const auto result = inquiry.outliers(question);
+    const auto result = workbench.outliers(request);
     Chapter chapter{.sections = outliers::describe(result, outliers::Depth::report)};
     if (result.tests.size() > mostSheets) {
         chapter.tables.push_back(outliers::subjectTable(result));
@@ -20,31 +20,31 @@ Chapter outliersChapter(Inquiry& inquiry, const Question& question) {
     return chapter;
 }
 
-Value::Record outliersData(Inquiry& inquiry, const Question& question) {
-    return {{"tests", outliers::toValue(inquiry.outliers(question))}};
+Value::Record outliersData(Workbench& workbench, const Request& request) {
+    return {{"tests", outliers::toValue(workbench.outliers(request))}};
 }
 
-Chapter ncclChapter(Inquiry& inquiry, const Question& question) {
-    const auto diagnosis = inquiry.nccl(question);
-    return {.sections = nccl::describe(diagnosis, gemmLookup(inquiry.outliers(question)), true),
+Chapter ncclChapter(Workbench& workbench, const Request& request) {
+    const auto diagnosis = workbench.nccl(request);
+    return {.sections = nccl::describe(diagnosis, gemmLookup(workbench.outliers(request)), true),
             .tables = {nccl::runTable(diagnosis)}};
 }
 
-Value::Record ncclData(Inquiry& inquiry, const Question& question) {
-    return {{"nccl", nccl::toValue(inquiry.nccl(question), gemmLookup(inquiry.outliers(question)))}};
+Value::Record ncclData(Workbench& workbench, const Request& request) {
+    return {{"nccl", nccl::toValue(workbench.nccl(request), gemmLookup(workbench.outliers(request)))}};
 }
 
-Chapter bisectionChapter(Inquiry& inquiry, const Question& question) {
+Chapter bisectionChapter(Workbench& workbench, const Request& request) {
     Chapter chapter;
-    for (const auto& bisection : inquiry.bisections(question)) {
+    for (const auto& bisection : workbench.bisections(request)) {
         chapter.sections.push_back(bisect::describe(bisection, true));
     }
     return chapter;
 }
 
-Value::Record bisectionData(Inquiry& inquiry, const Question& question) {
+Value::Record bisectionData(Workbench& workbench, const Request& request) {
     Value::List bisections;
-    for (const auto& bisection : inquiry.bisections(question)) {
+    for (const auto& bisection : workbench.bisections(request)) {
         bisections.emplace_back(bisect::toValue(*bisection));
     }
     return {{"bisections", std::move(bisections)}};

@@ -1,8 +1,8 @@
 // What a reader wants first: the summary, the verdicts and what to do.
+#include "core/base/text.h"
 #include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/history.h"
-#include "core/base/text.h"
 #include "core/report/actions.h"
 #include "core/report/chapters.h"
 
@@ -13,8 +13,8 @@
 namespace faultline::report {
 namespace {
 
-Chapter summaryChapter(Inquiry& inquiry, const Question& question) {
-    const auto decided = inquiry.verdicts().decide(question);
+Chapter summaryChapter(Workbench& workbench, const Request& request) {
+    const auto decided = workbench.verdicts().decide(request);
     Section section{"Summary", {verdicts::conclusionOf(*decided), verdicts::tallyOf(*decided)}};
     std::vector<Phrase> lacking;
     for (const auto& each : verdicts::coverageOf(*decided)) {
@@ -33,15 +33,15 @@ Chapter summaryChapter(Inquiry& inquiry, const Question& question) {
     return {.sections = {std::move(section)}};
 }
 
-Value::Record summaryData(Inquiry& inquiry, const Question& question) {
-    return verdicts::findingsToValue(*inquiry.verdicts().decide(question));
+Value::Record summaryData(Workbench& workbench, const Request& request) {
+    return verdicts::findingsToValue(*workbench.verdicts().decide(request));
 }
 
-Chapter verdictsChapter(Inquiry& inquiry, const Question& question) {
+Chapter verdictsChapter(Workbench& workbench, const Request& request) {
     constexpr std::size_t mostListed = 300;
     constexpr std::size_t mostDetailed = 25;
     constexpr std::size_t mostInHistory = 60;
-    const auto decided = inquiry.verdicts().decide(question);
+    const auto decided = workbench.verdicts().decide(request);
     if (decided->shown.empty()) {
         return {};
     }
@@ -92,20 +92,20 @@ Chapter verdictsChapter(Inquiry& inquiry, const Question& question) {
     return chapter;
 }
 
-Value::Record verdictsData(Inquiry& inquiry, const Question& question) {
-    return {{"verdicts", verdicts::verdictTable(inquiry.verdicts().decide(question)).records()}};
+Value::Record verdictsData(Workbench& workbench, const Request& request) {
+    return {{"verdicts", verdicts::verdictTable(workbench.verdicts().decide(request)).records()}};
 }
 
-Chapter actionsChapter(Inquiry& inquiry, const Question& question) {
+Chapter actionsChapter(Workbench& workbench, const Request& request) {
     constexpr std::size_t mostDrafts = 12;
-    const auto actions = actionsFor(*inquiry.verdicts().decide(question), question.settings);
+    const auto actions = actionsFor(*workbench.verdicts().decide(request), request.settings);
     return actions.exclude.empty()
                ? Chapter()
                : Chapter{.sections = {describe(actions, mostDrafts)}, .tables = {commandTable(actions)}};
 }
 
-Value::Record actionsData(Inquiry& inquiry, const Question& question) {
-    return {{"actions", toValue(actionsFor(*inquiry.verdicts().decide(question), question.settings))}};
+Value::Record actionsData(Workbench& workbench, const Request& request) {
+    return {{"actions", toValue(actionsFor(*workbench.verdicts().decide(request), request.settings))}};
 }
 
 } // namespace

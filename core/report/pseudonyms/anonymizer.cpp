@@ -8,54 +8,54 @@ namespace faultline::report {
 namespace {
 
 /// The names in what the engineer wrote or chose, which no source need hold.
-NameSurvey surveyOwnWords(Inquiry& inquiry, const Question& question) {
-    const auto& snapshot = *question.snapshot;
+NameSurvey surveyOwnWords(Workbench& workbench, const Request& request) {
+    const auto& snapshot = *request.snapshot;
     NameSurvey survey;
-    for (const auto& note : *inquiry.notes()) {
+    for (const auto& note : *workbench.notes()) {
         survey.addText(note.text, snapshot);
     }
-    for (const auto& bookmark : inquiry.bookmarks(question)) {
+    for (const auto& bookmark : workbench.bookmarks(request)) {
         survey.addPath(bookmark.path, snapshot);
         survey.addText(bookmark.note + "\n" + bookmark.text, snapshot);
     }
-    for (const auto& [key, value] : question.settings.chosen()) {
+    for (const auto& [key, value] : request.settings.chosen()) {
         survey.addText(key, snapshot);
         survey.addText(value, snapshot);
     }
-    survey.addText(question.lines.query.text, snapshot);
+    survey.addText(request.lines.query.text, snapshot);
     return survey;
 }
 
-std::shared_ptr<const Pseudonyms> pseudonymsOf(Inquiry& inquiry, const Question& question,
+std::shared_ptr<const Pseudonyms> pseudonymsOf(Workbench& workbench, const Request& request,
                                                std::string_view title) {
-    const auto decided = answer(inquiry, question).verdicts;
+    const auto decided = answer(workbench, request).verdicts;
     std::vector<std::string> nodes;
     nodes.reserve(decided->all.size());
     for (const auto& verdict : decided->all) {
         nodes.push_back(decided->hostOf(verdict).name);
     }
-    auto aliases = parseAliases(question.settings.text(setting::aliases));
-    std::ranges::copy(question.snapshot->records().aliases, std::back_inserter(aliases));
+    auto aliases = parseAliases(request.settings.text(setting::aliases));
+    std::ranges::copy(request.snapshot->records().aliases, std::back_inserter(aliases));
 
-    const auto ofSources = surveyNames(question.snapshot);
-    const auto ofEngineer = surveyOwnWords(inquiry, question);
+    const auto ofSources = surveyNames(request.snapshot);
+    const auto ofEngineer = surveyOwnWords(workbench, request);
     NameSurvey ofTitle;
-    ofTitle.addText(title, *question.snapshot);
+    ofTitle.addText(title, *request.snapshot);
     return std::make_shared<const Pseudonyms>(
-        question.snapshot, nodes, aliases,
+        request.snapshot, nodes, aliases,
         std::array<const NameSurvey*, 3>{ofSources.get(), &ofEngineer, &ofTitle});
 }
 
 } // namespace
 
-Disguise::Disguise(Inquiry& inquiry, const Question& question, std::string_view title)
-    : names_(pseudonymsOf(inquiry, question, title)) {}
+Anonymizer::Anonymizer(Workbench& workbench, const Request& request, std::string_view title)
+    : names_(pseudonymsOf(workbench, request, title)) {}
 
-std::string Disguise::operator()(std::string_view text) const {
+std::string Anonymizer::operator()(std::string_view text) const {
     return names_->inText(text);
 }
 
-Phrase Disguise::operator()(const Phrase& phrase) const {
+Phrase Anonymizer::operator()(const Phrase& phrase) const {
     Phrase hidden;
     for (const auto& span : phrase.spans()) {
         hidden += span.isHost ? Phrase(Host{names_->ofHost(span.text).value_or("unknown-host")})
@@ -64,7 +64,7 @@ Phrase Disguise::operator()(const Phrase& phrase) const {
     return hidden;
 }
 
-Value Disguise::operator()(const Value& value) const {
+Value Anonymizer::operator()(const Value& value) const {
     if (const auto* text = value.as<std::string>()) {
         return names_->inText(*text);
     }
@@ -86,7 +86,7 @@ Value Disguise::operator()(const Value& value) const {
     return fields.empty() ? value : Value(std::move(fields));
 }
 
-Value Disguise::inField(std::string_view key, const Value& value) const {
+Value Anonymizer::inField(std::string_view key, const Value& value) const {
     if (const auto* text = value.as<std::string>()) {
         if (key == "format") {
             return value;
@@ -102,7 +102,7 @@ Value Disguise::inField(std::string_view key, const Value& value) const {
     return (*this)(value);
 }
 
-void Disguise::hideKey(std::string& key) const {
+void Anonymizer::hideKey(std::string& key) const {
     // Programs look for Faultline's own keys, even if a host is called "node".
     const bool isOwn =
         key.find_first_of("0123456789./") == std::string::npos && nameRules().hasOnlyCommonWords(key);
@@ -111,7 +111,7 @@ void Disguise::hideKey(std::string& key) const {
     }
 }
 
-Table Disguise::operator()(Table table) const {
+Table Anonymizer::operator()(Table table) const {
     hide(table.title);
     for (auto& column : table.columns) {
         hide(column.title);
@@ -124,14 +124,14 @@ Table Disguise::operator()(Table table) const {
     return table;
 }
 
-void Disguise::hide(std::vector<Fact>& facts) const {
+void Anonymizer::hide(std::vector<Fact>& facts) const {
     for (auto& fact : facts) {
         std::ranges::for_each(std::array{&fact.label, &fact.value, &fact.detail},
                               [&](std::string* text) { hide(*text); });
     }
 }
 
-void Disguise::hide(Figure& figure) const {
+void Anonymizer::hide(Figure& figure) const {
     const auto labels = [&](auto& items) {
         std::ranges::for_each(items, [&](auto& item) { hide(item.label); });
     };
@@ -179,7 +179,7 @@ void Disguise::hide(Figure& figure) const {
                figure.body);
 }
 
-void Disguise::hide(Block& block) const {
+void Anonymizer::hide(Block& block) const {
     std::visit(Overloaded{[&](Remark& remark) { remark.text = (*this)(remark.text); },
                           [&](Tally& tally) { hide(tally.counts); },
                           [&](Facts& facts) {
@@ -199,7 +199,7 @@ void Disguise::hide(Block& block) const {
                block);
 }
 
-Report Disguise::operator()(Report report) const {
+Report Anonymizer::operator()(Report report) const {
     hide(report.title);
     hide(report.about);
     for (auto& section : report.sections) {
@@ -210,7 +210,7 @@ Report Disguise::operator()(Report report) const {
     return report;
 }
 
-Table Disguise::key() const {
+Table Anonymizer::key() const {
     std::vector<Value::List> rows;
     rows.reserve(names_->key.size());
     for (const auto& [pseudonym, name] : names_->key) {

@@ -10,10 +10,10 @@ inline constexpr std::string_view pseudonymousTitle = "Cluster report";
 
 /// Replaces a case's hosts, users, accounts, job names, addresses, domains and paths with pseudonyms, in
 /// every part of a report. One case always gives the same pseudonyms.
-class Disguise {
+class Anonymizer {
 public:
     /// The report's `title` may hold names that the case does not.
-    Disguise(Inquiry& inquiry, const Question& question, std::string_view title = {});
+    Anonymizer(Workbench& workbench, const Request& request, std::string_view title = {});
 
     std::string operator()(std::string_view text) const;
     Phrase operator()(const Phrase& phrase) const;

@@ -1,9 +1,9 @@
 #include "core/report/pseudonyms/log_lines.h"
 
-#include "core/features/logs/present/describe.h"
 #include "core/base/json.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/features/logs/present/describe.h"
 #include "core/report/writers/delimited.h"
 #include "core/report/writers/terminal.h"
 

@@ -1,11 +1,11 @@
 #include "core/report/pseudonyms/pseudonyms.h"
 
-#include "core/catalog/secrets.h"
 #include "core/base/error.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
-#include "core/report/pseudonyms/name_text.h"
+#include "core/catalog/secrets.h"
+#include "core/cluster/hostlist.h"
 #include "core/logstore/templates/shape.h"
+#include "core/report/pseudonyms/name_text.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "core/report/writers/html.h"
 
-#include "core/catalog/resources.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/catalog/resources.h"
 
 #include <fmt/format.h>
 

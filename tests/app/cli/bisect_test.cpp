@@ -1,5 +1,5 @@
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
-#include "core/cluster/hostlist.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

@@ -1,10 +1,10 @@
+#include "core/base/text.h"
 #include "core/features/health/present/describe.h"
+#include "core/report/report.h"
+#include "core/report/writers/delimited.h"
 #include "core/workbench/demo_case.h"
 #include "core/workbench/health_answers.h"
 #include "core/workbench/telemetry_sheets.h"
-#include "core/base/text.h"
-#include "core/report/writers/delimited.h"
-#include "core/report/report.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -117,9 +117,9 @@ private slots:
 
     /// The pages show the report's tables and the telemetry's sheets.
     void theWindowsTablesAreSkipped() {
-        Inquiry inquiry(demo_, Inquiry::Access::read);
-        const auto question = inquiry.ask({}, demoSettings());
-        const auto whole = report::compose(inquiry, question, {});
+        Workbench workbench(demo_, Workbench::Access::read);
+        const auto request = workbench.ask({}, demoSettings());
+        const auto whole = report::compose(workbench, request, {});
         auto tables = whole.tables;
         for (const auto& section : whole.sections) {
             for (const auto& block : section.blocks) {
@@ -128,10 +128,10 @@ private slots:
                 }
             }
         }
-        tables.push_back(health::matrix(inquiry.health().findings(question)));
+        tables.push_back(health::matrix(workbench.health().findings(request)));
         for (int view = 0; view <= static_cast<int>(SheetRequest::View::peers); ++view) {
             tables.push_back(
-                sheetOf(inquiry.telemetry(), question, {static_cast<SheetRequest::View>(view)}, Progress())
+                sheetOf(workbench.telemetry(), request, {static_cast<SheetRequest::View>(view)}, Progress())
                     .table);
         }
         const Scratch scratch;

@@ -1,5 +1,5 @@
-#include "core/catalog/secrets.h"
 #include "core/base/text.h"
+#include "core/catalog/secrets.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -58,15 +58,15 @@ class PseudonymousReportTest : public QObject {
         scratch.put(folder + "qcustomer-gemm.csv",
                     "hostname,gpu0_gflops\nn1,1000000\nn2,1851000\nn3,1852000\n");
 
-        Inquiry inquiry(file, Inquiry::Access::create);
+        Workbench workbench(file, Workbench::Access::create);
         Progress progress;
-        inquiry.import(std::array{scratch / folder}, {}, progress);
-        const auto snapshot = inquiry.ask({}, {}).snapshot;
+        workbench.import(std::array{scratch / folder}, {}, progress);
+        const auto snapshot = workbench.ask({}, {}).snapshot;
         std::set<std::string> formats;
         for (const auto& source : snapshot->sources()) {
             for (LineNumber line = 1; source.usable() && line <= source.lines; ++line) {
                 if (!plantedIn(snapshot->quote({source.id, line}).text).empty()) {
-                    setBookmark(inquiry, *snapshot, {source.id, line}, "");
+                    setBookmark(workbench, *snapshot, {source.id, line}, "");
                     formats.insert(source.format);
                 }
             }
@@ -145,13 +145,13 @@ private slots:
             log += kind.examples.empty() ? "" : start + kind.examples[0].text + "\n\n";
         }
         {
-            Inquiry inquiry(file, Inquiry::Access::create);
+            Workbench workbench(file, Workbench::Access::create);
             Progress progress;
-            inquiry.import(std::array{scratch.put("messages", log)}, {.format = "syslog"}, progress);
-            const auto snapshot = inquiry.ask({}, {}).snapshot;
+            workbench.import(std::array{scratch.put("messages", log)}, {.format = "syslog"}, progress);
+            const auto snapshot = workbench.ask({}, {}).snapshot;
             const auto& source = snapshot->sources().at(0);
             for (LineNumber line = 1; line <= source.lines; ++line) {
-                setBookmark(inquiry, *snapshot, {source.id, line}, "");
+                setBookmark(workbench, *snapshot, {source.id, line}, "");
             }
         }
         for (const auto* name : {"r.html", "r.pdf", "r.md", "r.xlsx", "r.json", "r.csv"}) {

@@ -1,11 +1,11 @@
-#include "core/features/logs/present/describe.h"
-#include "core/catalog/signatures.h"
-#include "core/workbench/inspection.h"
-#include "core/workbench/sql.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/catalog/signatures.h"
+#include "core/features/logs/present/describe.h"
 #include "core/store/compression.h"
 #include "core/store/log_packing.h"
+#include "core/workbench/inspection.h"
+#include "core/workbench/sql.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -35,14 +35,14 @@ class LogsTest : public QObject {
         const auto start = parseTime("2026-03-01").value();
         return {start + std::chrono::seconds(from), start + std::chrono::seconds(to)};
     }
-    static logs::Selected select(Imported& input, const Scope& scope, const LineFilter& filter = {}) {
-        auto question = input.ask({}, scope);
-        question.lines = filter;
+    static logs::SelectionPtr select(Imported& input, const Scope& scope, const LineFilter& filter = {}) {
+        auto request = input.ask({}, scope);
+        request.lines = filter;
         Progress progress;
-        return input.inquiry.selectLines(question, progress);
+        return input.workbench.selectLines(request, progress);
     }
     static std::string query(Imported& input, std::string_view sql) {
-        return toJson(runSql(input.inquiry, input.ask(), sql, 100, Progress()).table.records());
+        return toJson(runSql(input.workbench, input.ask(), sql, 100, Progress()).table.records());
     }
 
 private slots:
@@ -184,8 +184,8 @@ private slots:
         Imported input({{"messages", syslogOf(50'000)}});
         Progress progress;
         std::shared_ptr<const logs::Hits> first;
-        const auto all = input.inquiry.search(logOf(input), {"tick"}, progress,
-                                              [&](const auto& soFar) { first = first ? first : soFar; });
+        const auto all = input.workbench.search(logOf(input), {"tick"}, progress,
+                                                [&](const auto& soFar) { first = first ? first : soFar; });
         QVERIFY(first && !first->complete && all->complete && first->bits != all->bits);
     }
 
@@ -197,7 +197,7 @@ private slots:
                                "kernel: NVRM: Xid (PCI:0000:3b:00): 13, pid=79, Graphics Exception");
         }
         Imported input({{"messages", text}});
-        const auto answers = answer(input.inquiry, input.ask());
+        const auto answers = answer(input.workbench, input.ask());
         QCOMPARE(inspect(answers, NodeId{0}, "").status->tone, Tone::bad);
         COMPARE_TEXT(inspect(answers, NodeId{1}, "").status->key, "healthy");
         const auto application = logs::knownTable(answers.known).records().items().at(1);
@@ -229,22 +229,22 @@ private slots:
 
     void aBookmarkOutlastsARereadingAndItsFile() {
         auto input = incident();
-        setBookmark(input.inquiry, input.snapshot(), {input.source("messages").id, 3}, "first");
-        setBookmark(input.inquiry, input.snapshot(), {input.source("messages").id, 3}, "second");
+        setBookmark(input.workbench, input.snapshot(), {input.source("messages").id, 3}, "first");
+        setBookmark(input.workbench, input.snapshot(), {input.source("messages").id, 3}, "second");
         Progress progress;
-        input.inquiry.readAgain(
+        input.workbench.readAgain(
             std::array{input.source("messages")}, [](ReadOptions& options) { options.zone = "UTC"; },
             progress);
-        auto bookmarks = input.inquiry.bookmarks(input.ask());
+        auto bookmarks = input.workbench.bookmarks(input.ask());
         QCOMPARE(bookmarks.size(), 1U);
         QVERIFY(bookmarks[0].place == Evidence(input.source("messages").id, 3));
 
         input.remove("messages");
-        bookmarks = input.inquiry.bookmarks(input.ask());
+        bookmarks = input.workbench.bookmarks(input.ask());
         QVERIFY(!bookmarks.at(0).place);
         COMPARE_TEXT(bookmarks[0].note + bookmarks[0].text, "second");
-        removeBookmark(input.inquiry, bookmarks[0]);
-        QVERIFY(input.inquiry.bookmarks(input.ask()).empty());
+        removeBookmark(input.workbench, bookmarks[0]);
+        QVERIFY(input.workbench.bookmarks(input.ask()).empty());
     }
 
     void sqlSeesTheLinesAndTheViews() {
@@ -262,7 +262,7 @@ private slots:
         COMPARE_TEXT(query(input, "SELECT count FROM templates WHERE id = 2;"), "[{\"count\": 59}]");
         COMPARE_TEXT(query(input, "SELECT count(*) n FROM TOPOLOGY -- four"), "[{\"n\": 4}]");
         VERIFY_CONTAINS(query(input, schemaQuery), "\"table\": \"nodes\", \"columns\": \"node, rack\"");
-        QVERIFY(runSql(input.inquiry, input.ask(), "SELECT line FROM events", 100, Progress()).cut);
+        QVERIFY(runSql(input.workbench, input.ask(), "SELECT line FROM events", 100, Progress()).cut);
     }
 
     void sqlChangesNothing() {
@@ -288,7 +288,7 @@ private slots:
         });
         QVERIFY_THROWS_EXCEPTION(
             Cancelled,
-            runSql(input.inquiry, input.ask(),
+            runSql(input.workbench, input.ask(),
                    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n",
                    1, progress));
     }

@@ -1,10 +1,10 @@
-#include "core/features/nccl/present/describe.h"
-#include "core/workbench/inspection.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/nccl/present/describe.h"
 #include "core/stats/fisher.h"
 #include "core/stats/hitting_set.h"
 #include "core/stats/random.h"
+#include "core/workbench/inspection.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
@@ -24,8 +24,8 @@ class NcclBlameTest : public QObject {
                                fmt::format("job {}\n{}", files.size(), run.text()));
         }
         Imported input(files);
-        const auto question = input.ask(settings);
-        return nccl::toValue(input.inquiry.nccl(question), gemmLookup(input.inquiry.outliers(question)));
+        const auto request = input.ask(settings);
+        return nccl::toValue(input.workbench.nccl(request), gemmLookup(input.workbench.outliers(request)));
     }
     static std::string blameOf(const Value& result) {
         return fmt::format("bad[{}] unresolved[{}] links[{}]", result["bad"].text(),

@@ -1,5 +1,5 @@
-#include "core/features/failures/present/describe.h"
 #include "core/base/text.h"
+#include "core/features/failures/present/describe.h"
 #include "tests/support/outage_fixture.h"
 #include "tests/support/testing.h"
 
@@ -174,19 +174,19 @@ private slots:
         Imported imported{
             {"messages",
              Syslog("n[1-4]", day).crash("n1", 100, 205).crash("n2", 600, 905).crash("n3", 620, 905).text()}};
-        auto question = imported.ask({"failures.maintenance=2026-03-02T10:05Z/2026-03-02T12:00Z@n[1-2]"});
+        auto request = imported.ask({"failures.maintenance=2026-03-02T10:05Z/2026-03-02T12:00Z@n[1-2]"});
         const auto reclassify = [&](std::optional<OutageClass> kind) {
-            const auto outages = imported.inquiry.outages(question);
-            failures::reclassify(question.settings, *outages, outages->all[0], kind);
-            return imported.inquiry.correlation(question);
+            const auto outages = imported.workbench.outages(request);
+            failures::reclassify(request.settings, *outages, outages->all[0], kind);
+            return imported.workbench.correlation(request);
         };
         COMPARE_TEXT(told(*reclassify(OutageClass::external)->reliability),
                      "n1 100-205 external other; n2 600-905 normal maintenance; n3 620-905 internal other");
         QCOMPARE(reclassify(OutageClass::normal)->failureCount(), 1U);
-        COMPARE_TEXT(question.settings.text(setting::reclassified), "n1@2026-03-02T01:40:00Z=normal");
+        COMPARE_TEXT(request.settings.text(setting::reclassified), "n1@2026-03-02T01:40:00Z=normal");
         QCOMPARE(reclassify(std::nullopt)->failureCount(), 2U);
 
-        VERIFY_CONTAINS(json(imported.inquiry.reliability(
+        VERIFY_CONTAINS(json(imported.workbench.reliability(
                             imported.ask({"failures.reclassified=n4@2026-03-02T01:40Z=normal"}))),
                         "has no effect");
         VERIFY_REFUSES(imported.ask({"failures.reclassified=n1@noon=fine"}), "must be like");

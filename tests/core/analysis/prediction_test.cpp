@@ -1,8 +1,8 @@
-#include "core/features/prediction/present/describe.h"
-#include "core/workbench/prediction_answers.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/prediction/present/describe.h"
 #include "core/logstore/templates/cluster.h"
+#include "core/workbench/prediction_answers.h"
 #include "tests/support/ailing_cluster.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -10,11 +10,11 @@
 namespace faultline::testing {
 namespace {
 
-prediction::Foreseen forecastFor(Imported& files, const std::vector<std::string>& settings = {},
-                                 const Scope& scope = {}) {
-    const auto question = files.ask(settings, scope);
+prediction::ForecastPtr forecastFor(Imported& files, const std::vector<std::string>& settings = {},
+                                    const Scope& scope = {}) {
+    const auto request = files.ask(settings, scope);
     Progress progress;
-    return files.inquiry.prediction().forecast(files.inquiry.outages(question), question, progress);
+    return files.workbench.prediction().forecast(files.workbench.outages(request), request, progress);
 }
 
 Value predictionOf(Imported& files, const std::vector<std::string>& settings = {}, const Scope& scope = {}) {
@@ -169,7 +169,7 @@ private slots:
         }
         const auto text = log.text();
         Imported whole({{"messages", text}});
-        const auto& templates = whole.inquiry.log(whole.ask())->templates;
+        const auto& templates = whole.workbench.log(whole.ask())->templates;
         QCOMPARE(std::ranges::count(templates, "coold: valve <*>", &LogTemplate::text), 1);
         const auto all = predictionOf(whole)["alarms"].items();
         QCOMPARE(all.size(), 8U);
@@ -195,7 +195,7 @@ private slots:
                            "3|COMPLETED|2026-03-02T08:00:00|2026-03-02T09:00:00|n3\n"
                            "2|COMPLETED|2026-03-02T11:00:00|2026-03-02T12:00:00|n3\n"}});
         const auto past =
-            prediction::pastOf(*files.inquiry.log(files.ask()), {atMinute(0), atMinute(600)}, {});
+            prediction::pastOf(*files.workbench.log(files.ask()), {atMinute(0), atMinute(600)}, {});
         QCOMPARE(past.outages->all.size(), 1U);
         const auto& jobs = past.log().snapshot->records().jobs;
         QCOMPARE(jobs.size(), 1U);

@@ -1,5 +1,5 @@
-#include "core/workbench/telemetry_answers.h"
 #include "core/base/text.h"
+#include "core/workbench/telemetry_answers.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
 
@@ -86,7 +86,7 @@ private slots:
         Imported input({{"a.csv", fleetTable([](int node, int, Poll& poll) {
                              poll.degrees = node == 3 ? 95 : poll.degrees + (node == 7 ? 8 : 0);
                          })}});
-        auto& answers = input.inquiry.telemetry();
+        auto& answers = input.workbench.telemetry();
         const auto stuck = answers.stuckSensors(input.ask({}, {.nodes = {"n9"}}));
         QCOMPARE(stuck.size(), 1U);
         QVERIFY(stuck[0].node == input.snapshot().findNode("n3"));
@@ -162,7 +162,7 @@ private slots:
                                      (node == 7 ? 30 : 20) + (random.uniform() / 100),
                                      100 * random.uniform()};
               })}});
-        const auto oddities = *input.inquiry.telemetry().oddities(input.ask());
+        const auto oddities = *input.workbench.telemetry().oddities(input.ask());
         QCOMPARE(oddities.size(), 1U);
         VERIFY_CONTAINS(oddities[0].sentence.text(), "n7 has an intake 10.0");
         VERIFY_CONTAINS(oddities[0].sentence.text(), " degrees warmer than its peers (inlet_temp).");

@@ -1,6 +1,6 @@
-#include "core/workbench/verdict_answers.h"
 #include "core/base/text.h"
 #include "core/stats/random.h"
+#include "core/workbench/verdict_answers.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
 
@@ -58,8 +58,8 @@ class VerdictPropertiesTest : public QObject {
 
     /// Simulated: each node's value in each metric is 100 with 1% noise, and n1's first is `first` times
     /// that.
-    static verdicts::Decided verdictsOnFleet(stats::Random& random, std::size_t nodes, std::size_t metrics,
-                                             std::size_t gpus, double first) {
+    static verdicts::VerdictsPtr verdictsOnFleet(stats::Random& random, std::size_t nodes,
+                                                 std::size_t metrics, std::size_t gpus, double first) {
         Records records;
         for (std::size_t node = 0; node < nodes; ++node) {
             records.hosts.push_back(fmt::format("n{}", node + 1));
@@ -78,8 +78,8 @@ class VerdictPropertiesTest : public QObject {
                                            {{}, at + 1}});
             }
         }
-        Inquiry inquiry;
-        return inquiry.verdicts().decide({std::make_shared<const Snapshot>(
+        Workbench workbench;
+        return workbench.verdicts().decide({std::make_shared<const Snapshot>(
             std::vector{Source{.path = "results"}}, std::move(records), Settings())});
     }
 

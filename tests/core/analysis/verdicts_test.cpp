@@ -1,7 +1,7 @@
-#include "core/features/verdicts/describe.h"
-#include "core/workbench/inspection.h"
 #include "core/base/text.h"
+#include "core/features/verdicts/describe.h"
 #include "core/report/actions.h"
+#include "core/workbench/inspection.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/job_history.h"
@@ -27,7 +27,7 @@ class VerdictsTest : public QObject {
         return all;
     }
 
-    static std::string changesIn(const verdicts::Compared& comparison) {
+    static std::string changesIn(const verdicts::ComparisonPtr& comparison) {
         const auto rows = verdicts::changeTable(comparison).records();
         std::string changes;
         for (const auto& row : rows.items()) {
@@ -249,18 +249,18 @@ private slots:
                         {folderOfDay(4) + "g", gemmFleet()}});
         const Scope early{.until = atMinute(3 * 1440)};
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {}, early)), "n1=monitor n2=drain");
-        auto question = input.ask({}, {.nodes = {"n1", "n2"}});
-        question.judged = early;
-        const auto then = input.inquiry.verdicts().decide(question);
+        auto request = input.ask({}, {.nodes = {"n1", "n2"}});
+        request.judged = early;
+        const auto then = input.workbench.verdicts().decide(request);
         COMPARE_TEXT(unhealthyIn(*then), "n1=drain n2=not_tested");
         VERIFY_CONTAINS(verdicts::conclusionOf(*then).text.text(), "as of 2026-03-05 00:00:00 UTC");
     }
 
     void anOverruleOutlivesAnImportAndBothVerdictsShow() {
         Imported input({{"g", gemmFleet({{2, 1700}})}});
-        VERIFY_REFUSES(keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}),
+        VERIFY_REFUSES(keepNote(input.workbench, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}),
                        "needs a note");
-        keepNote(input.inquiry, {now(), {.nodes = {"n2"}}, "GPU swapped", NodeAction::healthy});
+        keepNote(input.workbench, {now(), {.nodes = {"n2"}}, "GPU swapped", NodeAction::healthy});
         input.add({{"other.csv", "node,rack\na1,r1\n"}});
         const auto row = verdictOn(input, "n2", {"sku=gb300"});
         COMPARE_TEXT(row["action"].text() + " " + row["found"].text() + " " + row["note"].text(),
@@ -270,7 +270,7 @@ private slots:
     void anOverruleCoversALineThatComesAgainInALongerLogAndNoNewFault() {
         const auto log = routineLines(1, 1) + xidLine(1.5, "n1", 79);
         Imported input({{"a/messages", log}});
-        keepNote(input.inquiry, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
+        keepNote(input.workbench, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
         input.add({{"b/messages", log + kernelLine(2.5, "n1", "usb 1-1: new device")}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "");
         input.add({{"c/messages", xidLine(3.5, "n1", 48)}});
@@ -280,7 +280,7 @@ private slots:
 
     void aNoteAndThenAPassReturnAWornOutNodeToService() {
         Imported input({{"messages", xidLine(1.5, "n1", 64)}, {folderOfDay(2) + "g", gemmFleet()}});
-        keepNote(input.inquiry, {now(), {.nodes = {"n1"}}, "GPU swapped", NodeAction::retest});
+        keepNote(input.workbench, {now(), {.nodes = {"n1"}}, "GPU swapped", NodeAction::retest});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=retest");
         input.add({{folderOfDay(4) + "g", gemmFleet()}});
         QVERIFY(verdictsOf(input)->with(NodeAction::retest).empty());
@@ -296,7 +296,7 @@ private slots:
         Imported input({{"2026-03-01/g", before}, {"2026-03-08/g", after}});
         const auto rounds = verdicts::roundsOf(input.snapshot());
         QCOMPARE(rounds.size(), 2U);
-        COMPARE_TEXT(changesIn(input.inquiry.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])),
+        COMPARE_TEXT(changesIn(input.workbench.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])),
                      expected);
 
         Imported earlier({{"g", before}});
@@ -433,7 +433,7 @@ private slots:
 
     void anOverruleCoversNoUndatedRunThatCameAfterIt() {
         Imported input({{"a/g", gemmFleet({{1, 1500}})}});
-        keepNote(input.inquiry, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
+        keepNote(input.workbench, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "");
         input.add({{"b/g", gemmFleet({{1, 1600}})}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "n1=drain");

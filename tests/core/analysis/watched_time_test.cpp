@@ -20,9 +20,9 @@ class WatchedTimeTest : public QObject, OutageFixture {
     }
     /// Eight nodes for a day, of which n1 and n2 crash.
     static Syslog cluster() { return Syslog("n[1-8]", day).crash("n1", 100, 205).crash("n2", 600, 705); }
-    static correlation::Correlated correlated(const Files& files) {
+    static correlation::CorrelationPtr correlated(const Files& files) {
         Imported imported(files);
-        return imported.inquiry.correlation(imported.ask());
+        return imported.workbench.correlation(imported.ask());
     }
 
 private slots:

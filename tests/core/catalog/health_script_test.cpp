@@ -1,5 +1,5 @@
-#include "core/catalog/health_script.h"
 #include "core/base/text.h"
+#include "core/catalog/health_script.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

@@ -1,8 +1,8 @@
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/secrets.h"
 #include "core/catalog/toml.h"
-#include "core/base/json.h"
-#include "core/base/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

@@ -1,9 +1,9 @@
-#include "core/logstore/capture_tests.h"
+#include "core/base/text.h"
 #include "core/catalog/faults.h"
 #include "core/catalog/resources.h"
-#include "core/logstore/signature_matcher.h"
 #include "core/catalog/signatures.h"
-#include "core/base/text.h"
+#include "core/logstore/capture_tests.h"
+#include "core/logstore/signature_matcher.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 // A file that is imported again after it has changed.
+#include "core/base/text.h"
 #include "core/workbench/notes.h"
 #include "core/workbench/verdict_answers.h"
-#include "core/base/text.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -36,10 +36,10 @@ class CopiesTest : public QObject {
     }
 
     static std::string actionOf(Imported& input, std::string_view node) {
-        const auto question = input.ask({"sku=gb300"});
-        const auto decided = input.inquiry.verdicts().decide(question);
+        const auto request = input.ask({"sku=gb300"});
+        const auto decided = input.workbench.verdicts().decide(request);
         return std::string(
-            termOf(decided->all.at(indexOf(question.snapshot->findNode(node).value())).action()).key);
+            termOf(decided->all.at(indexOf(request.snapshot->findNode(node).value())).action()).key);
     }
 
     static std::string failures(Imported& input) {
@@ -52,7 +52,7 @@ class CopiesTest : public QObject {
 
     static void deriveAgain(Imported& input) {
         Progress progress;
-        input.inquiry.deriveAgain(progress);
+        input.workbench.deriveAgain(progress);
     }
 
 private slots:
@@ -168,7 +168,7 @@ private slots:
     void aCorrectionOfAnotherRowLeavesAnOverruleStanding() {
         Imported input({{"g.csv", gemmTable({1850, 1700, 1851, 1852})}});
         keepNote(
-            input.inquiry,
+            input.workbench,
             {.made = now(), .about = {.nodes = {"n2"}}, .text = "known", .verdict = NodeAction::healthy});
         input.add({{"g.csv", gemmTable({1850, 1700, 1851, 1853})}});
         COMPARE_TEXT(actionOf(input, "n2"), "healthy");
@@ -179,8 +179,8 @@ private slots:
     void aCorrectedHostTakesThePlaceOfTheWrongOne() {
         Imported input({{"out.txt", "gpu,rate\n0,5\n"}}, {.host = "n10", .map = {{"value", "rate"}}});
         Progress progress;
-        input.inquiry.import(std::array{input.scratch / "out.txt"},
-                             {.host = "n1", .map = {{"value", "rate"}}}, progress);
+        input.workbench.import(std::array{input.scratch / "out.txt"},
+                               {.host = "n1", .map = {{"value", "rate"}}}, progress);
         COMPARE_TEXT(input.readings("rate"), "n1=5");
     }
 
@@ -200,19 +200,19 @@ private slots:
                                            ticks(0, end)},
                        {"both.log", ticks(100, 100 + end) + ticks(200, 200 + end)}});
             if (end == 20) {
-                setBookmark(input.inquiry, input.snapshot(), {input.source("both.log").id, 21}, "moves");
+                setBookmark(input.workbench, input.snapshot(), {input.source("both.log").id, 21}, "moves");
             }
         }
         COMPARE_TEXT(listed(input), "both.log:120, journal.txt:61");
-        QCOMPARE(input.inquiry.bookmarks(input.ask()).at(0).place.value().line, 61U);
+        QCOMPARE(input.workbench.bookmarks(input.ask()).at(0).place.value().line, 61U);
     }
 
     void aBookmarkThatHasMovedTakesANewNote() {
         Imported input({{"journal.txt", ticks(0, 100)}});
-        setBookmark(input.inquiry, input.snapshot(), {input.source().id, 90}, "first");
+        setBookmark(input.workbench, input.snapshot(), {input.source().id, 90}, "first");
         input.add({{"journal.txt", ticks(30, 130)}});
-        setBookmark(input.inquiry, input.snapshot(), {input.snapshot().sources().back().id, 60}, "second");
-        const auto bookmarks = input.inquiry.bookmarks(input.ask());
+        setBookmark(input.workbench, input.snapshot(), {input.snapshot().sources().back().id, 60}, "second");
+        const auto bookmarks = input.workbench.bookmarks(input.ask());
         QCOMPARE(bookmarks.size(), 1U);
         COMPARE_TEXT(bookmarks[0].note, "second");
         VERIFY_CONTAINS(bookmarks[0].text, "tick 89");
@@ -236,8 +236,8 @@ private slots:
         Imported input({{"racks.csv", "node,rack\nn1,r1\nn2,r1\n"}});
         const Scratch other;
         Progress progress;
-        input.inquiry.import(std::array{other.put("racks.csv", "node,rack\nn3,r2\nn4,r2\n")}, {}, progress,
-                             other.path());
+        input.workbench.import(std::array{other.put("racks.csv", "node,rack\nn3,r2\nn4,r2\n")}, {}, progress,
+                               other.path());
         COMPARE_TEXT(input.places("rack"), "n1=r1 n2=r1 n3=r2 n4=r2");
     }
 
@@ -245,7 +245,7 @@ private slots:
         Imported input({{"in/s.csv", metricTable("score", {1, 2})}});
         input.scratch.put("in/s.csv", metricTable("score", {5, 6}));
         Progress progress;
-        input.inquiry.import(std::array{input.scratch / "in/../in/."}, {}, progress);
+        input.workbench.import(std::array{input.scratch / "in/../in/."}, {}, progress);
         VERIFY_NEAR(rowOf(input.test("score"), "n2")["value"], 6, 0);
     }
 
@@ -293,13 +293,13 @@ private slots:
 
     void theLastHoursOfAJournalAreStoredOnce() {
         Imported input({{"journal.txt", ticks(0, 100)}});
-        setBookmark(input.inquiry, input.snapshot(), {input.source().id, 10}, "early");
-        setBookmark(input.inquiry, input.snapshot(), {input.source().id, 90}, "late");
+        setBookmark(input.workbench, input.snapshot(), {input.source().id, 10}, "early");
+        setBookmark(input.workbench, input.snapshot(), {input.source().id, 90}, "late");
         input.add({{"journal.txt", ticks(30, 130)}});
         input.add({{"journal.txt", ticks(60, 160)}});
         COMPARE_TEXT(listed(input), "journal.txt:30, journal.txt:30, journal.txt:100");
         COMPARE_TEXT(allText(*logOf(input)), ticks(0, 160));
-        for (const auto& bookmark : input.inquiry.bookmarks(input.ask())) {
+        for (const auto& bookmark : input.workbench.bookmarks(input.ask())) {
             COMPARE_TEXT(input.snapshot().quote(bookmark.place.value()).text, bookmark.text);
         }
     }
@@ -319,7 +319,7 @@ private slots:
         const auto first = ticks(0, 20) + offTheBus(20);
         Imported input({{"messages", first}});
         keepNote(
-            input.inquiry,
+            input.workbench,
             {.made = now(), .about = {.nodes = {"n1"}}, .text = "reseated", .verdict = NodeAction::healthy});
         input.add({{"messages", first + ticks(21, 40)}});
         COMPARE_TEXT(actionOf(input, "n1"), "healthy");
@@ -333,7 +333,7 @@ private slots:
         COMPARE_TEXT(listed(input), "s.csv:1 (earlier), s.csv:3, tuesday/messages:40");
         input.remove("tuesday");
         Progress progress;
-        input.inquiry.remove(std::array{input.snapshot().sources().back()}, progress);
+        input.workbench.remove(std::array{input.snapshot().sources().back()}, progress);
         COMPARE_TEXT(listed(input), "monday/messages:20, s.csv:3");
         COMPARE_TEXT(allText(*logOf(input)) + input.readings("score"), ticks(0, 20) + "n1=1 n2=2 n3=3");
     }

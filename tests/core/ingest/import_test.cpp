@@ -99,7 +99,7 @@ private slots:
         std::filesystem::create_directory_symlink(input.scratch / "in", input.scratch / "in/loop");
         QCOMPARE(mkfifo((input.scratch / "in/pipe").c_str(), 0600), 0);
         Progress progress;
-        QCOMPARE(input.inquiry.import(std::array{input.scratch / "in"}, {}, progress).size(), 3U);
+        QCOMPARE(input.workbench.import(std::array{input.scratch / "in"}, {}, progress).size(), 3U);
         QCOMPARE(input.source("loop").status, SourceStatus::skipped);
         QCOMPARE(input.source("pipe").status, SourceStatus::skipped);
     }
@@ -144,7 +144,7 @@ private slots:
         Imported input({{"a.csv", "box,x,y\nn1,1,2\n"}}, {.map = {{"node", "box"}, {"value", "y"}}});
         std::filesystem::remove(input.scratch / "a.csv");
         Progress progress;
-        input.inquiry.readAgain(
+        input.workbench.readAgain(
             std::array{input.source()},
             [](ReadOptions& options) { options.map = {{"node", "box"}, {"value", "x"}}; }, progress);
         COMPARE_TEXT(input.readings("x"), "n1=1");

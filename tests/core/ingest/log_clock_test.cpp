@@ -92,11 +92,11 @@ private slots:
         const auto path = input.scratch.put("messages", at("Feb 29 00:00:00|Mar  2 00:00:00"));
         QCOMPARE(runCommand("touch", {"-d", "2023-06-01", path}).status, 0);
         Progress progress;
-        input.inquiry.import(std::array{path}, {}, progress);
+        input.workbench.import(std::array{path}, {}, progress);
         // The last year by then that has a 29 February.
         COMPARE_TEXT(column(*logOf(input), "date"), "2020-02-29, 2020-03-02");
 
-        input.inquiry.readAgain(
+        input.workbench.readAgain(
             std::array{input.source()}, [](ReadOptions& options) { options.zone = "+01:00"; }, progress);
         COMPARE_TEXT(column(*logOf(input), "date"), "2020-02-28, 2020-03-01");
     }

@@ -203,7 +203,7 @@ private slots:
             }
             progress.cancel();
         });
-        QVERIFY_THROWS_EXCEPTION(Cancelled, input.inquiry.import(std::array{path}, {}, progress));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, input.workbench.import(std::array{path}, {}, progress));
         input.add({{"topology.csv", rackTable(1, 1)}});
         QCOMPARE(input.snapshot().sources().size(), 2U);
         QCOMPARE(logOf(input)->size(), 10U);
@@ -270,7 +270,7 @@ private slots:
                      "2026-03-01T04:05:00Z n1 warning outlet <*> off");
 
         Progress progress;
-        input.inquiry.readAgain(
+        input.workbench.readAgain(
             std::array{input.source()}, [](ReadOptions& own) { own.zone = "+02:00"; }, progress);
         COMPARE_TEXT(column(*logOf(input), "time"), "2026-03-01T02:05:00Z");
     }

@@ -1,6 +1,6 @@
-#include "core/workbench/sql.h"
 #include "core/base/text.h"
 #include "core/stats/random.h"
+#include "core/workbench/sql.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -47,7 +47,7 @@ private slots:
         Imported input({{"messages.1", ticks(0, 299)}, {"messages", ticks(100, 499)}});
         Progress progress;
         const auto answer =
-            runSql(input.inquiry, input.ask(),
+            runSql(input.workbench, input.ask(),
                    "SELECT count(*), count(DISTINCT text), (SELECT sum(count) FROM templates) FROM events", 1,
                    progress);
         for (const auto& column : answer.table.columns) {

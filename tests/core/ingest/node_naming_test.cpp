@@ -1,7 +1,7 @@
 // Which node a file is of: by its path, or by the marks of the tool that ran a command on many.
-#include "core/ingest/logs/host_in_path.h"
 #include "core/base/text.h"
 #include "core/cluster/text_chunk.h"
+#include "core/ingest/logs/host_in_path.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
 

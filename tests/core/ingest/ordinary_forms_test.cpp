@@ -136,7 +136,7 @@ private slots:
                 const auto log = logOf(input, {"clock.k.json.boot=2026-03-01 04:00"});
                 COMPARE_TEXT(column(*log, "clock node severity"), "04:00:01.5 n1 info, 04:00:12.25 n1 error");
                 VERIFY_CONTAINS(allText(*log), "eth0: \"up\"\n");
-                input.inquiry.readAgain(
+                input.workbench.readAgain(
                     std::array{input.source()}, [](ReadOptions& options) { options.format = "dmesg-json"; },
                     progress);
             }

@@ -1,7 +1,7 @@
 // tests/samples has a folder for each format, with files in the layout of the tool that writes it.
+#include "core/base/text.h"
 #include "core/ingest/detect.h"
 #include "core/ingest/formats/registry.h"
-#include "core/base/text.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/stored.h"
 #include "tests/support/testing.h"
@@ -41,10 +41,10 @@ private slots:
     void theStoredTextOfEverySampleReadsAsItsFileDid() {
         COMPARE_TEXT(complaints([](const ingest::Format&, const std::string& path, const std::string& text) {
                          Imported input({{path, text}});
-                         const auto first = allAnswersOf(input.inquiry);
+                         const auto first = allAnswersOf(input.workbench);
                          Progress progress;
-                         input.inquiry.deriveAgain(progress);
-                         const auto again = allAnswersOf(input.inquiry);
+                         input.workbench.deriveAgain(progress);
+                         const auto again = allAnswersOf(input.workbench);
                          const auto at = static_cast<std::size_t>(std::ranges::mismatch(first, again).in1 -
                                                                   first.begin());
                          return first == again ? ""

@@ -56,7 +56,7 @@ private slots:
         QCOMPARE(input.snapshot().topology().racks().size(), 1U);
         const auto test = input.test("nvlink_fabric");
         COMPARE_TEXT(rowOf(test, "n1")["category"].text(), "ghr");
-        QVERIFY(!input.inquiry.outliers(input.ask()).categoryOf(input.snapshot().findNode("n2").value()));
+        QVERIFY(!input.workbench.outliers(input.ask()).categoryOf(input.snapshot().findNode("n2").value()));
     }
 
     void aPatternPlacesNodesByName() {

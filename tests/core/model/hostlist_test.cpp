@@ -1,6 +1,6 @@
+#include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/node_names.h"
-#include "core/base/text.h"
 #include "core/stats/random.h"
 #include "tests/support/testing.h"
 

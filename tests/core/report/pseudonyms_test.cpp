@@ -19,7 +19,7 @@ class PseudonymsTest : public QObject {
         return log;
     }
 
-    static report::Disguise disguiseOf(Imported& files) { return {files.inquiry, files.ask()}; }
+    static report::Anonymizer disguiseOf(Imported& files) { return {files.workbench, files.ask()}; }
 
     /// `text`, in a case whose log has these messages.
     static std::string hiddenIn(const std::vector<std::string>& messages, std::string_view text) {
@@ -110,18 +110,19 @@ private slots:
     void commonWordsAreReplacedOnlyWhereTheyAreNames() {
         Imported files{{"messages", syslogOf({"CRON[7]: (admin) CMD (true)", "CRON[7]: (gpu) CMD (true)"})},
                        {"sacct.txt", jobsOf("test", "nccl", "bash")}};
-        const auto disguise = disguiseOf(files);
+        const auto anonymizer = disguiseOf(files);
         const std::string_view sentence =
             "The NCCL test failed on a GPU: ask an admin to run bash in user space.";
-        COMPARE_TEXT(disguise(sentence), sentence);
-        COMPARE_TEXT(disguise(std::string_view("sudo: test : TTY=pts/0 ; PWD=/home/gpu ; COMMAND=/bin/test")),
-                     "sudo: person3 : TTY=pts/0 ; PWD=/home/person2 ; COMMAND=/bin/test");
-        COMPARE_TEXT(disguise(std::string_view("One user, test, ran the job")),
+        COMPARE_TEXT(anonymizer(sentence), sentence);
+        COMPARE_TEXT(
+            anonymizer(std::string_view("sudo: test : TTY=pts/0 ; PWD=/home/gpu ; COMMAND=/bin/test")),
+            "sudo: person3 : TTY=pts/0 ; PWD=/home/person2 ; COMMAND=/bin/test");
+        COMPARE_TEXT(anonymizer(std::string_view("One user, test, ran the job")),
                      "One user, person3, ran the job");
         COMPARE_TEXT(
             quoted(files, "sacct.txt", 2),
             "7|person3|FAILED|2026-03-02T08:00:00|2026-03-02T09:00:00|host1|jobname1|account1|for name1");
-        COMPARE_TEXT(toJson(disguise(parseJson(R"({"test":"nccl","component":"gpu","user":"test"})"))),
+        COMPARE_TEXT(toJson(anonymizer(parseJson(R"({"test":"nccl","component":"gpu","user":"test"})"))),
                      toJson(parseJson(R"({"test":"nccl","component":"gpu","user":"person3"})")));
     }
 
@@ -135,26 +136,26 @@ private slots:
         Imported files{{"private keys/gb004/dmesg.txt", syslogOf({"a: b"})},
                        {"private keys/zorbix-dmesg.txt", syslogOf({"a: c"})},
                        {"private keys/quux-dmesg.txt", syslogOf({"a: d"})}};
-        const auto disguise = disguiseOf(files);
+        const auto anonymizer = disguiseOf(files);
         std::set<std::string> hidden;
         for (const auto& source : files.snapshot().sources()) {
-            const auto path = disguise(files.snapshot().cite({source.id, 1}))["source"].text();
-            COMPARE_TEXT(disguise(std::string_view(source.path + ":3: skipped")), path + ":3: skipped");
+            const auto path = anonymizer(files.snapshot().cite({source.id, 1}))["source"].text();
+            COMPARE_TEXT(anonymizer(std::string_view(source.path + ":3: skipped")), path + ":3: skipped");
             QVERIFY2(path.ends_with("dmesg.txt") && !contains(path, "keys") && !contains(path, "zorbix"),
                      path.c_str());
             hidden.insert(path);
         }
         QCOMPARE(hidden.size(), 3U);
-        COMPARE_TEXT(disguise(std::string_view("Its keys in JSON")), "Its keys in JSON");
+        COMPARE_TEXT(anonymizer(std::string_view("Its keys in JSON")), "Its keys in JSON");
     }
 
     void theFolderAboveTheInputsIsReplacedWhole() {
         const Scratch scratch;
-        Inquiry inquiry;
+        Workbench workbench;
         Progress progress;
         const auto file = scratch.put("data/logs/messages", syslogOf({"a: b"}));
-        inquiry.import(std::array{file}, {}, progress);
-        COMPARE_TEXT(report::Disguise(inquiry, inquiry.ask({}, {}))(std::string_view(file.string())),
+        workbench.import(std::array{file}, {}, progress);
+        COMPARE_TEXT(report::Anonymizer(workbench, workbench.ask({}, {}))(std::string_view(file.string())),
                      "folder1/logs/messages");
     }
 
@@ -180,16 +181,16 @@ private slots:
         Imported files{
             {"g.csv",
              "hostname,gpu0_gflops\nzgpu02,1000000\nzr1-n07,1000000\nfab01,1000000\ngpu01,1000000\n"}};
-        const auto disguise = disguiseOf(files);
+        const auto anonymizer = disguiseOf(files);
         for (const std::string_view list :
              {"zgpu[<*>,<*>]", "zgpu[<*>]", "zgpu[02,<*>]", "zgpu<*>[<*>,<*>]", "zgpu[90-91]",
               "zr<*>-n[<*>,<*>]", "zr[<*>]-n[<*>,<*>]", "fab[<*>,<*>]"}) {
-            COMPARE_TEXT(disguise(std::string_view(fmt::format("Nodes {} down", list))),
+            COMPARE_TEXT(anonymizer(std::string_view(fmt::format("Nodes {} down", list))),
                          "Nodes host[<*>] down");
         }
-        COMPARE_TEXT(disguise(std::string_view("zgpu[<*>,<*>,…")), "host[<*>]…");
+        COMPARE_TEXT(anonymizer(std::string_view("zgpu[<*>,<*>,…")), "host[<*>]…");
         const std::string_view others = "GPU[<*>] sshd[<*>] lanes[<*>,<*>]";
-        COMPARE_TEXT(disguise(others), others);
+        COMPARE_TEXT(anonymizer(others), others);
     }
 
     void aJobsNameIsReplacedAsTheKernelCutsIt() {
@@ -281,10 +282,10 @@ private slots:
                                      "gb002,r1,wgarcia,hlund@zorg.edu,10.1.2.3,dc1.zorg.edu\n"
                                      "gb003,r2,Marta Kowal,tberg,10.1.2.4,dc2.zorg.edu\n"
                                      "gb004,r2,Marta Kowal,tberg,10.1.2.4,dc2.zorg.edu\n"}};
-        const auto disguise = disguiseOf(files);
+        const auto anonymizer = disguiseOf(files);
         std::set<std::string> hidden;
         for (const auto& group : files.snapshot().topology().groups()) {
-            hidden.insert(disguise(std::string_view(group.name)));
+            hidden.insert(anonymizer(std::string_view(group.name)));
         }
         COMPARE_TEXT(join(std::vector(hidden.begin(), hidden.end()), " "),
                      "address1 address2 machine1.domain1 machine2.domain1 person1 person2@domain1 person3 "
@@ -294,7 +295,8 @@ private slots:
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
-        COMPARE_TEXT(report::Disguise(files.inquiry, files.ask(), title)(title), "person1 for user person2");
+        COMPARE_TEXT(report::Anonymizer(files.workbench, files.ask(), title)(title),
+                     "person1 for user person2");
     }
 };
 

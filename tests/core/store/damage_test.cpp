@@ -1,6 +1,6 @@
-#include "core/workbench/bisections.h"
 #include "core/stats/random.h"
 #include "core/store/sqlite.h"
+#include "core/workbench/bisections.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/stored.h"
@@ -11,7 +11,7 @@ namespace faultline::testing {
 class DamageTest : public QObject {
     Q_OBJECT
 
-    using Access = Inquiry::Access;
+    using Access = Workbench::Access;
 
     /// A case with rows in every table.
     struct Full {
@@ -26,18 +26,18 @@ class DamageTest : public QObject {
                 scratch.put(fmt::format("in/{}", sample),
                             readFile(sourceFolder() / "tests/samples" / sample));
             }
-            Inquiry inquiry(path, Access::create);
+            Workbench workbench(path, Access::create);
             Progress progress;
-            inquiry.import(std::array{scratch / "in"}, {}, progress, scratch.path());
+            workbench.import(std::array{scratch / "in"}, {}, progress, scratch.path());
             Settings settings;
             settings.set("sku", "gb300");
-            inquiry.saveSettings({}, settings);
-            keepNote(inquiry, {.made = now(),
-                               .about = {.nodes = {"n3"}},
-                               .text = "send back",
-                               .verdict = NodeAction::drain});
-            startBisection(inquiry, {}, {"n1", "n2", "n3", "n4"}, {}, bisect::Strategy::halves);
-            answers = allAnswersOf(inquiry);
+            workbench.saveSettings({}, settings);
+            keepNote(workbench, {.made = now(),
+                                 .about = {.nodes = {"n3"}},
+                                 .text = "send back",
+                                 .verdict = NodeAction::drain});
+            startBisection(workbench, {}, {"n1", "n2", "n3", "n4"}, {}, bisect::Strategy::halves);
+            answers = allAnswersOf(workbench);
         }
 
         void alter(std::string_view sql) const { store::Database(path.string(), "case", false).execute(sql); }
@@ -66,9 +66,9 @@ private slots:
             const auto path = full.scratch.put("bad.faultline", bytes);
             std::string answers;
             const auto error = errorOf([&] {
-                Inquiry inquiry(path, Access::read);
-                answers = allAnswersOf(inquiry);
-                mended += inquiry.noteOnOpening().empty() ? 0 : 1;
+                Workbench workbench(path, Access::read);
+                answers = allAnswersOf(workbench);
+                mended += workbench.noteOnOpening().empty() ? 0 : 1;
             });
             refused += answers.empty() ? 1 : 0;
             QVERIFY2(answers == full.answers || (answers.empty() && error.starts_with(path.string())),
@@ -90,11 +90,11 @@ private slots:
             const auto damaged = readFile(full.path);
             for (const auto access : {Access::read, Access::write}) {
                 QVERIFY(readFile(full.path) == damaged);
-                Inquiry inquiry(full.path, access);
-                VERIFY_CONTAINS(inquiry.noteOnOpening(), "its records were damaged");
-                QVERIFY2(allAnswersOf(inquiry) == full.answers, change);
+                Workbench workbench(full.path, access);
+                VERIFY_CONTAINS(workbench.noteOnOpening(), "its records were damaged");
+                QVERIFY2(allAnswersOf(workbench) == full.answers, change);
             }
-            COMPARE_TEXT(Inquiry(full.path, Access::read).noteOnOpening(), "");
+            COMPARE_TEXT(Workbench(full.path, Access::read).noteOnOpening(), "");
         }
     }
 
@@ -108,7 +108,7 @@ private slots:
             const Full full;
             full.alter(change);
             const auto damaged = readFile(full.path);
-            VERIFY_REFUSES(Inquiry(full.path, Access::write), "restore the case from a copy");
+            VERIFY_REFUSES(Workbench(full.path, Access::write), "restore the case from a copy");
             QVERIFY(readFile(full.path) == damaged);
         }
     }
@@ -116,12 +116,13 @@ private slots:
     void anImportDoesNotSealDamageThatCameMeanwhile() {
         const Full full;
         {
-            Inquiry inquiry(full.path, Access::write);
+            Workbench workbench(full.path, Access::write);
             full.alter("UPDATE reading SET value = 1956.3 WHERE value = 1700");
             Progress progress;
-            inquiry.import(std::array{full.scratch.put("s.csv", metricTable("score", {1, 2}))}, {}, progress);
+            workbench.import(std::array{full.scratch.put("s.csv", metricTable("score", {1, 2}))}, {},
+                             progress);
         }
-        VERIFY_CONTAINS(Inquiry(full.path, Access::read).noteOnOpening(), "damaged");
+        VERIFY_CONTAINS(Workbench(full.path, Access::read).noteOnOpening(), "damaged");
     }
 
     void aUsersOwnTablesAndViewsOutliveARebuild() {
@@ -129,10 +130,10 @@ private slots:
         full.alter(
             "CREATE TABLE tickets (node TEXT, number INTEGER); INSERT INTO tickets VALUES ('n2', 4711);"
             "CREATE VIEW mine AS SELECT number FROM tickets JOIN topology ON host = node; VACUUM");
-        Inquiry inquiry(full.path, Access::write);
-        COMPARE_TEXT(inquiry.noteOnOpening(), "");
+        Workbench workbench(full.path, Access::write);
+        COMPARE_TEXT(workbench.noteOnOpening(), "");
         Progress progress;
-        inquiry.deriveAgain(progress);
+        workbench.deriveAgain(progress);
         QCOMPARE(store::Database(full.path.string(), "case", false).integer("SELECT * FROM mine"), 4711);
     }
 };

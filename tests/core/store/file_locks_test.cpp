@@ -29,17 +29,17 @@ private slots:
     void aFileSystemWithoutLocksIsNamed() {
         QFETCH(const int, error);
         const Scratch scratch;
-        const auto open = [&](const char* name, Inquiry::Access access) {
-            const Inquiry inquiry(scratch / name, access);
+        const auto open = [&](const char* name, Workbench::Access access) {
+            const Workbench workbench(scratch / name, access);
         };
-        open("old.faultline", Inquiry::Access::create);
+        open("old.faultline", Workbench::Access::create);
 
         refusal = error;
         auto* system = sqlite3_vfs_find(nullptr);
         system->xSetSystemCall(system, "fcntl", reinterpret_cast<sqlite3_syscall_ptr>(&refuseLock));
         const auto restore = qScopeGuard([&] { system->xSetSystemCall(system, "fcntl", nullptr); });
-        VERIFY_REFUSES(open("old.faultline", Inquiry::Access::read), "its file system has no file locks");
-        VERIFY_REFUSES(open("new.faultline", Inquiry::Access::create), "its file system has no file locks");
+        VERIFY_REFUSES(open("old.faultline", Workbench::Access::read), "its file system has no file locks");
+        VERIFY_REFUSES(open("new.faultline", Workbench::Access::create), "its file system has no file locks");
         QCOMPARE(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
     }
 };

@@ -1,9 +1,9 @@
 // What a case must not hold, since it gets mailed.
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/catalog/secrets.h"
 #include "core/ingest/format.h"
 #include "core/workbench/sources.h"
-#include "core/base/json.h"
-#include "core/base/text.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/stored.h"
@@ -14,19 +14,19 @@ namespace faultline::testing {
 class MailingTest : public QObject {
     Q_OBJECT
 
-    using Access = Inquiry::Access;
+    using Access = Workbench::Access;
 
     struct Saved {
         explicit Saved(const Files& files) {
             for (const auto& [name, content] : files) {
                 scratch.put("in/" + name, content);
             }
-            outcome = inquiry.import(std::array{scratch / "in"}, {}, progress, scratch.path());
+            outcome = workbench.import(std::array{scratch / "in"}, {}, progress, scratch.path());
         }
 
         Scratch scratch;
         std::filesystem::path path = scratch / "c.faultline";
-        Inquiry inquiry{path, Access::create};
+        Workbench workbench{path, Access::create};
         Progress progress;
         std::vector<Source> outcome;
     };
@@ -127,9 +127,9 @@ private slots:
     }
 
     void aNoteLosesItsSecrets() {
-        Inquiry inquiry;
-        keepNote(inquiry, {.made = now(), .text = "reset with ipmitool -U admin -P EXAMPLEpw mc reset"});
-        COMPARE_TEXT(inquiry.notes()->at(0).text, "reset with ipmitool -U admin -P ********* mc reset");
+        Workbench workbench;
+        keepNote(workbench, {.made = now(), .text = "reset with ipmitool -U admin -P EXAMPLEpw mc reset"});
+        COMPARE_TEXT(workbench.notes()->at(0).text, "reset with ipmitool -U admin -P ********* mc reset");
     }
 
     void aSecretInUtf16OrInAnArchiveIsBlankedToo() {
@@ -157,7 +157,7 @@ private slots:
     void columnsAreAssignedLaterFromTheFileItself() {
         Saved saved({{"t.zip", archiveOf({{"d/a.csv", "box,x\nn1,1\n"}}, "zip")}});
         const auto assign = [&] {
-            Inquiry later(saved.path, Access::write);
+            Workbench later(saved.path, Access::write);
             const auto waiting = later.ask({}, {}).snapshot->sources();
             QCOMPARE(later.previewTable(waiting.at(0))->rows.at(0).at(0), "n1");
             later.readAgain(
@@ -186,21 +186,21 @@ private slots:
                                metricTable(fmt::format("MARK{}", table), std::vector<double>(40, table)));
         }
         Saved saved(files);
-        const auto snapshot = saved.inquiry.ask({}, {}).snapshot;
+        const auto snapshot = saved.workbench.ask({}, {}).snapshot;
         QVERIFY(contains(everythingIn(saved.path), "MARK line"));
         const auto run = runProgram({"remove", saved.path.string(), "in/MARK", "--format", "json"});
         COMPARE_TEXT(run.json()["sources"].items().at(0)["path"].text(), "in/keep/g.csv");
         QCOMPARE(run.json()["sources"].items().size(), 1U);
         QVERIFY(!contains(everythingIn(saved.path), "MARK"));
-        COMPARE_TEXT(Inquiry(saved.path, Access::read).noteOnOpening(), "");
+        COMPARE_TEXT(Workbench(saved.path, Access::read).noteOnOpening(), "");
     }
 
     void aBookmarkOnARemovedSourceKeepsOnlyItsNote() {
         Saved saved({{"messages", syslogLine(0, "n1", "cron[7]: MARK line")}});
-        const auto snapshot = saved.inquiry.ask({}, {}).snapshot;
-        setBookmark(saved.inquiry, *snapshot, {snapshot->sources().at(0).id, 1}, "look");
-        saved.inquiry.remove(snapshot->sources(), saved.progress);
-        COMPARE_TEXT(saved.inquiry.bookmarks(saved.inquiry.ask({}, {})).at(0).note, "look");
+        const auto snapshot = saved.workbench.ask({}, {}).snapshot;
+        setBookmark(saved.workbench, *snapshot, {snapshot->sources().at(0).id, 1}, "look");
+        saved.workbench.remove(snapshot->sources(), saved.progress);
+        COMPARE_TEXT(saved.workbench.bookmarks(saved.workbench.ask({}, {})).at(0).note, "look");
         QVERIFY(!contains(everythingIn(saved.path), "MARK"));
     }
 };

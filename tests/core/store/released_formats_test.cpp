@@ -1,7 +1,7 @@
-#include "core/workbench/inspection.h"
-#include "core/workbench/telemetry_answers.h"
 #include "core/base/text.h"
 #include "core/store/schema.h"
+#include "core/workbench/inspection.h"
+#include "core/workbench/telemetry_answers.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/scratch.h"
 #include "tests/support/stored.h"
@@ -18,9 +18,9 @@ private slots:
         for (std::size_t version = 1; version <= store::currentFormat; ++version) {
             const Scratch scratch;
             const auto name = fmt::format("format-{}.faultline", version);
-            Inquiry inquiry(scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name)),
-                            Inquiry::Access::write);
-            const auto answers = answer(inquiry, inquiry.ask({}, inquiry.settings()));
+            Workbench workbench(scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name)),
+                                Workbench::Access::write);
+            const auto answers = answer(workbench, workbench.ask({}, workbench.settings()));
             const auto& snapshot = answers.snapshot();
             QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U, 16U, 16U}).at(version - 1));
             QCOMPARE(snapshot.topology().groups().size(), 3U);
@@ -41,32 +41,32 @@ private slots:
             COMPARE_TEXT(Value::listOf(bisection.with("good")).text(), "gb001; gb002");
             COMPARE_TEXT(Value::listOf(bisection.open.at(0).hosts).text(), "gb005; gb006");
             const auto table = std::ranges::find(snapshot.sources(), "in/unassigned.csv", &Source::path);
-            QCOMPARE(inquiry.previewTable(*table)->columns.size(), 2U);
+            QCOMPARE(workbench.previewTable(*table)->columns.size(), 2U);
         }
     }
 
     void formatTwoAlsoHasLogsJobsAndOutages() {
-        Inquiry inquiry(sourceFolder() / "tests/fixtures/format-2.faultline", Inquiry::Access::read);
-        const auto question = inquiry.ask({}, inquiry.settings());
-        const auto log = inquiry.log(question);
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-2.faultline", Workbench::Access::read);
+        const auto request = workbench.ask({}, workbench.settings());
+        const auto log = workbench.log(request);
         COMPARE_TEXT(column(*log, "time node severity signature place"),
                      "2025-12-31T22:59:00Z gb001 info - 2/messages:1, 2025-12-31T23:01:00Z gb002 critical "
                      "xid-79 2/messages:2, "
                      "2025-12-31T23:01:00Z gb002 critical xid-79 2/messages:3, 2026-03-01T00:00:12.5Z gb003 "
                      "error - 2/gb003/dmesg:1");
         VERIFY_CONTAINS(allText(*log), "fallen off the bus.\n  and more\n");
-        const auto bookmark = inquiry.bookmarks(question).at(0);
+        const auto bookmark = workbench.bookmarks(request).at(0);
         QVERIFY(bookmark.note == "send back" && bookmark.place == log->evidence(1));
-        const auto& records = question.snapshot->records();
-        COMPARE_TEXT(records.jobs.at(0).state + " " + question.snapshot->list(records.jobs[0].nodes).text(),
+        const auto& records = request.snapshot->records();
+        COMPARE_TEXT(records.jobs.at(0).state + " " + request.snapshot->list(records.jobs[0].nodes).text(),
                      "NODE_FAIL gb001 and gb002");
         COMPARE_TEXT(records.downtimes.at(0).cause + " " + formatTime(records.downtimes[0].end.value()),
                      "GPU lost 2026-01-01T09:00:00Z");
     }
 
     void formatThreeAlsoHasChecks() {
-        Inquiry inquiry(sourceFolder() / "tests/fixtures/format-3.faultline", Inquiry::Access::read);
-        const auto snapshot = inquiry.ask({}, inquiry.settings()).snapshot;
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-3.faultline", Workbench::Access::read);
+        const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         const auto& check = snapshot->records().checks.at(0);
         COMPARE_TEXT(
             fmt::format("{} {} {} {}", snapshot->name(check.node), check.illness, check.action, check.job),
@@ -77,8 +77,8 @@ private slots:
         const Scratch scratch;
         const auto path = scratch.put("old.faultline",
                                       readFile(sourceFolder() / "tests/fixtures/format-4-checks.faultline"));
-        Inquiry inquiry(path, Inquiry::Access::write);
-        const auto decided = inquiry.verdicts().decide(inquiry.ask({}, {}));
+        Workbench workbench(path, Workbench::Access::write);
+        const auto decided = workbench.verdicts().decide(workbench.ask({}, {}));
         std::string faults;
         for (const auto& verdict : decided->all) {
             const auto* reason = verdict.mainReason();
@@ -96,11 +96,12 @@ private slots:
         const Scratch scratch;
         const auto original = readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline");
         const auto path = scratch.put("old.faultline", original);
-        for (const auto access : {Inquiry::Access::read, Inquiry::Access::write, Inquiry::Access::read}) {
-            Inquiry inquiry(path, access);
-            const auto question = inquiry.ask({}, inquiry.settings());
-            const auto& snapshot = *question.snapshot;
-            const auto decided = inquiry.verdicts().decide(question);
+        for (const auto access :
+             {Workbench::Access::read, Workbench::Access::write, Workbench::Access::read}) {
+            Workbench workbench(path, access);
+            const auto request = workbench.ask({}, workbench.settings());
+            const auto& snapshot = *request.snapshot;
+            const auto decided = workbench.verdicts().decide(request);
             std::string actions;
             for (const auto* node : {"ka1", "gpu03", "gb004", "gb007"}) {
                 actions += fmt::format(
@@ -108,11 +109,11 @@ private slots:
             }
             COMPARE_TEXT(actions, "monitor drain drain monitor ");
             QVERIFY(!snapshot.findNode("solver-7002"));
-            COMPARE_TEXT(inquiry.notes()->at(0).text, "fan swapped");
-            QCOMPARE(inquiry.bisections(question).size(), 1U);
+            COMPARE_TEXT(workbench.notes()->at(0).text, "fan swapped");
+            QCOMPARE(workbench.bisections(request).size(), 1U);
 
             // The year was known only from the date of the file, which that format did not keep.
-            const auto log = inquiry.log(question);
+            const auto log = workbench.log(request);
             COMPARE_TEXT(formatTime(log->times.at(0)), "2019-03-01T10:10:00Z");
             VERIFY_CONTAINS(allText(*log), "tick 30\n");
             const auto statusOf = [&](std::string_view name) {
@@ -120,7 +121,7 @@ private slots:
             };
             QCOMPARE(statusOf("in/cut.csv.gz"), SourceStatus::partial);
             QCOMPARE(statusOf("in/corrupt.csv.gz"), SourceStatus::failed);
-            const bool isUpgraded = access == Inquiry::Access::write || inquiry.noteOnOpening().empty();
+            const bool isUpgraded = access == Workbench::Access::write || workbench.noteOnOpening().empty();
             QCOMPARE(readFile(path) != original, isUpgraded);
             for (const auto* secret : {"EXAMPLE", "gb002,admin"}) {
                 QCOMPARE(contains(everythingIn(path), secret), !isUpgraded);
@@ -150,14 +151,14 @@ private slots:
             INSERT INTO document SELECT 'bookmarks', json_array(json_object('hash', hash, 'path', path, 'line', 4, 'note', 'who?',
                 'text', 'Mar  1 10:12:30 gb001 sudo: root : COMMAND=/usr/bin/ipmitool -U admin -P EXAMPLEpass mc info'))
             FROM source WHERE path = 'in/messages' LIMIT 1)");
-        Inquiry inquiry(path, Inquiry::Access::write);
-        QCOMPARE(inquiry.bookmarks(inquiry.ask({}, {})).at(0).place.value().line, 4U);
+        Workbench workbench(path, Workbench::Access::write);
+        QCOMPARE(workbench.bookmarks(workbench.ask({}, {})).at(0).place.value().line, 4U);
         QVERIFY(!contains(everythingIn(path), "EXAMPLE"));
     }
 
     void formatFiveAlsoKnowsModelsAndWhenFilesCame() {
-        Inquiry inquiry(sourceFolder() / "tests/fixtures/format-5.faultline", Inquiry::Access::read);
-        const auto snapshot = inquiry.ask({}, inquiry.settings()).snapshot;
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-5.faultline", Workbench::Access::read);
+        const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         const auto& checks = snapshot->records().checks;
         const auto inventory = std::ranges::find(checks, gpuInventory, &CheckResult::check);
         COMPARE_TEXT(inventory->model, "NVIDIA GB300");
@@ -166,8 +167,8 @@ private slots:
     }
 
     void formatFourAlsoHasSensors() {
-        Inquiry inquiry(sourceFolder() / "tests/fixtures/format-4.faultline", Inquiry::Access::read);
-        const auto frame = inquiry.telemetry().frame(inquiry.ask({}, inquiry.settings()));
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-4.faultline", Workbench::Access::read);
+        const auto frame = workbench.telemetry().frame(workbench.ask({}, workbench.settings()));
         QCOMPARE(frame->readings->gauges.at(0).channels.at(0).values, (std::vector{410.5, 412.0}));
     }
 };

@@ -1,7 +1,7 @@
-#include "core/workbench/bisections.h"
-#include "core/workbench/notes.h"
 #include "core/stats/random.h"
 #include "core/store/pending_import.h"
+#include "core/workbench/bisections.h"
+#include "core/workbench/notes.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/stored.h"
@@ -21,7 +21,7 @@ class SurvivalTest : public QObject {
     Q_OBJECT
 
     using Path = std::filesystem::path;
-    using Access = Inquiry::Access;
+    using Access = Workbench::Access;
 
     static constexpr int logLines = 4'000;
 
@@ -31,14 +31,14 @@ class SurvivalTest : public QObject {
             scratch.put("more/messages", syslogOf(logLines));
             scratch.put("more/racks.csv", rackTable(2, 2));
             scratch.put("more/score.csv", metricTable("score", {1, 2, 3}));
-            Inquiry inquiry(path, Access::create);
+            Workbench workbench(path, Access::create);
             Progress progress;
-            inquiry.import(std::array{scratch.put("g.csv", gemmTable({1850, 1700}))}, {}, progress);
-            keepNote(inquiry, {.made = now(),
-                               .about = {.nodes = {"n2"}},
-                               .text = "send back",
-                               .verdict = NodeAction::drain});
-            startBisection(inquiry, {}, {"n1", "n2", "n3", "n4"}, {}, bisect::Strategy::halves);
+            workbench.import(std::array{scratch.put("g.csv", gemmTable({1850, 1700}))}, {}, progress);
+            keepNote(workbench, {.made = now(),
+                                 .about = {.nodes = {"n2"}},
+                                 .text = "send back",
+                                 .verdict = NodeAction::drain});
+            startBisection(workbench, {}, {"n1", "n2", "n3", "n4"}, {}, bisect::Strategy::halves);
         }
 
         void alter(std::string_view sql) const { store::Database(path.string(), "case", false).execute(sql); }
@@ -80,15 +80,15 @@ class SurvivalTest : public QObject {
     static constexpr auto after = "4 sources, 4000 lines, send back, 1 overruled, 1 bisections";
 
     static std::string stateOf(const Path& path) {
-        Inquiry inquiry(path, Access::read);
-        const auto question = inquiry.ask({}, {});
-        const auto notes = inquiry.notes();
-        return fmt::format("{} sources, {} lines, {}, {} overruled, {} bisections",
-                           question.snapshot->sources().size(),
-                           inquiry.hasLogs() ? std::ranges::count(allText(*inquiry.log(question)), '\n') : 0,
-                           notes->empty() ? "no note" : notes->front().text,
-                           std::ranges::count(*notes, std::optional(NodeAction::drain), &Note::verdict),
-                           inquiry.document(bisectionsDocument).items().size());
+        Workbench workbench(path, Access::read);
+        const auto request = workbench.ask({}, {});
+        const auto notes = workbench.notes();
+        return fmt::format(
+            "{} sources, {} lines, {}, {} overruled, {} bisections", request.snapshot->sources().size(),
+            workbench.hasLogs() ? std::ranges::count(allText(*workbench.log(request)), '\n') : 0,
+            notes->empty() ? "no note" : notes->front().text,
+            std::ranges::count(*notes, std::optional(NodeAction::drain), &Note::verdict),
+            workbench.document(bisectionsDocument).items().size());
     }
 
     static std::unique_ptr<QProcess> started(const std::vector<std::string>& arguments) {
@@ -159,9 +159,9 @@ private slots:
         std::set<std::string> answers;
         killRepeatedly(readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline"),
                        {"upgrade"}, [&](const Path& path) {
-                           Inquiry inquiry(path, Access::read);
-                           answers.insert(allAnswersOf(inquiry));
-                           return inquiry.noteOnOpening();
+                           Workbench workbench(path, Access::read);
+                           answers.insert(allAnswersOf(workbench));
+                           return workbench.noteOnOpening();
                        });
         QCOMPARE(answers.size(), 1U);
     }
@@ -212,7 +212,7 @@ private slots:
             QVERIFY2(statusOf(*program) == 0, program->readAllStandardError());
         }
         COMPARE_TEXT(stateOf(worked.path), after);
-        QCOMPARE(Inquiry(worked.path, Access::read).notes()->size(), 5U);
+        QCOMPARE(Workbench(worked.path, Access::read).notes()->size(), 5U);
     }
 
     void aNoteMadeDuringAnImportOutlivesItsCancelling() {
@@ -231,8 +231,8 @@ private slots:
         const auto original = readFile(worked.path);
         const ReadOnly protection(worked.path);
         COMPARE_TEXT(stateOf(worked.path), before);
-        Inquiry inquiry(worked.path, Access::write);
-        VERIFY_REFUSES(keepNote(inquiry, {.made = now(), .text = "more"}),
+        Workbench workbench(worked.path, Access::write);
+        VERIFY_REFUSES(keepNote(workbench, {.made = now(), .text = "more"}),
                        "c.faultline: the case is read-only");
         QVERIFY(readFile(worked.path) == original);
     }
@@ -242,9 +242,9 @@ private slots:
         const auto original = readFile(sourceFolder() / "tests/fixtures/format-4-imported-twice.faultline");
         const auto path = scratch.put("old.faultline", original);
         const ReadOnly protection(path);
-        Inquiry inquiry(path, Access::write);
-        QVERIFY(inquiry.isReadOnly() && !inquiry.ask({}, {}).snapshot->findNode("solver-7002"));
-        VERIFY_REFUSES(keepNote(inquiry, {.made = now(), .text = "more"}),
+        Workbench workbench(path, Access::write);
+        QVERIFY(workbench.isReadOnly() && !workbench.ask({}, {}).snapshot->findNode("solver-7002"));
+        VERIFY_REFUSES(keepNote(workbench, {.made = now(), .text = "more"}),
                        "old.faultline: the case is read-only");
         QVERIFY(readFile(path) == original);
     }
@@ -255,7 +255,7 @@ private slots:
         for (const auto size : {std::size_t{50}, std::size_t{4096}, whole.size() / 2, whole.size() - 4096,
                                 whole.size() - 100}) {
             const auto cut = worked.scratch.put("cut.faultline", whole.substr(0, size));
-            VERIFY_REFUSES(Inquiry(cut, Access::create), "cut.faultline: ");
+            VERIFY_REFUSES(Workbench(cut, Access::create), "cut.faultline: ");
             QVERIFY(readFile(cut) == whole.substr(0, size));
         }
     }
@@ -286,7 +286,8 @@ private slots:
         worked.alter("DROP TABLE setting; CREATE VIEW setting AS WITH RECURSIVE ever(n) AS (SELECT 1 UNION "
                      "ALL SELECT n FROM ever) "
                      "SELECT max(n) AS key, 1 AS value FROM ever");
-        VERIFY_REFUSES(Inquiry(worked.path, Access::read), "changed or removed its table or view 'setting'");
+        VERIFY_REFUSES(Workbench(worked.path, Access::read),
+                       "changed or removed its table or view 'setting'");
     }
 
     void aStrangersChunksAreCheckedBeforeUse() {

@@ -1,5 +1,5 @@
-#include "core/ingest/logs/shape_memo.h"
 #include "core/base/text.h"
+#include "core/ingest/logs/shape_memo.h"
 #include "core/logstore/templates/cluster.h"
 #include "core/logstore/templates/shape.h"
 #include "tests/support/testing.h"

@@ -143,8 +143,8 @@ void BisectionPage::copyCommands() {
 }
 
 void BisectionPage::change(std::function<void(bisect::Bisection&)> edit) {
-    workspace().change([edit = std::move(edit)](Inquiry& inquiry, const Settings& settings) {
-        changeBisection(inquiry, settings, edit);
+    workspace().change([edit = std::move(edit)](Workbench& workbench, const Settings& settings) {
+        changeBisection(workbench, settings, edit);
     });
 }
 

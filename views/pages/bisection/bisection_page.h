@@ -31,7 +31,7 @@ private:
     void copyCommands();
     void change(std::function<void(bisect::Bisection&)> edit);
 
-    bisect::Bisected status_;
+    bisect::StatusPtr status_;
     bool startingAnother_ = false;
 
     StartForm* form_;

@@ -1,8 +1,8 @@
 #include "views/pages/bisection/start_form.h"
 
-#include "core/workbench/bisections.h"
 #include "core/base/error.h"
 #include "core/cluster/hostlist.h"
+#include "core/workbench/bisections.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
@@ -85,8 +85,8 @@ void StartForm::start() {
         const auto wanted = bisect::Bisection::of(expandHostlist(nodes_->text().toStdString()),
                                                   expandHostlist(good_->text().toStdString()),
                                                   static_cast<bisect::Strategy>(strategy_->currentIndex()));
-        workspace_->change([wanted](Inquiry& inquiry, const Settings& settings) {
-            startBisection(inquiry, settings, wanted.nodes, wanted.good, wanted.strategy);
+        workspace_->change([wanted](Workbench& workbench, const Settings& settings) {
+            startBisection(workbench, settings, wanted.nodes, wanted.good, wanted.strategy);
         });
         emit finished();
     } catch (const Error& error) {

@@ -47,7 +47,7 @@ FailureLists::FailureLists(Workspace& workspace, QWidget* parent)
 void FailureLists::connectRows(TableView* table,
                                const std::function<std::vector<failures::OutageAt>(std::size_t)>& outagesOf) {
     connect(table, &TableView::chosen, this, [this, outagesOf](const std::vector<std::size_t>& rows) {
-        failures::Marked marked;
+        failures::OutageIndexes marked;
         std::ranges::for_each(
             rows, [&](std::size_t row) { std::ranges::copy(outagesOf(row), std::back_inserter(marked)); });
         workspace_->markOutages(correlation_->outages(), marked);
@@ -57,7 +57,8 @@ void FailureLists::connectRows(TableView* table,
     });
 }
 
-void FailureLists::showResults(correlation::Correlated correlation, correlation::Judged significance) {
+void FailureLists::showResults(correlation::CorrelationPtr correlation,
+                               correlation::SignificancePtr significance) {
     correlation_ = std::move(correlation);
     significance_ = std::move(significance);
     fill();

@@ -18,7 +18,7 @@ public:
     explicit FailureLists(Workspace& workspace, QWidget* parent = nullptr);
 
     /// `significance` is null until it is known.
-    void showResults(correlation::Correlated correlation, correlation::Judged significance);
+    void showResults(correlation::CorrelationPtr correlation, correlation::SignificancePtr significance);
 
 private:
     /// Only the tab on show is filled.
@@ -27,8 +27,8 @@ private:
                      const std::function<std::vector<failures::OutageAt>(std::size_t row)>& outagesOf);
 
     Workspace* workspace_;
-    correlation::Correlated correlation_;
-    correlation::Judged significance_;
+    correlation::CorrelationPtr correlation_;
+    correlation::SignificancePtr significance_;
     TableView* incidents_;
     TableView* outages_;
     SectionView* findings_;

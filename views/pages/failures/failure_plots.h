@@ -23,13 +23,13 @@ public:
     void refresh(bool withJobs);
 
 private:
-    using FailuresOf = failures::Marked (*)(const correlation::Correlation&, correlation::Keys);
+    using FailuresOf = failures::OutageIndexes (*)(const correlation::Correlation&, correlation::Keys);
     void markPicked(plots::FigureView* view, FailuresOf failuresOf);
 
     Workspace* workspace_;
     /// What is drawn.
-    correlation::Correlated correlation_;
-    failures::Marked marked_;
+    correlation::CorrelationPtr correlation_;
+    failures::OutageIndexes marked_;
     bool withJobs_ = false;
     plots::FigureView* timeline_;
     plots::FigureView* room_;

@@ -67,7 +67,7 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
 
 void FailuresPage::refresh() {
     const auto& answers = workspace().answers();
-    const auto& settings = answers.question.settings;
+    const auto& settings = answers.request.settings;
     const bool changed = std::exchange(correlation_, answers.correlation) != correlation_;
     if (std::exchange(permutations_, settings.number(setting::permutations)) != permutations_ || changed) {
         startJudging();
@@ -89,21 +89,21 @@ void FailuresPage::refresh() {
 void FailuresPage::startJudging() {
     significance_ = nullptr;
     judging_.cancel();
-    judging_.replace([this, counts = correlation_,
-                      settings = workspace().answers().question.settings](Progress& progress) {
-        // Permutations take every core, which the next step of a drag will want.
-        for (int waited = 0; waited < 15; ++waited) {
-            QThread::msleep(10);
-            progress.throwIfCancelled();
-        }
-        return [this, judged = std::make_shared<const correlation::Significance>(
-                          correlation::judge(counts, settings, progress))] {
-            if (judged->correlation == correlation_) {
-                significance_ = judged;
-                showNumbers();
+    judging_.replace(
+        [this, counts = correlation_, settings = workspace().answers().request.settings](Progress& progress) {
+            // Permutations take every core, which the next step of a drag will want.
+            for (int waited = 0; waited < 15; ++waited) {
+                QThread::msleep(10);
+                progress.throwIfCancelled();
             }
-        };
-    });
+            return [this, judged = std::make_shared<const correlation::Significance>(
+                              correlation::judge(counts, settings, progress))] {
+                if (judged->correlation == correlation_) {
+                    significance_ = judged;
+                    showNumbers();
+                }
+            };
+        });
 }
 
 void FailuresPage::showNumbers() {

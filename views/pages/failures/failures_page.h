@@ -26,8 +26,8 @@ private:
     void startJudging();
     void showNumbers();
 
-    correlation::Correlated correlation_;
-    correlation::Judged significance_;
+    correlation::CorrelationPtr correlation_;
+    correlation::SignificancePtr significance_;
     double permutations_ = 0;
     SectionView* summary_;
     FailurePlots* plots_;

@@ -1,8 +1,8 @@
 #include "views/pages/jobs/checks_dialog.h"
 
+#include "core/base/error.h"
 #include "core/catalog/health_script.h"
 #include "core/catalog/illnesses.h"
-#include "core/base/error.h"
 #include "core/cluster/settings/health.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"

@@ -70,48 +70,48 @@ QWidget* JobLists::buildReplay() {
 
 void JobLists::refresh() {
     const auto& answers = workspace_->answers();
-    const auto& question = answers.question;
+    const auto& request = answers.request;
     const bool hasTrials = !answers.holes->trials->all.empty();
     setTabEnabled(indexOf(replay_), hasTrials);
     if (!hasTrials && !answers.signs->all.empty() && !std::exchange(choseTab_, true)) {
         setCurrentWidget(findings_);
     }
     const auto* shown = currentWidget();
-    const auto inquiry = workspace_->file().inquiry();
+    const auto workbench = workspace_->file().workbench();
     if (shown == matrix_ || shown == findings_) {
-        work_.replace([this, inquiry, question](Progress&) {
-            return [this, findings = inquiry->health().findings(question)] { showFindings(findings); };
+        work_.replace([this, workbench, request](Progress&) {
+            return [this, findings = workbench->health().findings(request)] { showFindings(findings); };
         });
     } else if (shown == replay_) {
-        rule_->setControls(blackholes::replayControls(question.settings));
-        work_.replace([this, inquiry, question](Progress&) {
-            return [this, replay = inquiry->health().replay(question)] { showReplay(replay); };
+        rule_->setControls(blackholes::replayControls(request.settings));
+        work_.replace([this, workbench, request](Progress&) {
+            return [this, replay = workbench->health().replay(request)] { showReplay(replay); };
         });
     } else if (shown == actions_) {
-        actionsShown_ = health::actionsIn(*question.snapshot, question.scope);
-        actions_->setTable(health::actionTable(question.snapshot, actionsShown_));
+        actionsShown_ = health::actionsIn(*request.snapshot, request.scope);
+        actions_->setTable(health::actionTable(request.snapshot, actionsShown_));
     } else if (shown == jobs_) {
-        if (std::exchange(listedFor_, {question.snapshot, question.scope}) != listedFor_) {
-            jobsShown_ = jobs::select(question.snapshot, question.scope);
+        if (std::exchange(listedFor_, {request.snapshot, request.scope}) != listedFor_) {
+            jobsShown_ = jobs::select(request.snapshot, request.scope);
             jobs_->setTable(jobs::jobTable(jobsShown_));
         }
     } else {
-        holes_->setTable(blackholes::holeTable(answers.holes, question.scope));
+        holes_->setTable(blackholes::holeTable(answers.holes, request.scope));
         Section words;
-        std::ranges::copy(blackholes::remarksOn(*answers.holes, question.scope),
+        std::ranges::copy(blackholes::remarksOn(*answers.holes, request.scope),
                           std::back_inserter(words.blocks));
         remarks_->setSections({std::move(words)});
     }
 }
 
-void JobLists::showFindings(const health::Found& findings) {
+void JobLists::showFindings(const health::FindingsPtr& findings) {
     if (std::exchange(found_, findings) != findings) {
         matrix_->setTable(health::matrix(findings));
         findings_->setTable(health::findingTable(findings));
     }
 }
 
-void JobLists::showReplay(const blackholes::Compared& replay) {
+void JobLists::showReplay(const blackholes::ReplayPtr& replay) {
     outcome_->setSections({{"", {Remark{Tone::plain, blackholes::sentenceOf(replay->chosen)}}}});
     tradeOff_->setFigure(blackholes::tradeOff(replay));
 }

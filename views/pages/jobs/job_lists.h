@@ -28,11 +28,11 @@ public:
 
 private:
     QWidget* buildReplay();
-    void showFindings(const health::Found& findings);
-    void showReplay(const blackholes::Compared& replay);
+    void showFindings(const health::FindingsPtr& findings);
+    void showReplay(const blackholes::ReplayPtr& replay);
 
     Workspace* workspace_;
-    health::Found found_;
+    health::FindingsPtr found_;
     std::vector<health::Action> actionsShown_;
     jobs::JobList jobsShown_;
     std::pair<std::shared_ptr<const Snapshot>, Scope> listedFor_;

@@ -58,7 +58,7 @@ QWidget* JobsPage::checksButton() {
 void JobsPage::refresh() {
     const auto& answers = workspace().answers();
     const auto& records = answers.snapshot().records();
-    const auto& scope = answers.question.scope;
+    const auto& scope = answers.request.scope;
     const bool hasTrials = !answers.holes->trials->all.empty();
     setCurrentIndex(records.jobs.empty() && records.checks.empty() && answers.signs->all.empty() ? 0 : 1);
     plots_->setVisible(hasTrials);

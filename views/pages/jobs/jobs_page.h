@@ -24,7 +24,7 @@ private:
     QWidget* checksButton();
 
     /// What the plots were drawn from.
-    std::pair<blackholes::Detected, Scope> drawn_;
+    std::pair<blackholes::HolesPtr, Scope> drawn_;
     SectionView* summary_;
     plots::FigureView* jobs_;
     plots::FigureView* rates_;

@@ -1,9 +1,9 @@
 #include "views/pages/logs/clock_dialog.h"
 
-#include "core/logstore/clocks.h"
-#include "core/workbench/sources.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/logstore/clocks.h"
+#include "core/workbench/sources.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"

@@ -75,8 +75,8 @@ void DigestTabs::connectOthers() {
         }
     });
     addRowAction(bookmarks_, tr("Remove this bookmark"), QKeySequence::Delete, [this](std::size_t row) {
-        workspace_->change([bookmark = answers_->bookmarks.at(row)](Inquiry& inquiry, const Settings&) {
-            removeBookmark(inquiry, bookmark);
+        workspace_->change([bookmark = answers_->bookmarks.at(row)](Workbench& workbench, const Settings&) {
+            removeBookmark(workbench, bookmark);
         });
     });
 }

@@ -30,7 +30,7 @@ private:
     void hideTemplate(std::size_t row);
 
     Workspace* workspace_;
-    logs::Selected selection_;
+    logs::SelectionPtr selection_;
     std::shared_ptr<const Answers> answers_;
     TableView* templates_;
     TableView* known_;

@@ -1,8 +1,8 @@
 #include "views/pages/logs/filter_bar.h"
 
 #include "core/base/error.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/workspace.h"

@@ -1,8 +1,8 @@
 // What LineList holds and how it is worked. line_list_painting.cpp draws it.
 #include "views/pages/logs/line_list.h"
 
-#include "core/features/logs/present/describe.h"
 #include "core/base/text.h"
+#include "core/features/logs/present/describe.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
 

@@ -14,6 +14,8 @@
 
 #include <QtWidgets>
 
+#include <fmt/format.h>
+
 namespace faultline::views {
 
 LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
@@ -186,8 +188,8 @@ void LinesCard::bookmark() {
     connect(dialog, &QInputDialog::textValueSelected, this,
             [this, place, snapshot = selection_->log().snapshot](const QString& note) {
                 workspace_->change(
-                    [snapshot, place, text = note.toStdString()](Inquiry& inquiry, const Settings&) {
-                        setBookmark(inquiry, *snapshot, place, text);
+                    [snapshot, place, text = note.toStdString()](Workbench& workbench, const Settings&) {
+                        setBookmark(workbench, *snapshot, place, text);
                     });
             });
     dialog->open();

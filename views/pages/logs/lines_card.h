@@ -36,7 +36,7 @@ private:
     void save();
 
     Workspace* workspace_;
-    logs::Selected selection_;
+    logs::SelectionPtr selection_;
     std::vector<std::pair<std::string, Time>> followed_;
     LineList* list_;
     QLabel* count_;

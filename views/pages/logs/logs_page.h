@@ -22,7 +22,7 @@ public:
 private:
     void refresh() override;
 
-    logs::Selected drawn_;
+    logs::SelectionPtr drawn_;
     plots::FigureView* heat_;
     DigestTabs* digests_;
     LinesCard* lines_;

@@ -1,8 +1,8 @@
 #include "views/pages/nccl/nccl_page.h"
 
+#include "core/base/number.h"
 #include "core/features/nccl/present/describe.h"
 #include "core/features/nccl/present/figures.h"
-#include "core/base/number.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"

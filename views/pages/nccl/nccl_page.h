@@ -27,7 +27,7 @@ private:
     void refresh() override;
     void openRun(Ref run);
 
-    nccl::Diagnosed diagnosis_;
+    nccl::DiagnosisPtr diagnosis_;
     const nccl::Family* family_ = nullptr;
     bool byIslands_ = true;
 

@@ -1,10 +1,10 @@
 #include "views/pages/outliers/outliers_page.h"
 
+#include "core/base/number.h"
 #include "core/features/outliers/present/controls.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/features/outliers/present/figures.h"
 #include "core/features/outliers/present/tables.h"
-#include "core/base/number.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -30,7 +30,7 @@ QString entryFor(const outliers::Grading& test) {
 }
 
 /// With nothing chosen, the first test that has something to show.
-outliers::Graded firstOfInterest(const outliers::Result& result) {
+outliers::GradingPtr firstOfInterest(const outliers::Result& result) {
     const auto flagged =
         std::ranges::find_if(result.tests, [](const auto& test) { return test->flagged() > 0; });
     return flagged != result.tests.end() ? *flagged : result.tests.front();

@@ -34,7 +34,7 @@ private:
     void narrowTable(int card);
     void resetLines();
 
-    outliers::Graded test_;
+    outliers::GradingPtr test_;
 
     QComboBox* tests_;
     QComboBox* better_;

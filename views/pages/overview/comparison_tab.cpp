@@ -30,7 +30,7 @@ ComparisonTab::ComparisonTab(Workspace& workspace, QWidget* parent)
 }
 
 void ComparisonTab::refresh() {
-    if (std::exchange(listed_, workspace_->answers().question.snapshot) != listed_) {
+    if (std::exchange(listed_, workspace_->answers().request.snapshot) != listed_) {
         const auto rounds = verdicts::roundsOf(*listed_);
         splits_.assign(rounds.rbegin(), rounds.rend() - (rounds.empty() ? 0 : 1));
         other_ = nullptr;
@@ -49,7 +49,7 @@ void ComparisonTab::chooseCase() {
         return;
     }
     work_.enqueue([this, name](Progress& progress) {
-        Inquiry earlier(pathOf(name), Inquiry::Access::read, progress);
+        Workbench earlier(pathOf(name), Workbench::Access::read, progress);
         return [this, name, decided = earlier.verdicts().decide(earlier.ask({}, earlier.settings()))] {
             other_ = decided;
             against_->removeItem(static_cast<int>(splits_.size()));
@@ -69,21 +69,22 @@ void ComparisonTab::compare() {
         return;
     }
     const auto chosen = static_cast<std::size_t>(against_->currentIndex());
-    work_.replace(
-        [this, inquiry = workspace_->file().inquiry(), answers = workspace_->sharedAnswers(), other = other_,
-         split = chosen < splits_.size() ? std::optional(splits_[chosen]) : std::nullopt](Progress&) {
-            const auto comparison = split ? inquiry->verdicts().compareRounds(answers->question, *split)
-                                          : std::make_shared<const verdicts::Comparison>(
-                                                verdicts::compare(other, answers->verdicts));
-            return [this, comparison, shown = answers->verdicts] {
-                setTable(verdicts::changeTable(comparison, shown));
-                QStringList counts;
-                for (const auto& count : verdicts::tallyOf(*comparison).counts) {
-                    counts << qs(count.label + ": " + count.value);
-                }
-                counts_->setText(counts.join("   "));
-            };
-        });
+    work_.replace([this, workbench = workspace_->file().workbench(), answers = workspace_->sharedAnswers(),
+                   other = other_,
+                   split =
+                       chosen < splits_.size() ? std::optional(splits_[chosen]) : std::nullopt](Progress&) {
+        const auto comparison =
+            split ? workbench->verdicts().compareRounds(answers->request, *split)
+                  : std::make_shared<const verdicts::Comparison>(verdicts::compare(other, answers->verdicts));
+        return [this, comparison, shown = answers->verdicts] {
+            setTable(verdicts::changeTable(comparison, shown));
+            QStringList counts;
+            for (const auto& count : verdicts::tallyOf(*comparison).counts) {
+                counts << qs(count.label + ": " + count.value);
+            }
+            counts_->setText(counts.join("   "));
+        };
+    });
 }
 
 } // namespace faultline::views

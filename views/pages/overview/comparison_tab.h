@@ -26,7 +26,7 @@ private:
     std::shared_ptr<const Snapshot> listed_;
     std::vector<Time> splits_;
     /// The verdicts of the other case, if one was chosen. It comes after the splits in the list.
-    verdicts::Decided other_;
+    verdicts::VerdictsPtr other_;
     QComboBox* against_;
     QLabel* counts_;
     Background work_{this};

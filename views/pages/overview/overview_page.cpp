@@ -145,7 +145,8 @@ QWidget* OverviewPage::buildNotes() {
     add("removeNote", tr("Remove"), withChosen([this](const Note& note) {
             if (QMessageBox::question(this, tr("Remove note"),
                                       tr("Remove this note? That cannot be undone.")) == QMessageBox::Yes) {
-                workspace().change([note](Inquiry& inquiry, const Settings&) { removeNote(inquiry, note); });
+                workspace().change(
+                    [note](Workbench& workbench, const Settings&) { removeNote(workbench, note); });
             }
         }));
     foot->addStretch();

@@ -33,7 +33,7 @@ private:
     void showFindings();
     void fillTab();
 
-    verdicts::Decided verdicts_;
+    verdicts::VerdictsPtr verdicts_;
     std::vector<verdicts::Finding> findings_;
     TallyBar* tally_;
     QListWidget* list_;

@@ -63,7 +63,7 @@ PredictionLists::PredictionLists(Workspace& workspace, QWidget* parent)
     });
 }
 
-void PredictionLists::showResults(prediction::Foreseen forecast) {
+void PredictionLists::showResults(prediction::ForecastPtr forecast) {
     if (forecast_ && forecast_->trial != forecast->trial) {
         event_.reset();
         topic_.reset();

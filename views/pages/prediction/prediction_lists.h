@@ -24,7 +24,7 @@ class PredictionLists : public QTabWidget {
 public:
     explicit PredictionLists(Workspace& workspace, QWidget* parent = nullptr);
 
-    void showResults(prediction::Foreseen forecast);
+    void showResults(prediction::ForecastPtr forecast);
     /// Narrows the alarms to the outcomes with these keys; with none, it widens them again.
     void showOutcomes(std::vector<std::string> keys);
     /// Shows the lines of an alarm or a miss, by its place in Forecast::events.
@@ -44,7 +44,7 @@ private:
     void toggleChain(std::size_t row);
 
     Workspace* workspace_;
-    prediction::Foreseen forecast_;
+    prediction::ForecastPtr forecast_;
     // What is chosen goes by what it is, since a slider changes the rows.
     std::string chain_;
     std::optional<std::pair<NodeId, Time>> event_;

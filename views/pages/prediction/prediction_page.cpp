@@ -1,9 +1,9 @@
 #include "views/pages/prediction/prediction_page.h"
 
+#include "core/base/error.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/present/figures.h"
 #include "core/workbench/prediction_answers.h"
-#include "core/base/error.h"
 #include "views/pages/prediction/prediction_lists.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -128,7 +128,7 @@ QWidget* PredictionPage::buildSaveButton() {
 void PredictionPage::refresh() {
     const auto answers = workspace().sharedAnswers();
     const auto outages = answers->correlation->reliability->outages;
-    const std::pair subject(answers->log(), prediction::trialSettings(answers->question.settings));
+    const std::pair subject(answers->log(), prediction::trialSettings(answers->request.settings));
     if (std::exchange(subject_, subject) != subject) {
         work_.cancel();
         forecast_ = nullptr;
@@ -139,14 +139,15 @@ void PredictionPage::refresh() {
     if (answers->lacksOutages) {
         return;
     }
-    work_.replace([this, inquiry = workspace().file().inquiry(), answers, outages,
+    work_.replace([this, workbench = workspace().file().workbench(), answers, outages,
                    subject](Progress& progress) {
-        const auto forecast = inquiry->prediction().forecast(outages, answers->question, progress);
-        return [this, subject, forecast, curves = inquiry->prediction().curves(forecast, answers->question)] {
-            if (subject == subject_) {
-                present(forecast, *curves);
-            }
-        };
+        const auto forecast = workbench->prediction().forecast(outages, answers->request, progress);
+        return
+            [this, subject, forecast, curves = workbench->prediction().curves(forecast, answers->request)] {
+                if (subject == subject_) {
+                    present(forecast, *curves);
+                }
+            };
     });
 }
 
@@ -158,7 +159,7 @@ void PredictionPage::hideEvent(QHideEvent* event) {
     Page::hideEvent(event);
 }
 
-void PredictionPage::present(prediction::Foreseen forecast, const prediction::Curves& curves) {
+void PredictionPage::present(prediction::ForecastPtr forecast, const prediction::Curves& curves) {
     if (std::exchange(forecast_, forecast) == forecast) {
         return;
     }
@@ -183,7 +184,8 @@ void PredictionPage::save(const std::filesystem::path& path) {
     try {
         auto model = prediction::modelToKeep(*forecast_->trial, workspace().settings());
         if (path.empty()) {
-            workspace().file().write([model](Inquiry& inquiry) { inquiry.prediction().keepModel(model); });
+            workspace().file().write(
+                [model](Workbench& workbench) { workbench.prediction().keepModel(model); });
         } else {
             saveModel(path, model);
         }

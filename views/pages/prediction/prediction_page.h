@@ -33,12 +33,12 @@ private:
 
     void refresh() override;
     void hideEvent(QHideEvent* event) override;
-    void present(prediction::Foreseen forecast, const prediction::Curves& curves);
+    void present(prediction::ForecastPtr forecast, const prediction::Curves& curves);
     void drawTimeline();
     /// To a file or, with an empty path, in the case.
     void save(const std::filesystem::path& path);
 
-    prediction::Foreseen forecast_;
+    prediction::ForecastPtr forecast_;
     TallyBar* tally_;
     plots::FigureView* timeline_;
     plots::FigureView* tradeoffs_;

@@ -1,8 +1,8 @@
 #include "views/pages/sql/sql_page.h"
 
-#include "core/workbench/sql.h"
 #include "core/base/text.h"
 #include "core/report/writers/html.h"
+#include "core/workbench/sql.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/table_view.h"
@@ -94,10 +94,10 @@ void SqlPage::run() {
     workspace_->choose(queryChoice, sql);
     status_->setText(tr("Running…"));
     work_.cancel();
-    work_.replace([this, sql, inquiry = workspace_->file().inquiry(),
+    work_.replace([this, sql, workbench = workspace_->file().workbench(),
                    settings = workspace_->settings()](Progress& progress) {
         const auto start = now();
-        auto answer = runSql(*inquiry, inquiry->ask({}, settings), sql, mostRowsShown, progress);
+        auto answer = runSql(*workbench, workbench->ask({}, settings), sql, mostRowsShown, progress);
         const auto summary =
             fmt::format("{}{} in {}.{}", answer.cut ? "The first " : "", counted(answer.table.rows, "row"),
                         displayDuration(now() - start), answer.cut ? " `faultline sql` gives them all." : "");

@@ -35,7 +35,7 @@ private:
     QComboBox* member_;
     QComboBox* metric_;
     QToolButton* lanes_;
-    telemetry::Framed frame_;
+    telemetry::FramePtr frame_;
     std::vector<std::string> shownLanes_;
 };
 

@@ -79,7 +79,7 @@ TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
     connect(&work_, &Background::failed, &workspace, &Workspace::failed);
 }
 
-SheetRequest TelemetryPage::request() const {
+SheetRequest TelemetryPage::sheetRequest() const {
     const auto linesOf = [&](const char* choice) {
         const auto text = workspace().choice(choice);
         const auto lines = split(text, '\n');
@@ -96,17 +96,17 @@ SheetRequest TelemetryPage::request() const {
 }
 
 void TelemetryPage::refresh() {
-    const auto& question = workspace().answers().question;
-    const auto& records = question.snapshot->records();
+    const auto& request = workspace().answers().request;
+    const auto& records = request.snapshot->records();
     const bool empty = records.telemetry.empty() && records.jobs.empty() && records.logs.empty();
     setCurrentIndex(empty ? 0 : 1);
-    const auto wanted = request();
+    const auto wanted = sheetRequest();
     const auto before =
-        std::exchange(asked_, std::tuple(question.snapshot, question.scope, question.settings, wanted));
+        std::exchange(asked_, std::tuple(request.snapshot, request.scope, request.settings, wanted));
     if (empty || before == asked_) {
         return;
     }
-    if (!frame_ || &frame_->snapshot() != question.snapshot.get()) {
+    if (!frame_ || &frame_->snapshot() != request.snapshot.get()) {
         absence_->setText(tr("Reading the samples…"));
         sheets_->setCurrentWidget(absence_);
     }
@@ -116,8 +116,8 @@ void TelemetryPage::refresh() {
     if (!workspace().inGesture()) {
         work_.cancel();
     }
-    work_.replace([this, inquiry = workspace().file().inquiry(), question, wanted](Progress& progress) {
-        return [this, sheet = sheetOf(inquiry->telemetry(), question, wanted, progress)] {
+    work_.replace([this, workbench = workspace().file().workbench(), request, wanted](Progress& progress) {
+        return [this, sheet = sheetOf(workbench->telemetry(), request, wanted, progress)] {
             // Its nodes are those of its snapshot, and of no other.
             if (&sheet.frame->snapshot() == &workspace().snapshot()) {
                 showSheet(sheet);

@@ -22,7 +22,7 @@ public:
 
 private:
     void refresh() override;
-    SheetRequest request() const;
+    SheetRequest sheetRequest() const;
     void showSheet(const TelemetrySheet& sheet);
     void followFocus();
 
@@ -32,7 +32,7 @@ private:
     QStackedWidget* sheets_;
     QLabel* absence_;
     QLabel* remarks_;
-    telemetry::Framed frame_;
+    telemetry::FramePtr frame_;
     std::optional<std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings, SheetRequest>> asked_;
     Background work_{this};
 };

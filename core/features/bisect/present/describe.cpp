@@ -1,6 +1,6 @@
-#include "core/features/bisect/status.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/bisect/status.h"
 
 #include <fmt/format.h>
 
@@ -98,7 +98,7 @@ private:
 
 } // namespace
 
-Table openTestTable(const Bisected& status) {
+Table openTestTable(const StatusPtr& status) {
     return {status->done() ? "No open tests"
                            : fmt::format("Open tests of round {}", status->bisection.rounds.size()),
             status->open.size(),
@@ -110,7 +110,7 @@ Table openTestTable(const Bisected& status) {
              {"command", "Command", [status](std::size_t row) { return status->open[row].command; }}}};
 }
 
-Table nodeTable(const Bisected& status) {
+Table nodeTable(const StatusPtr& status) {
     return {"Nodes",
             status->nodes.size(),
             {{"node", "Node", [status](std::size_t row) { return Host{status->nodes[row].name}; }},
@@ -119,7 +119,7 @@ Table nodeTable(const Bisected& status) {
             [status](std::size_t row) { return status->nodes[row].ref; }};
 }
 
-Figure roundTree(const Bisected& status) {
+Figure roundTree(const StatusPtr& status) {
     TreeBuilder builder(*status);
     for (std::size_t round = 0; round <= status->bisection.rounds.size(); ++round) {
         builder.addRow(round == 0 ? "Earlier" : fmt::format("Round {}", round), testsOfRound(*status, round));
@@ -140,7 +140,7 @@ Figure roundTree(const Bisected& status) {
     return figure;
 }
 
-Section describe(const Bisected& status, bool withFigures) {
+Section describe(const StatusPtr& status, bool withFigures) {
     Section section{"Bisection of " + shortened(compressHostlist(status->bisection.nodes), 60),
                     {status->remarks.begin(), status->remarks.end()}};
     if (withFigures) {

@@ -133,7 +133,7 @@ std::string absenceOf(const Trials& trials) {
                        sacctCommand);
 }
 
-Table holeTable(const Detected& holes, const Scope& scope) {
+Table holeTable(const HolesPtr& holes, const Scope& scope) {
     using H = const Hole&;
     const auto shown = std::make_shared<const std::vector<const Hole*>>(holes->within(scope));
     const auto of = [holes, shown](auto cell) {
@@ -278,7 +278,7 @@ std::vector<Section> inspect(const Holes& holes, NodeId node) {
     return {std::move(section)};
 }
 
-Section describe(const Detected& holes, const Scope& scope) {
+Section describe(const HolesPtr& holes, const Scope& scope) {
     Section section{"Black holes"};
     std::ranges::copy(remarksOn(*holes, scope), std::back_inserter(section.blocks));
     section.blocks.emplace_back(holeTable(holes, scope));
@@ -293,7 +293,7 @@ Section describe(const Detected& holes, const Scope& scope) {
     return section;
 }
 
-Value::Record toValue(const Detected& holes, const Scope& scope) {
+Value::Record toValue(const HolesPtr& holes, const Scope& scope) {
     const ScopeFilter filter(scope, holes->snapshot());
     Value::List unresolved;
     for (const auto& doubt : holes->doubts) {

@@ -13,11 +13,11 @@ Phrase sentenceOfTie(const Holes& holes, const Doubt& doubt);
 /// What shows its illness, and three of the jobs that it killed.
 std::vector<Evidence> evidenceOf(const Holes& holes, const Hole& hole);
 
-Table holeTable(const Detected& holes, const Scope& scope);
+Table holeTable(const HolesPtr& holes, const Scope& scope);
 /// The jobs, by node and time. A bar's key is its job's place in Records::jobs.
-Figure jobChart(const Detected& holes, const Scope& scope);
+Figure jobChart(const HolesPtr& holes, const Scope& scope);
 /// The share of each node's jobs that died, against what its users would lead one to expect.
-Figure rateChart(const Detected& holes, const Scope& scope);
+Figure rateChart(const HolesPtr& holes, const Scope& scope);
 
 /// A sentence for each of the worst black holes and ties.
 std::vector<Remark> headlines(const Holes& holes, const Scope& scope);
@@ -27,7 +27,7 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope);
 Section inBrief(const Holes& holes, const Scope& scope);
 std::vector<Section> inspect(const Holes& holes, NodeId node);
 
-Section describe(const Detected& holes, const Scope& scope);
-Value::Record toValue(const Detected& holes, const Scope& scope);
+Section describe(const HolesPtr& holes, const Scope& scope);
+Value::Record toValue(const HolesPtr& holes, const Scope& scope);
 
 } // namespace faultline::blackholes

@@ -1,9 +1,9 @@
 #include "core/features/failures/present/figures.h"
 
-#include "core/features/blackholes/present/describe.h"
-#include "core/present/node_rows.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/blackholes/present/describe.h"
+#include "core/present/node_rows.h"
 
 #include <fmt/format.h>
 
@@ -100,7 +100,7 @@ Phrase explainJob(const Job& job) {
 
 } // namespace
 
-Figure jobChart(const Detected& holes, const Scope& scope) {
+Figure jobChart(const HolesPtr& holes, const Scope& scope) {
     constexpr std::size_t mostRows = 256;
     constexpr std::uint32_t noRow = UINT32_MAX;
     const auto& snapshot = holes->snapshot();
@@ -151,7 +151,7 @@ Figure jobChart(const Detected& holes, const Scope& scope) {
     return figure;
 }
 
-Figure rateChart(const Detected& holes, const Scope& scope) {
+Figure rateChart(const HolesPtr& holes, const Scope& scope) {
     const ScopeFilter filter(scope, holes->snapshot());
     Chart chart{{"Expected from its users (jobs)", 0, 1, Axis::Scale::count},
                 {"Failed on the node (jobs)", 0, 1, Axis::Scale::count}};

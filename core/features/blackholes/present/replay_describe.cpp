@@ -1,8 +1,8 @@
-#include "core/features/blackholes/replay.h"
 #include "core/base/number.h"
 #include "core/base/parallel.h"
-#include "core/cluster/settings/health.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/health.h"
+#include "core/features/blackholes/replay.h"
 
 #include <fmt/format.h>
 
@@ -33,7 +33,7 @@ Table ruleTable(const Replay& replay) {
 
 } // namespace
 
-Replay compare(Detected holes, const Scope& scope, const Settings& settings) {
+Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings) {
     constexpr std::size_t mostFailures = 8;
     const Rule rule(settings);
     std::vector<Replayed> all(mostFailures + (rule.failures > mostFailures ? 1 : 0), Replayed{rule});
@@ -58,7 +58,7 @@ Phrase sentenceOf(const Replayed& replayed) {
                        deservedDrains(replayed));
 }
 
-Table drainTable(const Compared& replay) {
+Table drainTable(const ReplayPtr& replay) {
     using D = const Replayed::Drain&;
     const auto of = [replay](const auto& cell) {
         return [replay, cell](std::size_t row) -> Value { return cell(replay->chosen.drains[row]); };
@@ -77,7 +77,7 @@ Table drainTable(const Compared& replay) {
             [replay](std::size_t row) { return Ref(replay->chosen.drains[row].node); }};
 }
 
-Figure tradeOff(const Compared& replay) {
+Figure tradeOff(const ReplayPtr& replay) {
     Figure figure{"Saved against idled, by the number of failures"};
     Chart chart{{"Healthy node-hours idled", 0, 1}, {"Jobs saved", 0, 1, Axis::Scale::count}};
     Series line{Series::Style::line, Tone::plain};
@@ -116,7 +116,7 @@ std::vector<Control> replayControls(const Settings& settings) {
             control(setting::replayWindow, 360), control(setting::replayRepair, 48)};
 }
 
-Section describe(const Compared& replay, std::size_t mostRows) {
+Section describe(const ReplayPtr& replay, std::size_t mostRows) {
     Section section{"Replay of a drain rule", {Remark{Tone::plain, sentenceOf(replay->chosen)}}};
     if (!replay->holes->trials->knowsUsers) {
         section.blocks.emplace_back(Remark{
@@ -127,7 +127,7 @@ Section describe(const Compared& replay, std::size_t mostRows) {
     return section;
 }
 
-Value::Record toValue(const Compared& replay) {
+Value::Record toValue(const ReplayPtr& replay) {
     const auto& chosen = replay->chosen;
     const auto& rule = chosen.rule;
     return {{"rule", Value::Record{{"failures", rule.failures},

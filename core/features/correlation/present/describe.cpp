@@ -1,9 +1,9 @@
 #include "core/features/correlation/present/describe.h"
 
-#include "core/features/correlation/outcomes.h"
-#include "core/features/failures/present/describe.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/correlation/outcomes.h"
+#include "core/features/failures/present/describe.h"
 
 #include <fmt/format.h>
 

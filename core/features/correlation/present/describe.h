@@ -31,9 +31,9 @@ std::vector<Control> controls(const Settings& settings);
 
 /// Each count beside what chance gives. `significance` is null until it is known.
 Table testTable(const Correlation& correlation, const Significance* significance);
-Table hotspotTable(const Correlated& correlation);
+Table hotspotTable(const CorrelationPtr& correlation);
 /// Row n is `incidents[n]`.
-Table incidentTable(const Correlated& correlation);
+Table incidentTable(const CorrelationPtr& correlation);
 Table suspectTable(const Significance& significance);
 
 /// With at most `mostRows` incidents listed, the largest ones.

@@ -20,7 +20,7 @@ bool holdsKey(Keys keys, std::size_t key) {
     return std::ranges::count(keys, key) > 0;
 }
 
-Marked sortedOnce(Marked marked) {
+OutageIndexes sortedOnce(OutageIndexes marked) {
     std::ranges::sort(marked);
     marked.erase(std::ranges::unique(marked).begin(), marked.end());
     return marked;
@@ -50,8 +50,8 @@ std::string gapsInWords(std::optional<Duration> over, Duration upTo) {
 }
 
 /// Those of `among` that form a pair of this row and column of Patterns::pairs with another of them.
-Marked pairedIn(const Correlation& correlation, std::span<const OutageAt> among, std::size_t row,
-                std::size_t column) {
+OutageIndexes pairedIn(const Correlation& correlation, std::span<const OutageAt> among, std::size_t row,
+                       std::size_t column) {
     const auto& patterns = correlation.patterns;
     const auto& topology = correlation.snapshot().topology();
     const auto& all = correlation.outages().all;
@@ -70,7 +70,7 @@ Marked pairedIn(const Correlation& correlation, std::span<const OutageAt> among,
 
     const auto least = column == 0 ? Duration(0) : patterns.pairGaps[column - 1] + Duration(1);
     const auto most = patterns.pairGaps[column];
-    Marked paired;
+    OutageIndexes paired;
     for (const auto& [place, at] : placed) {
         const auto hasPartner = [&, own = at, group = place.first](Time from, Time to) {
             const auto placeOf = [](const auto& entry) { return entry.first; };
@@ -107,7 +107,7 @@ std::size_t hourOfWeek(Time time) {
 
 } // namespace
 
-Figure betweenFailures(const Correlated& correlation, const Marked& marked) {
+Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& marked) {
     const auto& bins = correlation->patterns.betweenFailures;
     Figure figure{"Between failures",
                   Chart(),
@@ -154,8 +154,8 @@ Figure betweenFailures(const Correlated& correlation, const Marked& marked) {
     return figure;
 }
 
-Marked failuresOfGaps(const Correlation& correlation, Keys keys) {
-    Marked marked;
+OutageIndexes failuresOfGaps(const Correlation& correlation, Keys keys) {
+    OutageIndexes marked;
     forEachGap(correlation, [&](OutageAt before, OutageAt after, std::size_t bin) {
         if (holdsKey(keys, bin)) {
             marked.insert(marked.end(), {before, after});
@@ -164,7 +164,7 @@ Marked failuresOfGaps(const Correlation& correlation, Keys keys) {
     return sortedOnce(std::move(marked));
 }
 
-Figure pairGrid(const Correlated& correlation, const Marked& marked) {
+Figure pairGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
     const auto& patterns = correlation->patterns;
     Grid grid{"Time apart, up to"};
     for (const auto gap : patterns.pairGaps) {
@@ -199,9 +199,9 @@ Figure pairGrid(const Correlated& correlation, const Marked& marked) {
             absenceWith(*correlation, 2)};
 }
 
-Marked failuresOfPairs(const Correlation& correlation, Keys keys) {
+OutageIndexes failuresOfPairs(const Correlation& correlation, Keys keys) {
     const auto columns = correlation.patterns.pairGaps.size();
-    Marked marked;
+    OutageIndexes marked;
     for (const auto key : keys) {
         std::ranges::copy(
             pairedIn(correlation, correlation.reliability->failures, key / columns, key % columns),
@@ -210,7 +210,7 @@ Marked failuresOfPairs(const Correlation& correlation, Keys keys) {
     return sortedOnce(std::move(marked));
 }
 
-Figure weekGrid(const Correlated& correlation, const Marked& marked) {
+Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
     const auto& counts = correlation->patterns.byWeekdayAndHour;
     Grid grid{"Hour (UTC)", {}, {weekdays.begin(), weekdays.end()}};
     std::size_t most = 1;
@@ -253,8 +253,8 @@ Figure weekGrid(const Correlated& correlation, const Marked& marked) {
     return figure;
 }
 
-Marked failuresOfHours(const Correlation& correlation, Keys keys) {
-    Marked marked;
+OutageIndexes failuresOfHours(const Correlation& correlation, Keys keys) {
+    OutageIndexes marked;
     std::ranges::copy_if(correlation.reliability->failures, std::back_inserter(marked), [&](OutageAt at) {
         return holdsKey(keys, hourOfWeek(correlation.outages().all[at].start));
     });

@@ -7,19 +7,19 @@
 // gives the failures of the bins that the user picks.
 namespace faultline::correlation {
 
-using failures::Marked;
+using failures::OutageIndexes;
 using Keys = std::span<const std::uint32_t>;
 
 /// The time from one failure to the next, against the curve that chance gives.
-Figure betweenFailures(const Correlated& correlation, const Marked& marked);
+Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& marked);
 /// The failures on both sides of those gaps.
-Marked failuresOfGaps(const Correlation& correlation, Keys keys);
+OutageIndexes failuresOfGaps(const Correlation& correlation, Keys keys);
 
 /// Pairs of failures by the time and the distance between them, against chance.
-Figure pairGrid(const Correlated& correlation, const Marked& marked);
-Marked failuresOfPairs(const Correlation& correlation, Keys keys);
+Figure pairGrid(const CorrelationPtr& correlation, const OutageIndexes& marked);
+OutageIndexes failuresOfPairs(const Correlation& correlation, Keys keys);
 
-Figure weekGrid(const Correlated& correlation, const Marked& marked);
-Marked failuresOfHours(const Correlation& correlation, Keys keys);
+Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked);
+OutageIndexes failuresOfHours(const Correlation& correlation, Keys keys);
 
 } // namespace faultline::correlation

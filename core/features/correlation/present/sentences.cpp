@@ -1,6 +1,6 @@
+#include "core/base/text.h"
 #include "core/features/correlation/present/describe.h"
 #include "core/features/failures/present/describe.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 

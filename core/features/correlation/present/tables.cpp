@@ -1,8 +1,8 @@
-#include "core/features/correlation/present/describe.h"
-#include "core/features/correlation/outcomes.h"
-#include "core/features/failures/present/describe.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/correlation/outcomes.h"
+#include "core/features/correlation/present/describe.h"
+#include "core/features/failures/present/describe.h"
 
 namespace faultline::correlation {
 namespace {
@@ -29,7 +29,7 @@ Table testTable(const Correlation& correlation, const Significance* significance
     return failures::withSmallChances(std::move(table));
 }
 
-Table hotspotTable(const Correlated& correlation) {
+Table hotspotTable(const CorrelationPtr& correlation) {
     const auto& snapshot = correlation->snapshot();
     std::vector<Value::List> rows;
     for (const auto& spot : correlation->hotspots) {
@@ -53,7 +53,7 @@ Table hotspotTable(const Correlated& correlation) {
     return failures::withSmallChances(std::move(table));
 }
 
-Table incidentTable(const Correlated& correlation) {
+Table incidentTable(const CorrelationPtr& correlation) {
     const auto of = [=](const auto& describe) {
         return [=](std::size_t row) -> Value { return describe(*correlation, correlation->incidents[row]); };
     };

@@ -228,7 +228,7 @@ std::vector<Control> controls(const Settings& settings) {
     return {control(setting::silence, 30, 1), control(setting::leastSilence, 240, 0)};
 }
 
-std::vector<Section> describe(const Measured& reliability, std::size_t mostRows) {
+std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mostRows) {
     constexpr std::size_t mostInSummary = 12;
     const auto opening = headlines(*reliability);
     if (opening.empty()) {
@@ -259,7 +259,7 @@ std::vector<Section> describe(const Measured& reliability, std::size_t mostRows)
     return {std::move(section)};
 }
 
-std::vector<Section> inspect(const Measured& reliability, Ref subject) {
+std::vector<Section> inspect(const ReliabilityPtr& reliability, Ref subject) {
     constexpr std::size_t mostListed = 20;
     std::vector<bool> members(reliability->snapshot().nodeCount());
     if (subject.kind == Ref::Kind::node) {

@@ -25,17 +25,17 @@ std::vector<Control> controls(const Settings& settings);
 /// For a table whose last column is a p or a q: people see "<0.001" where it would round to nothing.
 Table withSmallChances(Table table);
 /// Row n is the outage `shown[n]`.
-Table outageTable(const Measured& reliability);
-Table repeaterTable(const Measured& reliability);
+Table outageTable(const ReliabilityPtr& reliability);
+Table repeaterTable(const ReliabilityPtr& reliability);
 Table causeTable(const Reliability& reliability);
 
 /// With at most `mostRows` outages listed. Empty if there is nothing to find outages in.
-std::vector<Section> describe(const Measured& reliability, std::size_t mostRows);
-Value::Record toValue(const Measured& reliability);
+std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mostRows);
+Value::Record toValue(const ReliabilityPtr& reliability);
 
 /// One outage, with its lines.
 Section inspect(const Outages& outages, const Outage& outage);
 /// The outages of a node, or of a group's nodes. Empty if there were none.
-std::vector<Section> inspect(const Measured& reliability, Ref subject);
+std::vector<Section> inspect(const ReliabilityPtr& reliability, Ref subject);
 
 } // namespace faultline::failures

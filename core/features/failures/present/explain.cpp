@@ -1,5 +1,5 @@
-#include "core/features/failures/present/describe.h"
 #include "core/base/text.h"
+#include "core/features/failures/present/describe.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/features/failures/present/figures.h"
 
-#include "core/present/node_rows.h"
 #include "core/base/text.h"
+#include "core/present/node_rows.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ Axis axisOver(const Period& period) {
             secondsOf(std::max(period.end, period.start + std::chrono::seconds(1))), Axis::Scale::time};
 }
 
-Figure room(const Measured& reliability) {
+Figure room(const ReliabilityPtr& reliability) {
     const auto& snapshot = reliability->snapshot();
     // Absent for a node that is not selected, or whose outages might not show and did not.
     auto counts = std::make_shared<std::vector<std::optional<std::uint32_t>>>(snapshot.nodeCount());

@@ -53,7 +53,7 @@ Table withSmallChances(Table table) {
     return table;
 }
 
-Table outageTable(const Measured& reliability) {
+Table outageTable(const ReliabilityPtr& reliability) {
     const auto of = [=](const auto& describe) {
         return
             [=](std::size_t row) -> Value { return describe(reliability->outage(reliability->shown[row])); };
@@ -86,7 +86,7 @@ Table outageTable(const Measured& reliability) {
             [=](std::size_t row) { return Ref(reliability->outage(reliability->shown[row]).node); }};
 }
 
-Table repeaterTable(const Measured& reliability) {
+Table repeaterTable(const ReliabilityPtr& reliability) {
     const auto of = [=](auto member) {
         return [=](std::size_t row) { return Value(reliability->repeaters[row].*member); };
     };
@@ -120,7 +120,7 @@ Table causeTable(const Reliability& reliability) {
     return tableOf("Likely causes", {{"cause", "Cause"}, {"failures", "Failures"}}, std::move(rows));
 }
 
-Value::Record toValue(const Measured& reliability) {
+Value::Record toValue(const ReliabilityPtr& reliability) {
     const auto& snapshot = reliability->snapshot();
     auto table = outageTable(reliability);
     table.columns.push_back(

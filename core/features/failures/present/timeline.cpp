@@ -1,7 +1,7 @@
+#include "core/base/text.h"
 #include "core/features/failures/present/describe.h"
 #include "core/features/failures/present/figures.h"
 #include "core/present/node_rows.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -58,7 +58,7 @@ public:
         }
     }
 
-    void addOutages(const Marked& marked) {
+    void addOutages(const OutageIndexes& marked) {
         for (OutageAt at = 0; at < outages_->all.size(); ++at) {
             const auto bar = barOf(at, marked);
             if (!bar) {
@@ -79,7 +79,7 @@ public:
 
 private:
     /// Also for an outage that began earlier and lasts into the selected time.
-    std::optional<Lanes::Bar> barOf(OutageAt at, const Marked& marked) const {
+    std::optional<Lanes::Bar> barOf(OutageAt at, const OutageIndexes& marked) const {
         const auto& outage = outages_->all[at];
         const auto period = outages_->periodOf(outage);
         const auto lane = laneOf_[indexOf(outage.node)];
@@ -132,7 +132,7 @@ std::optional<OutageAt> outageOfKey(const Outages& outages, std::uint32_t key) {
     return key < outages.all.size() ? std::optional(key) : std::nullopt;
 }
 
-Figure timeline(const Measured& reliability, const Marked& marked, bool withJobs) {
+Figure timeline(const ReliabilityPtr& reliability, const OutageIndexes& marked, bool withJobs) {
     Figure figure{"Outages"};
     if (!reliability->span || reliability->population.empty()) {
         figure.absence = "Nothing in the selection was watched for outages";

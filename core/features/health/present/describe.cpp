@@ -69,7 +69,7 @@ std::vector<Section> inspect(const Signs& signs, NodeId node) {
     return section.blocks.empty() ? std::vector<Section>() : std::vector{section};
 }
 
-std::vector<Section> describe(const Found& findings, const Scope& scope, std::size_t mostRows) {
+std::vector<Section> describe(const FindingsPtr& findings, const Scope& scope, std::size_t mostRows) {
     const auto& signs = *findings->signs;
     auto actions = actionsIn(findings->snapshot(), scope);
     if (signs.log->empty() && signs.checks.empty() && actions.empty()) {
@@ -107,7 +107,7 @@ std::vector<Section> describe(const Found& findings, const Scope& scope, std::si
     return {std::move(section)};
 }
 
-Value::Record toValue(const Found& findings, const Scope& scope) {
+Value::Record toValue(const FindingsPtr& findings, const Scope& scope) {
     return {{"findings", findingTable(findings).records()},
             {"checks", checkTable(findings).records()},
             {"actions",

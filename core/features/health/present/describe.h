@@ -4,11 +4,11 @@
 
 namespace faultline::health {
 
-Table findingTable(const Found& findings);
+Table findingTable(const FindingsPtr& findings);
 /// A row for each node and a column for each illness that anything in the case speaks of.
-Table matrix(const Found& findings);
+Table matrix(const FindingsPtr& findings);
 /// Every result of every check, the passes too.
-Table checkTable(const Found& findings);
+Table checkTable(const FindingsPtr& findings);
 
 /// What was done to nodes and why: the health script's log, and the scheduler's drains.
 struct Action {
@@ -29,7 +29,7 @@ std::vector<Remark> headlines(const Signs& signs, const Scope& scope);
 std::vector<Section> inspect(const Signs& signs, NodeId node);
 
 /// Empty if the case has neither logs nor checks nor drains.
-std::vector<Section> describe(const Found& findings, const Scope& scope, std::size_t mostRows);
-Value::Record toValue(const Found& findings, const Scope& scope);
+std::vector<Section> describe(const FindingsPtr& findings, const Scope& scope, std::size_t mostRows);
+Value::Record toValue(const FindingsPtr& findings, const Scope& scope);
 
 } // namespace faultline::health

@@ -1,5 +1,5 @@
-#include "core/features/health/present/describe.h"
 #include "core/base/text.h"
+#include "core/features/health/present/describe.h"
 
 #include <algorithm>
 #include <map>
@@ -38,7 +38,7 @@ Value termOfAction(const std::string& action) {
 
 } // namespace
 
-Table findingTable(const Found& findings) {
+Table findingTable(const FindingsPtr& findings) {
     using F = const Finding&;
     using S = const Signs&;
     const auto of = [findings](auto cell) {
@@ -76,7 +76,7 @@ Table findingTable(const Found& findings) {
             [findings](std::size_t row) { return refOrNone(findings->all[row].node); }};
 }
 
-Table matrix(const Found& findings) {
+Table matrix(const FindingsPtr& findings) {
     struct Cells {
         std::vector<NodeId> nodes;
         std::map<std::pair<NodeId, const Illness*>, Term> terms;
@@ -127,7 +127,7 @@ Table matrix(const Found& findings) {
     return table;
 }
 
-Table checkTable(const Found& findings) {
+Table checkTable(const FindingsPtr& findings) {
     using R = const CheckResult&;
     const auto* snapshot = &findings->snapshot();
     const auto of = [findings](auto cell) {

@@ -21,16 +21,16 @@ Table lineTable(const std::shared_ptr<const Log>& log, std::vector<LogRow> rows)
 inline constexpr std::size_t linesPerBatch = 500'000;
 
 /// A row for each of Selection::templates. Listing their nodes takes another pass over the lines.
-Table templateTable(const Selected& selection, bool withNodes);
+Table templateTable(const SelectionPtr& selection, bool withNodes);
 
 /// The lines of the whole case over time, with the selected time marked.
-Figure overview(const Selected& selection);
-Figure heatMap(const Selected& selection);
+Figure overview(const SelectionPtr& selection);
+Figure heatMap(const SelectionPtr& selection);
 
 /// "5,000,000 lines from 3 files and 4,096 nodes, 2026-03-01 00:00:00 UTC to ..."
 std::string extentInWords(const Log& log);
 
 /// For the report. Empty if the case has no logs.
-std::vector<Section> describe(const Selected& selection, const std::shared_ptr<const Known>& known);
+std::vector<Section> describe(const SelectionPtr& selection, const std::shared_ptr<const Known>& known);
 
 } // namespace faultline::logs

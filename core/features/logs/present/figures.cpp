@@ -1,5 +1,7 @@
-#include "core/features/logs/present/describe.h"
 #include "core/base/text.h"
+#include "core/features/logs/present/describe.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -23,7 +25,7 @@ std::vector<LegendEntry> severityLegend() {
 
 } // namespace
 
-Figure overview(const Selected& selection) {
+Figure overview(const SelectionPtr& selection) {
     const auto backdrop = selection->backdrop;
     if (!backdrop->bins) {
         return {.title = "Lines over time", .absence = std::string(nothingOnClock)};
@@ -58,7 +60,7 @@ Figure overview(const Selected& selection) {
     return figure;
 }
 
-Figure heatMap(const Selected& selection) {
+Figure heatMap(const SelectionPtr& selection) {
     Figure figure{"Lines by node", selection->heat, severityLegend()};
     if (!selection->bins || selection->heat.rows.empty()) {
         figure.absence = selection->bins ? "No line is selected" : nothingOnClock;

@@ -1,7 +1,7 @@
-#include "core/features/logs/present/describe.h"
-#include "core/features/logs/sieve.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/logs/present/describe.h"
+#include "core/features/logs/sieve.h"
 #include "core/logstore/templates/shape.h"
 
 #include <fmt/format.h>
@@ -100,7 +100,7 @@ Table lineTable(const std::shared_ptr<const Log>& log, std::vector<LogRow> rows)
          {"text", "Text", [texts](std::size_t row) { return toUtf8(withoutLineEnd((*texts)[row])); }}}};
 }
 
-Table templateTable(const Selected& selection, bool withNodes) {
+Table templateTable(const SelectionPtr& selection, bool withNodes) {
     const auto of = [selection](const auto& describe) {
         return [selection, describe](std::size_t row) -> Value {
             const auto& entry = selection->templates[row];
@@ -161,7 +161,7 @@ std::string extentInWords(const Log& log) {
                                                        displayTime(log.times.back())));
 }
 
-std::vector<Section> describe(const Selected& selection, const std::shared_ptr<const Known>& known) {
+std::vector<Section> describe(const SelectionPtr& selection, const std::shared_ptr<const Known>& known) {
     constexpr std::size_t mostTemplates = 20;
     constexpr std::size_t mostQuotes = 20;
     const auto& log = selection->log();

@@ -1,8 +1,8 @@
 #include "core/features/nccl/present/describe.h"
 
-#include "core/features/nccl/present/figures.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/nccl/present/figures.h"
 
 #include <algorithm>
 #include <numeric>
@@ -48,7 +48,7 @@ std::vector<std::size_t> worstFirst(const Diagnosis& diagnosis, const Family* fa
     return order;
 }
 
-Table runTable(const Diagnosed& diagnosis, const Family* family) {
+Table runTable(const DiagnosisPtr& diagnosis, const Family* family) {
     const auto order = std::make_shared<const std::vector<std::size_t>>(worstFirst(*diagnosis, family));
     const auto* snapshot = &diagnosis->snapshot();
     const auto of = [=](const auto& describe) {
@@ -97,7 +97,7 @@ Table runTable(const Diagnosed& diagnosis, const Family* family) {
             [=](std::size_t row) { return Ref(diagnosis->judgement.runs[(*order)[row]].id); }};
 }
 
-std::vector<Section> describe(const Diagnosed& diagnosis, const GemmLookup& gemmIsLow, bool withFigures) {
+std::vector<Section> describe(const DiagnosisPtr& diagnosis, const GemmLookup& gemmIsLow, bool withFigures) {
     constexpr std::size_t familiesDrawn = 4;
     if (diagnosis->families.empty()) {
         return {};
@@ -132,7 +132,7 @@ std::vector<Section> describe(const Diagnosed& diagnosis, const GemmLookup& gemm
     return {std::move(section)};
 }
 
-Value::Record toValue(const Diagnosed& diagnosis, const GemmLookup& gemmIsLow) {
+Value::Record toValue(const DiagnosisPtr& diagnosis, const GemmLookup& gemmIsLow) {
     const auto& snapshot = diagnosis->snapshot();
     const auto& blame = diagnosis->blame;
     const auto each = [](const auto& items, const auto& describe) {

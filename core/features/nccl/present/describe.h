@@ -14,13 +14,13 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
 std::vector<Section> findings(const Diagnosis& diagnosis, const GemmLookup& gemmIsLow);
 
 /// Worst first. Without a family, every run in scope.
-Table runTable(const Diagnosed& diagnosis, const Family* family = nullptr);
+Table runTable(const DiagnosisPtr& diagnosis, const Family* family = nullptr);
 /// The runs of a table made so, in its order.
 std::vector<std::size_t> worstFirst(const Diagnosis& diagnosis, const Family* family);
 
 /// For the terminal and, with figures, for a report. Empty if there are no runs.
-std::vector<Section> describe(const Diagnosed& diagnosis, const GemmLookup& gemmIsLow, bool withFigures);
-Value::Record toValue(const Diagnosed& diagnosis, const GemmLookup& gemmIsLow);
+std::vector<Section> describe(const DiagnosisPtr& diagnosis, const GemmLookup& gemmIsLow, bool withFigures);
+Value::Record toValue(const DiagnosisPtr& diagnosis, const GemmLookup& gemmIsLow);
 
 /// What the runs say of a node, or all that is known of one run.
 std::vector<Section> inspect(const Diagnosis& diagnosis, Ref subject, const GemmLookup& gemmIsLow);

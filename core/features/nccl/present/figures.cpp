@@ -1,8 +1,8 @@
 #include "core/features/nccl/present/figures.h"
 
-#include "core/cluster/hostlist.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ Item itemOf(const Diagnosis& diagnosis, std::size_t at) {
     return {diagnosis.judgement.runs[at].id, static_cast<std::uint32_t>(at)};
 }
 
-Figure figureOfRuns(const Diagnosed& diagnosis, std::string title) {
+Figure figureOfRuns(const DiagnosisPtr& diagnosis, std::string title) {
     Figure figure{std::move(title)};
     figure.explain = [diagnosis](std::uint32_t at) -> Phrase {
         const auto& run = diagnosis->judgement.runs[at];
@@ -88,7 +88,7 @@ std::vector<NodeId> orderOfNodes(const Diagnosis& diagnosis, std::span<const std
 
 } // namespace
 
-Figure bandwidthCurves(const Diagnosed& diagnosis, const Family& family, std::span<const Ref> wanted) {
+Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std::span<const Ref> wanted) {
     auto figure = figureOfRuns(diagnosis, "Bandwidth by size");
     Chart chart{.x = {"message size", HUGE_VAL, 0, Axis::Scale::bytes},
                 .guides = guidesFor(*diagnosis, family.runs)};
@@ -128,7 +128,7 @@ Figure bandwidthCurves(const Diagnosed& diagnosis, const Family& family, std::sp
     return figure;
 }
 
-Figure rackBars(const Diagnosed& diagnosis, const Family& family) {
+Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
     const auto& judgement = diagnosis->judgement;
     const auto& topology = diagnosis->snapshot().topology();
     const auto extent = topology.rackLevel() ? RunClass::Extent::rack : RunClass::Extent::group;
@@ -168,7 +168,7 @@ Figure rackBars(const Diagnosed& diagnosis, const Family& family) {
     return figure;
 }
 
-Figure pairMatrix(const Diagnosed& diagnosis, const Family& family, bool byIslands) {
+Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIslands) {
     const auto& judgement = diagnosis->judgement;
     const auto& snapshot = diagnosis->snapshot();
     byIslands = byIslands && !diagnosis->blame.islands.empty();

@@ -7,12 +7,12 @@ namespace faultline::nccl {
 
 /// Bandwidth against message size, over the baseline. Runs whose curves would cover each other are drawn
 /// once; those in `wanted` always are.
-Figure bandwidthCurves(const Diagnosed& diagnosis, const Family& family, std::span<const Ref> wanted);
+Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std::span<const Ref> wanted);
 
 /// A bar for each run of a whole rack or, without topology, of more than two nodes.
-Figure rackBars(const Diagnosed& diagnosis, const Family& family);
+Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family);
 
 /// A cell for each pair, ordered by the groups that were found or else by topology.
-Figure pairMatrix(const Diagnosed& diagnosis, const Family& family, bool byIslands);
+Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIslands);
 
 } // namespace faultline::nccl

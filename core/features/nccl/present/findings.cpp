@@ -1,7 +1,7 @@
-#include "core/features/nccl/present/describe.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/nccl/present/describe.h"
 
 #include <fmt/format.h>
 

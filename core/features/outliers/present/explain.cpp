@@ -306,7 +306,7 @@ const catalog::Baseline* suggestedBaseline(const Result& result) {
             }
         }
     }
-    const auto judges = [&](const Graded& test) {
+    const auto judges = [&](const GradingPtr& test) {
         return thresholdsFor(*test->fleet, {}, **fitting.begin()).origin != test->thresholds.origin;
     };
     return fitting.size() == 1 && std::ranges::any_of(result.tests, judges) ? *fitting.begin() : nullptr;

@@ -1,9 +1,9 @@
 #include "core/features/outliers/present/figures.h"
 
-#include "core/features/outliers/present/explain.h"
-#include "core/present/node_rows.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/outliers/present/explain.h"
+#include "core/present/node_rows.h"
 
 #include <fmt/format.h>
 
@@ -69,7 +69,7 @@ Phrase describeSubject(const Grading& test, std::size_t position) {
     return text;
 }
 
-Figure emptyFigure(const Graded& test, std::string title) {
+Figure emptyFigure(const GradingPtr& test, std::string title) {
     Figure figure{std::move(title)};
     figure.explain = [test](std::uint32_t position) { return describeSubject(*test, position); };
     if (!test->fleet->summary) {
@@ -118,7 +118,7 @@ std::vector<std::optional<std::uint32_t>> worstSubjectOfNodes(const Grading& tes
 
 } // namespace
 
-Figure histogram(const Graded& test) {
+Figure histogram(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     auto figure = emptyFigure(test, "Distribution");
     if (!fleet.summary) {
@@ -182,7 +182,7 @@ Figure histogram(const Graded& test) {
     return figure;
 }
 
-Figure rankedPlot(const Graded& test) {
+Figure rankedPlot(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     auto figure = emptyFigure(test, "Ranked, worst first");
     if (!fleet.summary) {
@@ -204,7 +204,7 @@ Figure rankedPlot(const Graded& test) {
     return figure;
 }
 
-Figure rackMap(const Graded& test) {
+Figure rackMap(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     const auto& snapshot = *fleet.snapshot;
     const auto& topology = snapshot.topology();

@@ -1,11 +1,11 @@
 #include "core/features/outliers/present/sections.h"
 
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/features/outliers/present/figures.h"
 #include "core/features/outliers/present/tables.h"
-#include "core/cluster/hostlist.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -55,7 +55,7 @@ std::size_t rowsToShow(const Grading& test, Depth depth) {
     return test.order.size();
 }
 
-Section describeTest(const Graded& test, Depth depth, bool withFigures) {
+Section describeTest(const GradingPtr& test, Depth depth, bool withFigures) {
     Section section{test->fleet->title(), {tallyOf(*test)}};
     auto& blocks = section.blocks;
     for (auto& remark : remarksOn(*test)) {
@@ -203,7 +203,7 @@ std::vector<Remark> headlines(const Result& result) {
                                 ". One bad node slows its whole rack, so this blames no node."});
     }
     if (!result.tests.empty() &&
-        std::ranges::all_of(result.tests, [](const Graded& test) { return test->flagged() == 0; })) {
+        std::ranges::all_of(result.tests, [](const GradingPtr& test) { return test->flagged() == 0; })) {
         remarks.push_back({Tone::good, "No test flags anything."});
     }
     return remarks;

@@ -1,8 +1,8 @@
 #include "core/features/outliers/present/tables.h"
 
-#include "core/features/outliers/present/explain.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/outliers/present/explain.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,7 @@ Value summaryValue(const Fleet& fleet) {
         {"max", field(&Summary::max)}};
 }
 
-Value testValue(const Graded& test) {
+Value testValue(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     const auto& lines = test->thresholds;
     Value::List untested;
@@ -90,7 +90,7 @@ Value testValue(const Graded& test) {
 
 } // namespace
 
-Table subjectTable(const Graded& test) {
+Table subjectTable(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     const auto* snapshot = fleet.snapshot.get();
     const auto of = [test](const auto& describe) {
@@ -178,7 +178,7 @@ Table subjectTable(const Result& result) {
     return stacked("Outliers", std::move(parts));
 }
 
-Table flaggedGpuTable(const Graded& test) {
+Table flaggedGpuTable(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     std::map<std::string, bool, decltype(&naturalLess)> labels(naturalLess);
     for (const auto position : std::span(test->order).first(test->flagged())) {

@@ -6,11 +6,11 @@
 namespace faultline::outliers {
 
 /// Every subject, worst first.
-Table subjectTable(const Graded& test);
+Table subjectTable(const GradingPtr& test);
 /// The subjects of all tests in one table, for CSV.
 Table subjectTable(const Result& result);
 /// A row for each flagged node and a column for each GPU; no rows if there are none.
-Table flaggedGpuTable(const Graded& test);
+Table flaggedGpuTable(const GradingPtr& test);
 /// A row for each test, with its counts.
 Table testTable(const Result& result);
 

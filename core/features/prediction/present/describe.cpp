@@ -1,8 +1,8 @@
 #include "core/features/prediction/present/describe.h"
 
 #include "core/base/number.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/prediction.h"
 
 #include <fmt/format.h>
 
@@ -23,10 +23,10 @@ std::string recordOf(const ChainResult& result) {
 
 std::string whatBecameOf(const Forecast& forecast, const Event& event) {
     const auto horizon = displayDuration(forecast.tuning.horizon);
-    switch (event.ruling.outcome) {
-    case Outcome::hit: return "The node failed " + displayDuration(event.ruling.lead) + " later.";
+    switch (event.classified.outcome) {
+    case Outcome::hit: return "The node failed " + displayDuration(event.classified.lead) + " later.";
     case Outcome::late:
-        return "The node's last sign of life came only " + displayDuration(event.ruling.lead) + " later.";
+        return "The node's last sign of life came only " + displayDuration(event.classified.lead) + " later.";
     case Outcome::missed: return "The node failed with no alarm in the " + horizon + " before.";
     case Outcome::falseAlarm: return "The node did not fail within " + horizon + ".";
     case Outcome::open:
@@ -133,7 +133,7 @@ Section inspect(const ChainResult& result) {
 
 Section inspect(const Forecast& forecast, const Event& event) {
     const auto& snapshot = forecast.snapshot();
-    const auto term = termOf(event.ruling.outcome);
+    const auto term = termOf(event.classified.outcome);
     Phrase sentence = Phrase(snapshot.host(event.node)) + ", " + displayTime(event.time) + ". ";
     if (event.alarm) {
         sentence +=
@@ -164,7 +164,7 @@ Section inWords(const Forecast& forecast) {
     return section;
 }
 
-std::vector<Section> describe(const Foreseen& forecast, std::size_t mostRows) {
+std::vector<Section> describe(const ForecastPtr& forecast, std::size_t mostRows) {
     constexpr std::size_t mostChains = 20;
     std::vector sections = {inWords(*forecast)};
     sections[0].title = "Prediction";
@@ -185,7 +185,7 @@ std::vector<Section> describe(const Foreseen& forecast, std::size_t mostRows) {
     return sections;
 }
 
-Value::Record toValue(const Foreseen& forecast, const Curves& curves) {
+Value::Record toValue(const ForecastPtr& forecast, const Curves& curves) {
     const auto& trial = *forecast->trial;
     const auto& score = forecast->score;
     Value::List sentences;

@@ -17,14 +17,14 @@ Tally tally(const Score& score);
 std::vector<Control> controls(const Forecast& forecast);
 
 /// Row n is `events[n]`.
-Table eventTable(const Foreseen& forecast);
+Table eventTable(const ForecastPtr& forecast);
 /// Only the events that are alarms.
-Table alarmTable(const Foreseen& forecast);
+Table alarmTable(const ForecastPtr& forecast);
 /// Row n is `chains[n]`.
-Table chainTable(const Foreseen& forecast);
+Table chainTable(const ForecastPtr& forecast);
 Table stepTable(const Chain& chain);
 /// Of the latest model. Row n is its topic n.
-Table topicTable(const Tried& trial);
+Table topicTable(const TrialPtr& trial);
 /// The scores beside those of two simple rules.
 Table ruleTable(const Forecast& forecast);
 Table roundTable(const Trial& trial);
@@ -40,7 +40,7 @@ Section inspect(const Forecast& forecast, const Event& event);
 /// The remarks, the simple rules and the rounds.
 Section inWords(const Forecast& forecast);
 /// With at most `mostRows` events listed.
-std::vector<Section> describe(const Foreseen& forecast, std::size_t mostRows);
-Value::Record toValue(const Foreseen& forecast, const Curves& curves);
+std::vector<Section> describe(const ForecastPtr& forecast, std::size_t mostRows);
+Value::Record toValue(const ForecastPtr& forecast, const Curves& curves);
 
 } // namespace faultline::prediction

@@ -1,8 +1,8 @@
 #include "core/features/prediction/present/figures.h"
 
+#include "core/base/text.h"
 #include "core/features/failures/present/figures.h"
 #include "core/present/node_rows.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -27,16 +27,16 @@ Lanes lanesOfEvents(const Forecast& forecast, std::optional<std::size_t> marked)
         std::ranges::for_each(lanes.rows[lane].nodes, [&](NodeId node) { laneOf[node] = lane; });
     }
     for (std::uint32_t at = 0; at < forecast.events.size(); ++at) {
-        const auto& [node, time, ruling, alarm] = forecast.events[at];
+        const auto& [node, time, classified, alarm] = forecast.events[at];
         lanes.bars.push_back({laneOf[node],
                               secondsOf(time),
-                              secondsOf(time + ruling.lead),
-                              termOf(ruling.outcome).tone,
+                              secondsOf(time + classified.lead),
+                              termOf(classified.outcome).tone,
                               {node, at},
                               true,
                               marked == at});
-        if (ruling.failure) {
-            const auto down = forecast.outages->periodOf(forecast.outages->all[*ruling.failure]);
+        if (classified.failure) {
+            const auto down = forecast.outages->periodOf(forecast.outages->all[*classified.failure]);
             lanes.backdrop.push_back(
                 {laneOf[node], secondsOf(down.start), secondsOf(down.end), Tone::plain, {node, at}});
         }
@@ -53,10 +53,10 @@ Lanes lanesOfEvents(const Forecast& forecast, std::optional<std::size_t> marked)
 }
 
 Phrase explainEvent(const Forecast& forecast, const Event& event) {
-    auto text = fmt::format(": {}\n{}", termOf(event.ruling.outcome).label, displayTime(event.time));
+    auto text = fmt::format(": {}\n{}", termOf(event.classified.outcome).label, displayTime(event.time));
     if (event.alarm) {
         text += "\nchain " + forecast.chainOf(*event.alarm).id();
-        text += event.ruling.failure ? ", " + displayDuration(event.ruling.lead) + " ahead" : "";
+        text += event.classified.failure ? ", " + displayDuration(event.classified.lead) + " ahead" : "";
     }
     return Phrase(forecast.snapshot().host(event.node)) + text;
 }
@@ -94,7 +94,7 @@ Phrase explainTopic(const Topic& topic, std::size_t place) {
 
 } // namespace
 
-Figure timeline(const Foreseen& forecast, std::optional<std::size_t> marked) {
+Figure timeline(const ForecastPtr& forecast, std::optional<std::size_t> marked) {
     Figure figure{"Alarms and failures"};
     if (forecast->events.empty() || !forecast->period) {
         figure.absence = forecast->period ? "No alarm and no failure in the selection"
@@ -147,7 +147,7 @@ Figure tradeoffs(const Forecast& forecast, const Curves& curves) {
     return figure;
 }
 
-Figure topicsOverTime(const Tried& trial, std::optional<std::size_t> marked) {
+Figure topicsOverTime(const TrialPtr& trial, std::optional<std::size_t> marked) {
     const auto& topics = trial->latest.topics;
     Figure figure{"Topics over time"};
     if (topics.empty()) {

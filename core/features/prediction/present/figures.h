@@ -6,10 +6,10 @@
 namespace faultline::prediction {
 
 /// Alarms and missed failures, by node and time. An item's key is its place in Forecast::events.
-Figure timeline(const Foreseen& forecast, std::optional<std::size_t> marked = std::nullopt);
+Figure timeline(const ForecastPtr& forecast, std::optional<std::size_t> marked = std::nullopt);
 /// The median lead against the share of alarms that are false, as each slider moves.
 Figure tradeoffs(const Forecast& forecast, const Curves& curves);
 /// Each topic's share of the phrases over the latest training time. An item's key is its topic.
-Figure topicsOverTime(const Tried& trial, std::optional<std::size_t> marked = std::nullopt);
+Figure topicsOverTime(const TrialPtr& trial, std::optional<std::size_t> marked = std::nullopt);
 
 } // namespace faultline::prediction

@@ -1,6 +1,6 @@
-#include "core/features/prediction/present/describe.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/prediction.h"
+#include "core/features/prediction/present/describe.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
-#include "core/features/prediction/present/describe.h"
 #include "core/base/text.h"
+#include "core/features/prediction/present/describe.h"
 
 #include <fmt/format.h>
 
@@ -74,7 +74,7 @@ std::string phrasesInLine(const Topic& topic) {
 
 } // namespace
 
-Table eventTable(const Foreseen& forecast) {
+Table eventTable(const ForecastPtr& forecast) {
     const auto of = [=](const auto& describe) {
         return [=](std::size_t row) -> Value { return describe(*forecast, forecast->events[row]); };
     };
@@ -86,9 +86,10 @@ Table eventTable(const Foreseen& forecast) {
         forecast->events.size(),
         {{"node", "Node", of([](F f, E e) { return f.snapshot().host(e.node); })},
          {"time", "Time", of([](F, E e) { return e.time; })},
-         {"outcome", "Outcome", of([](F, E e) { return termOf(e.ruling.outcome); })},
-         {"lead_s", "Lead, s",
-          of([](F, E e) { return e.alarm && e.ruling.failure ? Value(secondsOf(e.ruling.lead)) : Value(); }),
+         {"outcome", "Outcome", of([](F, E e) { return termOf(e.classified.outcome); })},
+         {"lead_s", "Lead, s", of([](F, E e) {
+              return e.alarm && e.classified.failure ? Value(secondsOf(e.classified.lead)) : Value();
+          }),
           0, Audience::everyone, "From the alarm to the node's last sign of life."},
          {"chain", "Chain", of([](F f, E e) { return e.alarm ? Value(f.chainOf(*e.alarm).id()) : Value(); })},
          {"similarity", "Similarity", of([](F f, E e) {
@@ -103,7 +104,7 @@ Table eventTable(const Foreseen& forecast) {
          {"evidence", "Evidence", of(citations), 0, programs}}};
 }
 
-Table alarmTable(const Foreseen& forecast) {
+Table alarmTable(const ForecastPtr& forecast) {
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < forecast->events.size(); ++row) {
         if (forecast->events[row].alarm) {
@@ -113,7 +114,7 @@ Table alarmTable(const Foreseen& forecast) {
     return eventTable(forecast).pick(std::move(rows));
 }
 
-Table chainTable(const Foreseen& forecast) {
+Table chainTable(const ForecastPtr& forecast) {
     const auto of = [=](const auto& describe) {
         return [=](std::size_t row) -> Value { return describe(forecast->chains[row]); };
     };
@@ -170,7 +171,7 @@ Table stepTable(const Chain& chain) {
     return table;
 }
 
-Table topicTable(const Tried& trial) {
+Table topicTable(const TrialPtr& trial) {
     const auto of = [=](const auto& describe) {
         return [=](std::size_t row) -> Value { return describe(trial->latest.topics[row]); };
     };

@@ -120,7 +120,7 @@ Section describe(const Findings& findings, std::size_t mostRows) {
     return section;
 }
 
-Section describe(const Paired& paired, std::size_t mostRows) {
+Section describe(const MemberPairsPtr& paired, std::size_t mostRows) {
     const auto& pairs = paired->pairs;
     const auto& frame = *paired->frame;
     const auto having = frame.metrics[paired->signal].memberCount();

@@ -1,7 +1,7 @@
-#include "core/features/telemetry/present/figures.h"
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/telemetry/frame_steps.h"
+#include "core/features/telemetry/present/figures.h"
 #include "core/stats/pearson.h"
 
 #include <fmt/format.h>

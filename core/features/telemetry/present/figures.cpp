@@ -107,7 +107,7 @@ std::vector<std::size_t> signalsForMatrix(const Frame& frame, std::span<const st
     return chosen;
 }
 
-Figure matrixFigure(const Correlated& correlations, double alpha, std::optional<std::size_t> marked) {
+Figure matrixFigure(const CorrelationsPtr& correlations, double alpha, std::optional<std::size_t> marked) {
     const auto& frame = *correlations->frame;
     const auto& metrics = correlations->metrics;
     auto title = fmt::format("r of {}, by {}. Hollow could be chance",
@@ -139,7 +139,7 @@ Figure matrixFigure(const Correlated& correlations, double alpha, std::optional<
             }};
 }
 
-Figure scatter(const Framed& frame, const Coefficient& coefficient, double alpha) {
+Figure scatter(const FramePtr& frame, const Coefficient& coefficient, double alpha) {
     const auto pair = coefficient.pair;
     const auto& a = frame->metrics[pair.a];
     const auto& b = frame->metrics[pair.b];

@@ -9,10 +9,10 @@ namespace faultline::telemetry {
 /// One of each kind, for a first look: power, temperature, load, CPU time and the worst events.
 std::vector<std::size_t> leadingSignals(const Frame& frame);
 /// One member's metrics, with its failures and its jobs.
-Figure traces(const Framed& frame, std::size_t member, std::span<const std::size_t> metrics);
+Figure traces(const FramePtr& frame, std::size_t member, std::span<const std::size_t> metrics);
 /// These two take a frame of the system.
-Figure dailyCpuTime(const Framed& frame);
-Figure dailyEvents(const Framed& frame);
+Figure dailyCpuTime(const FramePtr& frame);
+Figure dailyEvents(const FramePtr& frame);
 Figure courseFigure(const Course& course);
 
 // Distributions.
@@ -30,8 +30,8 @@ Figure rankPlot(const Frame& frame);
 /// As many as a matrix has room for, `wanted` among them, in order.
 std::vector<std::size_t> signalsForMatrix(const Frame& frame, std::span<const std::size_t> wanted);
 /// A cell's key is its place in Correlations::pairs.
-Figure matrixFigure(const Correlated& correlations, double alpha, std::optional<std::size_t> marked);
-Figure scatter(const Framed& frame, const Coefficient& coefficient, double alpha);
+Figure matrixFigure(const CorrelationsPtr& correlations, double alpha, std::optional<std::size_t> marked);
+Figure scatter(const FramePtr& frame, const Coefficient& coefficient, double alpha);
 Figure lagFigure(const Frame& frame, const Lagged& lagged);
 Figure peerFigure(const Comparison& comparison);
 

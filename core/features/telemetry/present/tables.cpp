@@ -1,8 +1,8 @@
-#include "core/features/failures/present/describe.h"
-#include "core/features/telemetry/present/describe.h"
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/features/failures/present/describe.h"
+#include "core/features/telemetry/frame_steps.h"
+#include "core/features/telemetry/present/describe.h"
 #include "core/stats/pearson.h"
 #include "core/stats/summary.h"
 
@@ -65,7 +65,7 @@ Value::List signalRow(const Signal& signal) {
 
 } // namespace
 
-Table signalTable(const Framed& frame) {
+Table signalTable(const FramePtr& frame) {
     std::vector<Value::List> rows(frame->metrics.size());
     std::ranges::transform(frame->metrics, rows.begin(), signalRow);
     return styled(tableOf("Metrics, and their sensors' readings over all time",
@@ -84,7 +84,7 @@ Table signalTable(const Framed& frame) {
                   "components first last", 0, Audience::programs);
 }
 
-Table seriesTable(const Framed& frame) {
+Table seriesTable(const FramePtr& frame) {
     constexpr std::size_t mostCells = 50'000'000;
     auto whole = frame->metrics[0].covered;
     for (const auto& signal : frame->metrics) {
@@ -127,7 +127,7 @@ Table seriesTable(const Framed& frame) {
     return table;
 }
 
-Table correlationTable(const Correlated& correlations, std::span<const Lagged> lags, double alpha) {
+Table correlationTable(const CorrelationsPtr& correlations, std::span<const Lagged> lags, double alpha) {
     const auto of = [=](const auto& describe) {
         return [=](std::size_t row) { return Value(describe(correlations->pairs[row])); };
     };
@@ -169,7 +169,7 @@ Table correlationTable(const Correlated& correlations, std::span<const Lagged> l
     return table;
 }
 
-Table memberTable(const Framed& frame, SignalPair pair) {
+Table memberTable(const FramePtr& frame, SignalPair pair) {
     const auto bins = frame->binsOf(pair.a).shared(frame->binsOf(pair.b));
     std::vector<Value::List> rows;
     std::vector<Ref> refs;
@@ -187,7 +187,7 @@ Table memberTable(const Framed& frame, SignalPair pair) {
     return table;
 }
 
-Table pairTable(const Paired& paired) {
+Table pairTable(const MemberPairsPtr& paired) {
     return {fmt::format("{} between {}s", paired->frame->metrics[paired->signal].name, paired->frame->noun()),
             paired->pairs.size(),
             {{"a", "A", [=](std::size_t row) { return memberValue(*paired->frame, paired->pairs[row].a); }},
@@ -197,7 +197,7 @@ Table pairTable(const Paired& paired) {
             [=](std::size_t row) { return paired->frame->members[paired->pairs[row].a].ref; }};
 }
 
-Table peerTable(const Compared& peers, std::optional<std::size_t> comparison) {
+Table peerTable(const ComparisonsPtr& peers, std::optional<std::size_t> comparison) {
     std::vector<Value::List> rows;
     std::vector<Ref> refs;
     for (std::size_t at = 0; at < peers->size(); ++at) {
@@ -271,7 +271,7 @@ Table stuckSensorTable(const Frame& frame) {
     return styled(std::move(table), "until evidence", 0, Audience::programs);
 }
 
-Table courseTable(const Courses& courses) {
+Table courseTable(const CoursesPtr& courses) {
     std::vector<Value::List> rows;
     for (const auto& course : *courses) {
         const auto& signal = course.frame->metrics[course.signal];

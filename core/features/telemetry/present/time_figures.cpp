@@ -1,9 +1,9 @@
-#include "core/features/failures/present/figures.h"
-#include "core/features/telemetry/present/figures.h"
-#include "core/features/telemetry/frame_steps.h"
 #include "core/base/number.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/features/failures/present/figures.h"
+#include "core/features/telemetry/frame_steps.h"
+#include "core/features/telemetry/present/figures.h"
 #include "core/stats/pearson.h"
 
 #include <fmt/format.h>
@@ -55,7 +55,7 @@ std::string explainStep(const Traces::Lane& lane, std::size_t step) {
     return text;
 }
 
-Figure tracesAt(std::string title, const Framed& frame, std::size_t member,
+Figure tracesAt(std::string title, const FramePtr& frame, std::size_t member,
                 std::span<const std::size_t> metrics, Duration step, bool marked) {
     const auto content = std::make_shared<Traces::Content>();
     content->lanes.resize(metrics.size());
@@ -100,7 +100,7 @@ Figure tracesAt(std::string title, const Framed& frame, std::size_t member,
 }
 
 template <typename Test>
-Figure dailyFigure(std::string title, const Framed& frame, Test isWanted, const char* absence) {
+Figure dailyFigure(std::string title, const FramePtr& frame, Test isWanted, const char* absence) {
     std::vector<std::size_t> metrics;
     for (std::size_t at = 0; at < frame->metrics.size(); ++at) {
         if (isWanted(frame->metrics[at])) {
@@ -137,7 +137,7 @@ std::vector<std::size_t> leadingSignals(const Frame& frame) {
     return found;
 }
 
-Figure traces(const Framed& frame, std::size_t member, std::span<const std::size_t> metrics) {
+Figure traces(const FramePtr& frame, std::size_t member, std::span<const std::size_t> metrics) {
     const auto banded =
         std::ranges::any_of(metrics, [&](std::size_t at) { return frame->metrics[at].gauge != nullptr; });
     return tracesAt(fmt::format("{}, by {}{}",
@@ -146,7 +146,7 @@ Figure traces(const Framed& frame, std::size_t member, std::span<const std::size
                     frame, member, metrics, frame->step, true);
 }
 
-Figure dailyCpuTime(const Framed& frame) {
+Figure dailyCpuTime(const FramePtr& frame) {
     return dailyFigure(
         "CPU time of each day and queue", frame,
         [](const Signal& signal) {
@@ -156,7 +156,7 @@ Figure dailyCpuTime(const Framed& frame) {
         "No job ran in the selection. Add the output of sacct");
 }
 
-Figure dailyEvents(const Framed& frame) {
+Figure dailyEvents(const FramePtr& frame) {
     return dailyFigure(
         "Events of each day", frame,
         [](const Signal& signal) {

@@ -1,12 +1,12 @@
 // The tools that examine a node: nvidia-smi, dcgmi, gpu-burn, ibstat, NHC and the health script.
-#include "core/features/health/check_signs.h"
-#include "core/features/health/findings.h"
-#include "core/features/verdicts/observe/observe.h"
+#include "core/base/text.h"
 #include "core/cluster/dcgm_tests.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/cluster/port_checks.h"
 #include "core/cluster/settings/verdicts.h"
-#include "core/base/text.h"
+#include "core/features/health/check_signs.h"
+#include "core/features/health/findings.h"
+#include "core/features/verdicts/observe/observe.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

@@ -1,5 +1,5 @@
-#include "core/features/verdicts/observe/observe.h"
 #include "core/base/text.h"
+#include "core/features/verdicts/observe/observe.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

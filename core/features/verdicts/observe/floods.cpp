@@ -1,7 +1,7 @@
 // A kernel that repeats an error which no signature knows.
-#include "core/features/verdicts/observe/observe.h"
-#include "core/cluster/settings/verdicts.h"
 #include "core/base/text.h"
+#include "core/cluster/settings/verdicts.h"
+#include "core/features/verdicts/observe/observe.h"
 #include "core/logstore/templates/shape.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
-#include "core/features/verdicts/observe/observe.h"
-#include "core/cluster/gpu_hardware.h"
 #include "core/base/text.h"
+#include "core/cluster/gpu_hardware.h"
+#include "core/features/verdicts/observe/observe.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // Known lines of logs: faults, the lines that end them, and boots.
+#include "core/base/text.h"
+#include "core/cluster/settings/verdicts.h"
 #include "core/features/verdicts/observe/observe.h"
 #include "core/features/verdicts/observe/repeated_lines.h"
-#include "core/cluster/settings/verdicts.h"
-#include "core/base/text.h"
 #include "core/logstore/templates/shape.h"
 
 #include <re2/re2.h>

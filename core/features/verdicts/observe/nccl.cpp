@@ -1,11 +1,11 @@
 // NCCL's blame, and bisections. The blame has already weighed each pass against each failure, so a node that
 // it accuses gets no pass here.
-#include "core/features/nccl/breakdowns.h"
-#include "core/features/verdicts/observe/observe.h"
-#include "core/cluster/hostlist.h"
 #include "core/base/number.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/nccl/breakdowns.h"
+#include "core/features/verdicts/observe/observe.h"
 
 #include <fmt/format.h>
 
@@ -250,7 +250,7 @@ private:
     }
 
     bool hasOwnTest(NodeId node) const {
-        return std::ranges::any_of(grounds_->outliers.tests, [&](const outliers::Graded& test) {
+        return std::ranges::any_of(grounds_->outliers.tests, [&](const outliers::GradingPtr& test) {
             const auto& fleet = *test->fleet;
             return !fleet.runClass && fleet.metric.name != fabricTest &&
                    !std::ranges::binary_search(fleet.untested, static_cast<std::uint32_t>(node), {},
@@ -351,7 +351,7 @@ private:
     }
 
     bool isSettledByBisection(const nccl::JudgedRun& run) const {
-        return std::ranges::any_of(grounds_->bisections, [&](const bisect::Bisected& status) {
+        return std::ranges::any_of(grounds_->bisections, [&](const bisect::StatusPtr& status) {
             return status->done() && std::ranges::all_of(run.nodes, [&](NodeId node) {
                        return std::ranges::count(status->nodes, Ref(node), &bisect::Status::Node::ref) > 0;
                    });

@@ -1,9 +1,9 @@
 #include "core/features/verdicts/observe/shared_causes.h"
 
-#include "core/features/outliers/present/explain.h"
-#include "core/features/verdicts/observe/observe.h"
 #include "core/base/text.h"
 #include "core/cluster/wrong_results.h"
+#include "core/features/outliers/present/explain.h"
+#include "core/features/verdicts/observe/observe.h"
 
 #include <fmt/format.h>
 

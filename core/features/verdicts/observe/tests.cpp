@@ -1,11 +1,11 @@
 // Benchmarks and other tests with a result for each node.
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/cluster/wrong_results.h"
 #include "core/features/outliers/chance.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/features/verdicts/observe/observe.h"
 #include "core/features/verdicts/observe/shared_causes.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
-#include "core/cluster/wrong_results.h"
 
 #include <fmt/format.h>
 

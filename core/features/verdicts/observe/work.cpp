@@ -1,9 +1,9 @@
 // What happened to a node at work: its jobs, its outages, the scheduler's drains and its sensors.
+#include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/features/failures/present/describe.h"
 #include "core/features/verdicts/observe/observe.h"
-#include "core/base/number.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
