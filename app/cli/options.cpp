@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/catalog/faults.h"
 #include "core/catalog/log_patterns.h"
-#include "core/catalog/profile.h"
+#include "core/workbench/profile.h"
 #include "core/catalog/signatures.h"
 #include "core/cluster/hostlist.h"
 
@@ -89,7 +89,7 @@ SettingOptions::SettingOptions(Call& call) {
 
 void SettingOptions::apply(Settings& settings) const {
     if (!profile_.empty()) {
-        catalog::applyProfile(profile_, settings);
+        applyProfile(profile_, settings);
     }
     if (!signatureFile_.empty()) {
         catalog::chooseSignatures(settings, signatureFile_);
@@ -108,7 +108,7 @@ void SettingOptions::apply(Settings& settings) const {
         if (key == setting::sku.key) {
             choose(value);
         } else {
-            settings.set(key, value);
+            setByKey(settings, key, value);
         }
     }
 }

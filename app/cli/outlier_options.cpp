@@ -51,7 +51,7 @@ void OutlierOptions::apply(Workbench& workbench, Request& request) const {
     for (const auto& [setting, value] :
          {std::pair{&setting::method, method_}, {&setting::subject, subject_}}) {
         if (!value.empty()) {
-            settings.set(setting->key, value);
+            settings.set(*setting, value);
         }
     }
     const auto all = workbench.fleets(request);
@@ -71,7 +71,7 @@ void OutlierOptions::apply(Workbench& workbench, Request& request) const {
             fail("--expected must be a number, not '{}'", expected_);
         }
         const auto test = testOfExpectation(selected);
-        settings.set(setting::expected.keyFor(test), expected_);
+        settings.set(setting::expected, expected_, test);
     }
 }
 

@@ -18,7 +18,7 @@ void print(std::string_view text) {
 }
 
 void tell(std::string_view message) {
-    std::fputs(("faultline: " + report::printable(message) + "\n").c_str(), stderr);
+    std::fputs(("faultline: " + printable(message) + "\n").c_str(), stderr);
 }
 
 Output::Output(Call& call) {

@@ -5,7 +5,7 @@
 #include "app/window/settings_dialog.h"
 #include "core/base/error.h"
 #include "core/base/version.h"
-#include "core/catalog/profile.h"
+#include "core/workbench/profile.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 
@@ -150,7 +150,7 @@ void Commands::loadProfile() {
         QFileDialog::getOpenFileName(window_, tr("Load profile"), {}, tr("Profiles (*.toml);;All files (*)"));
     if (!name.isEmpty()) {
         workspace_->edit(tr("loading of a profile"), [&](views::ViewState& state) {
-            catalog::applyProfile(pathOf(name), state.settings);
+            applyProfile(pathOf(name), state.settings);
         });
     }
 }
@@ -159,7 +159,7 @@ void Commands::saveProfile() {
     const auto name = askWhereToSave(window_, tr("Save profile"), "profile.toml", {tr("Profile (*.toml)")});
     try {
         if (!name.isEmpty()) {
-            catalog::writeProfile(pathOf(name), workspace_->settings());
+            writeProfile(pathOf(name), workspace_->settings());
         }
     } catch (const Error& error) {
         views::showError(window_, qs(error.what()));

@@ -1,8 +1,6 @@
 #include "app/window/settings_dialog.h"
 
 #include "core/base/error.h"
-#include "core/cluster/settings/health.h"
-#include "core/cluster/settings/verdicts.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
@@ -19,7 +17,7 @@ SettingsDialog::SettingsDialog(views::Workspace& workspace, QWidget* parent)
     auto* rows = new QWidget;
     auto* grid = new QGridLayout(rows);
     grid->setHorizontalSpacing(12);
-    for (const auto* declared : setting::all()) {
+    for (const auto* declared : allSettings()) {
         // Choices, the baseline, the bisection's command, the checks and each test's own lines have their
         // controls on the pages.
         if (declared->type == Setting::Type::choice || declared->key.starts_with("sku") ||
@@ -59,7 +57,7 @@ void SettingsDialog::accept() {
     auto settings = workspace_->settings();
     try {
         for (const auto& [declared, field] : fields_) {
-            settings.set(declared->key, field->text().trimmed().toStdString());
+            setByKey(settings, declared->key, field->text().trimmed().toStdString());
         }
     } catch (const Error& error) {
         views::showError(this, qs(error.what()));

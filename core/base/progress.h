@@ -15,6 +15,12 @@ public:
 /// Shared between long work and whoever watches it from another thread.
 class Progress {
 public:
+    /// For work that nobody watches or cancels.
+    static Progress& unwatched() {
+        static Progress shared;
+        return shared;
+    }
+
     void expect(std::uint64_t units) { total_ += units; }
     void advance(std::uint64_t units) { done_ += units; }
     double fraction() const {

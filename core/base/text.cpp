@@ -197,4 +197,11 @@ void appendUtf8(std::string& text, char32_t character) {
     }
 }
 
+std::string printable(std::string_view text) {
+    std::string safe(text);
+    std::ranges::replace_if(
+        safe, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == '\x7F'; }, ' ');
+    return safe;
+}
+
 } // namespace faultline

@@ -47,4 +47,7 @@ bool isAscii(std::string_view bytes);
 std::string toUtf8(std::string_view bytes);
 void appendUtf8(std::string& text, char32_t character);
 
+/// With control characters replaced, so that a file's text cannot drive the terminal.
+std::string printable(std::string_view text);
+
 } // namespace faultline

@@ -234,12 +234,12 @@ void chooseBaseline(Settings& settings, std::string_view name, const std::vector
         if (findBaseline(carried, name) == nullptr) {
             failUnknown(name, available);
         }
-        settings.set(setting::sku.key, name);
+        settings.set(setting::sku, name);
         return;
     }
     const bool needsCopy = chosen != nullptr && std::ranges::count(builtInBaselines(), *chosen) == 0;
-    settings.set(setting::sku.key, chosen != nullptr ? chosen->name : "");
-    settings.set(setting::skuDefinition.key, needsCopy ? toToml(*chosen) : "");
+    settings.set(setting::sku, chosen != nullptr ? chosen->name : "");
+    settings.set(setting::skuDefinition, needsCopy ? toToml(*chosen) : "");
 }
 
 std::optional<Baseline> baselineOf(const Settings& settings) {

@@ -7,7 +7,6 @@
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
-#include "core/cluster/settings/health.h"
 
 #include <re2/re2.h>
 #include <toml++/toml.h>

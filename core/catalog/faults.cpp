@@ -7,7 +7,6 @@
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
 #include "core/catalog/xids.h"
-#include "core/cluster/settings/verdicts.h"
 
 #include <algorithm>
 
@@ -256,7 +255,7 @@ std::shared_ptr<const Faults> availableFaults(const Settings& settings) {
 void chooseFaults(Settings& settings, const std::filesystem::path& file) {
     const std::array<std::pair<std::string, std::string>, 1> change = {{{readFile(file), file.string()}}};
     const Faults checked(change);
-    settings.set(setting::ownFaults.key, change[0].first);
+    settings.set(setting::ownFaults, change[0].first);
 }
 
 Table faultTable(const Faults& faults) {

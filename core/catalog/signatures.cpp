@@ -154,7 +154,7 @@ std::vector<Signature> availableSignatures(const Settings& settings) {
 void chooseSignatures(Settings& settings, const std::filesystem::path& file) {
     const auto text = readFile(file);
     parseSignatures(text, file.string());
-    settings.set(setting::signatures.key, text);
+    settings.set(setting::signatures, text);
 }
 
 } // namespace faultline::catalog

@@ -6,7 +6,9 @@
 #include "core/cluster/source.h"
 #include "core/cluster/text_chunk.h"
 #include "core/cluster/topology.h"
-#include "core/present/section.h"
+#include "core/base/phrase.h"
+#include "core/base/value.h"
+#include "core/cluster/quote.h"
 
 #include <functional>
 #include <unordered_map>

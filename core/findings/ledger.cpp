@@ -1,6 +1,5 @@
 #include "core/findings/ledger.h"
 
-#include "core/cluster/settings/verdicts.h"
 #include "core/findings/closing.h"
 
 #include <algorithm>

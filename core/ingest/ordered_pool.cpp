@@ -1,6 +1,7 @@
 #include "core/ingest/ordered_pool.h"
 
 #include "core/base/parallel.h"
+#include <algorithm>
 
 namespace faultline::ingest {
 namespace {
@@ -18,7 +19,7 @@ OrderedPool::~OrderedPool() {
         closing_ = true;
     }
     wake_.notify_all();
-    workers_.clear();
+    std::ranges::for_each(workers_, &std::future<void>::wait);
 }
 
 void OrderedPool::serve() {
@@ -41,7 +42,8 @@ void OrderedPool::submit(std::size_t bytes, std::function<Result()> work) {
     pendingBytes_ += pending_.back().bytes;
     try {
         if (workers_.size() < coreCount()) {
-            workers_.emplace_back([this] { serve(); });
+            workers_.reserve(coreCount());
+ workers_.push_back(startInPool([this] { serve(); }));
         }
     } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch)
         // Under a cap on memory or on processes, the threads that did start do all the work, or else this

@@ -5,7 +5,6 @@
 #include <functional>
 #include <future>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 namespace faultline::ingest {
@@ -45,7 +44,7 @@ private:
     std::condition_variable wake_;
     std::deque<std::packaged_task<Result()>> waiting_;
     bool closing_ = false;
-    std::vector<std::jthread> workers_;
+    std::vector<std::future<void>> workers_;
 };
 
 } // namespace faultline::ingest

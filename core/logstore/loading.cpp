@@ -113,17 +113,6 @@ std::vector<NodeId> nodesOfLogs(const Snapshot& snapshot) {
 
 } // namespace
 
-Settings logSettings(const Settings& settings) {
-    Settings read;
-    for (const auto& [key, value] : settings.chosen()) {
-        const auto* known = findSetting(key);
-        if (known == &setting::signatures || known == &setting::clockShift || known == &setting::bootTime) {
-            read.set(key, value);
-        }
-    }
-    return read;
-}
-
 Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const Settings& settings) {
     Log log{std::move(snapshot)};
     if (log.snapshot->records().logs.empty()) {

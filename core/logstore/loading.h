@@ -8,9 +8,6 @@ namespace store {
 class CaseFile;
 }
 
-/// Those settings that loadLog() reads.
-Settings logSettings(const Settings& settings);
-
 /// Reads the columns of every log, applies clocks, aliases and signatures, merges them by time, and masks
 /// overlaps.
 Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const Settings& settings);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/phrase.h"
-#include "core/cluster/setting_list.h"
+#include "core/cluster/settings.h"
 
 #include <optional>
 #include <string>

@@ -337,20 +337,14 @@ void CaseFile::changeEntries(SealedPart part, const std::function<void(Entries&)
     transaction.commit();
 }
 
-Settings CaseFile::settings() {
+Settings::Values CaseFile::settings() {
     const std::scoped_lock lock(mutex_);
-    Settings settings;
-    for (const auto& [key, value] : readEntries(SealedPart::settings)) {
-        try {
-            // A later release may add settings without changing the format.
-            if (findSetting(key) != nullptr) {
-                settings.set(key, value);
-            }
-        } catch (const Error& error) {
-            database_->refuse(error.what());
-        }
-    }
-    return settings;
+    const auto entries = readEntries(SealedPart::settings);
+    return {entries.begin(), entries.end()};
+}
+
+void CaseFile::refuse(std::string_view cause) const {
+    database_->refuse(cause);
 }
 
 void CaseFile::saveSettings(const Settings& before, const Settings& after) {

@@ -23,7 +23,7 @@ std::vector<Source> importDemo(Workbench& workbench, Progress& progress) {
 
 Settings demoSettings() {
     Settings settings;
-    settings.set(setting::sku.key, demo::sku);
+    settings.set(setting::sku, demo::sku);
     return settings;
 }
 

@@ -1,7 +1,5 @@
 #include "core/workbench/health_answers.h"
 
-#include "core/cluster/settings/health.h"
-#include "core/cluster/settings/verdicts.h"
 
 namespace faultline {
 

@@ -1,6 +1,5 @@
 #include "core/workbench/telemetry_answers.h"
 
-#include "core/cluster/settings/telemetry.h"
 #include "core/store/case_file.h"
 
 #include <numeric>
@@ -10,8 +9,8 @@ namespace {
 
 Settings settingsOfOddities(const Settings& settings) {
     auto own = settings.startingWith("telemetry.");
-    own.set(setting::telemetryLevel.key, "");
-    own.set(setting::telemetryResolution.key, "");
+    own.set(setting::telemetryLevel, "");
+    own.set(setting::telemetryResolution, "");
     return own;
 }
 
@@ -113,8 +112,8 @@ telemetry::Findings TelemetryAnswers::findings(const Request& request, const Pro
 std::shared_ptr<const std::vector<telemetry::Oddity>> TelemetryAnswers::oddities(const Request& request) {
     return oddities_.get({request.snapshot, settingsOfOddities(request.settings)}, [&] {
         Request whole{request.snapshot, {}, request.settings};
-        whole.settings.set(setting::telemetryLevel.key, "");
-        whole.settings.set(setting::telemetryResolution.key, "");
+        whole.settings.set(setting::telemetryLevel, "");
+        whole.settings.set(setting::telemetryResolution, "");
         return std::make_shared<const std::vector<telemetry::Oddity>>(
             request.snapshot->records().telemetry.empty() ? std::vector<telemetry::Oddity>()
                                                           : telemetry::odditiesIn(*peers(whole, Progress())));

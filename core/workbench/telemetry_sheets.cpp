@@ -1,6 +1,5 @@
 #include "core/workbench/telemetry_sheets.h"
 
-#include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/present/figures.h"
 
 #include <algorithm>

@@ -94,7 +94,7 @@ void failures() {
     activity = testing::NullCluster{.nodes = 20'000, .failures = 5'000}.survey();
     for (int minutes = 1; minutes <= 60; ++minutes) {
         Settings settings;
-        settings.set(setting::correlationWindow.key, minutes);
+        settings.set(setting::correlationWindow, minutes);
         times.push_back(millisecondsOf([&] { detectAndCorrelate(activity, settings); }));
     }
     report("5,000 failures: all that a slider recomputes", times, 100, 100);

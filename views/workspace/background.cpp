@@ -1,4 +1,5 @@
 #include "views/workspace/background.h"
+#include "core/base/parallel.h"
 
 namespace faultline::views {
 
@@ -8,6 +9,7 @@ Background::Background(QObject* parent) : QObject(parent) {
 
 Background::~Background() {
     cancel();
+ if (ended_.valid()) { ended_.wait(); }
 }
 
 void Background::enqueue(Job job, QString label) {
@@ -59,7 +61,7 @@ void Background::startNext() {
     }
     running_ = std::move(waiting_.front());
     waiting_.pop_front();
-    thread_ = std::jthread([this, entry = running_] {
+    ended_ = startInPool([this, entry = running_] {
         try {
             entry->finish = entry->job(entry->progress);
         } catch (const Cancelled&) {
@@ -78,7 +80,7 @@ void Background::startNext() {
 }
 
 void Background::conclude() {
-    thread_.join();
+    ended_.get();
     const auto done = std::exchange(running_, nullptr);
     startNext();
     if (done->finish) {

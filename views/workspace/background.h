@@ -8,7 +8,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <future>
 
 namespace faultline::views {
 
@@ -59,8 +59,7 @@ private:
     std::shared_ptr<Entry> running_;
     std::mutex mutex_;
     std::deque<Finish> posted_;
-    /// Last, so that it is joined first.
-    std::jthread thread_;
+    std::future<void> ended_;
 };
 
 } // namespace faultline::views

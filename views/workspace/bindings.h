@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/setting_list.h"
+#include "core/cluster/settings.h"
 
 class QComboBox;
 

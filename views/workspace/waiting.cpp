@@ -3,8 +3,7 @@
 #include <QApplication>
 #include <QProgressDialog>
 #include <QTimer>
-
-#include <future>
+#include "core/base/parallel.h"
 
 namespace faultline::views {
 
@@ -12,7 +11,7 @@ void waitFor(const QString& label, const std::function<void(Progress&)>& work) {
     using std::chrono::milliseconds;
     constexpr int steps = 100;
     Progress progress;
-    auto done = std::async(std::launch::async, [&] { work(progress); });
+    auto done = startInPool([&] { work(progress); });
     if (done.wait_for(milliseconds(400)) != std::future_status::ready) {
         QProgressDialog dialog(label, QObject::tr("Cancel"), 0, steps, QApplication::activeWindow());
         dialog.setWindowTitle("Faultline");

@@ -160,7 +160,7 @@ void Workspace::edit(const QString& label, const std::function<void(ViewState&)>
 void Workspace::set(std::string_view key, std::string_view value) {
     const auto* setting = findSetting(key);
     edit(tr("change of %1").arg(qs(setting != nullptr ? setting->label : key)),
-         [&](ViewState& state) { state.settings.set(key, value); });
+         [&](ViewState& state) { setByKey(state.settings, key, value); });
 }
 
 void Workspace::setScope(Scope scope) {

@@ -187,7 +187,7 @@ int runBisect(Call& call) {
     auto settings = earlier;
     settingOptions.apply(settings);
     if (!options.command.empty()) {
-        settings.set(setting::bisectCommand.key, options.command);
+        settings.set(setting::bisectCommand, options.command);
     }
     if (options.action == "start") {
         start(workbench, settings, options);

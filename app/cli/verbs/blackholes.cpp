@@ -2,7 +2,6 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
-#include "core/cluster/settings/health.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/workbench/health_answers.h"
 
@@ -54,12 +53,12 @@ int runReplay(Call& call) {
     Inputs inputs(call);
     call.parse();
     Settings chosen;
-    chosen.set(setting::replayFailures.key, failures);
-    chosen.set(setting::replayUsers.key, users);
+    chosen.set(setting::replayFailures, failures);
+    chosen.set(setting::replayUsers, users);
     for (const auto& [text, setting, unit] :
          {std::tuple(window, &setting::replayWindow, 60.0), {drainedFor, &setting::replayRepair, 3600.0}}) {
         if (const auto length = parseDuration(text)) {
-            chosen.set(setting->key, secondsOf(*length) / unit);
+            chosen.set(*setting, secondsOf(*length) / unit);
         } else if (!text.empty()) {
             fail("'{}' is not a length of time such as 30m or 8h", text);
         }

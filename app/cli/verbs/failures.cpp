@@ -52,7 +52,7 @@ int runCorrelate(Call& call) {
         if (!length || *length < Duration() || secondsOf(*length) / 60 > setting::correlationWindow.max) {
             fail("--window must be a length of time such as 90s, 15m or 2h, up to 69d, not '{}'", window);
         }
-        chosen.set(setting::correlationWindow.key, secondsOf(*length) / 60);
+        chosen.set(setting::correlationWindow, secondsOf(*length) / 60);
     }
 
     auto opened = inputs.open();

@@ -5,7 +5,6 @@
 #include "app/cli/verbs.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/workbench/prediction_answers.h"
 #include "core/workbench/watch.h"
@@ -25,7 +24,7 @@ void chooseDays(Settings& settings, const Setting& setting, std::string_view opt
     if (days < setting.min || days > setting.max) {
         fail("{} must be a length of time such as 12h or 28d, from 15m to 3650d, not '{}'", option, text);
     }
-    settings.set(setting.key, days);
+    settings.set(setting, days);
 }
 
 /// Each line is handed on as soon as it is whole. Of a very long one, only the start is.

@@ -1,7 +1,7 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
-#include "core/catalog/profile.h"
+#include "core/workbench/profile.h"
 
 namespace faultline::cli {
 
@@ -22,7 +22,7 @@ int runSettings(Call& call) {
         output.print("settings", describe(settings));
     } else {
         inputs.refuseToOverwrite(profile);
-        catalog::writeProfile(profile, settings);
+        writeProfile(profile, settings);
         tell("wrote " + profile);
     }
     return exitDone;

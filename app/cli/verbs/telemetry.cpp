@@ -1,4 +1,3 @@
-#include "core/cluster/settings/telemetry.h"
 
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
@@ -14,7 +13,7 @@ namespace {
 
 Settings telemetryChoices(const std::string& level, const std::string& resolution) {
     Settings chosen;
-    chosen.set(setting::telemetryLevel.key, level);
+    chosen.set(setting::telemetryLevel, level);
     if (!resolution.empty()) {
         const auto length = parseDuration(resolution);
         if (!length || *length < std::chrono::milliseconds(1) ||
@@ -22,7 +21,7 @@ Settings telemetryChoices(const std::string& level, const std::string& resolutio
             fail("--resolution must be a length of time such as 10s, 5m or 1d, up to 7d, not '{}'",
                  resolution);
         }
-        chosen.set(setting::telemetryResolution.key, secondsOf(*length));
+        chosen.set(setting::telemetryResolution, secondsOf(*length));
     }
     return chosen;
 }

@@ -1,6 +1,5 @@
 #include "core/features/blackholes/holes.h"
 
-#include "core/cluster/settings/health.h"
 #include "core/features/blackholes/scan.h"
 
 #include <algorithm>

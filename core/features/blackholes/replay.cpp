@@ -1,6 +1,5 @@
 #include "core/features/blackholes/replay.h"
 
-#include "core/cluster/settings/health.h"
 
 #include <algorithm>
 

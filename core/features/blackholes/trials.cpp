@@ -1,6 +1,5 @@
 #include "core/features/blackholes/trials.h"
 
-#include "core/cluster/settings/health.h"
 #include "core/features/blackholes/submitters.h"
 
 #include <algorithm>

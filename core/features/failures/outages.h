@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/outage_marks.h"
+#include "core/features/failures/outage_marks.h"
 #include "core/features/failures/activity.h"
 
 namespace faultline::failures {

@@ -120,14 +120,4 @@ Judgement judge(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, co
     return judgement;
 }
 
-Settings judgingSettings(const Settings& settings) {
-    Settings read;
-    for (const auto& [key, value] : settings.chosen()) {
-        if (key.starts_with("sku") || key.starts_with("nccl.") || key.starts_with("test.nccl")) {
-            read.set(key, value);
-        }
-    }
-    return read;
-}
-
 } // namespace faultline::nccl

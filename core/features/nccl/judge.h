@@ -52,7 +52,4 @@ struct Judgement {
 /// Only the scope's time range applies: a node is judged with all its partners, selected or not.
 Judgement judge(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, const Settings& settings);
 
-/// The few settings that judge() reads.
-Settings judgingSettings(const Settings& settings);
-
 } // namespace faultline::nccl

@@ -3,7 +3,6 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cluster/node_kinds.h"
-#include "core/cluster/settings/verdicts.h"
 #include "core/features/outliers/chance.h"
 #include "core/features/outliers/cluster_uuids.h"
 #include "core/features/outliers/subjects.h"
@@ -275,19 +274,6 @@ Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& 
         return rankOfTest(*a) != rankOfTest(*b) ? rankOfTest(*a) < rankOfTest(*b) : naturalLess(a->id, b->id);
     });
     return formed;
-}
-
-Settings fleetSettings(const Settings& settings) {
-    Settings read;
-    for (const auto& [key, value] : settings.chosen()) {
-        if (const auto* declared = findSetting(key);
-            declared == &setting::subject || declared == &setting::better ||
-            declared == &setting::flagChance || declared == &setting::sku ||
-            declared == &setting::skuDefinition) {
-            read.set(key, value);
-        }
-    }
-    return read;
 }
 
 } // namespace faultline::outliers

@@ -130,7 +130,4 @@ using Fleets = std::vector<std::shared_ptr<const Fleet>>;
 Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& scope,
                   const Settings& settings);
 
-/// The few settings that formFleets() reads, so that a cache can tell when it need not run again.
-Settings fleetSettings(const Settings& settings);
-
 } // namespace faultline::outliers

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/verdicts.h"
 
 #include <algorithm>
 #include <cmath>

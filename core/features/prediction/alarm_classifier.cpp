@@ -1,6 +1,5 @@
 #include "core/features/prediction/alarm_classifier.h"
 
-#include "core/cluster/settings/prediction.h"
 
 namespace faultline::prediction {
 

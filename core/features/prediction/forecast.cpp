@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/stats/summary.h"
 
 #include <map>
@@ -140,7 +139,7 @@ std::vector<Event> openAlarms(const Forecast& forecast) {
 }
 
 Curves traceCurves(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, Settings settings) {
-    settings.set(setting::similarity.key, "");
+    settings.set(setting::similarity, "");
     const Scorer scorer(trial, std::move(outages), scope, settings);
     const Tuning usual(settings);
     const auto tradeoffAt = [&](double similarity, std::size_t pruned) {

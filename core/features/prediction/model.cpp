@@ -1,7 +1,6 @@
 #include "core/features/prediction/model.h"
 
 #include "core/base/text.h"
-#include "core/cluster/settings/prediction.h"
 
 #include <fmt/format.h>
 
@@ -69,21 +68,12 @@ std::vector<Trigger> Tuning::triggersOf(std::span<const Chain> chains) const {
     return triggers;
 }
 
-Settings tuningSettings(const Settings& settings) {
-    Settings read;
-    for (const auto* each :
-         {&setting::horizon, &setting::similarity, &setting::prunedSteps, &setting::chainsOff}) {
-        read.merge(settings.startingWith(each->key));
-    }
-    return read;
-}
-
 void toggleChain(Settings& settings, const std::string& id) {
     auto off = Tuning(settings).off;
     if (std::erase(off, id) == 0) {
         off.push_back(id);
     }
-    settings.set(setting::chainsOff.key, join(off, ","));
+    settings.set(setting::chainsOff, join(off, ","));
 }
 
 } // namespace faultline::prediction

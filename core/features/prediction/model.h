@@ -91,8 +91,6 @@ struct Tuning {
     std::vector<std::string> off;
 };
 
-/// Only those that Tuning reads.
-Settings tuningSettings(const Settings& settings);
 /// Switches a chain off or, if it is off, on again.
 void toggleChain(Settings& settings, const std::string& id);
 

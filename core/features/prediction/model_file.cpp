@@ -163,7 +163,7 @@ Model modelFrom(const Value& document) {
                 root["chains"].each(chainFrom),
                 root["services"].each(serviceFrom)};
     for (const auto& [key, value] : root["settings"].as<Value::Record>("an object")) {
-        model.settings.set(key, value.text());
+        setByKey(model.settings, key, value.text());
     }
     model.settings = tuningSettings(model.settings);
     return model;

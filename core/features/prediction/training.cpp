@@ -1,7 +1,6 @@
 #include "core/features/prediction/training.h"
 
 #include "core/cluster/hostlist.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/features/prediction/backtest.h"
 #include "core/features/prediction/candidates.h"
 #include "core/features/prediction/rewording.h"

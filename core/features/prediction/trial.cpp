@@ -1,7 +1,6 @@
 #include "core/features/prediction/trial.h"
 
 #include "core/base/text.h"
-#include "core/cluster/settings/prediction.h"
 
 #include <fmt/format.h>
 
@@ -112,7 +111,7 @@ const Round* Trial::roundAt(Time time) const {
 Settings trialSettings(const Settings& settings) {
     auto read = settings.startingWith("prediction.");
     for (const auto* slider : {&setting::similarity, &setting::prunedSteps, &setting::chainsOff}) {
-        read.set(slider->key, "");
+        read.set(*slider, "");
     }
     for (const auto* prefix : {"failures.", "topology.", "nodes."}) {
         read.merge(settings.startingWith(prefix));

@@ -1,7 +1,6 @@
 #include "core/features/telemetry/courses.h"
 
 #include "core/base/parallel.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/margin.h"
 #include "core/stats/pearson.h"

@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
 
@@ -146,14 +145,6 @@ std::optional<Period> Frame::selected(const Period& period) const {
     const Period part{std::max(period.start, scope.since.value_or(period.start)),
                       std::min(period.end, scope.until.value_or(period.end))};
     return part.start <= part.end ? std::optional(part) : std::nullopt;
-}
-
-Settings frameSettings(const Settings& settings) {
-    Settings read;
-    for (const auto* each : {&setting::telemetryResolution, &setting::partialSums, &setting::summedMetrics}) {
-        read.set(each->key, settings.text(*each));
-    }
-    return read;
 }
 
 Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& scope,

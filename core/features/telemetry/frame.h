@@ -89,8 +89,6 @@ struct Frame {
 };
 using FramePtr = std::shared_ptr<const Frame>;
 
-/// Those of the settings that frameOf() reads.
-Settings frameSettings(const Settings& settings);
 /// An unknown level, or a resolution that is too fine, gives a frame with an absence.
 Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& scope,
               const Settings& settings, std::string_view level);

@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/stats/pearson.h"
 #include "core/stats/shifts.h"
 

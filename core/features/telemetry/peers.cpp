@@ -3,7 +3,6 @@
 #include "core/base/number.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/features/telemetry/peer_kinds.h"
 #include "core/stats/pearson.h"

@@ -2,7 +2,6 @@
 // bin, so one that reports more often weighs no more.
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
 

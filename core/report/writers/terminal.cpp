@@ -44,13 +44,6 @@ std::string listingAsText(const Listing& listing) {
 
 } // namespace
 
-std::string printable(std::string_view text) {
-    std::string safe(text);
-    std::ranges::replace_if(
-        safe, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == '\x7F'; }, ' ');
-    return safe;
-}
-
 std::string toTerminal(const Table& table) {
     const auto shown = table.shownTo(Audience::people);
     std::vector<std::string> lines(shown.rows + 1);

@@ -1,4 +1,3 @@
-#include "core/cluster/settings/health.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/job_history.h"
 #include "tests/support/scratch.h"

@@ -145,7 +145,7 @@ private slots:
     void sweepsAgreeWithGoingThroughEveryPair() {
         // Jobs shorter than the window make pairs that share several.
         Settings settings;
-        settings.set(setting::permutations.key, 19);
+        settings.set(setting::permutations, 19);
         const auto result = correlated({.nodes = 48, .failures = 700, .days = 4, .jobMinutes = 8}, settings);
         std::vector<std::pair<const failures::Outage*, std::set<std::string>>> counted;
         for (const auto at : result->reliability->failures) {
@@ -281,8 +281,8 @@ private slots:
     void pValuesAreCalibratedOnIndependentFailures() {
         // A wide window gives enough pairs that a biased test could not hide behind ties.
         Settings settings;
-        settings.set(setting::permutations.key, 199);
-        settings.set(setting::correlationWindow.key, 120);
+        settings.set(setting::permutations, 199);
+        settings.set(setting::correlationWindow, 120);
         std::map<std::string, int> alarms;
         double sumOfP = 0;
         for (std::uint64_t seed = 1; seed <= 100; ++seed) {

@@ -1,5 +1,5 @@
 #include "core/catalog/baselines.h"
-#include "core/catalog/profile.h"
+#include "core/workbench/profile.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -47,11 +47,11 @@ private slots:
         saved.set("outliers.z", -2.5);
         saved.set("test.mem-bw/h2d.x.warn", 20);
         saved.set("topology.pattern", "(?P<rack>r\\d+)\"");
-        catalog::writeProfile(scratch / "p.toml", saved);
+        writeProfile(scratch / "p.toml", saved);
 
         Settings loaded;
         loaded.set("outliers.mad", -9);
-        catalog::applyProfile(scratch / "p.toml", loaded);
+        applyProfile(scratch / "p.toml", loaded);
         for (const auto& [key, value] : saved.chosen()) {
             COMPARE_TEXT(loaded.chosen().at(key), value);
         }
@@ -65,9 +65,9 @@ private slots:
         VERIFY_REFUSES(settings.set("outliers.z", "2"), "from -20 to 0");
         VERIFY_REFUSES(settings.set("outliers.method", "best"), "auto|z|mad|both");
         VERIFY_REFUSES(settings.set("topology.pattern", "gpu-*"), "names no level");
-        VERIFY_REFUSES(catalog::applyProfile(scratch.put("p.toml", "[outliers]\nz = 'low'\n"), settings),
+        VERIFY_REFUSES(applyProfile(scratch.put("p.toml", "[outliers]\nz = 'low'\n"), settings),
                        "p.toml: outliers.z must be a number");
-        VERIFY_REFUSES(catalog::applyProfile(scratch.put("n.toml", "profile_version = 2\n"), settings),
+        VERIFY_REFUSES(applyProfile(scratch.put("n.toml", "profile_version = 2\n"), settings),
                        "newer");
     }
 };

@@ -52,8 +52,8 @@ void OverruleButton::fillMenu() {
     add(tr("Take back all overruling"),
         !settings.text(setting::reclassified).empty() || !settings.text(setting::maintenance).empty(),
         [](ViewState& state) {
-            state.settings.set(setting::reclassified.key, "");
-            state.settings.set(setting::maintenance.key, "");
+            state.settings.set(setting::reclassified, "");
+            state.settings.set(setting::maintenance, "");
         });
 }
 

@@ -101,8 +101,8 @@ void ClockDialog::apply() {
     typed.year = year_->text().isEmpty() ? std::nullopt : std::optional(year_->text().toInt());
     typed.timeContext();
     auto settings = workspace_->settings();
-    settings.set(setting::clockShift.keyFor(name), shift_->text().trimmed().toStdString());
-    settings.set(setting::bootTime.keyFor(name), boot_->text().trimmed().toStdString());
+    settings.set(setting::clockShift, shift_->text().trimmed().toStdString(), name);
+    settings.set(setting::bootTime, boot_->text().trimmed().toStdString(), name);
 
     workspace_->edit(tr("change of a log's clock"), [&](ViewState& state) { state.settings = settings; });
     // A node is passed on to other files only if it was typed here, since each may have its own.

@@ -204,7 +204,7 @@ void OutliersPage::narrowTable(int card) {
 void OutliersPage::resetLines() {
     workspace().edit(tr("reset of thresholds"), [this](ViewState& state) {
         for (const auto& control : outliers::controlsOf(*test_)) {
-            state.settings.set(control.key, "");
+            setByKey(state.settings, control.key, "");
         }
     });
 }

@@ -1,7 +1,6 @@
 #include "views/pages/telemetry/telemetry_bar.h"
 
 #include "core/base/number.h"
-#include "core/cluster/settings/telemetry.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"

@@ -146,7 +146,7 @@ void Paper::add(const Figure& figure) {
 void Paper::add(const Quote& quote) {
     flow_.skip(3);
     flow_.paragraph(qs(quote.path) + ":" + QString::number(quote.evidence.line) + ": " +
-                        qs(report::printable(shortened(quote.text, 400))),
+                        qs(printable(shortened(quote.text, 400))),
                     {8, inks().ink, QFont::Normal, true}, 6, inks().window);
 }
 

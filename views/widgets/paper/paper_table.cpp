@@ -39,7 +39,7 @@ std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head
             const auto value = column.cell(row);
             const auto* term = value.as<Term>();
             const auto& [text, tone] =
-                cells.cells.emplace_back(qs(report::printable(shortened(value.text(column.decimals), 400))),
+                cells.cells.emplace_back(qs(printable(shortened(value.text(column.decimals), 400))),
                                          term != nullptr ? term->tone : Tone::plain);
             cells.numeric = cells.numeric || value.number();
             widest =

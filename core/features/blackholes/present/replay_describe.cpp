@@ -1,7 +1,6 @@
 #include "core/base/number.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/health.h"
 #include "core/features/blackholes/replay.h"
 
 #include <fmt/format.h>

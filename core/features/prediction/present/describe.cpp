@@ -2,7 +2,6 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/cluster/settings/prediction.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/cluster/settings/prediction.h"
 #include "core/features/prediction/present/describe.h"
 
 #include <fmt/format.h>

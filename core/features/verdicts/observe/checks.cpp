@@ -3,7 +3,6 @@
 #include "core/cluster/dcgm_tests.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/cluster/port_checks.h"
-#include "core/cluster/settings/verdicts.h"
 #include "core/features/health/check_signs.h"
 #include "core/features/health/findings.h"
 #include "core/features/verdicts/observe/observe.h"

@@ -1,6 +1,5 @@
 // A kernel that repeats an error which no signature knows.
 #include "core/base/text.h"
-#include "core/cluster/settings/verdicts.h"
 #include "core/features/verdicts/observe/observe.h"
 #include "core/logstore/templates/shape.h"
 

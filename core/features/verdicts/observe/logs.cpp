@@ -1,6 +1,5 @@
 // Known lines of logs: faults, the lines that end them, and boots.
 #include "core/base/text.h"
-#include "core/cluster/settings/verdicts.h"
 #include "core/features/verdicts/observe/observe.h"
 #include "core/features/verdicts/observe/repeated_lines.h"
 #include "core/logstore/templates/shape.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/setting_list.h"
+#include "core/cluster/settings.h"
 
 namespace faultline::setting {
 
@@ -44,13 +44,7 @@ inline constexpr Setting replayRepair{
     .min = 0.1,
     .max = 10'000,
     .help = "How long a drained node stays out until somebody has looked at it."};
-inline constexpr Setting healthChecks{
-    .key = "health.checks",
-    .label = "Own health checks",
-    .type = text,
-    .help = "The changes to the health checks that were made on the Jobs page. Set for you."};
 
-inline constexpr std::array ofHealth = {&quickFailure, &blackHoleLevel, &replayFailures, &replayUsers,
-                                        &replayWindow, &replayRepair,   &healthChecks};
+inline constexpr std::array ofBlackholes = {&quickFailure, &blackHoleLevel, &replayFailures, &replayUsers, &replayWindow, &replayRepair};
 
 } // namespace faultline::setting

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/setting_list.h"
+#include "core/cluster/settings.h"
 
 namespace faultline::setting {
 
@@ -87,14 +87,7 @@ inline constexpr Setting flagEffect{
     .min = 0,
     .max = 100,
     .help = "A peer flag counts for a verdict only this many percent or more from the median."};
-inline constexpr Setting ownFaults{
-    .key = "verdicts.faults",
-    .label = "Own faults",
-    .type = text,
-    .help = "A copy of the file given with --faults, so that it travels with the case. Set for you."};
 
-inline constexpr std::array ofVerdicts = {
-    &monitorDays,    &quietDays,  &staleDays,     &workHours,  &workJobs,   &burstMinutes, &leastBursts,
-    &aboveLikeNodes, &floodLines, &commonPercent, &flagChance, &flagEffect, &ownFaults};
+inline constexpr std::array ofLedger = {&monitorDays, &quietDays, &staleDays, &workHours, &workJobs, &burstMinutes, &leastBursts, &aboveLikeNodes, &floodLines, &commonPercent, &flagChance, &flagEffect};
 
 } // namespace faultline::setting

@@ -1,4 +1,4 @@
-#include "core/cluster/outage_marks.h"
+#include "core/features/failures/outage_marks.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -56,7 +56,7 @@ void setReclassifications(Settings& settings, const std::vector<Reclassification
     for (const auto& [node, time, kind] : all) {
         entries.push_back(fmt::format("{}@{}={}", node, formatTime(time), termOf(kind).key));
     }
-    settings.set(setting::reclassified.key, join(entries, "; "));
+    settings.set(setting::reclassified, join(entries, "; "));
 }
 
 std::vector<MaintenanceWindow> parseMaintenanceWindows(std::string_view text) {
@@ -83,7 +83,7 @@ void setMaintenanceWindows(Settings& settings, const std::vector<MaintenanceWind
         entries.push_back(fmt::format("{}/{}{}{}", formatTime(period.start), formatTime(period.end),
                                       nodes.empty() ? "" : "@", compressHostlist(nodes)));
     }
-    settings.set(setting::maintenance.key, join(entries, "; "));
+    settings.set(setting::maintenance, join(entries, "; "));
 }
 
 void markMaintenance(Settings& settings, const Scope& scope, const Snapshot& snapshot) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/setting_list.h"
+#include "core/cluster/settings.h"
 
 namespace faultline::setting {
 
@@ -75,8 +75,6 @@ inline constexpr Setting chainsOff{
     .type = Setting::Type::text,
     .help = "The ids of the chains that raise no alarm, with commas between them."};
 
-inline constexpr std::array ofPrediction = {&trainDays,  &testDays,      &horizon,        &leastLead,
-                                            &topicCount, &leastFailures, &leastPrecision, &serviceNodes,
-                                            &similarity, &prunedSteps,   &chainsOff};
+inline constexpr std::array ofPrediction = {&trainDays, &testDays, &horizon, &leastLead, &topicCount, &leastFailures, &leastPrecision, &serviceNodes, &similarity, &prunedSteps, &chainsOff};
 
 } // namespace faultline::setting

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/setting_list.h"
+#include "core/cluster/settings.h"
 
 namespace faultline::setting {
 
@@ -77,8 +77,6 @@ inline constexpr Setting leastPowerShare{
     .max = 1000,
     .help = "A component whose power is nearer than this to its peers' does not stand out."};
 
-inline constexpr std::array ofTelemetry = {
-    &telemetryLevel, &telemetryResolution, &partialSums, &summedMetrics, &chanceLevel,    &longestLag,
-    &aroundFailure,  &loadMetric,          &peerLine,    &leastHeat,     &leastPowerShare};
+inline constexpr std::array ofTelemetry = {&telemetryLevel, &telemetryResolution, &partialSums, &summedMetrics, &chanceLevel, &longestLag, &aroundFailure, &loadMetric, &peerLine, &leastHeat, &leastPowerShare};
 
 } // namespace faultline::setting

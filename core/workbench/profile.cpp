@@ -1,11 +1,11 @@
-#include "core/catalog/profile.h"
+#include "core/workbench/profile.h"
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/catalog/baselines.h"
 #include "core/catalog/toml.h"
 
-namespace faultline::catalog {
+namespace faultline {
 namespace {
 
 constexpr std::string_view versionKey = "profile_version";
@@ -17,7 +17,7 @@ void setAll(Settings& settings, const std::string& prefix, const Value& table) {
         if (value.as<Value::Record>() != nullptr) {
             setAll(settings, prefix + name + ".", value);
         } else if (prefix + name != versionKey) {
-            settings.set(prefix + name, value.text());
+            setByKey(settings, prefix + name, value.text());
         }
     }
 }
@@ -25,7 +25,7 @@ void setAll(Settings& settings, const std::string& prefix, const Value& table) {
 } // namespace
 
 void applyProfile(const std::filesystem::path& path, Settings& settings) {
-    const auto document = parseToml(readFile(path), path.string());
+    const auto document = catalog::parseToml(readFile(path), path.string());
     if (document[versionKey].number().value_or(profileVersion) > profileVersion) {
         fail("{}: this profile was saved by a newer Faultline; update to read it", path.string());
     }
@@ -33,9 +33,9 @@ void applyProfile(const std::filesystem::path& path, Settings& settings) {
         Settings profile;
         setAll(profile, "", document);
         if (const auto sku = profile.text(setting::sku); !sku.empty()) {
-            settings.set(setting::skuDefinition.key, "");
+            settings.set(setting::skuDefinition, "");
             if (profile.text(setting::skuDefinition).empty()) {
-                chooseBaseline(profile, sku, availableBaselines());
+                catalog::chooseBaseline(profile, sku, catalog::availableBaselines());
             }
         }
         settings.merge(profile);
@@ -47,8 +47,8 @@ void applyProfile(const std::filesystem::path& path, Settings& settings) {
 void writeProfile(const std::filesystem::path& path, const Settings& settings) {
     // Defaults are written too, so that the profile judges alike over any case and in any release.
     Settings whole;
-    for (const auto* setting : setting::all()) {
-        whole.set(setting->key, setting->fallback);
+    for (const auto* setting : allSettings()) {
+        setByKey(whole, setting->key, setting->fallback);
     }
     whole.merge(settings);
 
@@ -56,9 +56,9 @@ void writeProfile(const std::filesystem::path& path, const Settings& settings) {
         fmt::format("# A Faultline profile: use it with --profile.\n{} = {}\n", versionKey, profileVersion);
     for (const auto& [key, value] : whole.chosen()) {
         const bool isNumber = findSetting(key)->type == Setting::Type::number;
-        text += fmt::format("{} = {}\n", tomlString(key), isNumber ? value : tomlString(value));
+        text += fmt::format("{} = {}\n", catalog::tomlString(key), isNumber ? value : catalog::tomlString(value));
     }
     writeFile(path, text);
 }
 
-} // namespace faultline::catalog
+} // namespace faultline

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/cluster/scope.h"
+#include "core/cluster/snapshot.h"
+#include "core/logstore/search.h"
+#include "core/request/cache.h"
+#include "core/request/documents.h"
+
+#include <tuple>
+
+namespace faultline {
+
+/// What an analysis is a function of, and its way to the case. `Workbench::ask` makes one, and it may outlive the
+/// workbench. No cached result may hold a request, since the request holds the cache.
+struct Request {
+    std::shared_ptr<const Snapshot> snapshot;
+    Scope scope;
+    Settings settings;
+    /// Only the Logs page and its chapter follow it.
+    LineFilter lines = {};
+    /// The times of the evidence that verdicts rest on. The user sets them apart from the scope.
+    Scope judged = {};
+    /// The results for this snapshot.
+    std::shared_ptr<Cache> cache = nullptr;
+    std::shared_ptr<Documents> documents = nullptr;
+    /// Cancelling it ends the analysis, before the next stage at the latest.
+    Progress* progress = &Progress::unwatched();
+
+    Request watchedBy(Progress& watcher) const;
+    Request within(Scope other) const;
+    /// Of all the evidence that verdicts rest on, whatever is selected.
+    Request ofAllJudged() const { return within(judged); }
+
+    /// `stage(arguments...)`, worked out only if the arguments differ from last time. A stage is a pure function, and
+    /// may take a Progress after its arguments.
+    template <auto stage, typename... Arguments>
+    auto cached(const Arguments&... arguments) const {
+        return cachedIn<stage>({}, arguments...);
+    }
+
+    /// For a stage that follows the scope. Verdicts ask about all the evidence while pages ask about the selection, so
+    /// each keeps its own result.
+    template <auto stage, typename... Arguments>
+    auto cachedByScope(const Arguments&... arguments) const {
+        return cachedIn<stage>(scope == Scope() ? "" : (scope == judged ? "judged" : "selection"), arguments...);
+    }
+
+    template <auto stage, typename... Arguments>
+    auto cachedIn(std::string_view slot, const Arguments&... arguments) const {
+        return cache->get<stage>(slot, std::tuple(arguments...), [&] {
+            progress->throwIfCancelled();
+            if constexpr (std::is_invocable_v<decltype(stage), const Arguments&..., Progress&>) {
+                return stage(arguments..., *progress);
+            } else {
+                return stage(arguments...);
+            }
+        });
+    }
+
+    bool hasLogs() const;
+    /// All the lines, whatever the scope.
+    std::shared_ptr<const Log> log() const;
+    /// Null for an empty query.
+    std::shared_ptr<const logs::Hits> search(const TextQuery& query, const HitsSoFar& soFar = {}) const;
+    Samples samples(const Sensor& sensor) const;
+};
+
+} // namespace faultline
