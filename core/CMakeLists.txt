@@ -3,7 +3,7 @@ faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
 faultline_layer(cluster USES base present LINKS PkgConfig::re2)
 faultline_layer(present USES base cluster)
 faultline_layer(store USES base cluster present LINKS SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
-faultline_layer(logstore USES base cluster store catalog LINKS PkgConfig::re2)
+faultline_layer(logstore USES base cluster store LINKS PkgConfig::re2)
 faultline_layer(catalog USES base cluster present logstore LINKS tomlplusplus::tomlplusplus PkgConfig::re2)
 faultline_layer(ingest USES base cluster present store logstore catalog
     LINKS PkgConfig::archive PkgConfig::isal PkgConfig::re2 PkgConfig::xxhash PkgConfig::yaml PkgConfig::zstd

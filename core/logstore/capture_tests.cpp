@@ -8,7 +8,7 @@
 #include <charconv>
 #include <compare>
 
-namespace faultline::catalog {
+namespace faultline {
 namespace {
 
 bool saysHex(std::string_view text) {
@@ -75,4 +75,4 @@ bool CaptureTest::passes(std::string_view captured) const {
     return order && satisfies(*order, comparison_);
 }
 
-} // namespace faultline::catalog
+} // namespace faultline

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace faultline::catalog {
+namespace faultline {
 
 /// One entry of a signature's `where`: "code == 137", "status & 0x80 != 0" or "unit != sshd".
 class CaptureTest {
@@ -25,4 +25,4 @@ private:
     std::string value_;
 };
 
-} // namespace faultline::catalog
+} // namespace faultline

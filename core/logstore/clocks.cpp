@@ -10,9 +10,10 @@
 namespace faultline {
 namespace {
 
-void tellOfSettings(const Snapshot& snapshot, const Settings& settings, std::vector<Remark>& remarks) {
-    for (const auto* setting : {&setting::clockShift, &setting::bootTime}) {
-        for (const auto& entry : settings.each(*setting)) {
+void tellOfSettings(const Snapshot& snapshot, const ClockSettings& settings, std::vector<Remark>& remarks) {
+    for (const auto& [setting, chosen] : {std::pair(&setting::clockShift, &settings.shifts),
+                                          std::pair(&setting::bootTime, &settings.bootTimes)}) {
+        for (const auto& entry : *chosen) {
             const auto named = static_cast<std::size_t>(
                 std::ranges::count_if(snapshot.records().logs, [&](const LogFile& log) {
                     return snapshot.source(log.source).isNamedBy(entry.first);
@@ -30,7 +31,10 @@ void tellOfSettings(const Snapshot& snapshot, const Settings& settings, std::vec
 
 } // namespace
 
-std::string settingFor(const Source& source, std::span<const std::pair<std::string, std::string>> chosen) {
+ClockSettings::ClockSettings(const Settings& settings)
+    : shifts(settings.each(setting::clockShift)), bootTimes(settings.each(setting::bootTime)) {}
+
+std::string settingFor(const Source& source, const ClockSettings::ByFile& chosen) {
     const std::pair<std::string, std::string>* best = nullptr;
     for (const auto& entry : chosen) {
         if (source.isNamedBy(entry.first) && (best == nullptr || entry.first.size() > best->first.size())) {
@@ -40,21 +44,20 @@ std::string settingFor(const Source& source, std::span<const std::pair<std::stri
     return best != nullptr ? best->second : "";
 }
 
-std::vector<LogClock> clocksOf(const Snapshot& snapshot, const Settings& settings) {
-    const auto shifts = settings.each(setting::clockShift);
-    const auto boots = settings.each(setting::bootTime);
+std::vector<LogClock> clocksOf(const Snapshot& snapshot, const ClockSettings& settings) {
     std::vector<LogClock> clocks;
     for (const auto& log : snapshot.records().logs) {
         const auto& source = snapshot.source(log.source);
-        const auto boot = settingFor(source, boots);
-        clocks.push_back({Zone(source.options.zone), log.year,
-                          parseDuration(settingFor(source, shifts)).value_or(std::chrono::seconds(0)),
-                          boot.empty() ? source.options.boot : parseTime(boot)});
+        const auto boot = settingFor(source, settings.bootTimes);
+        clocks.push_back(
+            {Zone(source.options.zone), log.year,
+             parseDuration(settingFor(source, settings.shifts)).value_or(std::chrono::seconds(0)),
+             boot.empty() ? source.options.boot : parseTime(boot)});
     }
     return clocks;
 }
 
-std::vector<Remark> remarksOnClocks(const Snapshot& snapshot, const Settings& settings,
+std::vector<Remark> remarksOnClocks(const Snapshot& snapshot, const ClockSettings& settings,
                                     std::span<const ClockCounts> counts) {
     std::vector<Phrase> withoutZone;
     std::vector<Phrase> withoutYear;

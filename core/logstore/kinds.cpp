@@ -20,9 +20,9 @@ Severity severityOf(const Signature* signature, std::optional<Severity> stated) 
 }
 
 /// Gives each variant a pair of kinds for each signature that its lines have, in place of its one pair.
-void splitKinds(Log& log, const CaseShapes& shapes, const LineSignatures& signatures,
+void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const LineSignatures& signatures,
                 std::span<const std::pair<LogRow, std::uint32_t>> ofRow) {
-    const auto variantOf = [&](LogRow row) { return log.kindOfRow[row] / 2; };
+    const auto variantOf = [&](LogRow row) { return log.kindIndex(row) / 2; };
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> kindOfRead;
     for (const auto& [row, signature] : ofRow) {
         kindOfRead.try_emplace({variantOf(row), signature});
@@ -54,12 +54,12 @@ void splitKinds(Log& log, const CaseShapes& shapes, const LineSignatures& signat
     // The kind of each variant's latest message, which the lines that go on with it share.
     auto& latest = firstKinds;
     auto next = ofRow.begin();
-    for (LogRow row = 0; row < log.size(); ++row) {
+    for (const auto row : log.rows()) {
         const auto variant = variantOf(row);
         if (next != ofRow.end() && next->first == row) {
             latest[variant] = kindOfRead.at({variant, (next++)->second});
         }
-        auto& kind = log.kindOfRow[row];
+        auto& kind = storage.kinds[row];
         kind = kind == continuationOf(kind) ? continuationOf(latest[variant]) : latest[variant];
     }
 }
@@ -103,7 +103,7 @@ CaseShapes::CaseShapes(store::CaseFile& file, const Snapshot& snapshot) {
     }
 }
 
-void describeKinds(Log& log, CaseShapes shapes, std::vector<Signature> signatures) {
+void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector<Signature> signatures) {
     log.shapes = std::move(shapes.texts);
     std::unique_ptr<const LineSignatures> matched;
     templates::Templates clusters;
@@ -123,16 +123,16 @@ void describeKinds(Log& log, CaseShapes shapes, std::vector<Signature> signature
     }
     auto read = matched->readLines(log);
     log.signatures = std::make_shared<const std::vector<Signature>>(std::move(read.signatures));
-    splitKinds(log, shapes, *matched, read.ofRow);
+    splitKinds(log, storage, shapes, *matched, read.ofRow);
 
-    std::vector<std::uint8_t> isKnown;
-    std::ranges::transform(log.kinds, std::back_inserter(isKnown),
-                           [](const LineKind& kind) { return kind.signature != nullptr && !kind.continues; });
+    const auto isKnown = log.perKind([](const LineKind& kind) {
+        return static_cast<std::uint8_t>(kind.signature != nullptr && !kind.continues);
+    });
     std::vector<std::uint64_t> linesOfKind(log.kinds.size());
-    for (LogRow row = 0; row < log.size(); ++row) {
-        ++linesOfKind[log.kindOfRow[row]];
-        if (isKnown[log.kindOfRow[row]] != 0) {
-            log.knownRows.push_back(row);
+    for (const auto row : log.rows()) {
+        ++linesOfKind[log.kindIndex(row)];
+        if (isKnown[log.kindIndex(row)] != 0) {
+            storage.knownRows.push_back(row);
         }
     }
     templates::numberTemplates(log, std::move(clusters.texts), linesOfKind);

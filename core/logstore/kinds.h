@@ -4,10 +4,6 @@
 
 namespace faultline {
 
-namespace store {
-class CaseFile;
-}
-
 /// The shapes of all a case's logs as one list.
 struct CaseShapes {
     CaseShapes(store::CaseFile& file, const Snapshot& snapshot);
@@ -30,6 +26,6 @@ constexpr std::uint32_t continuationOf(std::uint32_t kind) {
 }
 
 /// Gives a log whose rows are in place its shapes, kinds, templates and known rows.
-void describeKinds(Log& log, CaseShapes shapes, std::vector<Signature> signatures);
+void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector<Signature> signatures);
 
 } // namespace faultline

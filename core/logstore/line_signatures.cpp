@@ -11,34 +11,28 @@
 namespace faultline {
 namespace {
 
-using catalog::SignatureMatcher;
-
-std::string_view shapeOfRow(const Log& log, LogRow row) {
-    return log.shapes[log.kind(row).shape];
-}
-
 /// Where no part of the text has the shape, as when a reader put the message together from several fields,
 /// the whole line stands in.
 std::string rowAsWritten(const Log& log, LogRow row, std::string_view raw) {
-    const auto line = templates::lineAsWritten(shapeOfRow(log, row), raw);
+    const auto line = templates::lineAsWritten(log.shape(row), raw);
     return line ? *line : toUtf8(trim(raw));
 }
 
 std::vector<std::string_view> followersOf(const Log& log, LogRow row) {
     constexpr LogRow mostRows = 10'000;
     constexpr std::chrono::seconds oneRecord(2);
-    const auto program = templates::programOf(shapeOfRow(log, row));
+    const auto program = templates::programOf(log.shape(row));
     const auto time = log.time(row);
     std::vector<std::string_view> shapes;
     for (auto next = row + 1;
          next < log.size() && next - row < mostRows && shapes.size() < SignatureMatcher::linesThatFollow;
          ++next) {
-        if (time && (next >= log.times.size() || log.times[next] - *time > oneRecord)) {
+        if (time && (!log.time(next) || log.clockTime(next) - *time > oneRecord)) {
             break;
         }
-        if (log.nodes[next] == log.nodes[row] && !log.kind(next).continues &&
-            templates::programOf(shapeOfRow(log, next)) == program) {
-            shapes.push_back(shapeOfRow(log, next));
+        if (log.node(next) == log.node(row) && !log.kind(next).continues &&
+            templates::programOf(log.shape(next)) == program) {
+            shapes.push_back(log.shape(next));
         }
     }
     return shapes;
@@ -64,19 +58,10 @@ LineSignatures::LineSignatures(std::vector<Signature> signatures, std::span<cons
 
 /// In the order of their files, so that each stored chunk is unpacked once.
 std::vector<LogRow> LineSignatures::unsettledRows(const Log& log) const {
-    std::vector<std::uint8_t> isUnsettled;
-    isUnsettled.reserve(log.kinds.size());
-    for (const auto& kind : log.kinds) {
-        isUnsettled.push_back(!kind.continues && !candidates_[kind.shape].empty() ? 1 : 0);
-    }
-    std::vector<LogRow> rows;
-    const auto end = std::ranges::count(isUnsettled, 1) > 0 ? log.size() : 0;
-    for (LogRow row = 0; row < end; ++row) {
-        if (isUnsettled[log.kindOfRow[row]] != 0) {
-            rows.push_back(row);
-        }
-    }
-    std::ranges::sort(rows, {}, [&](LogRow row) { return log.ordinals[row]; });
+    auto rows = log.rowsOfKinds(log.rows(), [&](const LineKind& kind) {
+        return !kind.continues && !candidates_[kind.shape].empty();
+    });
+    std::ranges::sort(rows, {}, [&](LogRow row) { return log.ordinal(row); });
     return rows;
 }
 

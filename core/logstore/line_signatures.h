@@ -32,10 +32,10 @@ private:
     std::vector<LogRow> unsettledRows(const Log& log) const;
 
     std::vector<Signature> signatures_;
-    catalog::SignatureMatcher matcher_;
+    SignatureMatcher matcher_;
     std::vector<std::uint32_t> ofShape_;
     /// Empty for a shape that is settled.
-    std::vector<std::vector<catalog::SignatureMatcher::Candidate>> candidates_;
+    std::vector<std::vector<SignatureMatcher::Candidate>> candidates_;
 };
 
 } // namespace faultline

@@ -2,8 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/catalog/signatures.h"
-#include "core/logstore/clocks.h"
 #include "core/logstore/kinds.h"
 #include "core/logstore/overlaps.h"
 #include "core/logstore/templates/cluster.h"
@@ -30,8 +28,8 @@ void returnFreedMemory() {
 /// Fills a log's columns in the order of its files.
 class ColumnLoader {
 public:
-    ColumnLoader(store::CaseFile& file, const CaseShapes& shapes, Log& log)
-        : file_(&file), shapes_(&shapes), log_(&log) {
+    ColumnLoader(store::CaseFile& file, const CaseShapes& shapes, Log& log, LogStorage& storage)
+        : file_(&file), shapes_(&shapes), log_(&log), storage_(&storage) {
         std::uint64_t total = 0;
         for (const auto& each : log.snapshot->records().logs) {
             const auto& source = log.snapshot->source(each.source);
@@ -39,7 +37,7 @@ public:
                 chunks_.emplace_back(log.files.size(), chunk);
             }
             log.files.push_back(
-                {each.source, static_cast<std::uint32_t>(total), static_cast<std::uint32_t>(source.lines)});
+                {each.source, static_cast<Ordinal>(total), static_cast<std::uint32_t>(source.lines)});
             total += source.lines;
         }
         if (total >= UINT32_MAX) {
@@ -49,10 +47,10 @@ public:
         // Most of this is the system's handing out of pages, which cores can share.
         parallelFor(2, [&](std::size_t half) {
             if (half == 0) {
-                log.times.resize(total);
+                storage.times.resize(total);
             } else {
-                log.nodes.resize(total);
-                log.kindOfRow.resize(total);
+                storage.nodes.resize(total);
+                storage.kinds.resize(total);
                 stampKinds_.resize(total);
             }
         });
@@ -66,7 +64,7 @@ public:
             const auto [source, first, lines] = log_->files[at];
             joinContinuations(first, first + lines);
             counts[at] = putOnClock(clocks[at], std::span(stampKinds_).subspan(first, lines),
-                                    std::span(log_->times).subspan(first, lines));
+                                    std::span(storage_->times).subspan(first, lines));
         });
         return counts;
     }
@@ -78,24 +76,26 @@ private:
         const auto columns = file_->logColumns(chunk, hosts.size(), variants.size());
         const auto first = log_->files[index].firstOrdinal + chunk.first.line - 1;
         std::ranges::copy(columns.kinds, &stampKinds_[first]);
-        std::ranges::transform(columns.stamps, &log_->times[first], timeFromMicros);
-        std::ranges::transform(columns.hosts, &log_->nodes[first], [&](auto host) { return hosts[host]; });
-        std::ranges::transform(columns.shapes, &log_->kindOfRow[first],
+        std::ranges::transform(columns.stamps, &storage_->times[first], timeFromMicros);
+        std::ranges::transform(columns.hosts, &storage_->nodes[first],
+                               [&](auto host) { return hosts[host]; });
+        std::ranges::transform(columns.shapes, &storage_->kinds[first],
                                [&](auto shape) { return kindOfVariant(variants[shape]); });
     }
 
     void joinContinuations(std::uint32_t first, std::uint32_t last) {
         for (auto row = first + 1; row < last; ++row) {
             if (stampKinds_[row] == Stamp::Kind::continues) {
-                log_->nodes[row] = log_->nodes[row - 1];
-                log_->kindOfRow[row] = continuationOf(log_->kindOfRow[row - 1]);
+                storage_->nodes[row] = storage_->nodes[row - 1];
+                storage_->kinds[row] = continuationOf(storage_->kinds[row - 1]);
             }
         }
     }
 
     store::CaseFile* file_;
     const CaseShapes* shapes_;
-    Log* log_;
+    const Log* log_;
+    LogStorage* storage_;
     std::vector<std::pair<std::size_t, store::CaseFile::LogChunk>> chunks_;
     std::vector<Stamp::Kind> stampKinds_;
 };
@@ -113,31 +113,21 @@ std::vector<NodeId> nodesOfLogs(const Snapshot& snapshot) {
 
 } // namespace
 
-Settings logSettings(const Settings& settings) {
-    Settings read;
-    for (const auto& [key, value] : settings.chosen()) {
-        const auto* known = findSetting(key);
-        if (known == &setting::signatures || known == &setting::clockShift || known == &setting::bootTime) {
-            read.set(key, value);
-        }
-    }
-    return read;
-}
-
-Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const Settings& settings) {
-    Log log{std::move(snapshot)};
+Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const ClockSettings& clocks,
+            const SignaturesPtr& signatures) {
+    Log log(std::move(snapshot));
     if (log.snapshot->records().logs.empty()) {
         return log;
     }
     returnFreedMemory();
     CaseShapes shapes(file, *log.snapshot);
-    const auto counts = ColumnLoader(file, shapes, log).load(clocksOf(*log.snapshot, settings));
-    log.remarks = remarksOnClocks(*log.snapshot, settings, counts);
-    sortByTime(log);
-    maskOverlaps(file, log);
-    describeKinds(log, std::move(shapes), catalog::availableSignatures(settings));
+    const auto counts = ColumnLoader(file, shapes, log, log.storage_).load(clocksOf(*log.snapshot, clocks));
+    log.remarks = remarksOnClocks(*log.snapshot, clocks, counts);
+    sortByTime(log.storage_);
+    maskOverlaps(file, log, log.storage_);
+    describeKinds(log, log.storage_, std::move(shapes), *signatures);
     log.nodesInOrder = nodesOfLogs(*log.snapshot);
-    if (const auto off = log.size() - log.times.size(); off > 0) {
+    if (const auto off = log.rowsOffClock().size(); off > 0) {
         log.remarks.push_back(
             {Tone::notice, fmt::format("Off the clock, and so listed last and in no range of time: {}.",
                                        counted(off, "line"))});

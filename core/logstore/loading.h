@@ -1,19 +1,14 @@
 #pragma once
 
+#include "core/logstore/clocks.h"
 #include "core/logstore/log.h"
 
 namespace faultline {
 
-namespace store {
-class CaseFile;
-}
-
-/// Those settings that loadLog() reads.
-Settings logSettings(const Settings& settings);
-
-/// Reads the columns of every log, applies clocks, aliases and signatures, merges them by time, and masks
-/// overlaps.
-Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const Settings& settings);
+/// Reads the columns of every log, applies clocks, aliases and signatures, merges the logs by time, and masks
+/// overlaps. Equal arguments give an equal log. Without logs in the snapshot, `signatures` may be null.
+Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const ClockSettings& clocks,
+            const SignaturesPtr& signatures);
 
 /// The texts of the logs' templates. It reads no line, and so takes little memory whatever the case's size.
 std::vector<std::string> mineTemplates(store::CaseFile& file, const Snapshot& snapshot);

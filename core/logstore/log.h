@@ -1,110 +1,187 @@
 #pragma once
 
+#include "core/base/period.h"
 #include "core/cluster/signature.h"
-#include "core/cluster/snapshot.h"
+#include "core/logstore/storage.h"
 
+#include <array>
+#include <functional>
 #include <memory>
+#include <ranges>
 #include <span>
 
 namespace faultline {
 
-/// A line's place among all the lines of a case, by time. Like the other ids, it changes with each snapshot.
-using LogRow = std::uint32_t;
-/// Counted from the commonest template.
-enum class TemplateId : std::uint32_t {};
+namespace store {
+class CaseFile;
+}
+struct ClockSettings;
 
-/// What all the lines of one shape have in common.
+/// The commonest template has the lowest id.
+enum class TemplateId : std::uint32_t {};
+using SignaturesPtr = std::shared_ptr<const std::vector<Signature>>;
+
+/// What lines with the same shape, severity and signature have in common. A log has few kinds and many rows,
+/// so work that depends only on the kind is done once for each: see Log::perKind().
 struct LineKind {
     TemplateId phrase{};
-    /// Its place in Log::shapes.
+    /// An index into Log::shapes.
     std::uint32_t shape = 0;
-    /// Null unless the line is a known one.
+    /// Null unless a signature recognises the line.
     const Signature* signature = nullptr;
     Severity severity = Severity::info;
-    /// The line has no time of its own: it goes on with the message before, whose time, node and kind it has.
+    /// The line has no timestamp: it continues the previous message, and has its time, node and shape.
     bool continues = false;
 };
 
 struct LogTemplate {
     /// With <*> for each part that varies.
     std::string text;
+    std::uint64_t lines = 0;
     /// The worst among its lines.
     Severity severity = Severity::debug;
     const Signature* signature = nullptr;
 };
 
-/// Rows from `first` up to, and without, `last`.
+/// Rows from `first` up to, but not including, `last`.
 struct RowRange {
     LogRow first = 0;
     LogRow last = 0;
 
     std::size_t size() const { return last - first; }
+    auto begin() const { return std::views::iota(first).begin(); }
+    auto end() const { return std::views::iota(last).begin(); }
 };
 
-/// Every line of every log in a case, on one clock, as columns. It never changes, so threads share it.
+/// Consecutive rows, for the tightest loops. Hold it by value: the compiler can then keep it in registers,
+/// whereas it must look into the Log again after each write to memory.
+class RowBlock {
+public:
+    RowBlock(RowRange rows, const LogStorage& storage)
+        : rows_(rows), nodes_(storage.nodes.data()), kinds_(storage.kinds.data()),
+          ordinals_(storage.ordinals.data()) {}
+
+    RowRange rows() const { return rows_; }
+    NodeId node(LogRow row) const { return nodes_[row]; }
+    std::uint32_t kindIndex(LogRow row) const { return kinds_[row]; }
+    Ordinal ordinal(LogRow row) const { return ordinals_[row]; }
+
+private:
+    RowRange rows_;
+    const NodeId* nodes_;
+    const std::uint32_t* kinds_;
+    const Ordinal* ordinals_;
+};
+
+/// Every line of every log in a case, on one clock. It never changes once loaded, so threads share it.
 ///
-/// Rows are in order of time; lines of one moment keep the order of their files. Lines that are off the
+/// Rows are in order of time; lines with equal times keep the order of their files. Lines that are off the
 /// clock, such as those of a dmesg that gives only the uptime, come last. A line that several files hold has
 /// one row.
-struct Log {
+class Log {
+public:
+    /// A log with no lines. loadLog() makes one with lines.
+    explicit Log(std::shared_ptr<const Snapshot> of) : snapshot(std::move(of)) {}
+
     std::shared_ptr<const Snapshot> snapshot;
-
-    /// Only for the rows on the clock, so it may be shorter than the other columns.
-    std::vector<Time> times;
-    /// noNode where a line names none.
-    std::vector<NodeId> nodes;
-    /// Places in `kinds`.
-    std::vector<std::uint32_t> kindOfRow;
-    /// Each row's place if the files were read one after another.
-    std::vector<std::uint32_t> ordinals;
-
     std::vector<LineKind> kinds;
     /// Each is a program, a tab, and a message with its numbers masked. Sorted, without repeats.
     std::vector<std::string> shapes;
     std::vector<LogTemplate> templates;
     /// What `kinds` point into.
-    std::shared_ptr<const std::vector<Signature>> signatures;
-    /// The rows that have a signature and start a message, in order.
-    std::vector<LogRow> knownRows;
+    SignaturesPtr signatures;
     /// The nodes that have lines, in the order of the topology.
     std::vector<NodeId> nodesInOrder;
 
     struct File {
         SourceId source{};
-        std::uint32_t firstOrdinal = 0;
+        Ordinal firstOrdinal = 0;
         std::uint32_t lines = 0;
+
+        bool holds(Ordinal ordinal) const { return ordinal - firstOrdinal < lines; }
     };
     std::vector<File> files;
-    /// Lines that count here, and that another file holds too.
-    struct Repeat {
-        std::uint32_t firstOrdinal = 0;
-        std::uint32_t lastOrdinal = 0;
-        SourceId other{};
-    };
-    std::vector<Repeat> repeats;
-    /// What the user should know of the clock, such as a shift that is in force.
+    /// What the user should know about clocks and overlaps, such as a shift that is in force.
     std::vector<Remark> remarks;
 
-    LogRow size() const { return static_cast<LogRow>(nodes.size()); }
-    bool empty() const { return nodes.empty(); }
-    /// More than size() where files overlap.
-    std::uint32_t ordinalCount() const {
+    // Counts. A template has its own.
+    LogRow size() const { return static_cast<LogRow>(storage_.nodes.size()); }
+    bool empty() const { return size() == 0; }
+    /// The lines of all files: more than size() where files overlap.
+    Ordinal ordinalCount() const {
         return files.empty() ? 0 : files.back().firstOrdinal + files.back().lines;
     }
-    std::optional<Time> time(LogRow row) const {
-        return row < times.size() ? std::optional(times[row]) : std::nullopt;
-    }
-    const LineKind& kind(LogRow row) const { return kinds[kindOfRow[row]]; }
-    /// Both ends count. With neither, it is every row; with either, none that is off the clock.
-    RowRange between(std::optional<Time> since, std::optional<Time> until) const;
+    std::vector<std::uint64_t> linesPerKind() const;
+    /// Indexed by NodeId, with the lines that name no node last.
+    std::vector<std::size_t> linesPerNode() const;
+    /// From the first line on the clock to the last. Absent if there is none.
+    std::optional<Period> period() const;
 
-    Evidence evidence(LogRow row) const;
+    // The fields of a row.
+    std::optional<Time> time(LogRow row) const {
+        return row < storage_.times.size() ? std::optional(clockTime(row)) : std::nullopt;
+    }
+    /// The row must be on the clock.
+    Time clockTime(LogRow row) const { return storage_.times[row]; }
+    /// noNode where the line names none.
+    NodeId node(LogRow row) const { return storage_.nodes[row]; }
+    /// An index into `kinds`, and into the result of perKind().
+    std::uint32_t kindIndex(LogRow row) const { return storage_.kinds[row]; }
+    const LineKind& kind(LogRow row) const { return kinds[kindIndex(row)]; }
+    std::string_view shape(LogRow row) const { return shapes[kind(row).shape]; }
+    Ordinal ordinal(LogRow row) const { return storage_.ordinals[row]; }
+    Evidence evidence(LogRow row) const { return evidenceAt(ordinal(row)); }
     /// When the line first came into the case, in any file.
     Time importedAt(LogRow row) const;
-    /// Absent unless the place is a line of a log, and the copy of it that counts.
-    std::optional<LogRow> rowAt(Evidence place) const;
-    /// The lines as they stood, with their line ends. Each stored chunk is unpacked once, so ask for many.
+    /// The lines as in their files, with line ends. Each call unpacks the stored chunks again, so ask for
+    /// many.
     std::vector<std::string> rawLines(std::span<const LogRow> rows) const;
+
+    // Scans. Each gives rows in ascending order.
+    RowRange rows() const { return {0, size()}; }
+    RowRange rowsOnClock() const { return {0, static_cast<LogRow>(storage_.times.size())}; }
+    RowRange rowsOffClock() const { return {rowsOnClock().last, size()}; }
+    /// Both ends count. With neither, it is every row; with either, none that is off the clock.
+    RowRange between(std::optional<Time> since, std::optional<Time> until) const;
+    /// Those of `rows` that lie in the period. `rows` must be in ascending order and on the clock.
+    std::span<const LogRow> within(std::span<const LogRow> rows, const Period& period) const;
+    /// The rows that have a signature and start a message.
+    std::span<const LogRow> knownRows() const { return storage_.knownRows; }
+    std::span<const LogRow> knownRows(RowRange range) const;
+    /// Calls `isWanted` once for each kind, and reads no row if it wants none.
+    std::vector<LogRow> rowsOfKinds(RowRange range,
+                                    const std::function<bool(const LineKind&)>& isWanted) const;
+    /// The range, cut into one block or more.
+    auto blocks(RowRange range) const { return std::array{RowBlock(range, storage_)}; }
+    /// The result of `compute` for each kind, to be looked up with kindIndex().
+    template <typename Compute>
+    auto perKind(Compute compute) const {
+        std::vector<std::invoke_result_t<Compute, const LineKind&>> results;
+        results.reserve(kinds.size());
+        for (const auto& each : kinds) {
+            results.push_back(compute(each));
+        }
+        return results;
+    }
+
+    // Between rows and files.
+    /// An index into `files`.
+    std::uint32_t fileAt(Ordinal ordinal) const;
+    Evidence evidenceAt(Ordinal ordinal) const;
+    /// Absent unless the place is a line of a log and, where files overlap, the copy that has the row.
+    std::optional<LogRow> rowAt(Evidence place) const;
+    /// Maps 0, 1, ... size() - 1 to the rows in the order of their files, in which text is quickest to read.
+    std::function<LogRow(std::size_t)> fileOrder() const;
+
+    /// A log of some rows on the clock, with only their kinds and shapes, and with the node ids of `other`.
+    /// It has no templates, known rows or `nodesInOrder`.
+    Log excerpt(RowRange range, std::shared_ptr<const Snapshot> other) const;
+
+private:
+    friend Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot,
+                       const ClockSettings& clocks, const SignaturesPtr& signatures);
+
+    LogStorage storage_;
 };
 
 } // namespace faultline

@@ -15,14 +15,14 @@ public:
     explicit LookalikeFinder(const Log& log) : log_(&log), heard_(log.snapshot->nodeCount() + 1) {}
 
     Lookalikes find() {
-        const auto& times = log_->times;
-        for (LogRow first = 0, last = 0; first < times.size(); first = last) {
-            while (last < times.size() && times[last] == times[first]) {
+        const auto onClock = log_->rowsOnClock().last;
+        for (LogRow first = 0, last = 0; first < onClock; first = last) {
+            while (last < onClock && log_->clockTime(last) == log_->clockTime(first)) {
                 ++last;
             }
             addMoment(first, last);
         }
-        addMoment(static_cast<LogRow>(times.size()), log_->size());
+        addMoment(onClock, log_->size());
         return std::move(found_);
     }
 
@@ -40,8 +40,8 @@ private:
         for (auto row = first; row < last; ++row) {
             if (const auto heard = heardOf(row);
                 heard.last > heard.first && heard.last < last && !inOneFile(heard.first, heard.last)) {
-                keyed_.emplace_back((std::uint64_t{indexOf(log_->nodes[row])} << 32U) |
-                                        continuationOf(log_->kindOfRow[row]),
+                keyed_.emplace_back((std::uint64_t{indexOf(log_->node(row))} << 32U) |
+                                        continuationOf(log_->kindIndex(row)),
                                     row);
             }
         }
@@ -57,10 +57,8 @@ private:
     }
 
     bool inOneFile(LogRow a, LogRow b) {
-        const auto holds = [&](LogRow row) {
-            return log_->ordinals[row] - log_->files[recent_].firstOrdinal < log_->files[recent_].lines;
-        };
-        recent_ = holds(a) ? recent_ : fileOf(*log_, log_->ordinals[a]);
+        const auto holds = [&](LogRow row) { return log_->files[recent_].holds(log_->ordinal(row)); };
+        recent_ = holds(a) ? recent_ : log_->fileAt(log_->ordinal(a));
         return holds(b);
     }
 
@@ -69,21 +67,16 @@ private:
         LogRow first = UINT32_MAX;
         LogRow last = 0;
     };
-    Heard& heardOf(LogRow row) { return heard_[std::min(indexOf(log_->nodes[row]), heard_.size() - 1)]; }
+    Heard& heardOf(LogRow row) { return heard_[std::min(indexOf(log_->node(row)), heard_.size() - 1)]; }
 
     const Log* log_;
     std::vector<Heard> heard_;
     std::vector<std::pair<std::uint64_t, LogRow>> keyed_;
-    FileNumber recent_ = 0;
+    std::uint32_t recent_ = 0;
     Lookalikes found_;
 };
 
 } // namespace
-
-FileNumber fileOf(const Log& log, std::uint32_t ordinal) {
-    return static_cast<FileNumber>(
-        std::ranges::upper_bound(log.files, ordinal, {}, &Log::File::firstOrdinal) - log.files.begin() - 1);
-}
 
 Lookalikes lookalikesOf(const Log& log) {
     return log.files.size() < 2 ? Lookalikes() : LookalikeFinder(log).find();
@@ -94,8 +87,8 @@ std::vector<std::size_t> fingerprintsOf(store::CaseFile& file, const Log& log, s
     std::vector<std::size_t> prints(log.ordinalCount());
     std::vector<bool> goesOn(prints.size());
     for (const auto row : rows) {
-        prints[log.ordinals[row]] = wanted;
-        goesOn[log.ordinals[row]] = continuationOf(log.kindOfRow[row]) == log.kindOfRow[row];
+        prints[log.ordinal(row)] = wanted;
+        goesOn[log.ordinal(row)] = continuationOf(log.kindIndex(row)) == log.kindIndex(row);
     }
     std::vector<std::pair<Evidence, std::span<std::size_t>>> chunks;
     for (const auto& each : log.files) {

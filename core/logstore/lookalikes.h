@@ -7,15 +7,6 @@
 // The columns show which lines could be copies of each other. Only those lines' text is unpacked.
 namespace faultline {
 
-namespace store {
-class CaseFile;
-}
-
-/// A place in Log::files.
-using FileNumber = std::uint32_t;
-
-FileNumber fileOf(const Log& log, std::uint32_t ordinal);
-
 /// Groups of rows with one moment, node and kind of message, each from more than one file.
 struct Lookalikes {
     std::vector<LogRow> rows;

@@ -9,7 +9,8 @@
 namespace faultline {
 namespace {
 
-using Ordinal = std::uint32_t;
+/// An index into Log::files.
+using FileNumber = std::uint32_t;
 
 class OverlapFinder {
 public:
@@ -17,15 +18,14 @@ public:
         : log_(&log), prints_(std::move(prints)), shared_(prints_.size()), masked_(prints_.size()),
           spans_(log.files.size()) {
         FileNumber file = 0;
-        for (LogRow row = 0; row < log.size(); ++row) {
-            const auto ordinal = log.ordinals[row];
-            file =
-                ordinal - log.files[file].firstOrdinal < log.files[file].lines ? file : fileOf(log, ordinal);
+        for (const auto row : log.rows()) {
+            const auto ordinal = log.ordinal(row);
+            file = log.files[file].holds(ordinal) ? file : log.fileAt(ordinal);
             if (const auto time = log.time(row)) {
                 spans_[file] = {std::min(spans_[file].first, *time), *time};
             }
             if (isVague(row)) {
-                auto& last = lastVague_[{file, log.nodes[row]}];
+                auto& last = lastVague_[{file, log.node(row)}];
                 last = std::max(last, ordinal);
             }
         }
@@ -34,8 +34,8 @@ public:
     void pairUp(std::span<const LogRow> group) {
         members_.clear();
         for (const auto row : group) {
-            const auto file = fileOf(*log_, log_->ordinals[row]);
-            members_.push_back({prints_[log_->ordinals[row]], ~log_->files[file].lines, file, row});
+            const auto file = log_->fileAt(log_->ordinal(row));
+            members_.push_back({prints_[log_->ordinal(row)], ~log_->files[file].lines, file, row});
         }
         std::ranges::sort(members_, std::less());
         std::size_t repeat = 0;
@@ -50,7 +50,7 @@ public:
                 addCopy(member, originals_[repeat]);
             }
             if (sameText && originals_[0].file != member.file) {
-                shared_[log_->ordinals[member.row]] = true;
+                shared_[log_->ordinal(member.row)] = true;
             }
         }
     }
@@ -69,12 +69,11 @@ public:
         return std::move(masked_);
     }
 
-    /// Only those that tell of an earlier import.
-    std::vector<Log::Repeat> repeats() const {
+    std::vector<LogStorage::EarlierCopy> earlierCopies() const {
         const auto importOf = [&](FileNumber file) {
             return log_->snapshot->source(log_->files[file].source).imported;
         };
-        std::vector<Log::Repeat> found;
+        std::vector<LogStorage::EarlierCopy> found;
         for (const auto& [files, overlap] : overlaps_) {
             if (importOf(files.ofCopy) < importOf(files.ofOriginal) && isReal(files, overlap)) {
                 found.push_back(
@@ -111,20 +110,20 @@ private:
     };
 
     /// Without a time or a node, equal text does not make one line: every boot starts alike.
-    bool isVague(LogRow row) const { return row >= log_->times.size() || log_->nodes[row] == noNode; }
+    bool isVague(LogRow row) const { return !log_->time(row) || log_->node(row) == noNode; }
 
     void addCopy(const Member& copy, const Member& original) {
-        const Twins twins(log_->ordinals[copy.row], log_->ordinals[original.row]);
+        const Twins twins(log_->ordinal(copy.row), log_->ordinal(original.row));
         auto& overlap = overlaps_[{copy.file, original.file,
-                                   isVague(copy.row) ? std::optional(log_->nodes[copy.row]) : std::nullopt}];
+                                   isVague(copy.row) ? std::optional(log_->node(copy.row)) : std::nullopt}];
         overlap.copies.push_back(twins.first);
         overlap.first = std::min(overlap.first, twins);
         overlap.last = std::max(overlap.last, twins);
         overlap.varied = overlap.varied || prints_[overlap.copies[0]] != copy.print;
         // A file may end in the last of several equal lines, and the next start with it.
-        for (auto each = originals_.rbegin();
-             each != originals_.rend() && !shared_[log_->ordinals[each->row]]; ++each) {
-            shared_[log_->ordinals[each->row]] = true;
+        for (auto each = originals_.rbegin(); each != originals_.rend() && !shared_[log_->ordinal(each->row)];
+             ++each) {
+            shared_[log_->ordinal(each->row)] = true;
         }
     }
 
@@ -151,8 +150,8 @@ private:
     /// A copy of a growing log may stop inside a line, and a log's tail may start inside a line or a message.
     /// Each pair is a line, and its twin in another file.
     void maskCutEnds(Twins first, Twins last) {
-        const auto& own = log_->files[fileOf(*log_, first.first)];
-        const auto other = fileOf(*log_, first.second);
+        const auto& own = log_->files[log_->fileAt(first.first)];
+        const auto other = log_->fileAt(first.second);
         const auto cut = last.first + 1;
         if (cut == own.firstOrdinal + own.lines - 1 && last.second < lastOf(other) && !shared_[cut] &&
             isCut(cut) && textOf(last.second + 1).starts_with(textOf(cut))) {
@@ -183,8 +182,7 @@ private:
     bool isCut(Ordinal ordinal) const { return !textOf(ordinal).ends_with('\n'); }
 
     std::string textOf(Ordinal ordinal) const {
-        const auto& file = log_->files[fileOf(*log_, ordinal)];
-        const Evidence place{file.source, LineNumber{ordinal - file.firstOrdinal} + 1};
+        const auto place = log_->evidenceAt(ordinal);
         const auto chunk = log_->snapshot->textAt(place);
         return chunk ? std::string(chunk->rawLine(place.line)) : std::string();
     }
@@ -208,29 +206,29 @@ private:
     std::vector<Member> originals_;
 };
 
-void dropRows(Log& log, const std::vector<bool>& masked) {
+void dropRows(LogStorage& storage, const std::vector<bool>& masked) {
     LogRow kept = 0;
     LogRow onClock = 0;
-    for (LogRow row = 0; row < log.size(); ++row) {
-        if (masked[log.ordinals[row]]) {
+    for (LogRow row = 0; row < storage.nodes.size(); ++row) {
+        if (masked[storage.ordinals[row]]) {
             continue;
         }
-        if (row < log.times.size()) {
-            log.times[onClock++] = log.times[row];
+        if (row < storage.times.size()) {
+            storage.times[onClock++] = storage.times[row];
         }
-        log.nodes[kept] = log.nodes[row];
-        log.kindOfRow[kept] = log.kindOfRow[row];
-        log.ordinals[kept++] = log.ordinals[row];
+        storage.nodes[kept] = storage.nodes[row];
+        storage.kinds[kept] = storage.kinds[row];
+        storage.ordinals[kept++] = storage.ordinals[row];
     }
-    log.times.resize(onClock);
-    log.nodes.resize(kept);
-    log.kindOfRow.resize(kept);
-    log.ordinals.resize(kept);
+    storage.times.resize(onClock);
+    storage.nodes.resize(kept);
+    storage.kinds.resize(kept);
+    storage.ordinals.resize(kept);
 }
 
 } // namespace
 
-void maskOverlaps(store::CaseFile& file, Log& log) {
+void maskOverlaps(store::CaseFile& file, Log& log, LogStorage& storage) {
     const auto alike = lookalikesOf(log);
     if (alike.rows.empty()) {
         return;
@@ -241,9 +239,9 @@ void maskOverlaps(store::CaseFile& file, Log& log) {
         finder.pairUp(std::span(alike.rows).subspan(first, end - first));
         first = end;
     }
-    log.repeats = finder.repeats();
+    storage.earlierCopies = finder.earlierCopies();
     const auto masked = finder.masked();
-    dropRows(log, masked);
+    dropRows(storage, masked);
 
     std::vector<Phrase> names;
     for (const auto& each : log.files) {

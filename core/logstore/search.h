@@ -6,10 +6,6 @@
 
 namespace faultline {
 
-namespace store {
-class CaseFile;
-}
-
 /// Told of the hits so far: as soon as there is one, and then at growing intervals. Called on any thread.
 using HitsSoFar = std::function<void(std::shared_ptr<const logs::Hits>)>;
 

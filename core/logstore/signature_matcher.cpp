@@ -13,7 +13,7 @@
 #include <deque>
 #include <mutex>
 
-namespace faultline::catalog {
+namespace faultline {
 namespace {
 
 RE2::Options roomyOptions() {
@@ -183,4 +183,4 @@ void checkPatterns(const Signature& signature) {
     CompiledSignature(signature).check();
 }
 
-} // namespace faultline::catalog
+} // namespace faultline

@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-namespace faultline::catalog {
+namespace faultline {
 
 /// Finds a line's signature in two steps. Its shape gives the candidates, which for most lines settles it.
 /// Only for the rest need the line itself be read. Any thread may ask.
@@ -59,4 +59,4 @@ private:
 /// Throws if a pattern is no regular expression, or a test is not one of a capture of the pattern.
 void checkPatterns(const Signature& signature);
 
-} // namespace faultline::catalog
+} // namespace faultline

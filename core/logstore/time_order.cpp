@@ -83,17 +83,17 @@ void reorder(std::vector<T>& column, std::span<const std::uint32_t> ordinals) {
 
 } // namespace
 
-void sortByTime(Log& log) {
-    log.ordinals.resize(log.size());
-    if (std::ranges::is_sorted(log.times)) {
-        std::iota(log.ordinals.begin(), log.ordinals.end(), 0);
+void sortByTime(LogStorage& storage) {
+    storage.ordinals.resize(storage.nodes.size());
+    if (std::ranges::is_sorted(storage.times)) {
+        std::iota(storage.ordinals.begin(), storage.ordinals.end(), 0);
     } else {
-        sortOrdinals(log.times, log.ordinals);
-        reorder(log.times, log.ordinals);
-        reorder(log.nodes, log.ordinals);
-        reorder(log.kindOfRow, log.ordinals);
+        sortOrdinals(storage.times, storage.ordinals);
+        reorder(storage.times, storage.ordinals);
+        reorder(storage.nodes, storage.ordinals);
+        reorder(storage.kinds, storage.ordinals);
     }
-    log.times.erase(std::ranges::lower_bound(log.times, offTheClock), log.times.end());
+    storage.times.erase(std::ranges::lower_bound(storage.times, offTheClock), storage.times.end());
 }
 
 } // namespace faultline

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/logstore/log.h"
+#include "core/logstore/storage.h"
 
 namespace faultline {
 
-/// Takes a log whose columns are in the order of its files, with offTheClock for each missing time.
+/// Takes columns in the order of the files, with offTheClock for each missing time.
 /// Sorts them by time, keeping that order among equals, and fills in the ordinals.
-void sortByTime(Log& log);
+void sortByTime(LogStorage& storage);
 
 } // namespace faultline

@@ -13,15 +13,10 @@ namespace {
 
 /// In the order of the files, since reading the text in any other would unpack each chunk many times.
 Table eventTable(const std::shared_ptr<const Log>& log) {
-    constexpr LogRow masked = UINT32_MAX;
-    auto inFileOrder = std::make_shared<std::vector<LogRow>>(log->ordinalCount(), masked);
-    for (LogRow row = 0; row < log->size(); ++row) {
-        (*inFileOrder)[log->ordinals[row]] = row;
-    }
-    std::erase(*inFileOrder, LogRow{masked});
+    const auto inFileOrder = log->fileOrder();
     const auto of = [log, inFileOrder](std::string key, auto describe) {
         return Column{std::move(key), "", [log, inFileOrder, describe](std::size_t at) -> Value {
-                          return describe(*log, (*inFileOrder)[at]);
+                          return describe(*log, inFileOrder(at));
                       }};
     };
     using L = const Log&;
@@ -30,24 +25,24 @@ Table eventTable(const std::shared_ptr<const Log>& log) {
             return l.kind(row).signature != nullptr ? Value(l.kind(row).signature->*field) : Value();
         };
     };
-    return {
-        "",
-        log->size(),
-        {of("time", [](L l, LogRow row) { return l.time(row); }),
-         of("time_us", [](L l, LogRow row) { return l.time(row) ? Value(microsOf(l.times[row])) : Value(); }),
-         of("node",
-            [](L l, LogRow row) {
-                return l.nodes[row] == noNode ? Value() : Value(l.snapshot->name(l.nodes[row]));
-            }),
-         of("severity", [](L l, LogRow row) { return termOf(l.kind(row).severity); }),
-         of("program",
-            [](L l, LogRow row) { return toUtf8(templates::programOf(l.shapes[l.kind(row).shape])); }),
-         of("template", [](L l, LogRow row) { return logs::numberOf(l.kind(row).phrase); }),
-         of("signature", ofSignature(&Signature::id)), of("component", ofSignature(&Signature::component)),
-         of("continues", [](L l, LogRow row) { return l.kind(row).continues; }),
-         of("source", [](L l, LogRow row) { return l.snapshot->source(l.evidence(row).source).path; }),
-         of("line", [](L l, LogRow row) { return l.evidence(row).line; }),
-         of("text", [](L l, LogRow row) { return l.snapshot->quote(l.evidence(row)).text; })}};
+    return {"",
+            log->size(),
+            {of("time", [](L l, LogRow row) { return l.time(row); }),
+             of("time_us",
+                [](L l, LogRow row) { return l.time(row) ? Value(microsOf(l.clockTime(row))) : Value(); }),
+             of("node",
+                [](L l, LogRow row) {
+                    return l.node(row) == noNode ? Value() : Value(l.snapshot->name(l.node(row)));
+                }),
+             of("severity", [](L l, LogRow row) { return termOf(l.kind(row).severity); }),
+             of("program", [](L l, LogRow row) { return toUtf8(templates::programOf(l.shape(row))); }),
+             of("template", [](L l, LogRow row) { return logs::numberOf(l.kind(row).phrase); }),
+             of("signature", ofSignature(&Signature::id)),
+             of("component", ofSignature(&Signature::component)),
+             of("continues", [](L l, LogRow row) { return l.kind(row).continues; }),
+             of("source", [](L l, LogRow row) { return l.snapshot->source(l.evidence(row).source).path; }),
+             of("line", [](L l, LogRow row) { return l.evidence(row).line; }),
+             of("text", [](L l, LogRow row) { return l.snapshot->quote(l.evidence(row)).text; })}};
 }
 
 Table nodeTable(const Snapshot& snapshot) {

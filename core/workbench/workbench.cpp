@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/catalog/log_patterns.h"
+#include "core/catalog/signatures.h"
 #include "core/ingest/import.h"
 #include "core/logstore/loading.h"
 #include "core/store/case_file.h"
@@ -189,9 +190,18 @@ bool Workbench::hasLogs() const {
 }
 
 std::shared_ptr<const Log> Workbench::log(const Request& request) {
-    const auto settings = logSettings(request.settings);
-    return log_.get({request.snapshot, {}, settings},
-                    [&] { return std::make_shared<const Log>(loadLog(*file_, request.snapshot, settings)); });
+    // Reading the signatures takes too long to do for each request, or for a case without logs.
+    const auto signatures =
+        signatures_.get({request.snapshot, request.settings.text(setting::signatures)}, [&] {
+            return request.snapshot->records().logs.empty()
+                       ? nullptr
+                       : std::make_shared<const std::vector<Signature>>(
+                             catalog::availableSignatures(request.settings));
+        });
+    const ClockSettings clocks(request.settings);
+    return log_.get({request.snapshot, clocks, signatures}, [&] {
+        return std::make_shared<const Log>(loadLog(*file_, request.snapshot, clocks, signatures));
+    });
 }
 
 std::size_t Workbench::countTemplates(const Request& request) {

@@ -10,6 +10,7 @@
 #include "core/features/nccl/diagnosis.h"
 #include "core/features/outliers/grade.h"
 #include "core/ingest/tables/table_preview.h"
+#include "core/logstore/clocks.h"
 #include "core/logstore/search.h"
 #include "core/workbench/bookmarks.h"
 #include "core/workbench/memo.h"
@@ -153,7 +154,10 @@ private:
     ScopedMemo<std::tuple<failures::OutagesPtr, Scope, double>, failures::ReliabilityPtr> reliability_;
     ScopedMemo<std::tuple<failures::ReliabilityPtr, double>, correlation::CorrelationPtr> correlation_;
     Memo<std::tuple<correlation::CorrelationPtr, double>, correlation::SignificancePtr> significance_;
-    Memo<RequestKey, std::shared_ptr<const Log>> log_;
+    Memo<std::pair<std::shared_ptr<const Snapshot>, std::string>, SignaturesPtr> signatures_;
+    Memo<std::tuple<std::shared_ptr<const Snapshot>, ClockSettings, SignaturesPtr>,
+         std::shared_ptr<const Log>>
+        log_;
     Memo<std::pair<std::shared_ptr<const Log>, Scope>, std::shared_ptr<const logs::Known>> known_;
     Memo<std::pair<std::shared_ptr<const Log>, TextQuery>, std::shared_ptr<const logs::Hits>> hits_;
     Memo<logs::Query, std::shared_ptr<const logs::Backdrop>> backdrop_;

@@ -138,7 +138,7 @@ void prediction() {
                              model.chains.size()),
                  training / 1000, 60);
     const double matching = millisecondsOf(
-        [&] { prediction::findMatches(*log, {weeks.start, log->times.back()}, model.chains, {}); });
+        [&] { prediction::findMatches(*log, {weeks.start, log->period()->end}, model.chains, {}); });
     reportAtLeast("match the lines of a case: M lines a second", log->size() / matching / 1000, 1);
     watchEveryLine(model, text);
     dragPredictionSliders(user);

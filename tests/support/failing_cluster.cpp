@@ -105,9 +105,8 @@ failures::ActivityPtr NullCluster::survey() const {
                                      .evidence = {{}, failure + 1}});
     }
     addNullJobs(*this, random, records);
-    auto log = std::make_shared<Log>();
-    log->snapshot = std::make_shared<const Snapshot>(std::vector{Source{.path = "simulated"}},
-                                                     std::move(records), Settings());
+    auto log = std::make_shared<const Log>(std::make_shared<const Snapshot>(
+        std::vector{Source{.path = "simulated"}}, std::move(records), Settings()));
     return std::make_shared<const failures::Activity>(failures::survey(std::move(log)));
 }
 

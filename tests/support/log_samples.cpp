@@ -10,7 +10,7 @@ namespace {
 std::string fieldOf(const Log& log, LogRow row, std::string_view field) {
     const auto& kind = log.kind(row);
     if (field == "node") {
-        return log.nodes[row] == noNode ? "-" : log.snapshot->name(log.nodes[row]);
+        return log.node(row) == noNode ? "-" : log.snapshot->name(log.node(row));
     }
     if (field == "severity") {
         return std::string(termOf(kind.severity).key);
@@ -64,7 +64,7 @@ std::string column(const Log& log, std::string_view fields) {
 }
 
 std::string allText(const Log& log) {
-    return join(log.rawLines(logs::Rows(RowRange{0, log.size()}).slice(0, log.size())), "");
+    return join(log.rawLines(logs::Rows(log.rows()).slice(0, log.size())), "");
 }
 
 } // namespace faultline::testing

@@ -29,8 +29,7 @@ struct Logged {
 
 /// The logarithm of the chance of so many in the period, at the rate of all other nodes and times.
 double logChance(const Logged& logged, const Log& log, const Period& period) {
-    const double watched =
-        secondsOf(log.times.back() - log.times.front()) * static_cast<double>(log.nodesInOrder.size());
+    const double watched = secondsOf(log.period()->length()) * static_cast<double>(log.nodesInOrder.size());
     const double share = secondsOf(period.length()) /
                          std::max(watched - secondsOf(period.length()), secondsOf(period.length()));
     return stats::logPoissonTail(logged.here, (static_cast<double>(logged.elsewhere) + 0.5) * share);
@@ -90,12 +89,11 @@ Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
         R"((?i)exit(ed)?[ _](with )?(code|status)|done with job|job_complete|Xid|segfault)");
     std::map<TemplateId, Logged> logged;
     std::vector<std::size_t> lines(log.templates.size());
-    const auto range = log.between(period.start, period.end);
-    for (auto row = range.first; row < range.last; ++row) {
-        if (const auto& kind = log.kind(row); log.nodes[row] == node && kind.signature == nullptr) {
+    for (const auto row : log.between(period.start, period.end)) {
+        if (const auto& kind = log.kind(row); log.node(row) == node && kind.signature == nullptr) {
             auto& count = logged[kind.phrase];
             count.first = count.here == 0 ? log.evidence(row) : count.first;
-            count.here += count.isNews(node, log.times[row]) ? 1 : 0;
+            count.here += count.isNews(node, log.clockTime(row)) ? 1 : 0;
             ++lines[indexOf(kind.phrase)];
         }
     }
@@ -107,12 +105,10 @@ Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
     if (logged.empty()) {
         return {};
     }
-    std::vector<std::size_t> everywhere(log.templates.size());
-    std::ranges::for_each(log.kindOfRow, [&](auto kind) { ++everywhere[indexOf(log.kinds[kind].phrase)]; });
     Diagnosis diagnosis;
     std::pair best(true, 0.0);
     for (auto& [phrase, count] : logged) {
-        count.elsewhere = everywhere[indexOf(phrase)] - lines[indexOf(phrase)];
+        count.elsewhere = log.templates[indexOf(phrase)].lines - lines[indexOf(phrase)];
         const auto* illness = catalog::illnessInWords(log.templates[indexOf(phrase)].text);
         const std::pair rank(illness == nullptr, logChance(count, log, period));
         if ((rank.second < std::log(1e-8) || count.elsewhere == 0) && rank <= best) {

@@ -22,9 +22,9 @@ std::optional<Period> spanOfJobs(const Snapshot& snapshot) {
 void findAllPauses(Activity& activity) {
     const auto& log = *activity.log;
     std::vector<std::vector<LogRow>> panics(activity.cadences.size());
-    for (const auto row : log.knownRows) {
+    for (const auto row : log.knownRows()) {
         if (activity.marks(row, Signature::Marks::crash)) {
-            const auto node = log.nodes[row];
+            const auto node = log.node(row);
             const bool placed =
                 node != noNode && std::ranges::binary_search(activity.cadence(node).rows, row);
             (placed ? panics[indexOf(node)] : activity.unplacedPanics).push_back(row);
@@ -52,10 +52,7 @@ const Pause* Activity::pauseAt(NodeId node, Time time) const {
 
 std::span<const LogRow> Activity::linesBefore(NodeId node, Time time, Duration reach,
                                               std::size_t count) const {
-    const auto& rows = cadence(node).rows;
-    const auto timeOf = [&](LogRow row) { return log->times[row]; };
-    const std::span lines(std::ranges::lower_bound(rows, time - reach, {}, timeOf),
-                          std::ranges::upper_bound(rows, time, {}, timeOf));
+    const auto lines = log->within(cadence(node).rows, {time - reach, time});
     return lines.last(std::min(count, lines.size()));
 }
 

@@ -24,7 +24,7 @@ public:
 
     std::size_t size() const { return cadence_->rows.size(); }
     LogRow row(std::size_t at) const { return cadence_->rows[at]; }
-    Time time(std::size_t at) const { return activity_->log->times[row(at)]; }
+    Time time(std::size_t at) const { return activity_->log->clockTime(row(at)); }
     TemplateId phrase(std::size_t at) const { return activity_->log->kind(row(at)).phrase; }
     Duration gapBefore(std::size_t at) const { return time(at) - time(at - 1); }
     bool marks(std::size_t at, Marks step) const { return activity_->marks(row(at), step); }
@@ -105,16 +105,12 @@ struct BootTally {
 
 /// For each kind of line, whether it tells of an error.
 std::vector<bool> kindsOfError(const Log& log) {
-    std::vector<bool> errors;
-    errors.reserve(log.kinds.size());
-    for (const auto& kind : log.kinds) {
+    return log.perKind([&](const LineKind& kind) {
         const auto message = lower(templates::messageOf(log.shapes[kind.shape]));
-        errors.push_back(
-            kind.severity >= Severity::warning ||
-            std::ranges::any_of(std::array{"error", "fail", "fatal", "timeout", "timed out", "call trace"},
-                                [&](std::string_view word) { return contains(message, word); }));
-    }
-    return errors;
+        return kind.severity >= Severity::warning ||
+               std::ranges::any_of(std::array{"error", "fail", "fatal", "timeout", "timed out", "call trace"},
+                                   [&](std::string_view word) { return contains(message, word); });
+    });
 }
 
 /// The templates that may be a boot's among the lines of the minute after a break, each once. A kernel that
@@ -127,9 +123,9 @@ std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, co
     // Each line counts once, however many breaks are near it.
     for (auto at = first, end = lines.endOfBurst(first, 1min);
          at < end && (at == first || !lines.followsBreak(at)); ++at) {
-        const auto program = templates::programOf(log.shapes[log.kind(lines.row(at)).shape]);
+        const auto program = templates::programOf(log.shape(lines.row(at)));
         const bool isKernels = program.empty() || program == "kernel";
-        if (errors[log.kindOfRow[lines.row(at)]]) {
+        if (errors[log.kindIndex(lines.row(at))]) {
             kernelErred = kernelErred || isKernels;
         } else {
             (isKernels ? ofKernel : found).insert(lines.phrase(at));

@@ -65,8 +65,8 @@ void findNamedServers(Outages& outages) {
             continue;
         }
         for (const auto& [node, row] : client.pause->mentions) {
-            if (const auto server =
-                    outageNamed(outages, ofNode[indexOf(node)], client, outages.activity->log->times[row])) {
+            if (const auto server = outageNamed(outages, ofNode[indexOf(node)], client,
+                                                outages.activity->log->clockTime(row))) {
                 // A client of a client belongs to the first failure's cascade.
                 const auto origin = serverOf.contains(*server) ? serverOf[*server] : *server;
                 clientsOf[serverOf[at] = origin].push_back(at);

@@ -29,36 +29,26 @@ struct Presence {
 
 /// The kinds of line that show their node to be up. A BMC writes its event log whether the node is up or not.
 std::vector<bool> kindsThatShowLife(const Log& log) {
-    std::vector<bool> alive;
-    alive.reserve(log.kinds.size());
-    for (const auto& kind : log.kinds) {
-        alive.push_back(!kind.continues && templates::programOf(log.shapes[kind.shape]) != "sel");
-    }
-    return alive;
+    return log.perKind([&](const LineKind& kind) {
+        return !kind.continues && templates::programOf(log.shapes[kind.shape]) != "sel";
+    });
 }
 
 /// Indexed by NodeId, with the lines that name no node last.
 std::vector<std::vector<LogRow>> rowsByNode(const Log& log, std::size_t nodes) {
     const auto alive = kindsThatShowLife(log);
     // Counted first, since vectors that grow by doubling would hold half as much again.
-    std::vector<std::size_t> lines(nodes + 1);
-    std::ranges::for_each(log.nodes, [&](NodeId node) { ++lines[std::min(indexOf(node), nodes)]; });
+    const auto lines = log.linesPerNode();
     std::vector<std::vector<LogRow>> rows(nodes + 1);
     for (std::size_t node = 0; node <= nodes; ++node) {
         rows[node].reserve(lines[node]);
     }
-    for (LogRow row = 0; row < log.times.size(); ++row) {
-        if (alive[log.kindOfRow[row]]) {
-            rows[std::min(indexOf(log.nodes[row]), nodes)].push_back(row);
+    for (const auto row : log.rowsOnClock()) {
+        if (alive[log.kindIndex(row)]) {
+            rows[std::min(indexOf(log.node(row)), nodes)].push_back(row);
         }
     }
     return rows;
-}
-
-FileAt fileOf(const Log& log, LogRow row) {
-    return static_cast<FileAt>(
-        std::ranges::upper_bound(log.files, log.ordinals[row], {}, &Log::File::firstOrdinal) - 1 -
-        log.files.begin());
 }
 
 std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) {
@@ -66,13 +56,13 @@ std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) 
     const Log::File* file = nullptr;
     std::vector<DateRun>* runs = nullptr;
     for (const auto row : rows) {
-        const auto ordinal = log.ordinals[row];
-        if (file == nullptr || ordinal - file->firstOrdinal >= file->lines) {
-            const auto at = fileOf(log, row);
+        const auto ordinal = log.ordinal(row);
+        if (file == nullptr || !file->holds(ordinal)) {
+            const auto at = log.fileAt(ordinal);
             file = &log.files[at];
             runs = &ofFile[at];
         }
-        const DateRun line{{log.times[row], log.times[row]}, 1, ordinal, ordinal};
+        const DateRun line{{log.clockTime(row), log.clockTime(row)}, 1, ordinal, ordinal};
         if (!runs->empty() && line.period.start - runs->back().period.end <= longestGapInRun) {
             runs->back().add(line);
         } else {
@@ -172,7 +162,9 @@ private:
 
     void dropStrays() {
         const auto strays = findStrays();
-        const auto isStray = [&](LogRow row) { return holds(strays[fileOf(*log_, row)], log_->times[row]); };
+        const auto isStray = [&](LogRow row) {
+            return holds(strays[log_->fileAt(log_->ordinal(row))], log_->clockTime(row));
+        };
         for (std::size_t node = 0; node <= nodes_; ++node) {
             std::size_t dropped = 0;
             for (auto& presence : presences_[node]) {
@@ -305,8 +297,8 @@ private:
         if (cadence.rows.empty()) {
             return;
         }
-        const auto last = log_->times[cadence.rows.back()];
-        cadence.watched = {log_->times[cadence.rows[0]],
+        const auto last = log_->clockTime(cadence.rows.back());
+        cadence.watched = {log_->clockTime(cadence.rows[0]),
                            cadence.covered.empty() ? last : std::max(last, cadence.covered.back().end)};
         if (cadence.usualGap) {
             cadence.covered = within(cadence.covered, cadence.watched);

@@ -17,9 +17,7 @@ bool isOfCron(std::string_view shape) {
 
 /// An error that repeats, and the lines of jobs of one length, are steady too, but stop on a node that is up.
 std::vector<bool> kindsThatMayBeat(const Log& log) {
-    std::vector<bool> mayBeat;
-    mayBeat.reserve(log.kinds.size());
-    for (const auto& kind : log.kinds) {
+    return log.perKind([&](const LineKind& kind) {
         const auto& shape = log.shapes[kind.shape];
         const auto program = lower(templates::programOf(shape));
         const bool ofJobs = program.starts_with("slurm") || program.starts_with("pbs") ||
@@ -28,9 +26,8 @@ std::vector<bool> kindsThatMayBeat(const Log& log) {
         const bool isFault =
             kind.severity >= Severity::warning || (kind.signature != nullptr && !kind.signature->guess &&
                                                    kind.signature->cause != Signature::Cause::none);
-        mayBeat.push_back(isOfCron(shape) || (program != "kernel" && !ofJobs && !isFault));
-    }
-    return mayBeat;
+        return isOfCron(shape) || (program != "kernel" && !ofJobs && !isFault);
+    });
 }
 
 /// How evenly the lines of one template or shape follow each other.
@@ -81,12 +78,12 @@ private:
 bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
     std::unordered_map<std::uint32_t, Rhythm> rhythms;
     for (const auto row : cadence.rows) {
-        if (const auto kind = log.kindOfRow[row]; mayBeat[kind]) {
-            const auto time = log.times[row];
-            const auto key = Heartbeat::keyOf(log.kinds[kind], byShape);
+        if (mayBeat[log.kindIndex(row)]) {
+            const auto time = log.clockTime(row);
+            const auto key = Heartbeat::keyOf(log.kind(row), byShape);
             auto found = rhythms.find(key);
             if (found == rhythms.end()) {
-                found = rhythms.try_emplace(key, time, isOfCron(log.shapes[log.kinds[kind].shape])).first;
+                found = rhythms.try_emplace(key, time, isOfCron(log.shape(row))).first;
             }
             found->second.hear(time);
         }
@@ -116,10 +113,8 @@ bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>
 
 bool beatsWithin(const Activity& activity, const NodeCadence& cadence, const Period& period) {
     const auto& log = *activity.log;
-    const auto timeOf = [&](LogRow row) { return log.times[row]; };
-    return std::any_of(std::ranges::lower_bound(cadence.rows, period.start, {}, timeOf),
-                       std::ranges::upper_bound(cadence.rows, period.end, {}, timeOf),
-                       [&](LogRow row) { return cadence.heartbeat.has(log.kind(row)); });
+    return std::ranges::any_of(log.within(cadence.rows, period),
+                               [&](LogRow row) { return cadence.heartbeat.has(log.kind(row)); });
 }
 
 } // namespace

@@ -51,19 +51,15 @@ std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& a
     std::vector<bool> accuses(log.templates.size());
     for (const auto& pause : activity.pauses) {
         for (const auto& [node, row] : pause.mentions) {
-            if (absences.has(node, log.times[row])) {
+            if (absences.has(node, log.clockTime(row))) {
                 accuses[indexOf(log.kind(row).phrase)] = true;
             }
         }
     }
-    if (std::ranges::count(accuses, true) == 0) {
-        return {};
-    }
     std::map<TemplateId, std::vector<LogRow>> rowsOf;
-    for (LogRow row = 0; row < log.times.size(); ++row) {
-        if (const auto phrase = log.kind(row).phrase; accuses[indexOf(phrase)]) {
-            rowsOf[phrase].push_back(row);
-        }
+    const auto isAccuser = [&](const LineKind& kind) -> bool { return accuses[indexOf(kind.phrase)]; };
+    for (const auto row : log.rowsOfKinds(log.rowsOnClock(), isAccuser)) {
+        rowsOf[log.kind(row).phrase].push_back(row);
     }
     std::vector<LogRow> sample;
     for (const auto& [phrase, rows] : rowsOf) {
@@ -89,8 +85,8 @@ void dropRoutineMentions(Activity& activity) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto row = rows[at];
         for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
-            if (node != log.nodes[row]) {
-                const bool isDown = absences.has(node, log.times[row]);
+            if (node != log.node(row)) {
+                const bool isDown = absences.has(node, log.clockTime(row));
                 namings[{log.kind(row).phrase, node}].count(isDown);
                 namings[{log.kind(row).phrase, noNode}].count(isDown);
             }

@@ -118,13 +118,13 @@ void remarkOnStrayDates(Outages& outages) {
     if (strays.empty()) {
         return;
     }
-    const auto node = log.nodes[strays[0]];
+    const auto node = log.node(strays[0]);
     outages.clockRemarks.push_back(
         {Tone::notice,
          fmt::format(
              "Left out of outages and rates: {} dated far from the rest, as by a wrong clock. {} dated {}",
              counted(strays.size(), "log line"), strays.size() == 1 ? "It is" : "The first is",
-             displayTime(log.times[strays[0]])) +
+             displayTime(log.clockTime(strays[0]))) +
              (node == noNode ? Phrase(".") : ", from " + Phrase(outages.snapshot().host(node)) + ".")});
 }
 

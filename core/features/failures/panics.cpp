@@ -25,10 +25,10 @@ public:
             return;
         }
         readUntil_ = next == rows_->end() ? log_->size() : *next;
-        Pause pause{node_, {log_->times[panic], activity_->cadence(node_).watched.end}, panic};
+        Pause pause{node_, {log_->clockTime(panic), activity_->cadence(node_).watched.end}, panic};
         pause.panic = panic;
         if (next != rows_->end()) {
-            pause.period.end = log_->times[*next];
+            pause.period.end = log_->clockTime(*next);
             pause.next = *next;
             pause.boot = bootAt(*next);
         }
@@ -38,8 +38,7 @@ public:
     }
 
 private:
-    std::string_view shapeOf(LogRow row) const { return log_->shapes[log_->kind(row).shape]; }
-    std::string_view programOf(LogRow row) const { return templates::programOf(shapeOf(row)); }
+    std::string_view programOf(LogRow row) const { return templates::programOf(log_->shape(row)); }
     /// A console names no program.
     bool isKernels(LogRow row) const {
         const auto program = programOf(row);
@@ -58,8 +57,8 @@ private:
     RowIterator afterTrace(RowIterator panic) const {
         auto at = panic + 1;
         for (; at != rows_->end() && !bootAt(*at); ++at) {
-            const auto since = log_->times[*at] - log_->times[*panic];
-            const auto gap = log_->times[*at] - log_->times[at[-1]];
+            const auto since = log_->clockTime(*at) - log_->clockTime(*panic);
+            const auto gap = log_->clockTime(*at) - log_->clockTime(at[-1]);
             // On a console, the first word of a trace's line ("RIP:", "Code:") passes for a program.
             const bool goesOn = isKernels(*at) || programOf(*at) == programOf(*panic)
                                     ? gap <= 5min
@@ -78,22 +77,25 @@ private:
         if (first == rows_->end() || !bootAt(*first)) {
             return first;
         }
-        const auto isLater = [&](LogRow row) { return log_->times[row] - log_->times[*first] > 1min; };
+        const auto isLater = [&](LogRow row) {
+            return log_->clockTime(row) - log_->clockTime(*first) > 1min;
+        };
         const auto booted = std::find_if(first, rows_->end(), isLater);
-        if (std::none_of(first, booted, [&](LogRow row) { return contains(shapeOf(row), "elfcorehdr="); })) {
+        if (std::none_of(first, booted,
+                         [&](LogRow row) { return contains(log_->shape(row), "elfcorehdr="); })) {
             return first;
         }
         return std::find_if(booted, rows_->end(), [&](LogRow row) {
-            return bootAt(row) || log_->times[row] - log_->times[*first] > 30min;
+            return bootAt(row) || log_->clockTime(row) - log_->clockTime(*first) > 30min;
         });
     }
 
     /// A program may repeat the words of another node's panic, or of an old one, and the node goes on.
     bool isQuoted(LogRow panic, RowIterator next) const {
-        const auto words = templates::messageOf(shapeOf(panic)).find("Kernel panic");
+        const auto words = templates::messageOf(log_->shape(panic)).find("Kernel panic");
         return !isKernels(panic) && ((words != std::string_view::npos && words > 0) ||
                                      (next != rows_->end() && !bootAt(*next) &&
-                                      log_->times[*next] - log_->times[next[-1]] < 10min));
+                                      log_->clockTime(*next) - log_->clockTime(next[-1]) < 10min));
     }
 
     const Activity* activity_;

@@ -52,11 +52,11 @@ void attachRecord(const Activity& activity, Outage& outage, const Downtime& reco
 /// The node's last line, if that was only just before another machine noticed.
 Time lastSignBefore(const Activity& activity, NodeId node, Time noticed) {
     const auto last = activity.linesBefore(node, noticed, noticeDelay, 1);
-    return last.empty() ? noticed : activity.log->times[last[0]];
+    return last.empty() ? noticed : activity.log->clockTime(last[0]);
 }
 
 void addReport(const Activity& activity, OutagesByNode& known, const Report& report) {
-    const auto time = activity.log->times[report.row];
+    const auto time = activity.log->clockTime(report.row);
     const auto back =
         report.says == Report::Says::rebooted ? time : nextSignOfLife(activity, report.node, time);
     auto* outage = known.find(report.node, {time, time}, nullptr);

@@ -46,7 +46,7 @@ std::vector<Report> findReports(const Activity& activity) {
     const auto& log = *activity.log;
     std::vector<LogRow> rows;
     // The reader of the scheduler's own log has made records of its reports.
-    std::ranges::copy_if(log.knownRows, std::back_inserter(rows), [&](LogRow row) {
+    std::ranges::copy_if(log.knownRows(), std::back_inserter(rows), [&](LogRow row) {
         return activity.isReport(row) && log.time(row) &&
                !isSchedulerLog(*activity.snapshot, log.evidence(row).source);
     });
@@ -57,8 +57,8 @@ std::vector<Report> findReports(const Activity& activity) {
         const auto says = activity.marks(rows[at], Signature::Marks::up) ? Report::Says::up : down;
         // A file that names no hosts gives all its lines to one node, the reports about that node too.
         const bool hostIsGuessed = !activity.snapshot->source(log.evidence(rows[at]).source).host.empty();
-        for (const auto node : subjectsOf(trim(lines[at]), log.nodes[rows[at]], *activity.snapshot)) {
-            if (node != log.nodes[rows[at]] || hostIsGuessed) {
+        for (const auto node : subjectsOf(trim(lines[at]), log.node(rows[at]), *activity.snapshot)) {
+            if (node != log.node(rows[at]) || hostIsGuessed) {
                 reports.push_back({node, rows[at], says});
             }
         }

@@ -46,7 +46,7 @@ void findOtherSignsOfLife(Activity& activity) {
     }
     for (const auto& report : activity.reports) {
         if (report.says != Report::Says::down) {
-            add(report.node, activity.log->times[report.row]);
+            add(report.node, activity.log->clockTime(report.row));
         }
     }
     auto& signs = activity.otherSignsOfLife;
@@ -65,10 +65,9 @@ std::optional<Time> nextSignBesideLines(const Activity& activity, NodeId node, T
 
 std::optional<Time> nextSignOfLife(const Activity& activity, NodeId node, Time down) {
     const auto& rows = activity.cadence(node).rows;
-    const auto& times = activity.log->times;
-    const auto row = std::ranges::upper_bound(rows, down, {}, [&](LogRow each) { return times[each]; });
+    const auto next = activity.log->within(rows, {Time::min(), down}).size();
     return earlierOf(nextSignBesideLines(activity, node, down),
-                     row != rows.end() ? std::optional(times[*row]) : std::nullopt);
+                     next < rows.size() ? activity.log->time(rows[next]) : std::nullopt);
 }
 
 } // namespace faultline::failures

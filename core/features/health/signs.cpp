@@ -140,18 +140,17 @@ const catalog::Fault& faultOfIllness(const Illness& illness, bool grave, const c
 void addLines(Signs& signs) {
     std::map<SourceId, std::optional<Time>> starts;
     const auto& log = *signs.log;
-    std::vector<const Illness*> illnesses;
     std::vector<const catalog::Fault*> faults(log.kinds.size());
-    std::ranges::transform(log.kinds, std::back_inserter(illnesses),
-                           [&](const LineKind& kind) { return illnessOfKind(log, kind, *signs.faults); });
+    const auto illnesses =
+        log.perKind([&](const LineKind& kind) { return illnessOfKind(log, kind, *signs.faults); });
     std::unordered_map<NodeId, std::optional<Time>> lastBootOrShutdown;
-    for (const auto row : log.knownRows) {
+    for (const auto row : log.knownRows()) {
         const auto& signature = *log.kind(row).signature;
-        const auto node = log.nodes[row];
+        const auto node = log.node(row);
         if (signature.marks == Signature::Marks::boot || signature.marks == Signature::Marks::shutdown) {
             lastBootOrShutdown[node] = log.time(row);
         }
-        const auto* illness = illnesses[log.kindOfRow[row]];
+        const auto* illness = illnesses[log.kindIndex(row)];
         if (illness == nullptr ||
             (node == noNode && log.snapshot->source(log.evidence(row).source).format == "slurmctld")) {
             continue;
@@ -167,7 +166,7 @@ void addLines(Signs& signs) {
         }
         const bool grave =
             signature.severity >= Severity::error && signature.cause == Signature::Cause::hardware;
-        auto& fault = faults[log.kindOfRow[row]];
+        auto& fault = faults[log.kindIndex(row)];
         fault = fault != nullptr ? fault : ownFaultOf(signature, *signs.faults);
         fault = fault != nullptr ? fault : &faultOfIllness(*illness, grave, *signs.faults);
         signs.all.push_back({node, Sign::Kind::line, grave ? Tone::bad : Tone::warning, false, row, illness,

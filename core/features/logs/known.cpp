@@ -28,7 +28,7 @@ void note(std::vector<Occurrence>& occurrences, const Log& log, LogRow row) {
     // Off the clock there is nothing to tell bursts by.
     const auto time = log.time(row);
     found->bursts +=
-        (time ? *time - log.times[found->last] > burstGap : log.time(found->last).has_value()) ? 1 : 0;
+        (time ? *time - log.clockTime(found->last) > burstGap : log.time(found->last).has_value()) ? 1 : 0;
     ++found->lines;
     found->last = row;
 }
@@ -56,11 +56,9 @@ Known findKnown(std::shared_ptr<const Log> log, const Scope& scope) {
     const auto nodes = log->snapshot->nodeCount();
     // The last takes the lines that name no node.
     std::vector<std::vector<Occurrence>> ofNode(nodes + 1);
-    const auto range = log->between(scope.since, scope.until);
-    for (auto row = std::ranges::lower_bound(log->knownRows, range.first);
-         row != log->knownRows.end() && *row < range.last; ++row) {
-        if (const auto node = log->nodes[*row]; node == noNode ? filter.hasEveryNode() : filter.has(node)) {
-            note(ofNode[std::min(indexOf(node), nodes)], *log, *row);
+    for (const auto row : log->knownRows(log->between(scope.since, scope.until))) {
+        if (const auto node = log->node(row); node == noNode ? filter.hasEveryNode() : filter.has(node)) {
+            note(ofNode[std::min(indexOf(node), nodes)], *log, row);
         }
     }
 

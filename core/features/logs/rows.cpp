@@ -42,14 +42,13 @@ std::vector<LogRow> Rows::slice(std::size_t first, std::size_t count) const {
 }
 
 Rows linesAround(const Log& log, LogRow row, Among among) {
-    const auto& file = *std::ranges::find(log.files, log.evidence(row).source, &Log::File::source);
+    const auto& file = log.files[log.fileAt(log.ordinal(row))];
     if (among == Among::all || (among == Among::file && log.files.size() == 1)) {
-        return Rows(RowRange{0, log.size()});
+        return Rows(log.rows());
     }
     auto bits = Rows::noneOf(log);
-    for (LogRow other = 0; other < log.size(); ++other) {
-        if (among == Among::node ? log.nodes[other] == log.nodes[row]
-                                 : log.ordinals[other] - file.firstOrdinal < file.lines) {
+    for (const auto other : log.rows()) {
+        if (among == Among::node ? log.node(other) == log.node(row) : file.holds(log.ordinal(other))) {
             bits[other / Rows::perWord] |= std::uint64_t{1} << (other % Rows::perWord);
         }
     }

@@ -193,16 +193,17 @@ Time TimeBins::start(std::size_t bin) const {
 
 std::optional<TimeBins> extentOf(const Log& log) {
     using namespace std::chrono_literals;
-    if (log.times.empty()) {
+    const auto onClock = log.rowsOnClock().last;
+    if (onClock == 0) {
         return std::nullopt;
     }
-    const auto tail = log.times.size() / 200;
-    const auto low = log.times[tail];
-    const auto high = log.times[log.times.size() - 1 - tail];
+    const auto tail = onClock / 200;
+    const auto low = log.clockTime(tail);
+    const auto high = log.clockTime(onClock - 1 - tail);
     const auto reach = std::max<std::chrono::microseconds>(4 * (high - low), 24h);
     const auto rows = log.between(low - reach, high + reach);
-    const auto from = log.times[rows.first];
-    return TimeBins{from, std::max(log.times[rows.last - 1], from + 1s)};
+    const auto from = log.clockTime(rows.first);
+    return TimeBins{from, std::max(log.clockTime(rows.last - 1), from + 1s)};
 }
 
 Query backdropQuery(Query query) {
@@ -217,7 +218,7 @@ Backdrop backdropOf(const Query& query) {
         return backdrop;
     }
     const Sieve sieve(query);
-    const auto edges = edgesOf(log, *backdrop.bins, {0, log.size()});
+    const auto edges = edgesOf(log, *backdrop.bins, log.rows());
     backdrop.counts.resize(TimeBins::count);
     std::vector<std::vector<std::uint32_t>> totals(Selection::sparkBins, backdrop.totals);
     std::atomic<bool> hasNodeless = false;

@@ -31,12 +31,10 @@ Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits.get()
 }
 
 std::vector<LogRow> edgesOf(const Log& log, const TimeBins& bins, RowRange range) {
-    const auto last = std::min(range.last, static_cast<LogRow>(log.times.size()));
+    const auto last = std::min(range.last, log.rowsOnClock().last);
     std::vector<LogRow> edges = {range.first};
     for (std::size_t bin = 1; bin < TimeBins::count; ++bin) {
-        const auto start = log.times.begin();
-        edges.push_back(static_cast<LogRow>(
-            std::lower_bound(start + edges.back(), start + last, bins.start(bin)) - start));
+        edges.push_back(std::clamp(log.between(bins.start(bin), std::nullopt).first, edges.back(), last));
     }
     edges.push_back(last);
     return edges;

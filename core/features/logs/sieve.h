@@ -32,21 +32,27 @@ struct Sieve {
     /// Calls `visit` with each row of the chosen nodes that is counted, its kind and its node's slot.
     template <typename Visitor>
     void sift(RowRange range, Visitor visit) const {
+        for (const auto block : log_->blocks(range)) {
+            siftBlock(block, visit);
+        }
+    }
+
+private:
+    template <typename Visitor>
+    void siftBlock(RowBlock block, Visitor visit) const {
         // In locals, since the compiler must assume that `visit` changes any member.
-        const auto* kindOfRow = log_->kindOfRow.data();
-        const auto* nodeOfRow = log_->nodes.data();
-        const auto* ordinals = log_->ordinals.data();
+        const auto range = block.rows();
         const auto* allKinds = kinds.data();
         const auto* chosen = nodes.data();
         const auto* hits = hits_;
         const auto offer = [&](LogRow row) {
-            const auto kind = allKinds[kindOfRow[row]];
-            if ((hits == nullptr || hits->has(ordinals[row])) && kind.counted) {
-                visit(row, kind, slotOf(nodeOfRow[row]));
+            const auto kind = allKinds[block.kindIndex(row)];
+            if ((hits == nullptr || hits->has(block.ordinal(row))) && kind.counted) {
+                visit(row, kind, slotOf(block.node(row)));
             }
         };
         if (everyNode) {
-            for (auto row = range.first; row < range.last; ++row) {
+            for (const auto row : range) {
                 offer(row);
             }
             return;
@@ -60,7 +66,7 @@ struct Sieve {
             LogRow* end = start;
             for (; row < last; ++row) {
                 *end = row;
-                end += chosen[slotOf(nodeOfRow[row])];
+                end += chosen[slotOf(block.node(row))];
             }
             for (const LogRow* at = start; at != end; ++at) {
                 offer(*at);
@@ -68,7 +74,6 @@ struct Sieve {
         }
     }
 
-private:
     static constexpr LogRow batchRows = 64;
 
     const Log* log_;

@@ -30,11 +30,11 @@ Showing showingOf(std::span<const Match> matches, std::size_t threshold, const A
     HoldOff holdOff(classifier.horizon());
     Showing showing;
     for (const auto& match : matches) {
-        const auto node = log.nodes[match.row];
-        if (match.matched < threshold || !holdOff.allows(node, log.times[match.row])) {
+        const auto node = log.node(match.row);
+        if (match.matched < threshold || !holdOff.allows(node, log.clockTime(match.row))) {
             continue;
         }
-        const auto classified = classifier.classify(node, log.times[match.row]);
+        const auto classified = classifier.classify(node, log.clockTime(match.row));
         showing.record.wrong += classified.outcome == Outcome::falseAlarm ? 1 : 0;
         showing.hits += classified.outcome == Outcome::hit ? 1 : 0;
         if (classified.failure) {
@@ -113,7 +113,7 @@ std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier
                             std::span<const NodeId> services, double leastPrecision) {
     const auto& log = *classifier.outages().activity->log;
     std::vector<std::vector<Match>> matches(candidates.size());
-    for (const auto& match : findMatches(log, {log.times.front(), log.times.back()}, candidates, services)) {
+    for (const auto& match : findMatches(log, *log.period(), candidates, services)) {
         matches[match.chain].push_back(match);
     }
     std::vector<Contender> contenders;

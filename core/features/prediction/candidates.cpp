@@ -90,7 +90,7 @@ private:
         std::vector<double> delays;
         for (const auto* passage : *passages_) {
             if (const auto a = passage->find(first), b = passage->find(second); a && b) {
-                delays.push_back(secondsOf(log().times[*b] - log().times[*a]));
+                delays.push_back(secondsOf(log().clockTime(*b) - log().clockTime(*a)));
             }
         }
         return durationOfSeconds(delays.empty() ? 0 : std::max(stats::median(delays), 0.0));
@@ -100,7 +100,7 @@ private:
         std::vector<double> leads;
         for (const auto* passage : *passages_) {
             if (const auto row = passage->find(phrase)) {
-                leads.push_back(secondsOf(passage->end - log().times[*row]));
+                leads.push_back(secondsOf(passage->end - log().clockTime(*row)));
             }
         }
         return {.text = preludes_->past->phrases.texts[indexOf(phrase)],
@@ -116,7 +116,7 @@ private:
             std::set<Time> times;
             for (const auto phrase : phrases) {
                 if (const auto row = passage->find(phrase)) {
-                    times.insert(log().times[*row]);
+                    times.insert(log().clockTime(*row));
                 }
             }
             lengths.push_back(times.empty() ? 0 : secondsOf(*times.rbegin() - *times.begin()));

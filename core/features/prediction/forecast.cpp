@@ -26,7 +26,7 @@ public:
         std::vector<Match> alarms;
         for (const auto& match : contest.matches) {
             if (triggers[match.chain].firesAt(match.step, match.matched) &&
-                holdOff.allows(log_->nodes[match.row], log_->times[match.row])) {
+                holdOff.allows(log_->node(match.row), log_->clockTime(match.row))) {
                 alarms.push_back(match);
             }
         }
@@ -38,8 +38,8 @@ public:
         Score score{failures_.size()};
         std::vector<AlarmResult> warnings(classifier_.outages().all.size());
         for (const auto& alarm : alarms) {
-            const auto node = log_->nodes[alarm.row];
-            const auto time = log_->times[alarm.row];
+            const auto node = log_->node(alarm.row);
+            const auto time = log_->clockTime(alarm.row);
             const auto classified = classifier_.classify(node, time);
             // An alarm just before the selected time still warned of a failure within it.
             if (classified.failure) {

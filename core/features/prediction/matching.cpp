@@ -76,11 +76,10 @@ std::vector<Match> findMatches(const Log& log, const Period& period, std::span<c
     Matcher matcher(chains);
     std::vector<std::optional<std::vector<Place>>> placesOfShape(log.shapes.size());
     std::vector<Match> matches;
-    const auto rows =
-        log.between(period.start - std::ranges::max(chains, {}, &Chain::window).window, period.end);
-    for (auto row = rows.first; row < rows.last; ++row) {
+    for (const auto row :
+         log.between(period.start - std::ranges::max(chains, {}, &Chain::window).window, period.end)) {
         const auto& kind = log.kind(row);
-        const auto node = log.nodes[row];
+        const auto node = log.node(row);
         if (kind.continues || node == noNode) {
             continue;
         }
@@ -92,8 +91,8 @@ std::vector<Match> findMatches(const Log& log, const Period& period, std::span<c
             if (chains[place.chain].forServices && !isService[indexOf(node)]) {
                 continue;
             }
-            const auto matched = matcher.advance(node, place, log.times[row]);
-            if (matched > 0 && log.times[row] >= period.start) {
+            const auto matched = matcher.advance(node, place, log.clockTime(row));
+            if (matched > 0 && log.clockTime(row) >= period.start) {
                 matches.push_back({row, place.chain, place.step, matched});
             }
         }
@@ -105,12 +104,12 @@ std::vector<LogRow> linesOf(const Log& log, const Match& match, const Chain& cha
     const Matcher matcher(std::span(&chain, 1));
     std::vector<bool> said(chain.steps.size());
     std::vector<LogRow> lines;
-    for (auto row = log.between(log.times[match.row] - chain.window, std::nullopt).first; row < match.row;
+    for (auto row = log.between(log.clockTime(match.row) - chain.window, std::nullopt).first; row < match.row;
          ++row) {
-        if (log.nodes[row] != log.nodes[match.row] || log.kind(row).continues) {
+        if (log.node(row) != log.node(match.row) || log.kind(row).continues) {
             continue;
         }
-        for (const auto place : matcher.placesOf(log.shapes[log.kind(row).shape])) {
+        for (const auto place : matcher.placesOf(log.shape(row))) {
             if (place.step < match.step && !said[place.step]) {
                 said[place.step] = true;
                 lines.push_back(row);

@@ -17,10 +17,9 @@ template <typename IsWanted>
 std::vector<Passage> passagesIn(const Past& past, const Period& period, IsWanted isWanted) {
     const auto& log = past.log();
     std::vector<std::tuple<NodeId, TemplateId, LogRow>> lines;
-    const auto rows = log.between(period.start, period.end);
-    for (auto row = rows.first; row < rows.last; ++row) {
-        if (log.nodes[row] != noNode && isWanted(log.nodes[row]) && !log.kind(row).continues) {
-            lines.emplace_back(log.nodes[row], past.phraseAt(row), row);
+    for (const auto row : log.between(period.start, period.end)) {
+        if (log.node(row) != noNode && isWanted(log.node(row)) && !log.kind(row).continues) {
+            lines.emplace_back(log.node(row), past.phraseAt(row), row);
         }
     }
     std::ranges::sort(lines);

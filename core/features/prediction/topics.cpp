@@ -11,20 +11,16 @@ using namespace std::chrono_literals;
 
 /// How far apart a job's record and a line of one event may lie: 15 ms, or the precision of the coarser.
 Duration joinTolerance(const Log& log) {
-    const auto precisionOf = [](std::span<const Time> times) {
-        for (const Duration unit : {Duration(1min), Duration(1s)}) {
-            if (std::ranges::all_of(times,
-                                    [&](Time time) { return time.time_since_epoch() % unit == 0us; })) {
-                return unit;
-            }
+    const auto startOf = [](const auto& job) { return job.start.value_or(Time()); };
+    const auto timeOf = [&](LogRow row) { return log.clockTime(row); };
+    for (const Duration unit : {Duration(1min), Duration(1s)}) {
+        const auto isWhole = [&](Time time) { return time.time_since_epoch() % unit == 0us; };
+        if (std::ranges::all_of(log.snapshot->records().jobs, isWhole, startOf) ||
+            std::ranges::all_of(log.rowsOnClock(), isWhole, timeOf)) {
+            return unit;
         }
-        return Duration(15ms);
-    };
-    std::vector<Time> starts;
-    for (const auto& job : log.snapshot->records().jobs) {
-        starts.push_back(job.start.value_or(Time()));
     }
-    return std::max(precisionOf(starts), precisionOf(log.times));
+    return 15ms;
 }
 
 class Corpus {
@@ -82,7 +78,7 @@ private:
         auto& words = documents.back().words;
         const auto join = [&](std::optional<Time> time, const std::string& text) {
             const auto isThen = [&](const Passage::Saying& saying) {
-                return std::chrono::abs(log.times[saying.row] - *time) <= tolerance_;
+                return std::chrono::abs(log.clockTime(saying.row) - *time) <= tolerance_;
             };
             if (time && std::ranges::any_of(passage.sayings, isThen) &&
                 std::ranges::count(words, wordOf(text)) == 0) {

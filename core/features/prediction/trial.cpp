@@ -15,23 +15,20 @@ constexpr std::array<Duration, 3> trainingTimes = {days(28), days(14), days(7)};
 
 /// Without the few lines of a host whose clock was months out.
 std::optional<Period> spanOfLines(const Log& log) {
-    const auto& times = log.times;
-    if (times.empty()) {
-        return std::nullopt;
-    }
-    Period span{times.front(), times.back()};
+    auto span = log.period();
+    const auto end = log.rowsOnClock().last;
     const auto areStrays = [&](std::size_t lines, Duration gap, const Period& beside) {
         // Only the week beside them counts, or later lines could move the first round.
         return gap > days(7) && lines * 100 <= log.between(beside.start, beside.end).size();
     };
-    for (std::size_t lines = 1; lines <= std::min<std::size_t>(times.size() - 1, 1000); ++lines) {
-        if (const auto first = times[lines];
-            areStrays(lines, first - times[lines - 1], {first, first + days(7) - Duration(1)})) {
-            span.start = first;
+    for (LogRow lines = 1; lines < end && lines <= 1000; ++lines) {
+        if (const auto first = log.clockTime(lines);
+            areStrays(lines, first - log.clockTime(lines - 1), {first, first + days(7) - Duration(1)})) {
+            span->start = first;
         }
-        if (const auto last = times[times.size() - 1 - lines];
-            areStrays(lines, times[times.size() - lines] - last, {last - days(7), last})) {
-            span.end = last;
+        if (const auto last = log.clockTime(end - 1 - lines);
+            areStrays(lines, log.clockTime(end - lines) - last, {last - days(7), last})) {
+            span->end = last;
         }
     }
     return span;
@@ -55,10 +52,9 @@ void playRounds(Trial& trial, const Settings& settings) {
         }
         enter(trial.withTopics, log, round, round.training.model.chains);
         enter(trial.byFrequency, log, round, round.training.byFrequency);
-        const auto rows = log.between(round.test.start, round.test.end);
-        for (auto row = rows.first; row < rows.last; ++row) {
-            if (log.kind(row).severity >= Severity::error && log.nodes[row] != noNode &&
-                holdOff.allows(log.nodes[row], log.times[row])) {
+        for (const auto row : log.between(round.test.start, round.test.end)) {
+            if (log.kind(row).severity >= Severity::error && log.node(row) != noNode &&
+                holdOff.allows(log.node(row), log.clockTime(row))) {
                 trial.errorLines.push_back({row});
             }
         }

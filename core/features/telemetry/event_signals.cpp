@@ -39,8 +39,8 @@ Binned countsOf(const Items& items, TimeOf timeOf, const Period& covered, std::s
 void addMessages(Frame& frame, const std::vector<bool>& has) {
     const auto& log = *frame.outages->activity->log;
     const auto extent = logs::extentOf(log);
-    const auto covered = extent ? frame.selected({std::max(extent->from, log.times.front()),
-                                                  std::min(extent->to, log.times.back())})
+    const auto covered = extent ? frame.selected({std::max(extent->from, log.period()->start),
+                                                  std::min(extent->to, log.period()->end)})
                                 : std::nullopt;
     if (!covered) {
         return;
@@ -53,9 +53,9 @@ void addMessages(Frame& frame, const std::vector<bool>& has) {
         frame.metrics.push_back(
             {std::string(eventClasses.at(kind).key), "messages", Signal::Family::events, *covered, has,
              [rows, kind, period = *covered, outages = frame.outages](std::size_t member, const Bins& bins) {
-                 const auto& times = outages->activity->log->times;
-                 return countsOf((*rows)[member].at(kind), [&](LogRow row) { return times[row]; }, period,
-                                 outages->gaps, bins);
+                 const auto& lines = *outages->activity->log;
+                 return countsOf((*rows)[member].at(kind), [&](LogRow row) { return lines.clockTime(row); },
+                                 period, outages->gaps, bins);
              }});
     }
 }
@@ -65,17 +65,16 @@ void addMessages(Frame& frame, const std::vector<bool>& has) {
 std::vector<std::array<std::vector<LogRow>, eventClasses.size()>> eventsOf(const Frame& frame) {
     const auto& log = *frame.outages->activity->log;
     std::vector<std::array<std::vector<LogRow>, eventClasses.size()>> rows(frame.members.size());
-    const auto range = log.between(frame.scope.since.value_or(Time::min()), frame.scope.until);
     const bool whole = frame.isWhole();
-    for (auto row = range.first; row < range.last; ++row) {
+    for (const auto row : log.between(frame.scope.since.value_or(Time::min()), frame.scope.until)) {
         const auto& kind = log.kind(row);
         if (kind.continues) {
             continue;
         }
         if (whole) {
             rows[0].at(classOf(kind.severity)).push_back(row);
-        } else if (log.nodes[row] != noNode) {
-            for (const auto member : frame.membersOfNode[indexOf(log.nodes[row])]) {
+        } else if (log.node(row) != noNode) {
+            for (const auto member : frame.membersOfNode[indexOf(log.node(row))]) {
                 rows[member].at(classOf(kind.severity)).push_back(row);
             }
         }

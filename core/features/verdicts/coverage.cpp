@@ -75,9 +75,9 @@ std::string extentOfResults(const Snapshot& snapshot, bool thermal) {
 std::string extentOfLog(const Log& log) {
     Extent extent(*log.snapshot);
     std::ranges::for_each(log.nodesInOrder, [&](NodeId node) { extent.add(node); });
-    if (!log.empty()) {
+    if (const auto period = log.period(); !log.empty()) {
         extent.add(noNode, log.time(0));
-        extent.add(noNode, log.times.empty() ? std::nullopt : std::optional(log.times.back()));
+        extent.add(noNode, period ? std::optional(period->end) : std::nullopt);
     }
     return extent.text();
 }

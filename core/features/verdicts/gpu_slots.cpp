@@ -36,9 +36,9 @@ GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
     for (auto& [node, own] : sightings_) {
         std::ranges::stable_sort(own, {}, [](const Sighting& each) { return each.when.time; });
     }
-    for (const auto row : sightings_.empty() ? std::span<const LogRow>() : log.knownRows) {
+    for (const auto row : sightings_.empty() ? std::span<const LogRow>() : log.knownRows()) {
         if (log.kind(row).signature->marks == Signature::Marks::boot && log.time(row)) {
-            boots_[log.nodes[row]].push_back(log.times[row]);
+            boots_[log.node(row)].push_back(log.clockTime(row));
         }
     }
 }
@@ -48,22 +48,15 @@ GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
 void GpuSlots::addLogged(const Log& log, const ScopeFilter& times) {
     static const RE2 serialLine(R"(NVRM: GPU Board Serial Number: (\w+))");
     static const RE2 uuid(R"((GPU-[0-9a-f-]{36}))");
-    std::vector<bool> tells;
-    for (const auto& kind : log.kinds) {
+    auto rows = log.rowsOfKinds(log.rows(), [&](const LineKind& kind) {
         const auto& shape = log.shapes[kind.shape];
-        tells.push_back(contains(shape, "NVRM: GPU at PCI:") ||
-                        contains(shape, "NVRM: GPU Board Serial Number:"));
-    }
-    std::vector<LogRow> rows;
-    for (LogRow row = std::ranges::count(tells, true) == 0 ? log.size() : 0; row < log.size(); ++row) {
-        if (tells[log.kindOfRow[row]] && log.nodes[row] != noNode && times.has(log.time(row))) {
-            rows.push_back(row);
-        }
-    }
+        return contains(shape, "NVRM: GPU at PCI:") || contains(shape, "NVRM: GPU Board Serial Number:");
+    });
+    std::erase_if(rows, [&](LogRow row) { return log.node(row) == noNode || !times.has(log.time(row)); });
     const auto lines = log.rawLines(rows);
     std::map<NodeId, Gpu> announced;
     for (std::size_t at = 0; at < rows.size(); ++at) {
-        const auto node = log.nodes[rows[at]];
+        const auto node = log.node(rows[at]);
         const auto place = log.evidence(rows[at]);
         auto when = whenOf(*log.snapshot, log.time(rows[at]), place);
         when.length = {};

@@ -11,7 +11,7 @@ std::vector<LogExtent> logExtentsOf(const Log& log, const Scope& period, std::si
     std::vector<LogExtent> extents(nodes);
     const auto range = log.between(period.since, period.until);
     const auto add = [&](LogRow row, std::optional<Time> dayStart) {
-        if (const auto node = log.nodes[row]; node != noNode) {
+        if (const auto node = log.node(row); node != noNode) {
             auto& extent = extents[indexOf(node)];
             const auto& kind = log.kind(row);
             const bool ofJob =
@@ -20,16 +20,16 @@ std::vector<LogExtent> logExtentsOf(const Log& log, const Scope& period, std::si
             extent.ofJobs += ofJob ? 1 : 0;
             extent.errors += !ofJob && kind.severity >= Severity::error ? 1 : 0;
             extent.days += extent.last < dayStart ? 1 : 0;
-            extent.last = dayStart ? log.times[row] : extent.last;
+            extent.last = dayStart ? log.clockTime(row) : extent.last;
         }
     };
-    const auto onClock = static_cast<LogRow>(log.times.size());
+    const auto onClock = log.rowsOnClock().last;
     for (auto row = range.first; row < std::min(range.last, onClock); ++row) {
-        add(row, std::chrono::floor<std::chrono::days>(log.times[row]));
+        add(row, std::chrono::floor<std::chrono::days>(log.clockTime(row)));
     }
     for (auto row = onClock; row < log.size(); ++row) {
         // A log's remark that it has no entries has no message, and shows nothing of its node.
-        if (!templates::messageOf(log.shapes[log.kind(row).shape]).empty()) {
+        if (!templates::messageOf(log.shape(row)).empty()) {
             add(row, std::nullopt);
         }
     }
@@ -91,8 +91,8 @@ findings::Population populationOf(const ServiceRecord& service) {
     // The outages' span is not stretched by a line with a stray date.
     if (const auto span = service.inputs.correlation->outages().span) {
         population.now = span->end;
-    } else if (!log.times.empty()) {
-        population.now = log.times.back();
+    } else if (const auto logged = log.period()) {
+        population.now = logged->end;
     }
     std::ranges::for_each(last, [&](const auto& time) { population.now = std::max(population.now, time); });
     if (const auto until = service.inputs.period.until) {

@@ -18,7 +18,7 @@ void numberTemplates(Log& log, std::vector<std::string> texts, std::span<const s
     std::vector<TemplateId> ids(texts.size());
     for (const auto index : order) {
         ids[index] = idAt<TemplateId>(log.templates.size());
-        log.templates.push_back({std::move(texts[index])});
+        log.templates.push_back({std::move(texts[index]), lines[index]});
     }
     for (auto& kind : log.kinds) {
         kind.phrase = ids[indexOf(kind.phrase)];

@@ -19,7 +19,7 @@ std::string linesForTerminal(const Log& log, std::span<const LogRow> rows, std::
     std::string text;
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const auto time = log.time(rows[at]);
-        const auto node = log.nodes[rows[at]];
+        const auto node = log.node(rows[at]);
         text += printable(
             fmt::format("{:<24}  {:<{}}  {:<8}  {}", time ? formatUtc("%Y-%m-%dT%H:%M:%E3SZ", *time) : "-",
                         node == noNode ? "-" : log.snapshot->name(node), nodeWidth,

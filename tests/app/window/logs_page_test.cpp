@@ -215,8 +215,8 @@ private slots:
         user.find<views::ClockDialog>().accept();
         user.settle();
         const auto selection = user.workspace.lines().selection();
-        COMPARE_TEXT(formatTime(selection->log().times.at(selection->rows[0])), "2026-03-01T02:15:00Z");
-        COMPARE_TEXT(selection->log().snapshot->name(selection->log().nodes[selection->rows[0]]), "n3");
+        COMPARE_TEXT(formatTime(selection->log().time(selection->rows[0]).value()), "2026-03-01T02:15:00Z");
+        COMPARE_TEXT(selection->log().snapshot->name(selection->log().node(selection->rows[0])), "n3");
     }
 
     void theSelectedLinesAreSaved() {

@@ -212,9 +212,10 @@ private slots:
             "logs.signatures=[[signature]]\nid = 'fan'\nseverity = 'error'\npattern = 'fan speed'\n"
             "[[signature]]\nid = 'xid-79'\nseverity = 'info'\npattern = 'Xid.*: 79,'\n";
         const auto log = logOf(input, {own});
-        QCOMPARE(std::ranges::count_if(
-                     log->knownRows, [&](LogRow row) { return log->kind(row).severity == Severity::error; }),
-                 59);
+        QCOMPARE(
+            std::ranges::count_if(log->knownRows(),
+                                  [&](LogRow row) { return log->kind(row).severity == Severity::error; }),
+            59);
         QCOMPARE(std::ranges::count(log->kinds, Severity::critical, &LineKind::severity), 0);
         VERIFY_REFUSES(
             catalog::parseSignatures(

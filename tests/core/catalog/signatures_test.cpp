@@ -44,7 +44,7 @@ private slots:
             QVERIFY2(std::ranges::count(signatures, written.pattern, &Signature::pattern) > 0,
                      written.id.c_str());
         }
-        const catalog::SignatureMatcher matcher(signatures);
+        const SignatureMatcher matcher(signatures);
         const auto faults = catalog::availableFaults({});
         for (const auto& signature : signatures) {
             QVERIFY2(!signature.examples.empty() && !signature.explanation.empty(), signature.id.c_str());
@@ -100,7 +100,7 @@ private slots:
         Imported input({{"messages", syslogOf(300)}});
         const auto log =
             logOf(input, {"logs.signatures=" + own("title = 'Tick {n}'\npattern = 'tick (?P<n>[0-9]+)'")});
-        QCOMPARE(log->knownRows.size(), 300U);
+        QCOMPARE(log->knownRows().size(), 300U);
         COMPARE_TEXT(log->kind(299).signature->title, "Tick …");
     }
 
@@ -118,7 +118,7 @@ private slots:
 
     void testsCompareNumbersBitsAndText() {
         const auto passes = [](const char* test, const char* captured) {
-            return catalog::CaptureTest(test).passes(captured);
+            return CaptureTest(test).passes(captured);
         };
         QVERIFY(passes("n == 10", "010") && passes("n == 16", "0x10") && passes("n>9", "10"));
         QVERIFY(passes("n < -1", "-2") && passes("n <= 95.5", "95.5") && !passes("n > 95.5", "95"));

@@ -288,7 +288,7 @@ private slots:
         input.add({{"messages", bsd(30, 40)}});
         const auto log = logOf(input);
         COMPARE_TEXT(allText(*log), bsd(0, 25) + bsd(30, 40));
-        COMPARE_TEXT(formatTime(log->times.at(24)), "2019-03-01T09:24:00Z");
+        COMPARE_TEXT(formatTime(log->time(24).value()), "2019-03-01T09:24:00Z");
     }
 
     void theLastHoursOfAJournalAreStoredOnce() {

@@ -138,7 +138,7 @@ private slots:
         QVERIFY(allText(*log) == text.substr(17) + text.substr(0, 17));
         QCOMPARE(log->nodesInOrder.size(), 7U);
         for (LogRow row = 1; row + 1 < log->size(); ++row) {
-            QVERIFY(!log->kind(row).continues || log->nodes[row] == log->nodes[row - 1]);
+            QVERIFY(!log->kind(row).continues || log->node(row) == log->node(row - 1));
         }
     }
 

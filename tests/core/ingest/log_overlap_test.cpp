@@ -88,7 +88,7 @@ private slots:
         const auto xid =
             syslogLine(4, "n1", "kernel: NVRM: Xid (PCI:0000:1b:00): 79, GPU has fallen off the bus.");
         Imported input({{"kern.log", xid}, {"syslog", ticks(0, 3) + xid + ticks(5, 6)}});
-        QCOMPARE(logOf(input)->knownRows.size(), 1U);
+        QCOMPARE(logOf(input)->knownRows().size(), 1U);
     }
 
     void aCopyMayEndAndATailStartInsideALine() {

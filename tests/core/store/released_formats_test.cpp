@@ -114,7 +114,7 @@ private slots:
 
             // The year was known only from the date of the file, which that format did not keep.
             const auto log = workbench.log(request);
-            COMPARE_TEXT(formatTime(log->times.at(0)), "2019-03-01T10:10:00Z");
+            COMPARE_TEXT(formatTime(log->time(0).value()), "2019-03-01T10:10:00Z");
             VERIFY_CONTAINS(allText(*log), "tick 30\n");
             const auto statusOf = [&](std::string_view name) {
                 return std::ranges::find(snapshot.sources(), name, &Source::path)->status;

@@ -16,8 +16,8 @@ ContextDialog::ContextDialog(const std::shared_ptr<const Log>& log, LogRow row, 
     setWindowTitle(tr("Around %1:%2").arg(qs(source.name())).arg(place.line));
 
     auto* among = named<QComboBox>("among");
-    if (log->nodes[row] != noNode) {
-        among->addItem(tr("node %1, from all files").arg(qs(log->snapshot->name(log->nodes[row]))),
+    if (log->node(row) != noNode) {
+        among->addItem(tr("node %1, from all files").arg(qs(log->snapshot->name(log->node(row)))),
                        static_cast<int>(logs::Among::node));
     }
     among->addItem(tr("file %1").arg(qs(source.name())), static_cast<int>(logs::Among::file));

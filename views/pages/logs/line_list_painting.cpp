@@ -97,7 +97,7 @@ void LineList::paintRow(QPainter& painter, const QRect& area, LogRow row) {
                             theme.of(severity.tone));
         }
         painter.setPen(theme.ink);
-        if (const auto node = log_->nodes[row]; node != noNode) {
+        if (const auto node = log_->node(row); node != noNode) {
             painter.drawText(nodeAt, baseline,
                              metrics.elidedText(qs(log_->snapshot->name(node)), Qt::ElideMiddle,
                                                 nodeWidth_ - (character / 2)));

@@ -66,8 +66,8 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
     connect(list_, &LineList::picked, this, [this](LogRow row) {
         showCurrent();
         if (const auto& log = selection_->log();
-            log.nodes[row] != noNode && log.snapshot.get() == &workspace_->snapshot()) {
-            workspace_->setFocus(log.nodes[row]);
+            log.node(row) != noNode && log.snapshot.get() == &workspace_->snapshot()) {
+            workspace_->setFocus(log.node(row));
         }
     });
     searchTicker_.setInterval(100);

@@ -68,7 +68,7 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
         return "Orderly shutdown";
     }
     if (!outage.reports.empty() && (outage.pause == nullptr || !outage.pause->boot)) {
-        const auto reporter = outages.activity->log->nodes[outage.reports[0]];
+        const auto reporter = outages.activity->log->node(outage.reports[0]);
         return "Reported down by " + (reporter == noNode || reporter == outage.node
                                           ? Phrase("another machine")
                                           : Phrase(outages.snapshot().host(reporter)));

@@ -56,7 +56,7 @@ std::string_view withoutHeader(const Log& log, LogRow row, std::string_view text
     const auto opening = [](std::string_view part) {
         return part.substr(0, std::min({part.find(templates::wildcard), part.find(' ', 8), part.size()}));
     };
-    const auto& shape = log.shapes[log.kind(row).shape];
+    const auto shape = log.shape(row);
     const auto program = opening(templates::programOf(shape));
     const auto message = opening(templates::messageOf(shape));
     // An uptime is all that a line off the clock has of a time.
@@ -87,7 +87,7 @@ Table lineTable(const std::shared_ptr<const Log>& log, std::vector<LogRow> rows)
         listed->size(),
         {{"time", "Time", of([](L l, LogRow row) { return l.time(row); })},
          {"node", "Node", of([](L l, LogRow row) {
-              return l.nodes[row] == noNode ? Value() : Value(l.snapshot->host(l.nodes[row]));
+              return l.node(row) == noNode ? Value() : Value(l.snapshot->host(l.node(row)));
           })},
          {"severity", "Severity", of([](L l, LogRow row) { return termOf(l.kind(row).severity); })},
          {"template", "Template", of([](L l, LogRow row) { return numberOf(l.kind(row).phrase); }), 0,
@@ -154,11 +154,11 @@ Table templateTable(const SelectionPtr& selection, bool withNodes) {
 }
 
 std::string extentInWords(const Log& log) {
-    return fmt::format("{} from {} and {}{}", counted(log.size(), "line"), counted(log.files.size(), "file"),
-                       counted(log.nodesInOrder.size(), "node"),
-                       log.times.empty() ? ""
-                                         : fmt::format(", {} to {}", displayTime(log.times.front()),
-                                                       displayTime(log.times.back())));
+    const auto period = log.period();
+    return fmt::format(
+        "{} from {} and {}{}", counted(log.size(), "line"), counted(log.files.size(), "file"),
+        counted(log.nodesInOrder.size(), "node"),
+        period ? fmt::format(", {} to {}", displayTime(period->start), displayTime(period->end)) : "");
 }
 
 std::vector<Section> describe(const SelectionPtr& selection, const std::shared_ptr<const Known>& known) {

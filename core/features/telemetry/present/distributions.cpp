@@ -167,7 +167,7 @@ std::vector<Figure> jobDistributions(const Frame& frame) {
 }
 
 Figure rankPlot(const Frame& frame) {
-    const auto& times = frame.outages->activity->log->times;
+    const auto& log = *frame.outages->activity->log;
     const auto events = eventsOf(frame);
     Chart chart{{"Rank, longest first", 0.8, 10, Axis::Scale::logCount},
                 {"Time to the next", 0, 1, Axis::Scale::logSeconds}};
@@ -178,8 +178,8 @@ Figure rankPlot(const Frame& frame) {
         std::vector<Duration> gaps;
         for (std::size_t at = 1; at < rows.size(); ++at) {
             // Events of one stamp have no place on a logarithmic axis.
-            if (times[rows[at]] > times[rows[at - 1]]) {
-                gaps.push_back(times[rows[at]] - times[rows[at - 1]]);
+            if (const auto gap = log.clockTime(rows[at]) - log.clockTime(rows[at - 1]); gap > Duration()) {
+                gaps.push_back(gap);
             }
         }
         if (gaps.empty()) {

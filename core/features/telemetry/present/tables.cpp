@@ -335,7 +335,7 @@ Table queueTable(const Frame& frame) {
 
 Table eventTable(const Frame& frame) {
     const auto events = eventsOf(frame);
-    const auto& times = frame.outages->activity->log->times;
+    const auto& log = *frame.outages->activity->log;
     std::vector<Value::List> rows;
     for (std::size_t kind = 0; kind < eventClasses.size(); ++kind) {
         std::size_t count = 0;
@@ -344,7 +344,7 @@ Table eventTable(const Frame& frame) {
             const auto& lines = own.at(kind);
             count += lines.size();
             for (std::size_t at = 1; at < lines.size(); ++at) {
-                gaps.push_back(secondsOf(times[lines[at]] - times[lines[at - 1]]));
+                gaps.push_back(secondsOf(log.clockTime(lines[at]) - log.clockTime(lines[at - 1])));
             }
         }
         if (count > 0) {

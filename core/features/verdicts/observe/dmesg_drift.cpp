@@ -49,7 +49,8 @@ std::optional<Duration> offsetShownBy(const Log& log, const DriftProbe& probe) {
         for (std::size_t b = 0; b < others.size(); ++b) {
             const auto phrase = log.kind(probe.inDmesg[a]).phrase;
             if (phrase == log.kind(probe.elsewhere[b]).phrase && isSameMessage(own[a], others[b])) {
-                offsets.emplace_back(log.times[probe.elsewhere[b]] - log.times[probe.inDmesg[a]], phrase);
+                offsets.emplace_back(log.clockTime(probe.elsewhere[b]) - log.clockTime(probe.inDmesg[a]),
+                                     phrase);
             }
         }
     }
@@ -88,8 +89,8 @@ std::map<NodeId, DriftProbe> driftProbesOf(const health::Signs& signs) {
         }
     }
     const auto forEachRow = [&](auto visit) {
-        for (LogRow row = 0; !probes.empty() && row < log.times.size(); ++row) {
-            if (const auto probe = probes.find(log.nodes[row]); probe != probes.end()) {
+        for (const auto row : probes.empty() ? RowRange() : log.rowsOnClock()) {
+            if (const auto probe = probes.find(log.node(row)); probe != probes.end()) {
                 visit(probe->second, row, log.evidence(row));
             }
         }
@@ -102,10 +103,10 @@ std::map<NodeId, DriftProbe> driftProbesOf(const health::Signs& signs) {
         }
     });
     forEachRow([&](DriftProbe& probe, LogRow row, Evidence place) {
-        probe.isCovered =
-            probe.isCovered || (!probe.elsewhere.empty() && log.times[row] >= log.times[probe.fault] &&
-                                log.times[probe.elsewhere[0]] < log.times[probe.fault] &&
-                                place.source == log.evidence(probe.elsewhere[0]).source);
+        probe.isCovered = probe.isCovered ||
+                          (!probe.elsewhere.empty() && log.clockTime(row) >= log.clockTime(probe.fault) &&
+                           log.clockTime(probe.elsewhere[0]) < log.clockTime(probe.fault) &&
+                           place.source == log.evidence(probe.elsewhere[0]).source);
         if (probe.elsewhere.size() < mostCopies && !isDmesg(place.source) &&
             std::ranges::any_of(probe.inDmesg,
                                 [&](LogRow own) { return log.kind(own).phrase == log.kind(row).phrase; })) {
@@ -124,7 +125,7 @@ std::set<LogRow> undatedCopies(const health::Signs& signs) {
     // By node and template: the lines without a date, and those with one.
     std::map<std::pair<NodeId, TemplateId>, std::array<std::vector<LogRow>, 2>> alike;
     for (const auto& sign :
-         log.times.size() < log.size() ? std::span(signs.all) : std::span<const health::Sign>()) {
+         log.rowsOffClock().size() > 0 ? std::span(signs.all) : std::span<const health::Sign>()) {
         if (sign.kind == health::Sign::Kind::line && sign.fault->faultClass < catalog::FaultClass::warning) {
             if (auto& rows = alike[{sign.node, log.kind(sign.at).phrase}].at(sign.time ? 1 : 0);
                 rows.size() < mostCompared) {

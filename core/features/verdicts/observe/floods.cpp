@@ -27,13 +27,13 @@ bool isUnknownKernelError(const Log& log, const LineKind& kind) {
 
 /// Many faults take several lines, of which a signature knows only the first.
 bool followsKnownFault(const health::Signs& signs, LogRow row) {
-    const auto own = signs.of(signs.log->nodes[row]);
+    const auto own = signs.of(signs.log->node(row));
     // A node's lines come after its checks and drains, in the order of their rows.
     const auto next = std::ranges::partition_point(own, [&](const health::Sign& sign) {
         return sign.kind != health::Sign::Kind::line || sign.at < row;
     });
     return next != own.begin() && next[-1].kind == health::Sign::Kind::line &&
-           signs.log->times[row] - *next[-1].time <= std::chrono::seconds(1);
+           signs.log->clockTime(row) - *next[-1].time <= std::chrono::seconds(1);
 }
 
 struct Flood {
@@ -53,15 +53,9 @@ void observeFloods(const ServiceRecord& service, Observed& out) {
     const auto burst = durationOfSeconds(settings.number(setting::burstMinutes) * 60);
     const auto quiet = findings::Rules(settings).quiet;
 
-    std::vector<std::size_t> linesOfTemplate(log->templates.size());
-    std::ranges::for_each(log->kindOfRow,
-                          [&](auto kind) { ++linesOfTemplate[indexOf(log->kinds[kind].phrase)]; });
-    std::vector<std::uint8_t> mayFlood;
-    mayFlood.reserve(log->kinds.size());
-    for (const auto& kind : log->kinds) {
-        mayFlood.push_back(
-            linesOfTemplate[indexOf(kind.phrase)] >= leastLines && isUnknownKernelError(*log, kind) ? 1 : 0);
-    }
+    const auto mayFlood = [&](const LineKind& kind) {
+        return log->templates[indexOf(kind.phrase)].lines >= leastLines && isUnknownKernelError(*log, kind);
+    };
 
     const auto conclude = [&](NodeId node, const Flood& flood) {
         if (flood.lines < leastLines) {
@@ -71,7 +65,7 @@ void observeFloods(const ServiceRecord& service, Observed& out) {
         const auto place = log->evidence(flood.last);
         out.observations.push_back(
             {.subject = {node},
-             .when = {log->times[flood.first], log->times[flood.last] - log->times[flood.first],
+             .when = {log->clockTime(flood.first), log->clockTime(flood.last) - log->clockTime(flood.first),
                       &service.snapshot().source(place.source), place.line, log->importedAt(flood.last)},
              .fault = &service.faults().at("kernel_flood"),
              .title = "Flood of an unknown kernel error",
@@ -88,16 +82,15 @@ void observeFloods(const ServiceRecord& service, Observed& out) {
     std::map<std::pair<NodeId, TemplateId>, Flood> floods;
     const auto range =
         log->between(service.inputs.period.since.value_or(Time::min()), service.inputs.period.until);
-    for (auto row = range.first; row < range.last; ++row) {
-        if (mayFlood[log->kindOfRow[row]] == 0 || log->nodes[row] == noNode ||
-            followsKnownFault(service.signs(), row)) {
+    for (const auto row : log->rowsOfKinds(range, mayFlood)) {
+        if (log->node(row) == noNode || followsKnownFault(service.signs(), row)) {
             continue;
         }
         auto& flood =
-            floods.try_emplace({log->nodes[row], log->kind(row).phrase}, Flood{row, row}).first->second;
-        const auto time = log->times[row];
-        if (time - log->times[flood.last] > quiet) {
-            conclude(log->nodes[row], std::exchange(flood, {row, row}));
+            floods.try_emplace({log->node(row), log->kind(row).phrase}, Flood{row, row}).first->second;
+        const auto time = log->clockTime(row);
+        if (time - log->clockTime(flood.last) > quiet) {
+            conclude(log->node(row), std::exchange(flood, {row, row}));
         }
         flood.last = row;
         ++flood.lines;

@@ -73,7 +73,7 @@ std::set<NodeId> nodesWithAmdGpus(const health::Signs& signs) {
     for (const auto& sign : signs.all) {
         if (sign.kind == health::Sign::Kind::line && sign.node != noNode &&
             sign.illness->key.starts_with("gpu") && signs.kinds.of(sign.node).gpuModel.empty() &&
-            contains(signs.log->shapes[signs.log->kind(sign.at).shape], "amdgpu")) {
+            contains(signs.log->shape(sign.at), "amdgpu")) {
             nodes.insert(sign.node);
         }
     }

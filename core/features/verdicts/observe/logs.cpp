@@ -24,7 +24,7 @@ struct TellingLine {
 };
 
 bool isBmcEvent(const Log& log, LogRow row) {
-    return templates::programOf(log.shapes[log.kind(row).shape]) == "sel";
+    return templates::programOf(log.shape(row)) == "sel";
 }
 
 /// "Power Supply PS2 Status: Failure detected", from either the record that asserts it or the one that ends
@@ -55,9 +55,9 @@ std::vector<TellingLine> tellingLinesOf(const ServiceRecord& service) {
             lines.push_back({sign.at, Effect::opens, sign.fault});
         }
     }
-    for (const auto row : log.knownRows) {
+    for (const auto row : log.knownRows()) {
         const auto& signature = *log.kind(row).signature;
-        if (log.nodes[row] == noNode) {
+        if (log.node(row) == noNode) {
             continue;
         }
         if (signature.marks == Signature::Marks::boot) {
@@ -72,7 +72,7 @@ std::vector<TellingLine> tellingLinesOf(const ServiceRecord& service) {
         }
     }
     std::ranges::stable_sort(
-        lines, {}, [&](const TellingLine& line) { return std::pair(log.nodes[line.row], line.row); });
+        lines, {}, [&](const TellingLine& line) { return std::pair(log.node(line.row), line.row); });
     return lines;
 }
 
@@ -126,7 +126,7 @@ public:
         if (!service_->times.has(when.time)) {
             return;
         }
-        const auto node = log_->nodes[line.row];
+        const auto node = log_->node(line.row);
         const auto* signature = log_->kind(line.row).signature;
         // No burst reaches over a boot, or over a line that ends a fault.
         if (std::exchange(node_, node) != node || line.effect != Effect::opens) {

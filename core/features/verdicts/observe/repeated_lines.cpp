@@ -17,7 +17,7 @@ std::vector<std::span<const LogRow>> denseRunsOf(const Log& log, std::span<const
     std::size_t start = 0;
     std::size_t end = 0;
     for (std::size_t first = 0; first + repeats.lines <= rows.size(); ++first) {
-        if (log.times[rows[first + repeats.lines - 1]] - log.times[rows[first]] > within) {
+        if (log.clockTime(rows[first + repeats.lines - 1]) - log.clockTime(rows[first]) > within) {
             continue;
         }
         if (first >= end) {
@@ -34,10 +34,10 @@ findings::Observation observationOfRun(const ServiceRecord& service, std::span<c
     const auto* log = service.signs().log.get();
     const auto* signature = log->kind(run.front()).signature;
     const auto place = log->evidence(run.back());
-    const auto length = log->times[run.back()] - log->times[run.front()];
-    return {.subject = {log->nodes[run.front()]},
-            .when = {log->times[run.front()], length, &service.snapshot().source(place.source), place.line,
-                     log->importedAt(run.back())},
+    const auto length = log->clockTime(run.back()) - log->clockTime(run.front());
+    return {.subject = {log->node(run.front())},
+            .when = {log->clockTime(run.front()), length, &service.snapshot().source(place.source),
+                     place.line, log->importedAt(run.back())},
             .fault = &service.faults().at(signature->repeats.fault),
             .check = signature->title,
             .account = [signature, length, lines = run.size(), first = log->evidence(run.front())] {

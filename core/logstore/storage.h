@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/cluster/snapshot.h"
+
+namespace faultline {
+
+/// A line's position among all the lines of a case, by time. Like the other ids, it changes with each
+/// snapshot.
+using LogRow = std::uint32_t;
+/// A line's position if the files were read one after another.
+using Ordinal = std::uint32_t;
+
+/// How a Log keeps its rows. Only core/logstore uses it, so that the layout can change.
+struct LogStorage {
+    /// Only for the rows on the clock, so it may be shorter than the other columns.
+    std::vector<Time> times;
+    std::vector<NodeId> nodes;
+    /// Indexes into Log::kinds.
+    std::vector<std::uint32_t> kinds;
+    std::vector<Ordinal> ordinals;
+    std::vector<LogRow> knownRows;
+
+    /// Lines that have rows, and that a file of an earlier import holds too.
+    struct EarlierCopy {
+        Ordinal first = 0;
+        Ordinal last = 0;
+        SourceId source{};
+    };
+    std::vector<EarlierCopy> earlierCopies;
+};
+
+} // namespace faultline
