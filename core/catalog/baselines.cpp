@@ -105,7 +105,7 @@ bool Baseline::allowsModel(std::string_view printed) const {
     if (printed.empty() || gpuModel.empty()) {
         return true;
     }
-    // A GH200 is no H200, and an A100 no A10.
+    // Matches whole model names: a GH200 is not an H200, nor an A100 an A10.
     const auto padded = " " + lower(printed) + " ";
     const auto word = lower(gpuModel);
     for (auto at = padded.find(word, 1); at != std::string::npos; at = padded.find(word, at + 1)) {

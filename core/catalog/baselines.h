@@ -10,7 +10,7 @@
 
 namespace faultline::catalog {
 
-/// In the test's unit. A line that is absent follows from the expected value.
+/// A test's expected value and thresholds, in its unit. A missing threshold follows from the expected value.
 struct Limits {
     std::optional<double> expected;
     std::optional<double> warn;
@@ -22,7 +22,7 @@ struct Limits {
 /// The baseline's entry for all_reduce over several racks; `ncclTest` is the one inside a rack.
 inline constexpr std::string_view ncclAcrossRacks = "nccl-across";
 
-/// What a healthy node of one SKU reaches.
+/// The results and hardware counts that a healthy node of one SKU has.
 struct Baseline {
     std::string name;
     std::vector<std::string> aliases;
@@ -31,14 +31,14 @@ struct Baseline {
     std::optional<std::size_t> gpusPerNode;
     /// The InfiniBand or RoCE ports of a node.
     std::optional<std::size_t> fabricPorts;
-    /// The rate of each of them.
+    /// The rate of each fabric port.
     std::optional<std::size_t> fabricGbps;
     std::optional<std::size_t> nodesPerRack;
     std::map<std::string, Limits, std::less<>> tests;
 
     bool operator==(const Baseline&) const = default;
     bool isCalled(std::string_view wanted) const;
-    /// False only if both this and `printed` name a model, and they differ.
+    /// Whether `printed`, a GPU model as a tool prints it, can be this SKU's. True if either is unknown.
     bool allowsModel(std::string_view printed) const;
     const Limits* limitsFor(std::string_view test) const;
 };
@@ -50,14 +50,14 @@ Table describe(const std::vector<Baseline>& baselines);
 
 const std::vector<Baseline>& builtInBaselines();
 std::filesystem::path userBaselineFile();
-/// The built-in baselines, then the user's and those of `extraFile`. A later one replaces one of its name.
+/// The built-in baselines, then the user's and those of `extraFile`. A later one replaces any of its name.
 std::vector<Baseline> availableBaselines(const std::filesystem::path& extraFile = {});
-/// Adds it to the file, in place of any of its name.
+/// Adds the baseline to the file, replacing any of the same name.
 void saveBaseline(const std::filesystem::path& file, const Baseline& baseline);
 
-/// Makes `name` the baseline of `settings`, with a copy of it unless it is built in. Empty means none.
+/// Selects the baseline `name`, or none if that is empty. One that is not built in is copied into `settings`.
 void chooseBaseline(Settings& settings, std::string_view name, const std::vector<Baseline>& available);
-/// The baseline that `settings` name. It reads no file, so a case judges alike on every machine.
+/// The baseline that `settings` name. It reads no file, so a case gives the same grades on every machine.
 std::optional<Baseline> baselineOf(const Settings& settings);
 
 } // namespace faultline::catalog

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::int64_t longestTimeout = 3600;
 
-/// Reads one file into a list. Every complaint names the line of the value that it is about.
+/// Reads one checks.toml into a list. Every error gives the line of the value that it is about.
 class CheckReader {
 public:
     CheckReader(CheckList& list, std::string_view origin) : list_(&list), origin_(origin) {}
@@ -62,7 +62,7 @@ private:
         return text;
     }
 
-    /// With `closed`, only those that are there already may be given.
+    /// With `closed`, only existing thresholds may be set.
     void readThresholds(const toml::node& table, std::vector<Check::Threshold>& thresholds,
                         bool closed) const {
         if (!table.is_table()) {
@@ -138,7 +138,7 @@ private:
             refuse(entry, fmt::format("'{}' is no built-in check, so it needs a test", name));
         }
         if (const auto* thresholds = entry.get("thresholds")) {
-            // A mistyped threshold of a test that is not ours to see would silently do nothing.
+            // Unless the entry has its own test, an unknown threshold is a typo that would do nothing.
             readThresholds(*thresholds, check.thresholds, !entry.contains("test"));
         }
         if (entry["shared"].value_or(false) && !entry.contains("action")) {

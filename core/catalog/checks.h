@@ -20,15 +20,15 @@ struct Check {
     std::string name;
     std::string title;
     std::string illness = "other";
-    /// It looks at something that many nodes lose at once, so it only warns unless told otherwise.
+    /// It tests something that many nodes lose at once, so its default action is `warn`.
     bool shared = false;
     Action action = Action::drain;
     /// For Action::run.
     std::string command;
-    /// In seconds. 0 for the script's own.
+    /// In seconds. 0 means the script's default.
     std::int64_t timeout = 0;
     std::vector<Threshold> thresholds;
-    /// POSIX shell.
+    /// The check itself, as POSIX shell code.
     std::string test;
 
     bool operator==(const Check&) const = default;
@@ -46,16 +46,16 @@ struct CheckList {
 };
 
 const CheckList& builtInChecks();
-/// Changes the checks that the text names, and adds the others. A mistake is reported with its line.
+/// Applies a checks.toml to `list`: known checks are changed and new ones added. Errors give the line.
 CheckList withChecks(CheckList list, std::string_view toml, std::string_view origin);
-/// The built-in ones, changed by the user's checks.toml.
+/// The built-in checks, with the user's checks.toml applied.
 CheckList usersChecks();
-/// Those, changed by the case's own.
+/// usersChecks(), with the case's own changes applied.
 CheckList availableChecks(const Settings& settings);
 
-/// The text that makes `list` out of `base`. With an empty base, it is all of it.
+/// The TOML that turns `base` into `list`. With an empty base, that is the whole list.
 std::string toToml(const CheckList& list, const CheckList& base);
-/// Gives a threshold the text as its value, or adds one. Throws if a number is needed and the text is none.
+/// Sets or adds a threshold. Throws if it must be a number and `text` is not one.
 void setThreshold(std::vector<Check::Threshold>& thresholds, std::string_view name, std::string_view text);
 
 Table describe(const CheckList& list);

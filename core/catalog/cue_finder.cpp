@@ -6,8 +6,8 @@
 #include <bit>
 #include <cstring>
 
-// This is the shift-or search, taking two bytes a step. The cues share 16 buckets: eight for those that start
-// on a step's first byte, and eight for those that start on its second. What it suspects is then compared.
+// A shift-or search that takes two bytes a step. The cues share 16 buckets: eight for those that start on a
+// step's first byte, and eight for those that start on its second. Each candidate is then compared in full.
 namespace faultline::catalog {
 namespace {
 
@@ -37,7 +37,7 @@ CueFinder::CueFinder(std::span<const std::string> cues)
     std::ranges::for_each(sorted, [](std::string& cue) { cue.resize(std::min(cue.size(), windowBytes)); });
     std::ranges::sort(sorted, {}, [](const std::string& cue) { return std::pair(cue.size(), cue); });
     sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
-    // A bucket is as vague as its shortest cue, so cues of a length go together, and fewer of the short ones.
+    // A bucket filters only as well as its shortest cue, so cues are grouped by length, short ones thinly.
     const auto weightOf = [](const std::string& cue) -> std::size_t { return cue.size() == 3 ? 3 : 1; };
     std::size_t total = 0;
     std::ranges::for_each(sorted, [&](const std::string& cue) { total += weightOf(cue); });
@@ -89,7 +89,7 @@ bool CueFinder::isCueAt(std::string_view text, std::size_t at) const {
 std::size_t CueFinder::find(std::string_view text, std::size_t from) const {
     const auto* const mismatches = mismatches_.data();
     auto state = ~std::uint64_t{0};
-    // Takes two steps at once. The state's top 16 bits, which no place uses, then hold the first one's
+    // Takes two steps at once. The state's top 16 bits, which no position uses, then hold the first step's
     // result.
     const auto suspects = [&](const char* bytes) {
         state = (state << (2 * cueBuckets)) |
@@ -106,7 +106,7 @@ std::size_t CueFinder::find(std::string_view text, std::size_t from) const {
             text.substr(std::min(at, text.size())).copy(last.data(), last.size());
             suspects(last.data());
         }
-        // Each of the top four bytes is for one start.
+        // Each of the top four bytes marks the candidates at one starting offset.
         for (auto starts = ~state & noSuspect; starts != 0;) {
             const auto byte = static_cast<std::size_t>(std::countl_zero(starts)) / 8;
             if (const auto start = at + 2 + byte - windowBytes; start < text.size() && isCueAt(text, start)) {

@@ -9,10 +9,10 @@
 
 namespace faultline::catalog {
 
-/// Finds any of some hundred short texts, whatever their case, at about a cycle a byte.
+/// Searches for a few hundred short strings (cues) at once, ignoring case, at about one cycle a byte.
 class CueFinder {
 public:
-    /// A shorter cue would be suspected nearly everywhere.
+    /// A shorter cue would give a candidate match nearly everywhere.
     static constexpr std::size_t shortestCue = 3;
 
     explicit CueFinder(std::span<const std::string> cues);
@@ -37,7 +37,7 @@ private:
     std::vector<std::string> cues_;
     /// The cues' indexes, by a hash of their first three bytes.
     std::array<std::vector<std::size_t>, 256> byStart_;
-    /// By pair of bytes: for each of three places, 16 bits that tell which buckets of cues cannot have it
+    /// By pair of bytes: for each of three positions, 16 bits that mark the buckets whose cues cannot have it
     /// there.
     std::vector<std::uint64_t> mismatches_;
 };

@@ -26,7 +26,7 @@ constexpr std::array<Term, 8> classTerms = {{{"worn_out", "Worn out"},
 /// The keys of one table of the file.
 using FaultKeys = std::map<std::string, Value, std::less<>>;
 
-/// All the files, each over the one before.
+/// All the faults.toml files, merged so that each overrides the one before.
 struct FaultFiles {
     FaultKeys site;
     std::map<std::string, FaultKeys> classes;
@@ -66,7 +66,7 @@ struct FaultFiles {
         }
     }
 
-    /// The fault's own value, or else that of the fault that it is like.
+    /// The fault's own value for a key, or else that of the fault that its `like` names.
     Value find(std::string id, std::string_view key) const {
         for (std::size_t step = 0; step <= faults.size(); ++step) {
             const auto entry = faults.find(id);
@@ -141,7 +141,7 @@ Fault faultFrom(const std::string& id, const FaultFiles& files, const Faults& fa
     if (std::ranges::count(words("2 3 4"), dcgmLevel) == 0) {
         fail("its dcgm_level must be 2, 3 or 4, not '{}'", dcgmLevel);
     }
-    // What closes a fault goes with its class, so it is not taken over from a fault of another class.
+    // `closed_by` belongs to a class, so a fault that sets its own class does not inherit it through `like`.
     const auto& own = files.faults.at(id);
     const auto closers =
         own.contains("class") && !own.contains("closed_by") ? Value() : files.find(id, "closed_by");
@@ -246,7 +246,7 @@ std::shared_ptr<const Faults> availableFaults(const Settings& settings) {
         {{std::filesystem::exists(userFile, ignored) ? readFile(userFile) : "", userFile.string()},
          {settings.text(setting::ownFaults), std::string(setting::ownFaults.key)}}};
     if (changes[0].first.empty() && changes[1].first.empty()) {
-        // Working out some hundreds of faults takes longer than judging a small case.
+        // Cached, since building hundreds of faults takes longer than the verdicts of a small case.
         static const auto unchanged = std::make_shared<const Faults>(changes);
         return unchanged;
     }

@@ -13,11 +13,11 @@ namespace faultline::catalog {
 struct Retest {
     std::string key;
     std::string title;
-    /// A shell template; empty where the command is the user's own.
+    /// A shell template; empty if the user must supply the command.
     std::string command;
 };
 
-/// The gravest first. docs/verdicts.md says what each asks for while it is open.
+/// Most serious first. docs/verdicts.md gives the verdict for an open fault of each class.
 enum class FaultClass : std::uint8_t {
     wornOut,
     unusable,
@@ -32,7 +32,7 @@ Term termOf(FaultClass faultClass);
 
 /// A kind of fault, and what to do about it.
 struct Fault {
-    /// What closes it, besides a pass of `test` or of the check that found it.
+    /// What closes the fault, besides a pass of `test` or of the check that found it. See docs/verdicts.md.
     struct Closers {
         /// The keys of further tests.
         std::vector<std::string> tests;
@@ -50,26 +50,26 @@ struct Fault {
     std::string advice;
     const Retest* test = nullptr;
     Closers closedBy;
-    /// The least -r at which a pass of dcgmi diag closes it.
+    /// The lowest run level (-r) at which a pass of dcgmi diag closes the fault.
     int dcgmLevel = 2;
     /// The part is worn out if the fault keeps coming back.
     bool wearsOut = false;
     /// For a warning: one burst is enough, whatever like nodes show.
     bool countsOnce = false;
-    /// The node may die of it, so time closes it only if the node was heard again.
+    /// The fault may crash the node, so time closes it only if the node has shown a sign of life since.
     bool mayCrash = false;
-    /// The provider's, in full: "Resource.Hpc.Unhealthy.NvLink".
+    /// The cloud provider's full category for it: "Resource.Hpc.Unhealthy.NvLink".
     std::string category;
 };
 
-/// The ids of an illness's faults, for lines of logs. Its failed check has the illness's own key.
+/// The ids of the faults that log lines of an illness open. A failed check's fault has the illness's own key.
 std::string errorFaultOf(std::string_view illness);
 std::string warningFaultOf(std::string_view illness);
 
-/// resources/faults.toml, under a site's own changes. Its faults point into it, so it is never copied.
+/// resources/faults.toml, with a site's changes. It cannot be copied, since each Fault points at its Retest.
 class Faults {
 public:
-    /// Each is the text of a file and its name for errors. Later ones go over earlier ones, key by key.
+    /// Each change is a file's text and its name for errors. Later ones override earlier ones, key by key.
     explicit Faults(std::span<const std::pair<std::string, std::string>> changes);
     Faults(const Faults&) = delete;
     Faults& operator=(const Faults&) = delete;
@@ -77,16 +77,16 @@ public:
 
     /// Null for an unknown id. Every "xid-N" is known.
     const Fault* find(std::string_view id) const;
-    /// The fault that a signature with this id opens, whichever it names; null for most. An Xid's is among
-    /// them only if a file of faults has it, so that a site's own signature for an Xid decides what that
-    /// means.
+    /// The fault with a signature's own id, which overrides the fault that the signature names; null for
+    /// most. An Xid's fault counts only if a faults.toml lists it, so that a site's own signature for an Xid
+    /// can name another.
     const Fault* ofSignatureId(std::string_view id) const;
-    /// For an id of the built-in file.
+    /// Throws for an unknown id.
     const Fault& at(std::string_view id) const;
     const Retest& test(std::string_view key) const;
     const std::map<std::string, Fault, std::less<>>& all() const { return faults_; }
 
-    /// Shell templates, with {node} and {reason}, and with {hostlist}.
+    /// Shell templates: the first with {node} and {reason}, and the second with {hostlist}.
     std::string drainCommand;
     std::string excludeCommand;
     /// Whether drained nodes get drafts of Azure Guest Health Reports.
@@ -98,7 +98,7 @@ private:
     std::set<std::string, std::less<>> onlyInXidCatalogue_;
 };
 
-/// The built-in faults, under those in the user's folder, under those of the settings.
+/// The built-in faults, overridden by those in the user's folder and then by those in the settings.
 std::shared_ptr<const Faults> availableFaults(const Settings& settings);
 /// Copies a file of faults into the settings, so that it travels with the case.
 void chooseFaults(Settings& settings, const std::filesystem::path& file);

@@ -11,7 +11,7 @@
 namespace faultline::catalog {
 namespace {
 
-/// Always in quotes, so that a reader sees at once what is text.
+/// Quotes even a plain word, so that a reader of the script sees at once what is data.
 std::string inQuotes(std::string_view text) {
     std::string quoted = "'";
     for (const char c : text) {
@@ -20,7 +20,7 @@ std::string inQuotes(std::string_view text) {
     return quoted + "'";
 }
 
-/// shellcheck takes a $ or a backslash in quotes for a slip.
+/// shellcheck reports a $ or a backslash in single quotes as a likely mistake, so it is disabled there.
 std::string assignments(std::string_view indent, const std::string& line) {
     const bool puzzling = line.find_first_of("$`\\") != std::string::npos || !isAscii(line);
     return fmt::format("{}{}{}\n",

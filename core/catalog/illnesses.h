@@ -6,7 +6,7 @@
 
 namespace faultline::catalog {
 
-/// One of resources/illnesses.toml. They live as long as the program.
+/// An entry of resources/illnesses.toml. References to one are valid until the program ends.
 struct Illness {
     std::string key;
     std::string title;
@@ -21,9 +21,9 @@ struct Illness {
 std::span<const Illness> illnesses();
 /// Null for an unknown key.
 const Illness* findIllness(std::string_view key);
-/// What is left when nothing else fits.
+/// The illness for anything that fits no other.
 const Illness& otherIllness();
-/// The first whose words stand in the text; null if none do.
+/// The first illness whose `words` match the text; null if there is none.
 const Illness* illnessInWords(std::string_view text);
 const Illness& illnessOf(const Signature& signature);
 /// Throws unless the key is empty or an illness's.

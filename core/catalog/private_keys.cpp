@@ -46,7 +46,7 @@ std::vector<std::string_view> PrivateKeyLines::begin(std::string_view line, std:
         return parts;
     }
     if (!parts.empty() && parts[0].size() < longerThanWords && line[column + marker.size()] == ' ') {
-        return {}; // A message quotes the marker, and goes on.
+        return {}; // A message that only quotes the marker.
     }
     ++open_;
     linesSinceFull_ = 0;

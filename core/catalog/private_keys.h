@@ -10,7 +10,7 @@ namespace faultline::catalog {
 /// other lines may come between, such as those of another rank that prints the same key.
 class PrivateKeyLines {
 public:
-    /// Takes a BEGIN marker, which is a part of `line`. Gives the parts of the key on the rest of that line.
+    /// Starts a key at a BEGIN marker, a view into `line`. Returns the key's parts on the rest of that line.
     std::vector<std::string_view> begin(std::string_view line, std::string_view marker);
     /// Whether the next line may hold more of a key.
     bool isOpen() const { return open_ > 0; }
@@ -20,9 +20,9 @@ private:
     bool standsLikeMarker(std::string_view line, std::size_t from, std::size_t until) const;
 
     std::size_t open_ = 0;
-    /// A key whose END was lost is given up after some lines.
+    /// Lines since the last full line of base64. A key whose END marker was lost ends after too many.
     std::size_t linesSinceFull_ = 0;
-    /// Where the marker stood, and the bytes just before it.
+    /// The marker's column, and the bytes just before it.
     std::size_t column_ = 0;
     std::string lead_;
 };

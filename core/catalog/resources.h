@@ -5,10 +5,10 @@
 
 namespace faultline::catalog {
 
-/// A text file of resources/, as it was built in.
+/// The text of a file of resources/, as it was built into the program.
 std::string_view resource(std::string_view name);
 
-/// Where the user's own files of the same names live. It need not exist.
+/// The folder of the user's own versions of those files. It need not exist.
 std::filesystem::path userFolder();
 
 } // namespace faultline::catalog

@@ -10,7 +10,7 @@
 namespace faultline::catalog {
 namespace {
 
-/// Where the quote stands that closes a cell; the line's end if none does.
+/// The offset of the quote that closes a cell, or the line's length if none does.
 std::size_t closingQuote(std::string_view line, std::size_t from) {
     auto at = line.find('"', from);
     while (at != std::string_view::npos && line.substr(at).starts_with("\"\"")) {
@@ -19,7 +19,7 @@ std::size_t closingQuote(std::string_view line, std::size_t from) {
     return std::min(at, line.size());
 }
 
-/// Where wider gaps part the columns, "BMC Password" is one heading.
+/// Splits aligned headings. If wider gaps separate the columns, "BMC Password" is one heading.
 std::vector<std::string_view> alignedHeadings(std::string_view line) {
     std::vector<std::string_view> headings;
     const bool hasGaps = contains(trim(line), "  ");
@@ -96,7 +96,7 @@ bool SecretColumns::readHeadings(std::string_view line, const SecretKind& kind) 
     width_ = headings.size();
     firstHeading_ = headings.empty() ? "" : headings[0];
     openCell_.reset();
-    // Single spaces also part the words of a sentence, such as "user ann password changed".
+    // Single spaces also separate the words of a sentence, such as "user ann password changed".
     if (delimiter_ == ' ' && !contains(trim(line), "  ") && 2 * (neighbours + columns_.size()) <= width_) {
         return false;
     }
@@ -104,7 +104,7 @@ bool SecretColumns::readHeadings(std::string_view line, const SecretKind& kind) 
 }
 
 std::vector<std::string_view> SecretColumns::split(std::string_view line) {
-    // A whole row shows that the open quote was a stray one.
+    // A complete row shows that the open quote was a stray one.
     if (static_cast<std::size_t>(std::ranges::count(line, delimiter_)) + 1 >= width_ &&
         !contains(line, "\"")) {
         openCell_.reset();
@@ -165,7 +165,7 @@ std::optional<std::vector<SecretColumns::Cell>> SecretColumns::cellsOf(std::stri
     return found;
 }
 
-/// A cell may be empty or hold spaces, so its place tells its column better than a count of words does.
+/// A cell may be empty or hold spaces, so its offset identifies its column better than a count of words does.
 std::optional<std::vector<SecretColumns::Cell>>
 SecretColumns::alignedCellsOf(std::string_view line, std::span<const std::string_view> cells) const {
     std::vector<Cell> found;

@@ -4,7 +4,7 @@
 
 namespace faultline::catalog {
 
-/// A table that has a column of secrets, followed from its headings to its last row.
+/// Tracks a table that has a column of secrets, from its headings to its last row.
 class SecretColumns {
 public:
     struct Cell {
@@ -12,7 +12,7 @@ public:
         std::string_view text;
     };
 
-    /// Absent unless the line is a row of headings, of which one is the kind's.
+    /// Absent unless the line is a row of headings, one of which matches `kind.heading`.
     static std::optional<SecretColumns> under(std::string_view line, const SecretKind& kind, bool startsFile);
 
     /// The next line's cells in the columns of secrets. Absent when the table has ended.
@@ -22,7 +22,7 @@ private:
     struct Column {
         std::size_t index = 0;
         std::string heading;
-        /// From its heading's first byte to the next heading's.
+        /// The offsets of its heading and of the next heading.
         std::size_t from = 0;
         std::size_t until = 0;
     };

@@ -56,7 +56,7 @@ std::string withEncodedStars(std::string_view encoded, ByteEncoding encoding, st
         const std::string_view star = isHex ? "2A" : "42";
         text += isStar ? star : digits;
     }
-    // All padding goes to the end, where it does not tell which bytes had three digits.
+    // All padding goes at the end, so that it does not reveal which bytes had three digits.
     text.resize(encoded.size(), ' ');
     return text;
 }

@@ -17,10 +17,10 @@ enum class ByteEncoding : std::uint8_t {
 
 ByteEncoding byteEncodingNamed(std::string_view name);
 
-/// With a space for each NUL, since that parts the words of a command line.
+/// Each NUL becomes a space, since NULs separate the words of a command line.
 std::string decodeBytes(std::string_view encoded, ByteEncoding encoding);
 
-/// `encoded` with a star wherever its decoded text, `blanked`, has one. The length stays.
+/// Encodes a '*' in `encoded` wherever its decoded text, `blanked`, has one. The length does not change.
 std::string withEncodedStars(std::string_view encoded, ByteEncoding encoding, std::string_view blanked);
 
 } // namespace faultline::catalog

@@ -16,7 +16,7 @@ namespace {
 /// Reads the entries of one secrets.toml.
 struct SecretEntries {
     const Value& terms;
-    /// A test checks the built-in patterns, so that no import has to.
+    /// Only a site's patterns are checked here. A test checks the built-in ones, so that no import has to.
     bool checksPatterns = false;
 
     LazyPattern pattern(std::string source) const {
@@ -96,7 +96,7 @@ struct SecretEntries {
         return made;
     }
 
-    /// All as one pattern, for the three parts of a line with line feeds between them.
+    /// Joins the keep rules into one pattern, to be matched against "BEFORE\nVALUE\nAFTER".
     LazyPattern keeps(const Value& entries) const {
         if (!entries.isNull() && entries.as<Value::List>() == nullptr) {
             fail("a keep starts with [[keep]] or [[secret.keep]], in double brackets");

@@ -66,7 +66,7 @@ public:
     std::span<const SecretKind> kinds() const { return kinds_; }
     const CueFinder& cues() const { return *cues_; }
     const SecretKind& kindOfCue(std::size_t cue) const { return kinds_[kindOfCue_[cue]]; }
-    /// Whether a [[keep]], or one of the kind's own, says that this value is no secret between these parts of
+    /// Whether a [[keep]] rule, or one of `kind`, exempts this value, given the text before and after it in
     /// its line.
     bool keeps(std::string_view before, std::string_view value, std::string_view after,
                const SecretKind* kind = nullptr) const;
@@ -82,7 +82,7 @@ private:
     std::vector<LazyPattern> keeps_;
 };
 
-/// With the secrets.toml of the user's folder, which is read once. Throws if that has a mistake.
+/// The list with the user's secrets.toml, which is read once. Throws if that file has a mistake.
 const SecretList& secretList();
 
 } // namespace faultline::catalog

@@ -19,7 +19,7 @@ bool startsWithCurlyQuote(std::string_view text) {
     return text.starts_with("‘") || text.starts_with("’") || text.starts_with("“") || text.starts_with("”");
 }
 
-/// Whether this is all that precedes a value that has a line to itself, as in an env dump, YAML or ini.
+/// Whether `before` is only a name and = or :, so that the value fills the line, as in env, YAML or ini.
 bool isOnlyAName(std::string_view before) {
     static const RE2 name(R"((?:[\w.-]+: )?[ \t]*(?:- |\++ |export )*\w[\w.-]*[ \t]*[:=][ \t]*)",
                           RE2::Latin1);
@@ -105,7 +105,7 @@ std::string_view ValueReader::quotedAt(std::size_t at, Quote quote) {
             ++end; // YAML's way.
         } else if (found == quote || (found == Quote{'"'} && isOpen(found))) {
             const auto value = line_.substr(at, std::max(at, end - found.backslashes) - at);
-            // sacct quotes nothing, so its delimiter stands even between a command's quotes.
+            // sacct quotes nothing, so its delimiter can appear between the quotes of a command.
             return contains(value, "|") && contains(delimiters_, "|") ? bareAt(at) : value;
         }
     }

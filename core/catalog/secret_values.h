@@ -7,21 +7,21 @@
 
 namespace faultline::catalog {
 
-/// Tells where the values of one line end. That depends on what came before: in `a,TOKEN=x,b` the comma parts
-/// fields, and in `PASSWORD=x,b` it is part of the password.
+/// Finds where the values in one line end. That depends on the text before them: in `a,TOKEN=x,b` the comma
+/// separates fields, and in `PASSWORD=x,b` it is part of the password.
 class ValueReader {
 public:
-    /// `delimiters` part fields even where the line has shown none yet.
+    /// `delimiters` separate fields even before this line has used one.
     ValueReader(std::string_view line, std::string_view delimiters) : line_(line), delimiters_(delimiters) {}
 
-    /// The value that starts here, without its quotes. Calls take linear time together if `at` rises.
+    /// The value that starts at `at`, without its quotes. All calls together take linear time if `at` rises.
     std::string_view valueAt(std::size_t at);
 
-    /// Those of , ; and | that stand in this line as they would between a table's cells.
+    /// Which of , ; and | this line uses as a table's delimiters would be used.
     static std::string delimitersIn(std::string_view line);
 
 private:
-    /// A quote, with the backslashes that one or two strings around it have added.
+    /// A quote, with the backslashes that one or two enclosing strings have added to escape it.
     struct Quote {
         char mark = 0;
         std::size_t backslashes = 0;

@@ -10,7 +10,7 @@
 
 namespace faultline::catalog {
 
-/// Without its line end.
+/// One line being blanked, without its line end.
 struct SecretBlanker::Line {
     Line(std::span<char> content, std::string_view delimiters)
         : bytes(content), text(content.data(), content.size()), values(text, delimiters) {}
@@ -23,9 +23,9 @@ struct SecretBlanker::Line {
     std::span<char> bytes;
     std::string_view text;
     ValueReader values;
-    /// The end of the last value that was no secret.
+    /// The end of the last value that a keep rule exempted.
     std::size_t keptUntil = 0;
-    /// The kind that was last asked whether this is a row of headings.
+    /// The last kind for which this line was tried as a row of headings.
     const SecretKind* triedAsHeadings = nullptr;
     /// The kinds whose encoded texts have been blanked.
     std::vector<const SecretKind*> decoded;
@@ -35,7 +35,7 @@ void SecretBlanker::blank(std::span<char> lines) {
     const std::string_view text(lines.data(), lines.size());
     for (std::size_t start = 0; start < text.size();) {
         auto cue = start;
-        // Unless an earlier line bears on this one, all lines up to the next cue are passed over.
+        // Skips to the line of the next cue, unless an earlier line has opened a table, a key or a secret.
         if (delimiters_ && !table_ && !key_.isOpen() && announced_ == nullptr) {
             cue = list_->cues().find(text, start);
             if (cue == std::string_view::npos) {

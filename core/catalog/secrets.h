@@ -6,7 +6,7 @@
 
 namespace faultline::catalog {
 
-/// Overwrites each byte of the secrets in one file with '*', so that lines, columns and quoting stay.
+/// Overwrites each byte of the secrets in one file with '*', so that lines, columns and quoting are kept.
 class SecretBlanker {
 public:
     /// Uses secretList(), and so throws if the site's secrets.toml has a mistake.
@@ -34,7 +34,7 @@ private:
 
     const SecretList* list_;
     std::size_t count_ = 0;
-    /// Those of the file's first line; absent until that has been read.
+    /// The delimiters of the file's first line; absent until that has been read.
     std::optional<std::string> delimiters_;
     std::optional<SecretColumns> table_;
     PrivateKeyLines key_;
@@ -43,7 +43,7 @@ private:
     const SecretKind* announced_ = nullptr;
 };
 
-/// The same for one whole text.
+/// Blanks the secrets of one whole text.
 std::string withoutSecrets(std::string text);
 
 } // namespace faultline::catalog

@@ -15,7 +15,7 @@
 namespace faultline::catalog {
 namespace {
 
-/// The place of `value` among the words of `choices`; 0 if it is not given.
+/// The index of `entry[key]` among the words of `choices`; 0 if the key is missing.
 std::size_t choiceOf(const Value& entry, std::string_view key, std::string_view choices) {
     const auto all = words(choices);
     const auto found = std::ranges::find(all, entry[key].text());
@@ -92,9 +92,9 @@ std::vector<Signature> readSignatures(std::string_view text, std::string_view or
     return signatures;
 }
 
-/// The Xid catalogue goes just before the signature for all other Xids.
+/// The signatures of xids.toml are inserted just before the one for all other Xids.
 std::vector<Signature> builtInSignatures() {
-    // A test checks these, so that no opening of a case has to.
+    // A test checks these signatures, so that opening a case need not.
     auto all = readSignatures(resource("signatures.toml"), "the built-in signatures", true);
     std::ranges::transform(xids(), std::inserter(all, std::ranges::find(all, otherXid, &Signature::id)),
                            &Xid::signature);

@@ -7,14 +7,13 @@
 
 namespace faultline::catalog {
 
-/// From the keys of one [[signature]].
+/// Makes a signature from the keys of one [[signature]].
 Signature signatureFrom(const Value& entry);
 
 /// Errors name `origin` and the signature. Each pattern must match its own examples.
 std::vector<Signature> parseSignatures(std::string_view text, std::string_view origin);
 
-/// Those of the settings, then those in the user's folder, then the built-in ones. Of equal ids, the first
-/// stays.
+/// The signatures of the settings, then the user's, then the built-in ones. Of equal ids, the first is kept.
 std::vector<Signature> availableSignatures(const Settings& settings);
 
 /// Copies a file of signatures into the settings, so that it travels with the case.

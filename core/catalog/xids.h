@@ -7,7 +7,7 @@ namespace faultline::catalog {
 
 struct Xid {
     Signature signature;
-    /// The fault of faults.toml that its own is like.
+    /// The fault of faults.toml from which this Xid's fault inherits.
     std::string like;
 };
 

@@ -9,14 +9,14 @@
 
 namespace faultline {
 
-/// What a tool that examines a node said of one thing. A snapshot holds them from the oldest to the newest.
+/// One result from a tool that examines a node. A snapshot holds them from the oldest to the newest.
 struct CheckResult {
     /// Stored in cases, and ordered from the mildest.
     enum class Outcome : std::uint8_t {
         passed,
         /// Worth knowing, and no fault: a port that may never have had a cable.
         noted,
-        /// The tool did not get as far, which is not health.
+        /// The tool did not get this far, so the result does not show health.
         incomplete,
         failed
     };
@@ -25,13 +25,13 @@ struct CheckResult {
     NodeId node = noNode;
     std::optional<Time> time;
     std::string tool;
-    /// In the tool's words, or one of the two inventories below.
+    /// The check's name as the tool gives it, or one of the constants below.
     std::string check;
-    /// Empty where only the words of the check can tell. A pass without one stands for all that the tool
+    /// Empty if it must be inferred from the check's words. A pass without one covers all that the tool
     /// checks.
     std::string illness;
     Outcome outcome = Outcome::passed;
-    /// For a failure, the id of its fault; empty for that of its illness.
+    /// For a failure, the id of its fault; empty for the illness's default fault.
     std::string fault;
     Part part;
     std::string serial;
@@ -39,7 +39,7 @@ struct CheckResult {
     std::string model;
     std::string detail;
     std::optional<double> value;
-    /// What Faultline's own script did about it, and before which job.
+    /// What Faultline's health script did about it, and before which job.
     std::string action;
     std::string job;
     Evidence evidence;
@@ -54,10 +54,9 @@ inline constexpr std::string_view allChecks = "all checks";
 /// A pass that only tells which GPU is which: its bus address as the part, its serial, its UUID as the
 /// detail, and its index as the value.
 inline constexpr std::string_view gpuIdentity = "GPU identity";
-/// A state that a listing of the scheduler's gives without a time. Its outcome is `noted`, and it has a
-/// fault.
+/// A node state that the scheduler lists without a time. Its outcome is `noted`, and it has a fault.
 inline constexpr std::string_view nodeState = "node state";
-/// The tool of the script that `faultline health script` writes.
+/// The `tool` of results from the script that `faultline health script` writes.
 inline constexpr std::string_view healthScriptName = "faultline-health";
 
 } // namespace faultline

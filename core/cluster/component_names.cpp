@@ -51,7 +51,7 @@ public:
     }
 
     struct Owner {
-        /// Empty if it is no node's.
+        /// Empty if the component is not a node or a part of one.
         std::string host;
         std::string gpu = {};
         std::string part = {};
@@ -76,7 +76,7 @@ public:
         if (RE2::FullMatch(name, partOfNode, &host, &first) && hosts_.contains(lower(host))) {
             return {host, "", first};
         }
-        // The file that lists a group's nodes would have listed this one.
+        // Not a node: the topology file that lists this group's nodes would have listed it.
         const bool inListedGroup = std::ranges::any_of(
             startsOfName(name), [&](std::string_view start) { return listedGroups_.contains(lower(start)); });
         return {inListedGroup || namesEquipment(name) ? "" : name};
@@ -103,7 +103,7 @@ void findSensorNodes(Records& records, std::string_view pattern) {
     for (auto& sensor : std::exchange(records.telemetry.others, {})) {
         const auto [entry, added] = owners.try_emplace(sensor.component);
         auto& [owner, node] = entry->second;
-        // One with places of its own stands under a heading such as "rack", or beside one.
+        // A component that is one of its own places came from a column such as "rack", and is not a node.
         if (added && !std::ranges::any_of(sensor.places, [&](const auto& place) {
                 return place.second == sensor.component;
             })) {

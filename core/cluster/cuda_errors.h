@@ -6,7 +6,7 @@ namespace faultline {
 
 /// An error of CUDA's that a program cannot cause: it shows a fault of the node that printed it.
 struct CudaError {
-    /// As cudaGetErrorString() gives them.
+    /// The message, as cudaGetErrorString() gives it.
     std::string_view words;
     std::string_view fault;
     std::string_view illness;

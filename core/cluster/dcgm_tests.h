@@ -4,13 +4,13 @@
 
 namespace faultline {
 
-/// The tool of the results of dcgmi diag.
+/// The `tool` of the results of dcgmi diag.
 inline constexpr std::string_view dcgmTool = "dcgmi";
 
 struct DcgmTest {
     /// The same whichever version printed it. All the deployment checks are "software".
     std::string_view key;
-    /// The least -r that runs it. Level 1 puts no load on a GPU.
+    /// The lowest run level (-r) that includes it. Level 1 puts no load on a GPU.
     int level = 1;
 };
 

@@ -8,8 +8,8 @@
 
 namespace faultline {
 
-/// A time for which a node was out of service, as the scheduler or a site's own table records it.
-/// A snapshot sorts them by start and then node. Those of one node may overlap.
+/// A period in which a node was out of service, as the scheduler or a site's own table records it. A snapshot
+/// sorts them by start and then node. Those of one node may overlap.
 struct Downtime {
     enum class Kind : std::uint8_t {
         /// The node was lost or failed.
@@ -32,8 +32,8 @@ struct Downtime {
     /// A table's own broad class, such as "Hardware".
     std::string category;
     Evidence evidence;
-    /// Says only that the node was back at `start`, which ends what an earlier file left open, as a rotated
-    /// log does. A snapshot applies these and holds none.
+    /// The record says only that the node was back at `start`. It ends a downtime that an earlier file, such
+    /// as a rotated log, left open. A snapshot applies these records and keeps none.
     bool isReturn = false;
 };
 

@@ -6,7 +6,7 @@
 
 namespace faultline {
 
-/// A GPU within its node, by whatever a source says of it.
+/// A GPU within its node, with whichever identifiers a source gives.
 struct Gpu {
     std::optional<int> index;
     std::string bus;
@@ -14,7 +14,7 @@ struct Gpu {
     std::string serial;
     std::string model;
 
-    /// Its index, else the first other thing that tells it from its neighbours.
+    /// Its index, or else its bus address, UUID or serial.
     std::string label() const {
         if (index) {
             return std::to_string(*index);

@@ -2,12 +2,12 @@
 
 #include <string_view>
 
-// What a GPU's model, as its vendor's tool prints it, tells of how it is connected.
+// What a GPU's model name, as its vendor's tool prints it, says about how the GPU is connected.
 namespace faultline {
 
-/// It sits on a board that wires all its NVLinks. A PCIe card has links only where a bridge is fitted.
+/// Whether it is on a board that wires all its NVLinks. A PCIe card has links only where a bridge is fitted.
 bool hasWiredNvlinks(std::string_view model);
-/// Its NVLink fabric spans a rack, which a ClusterUUID names. That of an HGX board is all zeros.
+/// Whether its NVLink fabric spans a rack, which a ClusterUUID names. An HGX board's is all zeros.
 bool hasRackFabric(std::string_view model);
 bool isAmdGpu(std::string_view model);
 

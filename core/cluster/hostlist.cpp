@@ -11,7 +11,7 @@ namespace faultline {
 namespace {
 
 constexpr std::size_t maxDigits = 18;
-/// As in DNS.
+/// The limit of DNS.
 constexpr std::size_t longestHostName = 253;
 
 void checkSize(std::size_t size) {

@@ -9,13 +9,13 @@
 
 namespace faultline {
 
-/// Exports every attempt of every job, with all that is read of it.
+/// The command that exports every attempt of every job, with all the columns that are read.
 inline constexpr std::string_view sacctCommand =
     "sacct -a -D -P -S DATE -o "
     "JobID,User,Partition,State,ExitCode,Submit,Start,End,NCPUS,NodeList,JobName";
 
-/// One attempt of a job, its steps folded in: a requeued job is several, with one id.
-/// A snapshot holds each attempt once, by start and then id; those that never started come first.
+/// One attempt of a job, including its steps: a requeued job has several attempts with one id. A snapshot
+/// holds each attempt once, by start and then id; those that never started come first.
 struct Job {
     /// As users know it: "4711", "4711_3" for an array's task, "4711+1" for a heterogeneous job's part.
     std::string id;
@@ -33,7 +33,7 @@ struct Job {
     std::optional<std::int64_t> cpus;
     std::optional<int> exitCode;
     std::optional<int> signal;
-    /// Pieced together from the controller's log or from steps, so the attempt's own record overrules it.
+    /// Rebuilt from slurmctld's log or from steps, so an accounting record of the attempt overrides it.
     bool inferred = false;
     Evidence evidence;
 

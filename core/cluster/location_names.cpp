@@ -8,7 +8,7 @@
 namespace faultline {
 
 void placeByLocationNames(std::span<const std::string> nodes, std::vector<Placement>& placements) {
-    // Each group's name holds those of the groups around it, since every cabinet has a cage 1.
+    // Each group's name includes those of the enclosing groups, since every cabinet has a cage 1.
     static constexpr std::array<std::string_view, 4> schemes = {
         // Cray XT to XC: c11-2c1s4n1
         R"(^(?<slot>(?<cage>(?<cabinet>c\d+-\d+)c\d)s\d+)(?:[nag]\d+)?(?:\.|$))",

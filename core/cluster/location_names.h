@@ -6,7 +6,7 @@
 
 namespace faultline {
 
-/// Adds the places that Cray's and BlueGene's node names spell out, at the levels that `placements` lacks.
+/// Adds the placements that Cray's and BlueGene's node names encode, at the levels that `placements` lacks.
 void placeByLocationNames(std::span<const std::string> nodes, std::vector<Placement>& placements);
 
 } // namespace faultline

@@ -23,7 +23,7 @@ public:
         if (offsets_.first == offsets_.second) {
             return first;
         }
-        // The hour is lived twice, and a step back by more than a late line's shows that the second has
+        // Daylight saving repeats this hour. A step back of over 15 minutes shows that its second pass has
         // begun.
         ++counts_->inRepeatedHour;
         const auto second = wall - offsets_.second;

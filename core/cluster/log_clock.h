@@ -4,19 +4,19 @@
 
 #include <span>
 
-// From what lines say of their time to the one UTC clock.
+// Converts the timestamps of log lines to UTC.
 namespace faultline {
 
-/// The wall clock of a stamp without a year, in `year`. Where that has no 29 February, it is 1 March.
+/// Puts a timestamp without a year into `year`. 29 February becomes 1 March if that is not a leap year.
 Time inYear(std::int64_t yearless, int year);
 
-/// Counts the New Years among a file's stamps, which must come in the file's order.
+/// Counts the year rollovers among a file's timestamps, which must come in the file's order.
 class NewYears {
 public:
-    /// How many years this stamp lies after the first. A line that is written late may step back over one.
+    /// How many years this timestamp lies after the first. A line that was written late may step back a year.
     int yearsAt(std::int64_t yearless);
 
-    /// A host whose clock was reset makes a log leap by months, and then return to where it was.
+    /// A host whose clock was reset makes a log `leap` by months, and then go `back` to where it was.
     enum class Move : std::uint8_t { step, leap, back };
     Move lastMove() const { return move_; }
 
@@ -24,24 +24,24 @@ private:
     std::optional<std::int64_t> last_;
     int years_ = 0;
     Move move_ = Move::step;
-    /// The stamp and the count before the last leap.
+    /// The timestamp and the count of years before the last jump.
     std::optional<std::pair<std::int64_t, int>> leftAt_;
 };
 
-/// What the user or the import settled about one file's clock.
+/// How to interpret one file's timestamps, as the user or the import decided.
 struct LogClock {
     Zone zone;
     int year = 0;
     /// Added to every time.
     std::chrono::microseconds shift{};
-    /// Puts uptimes on the clock.
+    /// When the node booted, which turns uptimes into times.
     std::optional<Time> boot;
 };
 
-/// Sorts after every real time.
+/// The time of a line that has no date. It sorts after every real time.
 inline constexpr Time offTheClock = Time::max();
 
-/// What it took to put a file on the clock, in lines.
+/// How many lines of a file needed each kind of assumption to get a UTC time.
 struct ClockCounts {
     std::size_t withoutZone = 0;
     std::size_t withoutYear = 0;
@@ -49,7 +49,7 @@ struct ClockCounts {
     std::size_t uptimeOnly = 0;
 };
 
-/// `times` comes with one file's stamps, and leaves with its times.
+/// Converts one file's timestamps, in `times`, to UTC in place.
 ClockCounts putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::span<Time> times);
 
 } // namespace faultline

@@ -3,7 +3,7 @@
 #include "core/cluster/ids.h"
 #include "core/cluster/signature.h"
 
-// A log as it is stored: what each line says of itself, before any clock, alias or signature applies.
+// A log as it is stored: what each line itself says, before clock settings, aliases and signatures apply.
 namespace faultline {
 
 /// The node of a line that names none, such as a line of slurmctld.log.
@@ -14,7 +14,7 @@ struct Stamp {
     enum class Kind : std::uint8_t {
         /// A message that has no time.
         none,
-        /// No message of its own: the line goes on with the one before.
+        /// The line continues the message before it.
         continues,
         /// Since 1970.
         utc,
@@ -31,11 +31,11 @@ struct Stamp {
     std::int64_t micros = 0;
 };
 
-/// Some thousands of lines that follow each other in one file.
+/// A block of some thousands of consecutive lines of one file.
 struct LogColumns {
     std::vector<Stamp::Kind> kinds;
     std::vector<std::int64_t> stamps;
-    /// Places in the file's own lists of hosts and shapes.
+    /// Indexes into the file's own lists of hosts and shapes.
     std::vector<std::uint32_t> hosts;
     std::vector<std::uint32_t> shapes;
 };
@@ -49,11 +49,11 @@ struct LogShape {
 /// One file of a log.
 struct LogFile {
     SourceId source{};
-    /// The first is that of the lines that name no host, and may be noNode.
+    /// The first entry is the node of the lines that name no host, and may be noNode.
     std::vector<NodeId> hosts;
-    /// That of its first line without a year; 0 if every line has one.
+    /// The year of its first line without a year; 0 if every line has one.
     int year = 0;
-    /// Of the lines that give a date, leaving the zone aside.
+    /// The range of the lines that have a date, ignoring the time zone.
     std::optional<Time> earliest;
     std::optional<Time> latest;
 };

@@ -41,7 +41,7 @@ struct Metric {
 struct Reading {
     NodeId node{};
     GpuId gpu = GpuId::none;
-    /// Absent where the source has a place for a value and no value in it.
+    /// Absent if the source has an empty cell for it.
     std::optional<double> value;
     std::optional<Time> time;
     Evidence evidence;

@@ -33,7 +33,7 @@ struct NcclRun {
     /// An error that a rank printed.
     struct Failure {
         NodeId node{};
-        /// It only saw another rank go away.
+        /// The rank only saw another rank fail.
         bool witness = false;
         LineNumber line = 0;
     };
@@ -50,12 +50,12 @@ struct NcclRun {
     std::vector<Device> devices;
     std::vector<Row> rows;
     std::vector<Failure> failures;
-    /// It reached its last line.
+    /// The run printed its closing line.
     bool finished = false;
     /// The count on its "Out of bounds values" line.
     std::int64_t outOfBounds = 0;
 
-    /// Each once, in order.
+    /// The run's nodes, sorted and without repeats.
     std::vector<NodeId> nodes() const;
     /// The most ranks on any one node; 0 if no host is named.
     std::size_t gpusPerNode() const;

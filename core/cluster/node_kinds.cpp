@@ -54,7 +54,7 @@ struct NodeHardware {
     std::string_view gpuModel;
     std::set<std::string_view> adapters;
 
-    /// A node that has lost an adapter, or that was never listed, is still one of its kind.
+    /// Whether it could be `other` with parts missing: a node may have lost an adapter, or never been listed.
     bool fitsInto(const NodeHardware& other) const {
         return (gpuModel.empty() || gpuModel == other.gpuModel) &&
                std::ranges::includes(other.adapters, adapters);

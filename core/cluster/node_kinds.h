@@ -4,9 +4,9 @@
 
 namespace faultline {
 
-/// Sorts nodes into kinds, so that like is compared with like. Nodes of one kind have names of one family
-/// ("gpu07", "gpu12"; not "login1"), the same GPU model and the same models of adapter. A node of unknown
-/// hardware joins the commonest kind of its family.
+/// Groups like nodes, so that verdicts compare a node only with its own kind. Nodes of one kind have the same
+/// name apart from its numbers ("gpu07", "gpu12"; not "login1"), the same GPU model and the same adapter
+/// models. A node of unknown hardware joins the commonest kind with such a name.
 struct NodeKinds {
     struct Kind {
         std::vector<NodeId> nodes;
@@ -17,7 +17,7 @@ struct NodeKinds {
     };
 
     std::vector<Kind> all;
-    /// By NodeId, a place in `all`.
+    /// By NodeId, an index into `all`.
     std::vector<std::uint32_t> ofNode;
 
     const Kind& of(NodeId node) const { return all[ofNode[indexOf(node)]]; }

@@ -87,9 +87,9 @@ void NodeNames::learn(std::span<const Alias> aliases) {
 }
 
 std::string_view NodeNames::resolved(std::string_view spelling) const {
-    // An alias may name another; a loop of them changes nothing.
+    // An alias may name another alias. A loop of them leaves the spelling unchanged.
     constexpr int longestChain = 8;
-    // It is what a node has until it is given a domain, and so tells no two apart.
+    // Every node has this domain until it is given one, so it is ignored.
     constexpr std::string_view noDomain = ".localdomain";
     spelling.remove_suffix(spelling.ends_with(noDomain) && spelling != noDomain ? noDomain.size() : 0);
     auto name = spelling;

@@ -27,7 +27,7 @@ public:
 
 private:
     void learn(std::span<const Alias> aliases);
-    /// The spelling itself, if it is no alias.
+    /// The node that an alias stands for, or the spelling itself if it is not an alias.
     std::string_view resolved(std::string_view spelling) const;
 
     std::vector<std::string> names_;
@@ -36,7 +36,7 @@ private:
     std::vector<Remark> remarks_;
 };
 
-/// From "10.0.0.7=gb007, gb007-ib=gb007".
+/// Parses "10.0.0.7=gb007, gb007-ib=gb007".
 std::vector<Alias> parseAliases(std::string_view text);
 
 } // namespace faultline

@@ -8,7 +8,7 @@
 
 namespace faultline {
 
-/// A place in a node, by the name that a source gives it.
+/// A part of a node, by the name that a source gives it.
 struct Part {
     /// Stored in cases.
     enum class Kind : std::uint8_t {

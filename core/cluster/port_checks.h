@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// The results of ibstat and ibstatus, besides the portInventory that heads each listing.
+// The names of the checks from ibstat and ibstatus. Each listing also gives a portInventory.
 namespace faultline {
 
 /// One port that is down or slow.

@@ -19,7 +19,7 @@ struct EarlierCopy {
     std::string identity;
     std::string hash;
     std::uint64_t bytes = 0;
-    /// It was so many of the later copy's first lines; 0 if its lines stand elsewhere in that.
+    /// How many of the later copy's first lines it consisted of; 0 if its lines are elsewhere in that copy.
     LineNumber lines = 0;
     std::optional<Time> date;
     std::optional<Time> modified;
@@ -33,30 +33,30 @@ struct EarlierLines {
     Time imported;
 };
 
-/// What an import knew of a file beside its text. With it, the stored text reads as the file did.
+/// What an import knew about a file besides its text, so that the stored text can be parsed as the file was.
 struct Provenance {
     /// A hash of where the file lay, the same however its path was spelt. Empty in a case of format 5 or
     /// less.
     std::string identity;
     /// How a source that has no identity spelt the path of this file, if otherwise.
     std::string formerPath;
-    /// Its absolute path. Only for a table that waits for its columns, whose text is not stored.
+    /// The absolute path. Set only for a table whose columns are unassigned, since its text is not stored.
     std::string location;
-    /// How much of its path lay above what the user named.
+    /// The length of the folders in its path above the input that the user named.
     std::size_t outerLength = 0;
-    /// For a section of another file: the node that that file's path names.
+    /// For a section of another file: the node that the enclosing file's path names.
     std::optional<std::string> pathHost;
-    /// Its date is that of the bundle or report in which it came.
+    /// The source's date is that of the bundle or bug report in which it came.
     bool collected = false;
     /// Why its bytes ended early; empty if they did not.
     std::string cut;
-    /// The year in which its first line was put, if that names none.
+    /// The year that was chosen for its first line, if that has none.
     std::optional<int> year;
-    /// A hash of its first lines, by which a log is known again under another name.
+    /// A hash of its first lines, by which a log is recognised under another name.
     std::string opening;
     /// Oldest first.
     std::vector<EarlierCopy> earlierCopies;
-    /// In order.
+    /// In order of line number.
     std::vector<EarlierLines> earlierLines;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 /// Accounting rounds to seconds, and the controller logs a moment after it acts.
 constexpr std::chrono::seconds loggingDelay(2);
-/// Records are sorted by time, so a twin is close by. The limit keeps a job requeued for ever linear.
+/// Records are sorted by time, so a duplicate is near. The limit keeps an endlessly requeued job linear.
 constexpr std::ptrdiff_t twinsWithin = 64;
 
 bool nearInTime(Time a, Time b) {
@@ -103,8 +103,8 @@ void mergeAttempt(Job& kept, Job other) {
     }
 }
 
-/// Jobs are too heavy to swap about, or even to look at for each comparison. So their positions are sorted,
-/// by a small key, and `less` only settles ties.
+/// Jobs are too large to swap, or even to load for each comparison. So their positions are sorted by a small
+/// key, and `less` only breaks ties.
 template <typename KeyOf, typename Less>
 auto positionsBy(const std::vector<Job>& jobs, KeyOf keyOf, Less less) {
     std::vector<std::pair<std::invoke_result_t<KeyOf, const Job&>, std::size_t>> keyed;

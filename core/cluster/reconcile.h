@@ -6,13 +6,13 @@
 
 #include <unordered_map>
 
-// Exports overlap, and the controller's log repeats what accounting says. These make one record of each fact.
+// Merges duplicate records: exports overlap, and slurmctld's log repeats what accounting says.
 namespace faultline {
 
 /// Each source's place in an order that does not depend on the order of import. It breaks ties.
 using SourceOrder = std::unordered_map<SourceId, std::size_t>;
 
-/// Leaves one job for each attempt, with all that its records say, by start and then id.
+/// Merges the records of each attempt into one job, and sorts by start and then id.
 void reconcileJobs(std::vector<Job>& jobs, const SourceOrder& order);
 
 /// Applies the returns, drops repeats, and sorts by start and then node.

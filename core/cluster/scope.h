@@ -19,10 +19,10 @@ struct GroupName {
     bool operator==(const GroupName&) const = default;
 };
 
-/// Text to look for in the lines of logs.
+/// Text to search for in log lines.
 struct TextQuery {
     enum class Syntax : std::uint8_t {
-        /// As it stands, in any letter case.
+        /// Literal text, in any letter case.
         plain,
         regex
     };
@@ -32,11 +32,11 @@ struct TextQuery {
     bool operator==(const TextQuery&) const = default;
 };
 
-/// What narrows the lines of logs, and nothing else. Templates go by their text.
+/// The filters that apply only to log lines. Templates are identified by their text.
 struct LineFilter {
     TextQuery query;
     Severity leastSeverity = Severity::debug;
-    /// With none, every template that is not hidden.
+    /// The templates to show. If empty, all that are not hidden.
     std::vector<std::string> templates;
     std::vector<std::string> hidden;
     /// A signature's id or component.
@@ -48,7 +48,7 @@ struct LineFilter {
     std::string describe() const;
 };
 
-/// The part of the selection that filters. It holds names, so it outlives any snapshot.
+/// The part of the selection that filters. It holds names and not ids, so it stays valid across snapshots.
 struct Scope {
     std::optional<Time> since;
     std::optional<Time> until;
@@ -61,7 +61,7 @@ struct Scope {
     std::string describe() const;
 };
 
-/// A scope, made quick to ask of one snapshot.
+/// A scope resolved against one snapshot, for fast tests of nodes and times.
 class ScopeFilter {
 public:
     ScopeFilter(const Scope& scope, const Snapshot& snapshot);

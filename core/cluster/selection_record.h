@@ -3,7 +3,7 @@
 #include "core/base/value.h"
 #include "core/cluster/scope.h"
 
-// A selection as a case keeps it.
+// A selection in the form that a case stores.
 namespace faultline {
 
 Value::Record selectionRecord(const Scope& scope, const LineFilter& filter);

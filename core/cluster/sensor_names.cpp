@@ -131,7 +131,7 @@ std::string sensorUnit(std::string_view spelling) {
 }
 
 std::string unitInName(std::string_view metric) {
-    // NVIDIA's tools document these, and do not write them.
+    // NVIDIA documents the units of these metrics, but its tools do not print them.
     static const std::array<std::pair<RE2, std::string_view>, 5> documented = {{
         {"temperature\\.(?:gpu|memory).*|DCGM_FI_DEV_\\w*TEMP|dcgm_\\w+_temp|node_thermal_zone_temp", "°C"},
         {"DCGM_FI_DEV_POWER_USAGE\\w*|dcgm_power_usage", "W"},

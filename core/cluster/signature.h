@@ -16,36 +16,36 @@ Severity severityOfPriority(unsigned priority);
 
 /// What a known line of a log means.
 struct Signature {
-    /// Whose fault the line shows.
+    /// What the line blames.
     enum class Cause : std::uint8_t { none, application, system, hardware };
-    /// A step in a node's life that the line proves. `down` and `up` are reports: they are about the nodes
-    /// that the line names, and never about the machine that wrote it. `trace` is a late line of a crash.
+    /// The event that the line proves. `down` and `up` are about the nodes that the line names, and never
+    /// about the machine that wrote it. `trace` is a late line of a crash, such as a stack trace.
     enum class Marks : std::uint8_t { nothing, boot, shutdown, crash, down, up, trace };
-    /// So many lines of one node and title, within so many hours, open a fault of their own.
+    /// `lines` matching lines with one node and title, within `hours`, open `fault`.
     struct Repeats {
-        /// 0 where they never do.
+        /// 0 if repeats never open a fault.
         std::size_t lines = 0;
         double hours = 0;
         std::string fault;
     };
 
-    /// For a BMC's record that ends whatever its sensor had reported.
+    /// A value of `closes`, for a BMC's record that ends whatever its sensor had reported.
     static constexpr std::string_view closesItsSensor = "sensor";
 
     std::string id;
     std::string component;
     std::string title;
     std::string explanation;
-    /// Empty where its component says enough.
+    /// Empty if the illness follows from the component.
     std::string illness;
-    /// The id of the fault that the line opens; empty for that of its illness.
+    /// The id of the fault that the line opens; empty for the illness's default fault.
     std::string fault;
     /// The id of a fault that the line ends, or `closesItsSensor`.
     std::string closes;
     Severity severity = Severity::info;
     Cause cause = Cause::none;
     Marks marks = Marks::nothing;
-    /// It only suggests a severity for a line that states none, and makes no line a known one.
+    /// The signature only suggests a severity for a line that states none. The line still counts as unknown.
     bool guess = false;
     std::string pattern;
     std::vector<std::string> examples;

@@ -29,7 +29,7 @@ struct LogPattern {
     std::string name;
     /// With the named groups time and, if the lines have them, host, program, severity and message.
     std::string regex;
-    /// As for strptime. Empty for the usual spellings.
+    /// A strptime format. Empty for the usual forms of time.
     std::string timeFormat;
 
     bool operator==(const LogPattern&) const = default;
@@ -45,7 +45,7 @@ struct ReadOptions {
     bool lowerIsBetter = false;
     DecimalMark decimal = DecimalMark::unknown;
     DateOrder dateOrder = DateOrder::unknown;
-    /// A source keeps only the one that it was read by, so that anyone can read it again.
+    /// The user's log formats. A source stores only the one that matched, so that anyone can parse it again.
     std::vector<LogPattern> patterns;
     /// For a table whose times are offsets: the moment that they count from, and their unit, such as "d".
     std::string origin;
@@ -58,7 +58,7 @@ struct ReadOptions {
     bool isExcerpt = false;
 
     bool operator==(const ReadOptions&) const = default;
-    /// The user's own log formats come with every import, and are no choice for this one.
+    /// Whether any option is set, not counting `patterns`, which come with every import.
     bool choosesAny() const;
     TimeContext timeContext() const { return {Zone(zone), dateOrder, year}; }
 };
@@ -85,7 +85,7 @@ struct Source {
     /// XXH3-128 in hex: of the content or, if secrets were blanked, of what was left, since a short password
     /// could be guessed from the hash of the original. Empty if the file was not read to its end.
     std::string hash;
-    /// The host and the date that the content does not state. Equal content with another is no duplicate.
+    /// The host and the date, if the content lacks them. Equal content is a duplicate only if they match.
     std::string host;
     std::optional<Time> date;
     /// When the file was last written, if that is known. Nothing in it happened later.
@@ -94,7 +94,7 @@ struct Source {
     Time imported;
     /// In a snapshot: the number of the job that wrote an undated file, as in gpu_test.401.out.
     std::optional<std::int64_t> jobNumber;
-    /// In a snapshot: it is no log, and the case also holds a later copy of its file.
+    /// In a snapshot: it is not a log, and the case also holds a later copy of its file.
     bool superseded = false;
     Provenance provenance;
 
@@ -117,15 +117,15 @@ struct Source {
 
     bool usable() const { return status == SourceStatus::ok || status == SourceStatus::partial; }
     bool unread() const { return status == SourceStatus::skipped || status == SourceStatus::failed; }
-    /// Its paths and its identity, each once. Every copy of its file shares one of them.
+    /// Its paths and its identity. Every copy of its file shares at least one of them.
     std::set<std::string> places() const;
     /// When the case first held this line, which may have come with an earlier copy.
     Time importedAt(LineNumber line) const;
     /// When the first copy that held this line was written.
     std::optional<Time> modifiedAt(LineNumber line) const;
-    /// A relative path may be from another folder, so the two may still be different files.
+    /// Whether the paths are equal. Relative paths may start in different folders, so the files may differ.
     bool hasPathOf(const Source& other) const;
-    /// Whether the two surely lay in one place.
+    /// Whether the two were certainly read from the same file.
     bool isSameFile(const Source& other) const;
     bool isLaterCopyOf(const Source& earlier) const;
     /// Whether `part` is its path, an ending of it or a folder on it.

@@ -9,39 +9,39 @@
 
 namespace faultline {
 
-/// In order of time. A stamp may repeat, and a missing reading has no entry.
+/// In order of time. A time may repeat, and a missing reading has no entry.
 struct Samples {
     std::vector<Time> times;
     std::vector<double> values;
 };
 
-/// One metric of one thing, as one source gives it.
+/// One metric of one component, as one source gives it.
 struct Sensor {
-    /// Only for those in TelemetryRecords::sensors.
+    /// Set only in TelemetryRecords::sensors.
     NodeId node{};
-    /// Only for the others: what the source calls the thing. Empty for the whole system.
+    /// Set only in TelemetryRecords::others: the source's name for the component. Empty for the whole system.
     std::string component;
-    /// Its group at each level, where its own row says so.
+    /// Its topology group at each level, if its own row gives one.
     std::map<std::string, std::string> places;
     /// As Gpu::label() gives it; empty for a sensor of no GPU.
     std::string gpu;
-    /// Tells apart the sensors of one metric on one thing, such as its power supplies.
+    /// Tells apart the sensors of one metric on one component, such as its power supplies.
     std::string part;
     std::string metric;
     std::string unit;
     /// Its first line.
     Evidence evidence;
 
-    /// Only while its source is being read. A snapshot leaves them in the case, under `position`.
+    /// Filled only during the import. A snapshot leaves the samples in the case file, under `position`.
     Samples samples;
     std::uint32_t position = 0;
     std::uint64_t count = 0;
 };
 
 struct TelemetryRecords {
-    /// Of nodes and their GPUs.
+    /// The sensors of nodes and their GPUs.
     std::vector<Sensor> sensors;
-    /// Of racks, power modules and the like. Before a snapshot sorts them out, some may yet be nodes'.
+    /// The sensors of racks, power modules and the like. Until findSensorNodes() runs, some may be nodes'.
     std::vector<Sensor> others;
 
     bool empty() const { return sensors.empty() && others.empty(); }

@@ -8,7 +8,7 @@
 
 namespace faultline {
 
-/// Whole lines of a source, as they stood.
+/// Some whole lines of a source, unchanged.
 class TextChunk {
 public:
     TextChunk(Evidence first, std::string text);

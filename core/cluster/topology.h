@@ -25,7 +25,7 @@ public:
     Topology(std::span<const Placement> placements, std::span<const std::string> nodes,
              std::string_view rackLevel);
 
-    /// From the fewest groups to the most.
+    /// The level names, from the one with the fewest groups to the one with the most.
     const std::vector<std::string>& levels() const { return levels_; }
     const std::vector<Group>& groups() const { return groups_; }
     const Group& group(GroupId id) const { return groups_[indexOf(id)]; }
@@ -42,12 +42,12 @@ public:
         return rackLevel_ ? groupOf(node, *rackLevel_) : std::nullopt;
     }
     std::vector<GroupId> racks() const { return rackLevel_ ? groupsAt(*rackLevel_) : std::vector<GroupId>(); }
-    /// Rack by rack, and within a rack by the levels that nest in it. Nodes with no place come last.
+    /// Sorts nodes by rack, and within a rack by the levels that nest in it. Nodes in no group come last.
     std::vector<NodeId> inOrder(std::vector<NodeId> nodes) const;
 
     /// The group's name, with a UUID cut to its first part.
     std::string shortName(GroupId id) const;
-    /// The short name, after its level's where it would say little alone: "row A", but "rack3".
+    /// The short name, after the level's name if it would say little alone: "row A", but "rack3".
     std::string label(GroupId id) const;
 
     /// Disagreements between sources, and settings that had no effect.

@@ -7,8 +7,7 @@ constexpr Duration restOfDay = std::chrono::days(1) - Duration(1);
 
 bool isAfterFileWasWritten(const When& later, const When& earlier) {
     const auto written = earlier.source->modifiedAt(earlier.line);
-    // A date beyond the time at which its own file was written is wrong, and proves nothing. A day is left
-    // for zones.
+    // A date after its own file was written is wrong, and proves nothing. A day is allowed for time zones.
     return later.time && written && later.source->modified &&
            *later.time >= std::chrono::floor<std::chrono::seconds>(*written) &&
            *later.time <= *later.source->modified + std::chrono::days(1);

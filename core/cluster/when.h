@@ -5,15 +5,15 @@
 
 namespace faultline {
 
-/// Results further apart than this are of two rounds.
+/// Results further apart than this belong to different rounds of tests.
 inline constexpr std::chrono::hours gapBetweenRounds(12);
 
-/// All that tells when a record was made. Many results have no time, or only the date of their folder.
+/// Everything that helps to order a record in time. Many results have no time, or only their folder's date.
 struct When {
     std::optional<Time> time;
-    /// It went on for this long, or happened at some moment within this time.
+    /// The record lasted this long, or happened at some moment within this long after `time`.
     Duration length{};
-    /// Null for what no single line shows.
+    /// Null for a record that rests on no single line.
     const Source* source = nullptr;
     LineNumber line = 0;
     /// When the case first held it.
@@ -28,9 +28,9 @@ struct When {
 
 When whenOf(const Snapshot& snapshot, std::optional<Time> time, Evidence evidence);
 
-/// Whether `later` is known to have come after `earlier`: by their times, their lines in one file, the order
-/// of two copies of a file, the job numbers in their files' names, or a date that is later than the other's
-/// file was written. For two records in no known order it is false both ways.
+/// Whether `later` is known to come after `earlier`: by their times, their lines in one file, the order of
+/// two copies of a file, the job numbers in their files' names, or a date after the other's file was last
+/// written. For two records in no known order it is false both ways.
 bool isAfter(const When& later, const When& earlier);
 /// Whether `later` is from a copy of the file of `earlier` that overwrote it, and is not dated before it.
 inline bool overwrote(const When& later, const When& earlier) {

@@ -4,16 +4,16 @@
 
 namespace faultline {
 
-/// The id of the fault of a benchmark whose own check of its results failed, and the end of the name of a
-/// metric that tells of such a check.
+/// The id of the fault for a benchmark that computed wrong results. It also ends the name of a metric that
+/// holds the outcome of such a check.
 inline constexpr std::string_view wrongResults = "wrong_results";
 
 inline bool tellsOfWrongResults(const Metric& metric) {
     return metric.kind == Metric::Kind::outcome && metric.name.ends_with(wrongResults);
 }
 
-/// Other failures, such as a benchmark's exit code, may be its software's fault, which no new node would
-/// mend.
+/// Whether failing this test shows a hardware fault. Other failures, such as an exit code, may be the
+/// software's.
 inline bool failureCondemns(const Metric& metric) {
     return metric.name == thermalTest || metric.name == fabricTest || tellsOfWrongResults(metric);
 }

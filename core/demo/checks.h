@@ -4,7 +4,7 @@
 
 namespace faultline::demo {
 
-/// When the black hole begins.
+/// When the black hole node loses its mount and starts to fail jobs.
 inline constexpr double mountLost = (13 * day) + (4 * hour);
 inline constexpr std::pair<double, double> scratchDrain = {(10 * day) + (6 * hour), (10 * day) + (9 * hour)};
 
@@ -14,7 +14,7 @@ std::string healthLog();
 /// `pdsh -a nvidia-smi -q` after the second round, cut down to the sections that are judged.
 std::string gpuListings();
 
-/// Of the node with the failing GPU, whose listing stands here and not among the others.
+/// The bug report of the node with the failing GPU. gpuListings() leaves that node out.
 std::string bugReport();
 
 } // namespace faultline::demo

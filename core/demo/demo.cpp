@@ -28,7 +28,7 @@ bool holdsRealData(const std::filesystem::path& path) {
     return !contains(start, simulationMark);
 }
 
-/// A real bundle has a sacct.txt and a topology.csv too. If one is in the way, nothing is written.
+/// Writes nothing if that would overwrite real data: a real bundle has a sacct.txt and a topology.csv too.
 void writeAll(const std::map<std::filesystem::path, std::string>& files) {
     for (const auto& [path, text] : files) {
         if (holdsRealData(path)) {
@@ -82,7 +82,7 @@ void write(const std::filesystem::path& folder, std::uint64_t seed) {
             }
         }
     }
-    // The third is being bisected, and its first round is in.
+    // A third slow rack is being bisected, and has the results of its first round.
     const auto bisected = nodesOfRack(rackOf(hiddenNcclNode));
     for (std::size_t test = 0; test < bisected.size() / 3; ++test) {
         put(folder / bisectionFolder / fmt::format("bisect-round1-test{}.out", test + 1),

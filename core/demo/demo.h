@@ -16,8 +16,8 @@ inline constexpr std::uint64_t defaultSeed = 7;
 inline constexpr std::string_view bisectionFolder = "bisection";
 std::vector<std::string> bisectedNodes();
 
-/// Writes the simulated cluster's raw files, as its tools would have. Each is marked as simulated.
-/// The seed changes the noise and not the story.
+/// Writes the simulated cluster's raw files, as its tools would have. Each is marked as simulated. The seed
+/// changes the noise, but not the planted faults.
 void write(const std::filesystem::path& folder, std::uint64_t seed = defaultSeed);
 
 } // namespace faultline::demo

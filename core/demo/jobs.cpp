@@ -13,12 +13,12 @@ namespace {
 
 constexpr const char* jobStamp = "%Y-%m-%dT%H:%M:%SZ";
 
-/// Most waits are short. The fraction of the start's second serves as the draw.
+/// A submission time, usually soon before the start. The fraction of the start's second is the random number.
 std::string submitted(double start, double longestWait) {
     return stampAt(jobStamp, start - (longestWait * std::pow(start - std::floor(start), 3)));
 }
 
-/// One after another, of which a few fail through their owners' mistakes.
+/// Runs jobs back to back on one node. A few fail through their owners' mistakes.
 void addShortJobs(std::string& text, int node, const std::vector<Outage>& outages, int& id,
                   stats::Random& random) {
     for (double start = hour * random.uniform(); start < loggedSpan - (2 * hour);) {

@@ -4,8 +4,7 @@
 
 namespace faultline::demo {
 
-/// sacct's listing. Each rack but one runs one wide job after another, and a failure ends the job that it
-/// meets.
+/// sacct's listing. Each rack but one runs one wide job after another, and a node's failure ends its job.
 std::string sacctOutput(const std::vector<Outage>& outages, stats::Random& random);
 
 } // namespace faultline::demo

@@ -26,7 +26,7 @@ public:
         lines_.push_back({at, node, std::move(text)});
     }
 
-    /// Some of `messages`, at random moments.
+    /// Logs `count` of `messages`, chosen at random, at random times.
     void scatter(double from, double length, int node, int count, Messages messages) {
         for (int line = 0; line < count; ++line) {
             const double at = from + (length * random_->uniform());
@@ -34,7 +34,7 @@ public:
         }
     }
 
-    /// All of `messages`, twenty seconds apart, so that the last is at `end`.
+    /// Logs all of `messages`, twenty seconds apart, with the last at `end`.
     void sequence(double end, int node, Messages messages) {
         auto left = static_cast<double>(messages.size());
         for (const auto message : messages) {
@@ -42,7 +42,7 @@ public:
         }
     }
 
-    /// The first `count` of `messages`, unevenly apart. All of them would end at `end`.
+    /// Logs the first `count` of `messages`, at uneven intervals. The whole chain would end at `end`.
     void chain(double end, int node, std::span<const std::string_view> messages, std::size_t count) {
         for (auto step = messages.size(); step-- > 0; end -= 20 + (40 * random_->uniform())) {
             if (step < count) {
@@ -83,7 +83,7 @@ private:
     std::vector<Line> lines_;
 };
 
-/// What nodes say before they panic. None of it sounds alarming.
+/// A chain of messages that ends in a panic. None of those before the panic looks alarming.
 using Omens = std::array<std::string_view, 5>;
 constexpr std::string_view panicLine = "kernel: Kernel panic - not syncing: Fatal exception";
 constexpr Omens fanOmens = {"bmc-agent[#]: fan # now at # rpm", "tuned[#]: profile switched to powersave",
@@ -102,7 +102,7 @@ constexpr Omens serverOmens = {"multipathd[#]: checking path # again",
                                "kernel: ldiskfs: journal commit took # ms",
                                "kernel: BUG: kernel NULL pointer dereference, address: #", panicLine};
 
-/// Chains that start and lead to nothing.
+/// Adds chains that start and lead to no failure.
 void addFalseStarts(Syslog& log, stats::Random& random) {
     for (const auto& [steps, times] : {std::pair(1U, 150), {2U, 30}, {3U, 2}}) {
         for (int time = 0; time < times; ++time) {

@@ -12,7 +12,7 @@ class Plan {
 public:
     explicit Plan(stats::Random& random) : random_(&random) {}
 
-    /// Within `spread` of `at`. It is left out if it would blur into another outage, or into the gap.
+    /// Adds an outage within `spread` after `at`, unless it would be near another one or the collection gap.
     void add(int node, double at, double spread, double length, Outage::Kind kind) {
         const double from = at + (spread * random_->uniform());
         const double to = from + length + (10 * minute * random_->uniform());

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-// What befell the cluster in the two weeks between the rounds of tests. Times are seconds from the first
-// round.
+// The outages in the two weeks between the rounds of tests. Times are seconds from the first round.
 namespace faultline::demo {
 
 inline constexpr double minute = 60;
@@ -19,7 +18,7 @@ inline constexpr std::pair<double, double> collectorGap = {(2 * day) + hour, (2 
 /// The file server fails, and some of its clients soon follow.
 inline constexpr double serverFailure = (7 * day) + (3 * hour) + (10 * minute);
 
-/// It did so once before, and took fewer with it.
+/// An earlier failure of the file server, which took down fewer clients.
 inline constexpr double earlierServerFailure = day + (9 * hour);
 
 struct Outage {
@@ -41,10 +40,10 @@ struct Outage {
     Kind kind = Kind::silent;
 };
 
-/// By start.
+/// Sorted by start.
 std::vector<Outage> planOutages(stats::Random& random);
 
-/// By a pattern of strftime's.
+/// Formats a time of the demo with a strftime pattern.
 std::string stampAt(const char* pattern, double seconds);
 
 } // namespace faultline::demo

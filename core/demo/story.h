@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-// The one story that every file of the demo tells. Nodes are numbered from 1, rack by rack.
+// The cluster and the planted faults that all demo files share. Nodes are numbered from 1, rack by rack.
 namespace faultline::demo {
 
 inline constexpr int racks = 12;
@@ -21,7 +21,7 @@ inline constexpr std::string_view secondRound = "2026-03-16";
 /// GPU 2 was a little slow on delivery and has got much worse.
 inline constexpr int failingGpuNode = 47;
 inline constexpr int missingGpuNode = 131;
-/// All four GPUs are held back by a power cap.
+/// All four GPUs are slowed by a power cap.
 inline constexpr int cappedNode = 88;
 /// A GPU was slow on delivery, and has been replaced.
 inline constexpr int repairedNode = 74;
@@ -29,22 +29,22 @@ inline constexpr int driftingNode = 203;
 inline constexpr int overheatingNode = 152;
 /// Down during both rounds.
 inline constexpr int untestedNode = 30;
-/// A cooling fault slows all of it.
+/// A cooling fault slows the whole rack.
 inline constexpr int warmRack = 9;
 /// Halves the bandwidth of every NCCL run that it is in.
 inline constexpr int slowNcclNode = 62;
-/// The same, in a rack that is still being bisected.
+/// Like slowNcclNode, in a rack that is still being bisected.
 inline constexpr int hiddenNcclNode = 119;
-/// Each is fast with every node but the other.
+/// Each of the two is fast with every node but the other.
 inline constexpr std::pair<int, int> badLink = {182, 187};
 
-/// It loses its power.
+/// The whole rack loses power.
 inline constexpr int darkRack = 6;
 /// A job runs five of its nodes out of memory.
 inline constexpr int crashedRack = 2;
-/// The first node of a chassis whose nodes keep dying without a word.
+/// The first node of a chassis whose nodes keep going down without logging a cause.
 inline constexpr int hotChassisStart = 205;
-/// Its nodes run short jobs, each on its own.
+/// The rack whose nodes run short single-node jobs.
 inline constexpr int shortJobRack = 10;
 /// It loses the shared file system, and from then on kills every job.
 inline constexpr int blackHoleNode = 170;
@@ -60,7 +60,7 @@ constexpr int rackOf(int node) {
     return ((node - 1) / nodesPerRack) + 1;
 }
 
-/// Those that are up.
+/// The rack's nodes, without untestedNode.
 inline std::vector<int> nodesOfRack(int rack) {
     std::vector<int> nodes;
     for (int node = ((rack - 1) * nodesPerRack) + 1; node <= rack * nodesPerRack; ++node) {

@@ -16,7 +16,7 @@ namespace {
 constexpr double pollInterval = 15 * minute;
 constexpr auto polls = static_cast<std::size_t>(loggedSpan / pollInterval);
 
-/// By node and then poll, from 0 to 1. Each job works its GPUs about as hard throughout.
+/// GPU load by node and then poll, from 0 to 1. Each job has a constant load.
 std::vector<std::vector<double>> loadsOf(std::string_view sacct, stats::Random& random) {
     std::vector loads(nodeCount + 1, std::vector<double>(polls));
     const auto lines = split(trim(sacct), '\n');
@@ -54,7 +54,7 @@ public:
         warmth_ += (node == overheatingNode ? 13 : 0) + (rackOf(node) == warmRack ? 1.5 : 0);
     }
 
-    /// Adds its row unless it is down, and returns its power.
+    /// Adds the node's row unless the node is down, and returns its power.
     double poll(std::string& table, const std::string& stamp, double time, double load,
                 stats::Random& random) {
         double fever = 0;

@@ -5,17 +5,16 @@
 // What the accounting files of PBS, LSF and Grid Engine have in common.
 namespace faultline::ingest {
 
-/// Seconds, milliseconds or microseconds since 1970. Absent for 0, which stands for never. Throws for other
-/// text.
+/// Reads seconds, milliseconds or microseconds since 1970. Absent for 0, which means "never". Throws for
+/// other text.
 std::optional<Time> accountingTime(std::string_view cell, std::string_view what);
-/// Throws unless it is a whole number.
+/// Throws unless the cell is a whole number. `what` names the field in the error.
 std::int64_t accountingNumber(std::string_view cell, std::string_view what);
 
-/// Calls `read` with each line that is neither blank nor a comment. One for which it throws is counted as
-/// skipped.
+/// Calls `read` with each line that is neither blank nor a comment. If it throws, the line counts as skipped.
 void readAccountingLines(Parse& file, const std::function<void(const Line&)>& read);
 
-/// Whether any of the first lines that are not comments passes the test.
+/// Whether `isRecord` accepts any of the first five lines that are not comments.
 bool startsWithRecord(const Sample& sample, const std::function<bool(std::string_view)>& isRecord);
 
 } // namespace faultline::ingest

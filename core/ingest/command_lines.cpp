@@ -10,7 +10,7 @@ namespace faultline::ingest {
 namespace command_lines {
 namespace {
 
-/// These tell of the node on which they run.
+/// Tools whose output is about the node on which they run.
 const std::string nodeTools =
     "nvidia-smi|rocm-smi|amd-smi|dcgmi|dmesg|journalctl|ibstat|ibstatus|ipmitool|ipmi-sel|"
     "gpu[-_]burn|nvbandwidth|nhc|hostname|uname|lspci";
@@ -51,7 +51,7 @@ std::optional<CommandLine> commandOn(std::string_view line) {
     if (isPrompt(line)) {
         return typedAt(line);
     }
-    // Every comment of every file comes by here.
+    // Every comment line of every file gets here, so the cheap tests come first.
     static const RE2 mentionsTool(nodeTools);
     if (line.empty() || !contains("+-=#*>", line.substr(0, 1)) || !RE2::PartialMatch(line, mentionsTool)) {
         return std::nullopt;

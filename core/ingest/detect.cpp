@@ -12,7 +12,7 @@
 namespace faultline::ingest {
 namespace {
 
-/// A file that starts with bytes that are not text can only be a log that a crash has marked.
+/// A file that starts with binary bytes is tried only as a log, since a crash can leave such bytes in one.
 const Format* chooseFormat(const Sample& sample, bool binary) {
     if (trim(sample.text()).empty()) {
         return nullptr;
@@ -30,7 +30,7 @@ const Format* chooseFormat(const Sample& sample, bool binary) {
     return found == all.end() ? nullptr : *found;
 }
 
-/// These learn from a relay's marks which node each line is about.
+/// Whether a format reads the host labels of pdsh and the like, to learn which node each line is about.
 bool readsRelays(const Format* format) {
     static constexpr std::array all = {&clusterUuidFormat,  &ipmiSdrFormat,    &ncclTextFormat,
                                        &nvidiaSmiCsvFormat, &patternLogFormat, &prometheusTextFormat,
@@ -39,7 +39,7 @@ bool readsRelays(const Format* format) {
            (format->readTranscript != nullptr || format->hasSections || std::ranges::count(all, format) > 0);
 }
 
-/// A table about one node needs no column for it, and so several nodes' would be mixed up.
+/// A table about one node has no node column, so stripping the host labels would mix up several nodes' rows.
 bool mixesNodes(const Sample& marked, const Detected& bare) {
     if (bare.format->isLog() || !bare.sample.table() ||
         std::ranges::any_of(bare.sample.table()->header,
@@ -60,7 +60,7 @@ bool mixesNodes(const Sample& marked, const Detected& bare) {
 
 Detected detectFormat(std::string_view head, const ReadOptions& options, bool binary) {
     Detected marked{{head, options}};
-    // First, since a report quotes the lines of any other format.
+    // Tried first, since Faultline's own reports quote lines of every other format.
     if (ownOutputFormat.detect(marked.sample)) {
         marked.format = &ownOutputFormat;
         return marked;
@@ -73,7 +73,7 @@ Detected detectFormat(std::string_view head, const ReadOptions& options, bool bi
     Detected bare{{head, options, relay}};
     bare.format = chooseFormat(bare.sample, binary);
     if (bare.format != nullptr && bare.format->readTranscript != nullptr) {
-        // The marks misled a detector, as "gpu07:" does that of GEMM's columns. They still name the nodes.
+        // The labels misled a detector ("gpu07:" looks like a GEMM column), but they still name the nodes.
         marked.format = bare.format;
         return marked;
     }

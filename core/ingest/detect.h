@@ -5,9 +5,9 @@
 namespace faultline::ingest {
 
 struct Detected {
-    /// As the format wants it: with a relay's marks only if it reads them itself.
+    /// The host labels of pdsh and the like are stripped from it, unless the format reads them itself.
     Sample sample;
-    /// Null if none fits.
+    /// Null if no format fits.
     const Format* format = nullptr;
 };
 

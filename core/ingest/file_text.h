@@ -5,17 +5,17 @@
 
 namespace faultline::ingest {
 
-/// A file's bytes as text without secrets. Nothing that reads or stores a file sees it in any other way.
+/// A file's bytes as text with its secrets blanked. All code that parses or stores a file reads through this.
 class FileText {
 public:
     explicit FileText(ByteStream& content);
 
     PeekStream& text() { return text_; }
     bool isBinary() const { return decoded_.isBinary(); }
-    /// For a file that is not to be read: only hashes the rest.
+    /// Hashes the rest of a file that will not be parsed.
     void skipToEnd();
 
-    // Once it has been read to its end.
+    // The size and the hashes are valid once the file has been read to its end.
     std::uint64_t bytes() const { return raw_.size(); }
     std::string rawHash() const { return raw_.hash(); }
     std::string textHash() const { return hashed_.hash(); }
@@ -31,14 +31,14 @@ private:
         const std::optional<Damage>& damage() const { return damage_; }
 
     private:
-        /// The usual way, which copies nothing: gives the whole lines that one read brings, if there are any.
+        /// The fast path, with no copy: blanks and returns the whole lines of one read, if it has any.
         std::size_t blankInPlace(std::span<char> buffer);
         void readToLineEnd();
 
         ByteStream* source_;
         catalog::SecretBlanker blanker_;
         std::string buffer_;
-        /// Of `buffer_`. What follows is the start of a line.
+        /// How many bytes of `buffer_` are blanked. The rest is an incomplete line.
         std::size_t blanked_ = 0;
         std::size_t given_ = 0;
         bool ended_ = false;

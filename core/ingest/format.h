@@ -17,13 +17,13 @@ class Sample {
 public:
     Sample(std::string_view text, const ReadOptions& options, Relay relay = Relay::none);
 
-    /// Without colour codes, prompts and the relay's marks. Each line keeps its number.
+    /// Without colour codes, prompts and host labels. Each line keeps its number.
     std::string_view text() const { return text_; }
-    /// As the file has it.
+    /// The text as it is in the file.
     std::string_view raw() const { return raw_; }
     Relay relay() const { return relay_; }
     const ReadOptions& options() const { return *options_; }
-    /// The first few hundred, cleaned as a parser gets them.
+    /// The first few hundred lines, cleaned as they are for a parser.
     const std::vector<std::string>& lines() const;
     /// Absent unless the file is a table.
     const std::optional<TableLayout>& table() const;
@@ -31,7 +31,7 @@ public:
 private:
     std::string_view raw_;
     std::string_view text_;
-    /// What `text_` shows, where that is not the file's own text.
+    /// Owns `text_` if cleaning changed the file's text.
     std::shared_ptr<const std::string> cleaned_;
     const ReadOptions* options_;
     Relay relay_;
@@ -39,8 +39,7 @@ private:
     mutable std::optional<std::optional<TableLayout>> table_;
 };
 
-/// One command's output or one file, out of a report or a capture that holds many. It becomes a source of its
-/// own.
+/// One command's output or one file inside a bug report or a capture. It becomes a source of its own.
 struct FileSection {
     std::string name;
     std::string text;
@@ -69,11 +68,11 @@ public:
     /// The node that the file's path names; empty if it names none.
     const std::string& pathHost() const { return pathHost_; }
 
-    /// Tells the user of a guess or an oddity. Line 0 means the whole file.
+    /// Warns the user of a guess or of unusual input. Line 0 means the whole file.
     void warn(LineNumber line, std::string_view message);
     /// Counts a line that should have held data and could not be read.
     void skip(LineNumber line, std::string_view cause);
-    /// To be given the text of the times that are read. Warns, once, if they leave their zone to a guess.
+    /// Call it with the text of each time that is parsed. It warns once if the times name no zone.
     void checkZoneOf(std::string_view time);
     /// Gives up on the file; none of its records count.
     [[noreturn]] void refuse(LineNumber line, std::string_view cause,
@@ -90,7 +89,7 @@ private:
     const Sample* sample_;
     LineReader* lines_;
     std::string pathHost_;
-    /// A file writes its times in one way, so only the first are checked.
+    /// A file writes all its times in one way, so only the first few are checked.
     int zoneChecksLeft_ = 200;
 };
 
@@ -98,38 +97,38 @@ struct Transcript;
 
 /// A kind of input file. Each lives in one file of formats/.
 struct Format {
-    /// For `--as`.
+    /// The name that `--as` takes.
     std::string_view name;
     std::string_view title;
-    /// By content, never by name alone.
+    /// Looks at the content, never only at the file's name.
     bool (*detect)(const Sample& sample);
-    /// A log needs none, unless it also gives records or warnings.
+    /// May be null for a log that gives no records or warnings besides its lines.
     void (*parse)(Parse& file) = nullptr;
-    /// If set, the whole text passes through it before it is parsed or stored, as to blank secrets.
+    /// If set, it edits the whole text before that is parsed or stored, for example to blank secrets.
     void (*rewrite)(std::string& text) = nullptr;
 
     struct Log {
-        /// Null for a format that is no log.
+        /// Null for a format that is not a log.
         LineParser (*parserFor)(const Sample& sample) = nullptr;
         /// False for a log of a whole cluster, whose path names no node.
         bool hostMayBeInPath = true;
     };
     Log log = {};
 
-    /// For what a tool prints on one node: takes its own lines from among other tools'.
+    /// Set for a tool that examines one node. It picks the tool's lines out of mixed output.
     void (*readTranscript)(const Transcript& transcript) = nullptr;
-    /// Its parser gives sections, and only their text is kept.
+    /// The parser splits the file into sections, and only their text is stored.
     bool hasSections = false;
 
     bool isLog() const { return log.parserFor != nullptr; }
 };
 
-/// In the order in which they are tried.
+/// The built-in formats, in the order in which they are tried.
 std::span<const Format* const> formats();
-/// The one that `--as` names, which may be among the user's own. Throws for an unknown name.
+/// The format that `--as` names, which may be one of the user's own. Throws for an unknown name.
 const Format& formatNamed(const ReadOptions& options);
 
-/// The built-in one that a source was read by; null if there is none.
+/// The built-in format that a source was read as; null if there is none.
 const Format* formatOf(const Source& source);
 bool isLog(const Source& source);
 

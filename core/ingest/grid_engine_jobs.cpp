@@ -9,14 +9,14 @@ namespace faultline::ingest {
 namespace grid_engine {
 namespace {
 
-/// By the codes of sge_status(5); 44 and 46 are Univa's.
+/// Slurm's name for the job's state. The codes are those of sge_status(5); 44 and 46 are Univa's.
 std::string_view stateOf(std::int64_t failure, std::int64_t status, std::string_view deletedBy) {
     const bool byMaster = deletedBy.starts_with("qmaster@");
     switch (failure) {
     case 24: return "REQUEUED";
     // The master reschedules a job by itself when its host has stopped answering.
     case 25: return byMaster ? "NODE_FAIL" : "REQUEUED";
-    // A limit of the queue, of which run time is the usual one.
+    // The job exceeded a limit of its queue, usually the run time.
     case 37:
     case 44: return "TIMEOUT";
     case 46: return "OUT_OF_MEMORY";

@@ -4,10 +4,10 @@
 
 namespace faultline::ingest {
 
-/// Makes jobs of the records of Grid Engine's accounting, which has two layouts for the same fields.
+/// Makes jobs from Grid Engine's accounting records, whose two file formats have the same fields.
 class GridEngineJobs {
 public:
-    /// By their names in sge_accounting(5).
+    /// The fields have their names from sge_accounting(5).
     struct Record {
         std::string qname;
         std::string hostname;
@@ -28,12 +28,12 @@ public:
 
     explicit GridEngineJobs(Parse& file) : file_(&file) {}
 
-    /// Throws for a field that is not what it should be.
+    /// Throws for a malformed field.
     void add(LineNumber line, const Record& record);
 
 private:
     Parse* file_;
-    /// The tasks of a parallel job end before it does, and only they name its other nodes.
+    /// By job id. Only a parallel job's task records name its other nodes, and they come before its own.
     std::unordered_map<std::string, std::vector<NodeId>> nodesOfTasks_;
 };
 

@@ -14,7 +14,7 @@
 namespace faultline::ingest {
 namespace {
 
-/// Refuses bad options once, before any file is blamed for them.
+/// Throws for bad options before the import starts, so that no file is blamed for them.
 void check(const ReadOptions& options) {
     const auto clock = options.timeContext();
     if (!options.origin.empty() && !parseTime(options.origin, clock)) {
@@ -31,7 +31,7 @@ const Source* holderOf(const Source& source,
     if (source.kept) {
         return &source;
     }
-    // A file that an older format took for a duplicate may be another node's.
+    // An older case format may have marked another node's identical file as a duplicate.
     const auto twin = keptByHash.find(source.hash);
     return source.status == SourceStatus::duplicate && source.provenance.identity.empty() &&
                    twin != keptByHash.end()

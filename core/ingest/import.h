@@ -10,23 +10,23 @@
 
 namespace faultline::ingest {
 
-/// Reads files, folders and archives into the case, wholly or not at all, and says what became of each file.
-/// A bad file never stops the others. Content that the case has adds nothing, unless it comes with other
-/// options: then this reading replaces the earlier one. A file that has changed supersedes its earlier copy.
-/// With `root`, sources are named by their paths below it.
+/// Imports files, folders and archives in one transaction, and returns what became of each file. A bad file
+/// never stops the others. Content that the case already has is not added again, but with other options it is
+/// read again and replaces the earlier import. A file that has changed supersedes its earlier copy. With
+/// `root`, sources are named by their paths below it.
 std::vector<Source> importFiles(store::CaseFile& file, std::span<const std::filesystem::path> inputs,
                                 const ReadOptions& options, Progress& progress,
                                 const std::filesystem::path& root = {});
 
-/// Reads sources again, from their text in the case or else from their paths. One that fails so keeps its
-/// earlier reading.
+/// Parses sources again, from their stored text or else from their files. One that fails keeps its earlier
+/// records.
 std::vector<Source> readAgain(store::CaseFile& file, std::span<const Source> sources,
                               const OptionsChange& change, Progress& progress);
 
-/// With the files that were listed as their duplicates. What they had superseded counts again.
+/// Also removes the duplicates of these sources, and restores the earlier copies that they had superseded.
 void removeSources(store::CaseFile& file, std::span<const Source> sources, Progress& progress);
 
-/// Derives the records of all the sources of `from` anew, in the empty case `to`.
+/// Parses all the sources of `from` again, into the empty case `to`.
 void carryOverSources(store::CaseFile& from, store::CaseFile& to, Progress& progress);
 
 /// The first rows of a table; absent if the source is not one.

@@ -13,9 +13,9 @@
 namespace faultline::ingest {
 namespace {
 
-/// What is known of one file counts for more than what the user said of them all.
+/// What a bundle says of one file overrides the options that the user gave for the whole import.
 ReadOptions withContext(ReadOptions options, const FileContext& context) {
-    // A zone knows of daylight saving, which one moment's offset does not.
+    // The user's zone is kept if it agrees with the bundle's offset, since a zone also knows daylight saving.
     const bool zoneFits =
         !options.zone.empty() && context.zone.find_first_of("+-") == 0 && context.time &&
         Zone(options.zone).offsetsAt(*context.time) == Zone(context.zone).offsetsAt(*context.time);
@@ -32,8 +32,8 @@ bool isOfNoTool(const Source& source) {
            isTableOfAnything(source.format);
 }
 
-/// The first release read a bundle's files as any others, and kept none of those that describe them. Their
-/// paths still tell the node.
+/// The first release imported a bundle's files as ordinary ones and dropped the files that describe them, so
+/// the node must be taken from the path.
 ReadOptions withBundleHost(const Source& source) {
     auto options = source.options;
     for (const auto& found : {collectionAround(source.path), sosReportAround(source.path)}) {
@@ -48,8 +48,8 @@ ReadOptions withBundleHost(const Source& source) {
     return options;
 }
 
-/// Older formats stored the tables that waited for their columns. One of results stays, since its file may be
-/// gone.
+/// Older case formats stored tables whose columns were unassigned. One that may list logins is dropped from
+/// the case; any other stays, since its file may be gone.
 bool mayListLogins(store::CaseFile& file, const Source& unread) {
     static const RE2 sign(
         R"((?i)\b\d{1,3}(?:\.\d{1,3}){3}\b|login|passw|(?:\b|_)pwd?\b|admin|\broot\b|secret|token|credential)",
@@ -62,10 +62,10 @@ bool mayListLogins(store::CaseFile& file, const Source& unread) {
 
 ImportRun::ImportRun(store::CaseFile& file, ReadOptions options, Progress& progress)
     : options_(std::move(options)), zone_(options_.zone), progress_(&progress), file_(&file), pending_(file) {
-    // A mistake in the site's own list must stop the import, and not be blamed on a file.
+    // Loaded now, so that a mistake in the site's secrets.toml stops the import and is not blamed on a file.
     catalog::secretList();
     for (auto& source : file.sources()) {
-        // Copies of a file are in the order of their imports, also if another machine's clock was ahead.
+        // Copies of a file are ordered by import time, which must rise even if another clock was ahead.
         start_ = std::max(start_, source.imported + std::chrono::microseconds(1));
         if (std::error_code ignored; source.provenance.identity.empty() && source.usable()) {
             const auto location =
@@ -140,7 +140,7 @@ std::shared_ptr<ImportRun::Reading> ImportRun::read(Source source, const Origin&
     auto file = std::make_shared<Reading>(Reading{std::move(source), origin});
     const auto keeper = [&](const Format* format, const Sample& sample) -> LineReader::Keep {
         if (format != nullptr && format->isLog()) {
-            // A controller's log is not about the node on which it lay.
+            // A log of the whole cluster is not about the node from which it was collected.
             if (!format->log.hostMayBeInPath && !origin.context.host.empty()) {
                 file->source.options.host.clear();
             }
@@ -171,11 +171,11 @@ std::shared_ptr<ImportRun::Reading> ImportRun::reread(const Source& earlier, con
                   .options = options,
                   .blankedSecrets = earlier.kept ? earlier.blankedSecrets : 0};
     source.provenance.year = options.year == earlier.options.year ? earlier.provenance.year : std::nullopt;
-    // Such a date may be one that its reader gave it, for want of any other.
+    // This date may be a parser's fallback for a file without one, so it is worked out again.
     if (!earlier.provenance.collected && earlier.date == earlier.modified.value_or(earlier.imported)) {
         source.date = dateInPath(originOf(earlier).innerPath(), Zone(options.zone));
     }
-    // A log that was restated on its way in now looks like one of another format.
+    // The stored text of a log that `rewrite` converted would be detected as another format.
     if (earlier.kept && options.format.empty() && formatOf(earlier) != nullptr &&
         formatOf(earlier)->rewrite != nullptr && isLog(earlier)) {
         source.options.format = earlier.format;
@@ -190,7 +190,7 @@ std::shared_ptr<ImportRun::Reading> ImportRun::reread(const Source& earlier, con
     file->source.hash = text.blankedSecrets() > 0 ? file->source.hash : earlier.hash;
     file->source.bytes = earlier.bytes;
     if (file->source.format == earlier.format) {
-        // They are sources already.
+        // The first import already made sources of them.
         file->content.sections.clear();
     }
     return file;

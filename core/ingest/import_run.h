@@ -8,10 +8,10 @@
 
 namespace faultline::ingest {
 
-/// One change to a case's sources, which shows whole on publish() or not at all.
+/// One change to a case's sources. All of it becomes visible on publish(), or none of it does.
 ///
-/// Files are read one after another, but a log's blocks may still be on the pool when the next file starts.
-/// So whatever concludes a file goes through the pool too, and happens in the files' order.
+/// Files are read one after another, but a log's blocks may still be in the thread pool when the next file
+/// starts. So the last steps for each file are queued in the pool too, which runs them in the files' order.
 class ImportRun : public FileVisitor {
 public:
     ImportRun(store::CaseFile& file, ReadOptions options, Progress& progress);
@@ -19,13 +19,13 @@ public:
     void visit(const Origin& origin, ByteStream& content) override;
     void reject(const Origin& origin, SourceStatus status, std::string_view cause) override;
 
-    /// If it fails with these options, the earlier reading stays.
+    /// If parsing fails with these options, the earlier source stays.
     void readAgain(const Source& earlier, const ReadOptions& options);
-    /// Takes over a source of another case, whose stored text is that of `holder`. Null if it has none.
+    /// Imports a source of another case. `holder` is the source there that stores its text, or null.
     void carryOver(store::CaseFile& from, const Source& earlier, const Source* holder);
     void remove(std::span<const Source> sources);
 
-    /// What became of each file.
+    /// Commits the change, and returns what became of each file.
     std::vector<Source> publish();
 
 private:
@@ -33,9 +33,9 @@ private:
         Source source;
         Origin origin;
         Content content;
-        /// Null unless it is a log.
+        /// Null unless the file is a log.
         std::shared_ptr<LogReading> log;
-        /// A case may know the file by it, from before its secrets were known as such.
+        /// The hash before blanking, which a case has if its import did not recognise the secrets.
         std::string rawHash;
     };
 
@@ -43,22 +43,22 @@ private:
     void importSections(Reading& file, ReadOptions asked);
 
     std::shared_ptr<Reading> read(Source source, const Origin& origin, FileText& text, Keep keep);
-    /// Not yet finished.
+    /// The caller must pass the result to finish().
     std::shared_ptr<Reading> reread(const Source& earlier, const ReadOptions& options, ByteStream& content);
     std::shared_ptr<Reading> rereadStored(const Source& earlier);
     Source& finish(Reading& file);
     void retire(const Source& source);
 
-    // These, and remove(), are in copies/settling.cpp.
+    // The members from here to allRecordsOf(), and remove(), are defined in copies/earlier_copies.cpp.
     ReadOptions optionsOfEarlierCopy(const Origin& origin, FileText& text);
     void settleAgainstTwin(Reading& file, bool hasOptions);
     void settleCopies();
     void takeOverGrownCopies(Source& source);
     void takeOver(const Source& earlier, const Continuation& continuation, Source& later);
-    /// Marks the copies whose records may change when this one comes or goes.
+    /// Queues the earlier copies of a file, whose records may change when this copy is added or removed.
     void unsettleCopiesBefore(const Source& source);
     void settleAgainstLaterCopies(const Source& earlier);
-    /// Before anything was superseded.
+    /// A source's records as parsed, including those that a later copy supersedes.
     const Records& allRecordsOf(const Source& source);
 
     ReadOptions options_;
@@ -69,17 +69,17 @@ private:
     store::PendingImport pending_;
     SourceIndex sources_;
     std::vector<FinishedLog> logs_;
-    /// The files that this run was asked about, and those that it wrote for any reason.
+    /// The sources that publish() reports on, and all that this run wrote.
     std::vector<Source*> outcome_;
     std::vector<Source*> written_;
-    /// The paths of the sources that have no identity, by where they lead from the working folder.
+    /// For sources of old cases, which have no Provenance::identity: the stored path, by its canonical form.
     std::unordered_map<std::string, std::string> formerPaths_;
-    /// Oldest first.
+    /// The copies whose records must be compared with later copies, oldest first.
     std::map<std::pair<Time, SourceId>, const Source*> unsettled_;
     std::map<SourceId, Records> allRecords_;
-    /// What to say of a file in the outcome alone.
+    /// Remarks that publish() reports and the case does not store.
     std::map<SourceId, std::string> news_;
-    /// Last, so that its threads stop before anything that they use goes.
+    /// Declared last, so that its threads stop before anything that they use is destroyed.
     OrderedPool pool_;
 };
 

@@ -6,8 +6,8 @@
 
 namespace faultline::ingest {
 
-/// Picks the objects out of a JSON list as its text streams by, so that a document of any size, or one that
-/// was cut short, can be read. The list is the document, or stands under one of its keys.
+/// Streams the objects of a JSON list, so that a document of any size, or one that was cut short, can be
+/// read. The list is either the whole document or the value of one of its top-level keys.
 class JsonItems {
 public:
     /// `key` is empty if the list is the document.
@@ -34,8 +34,8 @@ private:
     bool escaped_ = false;
 };
 
-/// Visits each item of the file that stands under `key`. One that is damaged, or for which `visit` throws, is
-/// counted as skipped.
+/// Visits each object of the list under `key`. A damaged one, or one for which `visit` throws, counts as
+/// skipped.
 void readJsonItems(Parse& file, std::string_view key,
                    const std::function<void(LineNumber, const Value&)>& visit);
 

@@ -2,17 +2,17 @@
 
 #include <cstddef>
 
-// Each is far above real use, and keeps a hostile or broken file from taking the machine.
+// Limits on input. Each is far above real use, and stops a hostile or broken file from using up the machine.
 namespace faultline::ingest {
 
-/// How much of a file its format is told by.
+/// How much of the start of a file the detectors see.
 inline constexpr std::size_t detectedBytes = std::size_t{256} << 10U;
 inline constexpr std::size_t maxLineBytes = std::size_t{64} << 20U;
 /// For formats that must be held whole, such as JSON documents.
 inline constexpr std::size_t maxDocumentBytes = std::size_t{256} << 20U;
-/// A .tar.gz counts as two.
+/// The depth of archives within archives. A .tar.gz counts as two.
 inline constexpr int maxNesting = 16;
-/// Beyond this size a file may unpack only to so many times its own. Logs pack some 10 to 50 times.
+/// Beyond this size, a file may unpack to at most maxUnpackRatio times its own. Logs compress 10 to 50 times.
 inline constexpr std::size_t alwaysUnpackedBytes = std::size_t{256} << 20U;
 inline constexpr std::size_t maxUnpackRatio = 500;
 inline constexpr std::size_t maxColumns = 100'000;

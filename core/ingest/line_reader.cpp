@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t blockBytes = std::size_t{256} << 10U;
 
 std::size_t countLineEnds(std::string_view text) {
-    // In strides whose count fits a byte, so that the compiler can do many bytes at a time.
+    // The count for one stride fits a byte, which lets the compiler vectorise the loop.
     constexpr std::size_t stride = 128;
     std::size_t count = 0;
     for (; text.size() >= stride; text.remove_prefix(stride)) {

@@ -19,14 +19,14 @@ struct Line {
     std::string_view prompt = {};
 };
 
-/// Splits text into lines, and hands each block of them, as it stood, to `keep`.
+/// Splits text into lines, and passes each block of lines, unchanged, to `keep`.
 class LineReader {
 public:
     using Keep = std::function<void(LineNumber firstLine, std::string_view lines)>;
 
     explicit LineReader(ByteStream& text, Keep keep = {}) : text_(&text), keep_(std::move(keep)) {}
 
-    /// From here on lines come without its prefixes, and its banners as empty lines.
+    /// From now on, host prefixes are removed from lines, and banners become empty lines.
     void takeOff(Relay relay) { relay_ = RelayReader(relay); }
 
     std::optional<Line> next();
@@ -35,7 +35,7 @@ public:
     void skipToEnd();
 
     LineNumber count() const { return count_; }
-    /// Why the text ended early. The line that was cut is not handed out, since its last number may be.
+    /// Why the text ended early. The line that was cut is not returned, since a number in it may be cut too.
     const std::optional<Damage>& damage() const { return damage_; }
 
 private:
@@ -56,7 +56,7 @@ private:
 /// As UTF-8, without colour codes, and with plain spaces for wide ones.
 std::string cleanedLine(std::string_view text);
 
-/// Takes off what srun -l and mpirun --tag-output put before each line: " 12: " and "[1,0]<stdout>:".
+/// Removes what srun -l and mpirun --tag-output put before each line: " 12: " and "[1,0]<stdout>:".
 std::string_view withoutRankPrefix(std::string_view line);
 
 } // namespace faultline::ingest

@@ -5,9 +5,9 @@
 namespace faultline::ingest {
 namespace {
 
-/// Enough to keep the cores busy while the giver waits for the disk to take a batch.
+/// Enough to keep the cores busy while the submitting thread waits for the disk.
 constexpr std::size_t mostBytesUnderWay = std::size_t{64} << 20U;
-/// So that a great many small files count for something.
+/// The least that a task counts for, so that very many small files reach the limit too.
 constexpr std::size_t leastBytes = std::size_t{64} << 10U;
 
 } // namespace
@@ -44,8 +44,8 @@ void OrderedPool::submit(std::size_t bytes, std::function<Result()> work) {
             workers_.emplace_back([this] { serve(); });
         }
     } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch)
-        // Under a cap on memory or on processes, the threads that did start do all the work, or else this
-        // one.
+        // Under a limit on memory or processes, the threads that did start do the work, or else this thread
+        // does.
     }
     if (workers_.empty()) {
         task();

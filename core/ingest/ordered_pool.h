@@ -10,8 +10,8 @@
 
 namespace faultline::ingest {
 
-/// Does work on all cores, and hands the results back in the order in which the work was given.
-/// One thread gives the work and gets the results. It is made to wait when it gets too far ahead.
+/// A thread pool that returns results in the order in which the work was submitted. One thread submits the
+/// work and receives the results. It blocks when too much work is pending.
 class OrderedPool {
 public:
     using Result = std::function<void()>;
@@ -19,11 +19,11 @@ public:
     OrderedPool() = default;
     OrderedPool(const OrderedPool&) = delete;
     OrderedPool& operator=(const OrderedPool&) = delete;
-    /// Drops what has not been done.
+    /// Drops the work that has not started.
     ~OrderedPool();
 
-    /// `work` runs on any thread. What it returns, or throws, comes on this one during a later call.
-    /// `bytes` is about what it holds until then.
+    /// Runs `work` on any thread. A later call on this thread runs the function that it returned, or rethrows
+    /// its exception. `bytes` is roughly the memory that it holds until then.
     void submit(std::size_t bytes, std::function<Result()> work);
     /// Runs `step` on this thread, after the results of all the work before it.
     void then(Result step);
@@ -31,7 +31,7 @@ public:
 
 private:
     void serve();
-    /// Takes the results that are ready, and waits for more while over `mostBytes` are under way.
+    /// Runs the results that are ready, and waits for more while over `mostBytes` are pending.
     void collect(std::size_t mostBytes);
 
     struct Pending {

@@ -31,10 +31,10 @@ std::size_t sizeOfSample(PeekStream& text) {
         return head.size() >= size && head.find_first_of("{[") > 8 &&
                head.find('\0') == std::string_view::npos && std::ranges::count(head, '\n') < leastLines;
     };
-    // Detectors take seconds over one line of that size, which is wasted on what is no table.
+    // Detectors take seconds on one huge line, so only what may be a table gets a larger sample.
     const auto start = text.peek(detectedBytes).substr(0, 4096);
     const bool mayBeTable = !hasControlBytes(start) && start.find_first_of(",;\t ") != std::string_view::npos;
-    // The second command of a capture may stand behind a whole log.
+    // The second command of a capture may come after a whole log.
     auto size = commandsIn(start).empty() ? detectedBytes : largest;
     while (mayBeTable && size < largest && isTooShort(text.peek(size), size)) {
         size *= 2;
@@ -42,7 +42,7 @@ std::size_t sizeOfSample(PeekStream& text) {
     return size;
 }
 
-/// Past the zeros that copytruncate leaves at the start of a log.
+/// The sample for the detectors, after any NUL bytes that logrotate's copytruncate left at a log's start.
 std::string_view startOf(PeekStream& text) {
     auto size = sizeOfSample(text);
     while (size < maxLineBytes / 2 && text.peek(size).size() >= size &&
@@ -89,8 +89,8 @@ std::string readWhole(ByteStream& text) {
     return whole;
 }
 
-/// A healthy or idle cluster has nothing to list, and need have no topology. Nor need anything fail in a
-/// collection.
+/// These formats can be valid and empty: a healthy or idle cluster has nothing to list and may have no
+/// topology, and a bundle's manifest may have no failed command.
 bool mayBeEmpty(const Format& format) {
     static constexpr std::array all = {&sacctFormat,     &sacctJsonFormat,     &sacctmgrEventsFormat,
                                        &sinfoFormat,     &slurmTopologyFormat, &slurmTopologyYamlFormat,
@@ -224,7 +224,7 @@ Content readSource(Source& source, const Origin& origin, FileText& content, Keep
         dateByPath(read.records, *source.date);
     }
     settleSensors(source, read.records, origin);
-    // A column of blanked passwords is no level of the topology.
+    // A column of blanked passwords must not become a level of the topology.
     std::erase_if(read.records.placements,
                   [](const Placement& place) { return place.group.starts_with("**"); });
     return read;

@@ -13,18 +13,18 @@ struct Content {
 
 /// Whether a file's text goes into the case.
 enum class Keep : std::uint8_t {
-    /// A file that is not read may be anything, a key included, and a case gets mailed.
+    /// Only if it is parsed. An unknown file may be anything, even a private key, and a case gets mailed.
     ifRead,
     /// For text that a case holds already, and must not lose.
     always
 };
 
-/// Says where a file's text is to go, once its format is known. That is null if none fits.
+/// Chooses where a file's text is stored, once its format is known. `format` is null if none fits.
 using Keeper = std::function<LineReader::Keep(const Format* format, const Sample& sample)>;
 
-/// Detects and parses one file. `source` comes with its id, path, dates, provenance and options, and leaves
-/// with all the rest: a fault in the file becomes its status and warnings, never an exception. The lines of a
-/// log are left to the keeper.
+/// Detects and parses one file. The caller fills in the id, path, dates, provenance and options of `source`,
+/// and this fills in the rest: a problem in the file becomes its status and warnings, never an exception. The
+/// lines of a log are parsed by the function that `chooseStorage` returns.
 Content readSource(Source& source, const Origin& origin, FileText& content, Keep keep, const Keeper& keeper);
 
 std::uint64_t countRecords(const Records& records);

@@ -26,7 +26,7 @@ private:
     std::function<void(ByteStream&)> use_;
 };
 
-/// `path` may go on inside an archive.
+/// `path` may continue inside an archive.
 void visitFileAt(const std::filesystem::path& path, const std::function<void(ByteStream&)>& use) {
     std::error_code ignored;
     auto outer = path;
@@ -81,7 +81,7 @@ void withContentOf(store::CaseFile& file, const Source& source, const std::funct
     bool isThere = false;
     for (const auto& path : {source.provenance.location, source.path}) {
         bool isUnchanged = false;
-        // The hash also keeps a stranger's case from taking in some other file of this machine.
+        // Checking the hash also stops a stranger's case from importing some other file of this machine.
         visitFileAt(path, [&](ByteStream& content) {
             FileText text(content);
             text.text().skipToEnd();

@@ -3,16 +3,16 @@
 #include "core/ingest/bytes/walk.h"
 #include "core/store/case_file.h"
 
-// Getting at a source again, after its import.
+// Access to a source's text after its import.
 namespace faultline::ingest {
 
-/// For Provenance::identity. An empty location is a pipe's.
+/// The value of Provenance::identity. An empty location means a pipe.
 std::string identityAt(std::string_view location);
 
-/// Where it came from, as far as reading it depends on that.
+/// Rebuilds the parts of a source's Origin that parsing depends on.
 Origin originOf(const Source& source);
 
-/// Its first `source.lines` lines as the case holds them. It ends as the file did, which may be in a cut.
+/// Streams the first `source.lines` stored lines. If the file was cut short, it ends with the same Damage.
 PieceStream storedText(store::CaseFile& file, const Source& source);
 
 /// Calls `use` with the stored text or, for a source that was not stored, with the file that it came from.

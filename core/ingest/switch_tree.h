@@ -11,8 +11,8 @@ struct Switch {
 };
 using Switches = std::map<std::string, Switch>;
 
-/// Leaf switches make the level "switch", their parents "switch2", and so on up. Where a node hangs
-/// under several switches of one level, as in a fat tree, they count together as one group.
+/// Leaf switches make the level "switch", their parents "switch2", and so on up. If a node is below several
+/// switches of one level, as in a fat tree, those switches together are one group.
 void placeUnderSwitches(Parse& file, const Switches& switches);
 
 } // namespace faultline::ingest

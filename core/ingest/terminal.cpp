@@ -74,7 +74,7 @@ std::string_view relayPrefixOf(std::string_view line) {
 }
 
 bool isPrompt(std::string_view line) {
-    // Every line of a table comes by here.
+    // Every line of a table gets here, so the cheap tests come first.
     if (!contains(line.substr(0, 80), "@") && !line.starts_with('$') && !line.starts_with("bash-") &&
         !line.starts_with("-bash-") && !line.starts_with("PS ")) {
         return false;
@@ -100,7 +100,7 @@ std::optional<int> taskOf(std::string_view line) {
 }
 
 Relay relayOf(std::span<const std::string> lines) {
-    // The tool's own complaints about nodes that it could not reach come first.
+    // The launcher's messages about nodes that it could not reach come first.
     const auto isAside = [](const std::string& line) { return trim(line).empty() || isRelaysRemark(line); };
     const auto first = std::ranges::find_if_not(lines, isAside);
     if (first == lines.end()) {
@@ -135,7 +135,7 @@ Relay relayOf(std::span<const std::string> lines) {
             return Relay::banners;
         }
     }
-    // "Key: value" looks the same, but its keys differ and have no digits. The last line may be cut.
+    // "Key: value" lines look like prefixes, but keys vary and have no digits. The last line may be cut.
     const auto named = [&](const std::string& line) {
         const auto host = relayPrefixOf(line);
         return isAside(line) ||
@@ -163,7 +163,7 @@ bool RelayReader::takePiece(std::string_view& line) {
     if (takeHeading(line)) {
         return false;
     }
-    // A piece's further lines have no prefix, and may start with a "Key: " of their own.
+    // Only a chunk's first line has a prefix. The others may start with a "Key: " of their own.
     const auto host = relayPrefixOf(line);
     if (!host.empty() && (announced_.empty() || withoutDigits(host) == withoutDigits(announced_))) {
         announced_ = host;

@@ -10,13 +10,13 @@ namespace faultline::ingest {
 
 /// A scalar, a list or a mapping, with the line on which it starts.
 struct YamlNode {
-    /// Under which it stands in a mapping.
+    /// Its key, if its parent is a mapping.
     std::string key;
     std::string text;
     std::vector<YamlNode> children;
     LineNumber line = 0;
 
-    /// An empty node if there is none.
+    /// The child with this key, or an empty node.
     const YamlNode& operator[](std::string_view wanted) const;
 };
 

@@ -8,18 +8,18 @@
 
 namespace faultline {
 
-/// A numeric setting as a page offers it: the value in force, and a range that suits the data.
+/// A numeric setting as a page offers it: its current value, and a range that suits the data.
 struct Control {
     const Setting* setting = nullptr;
     std::string key;
-    /// Absent when it is off.
+    /// Absent when the setting is off.
     std::optional<double> value;
-    /// For the slider. A typed value may lie outside.
+    /// The slider's range. A typed value may lie outside it.
     double low = 0;
     double high = 1;
     int decimals = 2;
     Tone tone = Tone::plain;
-    /// False when it decides nothing at present.
+    /// False when the setting has no effect with the current method.
     bool inUse = true;
 };
 

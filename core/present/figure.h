@@ -40,7 +40,7 @@ struct Axis {
     double min = 0;
     double max = 1;
     Scale scale = Scale::linear;
-    /// For a scale of names: those of 0, 1 and so on.
+    /// For Scale::names: the labels at 0, 1 and so on.
     std::vector<std::string> names;
 
     bool operator==(const Axis&) const = default;
@@ -80,10 +80,10 @@ struct Guide {
     /// The axis on which `at` is measured.
     Along along = Along::x;
     Tone tone = Tone::plain;
-    /// Names the line to whoever handles a drag. A line without a handle stays put.
+    /// Identifies the line in drag signals. A line without a handle cannot be dragged.
     std::string handle;
     bool dashed = false;
-    /// Shown for comparison, and deciding nothing.
+    /// The line is shown only for comparison.
     bool faint = false;
 };
 
@@ -98,7 +98,7 @@ struct Chart {
 struct Cell {
     Tone tone = Tone::unknown;
     Item item;
-    /// For a cell that stands for a number: that, and from 0 to 1 how strongly to colour it.
+    /// For a cell that shows a number: the number, and the strength of its colour from 0 to 1.
     std::uint64_t count = 0;
     float strength = 0;
 };
@@ -127,7 +127,7 @@ struct Matrix {
         Cell cell;
     };
     std::vector<Member> members;
-    /// Each is drawn on both sides of the diagonal, over any before it.
+    /// Each is drawn on both sides of the diagonal, over any earlier entry.
     std::vector<Entry> entries;
 };
 
@@ -137,7 +137,7 @@ struct Tree {
         std::string label;
         std::string note;
         Cell cell;
-        /// Its row, and its place there.
+        /// The parent's row, and its index in that row.
         std::optional<std::pair<std::size_t, std::size_t>> parent;
     };
     struct Row {
@@ -156,7 +156,7 @@ struct NodeRow {
     bool startsBlock = false;
 };
 
-/// Stretches of time in a lane for each row.
+/// Time ranges as bars, in a lane for each row.
 struct Lanes {
     struct Bar {
         std::uint32_t row = 0;
@@ -166,10 +166,10 @@ struct Lanes {
         Item item;
         /// It is drawn large enough to be found among thousands.
         bool prominent = false;
-        /// While any is, the others step back.
+        /// If any bar is marked, the others are faded.
         bool marked = false;
     };
-    /// Across all the lanes.
+    /// A time range that is shaded across all the lanes.
     struct Band {
         double from = 0;
         double to = 0;
@@ -181,35 +181,35 @@ struct Lanes {
     std::vector<Bar> backdrop;
     std::vector<Band> bands;
     std::vector<Bar> bars;
-    /// From the start of one bar to that of another, which followed from it.
+    /// Each is a line from the start of a cause to the start of its effect.
     std::vector<std::pair<Bar, Bar>> links;
 };
 
 /// Counts in labelled rows and columns.
 struct Grid {
-    /// Of the columns, with their unit.
+    /// The label of the columns, with their unit.
     std::string label;
     std::vector<std::string> columns;
     std::vector<std::string> rows;
     /// Row by row.
     std::vector<Cell> cells;
-    /// Places in `cells`.
+    /// Indexes into `cells`.
     std::vector<std::uint32_t> marked;
 };
 
-/// Counts for each row and each stretch of the x axis.
+/// Counts for each row and each interval of the x axis.
 struct HeatMap {
     Axis x;
     std::vector<NodeRow> rows;
     std::size_t columns = 0;
-    /// Column by column. A cell's place here is its key for Figure::explain.
+    /// Column by column. A cell's index here is its key for Figure::explain.
     std::vector<std::uint32_t> counts;
     /// In the same order. Where cells share a pixel, the most serious shows.
     std::vector<Tone> tones;
 };
 
-/// Series over one axis of time, each in a lane with a scale of its own. They are held whole, and cut down to
-/// pixels when drawn, so that any zoom shows every extreme.
+/// Series on one time axis, each in a lane with its own scale. All values are kept, and reduced to pixels
+/// when drawn, so that every zoom level shows every extreme.
 struct Traces {
     /// Values at equal steps; NaN is a gap.
     struct Steps {
@@ -223,7 +223,7 @@ struct Traces {
         std::string label;
         Tone tone = Tone::plain;
         Steps line;
-        /// The extremes around the line, on steps that may be finer than its own.
+        /// The minimum and maximum around the line, at steps that may be finer than the line's.
         Steps low;
         Steps high;
     };
@@ -234,14 +234,14 @@ struct Traces {
     };
     struct Content {
         std::vector<Lane> lanes;
-        /// Moments, ruled across all the lanes.
+        /// Moments, each drawn as a line across all the lanes.
         std::vector<Point> marks;
-        /// In a strip under the lanes, which is darker where more of them overlap.
+        /// Time ranges, drawn in a strip under the lanes, which is darker where more of them overlap.
         std::vector<Stretch> stretches;
         std::string stretchLabel;
     };
 
-    /// The key of a step of a lane's line is this times the lane, plus the step.
+    /// The Item::key of a value is lane * keysPerLane + step.
     static constexpr std::uint32_t keysPerLane = 1U << 24U;
 
     Axis x;
@@ -264,12 +264,12 @@ struct Coefficients {
     std::vector<Entry> entries;
 };
 
-/// What the user swept out in a figure.
+/// The region that the user selected by dragging in a figure.
 struct Brush {
-    /// Along the x axis. They are equal if all of it was swept.
+    /// The range on the x axis. The two are equal if the whole axis was selected.
     double from = 0;
     double to = 0;
-    /// Empty unless the figure has rows of nodes and only some were swept.
+    /// Empty unless the figure has rows of nodes and only some were selected.
     std::vector<NodeId> nodes;
 };
 
@@ -282,11 +282,11 @@ struct Figure {
     std::string title;
     std::variant<Chart, CellMap, Matrix, Tree, HeatMap, Lanes, Grid, Traces, Coefficients> body;
     std::vector<LegendEntry> legend;
-    /// What hovering over an item says.
+    /// The tooltip for an item.
     std::function<Phrase(std::uint32_t key)> explain;
     /// Shown in place of the body, when there is nothing to draw.
     std::string absence;
-    /// The stretch of the x axis that is selected. The rest is dimmed.
+    /// The selected range of the x axis. The rest is dimmed.
     std::optional<std::pair<double, double>> selected;
 };
 

@@ -10,7 +10,7 @@
 
 namespace faultline {
 
-/// A labelled figure or word, such as "Median: 1,849.2".
+/// A labelled number or word, such as "Median: 1,849.2".
 struct Fact {
     std::string label;
     std::string value;
@@ -31,7 +31,7 @@ struct Facts {
     Layout layout = Layout::inLine;
 };
 
-/// Text to be copied as it stands, such as commands.
+/// Text to be copied unchanged, such as commands.
 struct Listing {
     std::string title;
     std::string text;

@@ -16,7 +16,7 @@ enum class Audience : std::uint8_t { everyone, people, programs };
 struct Column {
     std::string key;
     std::string title;
-    /// Called only for the rows that are shown, from any thread. It owns what it reads.
+    /// Called only for the rows that are shown, from any thread. It must own the data that it reads.
     std::function<Value(std::size_t row)> cell;
     int decimals = 2;
     Audience audience = Audience::everyone;
@@ -31,7 +31,7 @@ struct Column {
     Look look = Look::plain;
 };
 
-/// A table described once, for every medium.
+/// A table as data, from which the window, the terminal, JSON, CSV and reports all render.
 struct Table {
     std::string title;
     std::size_t rows = 0;
@@ -45,7 +45,7 @@ struct Table {
     Table slice(std::size_t first, std::size_t count) const;
     /// Only these rows, in this order.
     Table pick(std::vector<std::size_t> chosen) const;
-    /// A record a row, for JSON.
+    /// A list with a record for each row, for JSON.
     Value records() const;
 };
 

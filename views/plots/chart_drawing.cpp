@@ -64,7 +64,7 @@ double markSize(Tone tone, std::size_t points) {
     return tone == Tone::bad || tone == Tone::warning || points < 60 ? 8 : 5.5;
 }
 
-/// Stamping a picture is many times quicker than filling a smooth shape.
+/// A cached picture of a mark. Copying it is many times faster than filling an antialiased shape.
 QPixmap sprite(Tone tone, double size, const QColor& colour, double pixelRatio) {
     const auto key = QString("faultline-mark-%1-%2-%3-%4")
                          .arg(static_cast<int>(tone))
@@ -249,7 +249,7 @@ void ChartDrawing::drawHighlights(QCPPainter& painter, const Look& look) const {
             continue;
         }
         for (const auto& point : series.points) {
-            // A bar of a histogram stands for many, and its rug shows the one.
+            // A histogram's bar stands for many items, so the highlight goes on the rug.
             if (series.style == Series::Style::bars && point.item.ref.kind != Ref::Kind::run) {
                 continue;
             }
@@ -296,7 +296,7 @@ void ChartDrawing::drawGuides(QCPPainter& painter, const QRect& area, const Look
     }
     painter.setRenderHint(QPainter::Antialiasing);
     for (const auto& [guide, place] : labels) {
-        // A filled tag is a grip; a plain one cannot be dragged.
+        // A filled label shows that the guide can be dragged.
         const bool grip = !guide->handle.empty() && !guide->faint;
         painter.setPen(Qt::NoPen);
         painter.setBrush(look.colours->wash(guide->tone, grip ? 1 : 0.12));

@@ -14,11 +14,11 @@ public:
 
     void draw(QCPPainter& painter, const QRect& area, const Look& look) override;
     std::optional<Item> itemAt(QPoint position) const override;
-    /// The bars that stand under the rectangle, however low.
+    /// The bars within the rectangle's x range, whatever their height.
     std::vector<Item> itemsIn(const QRect& swept) const override;
     std::optional<QPoint> positionOf(Ref ref) const override;
 
-    /// The nearest guide within reach that can be dragged.
+    /// The nearest draggable guide within a few pixels; null if there is none.
     const Guide* guideAt(QPoint position) const;
     double pixelOf(const Guide& guide) const;
 

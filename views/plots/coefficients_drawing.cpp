@@ -55,7 +55,7 @@ void CoefficientsDrawing::drawEntry(QCPPainter& painter, const Coefficients::Ent
         painter.fillRect(box.adjusted(1, 1, -1, -1), colours.surface);
     }
     auto text = entry.value ? QString::number(std::abs(value), 'f', 2) : QString("–");
-    // Shorter and shorter, down to the sign, so that colour is never the only signal.
+    // Takes the longest form that fits, down to the sign alone, so that colour is never the only signal.
     const QString sign = value <= -0.005 ? "-" : "";
     for (const auto& form : {sign + text, sign + (text.startsWith("0") ? text.mid(1) : text.left(1)),
                              sign + QString::number(std::abs(value), 'f', 1).remove(0, 1), sign}) {

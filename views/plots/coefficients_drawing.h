@@ -19,7 +19,7 @@ private:
     void drawEntry(QCPPainter& painter, const Coefficients::Entry& entry, const Colours& colours) const;
 
     const Coefficients* coefficients_;
-    /// As last drawn.
+    /// The layout of the last draw().
     QPoint corner_;
     QSize cell_;
 };

@@ -25,7 +25,7 @@ struct Colours {
     /// The tone, faded into the surface: 0 is the surface and 1 the tone.
     QColor wash(Tone tone, double strength) const;
 
-    /// For a cell of a map or a matrix, where what is fine steps back.
+    /// The colour of a cell of a map or a matrix. Good and unknown cells are faded.
     QColor fill(Tone tone) const {
         return wash(tone, tone == Tone::good ? 0.38 : (tone == Tone::unknown ? 0.18 : 1));
     }

@@ -12,13 +12,13 @@ class QCPPainter;
 
 namespace faultline::plots {
 
-/// The body of one kind of figure. It reads the figure that its plot holds.
+/// Draws the body of one kind of figure. It points into the Figure that its Plot holds.
 class Drawing {
 public:
     struct Look {
         const Colours* colours;
         std::span<const Ref> highlighted;
-        /// The line under the mouse, or being dragged.
+        /// The handle of the guide that is under the mouse or being dragged.
         std::string_view activeHandle;
 
         bool highlights(Ref ref) const { return std::ranges::find(highlighted, ref) != highlighted.end(); }
@@ -26,13 +26,13 @@ public:
 
     virtual ~Drawing() = default;
     virtual void draw(QCPPainter& painter, const QRect& area, const Look& look) = 0;
-    /// As last drawn.
+    /// These and the lookups below use the layout of the last draw().
     virtual std::optional<Item> itemAt(QPoint position) const = 0;
     virtual std::optional<QPoint> positionOf(Ref ref) const = 0;
     virtual std::optional<QPoint> positionOfKey(std::uint32_t /*key*/) const { return std::nullopt; }
-    /// For a drawing that has items to sweep up.
+    /// The items in a rectangle, for a drawing whose items can be selected by dragging.
     virtual std::vector<Item> itemsIn(const QRect& /*swept*/) const { return {}; }
-    /// For a drawing with rows of nodes, those between two heights. Empty if that is all of them.
+    /// For a drawing with rows of nodes, the nodes between two heights. Empty if that is all of them.
     virtual std::vector<NodeId> nodesBetween(int /*top*/, int /*bottom*/) const { return {}; }
 };
 

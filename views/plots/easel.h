@@ -19,7 +19,7 @@ public:
     ~Easel();
 
     QPainter& painter();
-    /// In the light theme, with everything in it `scale` times its size on screen.
+    /// Draws in the light theme, with everything `scale` times its size on screen.
     void draw(const Figure& figure, const QRectF& place, double scale);
 
 private:

@@ -6,15 +6,15 @@
 
 #include <filesystem>
 
-// Figures without a window, always in the light theme. They need a QApplication, and its thread.
+// Draws figures without a window, always in the light theme. Call these on the thread of a QApplication.
 namespace faultline::plots {
 
-/// PNG bytes, with two pixels to each of `size`.
+/// PNG bytes, at twice the resolution of `size`.
 std::string paintPng(const Figure& figure, QSize size);
 QSize sizeInReport(const Figure& figure);
 std::string paintForReport(const Figure& figure);
 
-/// PDF if the name ends so, else PNG.
+/// Writes a PDF if the name ends in .pdf, and otherwise a PNG.
 void saveFigure(const Figure& figure, QSize size, const std::filesystem::path& path);
 
 } // namespace faultline::plots

@@ -104,7 +104,7 @@ bool FigureView::press(QPoint position) {
     }
     sweeping_ = !dragged_ && brushing_ != Brushing::off && plot_->drawing() != nullptr &&
                 plot_->axisRect()->rect().contains(position);
-    // Inside a stretch that takes most of the axis, a drag is likelier to mean a narrower one.
+    // Inside a selection that covers most of the axis, a drag more likely means a narrower one.
     const auto& selected = figure().selected;
     const double x = plot_->xAxis->pixelToCoord(position.x());
     const bool carries = brushing_ == Brushing::live && selected && x > selected->first &&
@@ -115,7 +115,7 @@ bool FigureView::press(QPoint position) {
 }
 
 QRect FigureView::sweptTo(QPoint position) const {
-    // A drag that keeps level means every row, and one that keeps upright means all the time.
+    // A horizontal drag selects every row, and a vertical one the whole time range.
     constexpr int slack = 8;
     const auto area = plot_->axisRect()->rect();
     auto swept = QRect::span(pressedAt_, position).intersected(area);

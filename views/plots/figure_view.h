@@ -17,28 +17,28 @@ public:
 
     void setFigure(Figure figure);
     void setHighlighted(std::vector<Ref> refs);
-    /// What a drag does in place of panning: sweep out a stretch of the x axis, and the rows if there are
+    /// What a drag does in place of panning: it selects a range of the x axis, and of the rows if there are
     /// any.
     enum class Brushing : std::uint8_t {
         off,
-        /// brushed() follows the mouse, and the selected stretch can be dragged along.
+        /// brushed() is emitted as the mouse moves, and the selected range can be dragged along.
         live,
-        /// For a figure that zooms to the selection, and so would move under the mouse.
+        /// brushed() waits for the release, for a figure that would zoom to the selection under the mouse.
         onRelease,
         /// itemsPicked() gives what lies in the rectangle.
         items
     };
     void setBrushing(Brushing brushing);
-    /// After setBrushing(), which turns that off.
+    /// Call it after setBrushing(), which turns zooming off.
     void zoomByWheel();
-    /// For a strip: the title does the work of the axes' labels.
+    /// For a thin strip: hides the axis labels, whose information the title must give.
     void setCompact();
     const Figure& figure() const;
 
-    /// The widget that takes the mouse, and places in it.
+    /// The widget that receives mouse events. The positions below are in its coordinates.
     QWidget* canvas() const;
     std::optional<QPoint> positionOf(Ref ref) const;
-    /// Where the line with this handle would lie at `value`, or lies now.
+    /// The position of the guide with this handle, or where it would be at `value`.
     std::optional<QPoint> positionOfGuide(std::string_view handle,
                                           std::optional<double> value = std::nullopt) const;
 
@@ -51,13 +51,13 @@ public:
 
 signals:
     void picked(faultline::Ref ref);
-    /// By a click, after picked(), or by sweeping them up. Empty for a click on nothing.
+    /// Emitted after picked() for a click, or for a drag over items. Empty for a click on nothing.
     void itemsPicked(const std::vector<faultline::Item>& items);
     void dragStarted();
     void guideDragged(const std::string& handle, double value);
     void dragFinished();
     void brushed(const faultline::Brush& brush);
-    /// By a double click.
+    /// Emitted for a double click.
     void brushCleared();
 
 protected:
@@ -80,7 +80,7 @@ private:
     bool dragHasMoved_ = false;
     Brushing brushing_ = Brushing::off;
     bool sweeping_ = false;
-    /// The selected stretch, while it is being dragged along.
+    /// The selected range, while it is being dragged along.
     std::optional<std::pair<double, double>> carried_;
     QPoint pressedAt_;
 };

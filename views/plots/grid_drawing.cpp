@@ -16,7 +16,7 @@ void drawCount(QPainter& painter, const QRect& box, const Cell& cell, const Colo
                           ? QString::number(cell.count)
                           : (cell.count < 10'000'000 ? QString("%1k").arg(cell.count / 1000)
                                                      : QString("%1M").arg(cell.count / 1'000'000));
-    // The largest numbers matter most, so they are set smaller sooner than left out.
+    // The largest numbers matter most, so their font shrinks before they are left out.
     constexpr int smallestText = 7;
     const auto usual = painter.font();
     auto font = usual;

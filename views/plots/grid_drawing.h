@@ -6,7 +6,6 @@
 
 namespace faultline::plots {
 
-/// Counts in labelled rows and columns.
 class GridDrawing : public Drawing {
 public:
     explicit GridDrawing(const Grid& grid) : grid_(&grid) {}
@@ -21,7 +20,7 @@ private:
     QRect placeOf(std::size_t cell) const;
 
     const Grid* grid_;
-    /// As last drawn.
+    /// The area of the cells in the last draw().
     QRectF cells_;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t shades = 32;
 
-/// By tone and shade. A serious cell is strong however few its lines.
+/// The colours by tone and shade. A serious cell has a strong colour however few its lines.
 std::array<std::array<QRgb, shades>, 7> heatInks(const Colours& colours) {
     std::array<std::array<QRgb, shades>, 7> inks{};
     for (std::size_t tone = 0; tone < inks.size(); ++tone) {
@@ -61,7 +61,7 @@ void HeatDrawing::drawCells(QCPPainter& painter, const QRect& area, const Colour
 }
 
 void HeatDrawing::markRareErrors(QCPPainter& painter, const QRect& area, const Colours& colours) const {
-    // Many show by their colour, and their marks would hide all else.
+    // Many errors are visible by their colour, and marks for them would hide everything else.
     constexpr std::ptrdiff_t mostMarks = 200;
     if (std::ranges::count(map_->tones, Tone::bad) > mostMarks) {
         return;

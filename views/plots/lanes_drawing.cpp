@@ -62,7 +62,7 @@ void LanesDrawing::drawBands(QCPPainter& painter, const QRect& area, const Colou
 }
 
 void LanesDrawing::drawBars(QCPPainter& painter, const Colours& colours) const {
-    // A shape tells the class to those who cannot tell the colours, where there is room for shapes.
+    // Shapes show the class to colour-blind readers, if there is room for them.
     constexpr std::ptrdiff_t mostShapes = 600;
     const bool shaped = std::ranges::count_if(lanes_->bars, &Lanes::Bar::prominent) <= mostShapes;
     const bool anyMarked = std::ranges::any_of(lanes_->bars, &Lanes::Bar::marked);

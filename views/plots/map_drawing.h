@@ -6,7 +6,7 @@ class QFontMetrics;
 
 namespace faultline::plots {
 
-/// Rows of cells, in as many columns of rows as make the cells largest.
+/// Draws a CellMap, in the number of side-by-side panels that makes the cells largest.
 class MapDrawing : public Drawing {
 public:
     explicit MapDrawing(const CellMap& map) : map_(&map) {}

@@ -63,7 +63,7 @@ void MatrixDrawing::drawAsCells(QCPPainter& painter, const QRect& area, const Co
     }
 }
 
-/// Straight into an image, where a failing cell always gets its pixel: they come last.
+/// Draws straight into an image. Failing cells come last, so each always gets its pixel.
 void MatrixDrawing::drawAsPixels(QCPPainter& painter, const QRect& area, const Colours& colours) const {
     const double ratio = std::max(painter.device()->devicePixelRatioF(),
                                   painter.modes().testFlag(QCPPainter::pmNoCaching) ? 2.0 : 1.0);

@@ -223,7 +223,7 @@ void Plot::invalidate() {
 
 void Plot::paintEvent(QPaintEvent* event) {
     if (std::exchange(stale_, false)) {
-        // replot() ends by asking for the very paint that is under way.
+        // Updates are disabled because replot() would request the paint that is already in progress.
         setAttribute(Qt::WA_UpdatesDisabled);
         replot(rpQueuedRefresh);
         setAttribute(Qt::WA_UpdatesDisabled, false);

@@ -16,9 +16,9 @@ public:
     void setColours(const Colours& colours);
     void setHighlighted(std::vector<Ref> refs);
     void setActiveHandle(std::string handle);
-    /// The rectangle that the mouse is sweeping out.
+    /// The rectangle that the mouse is dragging out.
     void setSweep(std::optional<QRect> sweep);
-    /// For a strip: the title does the work of the axes' labels.
+    /// For a thin strip: hides the axis labels, whose information the title must give.
     void setCompact(bool compact) { compact_ = compact; }
     void resetZoom();
     bool zooms() const { return axes_.has_value(); }

@@ -7,7 +7,7 @@ class QFontMetrics;
 
 namespace faultline::plots {
 
-/// What the figures share that have a row for each node, or run of nodes, along an axis of time.
+/// The base of drawings that have a row for each node, or for each run of nodes, along a time axis.
 class RowsDrawing : public Drawing {
 public:
     RowsDrawing(std::span<const NodeRow> rows, QCPAxis& x) : rows_(rows), x_(&x) {}
@@ -21,7 +21,7 @@ protected:
     const QCPAxis& axis() const { return *x_; }
     std::size_t rowAt(int y) const;
     double topOf(std::size_t row) const;
-    /// The labels, the rules between blocks, and the highlights.
+    /// Draws the labels, the rules between blocks, and the highlights.
     void drawRows(QCPPainter& painter, const QRect& area, const Look& look, const QColor& rule) const;
 
 private:

@@ -8,11 +8,10 @@ struct Axis;
 
 namespace faultline::plots {
 
-/// Gives an axis of seconds since 1970 ticks on round times in UTC, and a label that names the day if they do
-/// not.
+/// Gives an axis of seconds since 1970 ticks at round UTC times, and adds its start to its label.
 void tickAsTime(QCPAxis& axis, const Axis& wanted);
 
-/// For the logarithm of seconds.
+/// Gives duration ticks to an axis of the logarithm of seconds.
 void tickAsDuration(QCPAxis& axis);
 
 } // namespace faultline::plots

@@ -30,7 +30,7 @@ struct Extent {
     bool empty() const { return least > greatest; }
 };
 
-/// For each column of pixels. With `joined`, each reaches to the value before it, unless that is a gap.
+/// The range of values in each column of pixels. With `joined`, each reaches the value before, if any.
 std::vector<Extent> columnsOf(const Traces::Steps& steps, const QCPRange& range, int width, bool joined) {
     std::vector<Extent> columns(static_cast<std::size_t>(width));
     const auto stepAt = [&](std::size_t column) {

@@ -9,7 +9,7 @@ namespace faultline::plots {
 /// Lanes of series over time. Each column of pixels spans the least and the greatest value under it.
 class TracesDrawing : public Drawing {
 public:
-    /// At the left, for the lanes' scales.
+    /// The width of the lanes' scales, at the left.
     static constexpr int scaleWidth = 52;
 
     TracesDrawing(const Traces& traces, QCPAxis& x) : content_(traces.content.get()), x_(&x) {}

@@ -4,7 +4,7 @@
 
 namespace faultline::plots {
 
-/// Rows of boxes, with a curve from each box to its parent.
+/// Draws a Tree, with a curve from each box to its parent.
 class TreeDrawing : public Drawing {
 public:
     explicit TreeDrawing(const Tree& tree) : tree_(&tree) {}

@@ -18,7 +18,7 @@ public:
     explicit ControlPanel(const QString& title, QWidget* parent = nullptr);
 
     void setControls(std::span<const Control> controls);
-    /// Beside the title.
+    /// Adds a button beside the title.
     void addButton(QWidget* button);
 
 signals:

@@ -13,7 +13,7 @@ public:
     EmptyState(const QString& title, const QString& explanation, const QString& commands,
                QWidget* parent = nullptr);
 
-    /// Above the buttons.
+    /// Adds a form above the buttons.
     void addForm(QLayout* form);
     void addButton(QWidget* button);
 

@@ -6,8 +6,8 @@ class QWidget;
 
 namespace faultline::views {
 
-/// Each filter ends in one pattern, as in "Table (*.csv)", whose ending a name without one gets.
-/// Empty if the user declines.
+/// Asks for a file name; empty if the user cancels. Each filter ends in one pattern, as in "Table (*.csv)",
+/// whose extension is added to a name without one.
 QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
                        const QStringList& filters);
 

@@ -16,7 +16,7 @@ public:
     explicit SectionView(QWidget* parent = nullptr);
 
     void setSections(std::vector<Section> sections);
-    /// For a line of counts. Its height is fixed, so that nothing moves under the mouse during a drag.
+    /// Fixes the height at one line, for counts, so that nothing moves under the mouse during a drag.
     void makeOneLine();
 
 signals:

@@ -69,7 +69,7 @@ bool TableModel::setTable(Table table) {
     auto rows = arrange(table, shown);
     const bool newColumns =
         !std::ranges::equal(shown.columns, shown_.columns, {}, &Column::title, &Column::title);
-    // While the shape holds, as it does during a drag, the view keeps its place.
+    // The model is reset only if its shape changes, so that the view keeps its place during a drag.
     const bool newShape = newColumns || std::cmp_not_equal(rows ? rows->size() : table.rows, rowCount());
     if (newShape) {
         beginResetModel();

@@ -8,7 +8,7 @@
 
 namespace faultline::views {
 
-/// A described table for Qt's views, sorted and filtered. Only the cells on screen are worked out.
+/// A Table as a Qt model, with sorting and filtering. Only the cells on screen are computed.
 class TableModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -26,16 +26,16 @@ public:
     void setFilter(const QString& text);
     void setMatch(Match match);
 
-    /// The rows that pass, in their order, with every column.
+    /// The rows that pass the filters, in their sorted order, with every column.
     Table arranged() const;
     const Table& shown() const { return shown_; }
     const Value& valueAt(const QModelIndex& index) const;
-    /// The row of the described table that a row of the view shows.
+    /// The row of the Table that a row of the view shows.
     std::size_t sourceRow(int row) const {
         return rows_ ? (*rows_)[static_cast<std::size_t>(row)] : static_cast<std::size_t>(row);
     }
     Ref refAt(int row) const { return table_.ref ? table_.ref(sourceRow(row)) : Ref(); }
-    /// -1 if no row stands for it.
+    /// The view's row for `ref`; -1 if there is none.
     int rowOf(Ref ref) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;

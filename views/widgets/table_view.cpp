@@ -39,7 +39,7 @@ void paintSparkline(QPainter& painter, const QRect& area, const QString& bars) {
     }
 }
 
-/// Paints straight from the value: the usual delegate costs several times as much, which a drag would feel.
+/// Paints straight from the value. Qt's usual delegate is several times slower, which would make a drag lag.
 class CellPainter : public QAbstractItemDelegate {
 public:
     explicit CellPainter(TableModel* model) : QAbstractItemDelegate(model), model_(model) {}
@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    /// Shaping the letters is most of a cell's cost, and most texts outlast a step of a drag.
+    /// Caches laid-out text: shaping is most of a cell's cost, and most texts stay the same during a drag.
     const QStaticText& laidOut(const QModelIndex& index, const QStyleOptionViewItem& option,
                                int width) const {
         constexpr std::size_t mostKept = 2'000;

@@ -10,7 +10,7 @@ class QTableView;
 
 namespace faultline::views {
 
-/// A described table on screen. It sorts, filters, copies and saves as CSV.
+/// A Table on screen. It sorts, filters, copies and saves as CSV.
 class TableView : public QFrame {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
     /// Selects the row of the first of these that has one.
     void setHighlighted(std::vector<Ref> refs);
     void showRow(std::size_t row);
-    /// For a table whose rows are no Refs. It does not scroll.
+    /// Selects rows without scrolling, for a table whose rows have no Ref.
     void selectWhere(const std::function<bool(std::size_t row)>& isWanted);
     void addFooter(QLayout* footer);
 
@@ -31,7 +31,7 @@ public:
 
 signals:
     void picked(faultline::Ref ref);
-    /// By a double click or Enter; a row of the described table.
+    /// Emitted for a double click or Enter. `row` is a row of the Table, not of the view.
     void opened(std::size_t row);
     void clicked(std::size_t row, int column);
     /// The user has selected other rows.

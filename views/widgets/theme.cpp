@@ -36,7 +36,7 @@ void applyFont() {
 }
 
 void applyTheme(const plots::Colours& theme) {
-    // Each of these restyles every widget, so a change of theme does without them.
+    // The style and the font restyle every widget, so they are set only once and not at each change of theme.
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle("Fusion");
         applyFont();

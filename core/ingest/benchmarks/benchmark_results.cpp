@@ -26,7 +26,7 @@ void BenchmarkResults::addReading(LineNumber line, const Metric& metric, double 
         file.readings(metric).push_back({node_, file.gpu(gpu), value, time_, file.at(line)});
         return;
     }
-    // Only a node can be compared with others. The figure is still there to be looked up.
+    // A reading needs a node to be compared with others. Without one, the value is kept as a note.
     auto result = resultOf(line, exactNumber(value) + " " + metric.unit, Part::gpu(gpu.label()));
     result.check = metric.name;
     result.outcome = CheckResult::Outcome::noted;

@@ -7,28 +7,27 @@
 
 namespace faultline::ingest {
 
-/// What one benchmark showed in a transcript. Its figures become readings, and whether it ran to its end
-/// with right results becomes a check.
+/// Collects the results of one benchmark in a transcript. Its measured values become readings. Whether it ran
+/// to its end with correct results becomes a check.
 class BenchmarkResults {
 public:
     BenchmarkResults(const Transcript& transcript, std::string_view tool, std::string_view illness)
         : transcript_(&transcript), tool_(tool), illness_(illness), node_(transcript.node) {}
 
-    /// For what is added next, where the output names its own host. `--host` and a relay's marks go before
-    /// that name; a path does not.
+    /// Sets the node of later results to the host that the output names. `--host` and pdsh-style host labels
+    /// override that name; a host in the file's path does not.
     void setPrintedHost(std::string_view host);
-    /// The same for a run on several nodes, whose ranks only the output can name. Empty for the
-    /// transcript's node.
+    /// Sets the node unconditionally, for a run on several nodes. Empty means the transcript's node.
     void setHost(std::string_view host);
     void setTime(std::optional<Time> time) { time_ = time; }
 
     void addReading(LineNumber line, const Metric& metric, double value, const Gpu& gpu = {});
     void addPass(LineNumber line, std::string_view detail, const Part& part = {});
     void addWrongResults(LineNumber line, std::string_view detail, const Part& part = {});
-    /// A failure if `cause` quotes an error that shows a fault of the node.
+    /// Adds an incomplete check, or a failed one if `cause` quotes a CUDA error that shows a node's fault.
     void addUnfinished(LineNumber line, std::string_view cause, const Part& part = {});
 
-    /// Adds the last pass of each part that never failed: wrong results that come and go are still wrong.
+    /// Adds the last pass of each part that never failed. Intermittent wrong results are still a fault.
     void finish();
 
 private:

@@ -28,8 +28,8 @@ void forEachCell(const Matrix& matrix, Visitor visit) {
     }
 }
 
-/// A slow GPU spoils a figure of every other, so each pair counts against the one of the two that does worse
-/// with the rest. A GPU that no pair counts against gets its best.
+/// Each GPU's worst value. A slow GPU lowers one value of every other GPU, so each pair's value is charged to
+/// the GPU of the two with the worse mean. A GPU that is charged with none gets its best value.
 Figures figuresOfPairs(const Matrix& matrix, double sign) {
     std::map<std::size_t, std::pair<double, double>> sumAndCount;
     Figures best;

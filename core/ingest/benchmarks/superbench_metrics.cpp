@@ -27,7 +27,7 @@ bool measuresNothing(std::string_view name) {
 }
 
 std::optional<Direction> directionOfMetric(std::string_view name) {
-    // These have no word that tells. Some are names of early releases.
+    // Metrics whose names have no word that gives the direction. Some are from early releases.
     static const RE2 low("(?:pytorch-)?(?:sharding-)?matmul/.*|cu(?:blas|dnn)-function.*|.*/step_times.*|"
                          "gpcnet-network-load-test/.*|.*_failed_count|monitor/gpu_corrected_ecc");
     static const RE2 high("ib-.*|.*_success(?:ed_count|_rate)|gpu-stream/.*|monitor/gpu_power_limit");

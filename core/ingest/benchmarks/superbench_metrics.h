@@ -6,13 +6,13 @@ namespace faultline::ingest {
 
 /// What a key of SuperBench's stands for. It reads "BENCHMARK/[RUN/]METRIC[:RANK]".
 struct SuperbenchKey {
-    /// Without the run and the rank, which tell repeats and GPUs apart.
+    /// Its name has neither the run nor the rank, which only tell repeats and GPUs apart.
     Metric metric;
     std::optional<int> gpu;
-    /// SuperBench writes 1 for a pass where other outcomes have 0.
+    /// For this key SuperBench writes 1 for a pass. Other outcomes have 0.
     bool passesWithOne = false;
 
-    /// Absent for the mark of a measurement that failed.
+    /// Converts a value as SuperBench wrote it. Absent for -1, which marks a failed measurement.
     std::optional<double> readingOf(std::optional<double> written) const;
 };
 

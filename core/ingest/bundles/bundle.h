@@ -6,28 +6,28 @@
 
 namespace faultline::ingest {
 
-/// A folder that a tool gathered, some of whose files say where and when the others were written. All paths
-/// are from its root on.
+/// A folder that a tool gathered, in which some files say where and when the others were written. All paths
+/// are relative to its root.
 class Bundle {
 public:
     enum class Role : std::uint8_t {
-        /// It holds nothing that Faultline reads, and is not even listed.
+        /// Not read, and not listed among the sources.
         passedOver,
-        /// It only describes the others.
+        /// It only describes the other files.
         describes,
         evidence,
-        /// It describes all the others, so that none need wait any longer, and is evidence too.
+        /// It describes all the other files, so none need be held back after it, and it is imported too.
         manifest
     };
 
     virtual ~Bundle() = default;
 
     virtual Role roleOf(std::string_view path) const = 0;
-    /// Takes a file that describes.
+    /// Reads a file whose role is `describes` or `manifest`.
     virtual void learn(std::string_view path, std::string_view text) = 0;
-    /// Once all is learnt. Absent for a file that another has made needless.
+    /// Call it after the last learn(). Absent for a file that another one makes redundant.
     virtual std::optional<FileContext> contextOf(std::string_view path) const = 0;
-    /// Tells of each file of evidence, before any context is asked for.
+    /// Called for each file to be imported, before any call of contextOf().
     virtual void expect(std::string_view /*path*/) {}
 };
 
@@ -37,7 +37,7 @@ struct FoundBundle {
     std::unique_ptr<Bundle> bundle;
 };
 
-/// The bundle of each kind that a file lies in, if its path shows one.
+/// Each returns the bundle of its kind that holds a file, if the file's path shows one.
 std::optional<FoundBundle> sosReportAround(std::string_view path);
 std::optional<FoundBundle> collectionAround(std::string_view path);
 

@@ -44,8 +44,8 @@ void BundleVisitor::visit(const Origin& origin, ByteStream& content) {
 }
 
 void BundleVisitor::reject(const Origin& origin, SourceStatus status, std::string_view cause) {
-    // An sos report has thousands of links. Folders are refused while they are listed, before any file is
-    // read.
+    // An sos report has thousands of links, which are not worth listing. The bundle is looked up anew because
+    // a folder's entries are rejected while it is listed, before any file is read.
     const auto found = find_(origin.path);
     if (!found || (status == SourceStatus::failed &&
                    found->bundle->roleOf(origin.path.substr(found->rootLength)) == Bundle::Role::evidence)) {

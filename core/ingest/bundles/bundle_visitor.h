@@ -5,8 +5,8 @@
 
 namespace faultline::ingest {
 
-/// Passes files on, each file of a bundle with what the bundle says of it. An archive gives its members in
-/// any order, so they wait here, compressed, until that is known.
+/// Passes files on to the next visitor, adding the context that their bundle gives. An archive's members come
+/// in any order, so they are held here, compressed, until the files that describe them have been read.
 class BundleVisitor : public FileVisitor {
 public:
     using Finder = std::optional<FoundBundle> (*)(std::string_view path);
@@ -15,7 +15,7 @@ public:
 
     void visit(const Origin& origin, ByteStream& content) override;
     void reject(const Origin& origin, SourceStatus status, std::string_view cause) override;
-    /// After the last file.
+    /// Call it after the last file.
     void finish();
 
 private:
@@ -25,7 +25,7 @@ private:
         std::optional<Damage> damage;
     };
 
-    /// The path within its bundle; absent for a file that is in none.
+    /// Switches to the file's bundle, and returns the file's path within it. Absent for a file in no bundle.
     std::optional<std::string_view> enter(const Origin& origin);
     static HeldFile hold(const Origin& origin, ByteStream& content);
     static PieceStream replay(const HeldFile& file);

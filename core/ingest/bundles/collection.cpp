@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view manifestName = "collection.tsv";
 
-/// A name such as "CST6CDT,M3.2.0,M11.1.0" is unknown here, and a link in /etc may be stale.
+/// The zone's name, or else its offset: "CST6CDT,M3.2.0,M11.1.0" is unknown here, and /etc may be stale.
 std::string zoneOf(const std::string& name, const std::string& offset, std::optional<Time> time) {
     if (!isZone(offset)) {
         return {};
@@ -51,9 +51,9 @@ public:
             const auto& row = found->second;
             context.zone = row.zone;
             context.time = row.time;
-            // Slurm's name for a node need not be its own.
+            // The node's own host name, which its logs have, may differ from Slurm's name for it.
             context.onlyHost = !context.host.empty();
-            // The manifest tells of a command that failed.
+            // The output of a failed command is dropped silently, since the manifest reports the failure.
             context.mayBeAnything = row.status != 0 || !context.host.empty();
         }
         return context;

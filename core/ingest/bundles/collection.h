@@ -11,12 +11,12 @@ namespace faultline::ingest {
 inline constexpr std::string_view manifestHeader = "file\tnode\ttime\tzone\toffset\tstatus\tcommand\tmessage";
 
 struct ManifestRow {
-    /// From the bundle's root on. A command that printed nothing leaves no file.
+    /// Relative to the bundle's root. A command that printed nothing leaves no file.
     std::string file;
     /// Empty for the machine on which the script ran.
     std::string node;
     std::optional<Time> time;
-    /// That of the file's times.
+    /// The time zone of the times in the file.
     std::string zone;
     int status = 0;
     std::string command;

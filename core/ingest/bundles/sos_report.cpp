@@ -11,7 +11,7 @@ namespace faultline::ingest {
 namespace sos {
 namespace {
 
-/// A command's file is named for it, with _ for each blank.
+/// sos names a command's file after the command, with _ for each blank.
 const RE2 evidence(
     R"((?:sos_commands|sos_strings)/(?:nvidia/nvidia-smi_(?:-q|--list-gpus|nvlink_-[se])|infiniband/ibstat(?:us)?|)"
     R"(kernel/dmesg(?:_-T)?|logs/journalctl_--no-pager(?:_--catalog)?(?:_--boot(?:_-1)?)?(?:_--since_.*)?|)"
@@ -53,11 +53,11 @@ public:
     void expect(std::string_view path) override { paths_.emplace(path); }
 
     std::optional<FileContext> contextOf(std::string_view path) const override {
-        // The same lines, but off the clock.
+        // `dmesg -T` has the same lines with dates.
         if (path.ends_with("kernel/dmesg") && paths_.contains(std::string(path) + "_-T")) {
             return std::nullopt;
         }
-        // The node may keep the logs of others too, but its journal is its own.
+        // The node may hold other nodes' logs too, but its journal is its own.
         return FileContext{
             .host = host_,
             .zone = zone(),
@@ -91,7 +91,7 @@ private:
 } // namespace sos
 
 std::optional<FoundBundle> sosReportAround(std::string_view path) {
-    // A label and a case's number may follow the host's name, so the report's own files have the last word.
+    // A label and a ticket number may follow the host's name, so the report's own files override this name.
     static const RE2 named(
         R"(((?:.*/)?sosreport-([^/.]+?)(?:(?:-\d{6,})?-\d{4}-\d\d-\d\d-[a-z]{7}|(?:\.[^/]+)?-\d{14})/).*)");
     static const RE2 renamed(R"((.*/)sos_commands/.*)");

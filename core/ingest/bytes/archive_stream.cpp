@@ -31,7 +31,7 @@ private:
 #endif
 };
 
-/// Old tar files have no magic word, but every header carries its own sum.
+/// Old tar files have no magic number, but every header has a checksum.
 bool isTarHeader(std::string_view head) {
     constexpr std::size_t headerSize = 512;
     constexpr std::size_t sumStart = 148;
@@ -64,7 +64,7 @@ void ArchiveStream::Free::operator()(archive* reader) const {
 }
 
 ArchiveStream::ArchiveStream(ByteStream& source, Kind kind) : source_(&source), reader_(archive_read_new()) {
-    // Only the format that was seen: with all of them on, libarchive takes some CSV files for mtree.
+    // Only the detected format is enabled: with all of them on, libarchive takes some CSV files for mtree.
     switch (kind) {
     case Kind::tar:
         archive_read_support_format_tar(reader_.get());

@@ -31,7 +31,7 @@ public:
         bool isFile = true;
         Time modified;
     };
-    /// Passes over folders. Absent after the last member.
+    /// Skips folders. Absent after the last member.
     std::optional<Member> nextMember();
     std::size_t read(std::span<char> buffer) override;
 
@@ -44,7 +44,7 @@ private:
     ByteStream* source_;
     std::string input_;
     bool inputEnded_ = false;
-    /// Exceptions cannot pass through libarchive, so one from `source_` waits here.
+    /// Exceptions cannot pass through libarchive, so one from `source_` is stored here and rethrown.
     std::exception_ptr sourceFailure_;
     std::unique_ptr<archive, Free> reader_;
 };

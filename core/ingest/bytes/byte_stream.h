@@ -13,13 +13,13 @@
 
 namespace faultline::ingest {
 
-/// The input stops early or goes bad. Its message gives the cause alone, without a path.
+/// The input ends early or is corrupt. The message gives the cause, without a path.
 class Damage : public Error {
 public:
     enum class Kind : std::uint8_t {
-        /// What came before it is good.
+        /// The bytes before the damage are good.
         cut,
-        /// What came before it may be wrong.
+        /// The bytes before the damage may be wrong.
         corrupt
     };
     Damage(Kind damageKind, const std::string& cause) : Error(cause), kind(damageKind) {}
@@ -35,7 +35,7 @@ public:
     ByteStream& operator=(const ByteStream&) = delete;
     virtual ~ByteStream() = default;
 
-    /// Gives 0 only at the end. Throws Damage only once all the good bytes are out.
+    /// Returns 0 only at the end. Throws Damage only after all the good bytes have been returned.
     virtual std::size_t read(std::span<char> buffer) = 0;
 
     /// Appends what one read gives. False at the end.
@@ -70,7 +70,7 @@ private:
     std::size_t used_ = 0;
 };
 
-/// Shows the start of a stream without using it up.
+/// Lets the start of a stream be inspected without consuming it.
 class PeekStream : public ByteStream {
 public:
     explicit PeekStream(ByteStream& source) : source_(&source) {}
@@ -89,7 +89,7 @@ private:
     std::optional<Damage> damage_;
 };
 
-/// XXH3-128, in hex.
+/// The XXH3-128 hash, in hex.
 std::string hashOf(std::string_view bytes);
 
 /// Counts and hashes what passes through.

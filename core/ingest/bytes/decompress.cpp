@@ -39,7 +39,7 @@ public:
     }
 
 protected:
-    /// Takes what it uses off `input`, and returns how much of `output` it filled.
+    /// Removes the bytes that it consumes from `input`, and returns how much of `output` it filled.
     virtual std::size_t inflate(std::span<char>& input, std::span<char> output) = 0;
 
     [[noreturn]] void corrupt(std::string_view detail) const {

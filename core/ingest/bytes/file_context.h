@@ -4,22 +4,22 @@
 
 namespace faultline::ingest {
 
-/// What the bundle, report or capture around a file says of it.
+/// What the bundle, bug report or capture that holds a file says about it.
 struct FileContext {
     /// The node on which it was gathered.
     std::string host;
-    /// That of its times, as a name or an offset.
+    /// The time zone of its times, as a name or an offset.
     std::string zone;
     /// When it was gathered.
     std::optional<Time> time;
-    /// As in ReadOptions.
+    /// These three mean the same as in ReadOptions.
     std::optional<Time> boot;
     bool onlyHost = false;
     bool isExcerpt = false;
-    /// It was swept up with many others, and is left out in silence unless a tool's reader takes it.
+    /// It was collected in bulk, so it is dropped without a warning unless it is a known tool's output.
     bool mayBeAnything = false;
 
-    /// With what it lacks taken from the bundle that holds its report.
+    /// A copy whose missing fields come from the enclosing bundle's context.
     FileContext within(const FileContext& outer) const {
         auto whole = *this;
         whole.host = host.empty() ? outer.host : host;

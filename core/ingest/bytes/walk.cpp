@@ -25,7 +25,7 @@ std::optional<Time> modifiedTime(const fs::path& path) {
                        std::chrono::floor<Time::duration>(std::chrono::file_clock::to_sys(written)));
 }
 
-/// What a member counts for beside its content, so that millions of empty ones reach the limit too.
+/// Charged for each member besides its content, so that millions of empty members reach the limit too.
 constexpr std::uint64_t bytesPerMember = 4096;
 
 /// How much one file may unpack to, at each depth of archives.
@@ -33,11 +33,11 @@ class Allowance {
 public:
     explicit Allowance(std::uint64_t packedBytes = 0) : packed_(packedBytes) {}
 
-    /// Once past the limit it throws each time, so that the archives around give up too.
+    /// Once past the limit, every call throws, so that the enclosing archives give up too.
     void spend(int depth, std::uint64_t bytes) {
         auto& spent = spent_.at(static_cast<std::size_t>(depth));
         spent += bytes;
-        // Standard input has no size but what has been read.
+        // Standard input has no size, so the bytes read so far stand in for it.
         passed_ =
             passed_ || (spent > alwaysUnpackedBytes && spent / maxUnpackRatio > std::max(packed_, spent_[0]));
         if (passed_) {
@@ -77,7 +77,7 @@ public:
     Walker(fs::path root, FileVisitor& visitor, Progress& progress)
         : root_(std::move(root)), visitor_(&visitor), progress_(&progress) {}
 
-    /// Lists first, so that progress has a total.
+    /// All files are listed before any is read, so that progress has a total.
     void list(const fs::path& path, const fs::path& location, std::size_t outerLength, bool namedByUser) {
         progress_->throwIfCancelled();
         const Origin origin{toUtf8((root_.empty() ? path : path.lexically_relative(root_)).generic_string()),

@@ -10,18 +10,18 @@ namespace faultline::ingest {
 struct Origin {
     /// Inside an archive: the archive's path, then the member's.
     std::string path;
-    /// How much of `path` lies above what the user named, and so says nothing about the data.
+    /// The length of the folders in `path` above the user's input. They say nothing about the data.
     std::size_t outerLength = 0;
     /// When it was last written.
     std::optional<Time> modified;
-    /// Stands for the node in the path, where that is misleading: for a section of another file, and for text
-    /// that is read again from a case.
+    /// Replaces the node that `path` would suggest. Set for a section of another file, and for stored text
+    /// that is parsed again.
     std::optional<std::string> pathHost;
     FileContext context = {};
     /// As `path`, but absolute and without links. Empty for a pipe.
     std::string location = {};
 
-    /// That of a file inside this one.
+    /// The origin of a file inside this one.
     Origin member(const std::string& name, std::optional<Time> written) const {
         return {.path = path + "/" + name,
                 .outerLength = outerLength,
@@ -40,8 +40,8 @@ public:
     virtual void reject(const Origin& origin, SourceStatus status, std::string_view cause) = 0;
 };
 
-/// Goes through files, folders and archives within archives. Nothing is unpacked to disk.
-/// Paths are given from `root` on, unless it is empty.
+/// Visits every file in the inputs, through folders and nested archives. Nothing is unpacked to disk. Paths
+/// are relative to `root`, unless it is empty.
 void walk(std::span<const std::filesystem::path> inputs, const std::filesystem::path& root,
           FileVisitor& visitor, Progress& progress);
 

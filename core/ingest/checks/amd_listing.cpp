@@ -18,7 +18,7 @@ struct Counter {
     std::string_view check;
     std::string_view illness;
     std::string_view fault;
-    /// {} is the count.
+    /// A format string, in which {} is the count.
     const char* says;
 };
 

@@ -12,14 +12,14 @@ struct AmdGpu : ListedGpu {
     std::optional<std::int64_t> retiredPages;
     std::optional<std::int64_t> pendingPages;
     std::optional<std::int64_t> unreservablePages;
-    /// 0, 1, or 2 for several.
+    /// 0 for none, 1 for one and 2 for several.
     std::optional<std::int64_t> xgmiErrors;
-    /// A further partition of the GPU before it.
+    /// It is another partition of the GPU listed before it.
     bool isPartition = false;
 
-    /// The tools and their versions spell one model in several ways.
+    /// Normalises the name, since the tools and their versions spell one model in several ways.
     void setModel(std::string_view name);
-    /// By the page's status, in either tool's words.
+    /// Counts a bad memory page by its status, as either tool spells it.
     void countPage(std::string_view status);
 };
 
@@ -29,14 +29,14 @@ struct AmdListing {
     LineNumber line = 0;
     std::string driver;
     std::map<std::int64_t, AmdGpu> gpus;
-    /// Where it ends, if that is too soon.
+    /// Where the listing ends, if it is cut short.
     std::string cut;
 
     AmdGpu& gpu(std::int64_t index, LineNumber at);
     void addTo(const Transcript& transcript) const;
 };
 
-/// The tool's complaint that the amdgpu driver is not there.
+/// Adds the failed check for a row in which the tool says that the amdgpu driver is not loaded.
 void addMissingAmdDriver(const Transcript& transcript, std::string_view tool, const Transcript::Row& row);
 
 } // namespace faultline::ingest

@@ -19,7 +19,7 @@ struct KnownError {
     std::string_view fault = {};
 };
 
-/// After DCGM's dcgm_errors.h and dcgm_errors.c; the comments give the error_id. The first that fits counts.
+/// From DCGM's dcgm_errors.h and dcgm_errors.c; the comments give the error_id. The first match counts.
 constexpr auto knownErrors = std::to_array<KnownError>({
     // 80, 132
     {"row remapping failed|uncorrectable row remap limit", Kind::damage, "gpu_memory", "remap_failure"},
@@ -79,7 +79,7 @@ constexpr auto knownErrors = std::to_array<KnownError>({
     {"single-bit ECC|ecc_sbe", Kind::failure, "gpu_memory"},
 });
 
-/// The table cuts a message anywhere, and pads the pieces.
+/// dcgmi's table wraps a message at any character and pads the pieces, so blanks are ignored.
 std::string withoutBlanks(std::string_view text) {
     std::string squeezed(text);
     std::erase_if(squeezed, isBlank);

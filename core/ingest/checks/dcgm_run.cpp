@@ -51,7 +51,7 @@ std::optional<int> gpuOf(const Message& error) {
     return !error.gpu && RE2::PartialMatch(error.text, named, &gpu) ? gpu : error.gpu;
 }
 
-/// `error` has no text for a status that came without one.
+/// The result for a failure or a warning. `error` has no text if the status came without a message.
 CheckResult complaintOf(const Test& test, std::optional<int> gpu, const Message& error) {
     static constexpr std::array verbs = {"was skipped", "passed with an error", "warns", "failed"};
     const auto text = trim(error.text);
@@ -119,7 +119,7 @@ std::vector<CheckResult> complaintsOf(const Test& test) {
     return results;
 }
 
-/// The value of a pass of the whole node is how many GPUs it names.
+/// A pass of the whole node has the number of GPUs tested as its value.
 std::vector<CheckResult> passesOf(const Test& test) {
     CheckResult pass{.tool = std::string(dcgmTool), .check = test.name, .illness = illnessOf(test)};
     const auto hasPassed = [](const auto& gpu) { return gpu.second == Status::pass; };
@@ -141,7 +141,7 @@ std::vector<CheckResult> passesOf(const Test& test) {
     return passes;
 }
 
-/// Each test clears only what it can find. `doubted` are the keys of those with a complaint.
+/// A pass closes only the faults that its test can find. `doubted` has the tests that failed or warned.
 void reportPasses(const Transcript& transcript, const Run& run, const std::set<std::string_view>& doubted) {
     std::vector<const Test*> sound;
     std::vector<std::string> skipped;

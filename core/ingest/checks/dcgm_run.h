@@ -7,7 +7,7 @@
 // One run of dcgmi diag, whether it was printed as a table or as JSON.
 namespace faultline::ingest::dcgm {
 
-/// From the mildest.
+/// Ordered from the mildest.
 enum class Status : std::uint8_t { skip, pass, warn, fail };
 
 /// "Pass", "Fail" or "Warn". Any other word says that the test did not run.
@@ -15,7 +15,7 @@ Status statusOf(std::string_view word);
 
 struct Message {
     std::string text;
-    /// Absent where only the text can tell.
+    /// Absent if only the text can name the GPU.
     std::optional<int> gpu = {};
     /// The JSON's error_severity.
     int severity = 0;
@@ -24,7 +24,7 @@ struct Message {
 struct Test {
     std::string name;
     LineNumber line = 0;
-    /// Of the whole test. Version 3 gives none where its GPUs differ.
+    /// The status of the whole test. Version 3 gives none if its GPUs differ.
     std::optional<Status> status = {};
     std::map<int, Status> gpus = {};
     std::vector<Message> errors = {};
@@ -33,7 +33,7 @@ struct Test {
 struct Run {
     LineNumber line = 0;
     std::vector<Test> tests = {};
-    /// Why it is not whole.
+    /// Why the run is incomplete; empty if it is complete.
     std::string trouble = {};
 };
 

@@ -31,7 +31,7 @@ CheckResult inventoryOf(const GpuListing& listing) {
         inventory.detail += text.empty() ? "" : fmt::format(", {}{}", label, text);
     }
     for (const auto& gpu : listing.gpus) {
-        // A name that a table has cut short would make its node one of another kind.
+        // A name that the table cut short would put the node in a different group of like nodes.
         if (!gpu.model.empty() && !gpu.model.ends_with("...")) {
             inventory.model = gpu.model;
         }
@@ -74,7 +74,7 @@ std::optional<CheckResult> ListedGpu::width() const {
     if (!lanes || !mostLanes || *lanes <= 0) {
         return std::nullopt;
     }
-    // Many a slot is narrower than its card, so only peers can show that a link has trained down.
+    // Many slots are narrower than their cards, so only peers can show that a link has lost lanes.
     return CheckResult{.check = std::string(pcieWidthCheck),
                        .illness = "pcie",
                        .outcome =

@@ -4,7 +4,7 @@
 
 namespace faultline::ingest {
 
-/// One GPU, by as much as a listing says of it.
+/// What a listing says about one GPU.
 struct ListedGpu {
     LineNumber line = 0;
     std::optional<std::int64_t> index;
@@ -13,7 +13,7 @@ struct ListedGpu {
     std::string vbios;
     std::string serial;
     std::string uuid;
-    /// For people: "59 °C".
+    /// Text for people, such as "59 °C".
     std::vector<std::string> readings;
     std::optional<std::int64_t> lanes;
     std::optional<std::int64_t> mostLanes;
@@ -22,7 +22,7 @@ struct ListedGpu {
     std::vector<CheckResult> results;
 
     Part part() const;
-    /// Of its PCIe link, if the listing gives it.
+    /// The check of its PCIe link's width, if the listing gives that.
     std::optional<CheckResult> width() const;
     bool fails(std::string_view illness) const;
 };
@@ -36,10 +36,10 @@ struct GpuListing {
     /// How many GPUs the node has, where the listing tells.
     std::optional<std::int64_t> count;
     std::vector<ListedGpu> gpus;
-    /// For the end of the inventory's detail.
+    /// Text to append to the detail of the inventory check.
     std::string remark;
 
-    /// Counts the GPUs if they are numbered from 0 without a gap, as those of a selection seldom are.
+    /// Sets `count` if the GPUs are numbered from 0 without a gap, which suggests that all are listed.
     void countIfUnbroken();
     bool showsEveryGpu() const { return !gpus.empty() && count == std::ssize(gpus); }
 
@@ -52,7 +52,7 @@ struct GpuListing {
 /// False for "N/A", and for the zeros that stand for a serial or a UUID on a virtual machine.
 bool tellsGpusApart(std::string_view id);
 
-/// Whether the file is a table of a GPU tool's, and not a job's log that quotes one.
+/// Whether the file is mostly a GPU tool's table, and not a job's log that quotes one.
 bool isMostlyListing(const Sample& sample);
 
 } // namespace faultline::ingest

@@ -9,13 +9,13 @@ namespace faultline::ingest {
 struct JsonRows {
     std::string text;
     std::span<const Transcript::Row> rows;
-    /// Empty and not whole if it is damaged, which must not cost the other nodes of the file their results.
+    /// Empty and not `whole` if the JSON is damaged. Throwing would lose the other nodes' results.
     JsonDocument document;
 };
 
 /// The document that starts at the first of `rows`, up to its last bracket or to the end.
 JsonRows jsonAt(std::span<const Transcript::Row> rows);
-/// Whether a document starts there whose first key starts with `key`, opening quote included.
+/// Whether the first row starts a document whose first key starts with `key`, opening quote included.
 bool startsJsonWith(std::span<const Transcript::Row> rows, std::string_view key);
 
 } // namespace faultline::ingest

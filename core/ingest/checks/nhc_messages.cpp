@@ -7,8 +7,8 @@
 namespace faultline::ingest::nhc {
 namespace {
 
-/// Azure's check_gpu_count. Half as many, or more than expected, is rather the configuration of another size
-/// of VM.
+/// For Azure's check_gpu_count. Half the expected GPUs or fewer, or too many, suggests another VM size's
+/// config.
 bool lacksGpus(std::string_view message) {
     static const RE2 counts(R"(Expected to see (\d+) but found (\d+))");
     int expected = 0;
@@ -16,7 +16,7 @@ bool lacksGpus(std::string_view message) {
     return RE2::PartialMatch(message, counts, &expected, &found) && found < expected && found > expected / 2;
 }
 
-/// Each of Azure's codes is a fault of faults.toml. Empty where the illness tells as much.
+/// Each of Azure's codes is a fault of faults.toml. Empty for a code that adds nothing to the illness.
 std::string faultOfCode(const std::string& code, std::string_view message) {
     if (code == "2009" && lacksGpus(message)) {
         return "missing_gpu";

@@ -15,19 +15,19 @@ namespace {
 
 using enum CheckResult::Outcome;
 
-/// A value that is a sign of trouble at a path.
+/// A value that shows trouble when it appears at a path.
 struct Rule {
     RE2 path;
     RE2 value;
     std::string_view illness;
-    /// Empty for that of its illness.
+    /// Empty for the illness's default fault.
     std::string_view fault;
-    /// {0} is the key, and {1} the value.
+    /// A format string, in which {0} is the key and {1} the value.
     const char* says;
     CheckResult::Outcome outcome = failed;
 };
 
-/// Of the rules of one illness that a GPU fails, the first gives its fault.
+/// If a GPU fails several rules of one illness, the first of them gives the fault.
 const auto& rules() {
     constexpr const char* some = R"([1-9]\d*)";
     constexpr const char* unreadable = "Unknown Error|ERR!";
@@ -114,7 +114,7 @@ void NvidiaFields::read(std::string_view path, std::string_view value, LineNumbe
         readMeasures(path, value);
         return;
     }
-    // Such a GPU says the same in dozens of fields.
+    // A lost GPU repeats this value in dozens of fields.
     const bool saysGone = value == "GPU is lost" || value == "GPU requires reset";
     if (saysGone && std::exchange(isGone_, true)) {
         return;
@@ -171,7 +171,7 @@ void NvidiaFields::readMeasures(std::string_view path, std::string_view value) {
     }
 }
 
-/// A status means nothing until the GPU has registered with the fabric, and only a rack has a ClusterUUID.
+/// A status means nothing until the GPU has joined the fabric, and only an NVLink rack has a ClusterUUID.
 bool NvidiaFields::counts(std::string_view path) const {
     if (path == "Fabric/Status") {
         return hasJoinedFabric();
@@ -210,7 +210,7 @@ ListedGpu NvidiaFields::judged() const {
             result.detail += ", but it runs at its full clock of " + clock_;
         }
     }
-    // Such GPUs are also sold without a rack, so like nodes must tell.
+    // These models are also sold without an NVLink rack, so only like nodes can show that this is a fault.
     if (hasRackFabric(gpu.model) && (fabricState_ == "N/A" || fabricState_ == "Not Supported")) {
         gpu.results.push_back({.check = std::string(noFabricCheck),
                                .illness = "nvlink",

@@ -6,7 +6,7 @@
 
 namespace faultline::ingest {
 
-/// Judges one GPU by the fields of nvidia-smi -q. The XML and the CSV give theirs under the same names.
+/// Checks one GPU by the fields of nvidia-smi -q. The XML and CSV readers translate to the same names.
 class NvidiaFields {
 public:
     explicit NvidiaFields(ListedGpu gpu) : gpu_(std::move(gpu)) {}
@@ -22,7 +22,7 @@ public:
 private:
     struct Complaint {
         CheckResult result;
-        /// The place of the rule that gave its fault.
+        /// The index of the rule that gave its fault. The lowest wins.
         std::size_t rank = 0;
     };
 

@@ -86,7 +86,7 @@ bool NvidiaQuery::seemsCut() const {
     if (gpus_.empty()) {
         return lostGpus() == 0 && listing_.count != 0;
     }
-    // A listing of one GPU (-i) or of some sections (-d) is no cut one, but proves only what it shows.
+    // A listing of one GPU (-i) or of some sections (-d) is not cut short, but proves only what it shows.
     return reaches_.back() == Reach::name || reaches_.back() < reaches_.front() ||
            (gpus_.size() > 1 && std::ssize(gpus_) + lostGpus() < listing_.count);
 }
@@ -106,7 +106,7 @@ void NvidiaQuery::finish(bool isCut) {
     auto& checks = transcript_->file->records.checks;
     const auto first = checks.size();
     listing_.addTo(*transcript_);
-    // Nothing tells such a listing from one that was cut, so it can show a fault but not health.
+    // A listing of one of several GPUs looks like a cut one, so it can show a fault but not health.
     if (!isCut && gpus_.size() == 1 && 1 + lostGpus() < listing_.count) {
         transcript_->file->warn(listing_.line,
                                 fmt::format("it shows 1 of {} GPUs: it was cut short, or taken with -i",

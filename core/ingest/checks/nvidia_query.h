@@ -4,7 +4,7 @@
 
 namespace faultline::ingest {
 
-/// For nvidia-smi's complaint that it cannot reach a GPU, that GPU's address, which may be empty.
+/// If the line says that nvidia-smi cannot reach a GPU, returns that GPU's PCI address, which may be empty.
 std::optional<std::string> lostGpuIn(std::string_view line);
 
 /// One run of nvidia-smi -q, as text or as XML.
@@ -13,19 +13,19 @@ public:
     NvidiaQuery(const Transcript& transcript, LineNumber line);
 
     void startGpu(std::string_view bus, LineNumber line);
-    /// A field lies under the last one of a lesser depth. Those before the first GPU are the node's.
+    /// A field's parent is the last field of a lesser depth. Fields before the first GPU are about the node.
     void readField(std::size_t depth, std::string_view key, std::string_view value, LineNumber line);
 
-    /// Text has no end of its own, so its last GPU tells.
+    /// The text form has no closing line, so this looks at how complete its last GPU is.
     bool seemsCut() const;
     void finish(bool isCut);
 
 private:
-    /// How far a GPU's fields go. All that is judged stands before the clocks, but for the fabric.
+    /// The last section seen for a GPU. All checked fields come before the clocks, except the fabric's.
     enum class Reach : std::uint8_t { someSections, name, clocks, fabric, processes };
 
     void readNodeField(std::string_view key, std::string_view value, LineNumber line);
-    /// Those that the tool, in or around this listing, says it cannot reach, and so leaves out.
+    /// How many GPUs nvidia-smi left out, saying in or near this listing that it cannot reach them.
     std::int64_t lostGpus() const;
     std::string whereItEnds() const;
 

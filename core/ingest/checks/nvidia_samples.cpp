@@ -14,7 +14,7 @@ namespace faultline::ingest {
 namespace nvidia_samples {
 namespace {
 
-/// The columns that are judged, and their paths in nvidia-smi -q, in the order in which that gives them.
+/// The CSV columns that are checked, each with its path in nvidia-smi -q, in the order of that listing.
 constexpr auto paths = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"name", "Product Name"},
      {"serial", "Serial Number"},
@@ -59,7 +59,7 @@ NvidiaSamples::NvidiaSamples(Parse& file, std::vector<std::string> header, Senso
     if (columnOf("clocks_event_reasons.active") == header_.size()) {
         return;
     }
-    // The script puts the host, the workload and its seconds before each line only when the run has ended.
+    // The thermal script adds "host,workload,seconds," to each line only when the run ends.
     static const RE2 ownName(R"(thermal_results\.(.+)\.\d{4}\.(\d{1,6})\.\d{4}-\d\d-\d\d\..*)");
     static const RE2 prefix(R"(^[^,]+,\d{4},(\d{1,6}),)");
     if (!RE2::PartialMatch(join(header_, ","), prefix, &testSeconds_)) {
@@ -153,7 +153,7 @@ std::string NvidiaSamples::whyUnfinished(const Course& course, std::size_t mostS
     const auto start = timeOf(course.firstStamp);
     const auto end = timeOf(columns_.time.of(course.last));
     const double seconds = start && end ? secondsOf(*end - *start) : 0;
-    // A GPU has warmed up by half time, but a file that is cut may have lost its worst rows.
+    // Half of the test is enough to warm a GPU up, but a file that is cut short may have lost its worst rows.
     if (seconds < testSeconds_ * (endsInsideRow_ ? 0.9 : 0.5)) {
         return fmt::format("was sampled for only {:.0f} of {} seconds", seconds, testSeconds_);
     }
@@ -186,7 +186,7 @@ void NvidiaSamples::addThermalResult(const std::string& host, const Courses& gpu
                 failures.push_back({ofNode.node,
                                     file_->gpu({.index = index, .bus = gpu.bus, .serial = gpu.serial}), 1,
                                     std::nullopt, file_->at(result.evidence.line)});
-                // The failed test is the fault, and this only tells why.
+                // The failed test is the fault, and this result only explains it.
                 result.outcome = CheckResult::Outcome::noted;
             }
             addResult(host, gpu, std::move(result));

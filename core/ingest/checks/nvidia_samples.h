@@ -5,14 +5,14 @@
 
 namespace faultline::ingest {
 
-/// A bit of NVML's mask of the reasons why a GPU's clocks are held down.
+/// One bit of NVML's mask of the reasons why a GPU's clocks are throttled.
 struct ClockReason {
     /// Its column in nvidia-smi's CSV.
     std::string_view field;
     std::uint64_t bit = 0;
-    /// Empty for one that a healthy GPU has under load.
+    /// Its name in nvidia-smi -q. Empty for a reason that a healthy GPU shows under load.
     std::string_view slowdown;
-    /// A sound GPU may show it for a moment, as when its clocks change.
+    /// A healthy GPU may show it briefly, as when its clocks change.
     bool mayBlip = false;
 };
 
@@ -21,8 +21,8 @@ std::span<const ClockReason> clockReasons();
 /// The metric of the thermal test.
 Metric thermalOutcome();
 
-/// Judges GPUs by the rows of nvidia-smi's CSV: slowdowns by all of them, and the rest by each GPU's last.
-/// The CSV of Azure's thermal test gives that test's result.
+/// Checks GPUs by the rows of nvidia-smi's CSV: slowdowns by all rows, and everything else by each GPU's last
+/// row. The CSV of Azure's thermal test also gives that test's result.
 class NvidiaSamples {
 public:
     NvidiaSamples(Parse& file, std::vector<std::string> header, SensorColumns columns);
@@ -41,7 +41,7 @@ private:
         std::size_t samples = 0;
         std::string firstStamp;
         TableReader::Row last;
-        /// By a place in clockReasons().
+        /// By index in clockReasons().
         std::map<std::size_t, Slowdown> slowdowns;
         std::size_t loadedSamples = 0;
     };
@@ -54,7 +54,7 @@ private:
     ListedGpu judgeLastRow(const std::string& label, const Course& course) const;
     void addResult(const std::string& host, const ListedGpu& gpu, CheckResult result) const;
     void addThermalResult(const std::string& host, const Courses& gpus) const;
-    /// Empty if the GPU was under load for long enough.
+    /// Why the thermal test gives no result for this GPU; empty if it was under load for long enough.
     std::string whyUnfinished(const Course& course, std::size_t mostSamples) const;
 
     Parse* file_;

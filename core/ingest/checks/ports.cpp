@@ -42,7 +42,7 @@ std::size_t countAt(const Ports& ports, double rate) {
     return countOf(ports, [&](const Port& port) { return port.isUp() && rateOf(port) == rate; });
 }
 
-/// A node's ports, as those that carry the jobs' traffic and the rest.
+/// A node's ports, split into those that carry the jobs' traffic and the rest.
 struct Sorted {
     Ports fabric;
     Ports others;
@@ -77,8 +77,8 @@ void setBridgeAside(Sorted& sorted) {
     }
 }
 
-/// Ethernet ports are the fabric, with RoCE, where there is no InfiniBand or they outdo it. Those of another
-/// model than the fastest lead to the front end.
+/// Ethernet ports count as the fabric (RoCE) if there is no InfiniBand, or if they are more and as fast.
+/// Those of another model than the fastest lead to the front-end network.
 void setFrontEndAside(Sorted& sorted) {
     constexpr double leastBesideInfiniBand = 200;
     const auto all = sorted.fabric;
@@ -93,7 +93,7 @@ void setFrontEndAside(Sorted& sorted) {
     const auto native = all.size() - ethernet.size();
     const bool isRoce = native == 0 || (atTop > std::max(native, fullSet / 2) &&
                                         top >= std::max(leastBesideInfiniBand, topRateOf(all)));
-    // With no model to go by, a port may be of the fabric only if the fastest are not a whole set.
+    // With no model to compare, a slower port may be in the fabric only if the fastest are not a full set.
     const auto mayBeLike = [&](const Port& port) {
         return !port.model.empty() || rateOf(port) == top ||
                (!std::has_single_bit(atTop) && (!port.isUp() || countAt(ethernet, rateOf(port)) % 2 == 1));
@@ -104,7 +104,7 @@ void setFrontEndAside(Sorted& sorted) {
     });
 }
 
-/// Beside a whole set at full rate, slower ports lead to storage. Such ports come in pairs.
+/// If a complete set of ports runs at full rate, the slower ports lead to storage. Those come in pairs.
 void setStorageAside(Sorted& sorted) {
     const auto all = sorted.fabric;
     const auto top = topRateOf(all);
@@ -205,7 +205,7 @@ bool isLastWhole(const Ports& ports) {
     return !last.state.empty() && last.rate && (isOld || last.isEthernet() || last.linkLayer == "InfiniBand");
 }
 
-/// Drops a last port that lacks some of its lines. Empty if the listing is whole.
+/// Drops a last port that lacks some of its lines, and returns its name. Empty if the listing is complete.
 std::string takeCutEnd(Listing& listing) {
     auto& ports = listing.ports;
     if (ports.empty() || isLastWhole(ports)) {
@@ -238,7 +238,7 @@ void reportUnreadable(const Transcript& transcript, Listing& listing, LineNumber
 }
 
 void report(const Transcript& transcript, Listing listing) {
-    // Each port is compared with each other. A host with virtual functions has some hundreds.
+    // The checks take quadratic time. A host with virtual functions has a few hundred ports.
     constexpr std::size_t mostPorts = 1024;
     if (listing.ports.size() > mostPorts) {
         transcript.file->refuse(listing.line,
@@ -265,7 +265,7 @@ void report(const Transcript& transcript, Listing listing) {
     const bool isSound =
         cut.empty() && !listing.stopped &&
         std::ranges::none_of(complaints, [](const auto& each) { return each.second.outcome == failed; });
-    // What a cut listing lacks is not missing.
+    // A listing that is cut short gives no count, or the ports that it lacks would seem missing.
     const auto count =
         cut.empty() ? std::optional<double>(countOf(sorted.fabric, &Port::isUp)) : std::nullopt;
     transcript.add(listing.line, {.tool = tool,

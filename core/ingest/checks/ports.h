@@ -15,7 +15,7 @@ struct Port {
     std::string physicalState = {};
     /// In Gb/s. A port that is down shows a rate that means nothing.
     std::optional<double> rate = {};
-    /// Empty from adapters older than RoCE.
+    /// Empty for adapters older than RoCE.
     std::string linkLayer = {};
 
     std::string name() const { return adapter + " port " + number; }
@@ -27,16 +27,16 @@ struct Listing {
     std::string_view tool;
     LineNumber line = 0;
     std::vector<Port> ports = {};
-    /// An adapter that was announced, and of which no port has come.
+    /// An adapter whose heading has been read, but none of whose ports has yet.
     std::string awaited = {};
     /// The tool gave up, and has said why.
     bool stopped = false;
 };
 
-/// Judges each port beside the others of its listing. Other nodes and the baseline have their say later.
+/// Checks each port against the others of its listing. The analysis later compares nodes and the baseline.
 void report(const Transcript& transcript, Listing listing);
 
-/// The tool could not read `adapter` or, with none, any.
+/// Reports that the tool could not read `adapter` or, if that is empty, any adapter.
 void reportUnreadable(const Transcript& transcript, Listing& listing, LineNumber line,
                       std::string_view adapter);
 

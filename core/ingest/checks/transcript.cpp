@@ -19,11 +19,11 @@ using TranscriptRows = std::vector<Transcript::Row>;
 /// What one node printed, or several that printed the same.
 struct Answer {
     TranscriptRows rows;
-    /// The relay's word that the command failed there, and its line. Without one, the line of its heading.
+    /// The launcher's message that the command failed on the node. Without one, its heading's line.
     Transcript::Row failure;
 };
 
-/// A hostlist, which is empty if none is named. Tasks of srun that name no node are still kept apart.
+/// A hostlist, empty if none is named, and an srun task number, which separates tasks that name no node.
 using Speaker = std::pair<std::string, int>;
 
 TranscriptRows allRowsOf(Parse& file) {
@@ -39,7 +39,7 @@ TranscriptRows allRowsOf(Parse& file) {
     return rows;
 }
 
-/// All lines have a say, since a tool's own "Key: value" lines may fill the start of a file.
+/// Looks at all lines, since a tool's own "Key: value" lines may fill the start of a file.
 Relay relayOfRows(const TranscriptRows& rows) {
     const auto countOf = [&](auto has) { return std::ranges::count_if(rows, has, &Transcript::Row::text); };
     const auto filled =
@@ -103,7 +103,7 @@ bool readAllTools(const Transcript& transcript) {
     return countResults(transcript.file->records) > before;
 }
 
-/// Some tools print their node's name, and then need no other.
+/// Some tools print their node's name, so results may belong to another node than the transcript's.
 bool hasResultsOf(const Records& records, NodeId node) {
     return std::ranges::count(records.checks, node, &CheckResult::node) > 0 ||
            std::ranges::any_of(records.measurements, [&](const Measurements& series) {
@@ -128,7 +128,7 @@ void readUnnamed(Parse& file, TranscriptRows rows, bool isAlone) {
     }
 }
 
-/// A node that was asked and gave no result is untested, and is retested if the tool failed there.
+/// A node that gave no result is untested, and needs a retest if the tool failed there.
 void tellOfFailure(const Transcript& transcript, const Answer& answer, std::string_view tool) {
     const bool lacksTool = std::ranges::any_of(transcript.rows, [](const auto& row) {
         return row.text.ends_with("not found") || contains(row.text, "[Errno 2] No such file");
@@ -154,7 +154,7 @@ CheckResult& Transcript::add(LineNumber line, CheckResult result) const {
 void parseTranscripts(Parse& file) {
     auto sorted = sortOut(allRowsOf(file));
     if (sorted.size() > 1 && file.options().host.empty()) {
-        // What stood before the first node's output.
+        // Drops the text before the first node's output.
         sorted.erase({"", -1});
     }
     const bool hasTasks = sorted.size() > 1;

@@ -4,8 +4,7 @@
 
 namespace faultline::ingest {
 
-/// What one node printed, of however many tools. Each tool's reader passes over the lines that are not its
-/// own.
+/// The output of one node, from any number of tools. Each tool's reader skips the lines of the others.
 struct Transcript {
     struct Row {
         std::string text;
@@ -16,12 +15,12 @@ struct Transcript {
     NodeId node = noNode;
     std::vector<Row> rows;
 
-    /// Keeps a result as this node's. The reference holds until the next one is added.
+    /// Adds a result for this node. The reference is valid until the next one is added.
     CheckResult& add(LineNumber line, CheckResult result) const;
 };
 
-/// The parser of every format that is a transcript, since one file often holds several tools' output, and
-/// several nodes' with the marks of a Relay.
+/// The parser of every transcript format. It runs the readers of all tools on each node's lines, since one
+/// file often holds several tools' output, and with pdsh-style host labels several nodes'.
 void parseTranscripts(Parse& file);
 
 constexpr Format transcriptFormat(std::string_view name, std::string_view title,

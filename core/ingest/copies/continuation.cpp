@@ -11,7 +11,7 @@ class StoredLines {
 public:
     StoredLines(store::CaseFile& file, const Source& source) : file_(&file), source_(&source) {}
 
-    /// With its line end; empty past the last. Valid until another is asked for.
+    /// The line with its line end; empty past the last line. Valid until the next call.
     std::string_view operator[](LineNumber line) {
         if (const Evidence place{source_->id, line}; !chunk_ || !chunk_->holds(place)) {
             chunk_ = line <= source_->lines ? file_->chunkAt(place) : nullptr;
@@ -65,7 +65,7 @@ std::string_view folderOf(std::string_view path) {
 
 std::optional<Continuation> findContinuation(store::CaseFile& file, const Source& earlier,
                                              const Source& later) {
-    // A few equal lines where two files meet may have been said twice.
+    // The least overlap that counts. A few equal lines where two files meet may have been logged twice.
     constexpr LineNumber leastShared = 8;
     constexpr int mostTries = 8;
     StoredLines old(file, earlier);
@@ -99,8 +99,7 @@ void takeOverLines(const Source& earlier, const Continuation& continuation, Sour
                       .date = earlier.date,
                       .modified = earlier.modified,
                       .imported = earlier.imported});
-    // A copy from which no line is left need not be remembered, or a sliding export would gather them for
-    // ever.
+    // Copies with no line left are forgotten, or repeated exports of a sliding window would pile them up.
     const auto oldest = std::ranges::min(continuation.lines, {}, &EarlierLines::imported).imported;
     auto& own = later.provenance;
     for (auto& copy : copies) {

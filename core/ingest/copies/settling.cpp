@@ -1,4 +1,4 @@
-// The members of ImportRun that settle a file against the case's other copies of it.
+// The members of ImportRun that reconcile a file with the case's other copies of it.
 #include "core/base/text.h"
 #include "core/ingest/copies/superseding.h"
 #include "core/ingest/import_run.h"
@@ -10,13 +10,13 @@
 namespace faultline::ingest {
 namespace {
 
-/// A copy is settled against so many of those after it. Each must be read for that, at every import.
+/// How many later copies a copy is compared with. Each of them must be parsed at every import.
 constexpr int copiesInReach = 8;
 
 } // namespace
 
-/// A file that starts as it did, or a log that starts within its earlier copy, is read as that was. One that
-/// was rotated or overwritten keeps only its zone.
+/// A file reuses its earlier copy's options if it starts with the same line or, for a log, with any line of
+/// that copy. A file that was rotated or overwritten reuses only the zone.
 ReadOptions ImportRun::optionsOfEarlierCopy(const Origin& origin, FileText& text) {
     auto options = options_;
     std::string_view location = origin.location;
@@ -34,7 +34,7 @@ ReadOptions ImportRun::optionsOfEarlierCopy(const Origin& origin, FileText& text
             return options;
         }
     }
-    // As messages.1.gz and messages-20260301 are of messages.
+    // Tries the name without its suffixes: messages.1.gz and messages-20260301 are copies of messages.
     for (auto end = location.find_last_of(".-/");
          earlier == nullptr && end != std::string_view::npos && location[end] != '/';
          end = location.find_last_of(".-/")) {
@@ -47,7 +47,7 @@ ReadOptions ImportRun::optionsOfEarlierCopy(const Origin& origin, FileText& text
 
 void ImportRun::settleAgainstTwin(Reading& file, bool hasOptions) {
     auto& source = file.source;
-    // A file that was not read before is tried afresh, and listed once.
+    // Drops the entries of earlier failed or skipped imports of this file, so that it is listed once.
     for (const auto* unused : sources_.unusedAt(source)) {
         retire(*unused);
     }
@@ -63,12 +63,12 @@ void ImportRun::settleAgainstTwin(Reading& file, bool hasOptions) {
     const auto* overwriter = sources_.copyAfter(*twin);
     if (isWhole && !file.log && source.usable() && source.isSameFile(*twin) && overwriter != nullptr &&
         overwriter->isSameFile(source)) {
-        // The file is back at what it was, which is again its latest state.
+        // The file has reverted to an earlier content, which must now count as its latest.
         retire(*twin);
         return;
     }
     const bool newOptions = isWhole && hasOptions && source.options != twin->options;
-    // Another part of its path was named, or an upgrade had to guess at that.
+    // The host differs if the user named another part of the path, or if a case's upgrade had to guess.
     const bool newHost =
         source.host != twin->host && (!source.host.empty() || twin->provenance.identity.empty());
     if ((newOptions || newHost) && source.usable()) {
@@ -103,7 +103,7 @@ void ImportRun::remove(std::span<const Source> sources) {
             retire(*duplicate);
         }
     }
-    // What they had taken the place of comes back.
+    // Restores the copies that the removed sources had replaced.
     for (const auto& source : sources) {
         if (const auto restored = copyFromElsewhere(source)) {
             finish(*rereadStored(*restored));
@@ -223,7 +223,7 @@ void ImportRun::settleAgainstLaterCopies(const Source& earlier) {
     if (left == earlier.records) {
         return;
     }
-    // A copy with rows that were struck out stays, so that they come back if the later one is removed.
+    // A copy with rows that a later one deleted stays, so that they come back if the later one is removed.
     if (left > 0 || struckOut > 0) {
         const auto file = rereadStored(earlier);
         file->content.records = std::move(records);

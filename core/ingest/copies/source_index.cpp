@@ -9,7 +9,7 @@ std::string openingKey(const Source& source) {
     return source.provenance.opening + source.host;
 }
 
-/// With one that is surely of the same file before one that only has its path.
+/// Prefers a copy that is certainly the same file to one that only has the same path.
 template <typename Nearness>
 Source* nearestCopy(const std::vector<Source*>& copies, const Source& source, Nearness nearness) {
     const auto found = std::ranges::max_element(
@@ -50,7 +50,7 @@ std::vector<Source*> SourceIndex::find(const Map& map, const std::string& key) c
 
 Source* SourceIndex::twinOf(const Source& source, const std::string& hash) const {
     for (auto* other : find(byContent_, hash + source.host)) {
-        // A table that is back at what it was has lost rows, while a log only ever gains them.
+        // A table that reverts to earlier content has lost rows, while a log only ever gains lines.
         const bool isTwin = other->hash == hash ? other->date == source.date || !other->date || !source.date
                                                 : !other->provenance.opening.empty();
         if (isTwin) {
@@ -126,7 +126,7 @@ Source* SourceIndex::lastAt(const std::string& place) const {
 }
 
 std::vector<Source*> SourceIndex::openingLike(const Source& source) const {
-    // Where a whole fleet's logs start alike, to compare each with each would take hours.
+    // If a whole fleet's logs start alike, comparing every pair would take hours.
     constexpr std::size_t most = 8;
     auto found =
         source.provenance.opening.empty() ? std::vector<Source*>() : find(byOpening_, openingKey(source));

@@ -8,28 +8,28 @@
 
 namespace faultline::ingest {
 
-/// The sources of a case as an import is leaving them. Pointers to them last as long as the index.
+/// A case's sources, with the changes of the import in progress. Pointers stay valid as long as the index.
 class SourceIndex {
 public:
     Source& add(Source source);
     void drop(const Source& source) { dropped_.insert(source.id); }
     bool holds(const Source& source) const { return !dropped_.contains(source.id); }
 
-    /// The usable one of the same content, host and date, or the log that has grown from such a one.
-    /// Two nodes' dumps may be identical, and so may two days' runs.
+    /// The usable source with the same content, host and date, or a log that has grown from it. The content
+    /// alone is not enough: two nodes' dumps may be identical, and so may two days' runs.
     Source* twinOf(const Source& source, const std::string& hash) const;
-    /// The usable one that is this very file with this content, whatever node or date it was then given.
+    /// The usable source that is this same file with this content, whatever node or date it was given.
     Source* earlierReadingOf(const Source& source, const std::string& hash) const;
-    /// Skipped, failed or duplicate.
+    /// The skipped, failed or duplicate sources of the same file.
     std::vector<Source*> unusedAt(const Source& source) const;
     std::vector<Source*> duplicatesOf(const Source& source) const;
 
-    /// The usable copies of its file that came just before and just after it; null if there is none.
+    /// The usable copies of its file that were imported just before and just after it; null if there is none.
     Source* copyBefore(const Source& source) const;
     Source* copyAfter(const Source& source) const;
-    /// The last usable one with this identity or path; null if there is none.
+    /// The last usable source with this identity or path; null if there is none.
     Source* lastAt(const std::string& place) const;
-    /// Earlier ones that start with the same lines, the last few.
+    /// The last few earlier sources that start with the same lines.
     std::vector<Source*> openingLike(const Source& source) const;
 
 private:

@@ -19,10 +19,10 @@ struct Span {
     bool holds(Time time) const { return first <= time && time <= last; }
 };
 
-/// Tells an edit of a table from a new run or export, by how much of it stands as it did.
+/// Tells an edit of a table from a new run or export, by the share of its rows that are unchanged.
 class Revision {
 public:
-    /// All of these come first.
+    /// Call it for every row of the next copy before any call of addPrevious().
     void addNext(std::optional<Time> time) { next_.add(time); }
     void addPrevious(std::optional<Time> time, bool isRepeated) {
         previous_.add(time);
@@ -35,9 +35,9 @@ public:
 
     const Span& next() const { return next_; }
     bool isEdit() const { return repeated_ > 0 && repeated_ * 2 >= rows_; }
-    /// For a row that the previous copy has and the next one lacks.
+    /// Whether a row that only the previous copy has was deleted by an edit.
     bool struckOut(std::optional<Time> time) const {
-        // An export has rolled on if it ends later or, in a quiet week, lacks more than its first moment.
+        // A rolling export has moved on if it ends later or, in a quiet week, lacks several early times.
         const bool hasRolledOn = next_.last > previous_.last || before_.first < before_.last;
         return isEdit() && !(hasRolledOn && time && *time < next_.first);
     }
@@ -45,7 +45,7 @@ public:
 private:
     Span previous_;
     Span next_;
-    /// Of the previous copy's rows before the next one's first.
+    /// The times of the previous copy's rows that come before the next copy's first.
     Span before_;
     std::size_t rows_ = 0;
     std::size_t repeated_ = 0;
@@ -90,7 +90,7 @@ void dropReadings(Records& old, const Succession& copies, Superseded& outcome) {
                                  isRepeated(subjectOf(*copies.previous, metric, reading), reading));
         }
     }
-    // In a new run a number may come out the same by chance, and the earlier run stays whole.
+    // In a new run a value may repeat by chance, and must not be dropped from the earlier run.
     const bool repeatsAreCopies = revision.isEdit() || revision.next().first < revision.next().last;
     for (auto& series : old.measurements) {
         std::erase_if(series.readings, [&](const Reading& reading) {
@@ -111,7 +111,7 @@ void dropReadings(Records& old, const Succession& copies, Superseded& outcome) {
     outcome.isEdit = outcome.isEdit || revision.isEdit();
 }
 
-/// A scheduler's records are never wrong, and a snapshot makes one of those that repeat.
+/// Drops only rows of the user's own table. A scheduler's are never wrong, and a snapshot merges repeats.
 void dropListedFailures(Records& old, const Succession& copies, Superseded& outcome) {
     using Key = std::pair<std::string_view, Time>;
     Revision revision;
@@ -138,7 +138,7 @@ void dropListedFailures(Records& old, const Succession& copies, Superseded& outc
     outcome.isEdit = outcome.isEdit || revision.isEdit();
 }
 
-/// True if any went.
+/// True if any record was dropped.
 template <typename Record, typename KeyOf>
 bool dropRepeats(std::vector<Record> Records::* list, Records& old, const Records& next, KeyOf keyOf) {
     std::set<std::invoke_result_t<KeyOf, const Records&, const Record&>> now;
@@ -149,7 +149,7 @@ bool dropRepeats(std::vector<Record> Records::* list, Records& old, const Record
            0;
 }
 
-/// No two runs measure the same in every size. One without a row gets a key of its own.
+/// Two runs never have equal bandwidths at every size. A run without rows gets a unique key.
 auto keyOfRun(const Records& records, const NcclRun& run) {
     std::vector<std::string> hosts;
     std::ranges::for_each(run.devices,
@@ -207,8 +207,8 @@ void dropSamples(Records& old, const Succession& copies, Superseded& outcome) {
     }
 }
 
-/// Places, aliases and expected values say how things are, so the next copy speaks for all of them, unless
-/// it may be about other things.
+/// Placements, aliases and expected values describe the present state, so the next copy replaces all of them,
+/// unless it may be about other nodes or metrics.
 template <typename Statement, typename KeyOf>
 void dropStatements(std::vector<Statement> Records::* list, Records& old, const Records& next,
                     bool speaksForAll, KeyOf keyOf, Superseded& outcome) {
@@ -240,7 +240,7 @@ Superseded dropSuperseded(Records& old, const Succession& copies) {
     dropStatements(
         &Records::expectations, old, next, copies.isSameFile,
         [](const Records&, const Expectation& expected) { return expected.metric; }, outcome);
-    // Places that came with results stay for the nodes that were not tested again.
+    // Placements that came with results stay for the nodes that were not tested again.
     dropStatements(
         &Records::placements, old, next, copies.isSameFile && old.measurements.empty() && old.checks.empty(),
         [](const Records& records, const Placement& place) { return hostOf(records, place.node); }, outcome);

@@ -10,7 +10,7 @@
 namespace faultline::ingest {
 namespace {
 
-/// To the millisecond: a fraction of a day is not exact beyond that.
+/// Rounded to the millisecond, since a fraction of a day is no more exact than that.
 std::optional<std::chrono::microseconds> microsIn(double seconds) {
     constexpr double threeCenturies = 1e10;
     return std::abs(seconds) < threeCenturies

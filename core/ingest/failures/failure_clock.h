@@ -8,12 +8,12 @@ namespace faultline::ingest {
 /// Reads the times of one table of failures: dates, epochs, or offsets from some day.
 class FailureClock {
 public:
-    /// Tells what it had to assume, and refuses the file where a guess would not be safe.
+    /// Warns of each assumption, and refuses the file if a guess would not be safe.
     FailureClock(Parse& file, const FailureRows& table, const FailureColumns& columns);
 
-    /// Absent if the text is no time.
+    /// Absent if the text is not a time.
     std::optional<Time> time(std::string_view text) const;
-    /// For the column of durations: "90", "1.5 h" or "01:30:00".
+    /// Parses a cell of the duration column: "90", "1.5 h" or "01:30:00".
     std::optional<std::chrono::microseconds> span(std::string_view text) const;
 
 private:

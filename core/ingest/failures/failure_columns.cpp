@@ -16,7 +16,7 @@ namespace {
 
 enum class Holds : std::uint8_t { nothing, dates, clocks, numbers, text };
 
-/// What most of a column's first cells are.
+/// The kind of value in most of a column's first cells.
 Holds contentOf(const FailureRows& table, std::size_t column) {
     static const RE2 clock(R"((?i)\d{1,4}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?)");
     constexpr std::size_t cellsTried = 40;
@@ -37,15 +37,15 @@ Holds contentOf(const FailureRows& table, std::size_t column) {
             ++counts[parseQuantity(cell, DecimalMark::unknown) ? Holds::numbers : Holds::text];
         }
     }
-    // The end of a failure that is not over may be any words, such as "still down".
+    // Text counts for a quarter, since the end of an ongoing failure may be any words, such as "still down".
     counts[Holds::text] = (counts[Holds::text] + 3) / 4;
     return filled == 0
                ? Holds::nothing
                : std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-/// A column's heading, corrected by its cells: "failure" may head a time or a cause, "down time" a time or a
-/// span.
+/// The role of a column, checked against its cells: "failure" may head a time or a cause, and "down time" a
+/// time or a duration.
 FailureHeading headingOf(const FailureRows& table, std::size_t column) {
     auto heading = failureHeading(table.columns[column]);
     if (heading.role.empty()) {
@@ -75,7 +75,7 @@ FailureHeading headingOf(const FailureRows& table, std::size_t column) {
     return fits ? heading : FailureHeading();
 }
 
-/// Among offsets, a "repair time" is the end and not the length if it never lies before the start.
+/// If times are offsets, a "repair time" that is never less than the start is an end and not a duration.
 bool neverPrecedes(const FailureRows& table, const Field& later, const Field& start) {
     return contentOf(table, start.columns[0]) == Holds::numbers &&
            std::ranges::all_of(table.rows, [&](const TableReader::Row& row) {
@@ -86,7 +86,7 @@ bool neverPrecedes(const FailureRows& table, const Field& later, const Field& st
            });
 }
 
-/// The column whose cells nearly all start or end a failure.
+/// The column in which nearly every cell says that a failure starts or ends.
 Field findEventColumn(const FailureRows& table) {
     constexpr std::size_t mostEventWords = 12;
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
@@ -109,7 +109,7 @@ Field findEventColumn(const FailureRows& table) {
     return {};
 }
 
-/// In a list of tickets, "repaired" is how a failure stands now, and no row says that it went down.
+/// In a list of tickets, "repaired" is a failure's current status, and no earlier row says that it started.
 bool isTicketStatus(const FailureRows& table, const FailureColumns& columns) {
     const auto heading = lower(table.columns[columns.event.columns[0]]);
     if (!contains(heading, "status") && !contains(heading, "state")) {
@@ -144,7 +144,7 @@ void joinClock(const FailureRows& table, Field& date) {
     }
 }
 
-/// A "slot" that differs between one node's failures is a part's place, not the node's.
+/// A "slot" that differs between one node's failures locates a part, not the node.
 bool isFixedForEachNode(const FailureRows& table, const Field& node, std::size_t column) {
     std::unordered_map<std::string, std::string_view> places;
     return std::ranges::all_of(table.rows, [&](const TableReader::Row& row) {
@@ -172,7 +172,7 @@ FailureColumns guessFailureColumns(const FailureRows& table) {
             ranked.emplace_back(headingOf(table, column), column);
         }
     }
-    // Beside a column of dates, numbers are no offsets, whatever their heading.
+    // If there is a column of dates, a column of numbers is not the time, whatever its heading.
     std::ranges::stable_sort(ranked, {}, [&](const auto& entry) {
         const auto& [heading, column] = entry;
         return std::pair(heading.role == "time" && contentOf(table, column) != Holds::dates, heading.rank);
@@ -249,7 +249,7 @@ FailureColumns failureColumns(const FailureRows& table, std::span<const Assignme
             columns.levels[role] = findField(table.columns, name);
         }
     }
-    // The one guess that a map does not turn off: without it, every repair would count as a failure.
+    // Guessed even with --map: without it, every repair would count as a failure.
     if (!columns.event && !columns.end) {
         columns.event = findEventColumn(table);
         columns.event = columns.event && isTicketStatus(table, columns) ? Field() : columns.event;

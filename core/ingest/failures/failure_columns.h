@@ -8,7 +8,7 @@ namespace faultline::ingest {
 /// Which columns of a table of failures hold what.
 struct FailureColumns {
     Field node, start, end, duration, cause, category;
-    /// Says of each row whether it is a failure's start or its end.
+    /// Says whether each row is a failure's start or its end.
     Field event;
     std::map<std::string, Field> levels;
     bool guessed = true;

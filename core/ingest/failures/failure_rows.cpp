@@ -39,7 +39,7 @@ void addSampled(FailureRows& table, LineNumber line, std::string_view object) {
         if (table.rows.size() < sampledObjects) {
             table.addObject(line, parseJson(object));
         }
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the parser tells of it, if the file is read.
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the parser reports it, if the file is read.
     }
 }
 

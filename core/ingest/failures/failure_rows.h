@@ -4,8 +4,8 @@
 
 namespace faultline::ingest {
 
-/// A whole table, whether it came as delimited text, JSON Lines or a JSON list.
-/// Ends are matched to starts anywhere in it, so it is not streamed.
+/// A whole table of failures, from delimited text, JSON Lines or a JSON list. It is not streamed, since a
+/// failure's start and end may be in any rows.
 struct FailureRows {
     std::vector<std::string> columns;
     std::vector<TableReader::Row> rows;
@@ -15,7 +15,7 @@ struct FailureRows {
     void addObject(LineNumber line, const Value& object);
 };
 
-/// The start of each table that a file may be.
+/// The first rows of one table that a file may hold.
 struct SampledRows {
     /// The key of a JSON list; absent for a table that TableReader reads.
     std::optional<std::string> key;

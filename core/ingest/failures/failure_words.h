@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-// What people write in their records of failures. Letter case and punctuation never matter.
+// The words that people use in their tables of failures. Letter case and punctuation are ignored.
 namespace faultline::ingest {
 
 /// What a column's heading suggests that it holds.
@@ -13,7 +13,7 @@ struct FailureHeading {
     std::string_view role;
     /// Of several columns for one role, the lowest is the likeliest.
     std::size_t rank = 0;
-    /// Only a record of failures would have this heading.
+    /// Only a table of failures would have this heading.
     bool telling = false;
 };
 FailureHeading failureHeading(std::string_view heading);
@@ -28,7 +28,6 @@ std::optional<Edge> edgeOf(std::string_view cell);
 /// "Scheduled maintenance", but not "unplanned maintenance" or "bad DIMM, swap planned".
 bool namesPlannedWork(std::string_view cause);
 
-/// A unit of time.
 struct SpanUnit {
     std::string_view name;
     double seconds = 0;

@@ -37,7 +37,7 @@ bool isHostsEntry(std::string_view line) {
     return RE2::FullMatch(line, entry);
 }
 
-/// A list of "address node user password" has the same shape, but gives one name to most of its nodes.
+/// A list of "address node user password" looks like /etc/hosts, but gives most nodes the same "alias".
 bool listsLogins(const std::vector<std::string>& lines) {
     std::set<std::string_view> nodes;
     std::map<std::string_view, std::set<std::string_view>> nodesByName;

@@ -64,7 +64,7 @@ void readHealth(AmdGpu& gpu, std::string_view path, std::string_view value) {
     }
 }
 
-/// Each subcommand gives other keys of the same GPUs, so they make one listing until a key comes again.
+/// Each subcommand prints other keys of the same GPUs, so their outputs are one listing until a key repeats.
 class Listings {
 public:
     explicit Listings(const Transcript& transcript) : transcript_(&transcript) {}
@@ -147,7 +147,7 @@ bool lacksValue(std::string_view row) {
     return !trim(row).empty() && !contains(trim(row), ": ") && !trim(row).ends_with(']');
 }
 
-/// One subcommand's text. Gives the number of rows that it took.
+/// Reads one subcommand's text, and returns how many rows it has.
 std::size_t readText(Listings& listings, Rows rows) {
     std::size_t firstSections = 0;
     std::optional<std::int64_t> last;

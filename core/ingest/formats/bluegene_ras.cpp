@@ -1,5 +1,5 @@
 // LOCAL-TIME LOCATION TYPE COMPONENT LEVEL MESSAGE. Loghub puts LABEL EPOCH DATE LOCATION before that. The
-// label is what someone later made of the line, and is not used.
+// label was added by the data set's publishers, and is not used.
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 

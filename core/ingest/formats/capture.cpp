@@ -18,11 +18,11 @@ namespace {
 
 struct Output {
     CommandLine line;
-    /// With the heading of the node under which it stands.
+    /// Starts with the banner or heading that names its node, if there is one.
     std::string text;
 };
 
-/// Without the rules and remarks that frame a command's title.
+/// Removes the rules and comments that frame a command's title.
 std::string_view unframed(std::string_view text) {
     const auto isFrame = [](std::string_view line) {
         return trim(line).empty() || line.starts_with("# ") ||
@@ -67,7 +67,7 @@ private:
     bool isOpen_ = false;
 };
 
-/// Only those that printed something. A text without commands has none.
+/// The commands that printed something, each with its output.
 std::vector<Output> outputsIn(std::string_view text) {
     std::vector<Output> outputs;
     CommandLine last;
@@ -81,7 +81,7 @@ std::vector<Output> outputsIn(std::string_view text) {
     };
     for (auto& line : commandsIn(text)) {
         banner.read(add(line.start));
-        // A title stands within what a node printed, and a prompt ends it.
+        // A banner stays in force across titles, but a prompt ends it.
         if (isPrompt(withoutLineEnd(cleanedLine(text.substr(line.start, line.end - line.start))))) {
             banner = {};
         }
@@ -109,7 +109,7 @@ bool isReadable(const Output& output, const ReadOptions& options) {
            (!isTableOfAnything(format->name) || RE2::FullMatch(output.line.program(), showsFile));
 }
 
-/// A script that runs dmesg and the tools one after another writes no titles, but each kernel line is marked.
+/// Splits the output of a script that runs dmesg and tools without titles, by the kernel lines' prefix.
 struct Untitled {
     std::string kernel;
     std::string tools;
@@ -137,7 +137,7 @@ struct Untitled {
     }
 };
 
-/// Nothing unless the text holds both the kernel's lines and a tool's.
+/// Absent unless the text holds both kernel lines and a tool's output.
 std::optional<Untitled> kernelAndToolsIn(std::string_view text) {
     static const RE2 ofTool(
         R"(=NVSMI LOG=|\| NVIDIA-SMI |CA '|Infiniband device '|\(UUID: GPU-|\| Diagnostic )");
@@ -215,7 +215,7 @@ void parse(Parse& file) {
     for (const auto& output : outputs) {
         const auto& host = output.line.host.empty() ? named : output.line.host;
         if (auto printed = hostPrintedBy(output); !printed.empty()) {
-            // At a prompt it may be a login node's, and each later prompt says for itself.
+            // At a prompt the name may be a login node's, and each later prompt names its own host.
             named = output.line.host.empty() ? std::move(printed) : "";
         } else if (const auto parts = kernelAndToolsIn(output.text)) {
             sections.add("kernel log", parts->kernel, host);

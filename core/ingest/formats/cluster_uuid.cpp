@@ -25,7 +25,7 @@ bool isRule(std::string_view line) {
     return trim(line).starts_with("----");
 }
 
-/// grep is often asked for the other lines of the Fabric section too.
+/// Whether a line can be ignored. grep often prints the other lines of the Fabric section too.
 bool isAside(std::string_view line) {
     static const RE2 neighbour(R"((?:\S+:)?\s*(?:CliqueId\s+:.*|--)\s*)");
     return trim(line).empty() || isRule(line) || RE2::FullMatch(line, neighbour);

@@ -66,7 +66,7 @@ public:
             "Permission denied|Access denied|Host key verification|Could not resolve|not found|No such file");
         std::vector<std::string> refused;
         for (const auto& entry : silent_) {
-            // These say nothing of the node, and nor does it if no node at all can be reached.
+            // An ssh refusal says nothing of the node's health, nor does silence if no node answered.
             if (RE2::PartialMatch(entry.row.message, refusal) || (silent_.size() == asked_ && asked_ > 3)) {
                 refused.push_back(entry.row.node);
             } else {
@@ -88,7 +88,7 @@ public:
     }
 
 private:
-    /// Many sound nodes have no BMC, no fabric manager and no NVLink, so only these tools must work.
+    /// Many healthy nodes have no BMC, fabric manager or NVLink, so only failures of these tools count.
     void addFailedTool(const Entry& entry) {
         const bool isGpuTool =
             entry.name() == "nvidia-smi.txt" || (entry.name().starts_with("nvlink") && entry.hung());

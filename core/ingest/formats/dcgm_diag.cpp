@@ -14,7 +14,7 @@ namespace {
 
 using Rows = std::span<const Transcript::Row>;
 
-/// `list` is "3" or "0, 1, 2". Version 3 writes -1 for an error of no one GPU.
+/// `list` is "3" or "0, 1, 2". Version 3 writes -1 for an error that is not about one GPU.
 std::vector<int> gpusIn(std::string_view list) {
     static const RE2 index(R"((?:^|[, ])(\d{1,3})\b)");
     std::vector<int> gpus;
@@ -32,8 +32,8 @@ void noteStatus(Test& test, Status status, const std::vector<int>& gpus) {
     std::ranges::for_each(gpus, [&](int gpu) { test.gpus[gpu] = std::max(test.gpus[gpu], status); });
 }
 
-/// A row is a test and its status, one more status of that test, or a message, which is cut into rows
-/// anywhere.
+/// Reads dcgmi's table. A row is a test and its status, a further status of that test, or a piece of a
+/// message.
 class TableReading {
 public:
     void read(std::string_view left, std::string_view right, LineNumber line) {
@@ -51,7 +51,7 @@ public:
             if (!left.empty()) {
                 tests.push_back({std::string(left), line});
             }
-            // The test's own row speaks for its CPUs.
+            // The status of a CPU is skipped, since the test's own row covers it.
             if (entity.empty() || entity == "GPU") {
                 noteStatus(tests.back(), statusOf(word), gpusIn(index + gpus));
             }
@@ -67,7 +67,7 @@ public:
 
 private:
     void startMessage(std::string_view kind, const std::vector<int>& gpus, LineNumber line) {
-        // Version 3's word for the message of a deployment check, whose own row an excerpt may lack.
+        // Version 3 prints "Error" for a failed deployment check, whose own row an excerpt may lack.
         if (kind == "Error" && (tests.empty() || tests.back().status == Status::pass)) {
             tests.push_back({"Deployment", line, Status::fail});
         }
@@ -93,7 +93,7 @@ bool isOfTable(std::string_view text) {
     return text.starts_with('|') || text.starts_with("+-") || text.starts_with("+=");
 }
 
-/// A line end in a message breaks its row. Moves `at` to the row's last line.
+/// Joins a row that a line end in its message has split, and moves `at` to the row's last line.
 std::string rowAt(Rows rows, std::size_t& at) {
     constexpr std::size_t mostPieces = 4;
     std::string text(trim(rows[at].text));
@@ -112,7 +112,7 @@ std::string rowAt(Rows rows, std::size_t& at) {
     return text;
 }
 
-/// From the table's heading. Gives the number of rows that it took.
+/// Reads a table from its heading on, and returns how many rows it has.
 std::size_t readTable(const Transcript& transcript, Rows rows) {
     TableReading table;
     std::size_t taken = 1;
@@ -128,7 +128,7 @@ std::size_t readTable(const Transcript& transcript, Rows rows) {
                  !table.tests.empty() &&
                  (taken + 1 == rows.size() || !trim(rows[taken + 1].text).starts_with('|'));
         if (text.starts_with("| Diagnostic ") && contains(text, "| Result ")) {
-            // Another run's heading. The rule before it closed nothing.
+            // The heading of another run, so this table was never closed.
             break;
         }
         if (const auto middle = text.find('|', 1); text.starts_with("| ") && middle < text.size() - 1) {
@@ -170,7 +170,7 @@ Test testOf(const Value& entry, LineNumber line) {
     return test;
 }
 
-/// The rows of the document that the first one opens.
+/// The rows of the JSON document that starts in the first row.
 Rows documentIn(Rows rows) {
     std::ptrdiff_t depth = 0;
     for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -233,7 +233,7 @@ bool detect(const Sample& sample) {
             RE2::PartialMatch(text, refusal));
 }
 
-/// Follows --iterations in the table form, where a run that is stopped leaves only passes behind.
+/// Tracks --iterations in the table form, where a run that was stopped would otherwise show only passes.
 struct Iterations {
     void read(const Transcript::Row& row) {
         if (int at = 0, count = 0; RE2::FullMatch(trim(row.text), iteration, &at, &count)) {

@@ -89,7 +89,7 @@ bool takeTime(std::string_view& text, Stamp& stamp) {
     return iso ? takeStamp(text, stamp) : takeBracketed(text, stamp);
 }
 
-/// --time-format may be given several times. A date is worth more than an uptime.
+/// --time-format may be given several times. A date is preferred to an uptime.
 void takeFurtherTimes(std::string_view& text, Stamp& best) {
     Stamp other;
     for (auto rest = text; take(rest, ' ') && takeTime(rest, other) && other.kind != best.kind; text = rest) {
@@ -129,7 +129,7 @@ bool lacksTimes(const Sample& sample) {
 }
 
 bool detect(const Sample& sample) {
-    // With -t no line has a time, and only its words give it away.
+    // With -t no line has a time, so the log is recognised by its messages.
     const auto isKernels = [](const auto& text) {
         return text.starts_with("Linux version ") || text.starts_with("NVRM: Xid");
     };

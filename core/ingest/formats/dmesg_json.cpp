@@ -1,5 +1,4 @@
-// dmesg --json. A record takes five lines there, so each is restated as the one line that dmesg -r or -x
-// prints.
+// dmesg --json. Each record takes five lines, and is converted to the one line that dmesg -r or -x prints.
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
@@ -45,7 +44,7 @@ void restate(std::string& text) {
     items.feed(toUtf8(text));
     // With --follow the last record is never closed.
     items.feed(items.isWhole() ? "" : "}");
-    // Text that is read again from a case has been restated already.
+    // Stored text that is read again has been converted already.
     if (!lines.empty() && contains(text.substr(0, 4096), "\"dmesg\"")) {
         text = std::move(lines);
     }

@@ -32,7 +32,7 @@ bool detect(const Sample& sample) {
             cause, shortened(join(table.columns, ", "), 400)));
 }
 
-/// Where each cabinet or system numbers its own nodes, node 7 of one is not node 7 of another.
+/// Refuses a table in which each cabinet or system numbers its own nodes, so that "7" is several nodes.
 void checkNodeNumbers(Parse& file, const FailureRows& table, const FailureColumns& columns) {
     if (!columns.guessed || !columns.node || !std::ranges::all_of(table.rows, [&](const Row& row) {
             return std::ranges::none_of(columns.node.of(row), isLetter);
@@ -183,15 +183,15 @@ private:
         return std::nullopt;
     }
 
-    /// A node can have two faults at once, so an end goes to the open start with its own cause, if there is
-    /// one.
+    /// A node can have two faults at once, so an end is paired with an open start of the same cause if
+    /// possible.
     void pairEvents() {
-        // A table may list the newest first. What starts and ends in one moment must still start first.
+        // A table may list the newest first. Reversing it keeps a start before an end that has the same time.
         if (!found_.empty() && found_.front().start > found_.back().start) {
             std::ranges::reverse(found_);
         }
         std::ranges::stable_sort(found_, {}, &Downtime::start);
-        // A state is written down again and again; an event happens once.
+        // A column of states repeats "down" at every poll, while an event is listed once.
         const auto heading = plainName(table_->columns[columns_->event.columns[0]]);
         const bool polled = contains(heading, "state") || contains(heading, "status");
         auto& failures = file_->records.downtimes;
@@ -231,7 +231,7 @@ private:
     FailureClock clock_;
     std::vector<Downtime> found_;
     std::set<std::tuple<NodeId, std::string, std::string>> placed_;
-    /// By event, category and cause, of which a table has few.
+    /// A cache by event, category and cause, of which a table has few combinations.
     std::map<std::array<std::string, 3>, std::pair<std::optional<Edge>, Downtime::Kind>> meanings_;
 };
 

@@ -1,4 +1,4 @@
-// A row a node and a column a GPU, in GFlops or TFlops, under a banner: what Azure's gpu_test.slurm writes.
+// What Azure's gpu_test.slurm writes: a banner, then a row a node and a column a GPU, in GFlops or TFlops.
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"

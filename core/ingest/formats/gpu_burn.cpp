@@ -45,7 +45,7 @@ public:
         } else if (text.starts_with("Tested ") && contains(text, " GPUs:")) {
             tested_ = true;
         } else if (RE2::PartialMatch(text, opening)) {
-            // In a file, each process writes the opening lines again when it ends, so they start no new run.
+            // In a file, each process prints the opening lines again at its end, so they start no new run.
             finishIf(tested_);
             start_ = start_ > 0 ? start_ : line;
             if (RE2::PartialMatch(text, initialized, &index)) {
@@ -72,7 +72,7 @@ public:
         const bool someWorked =
             std::ranges::any_of(columns_, [](const auto& each) { return each.second.worked; });
         for (const auto& [place, column] : columns_) {
-            // With -i, the one GPU that is burnt is called 0.
+            // With -i, the one GPU that is tested is called 0.
             const auto index = columns_.size() == 1 && devices_.size() == 1 ? *devices_.begin() : place;
             const auto& result = transcript_->add(column.line, resultOf(index, column, someWorked));
             if (result.value && !column.died && transcript_->node != noNode) {
@@ -100,7 +100,7 @@ private:
     }
 
     bool isComplaint(std::string_view text, std::string& words) const {
-        // Any program may print these.
+        // Any program may print these errors, so they count only during a run.
         static const RE2 general(R"((?:what\(\): +|^)(No CUDA (?:devices|capable).*|Error.*\): .*))");
         return RE2::PartialMatch(text, complaint, &words) ||
                (start_ > 0 && !tested_ && RE2::PartialMatch(text, general, &words));
@@ -132,7 +132,7 @@ private:
         for (int place = 0; place < columns && RE2::FindAndConsume(&rest, errors, &count, &note); ++place) {
             auto& column = columns_[place];
             column.died = column.died || !note.empty();
-            // The count of a dead process is whatever lay in memory.
+            // The error count of a dead process is garbage.
             column.hadErrors = column.hadErrors || (count != "0" && !column.died);
         }
     }
@@ -145,7 +145,7 @@ private:
             result.detail = formatNumber(column.rate, 0) + " Gflop/s at the end";
         }
         const auto cause = cause_.empty() ? "" : ": " + cause_;
-        // Where none starts, look at the build and the driver. Where memory is short, at another job.
+        // If no process starts, suspect the build or the driver. If memory is short, another job.
         const bool neverStarted = column.died && !column.worked && !brokeInWork_ &&
                                   (!someWorked || contains(lower(cause_), "memory"));
         if (neverStarted) {
@@ -179,9 +179,9 @@ private:
     std::map<int, Gpu> listed_;
     std::set<int> devices_;
     std::map<int, Column> columns_;
-    /// Its first complaint.
+    /// The run's first error message.
     std::string cause_;
-    /// The line of that or, with none, the first that only gpu-burn prints.
+    /// The line of that error or, without one, the first line that only gpu-burn prints.
     LineNumber start_ = 0;
     bool brokeInWork_ = false;
     bool tested_ = false;

@@ -1,4 +1,4 @@
-// HPL as netlib, NVIDIA and AMD build it: a row for each problem that it solved, then that row's residual.
+// HPL from netlib, NVIDIA or AMD: a row for each problem that it solved, then that row's residual.
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ingest/benchmarks/benchmark_results.h"
@@ -31,7 +31,7 @@ public:
         } else if (text.starts_with("||Ax-b||")) {
             readResidual(text, line);
         } else if (text.starts_with(startTime) && !dated_) {
-            // One time for the whole run keeps its rows as repeats of each other.
+            // All rows of a run get one time, so that they count as repeats.
             results_.setTime(parseTime(trim(text.substr(startTime.size())), clock_));
             dated_ = true;
         } else if (text.starts_with("Column=") || text.starts_with("Prog=")) {
@@ -82,7 +82,7 @@ private:
         if (word == "PASSED") {
             results_.addPass(line, detail);
         } else {
-            // The speed of a wrong answer is no result.
+            // The speed of a wrong answer is dropped.
             row_.reset();
             results_.addWrongResults(line, detail);
         }
@@ -114,7 +114,7 @@ private:
     BenchmarkResults results_;
     TimeContext clock_;
     std::optional<Solved> row_;
-    /// The last line of a problem that has no verdict yet.
+    /// The last line so far of a problem whose residual check has not been printed.
     std::optional<LineNumber> waitsAt_;
     std::string error_;
     bool solved_ = false;

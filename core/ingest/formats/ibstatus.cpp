@@ -1,4 +1,4 @@
-// ibstatus: each port, in the words of its files under /sys/class/infiniband.
+// ibstatus: each port, with the values of its files under /sys/class/infiniband.
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ingest/checks/ports.h"
@@ -69,7 +69,7 @@ void read(const Transcript& transcript) {
             listing.awaited = "the heading of a port";
         } else if (std::string adapter;
                    text.starts_with("Fatal") && RE2::PartialMatch(text, fatal, &adapter)) {
-            // With no adapter at all, the script takes its own pattern for one.
+            // With no adapter at all, the script prints its own glob as the adapter's name.
             if (adapter.empty() || adapter == "*") {
                 reportNoAdapter(transcript, row.number);
             } else {

@@ -65,7 +65,7 @@ std::optional<Entry> readEntry(std::string_view text) {
     if (!reading.starts_with("0x") && unit != "discrete") {
         entry.value = parseNumber(std::string_view(reading).substr(0, space));
     }
-    // The column is cut at 17 characters, and so may this word be.
+    // ipmitool cuts the column at 17 characters, which may cut "unspecified".
     entry.unit = unit.starts_with("unspec") ? "" : unit;
     return entry;
 }
@@ -96,7 +96,7 @@ bool detect(const Sample& sample) {
         return table && !table->jsonLines && table->delimiter == ',' &&
                !readEntry(sample.lines().at(table->headerLine - 1));
     };
-    // A collector writes its stamp even when the BMC does not answer.
+    // A collecting script writes its timestamp even when the BMC does not answer.
     return (entries > others * 2 && !isHeaded()) || (stamped && others == 0);
 }
 

@@ -18,7 +18,7 @@ const RE2& recordPattern() {
     return record;
 }
 
-/// Valid until the thread's next call.
+/// Converts the commas of ipmitool -c to bars. The result is valid until the thread's next call.
 std::string_view withBars(std::string_view text) {
     static const RE2 commas(R"(^(?:[A-Za-z][\w.-]*: )?[0-9a-fA-F]{1,5},)");
     if (contains(text, "|") || !RE2::PartialMatch(text, commas)) {
@@ -31,7 +31,7 @@ std::string_view withBars(std::string_view text) {
     return barred;
 }
 
-/// Unknown if no date in the sample tells.
+/// Whether the day or the month comes first. Falls back to --dates if no date in the sample shows it.
 DateOrder orderShownIn(const Sample& sample) {
     static const RE2 numeric(R"([|,] *(\d\d?)([/.])(\d\d?)[/.]\d+ *[|,])");
     int first = 0;
@@ -46,8 +46,8 @@ DateOrder orderShownIn(const Sample& sample) {
     return sample.options().dateOrder;
 }
 
-/// FreeIPMI's "NAME | TYPE | STATE | DIRECTION | EVENT", of which the middle three may be left out, as
-/// ipmitool would write it. Valid until the thread's next call.
+/// Converts FreeIPMI's "NAME | TYPE | STATE | DIRECTION | EVENT", whose middle three may be missing, to
+/// ipmitool's form. The result is valid until the thread's next call.
 std::string_view inIpmitoolsWords(std::string_view fields) {
     static constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>(
         {{"Power Supply Failure detected", "Failure detected"},

@@ -51,7 +51,7 @@ Job jobOf(Parse& file, std::string_view entry, const TimeContext& clock) {
     } else if (const auto offset = valueOf(rest, "HetJobOffset"); !offset.empty()) {
         job.rawId = std::exchange(job.id, fmt::format("{}+{}", valueOf(rest, "HetJobId"), offset));
     }
-    // The attempt is written down after the job has been put back in the queue.
+    // Slurm logs the attempt after it has requeued the job, so the state reads PENDING.
     job.state = job.state == "PENDING" && job.end ? "REQUEUED" : job.state;
     return job;
 }

@@ -1,5 +1,5 @@
-// journalctl -o json-pretty. An entry takes a line a field there, so each is restated as the one line that
-// -o json prints.
+// journalctl -o json-pretty. Each entry has a line for each field, and is converted to the one line of -o
+// json.
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/json_objects.h"

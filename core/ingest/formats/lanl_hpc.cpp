@@ -22,7 +22,7 @@ Fit read(std::string_view text, LogLine& line) {
         return Fit::none;
     }
     line.stamp = {Stamp::Kind::utc, seconds * 1'000'000};
-    // A command's number and a partition's name stand in the same place, and are no nodes.
+    // This field may also hold a command's number or a partition's name.
     line.host = allDigits(node) || line.program == "partition" ? "" : node;
     line.message = text;
     return text.empty() ? Fit::loose : Fit::firm;

@@ -14,7 +14,7 @@ bool isRecord(std::string_view text) {
     return RE2::PartialMatch(text, start);
 }
 
-/// Fields are read in order, since two lists in the middle say how long they are.
+/// Fields are read in order, since two lists of varying length lie in the middle of a record.
 class Fields {
 public:
     explicit Fields(std::string_view text) : rest_(text) {}
@@ -56,7 +56,7 @@ private:
     std::string_view rest_;
 };
 
-/// By exitInfo, LSF's TERM_ reason.
+/// Slurm's name for the job's state, from exitInfo, which is LSF's TERM_ reason.
 std::string_view stateOfExit(std::int64_t reason) {
     switch (reason) {
     case 1:
@@ -94,7 +94,7 @@ void readEnding(Fields& fields, Job& job) {
     // The command, 19 figures of usage, the mail address and the project.
     fields.skip(22);
     const auto status = fields.number("exitStatus");
-    // A queue may count other values than 0 as success. In a job that completed, they would mean a dead step.
+    // A queue may count other statuses than 0 as success. They are dropped, or they would mean a failed step.
     job.exitCode = succeeded ? 0 : static_cast<int>((status >> 8) & 0xFF);
     job.signal = succeeded ? 0 : static_cast<int>(status & 0x7F);
     fields.skip(3);

@@ -54,8 +54,8 @@ std::string withoutTags(std::string_view line, std::string_view label) {
     return text;
 }
 
-/// Only rank 0 prints a run's comments and rows, so each label that has comments is a series of runs of its
-/// own: pdsh and srun may start one on every node.
+/// Only rank 0 prints a run's comments and rows, so each label that has comments gets its own series of runs:
+/// pdsh and srun may start a run on every node.
 class Outputs {
 public:
     explicit Outputs(Parse& file)

@@ -135,13 +135,14 @@ private:
     }
 
     void pass(std::string_view text, LineNumber line) {
-        // NHC runs every few minutes. Of passes in a row, the first closes and the last shows life.
+        // NHC runs every few minutes, so only the first and the last of consecutive passes are kept: the
+        // first closes faults, and the last is a sign of life.
         const auto isPass = [](const Entry& entry) { return entry.result.outcome == passed; };
         if (entries_.size() >= 2 && std::all_of(entries_.end() - 2, entries_.end(), isPass) &&
             (!entries_.back().result.time || timeBefore(text, *transcript_->file))) {
             entries_.pop_back();
         }
-        // A run does not clear its own warnings.
+        // The pass is placed at the run's first warning, so that it does not close that warning.
         add(text, warned_ > 0 ? warned_ : line, {.tool = tool, .check = std::string(allChecks)});
         endRun();
     }
@@ -171,7 +172,7 @@ private:
         } else if (failed_ && !entries_.back().result.time) {
             entries_.back().result.time = timeBefore(text, *transcript_->file);
         } else if (!failed_) {
-            // With -q, this is all that is left of a failure.
+            // With -q, this line is the only trace of a failure.
             add(text, line, failureOf(note, running_));
         }
     }

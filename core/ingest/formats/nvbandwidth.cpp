@@ -79,7 +79,7 @@ private:
             run_.addDevice(place, index, name, own);
             run_.isMultinode = true;
         } else {
-            // Since v0.8 it stands alone on the line above the first device.
+            // Since v0.8 the host's name has a line of its own, above the first device.
             host_ = RE2::FullMatch(text, host) ? text : "";
         }
     }
@@ -103,7 +103,7 @@ private:
     }
 
     void finishMatrix(LineNumber line) {
-        // Each way of a bidirectional copy comes before their total.
+        // The matrices for each direction of a bidirectional copy come before their total, and are skipped.
         static const RE2 oneWay(R"( (?:Read|Write)[12] )");
         auto matrix = std::exchange(matrix_, {.testcase = matrix_.testcase});
         if (!RE2::PartialMatch(matrix.description, oneWay)) {
@@ -124,7 +124,7 @@ NvbandwidthRun::Matrix matrixOf(const Value& testcase, LineNumber line) {
     NvbandwidthRun::Matrix matrix{
         testcase["name"].text(), testcase["bandwidth_description"].text(), {}, line};
     std::span rows(testcase["bandwidth_matrix"].items());
-    // The matrices of the two ways and of their total are written as one.
+    // The matrices of the two directions and of their total are joined. Only the total is kept.
     if (contains(matrix.description, " Total ") && rows.size() % 3 == 0) {
         rows = rows.last(rows.size() / 3);
     }
@@ -169,7 +169,7 @@ NvbandwidthRun runOfJson(std::string_view text, Rows rows) {
     return run;
 }
 
-/// Where the key that opens nvbandwidth's JSON stands in `text`.
+/// The offset in `text` of the key that opens nvbandwidth's JSON.
 std::size_t findJsonKey(std::string_view text) {
     const auto at = text.find(jsonKey);
     return at != std::string_view::npos && trim(text.substr(at + jsonKey.size())).starts_with(':')

@@ -20,8 +20,8 @@ constexpr std::string_view rule = "____________________________________________"
 constexpr std::string_view opening = "Start of NVIDIA bug report log file";
 constexpr std::string_view dmesgName = "dmesg";
 
-/// The name of the section that a line starts; empty if it starts one that nothing reads. The X server's logs
-/// look like the kernel's, and a whole fabric's dump would come once for each adapter of each node.
+/// The name of the section that a line starts. Empty for a section that is skipped on purpose, such as the X
+/// server's logs, which look like the kernel's, or the dump of the whole fabric, which every adapter repeats.
 std::optional<std::string> sectionStartedBy(std::string_view line, bool afterRule) {
     static const RE2 command(R"(/\S*/((?:nvidia-smi|ib[a-z]+)(?: .*)?))");
     static const RE2 readCommand(R"(nvidia-smi (?:--query|-q|nvlink --(?:status|errorcounters))|ibstat)");
@@ -46,8 +46,8 @@ std::optional<std::string> sectionStartedBy(std::string_view line, bool afterRul
     return isAside ? std::optional(name) : std::nullopt;
 }
 
-/// The date is in the node's language, and its zone an abbreviation. But `ls` gives the offset, and files in
-/// /proc are dated when they are first looked at.
+/// Finds when the report was made. Its date is in the node's language, with an ambiguous zone abbreviation.
+/// But `ls` prints the offset, and a file in /proc is dated when it is first accessed.
 class Clock {
 public:
     void readDate(std::string_view date) { date_ = date; }
@@ -91,12 +91,12 @@ std::optional<Time> timeOfLogLine(std::string_view line, const FileContext& cont
     return time <= *context.time + std::chrono::days(1) ? time : inYear(stamp.micros, year - 1) - offset;
 }
 
-/// dmesg counts from the boot. The last of the driver's lines that a dated log has too tells when that was.
+/// Finds the boot time, from the last line of dmesg that also appears in a log with dates.
 std::optional<Time> bootOf(std::span<const FileSection> sections, const FileSection& dmesg) {
     constexpr std::string_view tag = " kernel: ";
     std::map<std::string_view, std::string_view> lastWith;
     for (const auto& section : sections) {
-        // Only this boot's journal can go by the words alone. The other logs repeat the uptime.
+        // Only this boot's journal is matched by the message alone. Other logs must repeat the uptime.
         const bool isThisBoot = section.name == "journalctl -b -0";
         for (const auto line : split(&section == &dmesg ? "" : std::string_view(section.text), '\n')) {
             if (const auto at = line.find(tag);
@@ -205,7 +205,7 @@ private:
         }
     }
 
-    /// The script says itself that it may hang on a GPU that is in trouble.
+    /// nvidia-bug-report.sh itself warns that it may hang on a faulty GPU.
     void tellOfCut(const FileContext& context) {
         const auto last = file_->lines().count();
         file_->skip(last, "the report has no end: it was cut short, or the script hung here");

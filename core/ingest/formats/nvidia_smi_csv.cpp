@@ -21,12 +21,12 @@ bool isReading(const std::string& heading) {
     static const RE2 field(
         R"((?:power|temperature|utilization|memory|clocks|fan|ecc\.errors|pcie\.link|enforced|module\.power|)"
         R"(encoder\.stats|remapped_rows|clocks_(?:throttle|event)_reasons(?:_counters)?)\.[a-z_.]+(?: \[.+\])?)");
-    // These are masks and modes.
+    // These are bit masks and modes, not readings.
     static const RE2 other(R"(reasons\.(?:active|supported)$|^power\.management$)");
     return RE2::FullMatch(heading, field) && !RE2::PartialMatch(heading, other);
 }
 
-/// Takes off the "host: " of pdsh and clush, and makes it a cell.
+/// Splits a line into cells. The "host: " of pdsh and clush becomes the first cell.
 void splitLine(std::string_view text, Cells& cells) {
     splitCells(withoutRankPrefix(text), ',', cells);
     if (const auto colon = cells[0].find(": "); colon != std::string::npos && cells[0].find(' ') > colon) {
@@ -42,7 +42,7 @@ bool isHeader(const Cells& cells) {
     });
 }
 
-/// With their times and causes, these would be taken for a table of failures.
+/// These listings have times and causes, and would otherwise be taken for a table of failures.
 bool listsPagesOrProcesses(std::string_view header) {
     return contains(header, "retired_pages.cause") || contains(header, "retired_pages.address") ||
            contains(header, "used_gpu_memory [MiB]") || contains(header, "max_memory_usage [MiB]");
@@ -137,7 +137,7 @@ public:
     void finish() const { samples_->finish(); }
 
 private:
-    /// A mask is nothing to average, so each reason that has no column gets one.
+    /// A bit mask cannot be averaged, so each of its reasons gets a column of its own.
     void addColumnsForMask(Cells& header) {
         mask_ = std::ranges::find(header, "clocks_event_reasons.active") - header.begin();
         for (const auto& reason :
@@ -170,7 +170,7 @@ private:
 void parse(Parse& file) {
     SensorSink sink(file);
     Cells header;
-    // By header: each node behind pdsh repeats it, and its rows mingle with the others'.
+    // By header. With pdsh, each node repeats the header, and the nodes' rows are interleaved.
     std::map<Cells, Block> blocks;
     Block* block = nullptr;
     TableReader::Row row;

@@ -16,7 +16,7 @@ using enum CheckResult::Outcome;
 
 constexpr std::string_view errorsCheck = "link errors";
 
-/// What stands under one GPU.
+/// The rows under one GPU.
 struct Links {
     std::size_t active = 0;
     std::vector<std::string> inactive;
@@ -32,7 +32,7 @@ struct Links {
 
 void countErrors(CheckResult& errors, const std::string& link, const std::string& counter,
                  std::uint64_t count) {
-    // A link that had to be trained again was down. A sound link, too, sends a packet again now and then.
+    // A link that had to be retrained was down. Even a healthy link resends a packet now and then.
     constexpr std::uint64_t many = 100;
     const bool wasDown = counter == "Recovery Errors" || counter == "Link recovery failed events";
     const bool recovered = counter == "Link recovery successful events";
@@ -108,7 +108,7 @@ void readRun(const Transcript& transcript, const HeadedGpus& run) {
         return;
     }
     const bool ofErrors = std::ranges::any_of(links, [](const Links& each) { return each.counters > 0; });
-    // Any one GPU may be asked for, so this does not count the node's GPUs.
+    // The command may have been run for one GPU, so the listing gives no count of GPUs.
     GpuListing listing{
         .tool = ofErrors ? nvlinkErrorsTool : nvlinkStatusTool, .line = run.gpus[0].line, .gpus = run.gpus};
     std::size_t active = 0;

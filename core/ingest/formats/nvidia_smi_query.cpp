@@ -73,7 +73,7 @@ bool startsListing(std::string_view text) {
 }
 
 bool detect(const Sample& sample) {
-    // A job's output may quote the complaint among much else.
+    // The size is limited because a job's output may quote the error among much else.
     const auto text = sample.text();
     return startsListing(text) ||
            (text.size() < 4096 && complains(text) && !hasGpuHeading(sample) &&

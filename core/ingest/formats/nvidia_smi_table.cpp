@@ -27,7 +27,7 @@ std::vector<std::string_view> cellsOf(std::string_view row) {
                               : std::vector<std::string_view>();
 }
 
-/// A GPU works without the readings of its fan or its power, but not without those that are `vital`.
+/// A GPU can work while its fan or power reads ERR!, but not while a `vital` field does.
 void noteIfUnreadable(ListedGpu& gpu, std::string_view cell, std::string_view name, bool vital) {
     if (!contains(cell, unreadable)) {
         return;

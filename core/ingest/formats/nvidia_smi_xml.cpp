@@ -13,7 +13,7 @@ namespace {
 
 using Rows = std::span<const Transcript::Row>;
 
-/// An element that is not judged keeps its name.
+/// The name in nvidia-smi -q for an element. An element that is not checked keeps its own name.
 std::string_view keyOf(std::string_view element) {
     static const std::map<std::string_view, std::string_view> keys = {
         {"timestamp", "Timestamp"},
@@ -56,7 +56,7 @@ std::string_view keyOf(std::string_view element) {
         {"unrepairable_memory", "Unrepairable Memory"},
         {"retired_pages", "Retired Pages"},
         {"double_bit_retirement", "Double Bit ECC"},
-        // The text gives this as the value of the element around it.
+        // The text form gives this as the value of the enclosing field.
         {"retired_count", ""},
         {"pending_blacklist", "Pending Page Blacklist"},
         {"pending_retirement", "Pending"},
@@ -101,7 +101,7 @@ public:
             text.append(row.text).push_back('\n');
             ends_.push_back(std::ssize(text));
         }
-        // Of a document that is cut or damaged, pugixml keeps what came before.
+        // pugixml keeps the part of a document before a cut or damage.
         pugi::xml_document document;
         const auto parsed =
             document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);

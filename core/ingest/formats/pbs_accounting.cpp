@@ -36,7 +36,7 @@ public:
         }
     }
 
-    /// The last, since the server adds its own Exit_status to a record that may have one.
+    /// The key's last value, since the server appends its own Exit_status to a record that may have one.
     std::string_view operator[](std::string_view key) const {
         const auto found =
             std::find_if(pairs_.rbegin(), pairs_.rend(), [&](const auto& pair) { return pair.first == key; });
@@ -86,12 +86,12 @@ std::optional<std::int64_t> secondsIn(std::string_view walltime) {
     return length ? std::optional(std::chrono::floor<std::chrono::seconds>(*length).count()) : std::nullopt;
 }
 
-/// The job's MoM started anew (-4 to -6), or a sister MoM (-14) or the first one (-20) was lost.
+/// The job's MoM daemon restarted (-4 to -6), or a sister MoM (-14) or the primary one (-20) was lost.
 bool isNodeLost(std::int64_t status) {
     return (status <= -4 && status >= -6) || status == -14 || status == -20;
 }
 
-/// A negative status is the scheduler's own. The two families agree on the first few, and part at -10.
+/// A negative status comes from the scheduler. PBS and Torque agree down to -9, and differ from -10 on.
 std::string_view stateOfStatus(std::int64_t status, const Pairs& pairs, bool deleted) {
     constexpr std::int64_t terminated = 256 + 15;
     const auto limit = secondsIn(pairs["Resource_List.walltime"]);
@@ -162,7 +162,7 @@ void readRerun(const Pairs& pairs, Job& job) {
 
 void parse(Parse& file) {
     std::set<std::string, std::less<>> deleted;
-    // A start is kept only until its end is met, which says all of it again.
+    // A start record is kept only until the job's end record, which repeats all of it.
     std::unordered_map<std::string, Job> running;
     readAccountingLines(file, [&](const Line& line) {
         if (!isRecord(line.text)) {
@@ -186,7 +186,7 @@ void parse(Parse& file) {
             job.state = "RUNNING";
             if (const auto earlier = running.find(id);
                 earlier != running.end() && earlier->second.start != job.start) {
-                // Torque's record of a rerun is empty, so only the next start tells of it.
+                // Torque's rerun record is empty, so a rerun shows only as a second start.
                 earlier->second.state = "REQUEUED";
                 file.records.jobs.push_back(earlier->second);
             }

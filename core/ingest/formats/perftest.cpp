@@ -20,7 +20,7 @@ const RE2& title() {
     return pattern;
 }
 
-/// Where a row has its figure.
+/// Which column of a row holds the result.
 struct Columns {
     std::size_t count = 0;
     std::size_t figure = 0;
@@ -48,13 +48,13 @@ std::optional<Columns> columnsOf(std::string_view header) {
 /// One test between a server and a client.
 struct Run {
     std::string program = "ib";
-    /// What sets it apart from other runs of its program.
+    /// The settings that distinguish it from other runs of the same program.
     std::set<std::string> settings;
     std::set<std::string> devices;
     std::optional<Columns> columns;
-    /// By size and figure.
+    /// By message size, then by result: the line.
     std::map<std::uint64_t, std::map<double, LineNumber>> rows;
-    /// The ends have exchanged addresses, which they do after both have printed their titles.
+    /// The server and the client have exchanged addresses, which comes after both have printed a title.
     bool connected = false;
     bool closed = false;
     bool wrong = false;
@@ -144,7 +144,7 @@ private:
     }
 
     void readError(std::string_view text, LineNumber line) {
-        // Only a failed transfer belongs to a run under way. The others come before a title.
+        // Only a failed transfer belongs to a run in progress. The other errors come before a title.
         if (!text.starts_with("Failed status")) {
             finishRun();
         }
@@ -182,7 +182,7 @@ private:
     }
 
     void readRow(const Columns& columns, std::span<const std::string_view> cells, LineNumber line) {
-        // A number is whole only if another follows it. The oldest latency tables end with their figure.
+        // A number is surely complete only if another follows, but old latency tables end with the result.
         const auto needed = std::min(columns.count, columns.figure + 2);
         if (cells.size() < needed || cells.size() > columns.count || !allDigits(cells[1])) {
             return;
@@ -215,7 +215,7 @@ private:
         }
     }
 
-    /// Small messages show the latency and large ones the bandwidth. Between them a table measures the CPU.
+    /// Keeps the smallest size for latency and the largest for bandwidth. The sizes between measure the CPU.
     void addResult(const Run& run, const Columns& columns, const std::string& device) {
         const auto& [bytes, figures] = columns.isLatency() ? *run.rows.begin() : *run.rows.rbegin();
         const Metric metric{.name = run.testOf(columns, bytes, device),
@@ -232,9 +232,9 @@ private:
 
     BenchmarkResults results_;
     Run run_;
-    /// By test. Both ends print the same row, and it is one result.
+    /// The test and value of each reading. The server and the client print the same row, which is one result.
     std::set<std::pair<std::string, double>> added_;
-    /// Said before the title of the run that it is about.
+    /// perftest prints this before the title of the run that it applies to.
     bool usesGpuMemory_ = false;
 };
 

@@ -110,11 +110,11 @@ std::vector<std::string> errorsIn(std::string_view text) {
     return errors;
 }
 
-/// Such as that a store did not answer, whose nodes are then missing.
+/// Passes on Prometheus's warnings, such as that a store did not answer, whose nodes are then missing.
 void tellOfWarnings(Parse& file, std::string_view text) {
     static const RE2 list(R"re("warnings"\s*:\s*\[)re");
     static const RE2 item(fmt::format(R"(\s*{}\s*,?)", jsonString));
-    // VictoriaMetrics says it so.
+    // This is how VictoriaMetrics marks a partial result.
     static const RE2 partial(R"re("isPartial"\s*:\s*true)re");
     std::set<std::string> warnings;
     for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, list);) {
@@ -126,7 +126,7 @@ void tellOfWarnings(Parse& file, std::string_view text) {
         warnings.insert("isPartial is true");
     }
     for (const auto& warning : warnings) {
-        // Those of the query language are about the query, and not about data that is missing.
+        // PromQL's warnings are about the query, and do not mean that data is missing.
         if (warning.starts_with("PromQL ")) {
             file.warn(0, "Prometheus warns: " + warning);
         } else {

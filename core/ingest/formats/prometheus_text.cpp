@@ -39,7 +39,7 @@ std::string_view takeIdentifier(std::string_view& text) {
     return name;
 }
 
-/// What follows the brace. A name that needs quotes stands among the labels, without a value.
+/// Parses the labels after the opening brace. A metric name that needs quotes is among them, without a value.
 bool takeLabels(std::string_view& text, Series& series) {
     for (skipSpaces(text); !take(text, '}'); skipSpaces(text)) {
         const auto name =
@@ -72,7 +72,7 @@ std::optional<Time> timeOfStamp(std::optional<double> stamp) {
     return Time(durationOfSeconds(std::abs(*stamp) > latest ? *stamp / 1000 : *stamp));
 }
 
-/// With one sample, or none for NaN and the infinities.
+/// A series with one sample, or with none for NaN and the infinities.
 std::optional<Series> readSeries(std::string_view text) {
     static const RE2 gap("(?i)[-+]?(?:nan|inf|infinity)");
     Series series{.metric = std::string(takeIdentifier(text))};
@@ -107,7 +107,7 @@ bool isWorthKeeping(const Series& series) {
            (!series.metric.starts_with("node_") || RE2::FullMatch(series.metric, ofHardware));
 }
 
-/// One host's scrapes. node_exporter gives its name and its time last, so samples wait for their scrape's
+/// One host's scrapes. node_exporter prints the host name and the time last, so samples are held until the
 /// end.
 class Scrapes {
 public:

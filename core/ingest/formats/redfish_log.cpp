@@ -52,7 +52,7 @@ bool isJson(std::string_view text) {
     return (contains(text, "\"@") || contains(text, "\"EntryType\"")) && RE2::PartialMatch(text, ofLog);
 }
 
-/// A case keeps the restated lines, and may read them again.
+/// A case stores the converted lines, and may read them again.
 bool isRestated(const Sample& sample) {
     static const RE2 start(R"(^(?:\S+: )?\S+ \| (?:-|\d{4}-\S+Z) \| (?:-|OK|Warning|Critical) \| )");
     return RE2::PartialMatch(sample.text(), start) && fitsSample(sample, read);

@@ -15,7 +15,7 @@ std::span<const Format* const> formats() {
         // A system's log may quote any other file, so these come first.
         &syslogFormat, &journalJsonFormat, &journalPrettyFormat, &redfishLogFormat, &dmesgJsonFormat,
         &blueGeneRasFormat, &thunderbirdFormat, &lanlHpcFormat,
-        // Formats with words of their own.
+        // Formats that are recognised by distinctive words.
         &ncclJsonFormat, &rcclJsonFormat, &ncclTextFormat, &thermalFormat, &slurmTopologyFormat,
         &slurmTopologyYamlFormat, &ibnetdiscoverFormat, &slurmctldFormat, &slurmdLogFormat, &dmesgFormat,
         &ipmiSelFormat, &ipmiSdrFormat, &clusterUuidFormat, &jobcompFormat, &scontrolNodesFormat,
@@ -29,7 +29,7 @@ std::span<const Format* const> formats() {
         &nvbandwidthFormat, &perftestFormat, &hplFormat, &streamFormat,
         // Sensors.
         &nvidiaSmiCsvFormat, &prometheusFormat, &prometheusTextFormat,
-        // The log of anything, and tables of anything.
+        // Generic logs and tables.
         &textLogFormat, &sensorTableFormat, &failureTableFormat, &topologyTableFormat,
         &measurementTableFormat};
     return all;

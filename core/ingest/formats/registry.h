@@ -71,7 +71,7 @@ extern const Format thermalFormat;
 extern const Format thunderbirdFormat;
 extern const Format topologyTableFormat;
 
-/// Whether a format takes tables by their shape alone, and so also those of `df` or `ps`.
+/// Whether a format accepts tables by their layout alone, and so also the output of `df` or `ps`.
 bool isTableOfAnything(std::string_view name);
 
 } // namespace faultline::ingest

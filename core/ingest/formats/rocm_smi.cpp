@@ -76,7 +76,7 @@ public:
 
     void finish(const Transcript& transcript, bool hasFooter) {
         listing_.cut = hasFooter ? "" : fmt::format("it ends before its closing line, {}", footer);
-        // A guest that may read no GPU's sensors is sound.
+        // A virtual machine may be unable to read any GPU's sensors, so only a difference counts.
         if (std::ranges::any_of(listing_.gpus,
                                 [](const auto& gpu) { return !gpu.second.readings.empty(); })) {
             for (const auto index : silent_) {
@@ -92,7 +92,7 @@ public:
     }
 
 private:
-    /// The columns differ between versions, so cells are known by their looks.
+    /// The columns differ between versions, so cells are recognised by their form.
     void readConciseRow(std::string_view text, LineNumber line) {
         static const RE2 numbered(R"(^(\d{1,3}) )");
         static const RE2 sensors(R"( ([\d.]+)(?:°C|c) +(?:([\d.]+)W )?)");
@@ -117,7 +117,7 @@ private:
         }
     }
 
-    /// A block with its counts, of --showrasinfo, or a page with its status, of --showpagesinfo.
+    /// A row of --showrasinfo (a block and its error counts) or of --showpagesinfo (a page and its status).
     void readRowOfGpu(std::string_view text) {
         static const RE2 block(R"([A-Z][A-Z_0-9]* +[A-Z][A-Z ]* +\d+ +(\d{1,15}))");
         static const RE2 page(R"(0x[[:xdigit:]]+ +0x[[:xdigit:]]+ +(\w+))");
@@ -134,7 +134,7 @@ private:
     bool isInTable_ = false;
 };
 
-/// Gives the number of rows that it took.
+/// Reads one run's text, and returns how many rows it has.
 std::size_t readText(const Transcript& transcript, Rows rows) {
     Text text(rows[0].number);
     std::size_t at = 1;

@@ -59,7 +59,7 @@ constexpr std::array<slurm::Wanted, 18> wanted = {{{"jobid", slurm::isJobId},
                                                    {"alloctres"},
                                                    {"nodelist", slurm::mayBeHostlist},
                                                    {"derivedexitcode", slurm::mayBeExitCode},
-                                                   // These are not read, but show where the others are.
+                                                   // These are not read, but help to locate the others.
                                                    {"eligible", slurm::mayBeTime},
                                                    {"nnodes allocnodes", mayBeCount},
                                                    {"reqcpus", mayBeCount}}};
@@ -74,7 +74,7 @@ bool listsJobs(const Listing& listing) {
                                [&](Column column) { return listing.has(column); });
 }
 
-/// Open XDMoD has asked for these columns in one version or another.
+/// Tries the column lists that versions of Open XDMoD pass to sacct.
 std::optional<Listing> findXdmodListing(const Sample& sample) {
     constexpr std::size_t rowsTried = 5;
     const auto rows = std::span(sample.lines()).first(std::min(rowsTried, sample.lines().size()));
@@ -105,7 +105,7 @@ std::optional<Listing> findJobListing(const Sample& sample) {
     return listing ? listing : findXdmodListing(sample);
 }
 
-/// sacct -n: worth knowing, so as to say what is wrong with it.
+/// Detects the output of sacct -n, so that the error can say that the header is missing.
 bool lacksHeader(const Sample& sample) {
     const auto cells =
         sample.lines().empty() ? std::vector<std::string_view>() : split(sample.lines()[0], '|');
@@ -123,7 +123,7 @@ std::optional<std::int64_t> cpusOf(Cells row) {
     for (const auto part : count.empty() ? split(row[tres], ',') : std::vector<std::string_view>()) {
         count = part.starts_with("cpu=") ? part.substr(4) : count;
     }
-    // Saved again by a data frame.
+    // pandas and the like write a whole number back as "8.0".
     count.remove_suffix(count.ends_with(".0") ? 2 : 0);
     // Without --noconvert, 2048 may be "2K".
     const bool inK = count.ends_with('K') && count.size() < 10;
@@ -241,7 +241,7 @@ private:
         }
     }
 
-    /// For a file that has nothing but steps.
+    /// Merges a step into its job, for a file that has nothing but steps.
     void foldStep(std::string_view parent, Job step) {
         const bool isScript = step.id.ends_with(".batch");
         const auto [entry, added] = fromSteps_.try_emplace(std::string(parent), step);
@@ -276,10 +276,10 @@ private:
     TimeContext clock_;
     bool namesOwner_;
     slurm::JobSteps lastJobsSteps_;
-    /// Those that do not follow their job's row, by its id.
+    /// The steps that do not follow their job's row, by the job's id.
     std::unordered_map<std::string, slurm::JobSteps> straySteps_;
     std::map<std::string, Job> fromSteps_;
-    /// The first line, and how many there are.
+    /// For each column with truncated cells: the first such line, and their number.
     std::map<Column, std::pair<LineNumber, std::size_t>> cut_;
 };
 

@@ -55,7 +55,7 @@ std::string usersId(const Value& entry, const std::string& rawId) {
 std::string stateOf(const Value& entry) {
     const auto& current = entry["state"].fields().empty() ? entry["state"] : entry["state"]["current"];
     auto word = (current.items().empty() ? current : current.items()[0]).text();
-    // The flag follows the state that the job was put back in.
+    // A requeued job has the state PENDING, followed by the flag REQUEUED.
     for (const auto& flag : current.items()) {
         word = word == "PENDING" && flag.text() == "REQUEUED" ? flag.text() : word;
     }

@@ -1,4 +1,4 @@
-// sacctmgr show event: each time for which the accounting database had a node out of service.
+// sacctmgr show event: each period in which the accounting database had a node out of service.
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/listing.h"
 #include "core/ingest/slurm/node_states.h"
@@ -50,7 +50,7 @@ void parse(Parse& file) {
             fail("its node or a time is cut short or missing. Export with: {}", exportCommand);
         }
         const auto until = slurm::readTime(file, row[end], clock);
-        // Every event is a time out of service, also where a narrow column hides the flag that says so.
+        // Every event is downtime, even if a narrow column hides the state's flag that says so.
         const auto kind = slurm::kindOfState(row[state], row[reason].empty() ? "event" : row[reason])
                               .value_or(slurm::kindOfState("drain", row[reason]).value());
         for (const auto id : slurm::readNodes(file, row[node])) {

@@ -26,7 +26,7 @@ bool detect(const Sample& sample) {
 }
 
 void readNode(Parse& file, slurm::NodeStates& states, std::string_view entry, LineNumber line) {
-    // "[user@time]", where a directory's user may have an @ of its own.
+    // "[user@time]", where an LDAP or AD user name may have an @ of its own.
     static const RE2 signedReason(R"((?s)\sReason=(.*?)\s*\[[^\[\]]*@([^\[\]@]+)\])");
     static const RE2 bareReason(R"(\sReason=([^\n]*))");
     const auto state = slurm::valueOf(entry, "State");

@@ -100,7 +100,7 @@ Names namesIn(const SensorColumns& columns, const Rows& rows) {
     return names;
 }
 
-/// The table at the start of a file, read as a parser would read it.
+/// Calls `judge` with a reader of the table at the start of a file. False if the reader refuses it.
 template <typename Judge>
 bool judgeSample(const Sample& sample, Judge judge) {
     const auto end = sample.text().rfind('\n');
@@ -130,14 +130,14 @@ bool holdsSensors(const TableReader& table, const Sample& sample) {
         return !names.ofBenchmarks && (pace == Pace::sampled || pace == Pace::brief || columns.isWide()) &&
                !failureTableFormat.detect(sample);
     }
-    // Runs of a benchmark may note the temperature too, beside words that tell what was run.
+    // Benchmark runs may note the temperature too, beside text columns that say what was run.
     if (names.ofBenchmarks && columns.unused.size() >= 2) {
         return false;
     }
     if (pace == Pace::sampled || !columns.node) {
         return columns.unused.size() < 2 || !failureTableFormat.detect(sample);
     }
-    // A short one is read both ways.
+    // A short table of daily readings is read both as sensors and as measurements.
     return !names.ofBenchmarks && !failureTableFormat.detect(sample) && pace != Pace::dated &&
            (pace != Pace::daily || sample.text().size() < shortFile);
 }
@@ -152,7 +152,7 @@ bool hasDcgmBlank(const TableReader::Row& row) {
                                [](const auto& cell) { return isDcgmBlank(parseNumber(cell).value_or(0)); });
 }
 
-/// A few readings of each node are also something to compare the nodes by.
+/// With only a few readings of each node, the table is also read as measurements, to compare the nodes.
 bool isAlsoMeasurements(Parse& file, const TableReader& table, const SensorColumns& columns) {
     const auto& options = file.options();
     return options.format.empty() && (columns.node || !options.host.empty()) && table.isSampledWhole() &&
@@ -200,7 +200,7 @@ void readTable(Parse& file, TableReader& table, SensorSink& sink) {
     if (!holdsHealth && isAlsoMeasurements(file, table, columns)) {
         const auto before = file.source();
         std::ranges::for_each(table.sample(), [&](const auto& row) { rows.add(row); });
-        // The second reading tells of the same lines.
+        // Discards the warnings so far, since the second pass repeats them.
         file.source() = before;
         readNodeTable(file, table, assignColumns(file, table, true));
         return;

@@ -36,7 +36,7 @@ bool isRecord(std::string_view text) {
                                [&](Field field) { return allDigits(fields[field]); });
 }
 
-/// A category with a colon in it pushes the later fields on. The one before the task is always a number.
+/// A colon in the category shifts the later fields. The task id follows the first number with a point.
 std::string_view peTaskOf(std::span<const std::string_view> fields) {
     const auto later = fields.subspan(category + 1);
     const auto waited =

@@ -38,7 +38,7 @@ void parse(Parse& file) {
                                .failed = field("failed"),
                                .exitStatus = field("exit_status"),
                                .slots = field("slots"),
-                               // The program writes the one, and its manual gives the other.
+                               // The program writes pe_taskid, and its manual says pe_task_id.
                                .peTaskId = field(record["pe_taskid"].isNull() ? "pe_task_id" : "pe_taskid"),
                                .deletedBy = field("deleted_by")});
     });

@@ -24,7 +24,7 @@ bool detect(const Sample& sample) {
 }
 
 std::map<std::string, std::string> fieldsOf(std::string_view entry) {
-    // The next key is no value, as in "Nodes= BlockSize=18" of a block that is empty.
+    // The next key is not taken as a value, as in "Nodes= BlockSize=18" for an empty block.
     static const RE2 field(R"re((\w+)\s*=\s*(?:"?([^\s"=]*)(?:["\s]|$))?)re");
     std::map<std::string, std::string> fields;
     std::string key;
@@ -40,7 +40,7 @@ void readEntry(Parse& file, std::string_view entry, LineNumber line, Switches& s
     auto fields = fieldsOf(entry);
     const auto* level =
         std::ranges::find_if(levels, [&](const auto& name) { return fields.contains(name + "name"); });
-    // An aggregated block is the scheduler's way to plan for large jobs, and no place.
+    // An aggregated block only helps the scheduler to plan large jobs, and is not a physical group.
     const bool placesNothing = trim(entry).empty() || fields.contains("blocksizes") ||
                                fields.contains("aggregatedblock") || saysThereIsNone(entry);
     try {

@@ -67,7 +67,7 @@ public:
     }
 
 private:
-    /// Two topologies may use the same names for other groups.
+    /// A prefix for group names, since a second topology may reuse the first one's names for other groups.
     std::string prefixOf(const YamlNode& topology, std::string_view level) {
         return placed_.try_emplace(level).second ? "" : topology["topology"].text + "-";
     }

@@ -47,7 +47,7 @@ bool detect(const Sample& sample) {
            std::ranges::any_of(ownWords, [&](auto own) { return contains(sample.text(), own); });
 }
 
-/// The fraction is read apart, which leaves the one form of time that is quick to parse.
+/// The fraction is parsed separately, since the rest then takes parseTime()'s fast path.
 std::optional<Time> timeOf(std::string_view text, const TimeContext& clock) {
     constexpr std::size_t seconds = std::string_view("2026-03-01T04:05:06").size();
     const auto millis = text.size() == seconds + 4 && text[seconds] == '.'

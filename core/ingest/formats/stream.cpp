@@ -20,7 +20,6 @@ const RE2& header() {
     return pattern;
 }
 
-/// One run of the program.
 struct Run {
     struct Rate {
         std::string kernel;
@@ -29,7 +28,7 @@ struct Run {
     };
 
     LineNumber lastLine = 0;
-    /// The ports to GPUs check nothing.
+    /// False for the GPU ports of STREAM, which do not validate their results.
     bool validates = false;
     bool onGpu = false;
     std::string size;

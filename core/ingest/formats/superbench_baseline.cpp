@@ -18,7 +18,7 @@ bool detect(const Sample& sample) {
 }
 
 void parse(Parse& file) {
-    // By its content it cannot be told from a baseline, and every other node would be held to its figures.
+    // This file looks like a baseline, and as one it would set the expected values of every other node.
     if (file.options().format.empty() && file.source().name() == "results-summary.json") {
         file.refuse(0,
                     "it holds one node's SuperBench results and names no node: import the run's "

@@ -57,7 +57,7 @@ public:
         nodes_.push_back(place);
     }
 
-    /// A benchmark that fails leaves its metrics out, so what most nodes have and one lacks was not measured.
+    /// A failed benchmark leaves its metrics out, so one that most nodes have is missing on the others.
     void markMissing() {
         for (const auto& [text, column] : columns_) {
             if (!column || column->holders.size() * 2 < nodes_.size()) {
@@ -75,7 +75,7 @@ private:
     struct Column {
         SuperbenchKey key;
         GpuId gpu = GpuId::none;
-        /// The nodes that have it, counted from 0.
+        /// The nodes that have this metric, as indexes into `nodes_`.
         std::vector<std::size_t> holders;
     };
 

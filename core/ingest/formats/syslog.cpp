@@ -27,7 +27,7 @@ void skipStructuredData(std::string_view& text) {
     skipSpaces(text);
 }
 
-/// What follows the version.
+/// Parses what follows the version number.
 Fit readRfc5424(std::string_view text, LogLine& line) {
     const bool undated = line.severity && take(text, '-');
     if (!undated && (!takeStamp(text, line.stamp) || line.stamp.kind != Stamp::Kind::utc)) {
@@ -69,7 +69,7 @@ bool takeLevel(std::string_view& text, LogLine& line) {
     return severity.has_value();
 }
 
-/// Also as relays write it: "src@n1", "n1/n1" and "[n1]".
+/// Also accepts the forms that syslog relays write: "src@n1", "n1/n1" and "[n1]".
 bool takeHost(std::string_view& text, LogLine& line) {
     auto rest = text;
     auto host = takeWord(rest);
@@ -87,7 +87,7 @@ bool takeHost(std::string_view& text, LogLine& line) {
     return true;
 }
 
-/// "Connection lost: ..." and "DEBUG timer: ..." read as a host and a tag too.
+/// "Connection lost: ..." and "DEBUG timer: ..." also parse as a host and a tag.
 bool couldBeSentence(const LogLine& line) {
     const bool isWord = line.host[0] < 'a' && std::ranges::all_of(line.host, isLetter);
     const bool hasPid = line.program.data()[line.program.size()] == '[';
@@ -151,8 +151,8 @@ bool isCrayNode(std::string_view host) {
     return outline == "c-csn";
 }
 
-/// As in a console log, whose lines have a node's name and no tag. A table of numbers has such a name too,
-/// but a console may open with a dump of registers, so a name that only a console has is enough.
+/// Whether it looks like a console log's line, with a node's name and no tag. Tables of numbers have such
+/// names too, so the message must be mostly letters, unless the name is a Cray's: it may be a register dump.
 bool isLikeNode(const LogLine& line) {
     return !line.host.empty() && isLetter(line.host[0]) && isDigit(line.host.back()) &&
            !contains(line.host, ":") && line.stamp.kind != Stamp::Kind::wall &&
@@ -160,7 +160,7 @@ bool isLikeNode(const LogLine& line) {
             (isCrayNode(line.host) && std::ranges::any_of(line.message, isLetter)));
 }
 
-/// Before that, journalctl may say why it sees none.
+/// Whether journalctl printed "-- No entries --", perhaps after a hint of why it sees none.
 bool hasNoEntries(const Sample& sample) {
     return contains(sample.text().substr(0, 1024), noEntries) &&
            std::ranges::all_of(sample.lines(), [](std::string_view text) {
@@ -173,8 +173,8 @@ bool detect(const Sample& sample) {
     if (hasNoEntries(sample)) {
         return true;
     }
-    // A word is a host if a whole entry has it there. Kernel lines such as "[1.5] usb usb1: ..." pass for
-    // entries, so beside an uptime it takes the kernel's or systemd's own tag.
+    // A word counts as a host if a complete entry has it as one. Kernel lines such as "[1.5] usb usb1: ..."
+    // look like entries, so a line with an uptime must have the tag of the kernel or systemd.
     std::set<std::string, std::less<>> hosts;
     std::size_t likeNodes = 0;
     for (const auto& text : sample.lines()) {

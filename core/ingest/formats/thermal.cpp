@@ -33,7 +33,7 @@ bool detect(const Sample& sample) {
             }));
 }
 
-/// A start is a result that is missing, until the node's CSV gives a later one.
+/// A node's start is recorded as a missing result, which the node's CSV replaces with a later one.
 class Launches {
 public:
     explicit Launches(Parse& file) : file_(&file) {}

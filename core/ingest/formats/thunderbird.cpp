@@ -1,5 +1,5 @@
-// LABEL EPOCH DATE HOST, and then a line of syslog, as Sandia published Thunderbird's, Spirit's and
-// Liberty's. The label is what someone later made of the line, and is not used.
+// LABEL EPOCH DATE HOST, and then a line of syslog, as Sandia published for Thunderbird, Spirit and Liberty.
+// The label was added by the data set's publishers, and is not used.
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 

@@ -13,7 +13,7 @@ bool isNode(const std::string& heading) {
     return roleOfHeading(heading) == "node";
 }
 
-/// Only where every heading is known. With others, the cells decide, and the table format does that.
+/// Only if every heading is known. Otherwise the cells decide, in the format for tables of measurements.
 bool detect(const Sample& sample) {
     const auto& table = sample.table();
     return table && std::ranges::any_of(table->header, isNode) &&

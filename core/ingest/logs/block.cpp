@@ -9,7 +9,7 @@
 namespace faultline::ingest {
 namespace {
 
-/// A shape's tag is its severity, counted from 1.
+/// Encodes a severity as a StringTable tag: 0 for none, and otherwise counted from 1.
 std::uint8_t tagOf(std::optional<Severity> severity) {
     return severity ? static_cast<std::uint8_t>(indexOf(*severity) + 1) : 0;
 }
@@ -57,7 +57,7 @@ public:
         } else if (outcome.fit == Fit::none && inMessage_ && !text.empty() && !isBlank(text[0])) {
             oddities.timeless.add(number);
         }
-        // A parser may know that a line without a time goes on with its message, which is then no oddity.
+        // A parser may mark a line without a time as a continuation, and then it is not counted as a problem.
         if (outcome.fit != Fit::none && line.stamp.kind != Stamp::Kind::continues) {
             inMessage_ = true;
             addMessage(line);
@@ -93,14 +93,14 @@ private:
         }
     }
 
-    /// A prompt or a banner, which is no part of the message before it.
+    /// Adds a prompt or a banner, which is not part of the message before it.
     void addAside(std::string_view text) {
         addMessage({.message = text});
         inMessage_ = false;
     }
 
     void addMessage(const LogLine& line) {
-        // It outlives the block, which is too short to repeat most of its outlines.
+        // Kept across blocks, since one block is too short to repeat most of its lines.
         thread_local ShapeMemo memo;
         // A node that is reported down may have no line of its own, and must still be a node of the case.
         for (const auto& host : hostsReportedDown(line)) {
@@ -112,7 +112,7 @@ private:
 
     void add(Stamp stamp, std::uint32_t host, std::uint32_t shape) {
         auto& columns = block_.columns;
-        // A stamp that means nothing repeats the one before, which costs nothing to store.
+        // A line without a time repeats the previous value, which compresses best.
         const bool means = stamp.kind > Stamp::Kind::continues || columns.stamps.empty();
         columns.kinds.push_back(stamp.kind);
         columns.stamps.push_back(means ? stamp.micros : columns.stamps.back());

@@ -14,13 +14,13 @@ class Vocabulary {
 public:
     Vocabulary();
 
-    /// Turns a block's own numbers into the file's.
+    /// Adds a block's hosts and shapes, and renumbers `columns` from the block's numbers to the file's.
     void adopt(const StringTable& hosts, const StringTable& shapes, LogColumns& columns);
 
     /// The first is empty, and stands for a line that names no host.
     std::vector<std::string> hosts() const;
     std::vector<LogShape> shapes() const;
-    /// Some shapes or hosts found no room.
+    /// Some shapes or hosts were dropped at maxShapeBytes or maxHosts.
     bool overflowed() const { return overflowed_; }
 
 private:
@@ -32,7 +32,7 @@ private:
     bool overflowed_ = false;
 };
 
-/// Lines of one odd kind.
+/// How many lines have one kind of problem, and the first of them.
 struct Oddity {
     std::uint64_t count = 0;
     LineNumber first = 0;
@@ -44,13 +44,13 @@ struct Oddity {
 };
 
 struct Oddities {
-    /// Neither blank nor indented, and yet without a time.
+    /// Lines without a time that are neither blank nor indented.
     Oddity timeless;
-    /// Nothing could be read in them.
+    /// Lines with binary junk and no readable message.
     Oddity junk;
-    /// A message could be read beside the junk.
+    /// Lines with binary junk beside a readable message.
     Oddity salvaged;
-    /// Several nodes printed them, and a relay wrote them once.
+    /// Lines that several nodes printed, and that clush -b or dshbak -c wrote only once.
     Oddity folded;
 };
 

@@ -11,7 +11,7 @@ namespace faultline::ingest {
 namespace host_in_path {
 namespace {
 
-/// Says what a file holds, or which of several it is. It is no part of a node's name.
+/// A word that says what a file holds, or which of several it is. It is never part of a node's name.
 const std::string contentWord =
     R"((?:(?:dmesg|kmsg|kern|kernel|messages|syslog|journal|journalctl|console|pstore|slurmd|ipmi|ipmitool|sel|sdr|e?list|bmc|)"
     R"(redfish|fabricmanager|sos_commands|nvidia[-_]bug[-_]report|(?:nvidia|rocm|amd)?[-_]?smi|nvlink|ibstat|ibstatus|dcgmi?|)"
@@ -20,7 +20,7 @@ const std::string contentWord =
     R"(decode|iso|short|long|raw|full|boot|before|after|old|new|last|current|good|bad|final|out|err|stdout|stderr|output|)"
     R"(dump|logs?|results?|s?xid|run|try|round|pass|attempt|iter|retest|step|level|file|incident|day|week|reboot|batch|phase|stage|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
     R"((?:[-_]?\d{1,3})?|txt|jsonl?|xml|csv|tsv|prom|gz|tgz|tar|zip|xz|bz2|zst|[LTqx]|\d+(?:ms|s|min|hz)))";
-/// Names no node by itself, but may be part of a name, as in slurm-gpu-3 and rack1-n3.
+/// A word that is not a node's name by itself, but may be part of one, as in slurm-gpu-3 and rack1-n3.
 const std::string groupWord =
     R"((?:(?:slurm|nvidia|data|bundle|part|test|rack|case|samples?|v)(?:[-_]?\d+)?|var|tmp|nodes|hosts|gpus?))";
 
@@ -72,7 +72,7 @@ std::string hostInPath(std::string_view path, std::size_t outerLength) {
     std::string ofDevice;
     std::string withoutDigits;
     bool passedName = false;
-    // Above what the user named, only the nearest folder with a name of its own can be meant.
+    // Of the folders above the input that the user named, only the nearest with a distinctive name is tried.
     for (std::size_t up = 0; up < parts.size() && (std::cmp_less(up, named) || !passedName); ++up) {
         const auto part = parts[parts.size() - 1 - up];
         if (RE2::FullMatch(part, address)) {
@@ -89,7 +89,7 @@ std::string hostInPath(std::string_view path, std::size_t outerLength) {
         } else if (std::ranges::any_of(name.substr(0, name.find('.')), isDigit)) {
             return ofDevice.empty() || std::cmp_less(up + 1, named) ? name : ofDevice;
         } else if (withoutDigits.empty() && up > 0 && std::cmp_less(up + 1, named)) {
-            // Any word could be a name, so one counts only as a folder inside what the user named.
+            // Any word could be a host, so one without digits counts only as a folder inside the input.
             withoutDigits = std::move(name);
         }
     }

@@ -32,7 +32,7 @@ std::map<std::string, std::string> textByHost(std::string_view text) {
     return texts;
 }
 
-/// Of the object that `text` starts with; npos if it does not end.
+/// The length of the object that `text` starts with; npos if it does not end.
 std::size_t lengthOfObject(std::string_view text) {
     std::size_t depth = 0;
     bool quoted = false;

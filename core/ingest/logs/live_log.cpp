@@ -24,7 +24,7 @@ const Format* logFormatOf(const Sample& sample) {
     return found == all.end() ? nullptr : *found;
 }
 
-/// The last in which the stamp is not in the future, whatever its zone.
+/// The last year in which the timestamp is not in the future, in any zone.
 int latestYearFor(std::int64_t yearless) {
     const auto limit = now() + std::chrono::days(1);
     const int year =
@@ -124,7 +124,7 @@ std::optional<Time> LiveLog::timeOf(Stamp stamp) {
     if (stamp.kind == Stamp::Kind::wall && options_.zone.empty()) {
         warnOf(0, "its times name no zone, and were read as UTC. --tz sets another");
     }
-    // The line before tells which of a repeated hour this is, and what a relative time counts from.
+    // The previous line's time resolves the hour that daylight saving repeats, and a relative time.
     std::array times = {previous_, timeFromMicros(stamp.micros)};
     putOnClock(clock_, std::array{Stamp::Kind::utc, stamp.kind}, times);
     previous_ = times[1];

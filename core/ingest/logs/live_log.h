@@ -7,11 +7,11 @@
 
 namespace faultline::ingest {
 
-/// Reads a log that is still being written, one line at a time. An import waits for a quarter of a megabyte
-/// before it settles on a format; this goes by the lines so far, and thinks again as the first ones come.
+/// Reads a log that is still being written, one line at a time. An import detects the format from the first
+/// 256 KiB. This detects it from the lines so far, and detects again as the first few hundred arrive.
 class LiveLog {
 public:
-    /// The views last as long as the call that is given them.
+    /// The views are valid only during the call of the listener.
     struct Message {
         LineNumber number = 0;
         Time time;
@@ -25,20 +25,20 @@ public:
     /// `name` starts each warning and error.
     LiveLog(std::string name, ReadOptions options, Listener listener, Warn warn);
 
-    /// Without its line end. Throws if the first few hundred lines are no log's.
+    /// Takes a line without its line end. Throws if the first few hundred lines are not a log.
     void add(std::string_view line);
     /// Throws if no line could be used.
     void finish() const;
 
     LineNumber lines() const { return lines_; }
-    /// The lines that gave a time and a node.
+    /// How many lines had a time and a node.
     std::uint64_t messages() const { return messages_; }
 
 private:
     void detectFormat();
     void read(std::string_view text, LineNumber number);
     std::optional<Time> timeOf(Stamp stamp);
-    /// Once for each cause.
+    /// Warns once for each cause.
     void warnOf(LineNumber number, std::string_view cause);
 
     std::string name_;
@@ -48,7 +48,7 @@ private:
     std::vector<std::string> warned_;
 
     std::string opening_;
-    /// Those that came before any format fitted.
+    /// The lines that came before any format fitted.
     std::vector<std::string> waiting_;
     LineParser parser_;
     templates::Shaper shaper_;

@@ -9,7 +9,7 @@ namespace faultline::ingest {
 namespace {
 
 constexpr bool isControlByte(char c) {
-    // No branches, so that the compiler can do many bytes at a time.
+    // No branches, so that the compiler can vectorise the caller's loop.
     const auto byte = static_cast<unsigned char>(c);
     return static_cast<bool>(static_cast<int>(byte < '\t') |
                              static_cast<int>(static_cast<unsigned char>(byte - 0x0E) < 0x12));
@@ -29,7 +29,7 @@ bool hasControlBytes(std::string_view text) {
 }
 
 Salvage salvage(std::string_view text, const LineParser& parser, LogLine& line, std::string& scratch) {
-    // As far as a message may start after the last byte that is surely junk.
+    // How far after the last control byte a message may start.
     constexpr std::size_t reach = 256;
     scratch = cleanedLine(text);
     const bool junk = hasControlBytes(scratch);

@@ -8,7 +8,7 @@ namespace faultline::ingest {
 
 class Sample;
 
-/// What the start of a message says. The views are into its line, or into the parser.
+/// The parsed start of a message. The views point into its line or into the parser.
 struct LogLine {
     Stamp stamp;
     std::string_view host;
@@ -21,7 +21,7 @@ struct LogLine {
 enum class Fit : std::uint8_t {
     /// It starts no message.
     none,
-    /// It can be read so, but would not prove the format.
+    /// The line can be parsed, but is no evidence for this format.
     loose,
     firm
 };
@@ -38,8 +38,8 @@ bool standsUnderHeader(const Sample& sample, const LineParser& parser);
 /// Whether text holds bytes that no program logs on purpose, or a terminal's colour codes.
 bool hasControlBytes(std::string_view text);
 
-/// Reads a line that has such bytes, as a crash leaves before the next boot's first line.
-/// The views in `line` are into `scratch`.
+/// The result of salvage(), which parses a line with control bytes, such as a crash leaves before the next
+/// boot's first line. The views in `line` point into `scratch`.
 struct Salvage {
     Fit fit = Fit::none;
     /// The bytes were junk, and not colour codes.

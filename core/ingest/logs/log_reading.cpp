@@ -18,7 +18,7 @@ void tellOf(Source& source, const Oddity& oddity, std::string_view what) {
     }
 }
 
-/// Empty if the log is too short to be known by its start.
+/// A hash of a log's first lines. Empty if the log is too short to be recognised by them.
 std::string openingOf(std::string_view text) {
     constexpr int lines = 8;
     std::size_t size = 0;
@@ -79,7 +79,7 @@ void LogReading::absorb(const Block& block) {
 
 void LogReading::settleHost(Source& source, const Origin& origin) {
     hosts_ = vocabulary_.hosts();
-    // Every node that has yet to learn its name calls itself so, and they are not one node.
+    // Every node calls itself localhost until it has its name, so those lines are not all one node's.
     const bool nameless = std::ranges::any_of(hosts_, isLocalhost);
     const bool namesOthers =
         (!source.options.onlyHost || source.options.host.empty()) &&

@@ -8,18 +8,18 @@
 
 namespace faultline::ingest {
 
-/// One log on its way into the case. Its blocks are read on the pool, and stored in order.
+/// The import of one log. Its blocks are parsed in the thread pool, and stored in order.
 class LogReading : public std::enable_shared_from_this<LogReading> {
 public:
-    /// With `hostMayBeInPath`, the relay or else the path names the node of the lines that name none.
+    /// With `hostMayBeInPath`, lines that name no node take it from a pdsh-style label, or else the path.
     LogReading(SourceId source, LineParser parser, bool hostMayBeInPath, Relay relay)
         : source_(source), parser_(std::move(parser)), hostMayBeInPath_(hostMayBeInPath), relay_(relay) {}
 
     void add(LineNumber firstLine, std::string lines, OrderedPool& pool, store::PendingImport& pending);
 
-    /// Once the pool has done its blocks: gives `source` its host, its counts and its warnings.
+    /// Call it after the pool has parsed all blocks. Sets the host, the counts and the warnings of `source`.
     void conclude(Source& source, const Origin& origin);
-    /// If the source is then kept as a log.
+    /// Stores the log's hosts and shapes. Call it only if the source is kept.
     void store(store::PendingImport& pending) const;
 
     const Dates& dates() const { return dates_; }
@@ -31,7 +31,7 @@ private:
     SourceId source_;
     LineParser parser_;
     bool hostMayBeInPath_;
-    /// As it stands before the next block.
+    /// Its state at the start of the next block.
     RelayReader relay_;
     Vocabulary vocabulary_;
     std::vector<std::string> hosts_;
@@ -43,14 +43,14 @@ private:
     std::uint64_t withoutHost_ = 0;
 };
 
-/// A log that is in the case, but for its year.
+/// A log that is stored, but whose year is still to be chosen.
 struct FinishedLog {
     Source* source = nullptr;
     Dates dates;
 };
 
-/// Gives each log its year, now that all are in, and tells of it in its source.
-/// `dated` are the spans of time of the case's other sources.
+/// Chooses each log's year, once all are imported, and warns of each guess. `dated` has the time ranges of
+/// the case's other sources.
 void dateLogs(std::span<const FinishedLog> logs, std::vector<std::pair<Time, Time>> dated,
               store::PendingImport& pending);
 

@@ -19,13 +19,13 @@ std::string wordOf(const Value& field) {
 
 struct SensorType {
     std::string_view name;
-    /// In lower case.
+    /// Matches the lower-case text of an entry about this type.
     RE2 words;
-    /// Finds which one it is in the message.
+    /// Extracts from the message which sensor of the type it is.
     RE2 instance;
 };
 
-/// The first that fits counts, so a supply's fan and a processor's temperature are not theirs.
+/// The first match counts, so that a power supply's fan is a fan, and a CPU's temperature a temperature.
 const auto& sensorTypes() {
     constexpr const char* beforeThreshold =
         R"((?i)^(?:\[[^\]]*\] *)?(?:the +|\w+ ')?(.+?)(?:'| sensor| (?:temperature|voltage|rpm) is| (?:critical|warning) (?:high|low)|,))";
@@ -51,7 +51,7 @@ struct Wording {
     std::string_view event;
     /// IPMI's number for it, where it is specific to the type.
     std::optional<unsigned> offset;
-    /// In lower case: how BMCs say that it has begun, and that it has ended.
+    /// Patterns for the lower-case text with which BMCs say that the event has begun, and that it has ended.
     const char* begins;
     const char* ends = nullptr;
 };
@@ -148,7 +148,7 @@ std::optional<bool> endsIn(const std::string& words, const Wording& wording) {
 
 std::string sensorOf(const SensorType& type, const Value& entry, std::string_view event) {
     std::string instance;
-    // Redundancy is of all the supplies or fans, whichever one the message names.
+    // Redundancy belongs to all the supplies or fans together, whichever one the message names.
     if (!event.starts_with("Redundancy") &&
         !RE2::PartialMatch(entry["Message"].text(), type.instance, &instance)) {
         const auto* number = entry["SensorNumber"].as<std::int64_t>();
@@ -158,7 +158,7 @@ std::string sensorOf(const SensorType& type, const Value& entry, std::string_vie
     return std::string(trim(fmt::format("{} {}", type.name, shortened(instance, 60))));
 }
 
-/// A SEL's entry may have its record's bytes as its MessageId: the event's type, then its three of data.
+/// The MessageId of a SEL entry may be its raw bytes: the event's type, then three bytes of data.
 const Wording* wordingOfBytes(const SensorType& type, const Value& entry) {
     static const RE2 sensorSpecific("(?i)(?:0x)?[6e]f[0-9a-f]([0-9a-f])[0-9a-f]{4}");
     unsigned offset = 0;
@@ -207,7 +207,7 @@ const Value& hpeFieldsOf(const Value& entry) {
 
 std::optional<SelEvent> selEventOf(const Value& entry) {
     using namespace redfish_event;
-    // HGX calls each message of the driver's critical, even its greeting.
+    // The HGX BMC marks every driver message as critical, even the one at startup.
     if (contains(entry["Message"].text(), " Driver Event Message ")) {
         return std::nullopt;
     }

@@ -4,7 +4,7 @@
 
 namespace faultline::ingest {
 
-/// A hardware event in the words of ipmitool's listing of a SEL, which signatures know.
+/// A hardware event, worded as in ipmitool's listing of a SEL, which the signatures match.
 struct SelEvent {
     /// Its type and its name: "Power Supply 2".
     std::string sensor;
@@ -13,10 +13,10 @@ struct SelEvent {
     bool ends = false;
 };
 
-/// Absent for a LogEntry that tells of no trouble with hardware, as of a login or a firmware update.
+/// Absent for a LogEntry that is not about a hardware problem, such as a login or a firmware update.
 std::optional<SelEvent> selEventOf(const Value& entry);
 
-/// The vendor's own part of an entry, for iLO.
+/// The OEM fields of an entry from HPE's iLO.
 const Value& hpeFieldsOf(const Value& entry);
 
 } // namespace faultline::ingest

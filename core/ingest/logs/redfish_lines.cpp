@@ -57,7 +57,7 @@ public:
 
     void markCut() { trouble_ = "the JSON is cut short or damaged; its whole entries were read"; }
 
-    /// From the oldest. Many BMCs list the newest first.
+    /// Oldest first, although many BMCs list the newest first.
     std::vector<std::string> lines() {
         std::ranges::stable_sort(rows_, {}, &Row::id);
         Time before = Time::min();
@@ -100,7 +100,7 @@ private:
         const auto updated = plausibleTime((hpe.isNull() ? entry["Modified"] : hpe["Updated"]).text());
         auto time = plausibleTime(entry["EventTimestamp"].text());
         time = time ? time : plausibleTime(entry["Created"].text());
-        // iLO counts an event that recurs in its first entry.
+        // iLO records a recurrence by raising the count of the first entry, so its update time is used.
         time = hpe["Count"].number() > 1 && !resolved ? std::max(time, updated) : time;
         const auto message = oneLine(messageOf(entry));
         if (entry["OemRecordFormat"].text() == "BMC Journal Entry") {
@@ -135,7 +135,7 @@ private:
         return "(no message)";
     }
 
-    /// NVIDIA's driver tells the HGX BMC of each Xid, with the host's time, which is the better one.
+    /// NVIDIA's driver reports each Xid to the HGX BMC with the host's time, which is preferred to the BMC's.
     bool addDriverEvent(const Value& entry, std::optional<Time> time, const std::string& message) {
         static const RE2 xid(
             R"((\w+) Driver Event Message .*?\[([^\]]*)\](?:\[\w*\])* (?:XID ([1-9]\d*)|SXID (\d{5})),? *(.*?)'?\.?$)");

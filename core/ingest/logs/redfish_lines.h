@@ -6,12 +6,12 @@
 namespace faultline::ingest {
 
 inline constexpr std::string_view redfishEmptyRemark = "-- No entries --";
-/// The address of that page follows.
+/// The next page's URL follows this text.
 inline constexpr std::string_view redfishPagingRemark =
     "-- the log goes on in another page, which this file lacks: ";
 
-/// Restates pages of a LogEntryCollection, or single entries, as a line an entry, from the oldest. One about
-/// hardware gets the form of a SEL's. What is wrong with the JSON itself becomes a last line.
+/// Converts pages of a LogEntryCollection, or single entries, to a line an entry, oldest first. An entry
+/// about hardware takes the form of a SEL's. A problem with the JSON itself becomes a last line.
 ///   ID | TIME | SEVERITY | SENSOR | EVENT | Asserted | MESSAGE
 ///   ID | TIME | SEVERITY | MESSAGE
 ///   -- REMARK --

@@ -4,8 +4,8 @@
 
 namespace faultline::ingest {
 
-/// The hosts that Slurm's controller or Cray's node health checker calls down in a line of syslog or of a
-/// console. Quick for any other line.
+/// The hosts that a syslog or console line of slurmctld, or of Cray's node health checker, reports as down.
+/// It returns quickly for any other line.
 std::vector<std::string> hostsReportedDown(const LogLine& line);
 
 } // namespace faultline::ingest

@@ -3,8 +3,8 @@
 #include "core/base/text.h"
 #include "core/ingest/logs/log_line.h"
 
-// Each of these takes something off the front of `text` if it is there, and otherwise leaves `text` alone.
-// They stand in for regular expressions, which would take most of an import's time.
+// Each function removes something from the front of `text` if it is there, and otherwise leaves `text` alone.
+// They replace regular expressions, which would take most of an import's time.
 namespace faultline::ingest {
 
 inline bool take(std::string_view& text, char wanted) {
@@ -24,7 +24,7 @@ inline void skipSpaces(std::string_view& text) {
     }
 }
 
-/// Up to the next space, and then the spaces.
+/// Removes the text up to the next space, and the spaces after it.
 inline std::string_view takeWord(std::string_view& text) {
     const auto word = text.substr(0, text.find(' '));
     text.remove_prefix(word.size());
@@ -47,16 +47,16 @@ inline bool takeNumber(std::string_view& text, std::size_t leastDigits, std::siz
     return true;
 }
 
-/// "12.5" as 12,500,000. It must have the point.
+/// Reads "12.5" as 12,500,000. The decimal point is required.
 bool takeSeconds(std::string_view& text, std::int64_t& micros);
 
-/// As takeSeconds(), but not for as many as only the time since 1970 has.
+/// As takeSeconds(), but refuses ten digits before the point, which must be seconds since 1970.
 bool takeUptime(std::string_view& text, std::int64_t& micros);
 
 /// A date and a time: ISO 8601, syslog's "Mar  1 04:05:06", those of `date` and of Apache, or "1772337906.5".
 bool takeStamp(std::string_view& text, Stamp& stamp);
 
-/// "<34>"
+/// Syslog's priority, "<34>", as the line's severity.
 bool takePriority(std::string_view& text, LogLine& line);
 
 /// "sshd[123]: ", as the line's program.

@@ -5,8 +5,8 @@
 
 namespace faultline::ingest {
 
-/// Gives the shapes that a Shaper would. Most lines differ from an earlier one in their digits alone, so it
-/// remembers the shapes of recent outlines.
+/// A cache in front of templates::Shaper. Most lines differ from an earlier one only in their digits, so it
+/// is keyed by the line with its digits masked, which Shaper calls the outline.
 class ShapeMemo {
 public:
     /// Valid until the next call.
@@ -15,8 +15,8 @@ public:
 private:
     /// The shape has a digit, so other lines of its outline may have other shapes.
     static constexpr std::uint32_t varies = UINT32_MAX;
-    /// An outline is known by its hash alone: fetching its text to compare would take as long as masking, and
-    /// two of 64 bits agree by chance about once in 10^15 lines.
+    /// Only the outline's hash is kept: comparing its text would take as long as masking, and a 64-bit hash
+    /// gives a false match about once in 10^15 lines.
     struct Slot {
         std::uint64_t outline = 0;
         std::uint32_t shape = varies;

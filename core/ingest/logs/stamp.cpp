@@ -50,9 +50,9 @@ bool endsWord(std::string_view rest) {
            rest.starts_with(": ");
 }
 
-/// Apart from the clock, a short number may be the start of the message, unless a zone must follow.
+/// A short number after a space may be the start of the message and not an offset, unless one is `expected`.
 void takeZone(std::string_view& text, Written& time, bool expected = false) {
-    // As rsyslog writes it. The general way copies the view twice, which stalls the processor on every line.
+    // A fast path for rsyslog's "+01:00 ". The general code copies the view twice, which stalls the CPU.
     if (text.size() > 6 && (text[0] == '+' || text[0] == '-') && text[3] == ':' && text[6] == ' ' &&
         isDigit(text[1]) && isDigit(text[2]) && isDigit(text[4]) && isDigit(text[5])) {
         const auto twoDigitsAt = [&](std::size_t at) {
@@ -83,7 +83,7 @@ void takeZone(std::string_view& text, Written& time, bool expected = false) {
     }
 }
 
-/// Such as CEST. It may name several zones, so it tells nothing.
+/// Skips an abbreviation such as CEST, which is ambiguous and so is not used.
 void skipZoneName(std::string_view& text) {
     auto rest = text;
     const auto name = take(rest, ' ') ? rest.substr(0, rest.find_first_of(" ]")) : "";

@@ -7,8 +7,8 @@
 
 namespace faultline::ingest {
 
-/// Gives each distinct text a number, counted from 0. It is asked twice for every line of a log, and so keeps
-/// its texts in one buffer and never allocates for one that it has.
+/// Numbers distinct texts from 0. It is called twice for every line of a log, so it keeps all texts in one
+/// buffer and never allocates for a text that it already has.
 class StringTable {
 public:
     struct Key {

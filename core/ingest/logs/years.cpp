@@ -22,7 +22,7 @@ class Family {
 public:
     struct Member {
         std::size_t log = 0;
-        /// From the family's earliest line to this file's first.
+        /// The years from the earliest line of all the files to this file's first line.
         int years = 0;
     };
 
@@ -54,13 +54,13 @@ public:
 
     bool allows(int year) const { return !leapYears || std::chrono::year(year + *leapYears).is_leap(); }
 
-    /// How far it would lie from a span of time; 0 if they overlap.
+    /// How far the log would be from a time range if it started in `year`; 0 if they overlap.
     std::chrono::microseconds distance(int year, std::pair<Time, Time> span) const {
         return std::max({earliest.from(year) - span.second, span.first - latest.from(year),
                          std::chrono::microseconds(0)});
     }
 
-    /// The last year in which the log would have ended by `time`. A day is granted for zones.
+    /// The last starting year with which the log would have ended by `time`. A day is allowed for time zones.
     int endingBy(Time time, YearlessTime end) const {
         int year = yearOf(time) + 1 - end.years;
         while (end.from(year) > time + days(1) || !allows(year)) {
@@ -112,7 +112,7 @@ std::optional<int> yearBeside(const Family& family, std::span<const std::pair<Ti
     constexpr days near(45);
     std::optional<std::pair<std::chrono::microseconds, int>> best;
     for (const auto& span : dated) {
-        // A record that spans years, as a SEL may, fits any of them.
+        // A source that spans years, as a SEL may, would fit any of them, and is ignored.
         for (int year = yearOf(span.first) - family.latest.years - 1;
              span.second - span.first < days(300) && year <= yearOf(span.second) + 1; ++year) {
             const std::pair candidate(family.distance(year, span), -year);
@@ -131,7 +131,7 @@ Inference infer(const Family& family, std::span<const UndatedLog> logs,
         return {family.endingBy(*newest->date, family.latest)};
     }
     for (const auto& member : family.members) {
-        // Such a date is when the file was begun, rotated or collected: never before its first line.
+        // A date in the path is when the file was begun, rotated or collected: never before its first line.
         if (const auto date = logs[member.log].source->date) {
             return {family.endingBy(*date + days(1), {member.years, logs[member.log].span.first}),
                     "from the date in its path"};
@@ -148,7 +148,7 @@ Inference infer(const Family& family, std::span<const UndatedLog> logs,
     return {family.endingBy(today, family.latest), "as the last that is not in the future"};
 }
 
-/// The year that the user gives is the earliest line's. A quiet host's log may start only after New Year.
+/// --year gives the year of the earliest line of all. A quiet host's log may start only after New Year.
 int givenYear(const Family& family, const Family& endingLast, int year) {
     const int othersYear = year - endingLast.earliest.years;
     const std::pair span(endingLast.earliest.from(othersYear), endingLast.latest.from(othersYear));

@@ -8,7 +8,7 @@
 // Which year a log is from, when its lines do not say.
 namespace faultline::ingest {
 
-/// A day and a time in some year, counted from the year of a file's first line.
+/// A day and a time without a year. `years` is how many years it lies after the file's first line.
 struct YearlessTime {
     int years = 0;
     std::int64_t micros = 0;
@@ -17,26 +17,26 @@ struct YearlessTime {
     Time from(int firstYear) const { return inYear(micros, firstYear + years); }
 };
 
-/// What a file's stamps say of its dates, gathered line by line.
+/// The range of a file's timestamps, gathered line by line.
 struct Dates {
     void add(const LogColumns& columns);
 
-    /// Of the lines with a year.
+    /// The earliest and latest of the lines that have a year.
     std::optional<std::pair<Time, Time>> dated;
-    /// Of those without.
+    /// The same for the lines without a year.
     struct Yearless {
         std::int64_t first = 0;
         YearlessTime earliest;
         YearlessTime latest;
-        /// The year that has a 29 February.
+        /// Set if a line is dated 29 February: how many years after the first line.
         std::optional<int> leapYears;
     };
     std::optional<Yearless> yearless;
     bool lacksZone = false;
     bool hasUptimes = false;
-    /// As in a file of several boots.
+    /// The uptimes start again from 0, as in a file of several boots.
     bool uptimeRestarts = false;
-    /// Some lines lie months from those on both sides of them. They do not count as its earliest or latest.
+    /// Some lines are months away from their neighbours. They do not count as the earliest or the latest.
     bool hasStrays = false;
 
 private:
@@ -53,14 +53,14 @@ struct UndatedLog {
 };
 
 struct YearGuess {
-    /// That of the file's first line.
+    /// The year of the file's first line.
     int year = 0;
-    /// Empty if the user gave the year and nothing speaks against it.
+    /// A warning for the user. Empty if the user gave the year and nothing contradicts it.
     std::string note;
 };
 
-/// One for each log. Rotated files are dated as one log, and a log keeps a year that it has been given.
-/// `dated` are the spans of whatever else the case holds.
+/// Returns a guess for each log. Rotated files are dated as one log, and a log keeps a year that it was given
+/// earlier. `dated` has the time ranges of the case's other sources.
 std::vector<YearGuess> settleYears(std::span<const UndatedLog> logs,
                                    std::span<const std::pair<Time, Time>> dated, Time today);
 

@@ -9,7 +9,7 @@ namespace faultline::ingest {
 /// both give "all_reduce". Empty if there is none.
 std::string collectiveIn(std::string_view name);
 
-/// By the file's name, or else by its folder's.
+/// The collective that the file's name gives, or else its folder's.
 std::string collectiveOfPath(std::string_view path);
 
 } // namespace faultline::ingest

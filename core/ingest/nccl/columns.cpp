@@ -57,13 +57,13 @@ bool NcclColumns::read(std::span<const std::string_view> figures, NcclRun::Row& 
     for (std::size_t half = 0; half < halves_ && figures.size() >= (half + 1) * perHalf_; ++half) {
         const auto cells = figures.subspan(half * perHalf_, perHalf_);
         const auto check = busbw_ + 1 < perHalf_ ? parseNumber(cells[busbw_ + 1]) : std::nullopt;
-        // A count with decimals is a time that slid into this column.
+        // A count with decimals is a time that has shifted into this column.
         if (check && countsWrong_ && contains(cells[busbw_ + 1], ".") && !contains(cells[busbw_ + 1], "e")) {
             return false;
         }
         (half == 0 ? row.outOfPlace : row.inPlace) = parseNumber(cells[busbw_]).value_or(0);
         if (check) {
-            // An old error is rounding unless the "Out of bounds" line says otherwise.
+            // Old versions print a rounding error here, and only "Out of bounds" shows wrong values.
             row.wrong = row.wrong.value_or(0) +
                         (countsWrong_ ? static_cast<std::int64_t>(std::clamp(*check, 0.0, 1e15)) : 0);
         }

@@ -20,11 +20,11 @@ public:
     /// A time, a bandwidth, a count of wrong values or N/A.
     static bool isFigure(std::string_view word);
 
-    /// The figures of a row, from its first time on. They stop where another message broke into the line.
+    /// A row's numbers, from its first time column on. They stop where another message interrupted it.
     std::span<const std::string_view> figuresOf(std::span<const std::string_view> row) const;
     std::size_t figureCount() const { return perHalf_ * halves_; }
 
-    /// Fills in the halves that are whole. False if none is, or if the figures do not fit their columns.
+    /// Fills in the out-of-place and in-place results that are complete. False if none is, or they misfit.
     bool read(std::span<const std::string_view> figures, NcclRun::Row& row) const;
 
 private:

@@ -189,7 +189,7 @@ void NcclTextOutput::readMessage(std::string_view text) {
     static const RE2 version(R"(^\s*[NR]CCL version (?:: )?(\S+))");
     std::string found;
     if (contains(text, " failure")) {
-        // Where the library met the error, the test says only "unhandled cuda error".
+        // If the library hit the error, only its warning has the cause. The test says "unhandled cuda error".
         if (RE2::PartialMatch(text, failure, &found) ||
             (isInRun() && cudaErrorIn(text) != nullptr && RE2::PartialMatch(text, warning, &found))) {
             addFailure(found, text);
@@ -212,7 +212,7 @@ void NcclTextOutput::addFailure(std::string_view host, std::string_view text) {
                             : run.devices.end();
     const auto node = listed != run.devices.end() ? listed->node : nodeNamed(host);
     const bool witness = contains(text, "remote process exited") || contains(text, "remote error");
-    // The ranks of a node die together, and the one that names a fault says most.
+    // A node's ranks die together, so one failure is kept for each node: one that names a fault, if any.
     const auto said = std::ranges::find_if(run.failures, [&](const auto& failure) {
         return failure.node == node && failure.witness == witness;
     });

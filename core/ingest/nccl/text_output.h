@@ -5,7 +5,7 @@
 
 namespace faultline::ingest {
 
-/// The runs that one rank 0 after another printed, with the messages of their other ranks.
+/// Parses a series of runs as their rank 0 printed them, with the messages of the other ranks between.
 class NcclTextOutput {
 public:
     explicit NcclTextOutput(Parse& file) : file_(&file) {}
@@ -22,7 +22,7 @@ private:
     /// The parts of a run's output, in their order. Going back means that the next run has begun.
     enum class Stage : std::uint8_t { version, collective, parameters, devices, table, finished };
 
-    /// Signs that several processes, each a run by itself, printed at once.
+    /// Signs that several processes each ran alone as rank 0, and printed at the same time.
     struct Overlap {
         std::size_t rankZeros = 0;
         std::size_t lastLines = 0;
@@ -52,7 +52,7 @@ private:
     std::optional<NcclRun> run_;
     Stage stage_ = Stage::version;
     Overlap overlap_;
-    /// The last run was left out for overlapping, so a table with no start of its own is more of the same.
+    /// The last run was dropped for overlapping, so a table without its own opening lines is dropped too.
     bool afterOverlap_ = false;
     std::optional<NcclColumns> columns_;
     std::optional<std::pair<NcclRun::Row, std::vector<std::string>>> brokenRow_;

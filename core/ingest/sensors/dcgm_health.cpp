@@ -14,15 +14,15 @@ namespace {
 
 using enum CheckResult::Outcome;
 
-// The marks of dcgm_structs.h. Each is followed by three more, which tell why there is no reading.
+// The sentinels of dcgm_structs.h. The three values after each also mean "no reading", and give the reason.
 constexpr double int32Blank = 0x7ffffff0;
 constexpr double fp64Blank = 0x1p47;
 constexpr double int64Blank = 0x1p63;
 
 enum class Kind : std::uint8_t {
-    /// The code of the last error. It goes back to 0 when DCGM restarts, which mends nothing.
+    /// The code of the last error. It returns to 0 when DCGM restarts, which does not mean a repair.
     lastCode,
-    /// A fault for as long as it holds.
+    /// A fault for as long as the value is bad.
     state,
     /// A fault each time that it grows.
     counter,
@@ -37,7 +37,7 @@ struct Rule {
     Kind kind;
     std::string_view check;
     std::string_view illness;
-    /// In both, {0} is the value.
+    /// Both are format strings, in which {0} is the value.
     std::string_view fault;
     std::string_view says;
     bool (*isBad)(std::int64_t value) = [](std::int64_t value) { return value > 0; };
@@ -124,7 +124,7 @@ std::vector<Moment> momentsOf(const Samples& samples, const Rule& rule) {
     return moments;
 }
 
-/// Says what one sensor shows.
+/// Turns the samples of one health metric into results of checks.
 class Judge {
 public:
     Judge(const Rule& rule, const Sensor& sensor, NodeId node, const Source& source,
@@ -166,7 +166,7 @@ private:
         for (const auto& moment : moments_) {
             const auto now = moment.worst();
             const bool isLast = &moment == &moments_.back();
-            // A state that still holds is told again, lest a test that was passed meanwhile close it.
+            // A state that lasts to the end is reported again, or a test passed meanwhile would close it.
             const bool isNews = rule_->kind == Kind::counter ? now != before : before == 0 || isLast;
             if (now > 0 && isNews) {
                 addFinding(moment.time, now);
@@ -205,7 +205,7 @@ private:
         return result;
     }
 
-    /// What is missing from a damaged file may be the fault.
+    /// A damaged file gives a note and not a pass, since the fault may be in its missing part.
     void addPass(Time time, std::string_view illness) {
         auto& result = add(time);
         result.illness = illness;
@@ -254,7 +254,7 @@ void dropDcgmBlanks(Sensor& sensor) {
     if (std::ranges::none_of(values, [](double value) { return value >= int32Blank; })) {
         return;
     }
-    // A counter passes the marks honestly. Anything else that large is a mark that was rounded or averaged.
+    // A counter may really exceed the sentinels. Any other value so large is a rounded or averaged one.
     const bool isSmall = sensor.unit == "W" || sensor.unit == "%" || sensor.unit == "MHz" ||
                          sensorKindOf(sensor.metric, sensor.unit) == SensorKind::temperature ||
                          (isOfDcgm(sensor.metric) && sensor.unit == "MiB") ||

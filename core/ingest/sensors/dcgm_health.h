@@ -3,7 +3,7 @@
 #include "core/cluster/records.h"
 #include "core/cluster/source.h"
 
-// DCGM's metrics that tell a state or a code, of which a mean would say nothing.
+// The DCGM metrics that hold a state or an error code, and so must not be averaged.
 namespace faultline::ingest {
 
 inline constexpr std::string_view dcgmMetricsTool = "dcgm-exporter";
@@ -12,11 +12,11 @@ inline constexpr std::string_view dcgmXidMetric = "DCGM_FI_DEV_XID_ERRORS";
 
 bool isDcgmHealthMetric(std::string_view metric);
 
-/// Whether it is a value by which DCGM says that it has no reading.
+/// Whether the value is one of DCGM's sentinels for "no reading".
 bool isDcgmBlank(double value);
 void dropDcgmBlanks(Sensor& sensor);
 
-/// Turns the sensors of those metrics into results of checks. Their samples must be in order of time.
+/// Replaces the sensors of DCGM's health metrics with results of checks. Samples must be in order of time.
 void judgeDcgmHealth(const Source& source, Records& records);
 
 } // namespace faultline::ingest

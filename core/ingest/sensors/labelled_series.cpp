@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 7> nodeLabels = {"Hostname",        "hostname", "nodename", "node",
                                                         "kubernetes_node", "host",     "instance"};
 
-/// The first of these that has a value.
+/// The value of the first of these labels that has one.
 std::string labelAmong(const Labels& labels, std::initializer_list<std::string_view> names) {
     for (const auto name : names) {
         if (const auto found = labels.find(name); found != labels.end() && !found->second.empty()) {
@@ -57,7 +57,7 @@ std::string hostOf(const Labels& labels, std::string_view otherwise, const ReadO
 }
 
 std::string partOf(const Labels& labels, bool ofGpu) {
-    // They say how a series was scraped, or what ran at the time, and not which sensor it is.
+    // Labels that say how a series was scraped, or what ran at the time, and not which sensor it is.
     static const RE2 incidental(
         R"(__name__|job|pod|pod_uid|namespace|container|service|endpoint|prometheus\w*|exported_\w+|cluster|DCGM_FI_\w+)");
     static const RE2 withinGpu("nvlink|peer_gpu|clock_event");
@@ -74,9 +74,9 @@ std::string partOf(const Labels& labels, bool ofGpu) {
     return join(pairs, ",");
 }
 
-/// Takes them out of the labels.
+/// Removes the labels that are topology levels, and returns them.
 std::map<std::string, std::string> takePlaces(Labels& labels) {
-    // Kubernetes has pods, and the kernel thermal zones and power domains, that are no places.
+    // Kubernetes pods, and the kernel's thermal zones and power domains, are not topology levels.
     static const RE2 other("zone|domain|rapl_zone|exported_pod");
     const bool inKubernetes = labels.contains("namespace") || labels.contains("container");
     std::map<std::string, std::string> places;
@@ -92,7 +92,7 @@ std::map<std::string, std::string> takePlaces(Labels& labels) {
     return places;
 }
 
-/// The exporter's count of each Xid within a window becomes the Xid itself, for as long as it is counted.
+/// Converts the exporter's count of an Xid within a window to the Xid's number, while the count is above 0.
 void restateXidCount(LabelledSeries::Series& series) {
     if (series.metric == "DCGM_EXP_XID_ERRORS_COUNT") {
         series.metric = dcgmXidMetric;

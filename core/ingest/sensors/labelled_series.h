@@ -8,7 +8,7 @@ namespace faultline::ingest {
 
 using Labels = std::map<std::string, std::string, std::less<>>;
 
-/// Gathers Prometheus's series as sensors. Their labels tell the node, the GPU and the part.
+/// Gathers Prometheus's series as sensors. Their labels give the node, the GPU and the part.
 class LabelledSeries {
 public:
     struct Series {
@@ -20,7 +20,7 @@ public:
 
     explicit LabelledSeries(Parse& file) : file_(&file), sink_(file) {}
 
-    /// `host` is for labels that name none. It may be `unnamedNode`, or empty for the whole system.
+    /// `host` is used if the labels name none. It may be `unnamedNode`, or empty for the whole system.
     void add(Series series, std::string_view host);
     void finish() { sink_.finish(); }
 

@@ -63,7 +63,7 @@ Field findTimeField(const std::vector<std::string>& headings, const SampledTable
     return time;
 }
 
-/// As `--map` would name it. "sensor" and "name" are left for the other columns to decide.
+/// The role as `--map` would name it. A "sensor" or "name" column gets its role later, from the others.
 std::string roleInSensorTable(const std::string& heading, bool numeric) {
     static const RE2 component(
         R"((?:component|location|entity|asset|object|equipment|target)(?:_?(?:id|name))?)");
@@ -107,7 +107,7 @@ bool giveRole(SensorColumns& columns, const std::string& role, const Field& fiel
         {"metric", &SensorColumns::metric},       {"unit", &SensorColumns::unit}};
     if (const auto found = single.find(role); found != single.end()) {
         auto& slot = columns.*found->second;
-        // A GPU is known by its index, wherever that stands.
+        // A column of GPU indexes replaces any other column that identifies the GPU.
         if (slot && (role != "gpu" || roleOfHeading(headings[field.columns[0]]) != "gpu")) {
             return role == "gpu";
         }
@@ -155,7 +155,7 @@ void guessRoles(SensorColumns& columns, const std::vector<std::string>& headings
         giveRole(columns, namesMetric ? "metric" : (columns.node || columns.component ? "part" : "component"),
                  field, headings);
     }
-    // With no node beside it, a "device" is the thing itself.
+    // Without a node column, a "device" of text is the component and not a GPU.
     if (!columns.node && !columns.component && columns.gpu &&
         plainName(headings[columns.gpu.columns[0]]).starts_with("device") &&
         shareOfCells(rows, columns.gpu.columns[0], isQuantity) == 0) {

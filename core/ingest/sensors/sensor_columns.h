@@ -11,7 +11,7 @@ struct SensorColumns {
         /// Empty if another column, or the file, names it.
         std::string metric;
         std::string unit;
-        /// Where the heading names them.
+        /// Set if the heading names them.
         std::string component;
         std::string gpu;
     };
@@ -20,10 +20,10 @@ struct SensorColumns {
     std::vector<Field> parts;
     std::map<std::string, Field> levels;
     std::vector<Reading> readings;
-    /// The headings of the others that hold anything.
+    /// The headings of the columns that have data and no role.
     std::vector<std::string> unused;
 
-    /// All that tell whose readings a row holds, and of what.
+    /// The columns that identify a row's sensor: its owner, its metric and its unit.
     std::vector<std::size_t> keyColumns() const;
     bool isWide() const;
 };

@@ -25,7 +25,7 @@ void dateSensors(Source& source, Records& records, const Origin& origin) {
                     "name would count instead",
                     source.path, displayTime(*source.date)));
             }
-            // Those before the file's first stamp must stay before it.
+            // Samples before the file's first timestamp must stay before it.
             const auto dated = std::ranges::upper_bound(times, undated);
             std::fill(times.begin(), dated,
                       dated == times.end() ? *source.date : std::min(*source.date, *dated));
@@ -43,7 +43,7 @@ void findNodeOfSensors(Source& source, Records& records, const Origin& origin) {
     }
     source.host = source.options.host;
     if (source.host.empty()) {
-        // Only within what the user named: a sensor's file may well be about no node.
+        // Only the path inside the user's input is searched, since the file may well be about no node.
         source.host = origin.pathHost.value_or(hostInPath(fmt::format("/{}", origin.innerPath()), 0));
         const bool ofOneNode = nameless.front().component == unnamedNode;
         source.warnings.push_back(

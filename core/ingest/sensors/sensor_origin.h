@@ -5,12 +5,11 @@
 
 namespace faultline::ingest {
 
-/// Gives sensors the node and the time that their file's content left out, from the options and from where
-/// the file was found. The source's warnings tell of each guess. DCGM's health metrics then become
-/// results of checks.
+/// Fills in the node and the time of sensors whose file lacks them, from the options and the file's path, and
+/// warns of each guess. Then turns DCGM's health metrics into results of checks.
 void settleSensors(Source& source, Records& records, const Origin& origin);
 
-/// For a file that does not name its metric: its own name, without endings.
+/// The file's name without dates and extensions, as the metric of a file that names none.
 std::string metricInPath(const Source& source);
 
 } // namespace faultline::ingest

@@ -69,7 +69,7 @@ std::string SensorRows::faultIn(const TableReader::Row& row) const {
     if (!std::ranges::all_of(std::span(row.cells).subspan(width), &std::string::empty)) {
         return fmt::format("the row has {} cells and the header {}", row.cells.size(), width);
     }
-    // A logger that is still writing stops anywhere, and 41 is not 412.5.
+    // A logger that is still writing may stop inside a number, and leave 41 of 412.5.
     const auto& last = row.cells.back();
     const bool mayBeCut = !row.ended && allDigits(last) && last.size() + 1 < lastCellSize_ && last != "0";
     return mayBeCut ? fmt::format("the file seems to end inside the number '{}'", last) : "";
@@ -129,7 +129,7 @@ std::optional<SensorSink::Owner> SensorRows::ownerOf(const TableReader::Row& row
     if (const auto index = gpuIndexIn(owner.gpu.empty() ? owner.part : owner.gpu); !index.empty()) {
         owner.gpu = index;
     }
-    // In a table of racks or power feeds, the last of these columns names the thing.
+    // In a table of racks or power feeds, the rightmost level names the component.
     std::optional<std::pair<std::size_t, std::string>> finest;
     for (const auto& [level, field] : columns_.levels) {
         if (const auto group = field.of(row); !isMissing(group)) {

@@ -24,7 +24,7 @@ private:
     std::string faultIn(const TableReader::Row& row) const;
     std::optional<Time> timeOf(const TableReader::Row& row);
     std::optional<Time> readTime(const std::string& text);
-    /// One for each column of readings; none if the row does not say whose they are.
+    /// A sensor for each column of readings. Empty if the row does not say whose they are.
     const std::vector<Sensor*>& sensorsOf(const TableReader::Row& row);
     std::optional<SensorSink::Owner> ownerOf(const TableReader::Row& row) const;
 
@@ -34,7 +34,7 @@ private:
     Style style_;
     std::vector<std::size_t> keyColumns_;
 
-    // Millions of rows have only thousands of owners and of times between them.
+    // Caches, since millions of rows share only thousands of owners and times.
     std::string key_;
     std::unordered_map<std::string, std::vector<Sensor*>> sensors_;
     std::unordered_map<std::string, std::optional<Time>> times_;

@@ -58,7 +58,7 @@ void SensorSink::addCell(Sensor& sensor, Time time, std::string_view cell, Decim
         add(sensor, time, *plain);
         return;
     }
-    // nvidia-smi puts whatever is no reading in brackets: [Not Supported].
+    // nvidia-smi writes a missing reading in brackets: [Not Supported].
     if (isMissing(cell) || cell.starts_with('[')) {
         return;
     }

@@ -7,7 +7,7 @@
 
 namespace faultline::ingest {
 
-/// The time of a sample whose file gives none, until settleSensors() finds one.
+/// The time of a sample whose file gives none, until completeSensors() finds one.
 inline constexpr Time undated = Time::min();
 /// The component of a sensor whose file is about one node and does not say which.
 inline constexpr std::string_view unnamedNode = "\n";
@@ -18,7 +18,7 @@ public:
     explicit SensorSink(Parse& file) : file_(&file) {}
 
     struct Owner {
-        /// With neither, it is the whole system, unless --host or the path names a node.
+        /// With no node or component, it is the whole system, unless --host or the path names a node.
         std::string node;
         std::string component;
         std::map<std::string, std::string> places;
@@ -27,14 +27,14 @@ public:
 
         auto operator<=>(const Owner&) const = default;
     };
-    /// The same one for the same owner, metric and unit. It lasts until finish().
+    /// Finds or adds the sensor with this owner, metric and unit. The reference is valid until finish().
     Sensor& sensor(const Owner& owner, const std::string& metric, std::string_view unit, LineNumber line);
 
     static void add(Sensor& sensor, Time time, double value) {
         sensor.samples.times.push_back(time);
         sensor.samples.values.push_back(value);
     }
-    /// A cell may be missing, or have a unit. One that is no number is told of, and is a gap too.
+    /// A cell may be empty or have a unit. One that is not a number gives a warning and counts as a gap.
     void addCell(Sensor& sensor, Time time, std::string_view cell, DecimalMark mark, LineNumber line);
 
     /// Puts the sensors that have samples into the file's records, each in order of time.

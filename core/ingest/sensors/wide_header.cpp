@@ -49,7 +49,7 @@ std::optional<WideHeading> cutHeading(const std::string& heading, const HeadingC
     return found;
 }
 
-/// The fewer the better; absent if this is not how the headings are made.
+/// How many distinct names this split leaves, the fewer the better. Absent if it does not fit the headings.
 std::optional<std::size_t> namesLeftBy(std::span<const std::string> headings, const HeadingCut& cut) {
     std::map<std::string, bool> components;
     std::set<std::string> metrics;
@@ -69,7 +69,7 @@ std::optional<std::size_t> namesLeftBy(std::span<const std::string> headings, co
     }
     const auto count = static_cast<std::size_t>(
         std::ranges::count_if(components, [](const auto& entry) { return entry.second; }));
-    // Nodes have their metrics in common.
+    // A real split gives nodes that have their metrics in common.
     const bool likeGrid = count > 1 && count * metrics.size() <= 2 * headings.size();
     return explicitCut || likeGrid ? std::optional(count + metrics.size() + misfits) : std::nullopt;
 }

@@ -15,7 +15,7 @@ struct WideHeading {
     std::string metric;
 };
 
-/// One for each heading, cut wherever that leaves the fewest nodes and metrics. Absent if they name no nodes.
+/// Splits each heading at the separator that leaves the fewest names. Absent if they name no nodes.
 std::optional<std::vector<WideHeading>> splitWideHeader(std::span<const std::string> headings);
 
 } // namespace faultline::ingest

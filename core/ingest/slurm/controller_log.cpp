@@ -28,7 +28,7 @@ constexpr std::array<NodeMessage, 20> nodeMessages = {
      {"ode ", " unexpectedly rebooted", NodeEvent::lost, "Node unexpectedly rebooted"},
      {"ode ", " not resumed by ResumeTimeout", NodeEvent::lost, "ResumeTimeout reached"},
      {" on DOWN node ", "", NodeEvent::foundDown},
-     // Whatever it says, the controller drains the node.
+     // Despite "setting DOWN", the controller drains the node.
      {"Epilog failure on host ", ", setting DOWN", NodeEvent::drained, "Epilog error"},
      {" epilog error on ", ", draining the node", NodeEvent::drained, "Epilog error"},
      {"env setup failure on node ", ", draining the node", NodeEvent::drained, "Prolog error"},
@@ -137,7 +137,7 @@ void ControllerLog::takeOut(NodeId node, Downtime::Kind kind, std::string_view c
     auto& open = nodes_[node].open;
     if (const auto found = open.find(kind); found != open.end()) {
         auto& current = downtimes[found->second];
-        // A node that answered and falls silent again has failed again. Anything else is more of the same.
+        // A node that answered and stops again has failed again. Other messages continue the downtime.
         if (!current.end || cause != notResponding) {
             current.cause = current.cause.empty() ? cause : current.cause;
             return;
@@ -178,7 +178,7 @@ void ControllerLog::markFoundDown(NodeId node) {
     }
 }
 
-/// Slurm may keep the node down until someone resumes it. If the log never says so, this is the best end.
+/// Slurm may keep the node down until someone resumes it. If the log has no resume, this ends the downtime.
 void ControllerLog::markResponding(NodeId node) {
     auto& open = nodes_[node].open;
     if (const auto found = open.find(Downtime::Kind::down); found != open.end()) {

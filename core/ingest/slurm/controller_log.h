@@ -9,7 +9,7 @@ class ControllerLog {
 public:
     explicit ControllerLog(Parse& file) : file_(&file), jobs_(file) {}
 
-    /// Quick, and true of every message that read() would use: the others' times need not be parsed.
+    /// A quick filter that passes every message that read() would use, so other lines' times go unparsed.
     static bool mayConcern(std::string_view message);
     /// `message` is what follows the time, or the syslog tag.
     void read(Time time, std::string_view message, LineNumber line);
@@ -18,9 +18,9 @@ private:
     struct Node {
         /// Positions among the file's downtimes. A node can be drained and down at once.
         std::map<Downtime::Kind, std::size_t> open;
-        /// Logged just before the state that it is for.
+        /// The controller logs a reason just before the state that it belongs to.
         std::string reason;
-        /// The kinds of return that have been passed on, for earlier files' sake.
+        /// Which Downtime::isReturn records have been added, to end downtimes that earlier files left open.
         bool cameUp = false;
         bool resumed = false;
     };

@@ -4,8 +4,8 @@
 
 namespace faultline::ingest::slurm {
 
-/// Tells whether a job's work died although its script exited with 0, as a script does that goes on after
-/// srun has failed.
+/// Finds jobs whose work failed although their script exited with 0, as one does that continues after srun
+/// fails.
 class JobSteps {
 public:
     struct Step {
@@ -20,7 +20,7 @@ public:
     static bool isWork(std::string_view stepId);
 
     void add(const Step& step);
-    /// A COMPLETED job whose work died gets the status of the step that did, in place of its script's 0.
+    /// Gives a COMPLETED job whose work failed the failed step's exit status, in place of its script's 0.
     void markDeath(Job& job) const;
 
 private:
@@ -37,8 +37,8 @@ private:
     std::optional<Time> lastCompletion_;
 };
 
-/// The same from DerivedExitCode, the highest status of a job's steps. It does not say which step failed, so
-/// it counts only for a job too short for another to have done the work.
+/// Detects failed work from DerivedExitCode, the highest status of a job's steps. That does not say which
+/// step failed, so it counts only for a job too short for a later step to have done the work.
 void markDeathByDerivedExitCode(std::string_view cell, Job& job);
 
 } // namespace faultline::ingest::slurm

@@ -63,7 +63,7 @@ Listing splitHeader(std::string_view header, std::string_view delimiter, std::sp
     return withHeadings(headings, delimiter, wanted);
 }
 
-/// A row that line breaks have split, or rows that were cut short: only what follows tells which.
+/// Holds lines with too few cells, until later lines show whether they are one split row or are cut short.
 class Fragments {
 public:
     explicit Fragments(Parse& file) : file_(&file) {}
@@ -81,7 +81,7 @@ public:
         pieces_.push_back({line.number, std::string(line.text), std::move(fault)});
     }
 
-    /// Takes the fewest last pieces that make a row, and gives up those before them.
+    /// Joins the fewest last pieces that make a row, skips those before them, and returns the row's line.
     std::optional<LineNumber> takeRow(RowCutter& cutter) {
         joined_ = pieces_.back().text;
         for (auto first = pieces_.size() - 1; first-- > 0;) {
@@ -150,13 +150,13 @@ private:
         }
     }
 
-    /// Exports get joined, and need not have the same columns.
+    /// Accepts a new header, since joined exports need not have the same columns.
     bool takeHeader(std::string_view text) {
         if (std::ranges::any_of(text, isDigit)) {
             return false;
         }
         auto listing = listingOf(text, {}, wanted_);
-        // The second line of a job's name may have such words too, but hardly the leading column's.
+        // The second line of a job's name may have such words too, but hardly the first wanted heading.
         if (listing.wantedCount() < 2 || (!listing.has(0) && cutter_.listing().has(0))) {
             return false;
         }
@@ -173,7 +173,7 @@ private:
             listing.delimiter.empty() ? !text.empty() : contains(line.text, listing.delimiter);
         const bool isEmptyRow =
             !text.empty() && text.find_first_not_of(listing.delimiter) == std::string_view::npos;
-        // The rest of a name that stands last in its row. Its first line is name enough.
+        // The rest of a name with a line break in the last column. The name's first line is enough.
         const bool endsName =
             !delimited && listing.columns.back().isText && !listing.closed && !allDigits(text);
         if (fragments_.empty() && (isEmptyRow || endsName)) {
@@ -240,7 +240,7 @@ Listing listingOf(std::string_view header, std::string_view rule, std::span<cons
             continue;
         }
         auto listing = splitHeader(header, delimiter, wanted);
-        // Headings are compared without punctuation, so "|" seems to do where "|#" is right.
+        // Headings are compared without punctuation, so "|" would seem to fit where "|#" is the delimiter.
         const bool isLonger = !best.delimiter.empty() && delimiter.starts_with(best.delimiter) &&
                               listing.columns.size() <= best.columns.size() && !isLetter(delimiter.back()) &&
                               delimiter.back() != '"' && delimiter.back() != ' ';
@@ -256,7 +256,7 @@ std::optional<Listing> findListing(const Sample& sample, std::span<const Wanted>
     constexpr std::size_t longestHeader = 8192;
     const auto& lines = sample.lines();
     for (std::size_t at = 0; at < std::min(headerWithin, lines.size()); ++at) {
-        // Every file of an import comes by here, and few lines of data are without a digit.
+        // Every imported file gets here, so lines of data, which nearly all have digits, are rejected fast.
         if (lines[at].size() > longestHeader || std::ranges::count_if(lines[at], isDigit) > 2) {
             continue;
         }

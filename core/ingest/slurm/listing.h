@@ -4,15 +4,15 @@
 
 #include <functional>
 
-// The tables that sacct, sacctmgr and sinfo print. Their columns are the user's choice and nothing in them
-// is quoted, so a row is cut up by what its cells must look like.
+// The tables that sacct, sacctmgr and sinfo print. The user chooses their columns and nothing is quoted, so a
+// row is split by checking which cells fit which columns.
 namespace faultline::ingest::slurm {
 
-/// A column that a format reads, or whose looks help to find the others.
+/// A column that a format reads, or whose values help to locate the others.
 struct Wanted {
-    /// Its headings, in lower case and without punctuation. Of several in one table, the earlier counts.
+    /// Its headings, in lower case and without punctuation. If a table has two of them, the first counts.
     std::string_view headings;
-    /// Null for any one cell.
+    /// Whether a cell can belong to this column. Null accepts any cell without a delimiter.
     bool (*fits)(std::string_view cell) = nullptr;
 };
 
@@ -20,7 +20,7 @@ struct Wanted {
 struct Listing {
     struct Column {
         std::string heading;
-        /// Which of the wanted columns it is.
+        /// Its index among the wanted columns.
         std::optional<std::size_t> wanted;
         /// Users write it, so it may hold the delimiter and line breaks.
         bool isText = false;
@@ -30,7 +30,7 @@ struct Listing {
     };
 
     std::vector<Column> columns;
-    /// Empty if blanks part the columns.
+    /// Empty if the columns are separated by blanks.
     std::string delimiter;
     /// Each row ends with the delimiter, as with -p.
     bool closed = false;
@@ -41,9 +41,9 @@ struct Listing {
     std::size_t wantedCount() const;
 };
 
-/// For a header line and, if there is one, the rule of dashes under it.
+/// The layout of a header line and, if there is one, the rule of dashes under it.
 Listing listingOf(std::string_view header, std::string_view rule, std::span<const Wanted> wanted);
-/// The first of the early lines that has two wanted headings, and that `accept` takes.
+/// The layout of the first line near the start that has two wanted headings and that `accept` accepts.
 std::optional<Listing> findListing(const Sample& sample, std::span<const Wanted> wanted,
                                    const std::function<bool(const Listing&)>& accept);
 

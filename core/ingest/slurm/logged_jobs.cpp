@@ -62,7 +62,7 @@ const Job* LoggedJobs::read(Time time, std::string_view message, LineNumber line
     if (contains(mention.before, "submit_batch_job")) {
         submitted_[mention.id] = time;
     } else if (contains(mention.before, "Allocate Job") || contains(mention.before, "allocate_resources")) {
-        // srun and salloc have no line of submission: their request is it.
+        // srun and salloc log no submission, so their request for resources counts as one.
         if (contains(mention.before, "allocate_resources")) {
             submitted_.try_emplace(mention.id, time);
         }
@@ -162,7 +162,7 @@ void LoggedJobs::end(const Mention& mention, std::string_view state, Ending endi
 void LoggedJobs::end(Attempt& attempt, const Mention& mention, std::string_view state, Ending ending) {
     auto& job = file_->records.jobs[attempt.position];
     const bool late = job.end && mention.time - *job.end > longestKill;
-    // The exit status comes first and its explanation next; a cancel comes first and the exit next.
+    // The log has an exit status before its explanation, and a cancel before the exit.
     const bool overrules = attempt.ending == Ending::none || (attempt.ending == Ending::asked && late) ||
                            (attempt.ending == Ending::exited && ending == Ending::sure && !late);
     if (overrules) {

@@ -4,18 +4,18 @@
 
 namespace faultline::ingest::slurm {
 
-/// Pieces jobs together from the controller's messages, which name neither a job's user nor its state.
+/// Rebuilds jobs from slurmctld's messages, which give neither a job's user nor its state.
 class LoggedJobs {
 public:
     explicit LoggedJobs(Parse& file) : file_(&file) {}
 
-    /// Quick, and true of every message that read() would use.
+    /// A quick filter that passes every message that read() would use.
     static bool mayConcern(std::string_view message);
-    /// Gives the job that the message starts, if it does. Throws for a bad hostlist.
+    /// Returns the job if the message starts one, and otherwise null. Throws for a bad hostlist.
     const Job* read(Time time, std::string_view message, LineNumber line);
 
 private:
-    /// How far an attempt's end may still be overruled.
+    /// What is known of an attempt's end, which decides whether a later message may change it.
     enum class Ending : std::uint8_t { none, asked, exited, sure };
     struct Attempt {
         std::size_t position = 0;
@@ -39,7 +39,7 @@ private:
 
     Parse* file_;
     std::unordered_map<std::string, Time> submitted_;
-    /// Each job's latest. Sorted, so that an array's tasks stand together.
+    /// The latest attempt of each job. Sorted, so that an array's tasks are adjacent.
     std::map<std::string, Attempt> attempts_;
 };
 

@@ -11,7 +11,7 @@
 namespace faultline::ingest::slurm {
 namespace {
 
-/// Plain `sinfo -R` cuts a reason at 20 characters, and other formats where they are told to.
+/// Restores one of Slurm's own reasons. `sinfo -R` cuts them at 20 characters, and other formats anywhere.
 std::string_view uncutReason(std::string_view reason) {
     constexpr std::size_t leastTelling = 10;
     const auto start = lower(reason.substr(0, reason.size() - (isCut(reason) ? 1 : 0)));
@@ -36,7 +36,7 @@ std::optional<Downtime::Kind> kindOfState(std::string_view state, std::string_vi
     // POWERED_DOWN is not DOWN.
     const bool isDown = flags.starts_with("down") || contains(flags, "+down");
     const bool isDrained = hasAny(flags, {"drain", "drng", "fail", "inval", "error"});
-    // Slurm's own reasons for giving a node up.
+    // Slurm's own reasons for marking a node down.
     const bool lost = hasAny(why, {"not responding", "unexpectedly rebooted", "timed out", "resumetimeout"});
     const bool planned = namesPlannedWork(reason) ||
                          hasAny(why, {"reboot asap", "reboot requested", "reboot issued", "reboot complete",

@@ -17,7 +17,7 @@ public:
 
     void add(LineNumber line, std::string_view hostlist, std::string_view state, std::string_view reason,
              std::string_view since);
-    /// Tells of the nodes that are out, but not since when.
+    /// Warns of the nodes that are out of service with no time given.
     void finish();
 
 private:

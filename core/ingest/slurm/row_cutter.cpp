@@ -7,7 +7,7 @@
 namespace faultline::ingest::slurm {
 namespace {
 
-/// The search for the cells that hold them grows with the square of this.
+/// The search for the cells that hold the extra delimiters takes quadratic time.
 constexpr std::size_t mostSurplusDelimiters = 500;
 
 bool fitsColumn(const Listing::Column& column, std::string_view cell) {
@@ -54,7 +54,7 @@ bool RowCutter::cut(std::string_view row) {
                              counted(parts_.size(), "cell"), width);
         return false;
     }
-    // A row may be closed although its header is not.
+    // A row may end with the delimiter although its header does not.
     if (endsClosed && !listing_.closed && parts_.size() == width + 1 && !listing_.columns.back().isText &&
         take(parts_)) {
         return true;
@@ -73,7 +73,7 @@ bool RowCutter::cutAtWidths(std::string_view row) {
     for (std::size_t at = 0; at < columns.size(); ++at) {
         const auto start = at == 0 ? 0 : std::min(columns[at].start, row.size());
         const auto end = at + 1 < columns.size() ? std::min(columns[at + 1].start, row.size()) : row.size();
-        // sinfo -O lets a long reason run up against the next cell. Any other word across a border is astray.
+        // sinfo -O lets a long reason touch the next cell. Any other word across a border is misaligned.
         const bool across = end > 0 && end < row.size() && !isBlank(row[end - 1]) && !isBlank(row[end]);
         const bool stopsEarly =
             at + 1 < columns.size() && row.size() < columns[at + 1].start && columns[at + 1].fits != nullptr;
@@ -92,7 +92,7 @@ bool RowCutter::cutAroundSurplus() {
     if (parts_.size() - columns.size() > mostSurplusDelimiters) {
         return false;
     }
-    // If the two extremes agree on a cell, so does every way between them.
+    // Extra parts go to the earliest, and then the latest, columns. Cells on which both agree are certain.
     Cells early(columns.size());
     Cells late(columns.size());
     std::vector<bool> tried((columns.size() + 1) * (parts_.size() + 1));
@@ -111,7 +111,7 @@ bool RowCutter::cutAroundSurplus() {
     return take(early);
 }
 
-/// Shares out the parts from `part` on among the columns from `column` on.
+/// Assigns the parts from `part` on to the columns from `column` on, by backtracking.
 bool RowCutter::share(std::size_t column, std::size_t part, bool earlyFirst, Cells& cells,
                       std::vector<bool>& tried) const {
     const auto& columns = listing_.columns;

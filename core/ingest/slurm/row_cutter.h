@@ -4,7 +4,7 @@
 
 namespace faultline::ingest::slurm {
 
-/// An empty delimiter stands for any run of blanks. The parts lie in `text`.
+/// Splits `text` into views of it. An empty delimiter means any run of blanks.
 void splitAt(std::string_view text, std::string_view delimiter, std::vector<std::string_view>& parts);
 
 /// Cuts the rows of one listing into its columns.
@@ -16,9 +16,9 @@ public:
 
     /// False if there is no safe way to give each column a cell that fits it.
     bool cut(std::string_view row);
-    /// After a cut: the wanted cells, which last as long as the row and until the next cut.
+    /// The wanted cells of the last row. They are valid as long as that row, and until the next cut().
     std::span<const std::string_view> cells() const { return cells_; }
-    /// After a cut: another would also fit, and differs only in names.
+    /// Whether the last row also fits another way, which differs only in free text such as names.
     bool isInDoubt() const { return inDoubt_; }
     /// Why the last cut failed.
     const std::string& fault() const { return fault_; }

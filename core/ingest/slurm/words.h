@@ -16,13 +16,13 @@ bool isJobId(std::string_view cell);
 /// "CANCELLED" of "CANCELLED by 501", "CANCELLED+" or "CA". Empty if it is no job's state.
 std::string_view jobState(std::string_view cell);
 
-/// Also true of "Unknown" and the like, and of a time that only the user's options would make whole.
+/// Also true of "Unknown" and the like, and of a time that needs --year or --dates.
 bool mayBeTime(std::string_view cell);
 /// Absent for "Unknown" and the like.
 std::optional<Time> readTime(std::string_view cell, const TimeContext& clock);
-/// The same, and warns if the file's times name no zone. A log has that warning already.
+/// Also warns if the file's times name no zone. Logs use the other overload, since they warn of that already.
 std::optional<Time> readTime(Parse& file, std::string_view cell, const TimeContext& clock);
-/// "[days-][hours:]minutes:seconds", or seconds alone.
+/// Parses "[days-][hours:]minutes:seconds", or seconds alone.
 std::optional<std::chrono::seconds> readSpan(std::string_view cell);
 
 /// Also true of "None assigned" and the like, and of a list that is cut.

@@ -98,8 +98,8 @@ std::string doubtAbout(const ColumnGuess& guess, const Profile& node, bool hasLe
     return {};
 }
 
-/// A column such as a message size, by which rows of one node differ and which every node has alike.
-/// Taking such rows for repeats would average unlike things.
+/// Finds a column such as a message size, which differs between one node's rows and has the same values for
+/// every node. Taking such rows for repeats would average different tests.
 std::string hiddenDimension(const TableReader& table, const ColumnGuess& guess) {
     const auto& columns = table.columns();
     std::vector<bool> isKey(columns.size());

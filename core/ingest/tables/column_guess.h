@@ -9,16 +9,16 @@ struct ColumnGuess {
     std::vector<Assignment> map;
     /// Why the guess is not safe to act on; empty if it is.
     std::string doubt;
-    /// Columns of text or of bookkeeping that have no role.
+    /// The columns that have no role, such as text and row numbers.
     std::vector<std::string> unused;
 };
 
 ColumnGuess guessColumns(const TableReader& table);
 
-/// Whether a role is a level of the topology, as any but the fixed ones is.
+/// Whether a role is a level of the topology, which is any role but the fixed ones.
 bool isLevelRole(std::string_view role);
 
-/// A table that wants a number in every cell writes -1 for a place that it does not know.
+/// Whether the cell is missing, or is the -1 that an all-numeric table has for an unknown position.
 bool isUnknownPlace(std::string_view cell);
 
 /// True for a pass, false for a failure; absent for any other word.

@@ -11,7 +11,7 @@ struct Field {
     std::vector<std::size_t> columns;
 
     explicit operator bool() const { return !columns.empty(); }
-    /// Empty if any of its cells is.
+    /// The joined cells of a row; empty if any of them is.
     std::string of(const TableReader::Row& row) const;
 };
 

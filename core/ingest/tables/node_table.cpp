@@ -201,7 +201,7 @@ private:
         return known->second;
     }
 
-    /// Gives a metric its usual name and its direction. Its unit is still the one that its cells are in.
+    /// Gives a metric its standard name and its direction. Its unit stays that of its cells.
     Metric settled(Metric metric, const ValueColumn& value, bool perGpu) const {
         const auto name = plainName(metric.name);
         metric.unit = metric.unit.empty() ? splitHeading(metric.name).unit : metric.unit;
@@ -215,7 +215,7 @@ private:
             metric.name = contains(name, thermalTest) ? thermalTest : metric.name;
         }
         metric.name = metric.name.empty() ? "value" : metric.name;
-        // Among guessed columns, the option is for those whose names leave it open.
+        // Of several guessed columns, --lower-is-better applies to those whose names give no direction.
         const bool open = !roles_->guessed || values_.size() == 1 || !directionOf(metric.name, metric.unit);
         const bool saidLower = file_->options().lowerIsBetter && metric.name != gemmTest && open;
         metric.direction =
@@ -249,7 +249,7 @@ private:
         return number;
     }
 
-    /// A file cut in its last number would otherwise condemn the node: 1853 is not 1853000.
+    /// A file cut inside its last number, with 1853 for 1853000, would otherwise fail the node.
     bool isCut(const Row& row, const ValueColumn& value) const {
         const auto cell = row.cell(value.column);
         return !row.ended && value.column + 1 == row.cells.size() && allDigits(cell) && cell != "0" &&

@@ -4,7 +4,7 @@
 
 namespace faultline::ingest {
 
-/// What a banner said and the columns do not.
+/// What the banner above a table says, for use where no column says it.
 struct TableDefaults {
     std::string hardware;
     std::optional<Time> time;

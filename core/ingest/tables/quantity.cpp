@@ -99,7 +99,7 @@ bool isMissing(std::string_view cell) {
 std::string usualSpelling(std::string_view unit) {
     const auto name = lower(unit);
     for (const auto& known : units) {
-        // Elsewhere case matters: Gb/s is not GB/s.
+        // Only flops ignore case. Elsewhere it matters: Gb/s is not GB/s.
         if (known.dimension == "flops" && name.starts_with(lower(known.spelling.substr(0, 5)))) {
             return std::string(known.spelling);
         }

@@ -35,7 +35,7 @@ std::size_t filledWidth(const Cells& cells) {
     return static_cast<std::size_t>(cells.rend() - last);
 }
 
-/// Reads on from just after an opening quote, and takes what it read off `rest`.
+/// Moves a quoted cell, from after its opening quote, from `rest` to `cell`. False if it does not close.
 bool takeQuoted(std::string_view& rest, std::string& cell) {
     for (auto quote = rest.find('"'); quote != std::string_view::npos; quote = rest.find('"')) {
         cell += rest.substr(0, quote);
@@ -49,7 +49,7 @@ bool takeQuoted(std::string_view& rest, std::string& cell) {
     return false;
 }
 
-/// Tables of sensors have millions of rows, so this reuses the room that `cells` have.
+/// Reuses the strings in `cells`, since tables of sensors have millions of rows.
 void splitPlainCells(std::string_view line, char delimiter, Cells& cells) {
     std::size_t count = 0;
     for (std::size_t from = 0; from <= line.size() && count <= maxColumns; ++count) {
@@ -95,8 +95,8 @@ std::optional<Candidate> tryHeader(std::span<const std::string> lines, std::size
     Cells cells;
     for (const auto& line : lines.subspan(at + 1, std::min(rowsChecked, lines.size() - at - 1))) {
         splitCells(withoutRankPrefix(line), delimiter, cells);
-        // Under a sure header, a line without the delimiter, or that starts as a sentence, is a stray message
-        // and proves nothing.
+        // Under a header that names the node, a line without the delimiter or that starts like a sentence is
+        // a stray message, and does not count against the table.
         if (filledWidth(cells) == 0 || trim(line).starts_with('#') ||
             (named && !aligned && (cells.size() < 2 || words(cells[0]).size() > 2))) {
             continue;
@@ -108,7 +108,7 @@ std::optional<Candidate> tryHeader(std::span<const std::string> lines, std::size
     const bool sure = named && !aligned;
     const bool fits =
         sure ? fitting * 2 >= rows && (rows > 0 || !commented) : rows > 0 && fitting * 5 >= rows * 4;
-    // Any sentence splits at blanks.
+    // Any sentence splits at blanks, so an aligned table must also have numbers or a topology level.
     if (!fits || (aligned && !hasNumbers && std::ranges::none_of(header, namesTopologyLevel))) {
         return std::nullopt;
     }

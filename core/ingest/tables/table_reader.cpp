@@ -246,7 +246,7 @@ void TableReader::addFields(Row& row, const std::string& prefix, const Value& ob
         } else if (!list.empty() && std::ranges::all_of(list, [](const Value& item) {
                        return item.number() || item.isNull();
                    })) {
-            // A list of numbers is taken as one a GPU, and named as SuperBench would.
+            // A list of numbers is taken as one value for each GPU, and named as SuperBench would.
             for (std::size_t gpu = 0; gpu < list.size(); ++gpu) {
                 add(fmt::format("{}{}:{}", prefix, key, gpu), list[gpu]);
             }

@@ -15,7 +15,7 @@ public:
         LineNumber line = 0;
         /// May be fewer or more than the columns.
         std::vector<std::string> cells;
-        /// False for the file's last row if it has no line end.
+        /// False for the file's last row if it has no line end, and so may be cut short.
         bool ended = true;
 
         std::string_view cell(std::size_t column) const {
@@ -23,11 +23,11 @@ public:
         }
     };
 
-    /// Refuses the file if it is no table.
+    /// Refuses the file if it is not a table.
     explicit TableReader(Parse& file);
 
     const TableLayout& layout() const { return layout_; }
-    /// Each has a name of its own.
+    /// The headings, made unique.
     const std::vector<std::string>& columns() const { return columns_; }
     /// The lines above the header.
     const std::vector<std::string>& banner() const { return banner_; }
@@ -36,7 +36,7 @@ public:
 
     /// Absent at the end of this table.
     std::optional<Row> next();
-    /// The rest of this table, with no look ahead: several times quicker than next().
+    /// Visits the remaining rows of this table, with no look-ahead. It is several times faster than next().
     void forEachRow(const std::function<void(const Row&)>& visit);
     /// Whether sample() holds all that is left of this table.
     bool isSampledWhole() const { return exhausted_ || nextHeader_; }

@@ -120,7 +120,7 @@ std::optional<Direction> directionOf(std::string_view metric, std::string_view u
     if (isOneOf(unit, "s ms us µs ns min C °C")) {
         return Direction::lowerIsBetter;
     }
-    // The last word that tells decides: "nccl-bw/allreduce_8_time" is a time.
+    // The last word with a direction decides: "nccl-bw/allreduce_8_time" is a time.
     const auto all = name + "_" + plainName(unit);
     const auto parts = split(all, '_');
     for (auto word = parts.rbegin(); word != parts.rend(); ++word) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// A workbook keeps dates, durations and percentages as plain numbers, and only a cell's format tells.
+// A workbook stores dates, durations and percentages as plain numbers, and only a cell's format shows which.
 namespace faultline::ingest {
 
 enum class CellFormat : std::uint8_t { number, percent, date, duration };
@@ -14,7 +14,7 @@ CellFormat builtInCellFormat(int id);
 /// From a code such as "yyyy-mm-dd hh:mm" or "0.0%".
 CellFormat cellFormatOf(std::string_view code);
 
-/// With all its digits, and a date in ISO 8601. Days count from 1900 or, as on old Macs, from 1904.
+/// A cell's value with all its digits, or an ISO 8601 date. Days count from 1900 or, on old Macs, 1904.
 std::string cellText(double value, CellFormat format, bool from1904);
 
 } // namespace faultline::ingest

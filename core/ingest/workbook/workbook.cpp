@@ -17,7 +17,7 @@ namespace {
 using XmlNode = pugi::xml_node;
 using Parts = std::map<std::string, std::string>;
 
-/// Excel's own.
+/// Excel's limits.
 constexpr std::size_t lastSheetRow = 1'048'576;
 constexpr std::size_t lastSheetColumn = 16'384;
 
@@ -61,7 +61,7 @@ pugi::xml_document parsePart(const Parts& parts, const std::string& name) {
     return document;
 }
 
-/// Plain, or in runs of several fonts.
+/// The text of a string item, which is plain or in runs of several fonts.
 std::string richText(XmlNode item) {
     std::string text = childNamed(item, "t").child_value();
     for (const auto run : childrenNamed(item, "r")) {
@@ -259,7 +259,7 @@ std::vector<Workbook::Sheet> Workbook::sheets() const {
         const auto name = toUtf8(sheet.attribute("name").value());
         const auto id =
             sheet.find_attribute([](pugi::xml_attribute each) { return localName(each.name()) == "id"; });
-        // Taken out, so that no part is read twice.
+        // Removed from the map, so that no part is read twice.
         const auto part = partOfId.extract(id.value());
         const auto cells = parsePart(parts_, part.empty() ? "" : part.mapped());
         if (cells.document_element().empty()) {

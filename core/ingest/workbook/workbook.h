@@ -8,7 +8,7 @@
 
 namespace faultline::ingest {
 
-/// Whether a zip that starts with this member is an Office document, and so one file and no archive.
+/// Whether a zip that starts with this member is an Office document, and so one file and not an archive.
 bool isOfficePart(std::string_view member);
 
 /// An .xlsx workbook. It throws Damage for one that is malformed or too large.
@@ -23,7 +23,7 @@ public:
         /// Its cells as CSV, in which line N is row N.
         std::string text;
     };
-    /// None for a document that is no workbook.
+    /// Empty for a document that is not a workbook.
     std::vector<Sheet> sheets() const;
 
 private:

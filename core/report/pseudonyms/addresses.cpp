@@ -28,7 +28,7 @@ bool endsWithVersionWord(std::string_view before) {
     return nameRules().versionWords.contains(word) || word.ends_with("version");
 }
 
-/// 0 if none starts at `start`.
+/// The length of the IPv4 address at `start`; 0 if there is none.
 std::size_t lengthOfIpv4(std::string_view line, std::size_t start) {
     std::array<int, 4> octets{};
     auto at = start;
@@ -60,7 +60,7 @@ std::size_t lengthOfIpv4(std::string_view line, std::size_t start) {
     return at - start;
 }
 
-/// Six pairs, or more for InfiniBand and in a firewall's log.
+/// A MAC address has six pairs of digits, or more for InfiniBand and in a firewall's log.
 std::size_t lengthOfMac(std::string_view text) {
     const char separator = charAt(text, 2);
     if (separator != ':' && separator != '-') {

@@ -7,7 +7,7 @@
 namespace faultline::report {
 namespace {
 
-/// The names in what the engineer wrote or chose, which no source need hold.
+/// The names in the user's notes, bookmarks, settings and search, which may appear in no source.
 NameSurvey surveyOwnWords(Workbench& workbench, const Request& request) {
     const auto& snapshot = *request.snapshot;
     NameSurvey survey;
@@ -103,7 +103,7 @@ Value Anonymizer::inField(std::string_view key, const Value& value) const {
 }
 
 void Anonymizer::hideKey(std::string& key) const {
-    // Programs look for Faultline's own keys, even if a host is called "node".
+    // Faultline's own keys are left alone, even if a host is called "node", since programs look for them.
     const bool isOwn =
         key.find_first_of("0123456789./") == std::string::npos && nameRules().hasOnlyCommonWords(key);
     if (!isOwn) {

@@ -5,7 +5,7 @@
 
 namespace faultline::report {
 
-/// For a pseudonymous report that was given none: a case is named for a file or a folder of the engineer's.
+/// The default title of a pseudonymous report, since a case's own name comes from the user's file or folder.
 inline constexpr std::string_view pseudonymousTitle = "Cluster report";
 
 /// Replaces a case's hosts, users, accounts, job names, addresses, domains and paths with pseudonyms, in
@@ -25,7 +25,7 @@ public:
     Table key() const;
 
 private:
-    /// The key of a field or a column tells what its text is, such as a path.
+    /// Anonymizes the value of a field or a column. Its key says what kind of text it is, such as a path.
     Value inField(std::string_view key, const Value& value) const;
     void hideKey(std::string& key) const;
     void hide(std::string& text) const { text = (*this)(std::string_view(text)); }

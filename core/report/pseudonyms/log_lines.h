@@ -9,7 +9,7 @@ enum class LineForm : std::uint8_t {
     /// `{count, lines}`
     json,
     csv,
-    /// As they stood in their files.
+    /// The lines exactly as their files have them.
     bytes
 };
 

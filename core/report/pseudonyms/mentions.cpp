@@ -76,7 +76,7 @@ std::string_view hostAtStartOf(std::string_view name, const Snapshot& snapshot) 
     return {};
 }
 
-/// As "tensor.at(i)" and "filesystem.no_server" are.
+/// Whether a dotted name is program code, as "tensor.at(i)" and "filesystem.no_server" are.
 bool isCode(std::string_view name, std::string_view after) {
     return after.size() > 1 && (after[0] == '(' || after[0] == '_') && !isNumeral(after[1]) &&
            !nameRules().topDomains.contains(name.substr(name.rfind('.') + 1));
@@ -144,12 +144,12 @@ void addPaths(std::string_view line, Mentions& found) {
     }
 }
 
-/// Not in audit's quotes, where the patterns that find a tool's user and host do not match.
+/// A command in audit's quotes does not count: the patterns for a tool's user and host do not match there.
 bool isToolCommand(std::string_view program) {
     return nameRules().toolCommands.contains(program.substr(program.rfind('/') + 1));
 }
 
-/// Without an option's or a variable's name, and without a path, which has its own rules.
+/// An argument without its option or variable name, and without any path, since paths have their own rules.
 std::string_view valueOfArgument(std::string_view argument) {
     if (const auto equals = argument.find('='); equals < argument.find('/')) {
         argument.remove_prefix(equals + 1);
@@ -168,7 +168,7 @@ bool isHexNumber(std::string_view word) {
            word.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
 }
 
-/// Each uncommon word of the arguments, other than those of a tool that a vendor asks about.
+/// Each uncommon word of the arguments, except a diagnostic tool's, since a vendor asks about those.
 Mentions mentionsInCommand(std::string_view command) {
     const auto& rules = nameRules();
     Mentions found;
@@ -213,7 +213,7 @@ bool isWordOfToolCommand(std::string_view path, std::string_view word) {
     return isOption || nameRules().hasOnlyCommonWords(word);
 }
 
-/// The places that the line may have, found in one pass.
+/// The indexes of the NameRules::places that may match the line, found in one pass.
 std::vector<int> placesIn(std::string_view line) {
     const auto& places = nameRules().places;
     static const auto all = [&] {

@@ -3,25 +3,24 @@
 #include "core/cluster/snapshot.h"
 #include "core/report/pseudonyms/name_rules.h"
 
-// Finds names by where they stand and how they look. All text here is withMarks().
+// Finds names by their position in a line and by their form. All text here has been through withMarks().
 namespace faultline::report {
 
 struct Mention {
-    /// A part of the text that was searched.
+    /// A view into the text that was searched.
     std::string_view text;
     NameKind kind = NameKind::word;
-    /// Otherwise a common word here is a name only if it is known as one of this kind.
+    /// If false, a common word here counts as a name only if it is already known as a name of this kind.
     bool isSure = true;
 };
 using Mentions = std::vector<Mention>;
 
-/// Of every kind, in no order. They may overlap.
+/// The mentions of every kind, in no order. They may overlap.
 Mentions mentionsIn(std::string_view line, const Snapshot& snapshot);
 Mentions mentionsAt(const NamePlace& place, std::string_view line, const Snapshot& snapshot);
-/// Each word that is no tool word.
+/// Each word of a path that is not in NameRules::toolWords.
 Mentions mentionsInPath(std::string_view path);
-/// Each word that is not common, other than the names of fields. A record can hold a comment or a whole
-/// script.
+/// Each uncommon word, other than field names. A job's record can hold a comment or a whole script.
 Mentions mentionsInJobRecord(std::string_view line);
 
 } // namespace faultline::report

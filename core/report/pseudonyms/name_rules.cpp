@@ -28,7 +28,7 @@ NameKind nameKindOf(std::string_view key) {
 }
 
 std::shared_ptr<const RE2> compiledPlace(std::string pattern) {
-    // It may start with a Windows domain.
+    // Expands {name} to a pattern for a name, which may start with a Windows domain.
     RE2::GlobalReplace(&pattern, R"(\{name\})", R"((?:[A-Z]+\\\\)?[\\w\\xC3-\\xE1][\\w.\\x01\\x80-\\xE1-]*)");
     RE2::Options options(RE2::Latin1);
     options.set_log_errors(false);
@@ -131,7 +131,7 @@ bool NameRules::hasOnlyCommonWords(std::string_view text) const {
 
 bool NameRules::isDistinctive(std::string_view name, NameKind kind) const {
     const auto lowerCase = lower(name);
-    // A PCI address or a dump could hold it.
+    // A short hexadecimal name could also be part of a PCI address or a dump.
     const bool isHex = name.size() <= 4 && name.size() != 3 &&
                        lowerCase.find_first_not_of("0123456789abcdef") == std::string::npos;
     if (name.size() < 2 || isHex || commonWords.contains(lowerCase) || kind == NameKind::address) {
@@ -143,7 +143,7 @@ bool NameRules::isDistinctive(std::string_view name, NameKind kind) const {
     if (isNumeral(name[0]) || !isInWord(name, 0) || contains(name, " ") || kind == NameKind::word) {
         return false;
     }
-    // A user "user5" is told from other words by the number. A job "gpu0" or "all_reduce" is named for them.
+    // A number makes the user "user5" distinctive. A job "gpu0" or "all_reduce" has only tool words.
     return kind == NameKind::job ? !hasOnlyToolWords(name) : name.size() > 3;
 }
 

@@ -14,7 +14,7 @@ class RE2;
 
 namespace faultline::report {
 
-/// A name of several kinds takes the pseudonym of the first.
+/// A name that is of several kinds takes its pseudonym from the kind listed first here.
 enum class NameKind : std::uint8_t {
     node,
     user,
@@ -25,26 +25,26 @@ enum class NameKind : std::uint8_t {
     fileSystem,
     domain,
     address,
-    /// Where the engineer keeps the inputs.
+    /// The folder in which the user keeps the inputs.
     folder,
     /// A word of a path, of a job's record or of a command's arguments.
     word,
     /// Text that a log holds in hexadecimal. It is left out, and has no pseudonym.
     encoded,
-    /// A command line. Like a path, it has no pseudonym of its own.
+    /// A command line. Only its words get pseudonyms.
     command,
-    /// It has no pseudonym of its own: its words have.
+    /// Only its words get pseudonyms.
     path
 };
 
-/// A place in a line where a name stands.
+/// A pattern for a position in a line that holds a name: one [[place]] of pseudonyms.toml.
 struct NamePlace {
     std::shared_ptr<const re2::RE2> regex;
-    /// May be null.
+    /// A match of `regex` is ignored if it also matches this. May be null.
     std::shared_ptr<const re2::RE2> unless;
-    /// For each group.
+    /// The kind of name in each group of `regex`.
     std::vector<NameKind> kinds;
-    /// Whatever stands there is a name, even a common word.
+    /// Whatever the pattern captures is a name, even a common word.
     bool isSure = false;
     std::string example;
     std::string finds;
@@ -72,12 +72,12 @@ struct NameRules {
     std::map<std::string, NameKind, std::less<>> columns;
     std::vector<NamePlace> places;
 
-    /// What a column or a level holds, by the first word that tells: users, for "Asset owner".
+    /// The kind of name in a column or a level, by its heading's first known word: users, for "Asset owner".
     std::optional<NameKind> kindUnder(std::string_view heading) const;
     /// Whether the text has only numbers and tool words, as "nccl_rack4.out" has.
     bool hasOnlyToolWords(std::string_view text) const;
     bool hasOnlyCommonWords(std::string_view text) const;
-    /// Whether it can be taken for the name wherever it stands. "tbrandt" can; "test" cannot.
+    /// Whether the name can be replaced wherever it appears. "tbrandt" can; "test" cannot.
     bool isDistinctive(std::string_view name, NameKind kind) const;
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 void keepName(NameSurvey& survey, const std::string& key, const NameSurvey::Name& name) {
     auto& kept = survey.names.try_emplace(key, name).first->second;
-    // Of two spellings, the one in lower case.
+    // Of two spellings, the one in lower case is kept.
     if (std::tie(name.kind, kept.spelling) < std::tie(kept.kind, name.spelling)) {
         kept.kind = name.kind;
         kept.spelling = name.spelling;
@@ -150,7 +150,7 @@ NameSurvey surveyLines(const Snapshot& snapshot) {
     return survey;
 }
 
-/// The folders above those that were imported. Their words may all be plain, as in /mnt/data/logs.
+/// Adds the folders above the imported ones as one name, since all their words may be common: /mnt/data/logs.
 void addOuterFolders(NameSurvey& survey, std::span<const Source> sources) {
     const auto parentOf = [](std::string_view path) { return path.substr(0, path.rfind('/')); };
     std::map<std::string_view, std::string_view> sharedByTop;
@@ -171,7 +171,7 @@ void addOuterFolders(NameSurvey& survey, std::span<const Source> sources) {
     }
 }
 
-/// Any column of a table can be made a level, even one that is no place.
+/// Topology groups may hold names, since any column of a table, such as the owner, can be made a level.
 void addGroups(NameSurvey& survey, const Snapshot& snapshot) {
     const auto& topology = snapshot.topology();
     for (const auto& group : topology.groups()) {
@@ -221,7 +221,7 @@ void NameSurvey::add(std::string_view name, NameKind kind, bool isSure) {
         (kind != NameKind::word && rules.noNames.contains(key))) {
         return;
     }
-    // The words of a path in a message are mostly those of other messages too.
+    // The words of a path in a message mostly appear in other messages too, so they are never distinctive.
     const bool isDistinctive = kind != NameKind::word && rules.isDistinctive(name, kind);
     if (isSure || (isDistinctive && !rules.hasOnlyCommonWords(name))) {
         keepName(*this, key, {std::string(name), kind, isDistinctive});
@@ -248,7 +248,7 @@ void NameSurvey::addPath(std::string_view path, const Snapshot& snapshot) {
         keepName(*this, lower(word), {std::string(word), kind, nameRules().isDistinctive(word, kind)});
     }
     const auto addPart = [&](std::string_view part) {
-        // One common word alone could be any sentence's.
+        // A single common word could be part of any sentence, so only parts with several words are added.
         if (const auto all = wordsIn(part); all.size() > 1 && !nameRules().hasOnlyToolWords(part)) {
             const auto start = part.find(all.front());
             part = part.substr(start, part.rfind(all.back()) + all.back().size() - start);
@@ -272,7 +272,7 @@ void NameSurvey::merge(const NameSurvey& other) {
 }
 
 std::shared_ptr<const NameSurvey> surveyNames(const std::shared_ptr<const Snapshot>& snapshot) {
-    // A report, its key and each preview ask in turn. The pointer is weak, so that a closed case is let go.
+    // Cached, since a report, its key and each preview need it. The weak pointer lets a closed case go.
     static std::mutex mutex;
     static std::weak_ptr<const Snapshot> surveyed;
     static std::shared_ptr<const NameSurvey> survey;

@@ -12,7 +12,7 @@ inline constexpr char maskedNumber = '\x01';
 /// Stands for the ellipsis of text that was cut short.
 inline constexpr char cutMark = '\x02';
 
-/// With one byte for each <*> and each ellipsis.
+/// Replaces each <*> with maskedNumber and each ellipsis with cutMark, so that each is one byte.
 std::string withMarks(std::string_view text);
 std::string withoutMarks(std::string_view text);
 

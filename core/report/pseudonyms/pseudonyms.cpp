@@ -21,7 +21,7 @@ std::string stemOf(NameKind kind) {
     return stems.at(static_cast<std::size_t>(kind));
 }
 
-/// By which a name is looked up: its first run of letters or digits, or else its first byte.
+/// The key of `lengths_`: a name's first run of letters or digits, or else its first byte.
 std::string firstRunOf(std::string_view text) {
     return lower(text.substr(0, std::max<std::size_t>(endOfRun(text, 0), 1)));
 }
@@ -54,7 +54,7 @@ std::string prefixWithoutNumbers(std::string_view prefix) {
     return masked.substr(0, masked.find_last_not_of(maskedNumber) + 1);
 }
 
-/// "gpu<*>" need not be a node, but "gb<*>" is one.
+/// Whether a masked name is too common to replace: "gpu<*>" need not be a node, but "gb<*>" is one.
 bool isPlainWhenMasked(std::string_view masked, NameKind kind) {
     return nameRules().hasOnlyCommonWords(masked) &&
            (kind != NameKind::node || firstRunOf(masked).size() != 2);
@@ -90,7 +90,7 @@ Pseudonyms::Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const
 
 void Pseudonyms::addNodes(std::span<const std::string> nodes, std::span<const Alias> aliases) {
     const auto add = [&](std::string_view name, const std::string& pseudonym) {
-        // A number, or one letter, is a node only where it is typed as one.
+        // A node called by a number or one letter is replaced only in values whose type is Host.
         addEntry(lower(name), {pseudonym, NameKind::node, name.size() > 1 && !allDigits(name)});
     };
     const auto digits = std::to_string(nodes.size()).size();
@@ -157,7 +157,7 @@ void Pseudonyms::addMaskedSpelling(const std::string& name) {
     }
 }
 
-/// A job is often named for its program, of whose name the kernel keeps only the start.
+/// Adds the first 15 bytes of job names. A job is often named for its program, which the kernel cuts there.
 void Pseudonyms::addProcessNames() {
     constexpr std::size_t longestProcessName = 15;
     std::map<std::string, std::string> pseudonyms;
@@ -291,7 +291,7 @@ std::string Pseudonyms::inLine(std::string_view line, Context context) const {
     return hidden;
 }
 
-/// In a row of a listing, a user or a job that is called "test" is known by filling its cell.
+/// In a row of a listing, a user or a job with a common name such as "test" is found if it fills a cell.
 Mentions Pseudonyms::cellsWithNames(std::string_view line) const {
     const std::string_view separators = contains(line, "|") ? "|" : " \t:,;\"";
     Mentions found;
@@ -357,7 +357,7 @@ Pseudonyms::Replacement Pseudonyms::ofKnownName(std::string_view line, std::size
     return {};
 }
 
-/// The start of a name, where the text was cut short.
+/// Replaces the start of a name in text that was cut short.
 Pseudonyms::Replacement Pseudonyms::ofCutName(std::string_view rest, Context context) const {
     constexpr std::size_t shortest = 3;
     constexpr std::size_t longest = 200;
@@ -422,7 +422,7 @@ Pseudonyms::Replacement Pseudonyms::ofHostlist(std::string_view rest) const {
     return any ? Replacement{token.size(), compressHostlist(std::move(hosts))} : ofHostlistByPrefix(token);
 }
 
-/// For a list whose hosts cannot be told, as in a template. A domain after it is left to its own pseudonym.
+/// For a hostlist that cannot be expanded, as in a template. A domain after it gets its own pseudonym.
 Pseudonyms::Replacement Pseudonyms::ofHostlistByPrefix(std::string_view list) const {
     const auto found = hostPrefixes_.find(prefixWithoutNumbers(list.substr(0, list.find('['))));
     if (found == hostPrefixes_.end()) {

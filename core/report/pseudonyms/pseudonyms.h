@@ -16,11 +16,11 @@ public:
     Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const std::string> nodes,
                std::span<const Alias> aliases, std::span<const NameSurvey* const> surveys);
 
-    /// By any of its spellings.
+    /// A host's pseudonym, by any of its spellings.
     std::optional<std::string> ofHost(std::string_view name) const;
     /// For text that is known to be a user's name, however common a word it is.
     std::optional<std::string> ofUser(std::string_view name) const;
-    /// These also blank secrets.
+    /// Each replaces the names in its text, and also blanks secrets.
     std::string inText(std::string_view text) const;
     std::string inPath(std::string_view path) const;
     std::string inLineOf(const std::string& path, std::string_view line) const;
@@ -34,7 +34,7 @@ private:
         NameKind kind = NameKind::word;
         bool isDistinctive = false;
     };
-    /// What to put for so many bytes.
+    /// Text to put in place of the next `length` bytes.
     struct Replacement {
         std::size_t length = 0;
         std::string text;
@@ -59,11 +59,11 @@ private:
     Replacement ofHostlistByPrefix(std::string_view list) const;
 
     std::shared_ptr<const Snapshot> snapshot_;
-    /// By lower case, withMarks().
+    /// By the name in lower case, after withMarks().
     std::map<std::string, Entry, std::less<>> entries_;
-    /// The lengths of the distinctive names that start with each run of letters or digits, the longest first.
+    /// By a name's first run of letters or digits: the lengths of such distinctive names, longest first.
     std::unordered_map<std::string, std::set<std::size_t, std::greater<>>> lengths_;
-    /// What may stand before a hostlist's first bracket.
+    /// The host name prefixes that may come before a hostlist's first bracket.
     std::unordered_map<std::string, NameKind> hostPrefixes_;
     std::map<NameKind, std::size_t> counts_;
     std::unordered_set<std::string> listings_;

@@ -8,7 +8,7 @@
 
 namespace faultline::views {
 
-/// Things put one under another on pages, in pixels of 1/96 inch.
+/// Lays out content from top to bottom on pages, in pixels of 1/96 inch.
 class Flow {
 public:
     static constexpr QSizeF pageSize{794, 1123};
@@ -31,14 +31,14 @@ public:
 
     /// Starts a new page unless there is this much room on the present one, and says whether it did.
     bool need(double height);
-    /// The next strip of the page.
+    /// Reserves the next `height` of the page, starting a new page if need be.
     QRectF take(double height);
     void skip(double height) { y_ += y_ > top ? height : 0; }
     void put(Drawing drawing) { pages_.back().push_back(std::move(drawing)); }
     void fill(const QRectF& place, const QColor& colour);
     void write(const QRectF& place, const QStringList& lines, const Type& type,
                Qt::Alignment side = Qt::AlignLeft);
-    /// It may run over several pages.
+    /// Writes wrapped text, which may run over several pages.
     void paragraph(const QString& text, const Type& type, double indent = 0, const QColor& ground = {});
 
 private:

@@ -29,7 +29,7 @@ private:
 
     QString title_;
     Flow flow_;
-    /// Where the right half is still free beside a figure.
+    /// The free right half of the page beside the last figure, if there is one.
     std::optional<QRectF> beside_;
 };
 

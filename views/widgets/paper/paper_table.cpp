@@ -16,7 +16,7 @@ constexpr double paperPadding = 4;
 constexpr double markWidth = 10;
 
 struct PaperColumn {
-    /// The heading first.
+    /// The heading is the first cell.
     std::vector<std::pair<QString, Tone>> cells;
     bool numeric = false;
     double width = 0;
