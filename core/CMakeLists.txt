@@ -10,11 +10,12 @@ faultline_layer(ingest USES base cluster present store logstore catalog
           pugixml::pugixml simdjson::simdjson)
 # Each line of a log passes through dozens of its small functions, which only this level inlines.
 target_compile_options(faultline_ingest PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
+faultline_layer(request USES base cluster store logstore catalog)
 faultline_layer(findings USES base cluster present logstore catalog)
-faultline_layer(features USES base stats cluster present logstore catalog findings LINKS PkgConfig::re2)
+faultline_layer(features USES base stats cluster present logstore catalog request findings LINKS PkgConfig::re2)
 faultline_layer(demo USES base stats cluster)
-faultline_layer(workbench USES base cluster present store logstore catalog ingest findings features demo LINKS PkgConfig::re2)
-faultline_layer(report USES base cluster present logstore catalog findings features workbench LINKS PkgConfig::archive PkgConfig::re2)
+faultline_layer(workbench USES base cluster present store logstore catalog ingest request findings features demo LINKS PkgConfig::re2)
+faultline_layer(report USES base cluster present logstore catalog request findings features LINKS PkgConfig::archive PkgConfig::re2)
 
 faultline_embed(faultline_catalog
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml

@@ -7,9 +7,11 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/inputs/sources.h"
+#include "core/features/notes/notes.h"
 #include "core/workbench/bisections.h"
 #include "core/workbench/own_output.h"
-#include "core/workbench/sources.h"
 
 #include <algorithm>
 
@@ -30,7 +32,8 @@ bool namesOneCase(std::span<const std::filesystem::path> paths) {
 bool holdsWork(const std::filesystem::path& path) noexcept {
     try {
         Workbench workbench(path, Workbench::Access::read);
-        return !workbench.notes()->empty() || !workbench.document(bisectionsDocument).isNull() ||
+        return !workbench.document(notesDocument).items().empty() ||
+               !workbench.document(bisect::bisectionsDocument).isNull() ||
                std::ranges::any_of(workbench.ask({}, {}).snapshot->sources(), &Source::usable);
     } catch (const std::exception&) {
         return false;

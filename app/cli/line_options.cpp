@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/logs/feature.h"
 
 #include <algorithm>
 
@@ -63,12 +64,13 @@ logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
                       textsOfTemplates(*log, templates_), textsOfTemplates(*log, hidden_), signature_};
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
-    auto hits = opened.workbench->search(log, filter.query, progress);
-    return opened.workbench->selectLines({log, opened.request.scope, std::move(filter), std::move(hits)});
+    auto hits = logs::hitsFor(opened.request.watchedBy(progress), log, filter.query);
+    return logs::selectionFor(opened.request,
+                              {log, opened.request.scope, std::move(filter), std::move(hits)});
 }
 
 std::shared_ptr<const Log> logOf(const Inputs::Opened& opened) {
-    auto log = opened.workbench->log(opened.request);
+    auto log = logFor(opened.request);
     if (log->empty()) {
         fail("{}: no logs; `faultline formats` lists the kinds that can be read", opened.title);
     }

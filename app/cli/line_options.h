@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/inputs.h"
+#include "core/features/logs/feature.h"
 
 namespace faultline::cli {
 

@@ -5,9 +5,11 @@
 #include "core/base/text.h"
 #include "core/catalog/faults.h"
 #include "core/catalog/log_patterns.h"
-#include "core/workbench/profile.h"
 #include "core/catalog/signatures.h"
+#include "core/cluster/case_settings.h"
 #include "core/cluster/hostlist.h"
+#include "core/features/settings.h"
+#include "core/workbench/profile.h"
 
 #include <algorithm>
 

@@ -2,6 +2,8 @@
 
 #include "app/cli/call.h"
 #include "core/catalog/baselines.h"
+#include "core/features/outliers/grade.h"
+#include "core/workbench/workbench.h"
 
 // The groups of options that several verbs share. Each declares itself on the call that it is given.
 namespace faultline::cli {

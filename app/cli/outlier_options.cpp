@@ -4,6 +4,9 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/outliers/feature.h"
+#include "core/features/outliers/settings.h"
 
 #include <algorithm>
 
@@ -46,7 +49,7 @@ bool OutlierOptions::selects(const outliers::Fleet& fleet) const {
            });
 }
 
-void OutlierOptions::apply(Workbench& workbench, Request& request) const {
+void OutlierOptions::apply(Request& request) const {
     auto& settings = request.settings;
     for (const auto& [setting, value] :
          {std::pair{&setting::method, method_}, {&setting::subject, subject_}}) {
@@ -54,7 +57,7 @@ void OutlierOptions::apply(Workbench& workbench, Request& request) const {
             settings.set(*setting, value);
         }
     }
-    const auto all = workbench.fleets(request);
+    const auto all = *outliers::fleetsFor(request);
     for (const auto& test : settings.tests()) {
         if (std::ranges::none_of(all, [&](const auto& fleet) { return fleet->id == test; })) {
             tell(fmt::format("the settings for the test '{}' have no effect: the tests here are {}", test,

@@ -10,7 +10,7 @@ public:
     explicit OutlierOptions(Call& call);
 
     /// Puts them into the question's settings.
-    void apply(Workbench& workbench, Request& request) const;
+    void apply(Request& request) const;
     bool selects(const outliers::Fleet& fleet) const;
 
 private:

@@ -5,6 +5,8 @@
 #include "app/window/settings_dialog.h"
 #include "core/base/error.h"
 #include "core/base/version.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/notes/notes.h"
 #include "core/workbench/profile.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
@@ -124,10 +126,12 @@ bool Commands::saveCaseAs() {
 
 bool Commands::mayLeaveCase() {
     const auto& sources = workspace_->snapshot().sources();
+    const auto lacks = [this](std::string_view key) {
+        return workspace_->file().workbench()->document(key).items().empty();
+    };
     const bool untouchedDemo = std::ranges::all_of(sources, &Source::simulated) &&
-                               workspace_->history().count() == 0 &&
-                               workspace_->answers().verdicts->grounds.notes->empty();
-    const bool nothingToLose = sources.empty() ? workspace_->answers().bisections.empty() : untouchedDemo;
+                               workspace_->history().count() == 0 && lacks(notesDocument);
+    const bool nothingToLose = sources.empty() ? lacks(bisect::bisectionsDocument) : untouchedDemo;
     if (!workspace_->file().path().empty() || nothingToLose) {
         return true;
     }
@@ -149,9 +153,8 @@ void Commands::loadProfile() {
     const auto name =
         QFileDialog::getOpenFileName(window_, tr("Load profile"), {}, tr("Profiles (*.toml);;All files (*)"));
     if (!name.isEmpty()) {
-        workspace_->edit(tr("loading of a profile"), [&](views::ViewState& state) {
-            applyProfile(pathOf(name), state.settings);
-        });
+        workspace_->edit(tr("loading of a profile"),
+                         [&](views::ViewState& state) { applyProfile(pathOf(name), state.settings); });
     }
 }
 

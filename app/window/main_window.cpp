@@ -6,17 +6,9 @@
 #include "app/window/commands.h"
 #include "app/window/source_dialog.h"
 #include "core/base/text.h"
-#include "core/workbench/sources.h"
-#include "views/pages/bisection/bisection_page.h"
-#include "views/pages/failures/failures_page.h"
-#include "views/pages/jobs/jobs_page.h"
-#include "views/pages/logs/logs_page.h"
-#include "views/pages/nccl/nccl_page.h"
-#include "views/pages/outliers/outliers_page.h"
-#include "views/pages/overview/overview_page.h"
-#include "views/pages/prediction/prediction_page.h"
-#include "views/pages/sql/sql_page.h"
-#include "views/pages/telemetry/telemetry_page.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/inputs/sources.h"
+#include "views/pages/registry.h"
 #include "views/panels/inspector.h"
 #include "views/panels/search_box.h"
 #include "views/panels/selection_bar.h"
@@ -59,7 +51,8 @@ MainWindow::MainWindow()
     activity->hide();
 
     auto* file = &workspace_.file();
-    connect(&workspace_, &Workspace::answersChanged, this, &MainWindow::followCase);
+    connect(&workspace_, &Workspace::requestChanged, this, &MainWindow::followCase);
+    workspace_.results().follow<bisect::bisectionsFor>(this, [this] { followCase(); });
     connect(&workspace_, &Workspace::choiceChanged, this, &MainWindow::followCase);
     connect(&workspace_, &Workspace::failed, this,
             [this](const QString& message) { views::showError(this, message); });
@@ -154,24 +147,20 @@ QWidget* MainWindow::buildWelcome() {
     }
     auto* bisect = views::named<QPushButton>("bisectFromScratch");
     bisect->setText(tr("Bisect nodes"));
-    connect(bisect, &QPushButton::clicked, this, [this] { workspace_.choose(pageChoice, "Bisection"); });
+    connect(bisect, &QPushButton::clicked, this,
+            [this] { workspace_.choose(pageChoice, std::string(page::bisection.key)); });
     welcome->addButton(bisect);
     return welcome;
 }
 
 QWidget* MainWindow::buildPages() {
     auto* tabs = views::named<QTabWidget>("pages");
-    tabs->addTab(new views::OverviewPage(workspace_), tr("Overview"));
-    tabs->addTab(new views::OutliersPage(workspace_), tr("Outliers"));
-    tabs->addTab(new views::NcclPage(workspace_), tr("NCCL"));
-    tabs->addTab(new views::BisectionPage(workspace_), tr("Bisection"));
-    tabs->addTab(new views::LogsPage(workspace_), tr("Logs"));
-    tabs->addTab(new views::FailuresPage(workspace_), tr("Failures"));
-    tabs->addTab(new views::JobsPage(workspace_), tr("Jobs"));
-    tabs->addTab(new views::TelemetryPage(workspace_), tr("Telemetry"));
-    tabs->addTab(new views::PredictionPage(workspace_), tr("Prediction"));
-    tabs->addTab(new views::SqlPage(workspace_), tr("SQL"));
-    for (int page = 0; page < tabs->count(); ++page) {
+    const auto pages = views::allPages();
+    const auto idOf = [pages](int tab) { return std::string(pages[static_cast<std::size_t>(tab)].name.key); };
+    for (const auto& entry : pages) {
+        tabs->addTab(entry.make(workspace_), qs(entry.name.label));
+    }
+    for (int page = 0; page < std::min(tabs->count(), 10); ++page) {
         new QShortcut(QKeySequence(QString("Ctrl+%1").arg((page + 1) % 10)), tabs,
                       [tabs, page] { tabs->setCurrentIndex(page); });
     }
@@ -180,28 +169,28 @@ QWidget* MainWindow::buildPages() {
     pin->setToolTip(tr("Put this page's plots of the selection in the report, with a note"));
     pin->setProperty("quiet", true);
     tabs->setCornerWidget(pin);
-    connect(pin, &QToolButton::clicked, this, [this, tabs] {
+    connect(pin, &QToolButton::clicked, this, [this, tabs, idOf] {
         const auto& state = workspace_.state();
         views::editNote(workspace_,
                         {.made = now(),
                          .about = state.scope,
-                         .page = tabs->tabText(tabs->currentIndex()).toStdString(),
+                         .page = idOf(tabs->currentIndex()),
                          .test = workspace_.choice(views::shownTestChoice),
                          .lines = state.lines},
                         this);
     });
     connect(tabs, &QTabWidget::currentChanged, pin,
-            [tabs, pin](int page) { pin->setEnabled(tabs->tabText(page) != "SQL"); });
-    connect(tabs, &QTabWidget::currentChanged, this, [this, tabs](int page) {
+            [idOf, pin](int page) { pin->setEnabled(chapterOfPage(idOf(page)) != nullptr); });
+    connect(tabs, &QTabWidget::currentChanged, this, [this, idOf](int page) {
         // With no choice, an empty case shows the welcome.
         if (page > 0 || !workspace_.choice(pageChoice).empty()) {
-            workspace_.choose(pageChoice, tabs->tabText(page).toStdString());
+            workspace_.choose(pageChoice, idOf(page));
         }
     });
-    connect(&workspace_, &Workspace::choiceChanged, tabs, [this, tabs] {
+    connect(&workspace_, &Workspace::choiceChanged, tabs, [this, tabs, idOf] {
         for (int page = 0; page < tabs->count(); ++page) {
             if (const auto chosen = workspace_.choice(pageChoice);
-                tabs->tabText(page) == qs(chosen.empty() ? faultline::page::overview : chosen)) {
+                chosen.empty() ? page == 0 : idOf(page) == chosen) {
                 tabs->setCurrentIndex(page);
             }
         }
@@ -258,7 +247,8 @@ void MainWindow::start(const cli::WindowRequest& request) {
 
 void MainWindow::followCase() {
     const auto& file = workspace_.file();
-    const bool empty = workspace_.snapshot().sources().empty() && workspace_.answers().bisections.empty();
+    const auto bisections = workspace_.results().of<bisect::bisectionsFor>();
+    const bool empty = workspace_.snapshot().sources().empty() && (!bisections || bisections->empty());
     const auto standing = file.path().empty()
                               ? tr(" (not saved)")
                               : (file.isReadOnly() ? tr(" (read-only: changes are not kept)") : "");
@@ -277,8 +267,9 @@ void MainWindow::tellOfImport(const std::vector<Source>& outcome) {
     if (worst.status == SourceStatus::ok) {
         return;
     }
-    const auto message = qs((outcome.size() > 1 ? summarise(outcome) + ". " : "") +
-                            std::string(worst.name()) + ": " + shortened(notesOn(worst).at(0), 200));
+    const auto message =
+        qs((outcome.size() > 1 ? summarise(outcome) + ". " : "") + std::string(worst.name()) + ": " +
+           shortened(worst.needsColumns ? briefly(worst) : notesOn(worst).at(0), 200));
     const auto unassigned = std::ranges::find_if(outcome, &Source::needsColumns);
     if (unassigned == outcome.end()) {
         banner_->announce(message, tr("Details…"), [this] { sources_->showDetails(); });
@@ -291,7 +282,7 @@ void MainWindow::tellOfImport(const std::vector<Source>& outcome) {
             ColumnsDialog::offer(workspace_, *found, this);
         }
     };
-    banner_->announce(message.section(". Assign", 0, 0), tr("Assign columns…"), assign);
+    banner_->announce(message, tr("Assign columns…"), assign);
     if (std::ranges::none_of(outcome, &Source::usable)) {
         QTimer::singleShot(0, this, assign);
     }

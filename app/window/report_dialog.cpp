@@ -127,10 +127,11 @@ void ReportDialog::preview() {
     if (wanted.parts.empty()) {
         return;
     }
-    auto request = workspace_->answers().request;
+    auto request = workspace_->request();
     request.lines = workspace_->state().lines;
-    work_.replace([this, workbench = workspace_->file().workbench(), request, wanted](Progress&) {
-        return [this, composed = report::compose(*workbench, request, wanted)] {
+    work_.cancel();
+    work_.replace([this, request, wanted](Progress& progress) {
+        return [this, composed = report::compose(request.watchedBy(progress), wanted)] {
             preview_->setReport(composed);
             pages_->setText(
                 tr("%1 as a PDF").arg(qs(counted(static_cast<std::size_t>(preview_->pageCount()), "page"))));

@@ -1,6 +1,9 @@
 #include "app/window/settings_dialog.h"
 
 #include "core/base/error.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/bisect/settings.h"
+#include "core/features/settings.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"

@@ -2,7 +2,7 @@
 
 #include "app/window/columns_dialog.h"
 #include "core/base/number.h"
-#include "core/workbench/sources.h"
+#include "core/features/inputs/sources.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
@@ -11,6 +11,8 @@
 #include "views/widgets/theme.h"
 
 #include <QtWidgets>
+
+#include <fmt/format.h>
 
 namespace faultline::window {
 namespace {
@@ -47,7 +49,7 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
     // A table keeps something for each row, so of a long file it gets a part. The Logs page has all.
     constexpr LineNumber reach = 50'000;
     const auto first = place.line - std::min(place.line, reach);
-    auto lines = sourceText(workspace.answers().request.snapshot, place.source);
+    auto lines = sourceText(workspace.request().snapshot, place.source);
     if (lines.rows > 2 * reach) {
         lines = lines.slice(first, 2 * reach);
         lines.title += fmt::format(", lines {} to {} of {}", first + 1, first + lines.rows, source.lines);

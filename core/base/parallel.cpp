@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include <vector>
-#include <condition_variable>
-#include <deque>
 #include <utility>
+#include <vector>
 
 namespace faultline {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
+#include "core/cluster/case_settings.h"
 
 #include <algorithm>
 

@@ -7,6 +7,7 @@
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
+#include "core/cluster/case_settings.h"
 
 #include <re2/re2.h>
 #include <toml++/toml.h>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cluster/settings.h"
+#include "core/present/table.h"
 
 #include <filesystem>
 #include <map>

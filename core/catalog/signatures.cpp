@@ -7,6 +7,7 @@
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
 #include "core/catalog/xids.h"
+#include "core/cluster/case_settings.h"
 #include "core/logstore/signature_matcher.h"
 #include "core/logstore/templates/shape.h"
 

@@ -3,10 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
 
 #include <algorithm>
 #include <set>
-#include "core/cluster/case_settings.h"
 
 namespace faultline {
 namespace {
@@ -35,7 +35,9 @@ std::string validated(const Setting& setting, std::string_view key, std::string_
         }
         return lower(value);
     }
-if (setting.check != nullptr) { setting.check(key, value); }
+    if (setting.check != nullptr) {
+        setting.check(key, value);
+    }
     return std::string(value);
 }
 
@@ -53,7 +55,8 @@ std::optional<std::string_view> Setting::subjectIn(std::string_view given) const
         return given == key ? std::optional(std::string_view()) : std::nullopt;
     }
     const auto ending = key.substr(at + placeholderSize);
-    if (given.size() <= at + ending.size() || !given.starts_with(key.substr(0, at)) || !given.ends_with(ending)) {
+    if (given.size() <= at + ending.size() || !given.starts_with(key.substr(0, at)) ||
+        !given.ends_with(ending)) {
         return std::nullopt;
     }
     return given.substr(at, given.size() - at - ending.size());
@@ -81,7 +84,8 @@ void Settings::set(const Setting& setting, double value) {
 Settings Settings::only(std::initializer_list<const Setting*> wanted) const {
     Settings some = *this;
     std::erase_if(some.values_, [&](const auto& entry) {
-        return std::ranges::none_of(wanted, [&](const Setting* each) { return each->subjectIn(entry.first).has_value(); });
+        return std::ranges::none_of(
+            wanted, [&](const Setting* each) { return each->subjectIn(entry.first).has_value(); });
     });
     return some;
 }
@@ -109,8 +113,12 @@ std::optional<double> Settings::find(const Setting& setting, std::string_view te
 
 std::vector<std::string> Settings::tests() const {
     std::set<std::string> found;
-for (const auto* setting : {&setting::expected, &setting::warnLine, &setting::ghrLine, &setting::better}) {
- for (const auto& [test, value] : each(*setting)) { found.insert(test); } }
+    for (const auto* setting :
+         {&setting::expected, &setting::warnLine, &setting::ghrLine, &setting::better}) {
+        for (const auto& [test, value] : each(*setting)) {
+            found.insert(test);
+        }
+    }
     return {found.begin(), found.end()};
 }
 

@@ -30,7 +30,8 @@ struct Setting {
 
     /// The key, with `subject` in place of TEST or FILE.
     std::string keyFor(std::string_view subject) const;
-    /// The test or file that `given` names, or an empty text if it is just `key`. Absent for another setting's key.
+    /// The test or file that `given` names, or an empty text if it is just `key`. Absent for another
+    /// setting's key.
     std::optional<std::string_view> subjectIn(std::string_view given) const;
     /// For people: "0 to 100", or the choices.
     std::string range() const;
@@ -45,7 +46,8 @@ class Settings {
 public:
     using Values = std::map<std::string, std::string, std::less<>>;
 
-    /// Throws for a value out of range. An empty value restores the default. `subject` is the key's test or file.
+    /// Throws for a value out of range. An empty value restores the default. `subject` is the key's test or
+    /// file.
     void set(const Setting& setting, std::string_view value, std::string_view subject = {});
     void set(const Setting& setting, double value);
     /// Takes over all that `other` has chosen.

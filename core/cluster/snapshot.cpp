@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
 #include "core/cluster/component_names.h"
 #include "core/cluster/location_names.h"
 #include "core/cluster/reconcile.h"

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/base/phrase.h"
+#include "core/base/value.h"
 #include "core/cluster/node_names.h"
+#include "core/cluster/quote.h"
 #include "core/cluster/records.h"
 #include "core/cluster/settings.h"
 #include "core/cluster/source.h"
 #include "core/cluster/text_chunk.h"
 #include "core/cluster/topology.h"
-#include "core/base/phrase.h"
-#include "core/base/value.h"
-#include "core/cluster/quote.h"
 
 #include <functional>
 #include <unordered_map>

@@ -22,13 +22,15 @@ Value typed(const Setting& setting, std::string_view value) {
 std::span<const Setting* const> allSettings() {
     static const auto all = [] {
         std::vector<const Setting*> list;
-        for (const auto& feature : allFeatures()) {
-            std::ranges::copy(feature.settings, std::back_inserter(list));
+        for (const auto* feature : allFeatures()) {
+            std::ranges::copy(feature->settings, std::back_inserter(list));
         }
         std::ranges::copy(setting::ofCase, std::back_inserter(list));
-        // A prefix that is not named here comes after those that are, and before the settings of single tests.
-        const auto order = words("sku topology outliers nccl bisect nodes logs clock failures correlation verdicts "
-                                 "blackholes replay health prediction telemetry");
+        // A prefix that is not named here comes after those that are, and before the settings of single
+        // tests.
+        const auto order =
+            words("sku topology outliers nccl bisect nodes logs clock failures correlation verdicts "
+                  "blackholes replay health prediction telemetry");
         std::ranges::stable_sort(list, {}, [&](const Setting* each) {
             const auto prefix = each->key.substr(0, each->key.find('.'));
             return std::pair(prefix == "test", std::ranges::find(order, prefix) - order.begin());
@@ -39,7 +41,8 @@ std::span<const Setting* const> allSettings() {
 }
 
 const Setting* findSetting(std::string_view key) {
-    const auto found = std::ranges::find_if(allSettings(), [&](const Setting* each) { return each->subjectIn(key).has_value(); });
+    const auto found = std::ranges::find_if(
+        allSettings(), [&](const Setting* each) { return each->subjectIn(key).has_value(); });
     return found == allSettings().end() ? nullptr : *found;
 }
 

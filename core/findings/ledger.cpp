@@ -1,6 +1,7 @@
 #include "core/findings/ledger.h"
 
 #include "core/findings/closing.h"
+#include "core/findings/settings.h"
 
 #include <algorithm>
 #include <map>

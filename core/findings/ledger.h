@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/note.h"
+#include "core/findings/note.h"
 #include "core/findings/observation.h"
 
 // Each node's faults: when they opened, what closed them, and what they ask for now. docs/verdicts.md gives

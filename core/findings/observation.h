@@ -2,6 +2,7 @@
 
 #include "core/catalog/faults.h"
 #include "core/cluster/when.h"
+#include "core/findings/pages.h"
 
 #include <functional>
 
@@ -30,7 +31,7 @@ struct Account {
     Phrase text;
     std::vector<Evidence> evidence = {};
     /// The page that shows it and, on the Outliers page, the test.
-    std::string_view page = {};
+    Term page = {};
     std::string_view test = {};
     /// Where the evidence suggests something better than the fault's own advice.
     std::string_view advice = {};

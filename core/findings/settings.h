@@ -88,6 +88,8 @@ inline constexpr Setting flagEffect{
     .max = 100,
     .help = "A peer flag counts for a verdict only this many percent or more from the median."};
 
-inline constexpr std::array ofLedger = {&monitorDays, &quietDays, &staleDays, &workHours, &workJobs, &burstMinutes, &leastBursts, &aboveLikeNodes, &floodLines, &commonPercent, &flagChance, &flagEffect};
+inline constexpr std::array ofLedger = {&monitorDays, &quietDays,     &staleDays,   &workHours,
+                                        &workJobs,    &burstMinutes,  &leastBursts, &aboveLikeNodes,
+                                        &floodLines,  &commonPercent, &flagChance,  &flagEffect};
 
 } // namespace faultline::setting

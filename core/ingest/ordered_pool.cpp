@@ -1,6 +1,7 @@
 #include "core/ingest/ordered_pool.h"
 
 #include "core/base/parallel.h"
+
 #include <algorithm>
 
 namespace faultline::ingest {
@@ -43,7 +44,7 @@ void OrderedPool::submit(std::size_t bytes, std::function<Result()> work) {
     try {
         if (workers_.size() < coreCount()) {
             workers_.reserve(coreCount());
- workers_.push_back(startInPool([this] { serve(); }));
+            workers_.push_back(startInPool([this] { serve(); }));
         }
     } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch)
         // Under a limit on memory or processes, the threads that did start do the work, or else this thread

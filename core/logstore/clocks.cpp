@@ -1,6 +1,7 @@
 #include "core/logstore/clocks.h"
 
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
 
 #include <fmt/ranges.h>
 

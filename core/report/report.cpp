@@ -6,8 +6,9 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
+#include "core/features/inputs/sources.h"
+#include "core/features/outliers/feature.h"
 #include "core/features/outliers/present/tables.h"
-#include "core/report/chapters.h"
 #include "core/report/pseudonyms/anonymizer.h"
 #include "core/report/writers/delimited.h"
 #include "core/report/writers/html.h"
@@ -22,10 +23,10 @@
 namespace faultline::report {
 namespace {
 
-std::vector<const Part*> partsWanted(const Options& options) {
+std::vector<const Chapter*> partsWanted(const Options& options) {
     std::vector<std::string> keys;
-    std::vector<const Part*> wanted;
-    for (const auto* part : allParts()) {
+    std::vector<const Chapter*> wanted;
+    for (const auto* part : allChapters()) {
         keys.emplace_back(part->key);
         if (options.parts.empty() || std::ranges::count(options.parts, part->key) > 0) {
             wanted.push_back(part);
@@ -71,13 +72,13 @@ void cutTablesShort(Section& section) {
     }
 }
 
-Value asData(Workbench& workbench, const Request& request, const Options& options) {
+Value asData(const Request& request, const Options& options) {
     Value::Record data{{"title", options.title},
                        {"version", version()},
                        {"simulated", request.snapshot->simulated()},
                        {"selection", request.scope.describe()}};
     for (const auto* part : partsWanted(options)) {
-        std::ranges::move(part->data(workbench, request), std::back_inserter(data));
+        std::ranges::move(part->data(request), std::back_inserter(data));
     }
     return data;
 }
@@ -86,18 +87,18 @@ std::string endingOf(const std::filesystem::path& path) {
     return lower(path.extension().string());
 }
 
-std::string contentOf(const std::string& ending, Workbench& workbench, const Request& request,
-                      const Options& options, const Renderer& renderer) {
+std::string contentOf(const std::string& ending, const Request& request, const Options& options,
+                      const Renderer& renderer) {
     const auto anonymized = [&](const auto& content) {
-        return options.pseudonyms ? Anonymizer(workbench, request, options.title)(content) : content;
+        return options.pseudonyms ? Anonymizer(request, options.title)(content) : content;
     };
     if (ending == ".json") {
-        return toJson(anonymized(asData(workbench, request, options)), JsonLayout::indented) + "\n";
+        return toJson(anonymized(asData(request, options)), JsonLayout::indented) + "\n";
     }
     if (ending == ".csv") {
-        return toCsv(anonymized(outliers::subjectTable(workbench.outliers(request))));
+        return toCsv(anonymized(outliers::subjectTable(*outliers::gradesFor(request))));
     }
-    const auto report = compose(workbench, request, options);
+    const auto report = compose(request, options);
     if (ending == ".pdf") {
         return renderer.pdf ? renderer.pdf(report) : toTextPdf(report);
     }
@@ -109,29 +110,14 @@ std::string contentOf(const std::string& ending, Workbench& workbench, const Req
 
 } // namespace
 
-std::span<const Part* const> allParts() {
-    static constexpr std::array all = {&summaryPart,    &verdictsPart, &actionsPart, &notesPart,
-                                       &comparisonPart, &outliersPart, &ncclPart,    &bisectionPart,
-                                       &logsPart,       &failuresPart, &healthPart,  &telemetryPart,
-                                       &predictionPart, &coveragePart, &inputsPart};
-    return all;
-}
-
 std::vector<std::pair<std::string_view, std::string_view>> parts() {
     std::vector<std::pair<std::string_view, std::string_view>> named;
-    std::ranges::transform(allParts(), std::back_inserter(named),
-                           [](const Part* part) { return std::pair(part->key, part->title); });
+    std::ranges::transform(allChapters(), std::back_inserter(named),
+                           [](const Chapter* part) { return std::pair(part->key, part->title); });
     return named;
 }
 
-void addFigures(Section& section, std::vector<Figure> figures) {
-    std::erase_if(figures, [](const Figure& figure) { return !figure.absence.empty(); });
-    const auto after = std::ranges::find_if(
-        section.blocks, [](const Block& block) { return std::holds_alternative<Table>(block); });
-    section.blocks.insert(after, figures.begin(), figures.end());
-}
-
-Report compose(Workbench& workbench, const Request& request, const Options& options) {
+Report compose(const Request& request, const Options& options) {
     const auto& snapshot = *request.snapshot;
     Report report{options.title, {{"Cluster", sizeOf(snapshot)}}, snapshot.simulated()};
     if (const auto selection = request.scope.describe(); !selection.empty()) {
@@ -146,15 +132,16 @@ Report compose(Workbench& workbench, const Request& request, const Options& opti
     }
 
     const auto wanted = partsWanted(options);
+    const auto* summary = chapterOfPage(page::overview.key);
     for (const auto* part : wanted) {
-        auto chapter = part->chapter(workbench, request);
+        auto chapter = part->content(request);
         if (chapter.tables.empty()) {
             chapter.tables = tablesIn(chapter.sections);
         }
         if (options.brief && part->isEvidence) {
             std::ranges::for_each(chapter.sections, cutTablesShort);
         }
-        if (wanted[0] == &summaryPart && part != &summaryPart) {
+        if (wanted[0] == summary && part != summary) {
             auto& blocks = report.sections[0].blocks;
             blocks.insert(blocks.end() - (std::holds_alternative<Figure>(blocks.back()) ? 1 : 0),
                           chapter.findings.begin(), chapter.findings.end());
@@ -162,7 +149,7 @@ Report compose(Workbench& workbench, const Request& request, const Options& opti
         std::ranges::move(chapter.sections, std::back_inserter(report.sections));
         std::ranges::move(chapter.tables, std::back_inserter(report.tables));
     }
-    return options.pseudonyms ? Anonymizer(workbench, request, options.title)(std::move(report)) : report;
+    return options.pseudonyms ? Anonymizer(request, options.title)(std::move(report)) : report;
 }
 
 void checkRequest(const std::filesystem::path& path, const Options& options) {
@@ -172,12 +159,12 @@ void checkRequest(const std::filesystem::path& path, const Options& options) {
     partsWanted(options);
 }
 
-void write(const std::filesystem::path& path, Workbench& workbench, const Request& request, Options options,
+void write(const std::filesystem::path& path, const Request& request, Options options,
            const Renderer& renderer) {
     checkRequest(path, options);
     const auto ending = endingOf(path);
     options.brief = ending == ".pdf" || ending == ".md";
-    writeFile(path, contentOf(ending, workbench, request, options, renderer));
+    writeFile(path, contentOf(ending, request, options, renderer));
 }
 
 } // namespace faultline::report

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/present/section.h"
-#include "core/workbench/workbench.h"
+#include "core/request/request.h"
 
 #include <filesystem>
 
@@ -41,13 +41,13 @@ struct Renderer {
 std::vector<std::pair<std::string_view, std::string_view>> parts();
 
 /// Throws for an unknown part.
-Report compose(Workbench& workbench, const Request& request, const Options& options);
+Report compose(const Request& request, const Options& options);
 
 /// Throws unless the file's ending is one that can be written, and the parts are known.
 void checkRequest(const std::filesystem::path& path, const Options& options);
 
 /// By the file's ending. A failure leaves an earlier file whole.
-void write(const std::filesystem::path& path, Workbench& workbench, const Request& request, Options options,
+void write(const std::filesystem::path& path, const Request& request, Options options,
            const Renderer& renderer);
 
 } // namespace faultline::report

@@ -4,7 +4,8 @@
 
 namespace faultline {
 
-Cache::Entry Cache::find(const void* stage, std::string_view slot, const Matcher& matches, const std::function<Entry()>& compute) {
+Cache::Entry Cache::find(const void* stage, std::string_view slot, const Matcher& matches,
+                         const std::function<Entry()>& compute) {
     std::unique_lock lock(mutex_);
     auto& own = slots_[{stage, std::string(slot)}];
     const auto isCurrent = [&] { return own.entry && matches(own.entry.get()); };

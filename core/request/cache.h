@@ -8,8 +8,9 @@
 
 namespace faultline {
 
-/// The last result of each stage of each analysis, kept while the stage's arguments stay the same. Any thread may ask.
-/// A thread that wants a result which is being worked out waits for it; other stages go on meanwhile.
+/// The last result of each stage of each analysis, kept while the stage's arguments stay the same. Any thread
+/// may ask. A thread that wants a result which is being worked out waits for it; other stages go on
+/// meanwhile.
 class Cache {
 public:
     /// A stage keeps one result in each `slot`. The result keeps its key alive, so it may point into it.
@@ -48,7 +49,8 @@ private:
         return [&key](const void* entry) { return static_cast<const Keyed<stage, Key>*>(entry)->key == key; };
     }
 
-    Entry find(const void* stage, std::string_view slot, const Matcher& matches, const std::function<Entry()>& compute);
+    Entry find(const void* stage, std::string_view slot, const Matcher& matches,
+               const std::function<Entry()>& compute);
 
     struct Slot {
         std::mutex computing;

@@ -20,7 +20,7 @@ class Documents {
 public:
     explicit Documents(std::shared_ptr<store::CaseFile> file) : file_(std::move(file)) {}
 
-    /// It is the same pointer until the document changes, so it can be an argument of a cached stage.
+    /// The same pointer until the document changes.
     DocumentPtr read(std::string_view key);
     void save(std::string_view key, const Value& content);
     /// In one transaction. `change` must not use the case.

@@ -2,8 +2,11 @@
 
 #include "core/catalog/signatures.h"
 #include "core/cluster/case_settings.h"
+#include "core/logstore/clocks.h"
 #include "core/logstore/loading.h"
 #include "core/store/case_file.h"
+
+#include <algorithm>
 
 namespace faultline {
 
@@ -19,25 +22,29 @@ Request Request::within(Scope other) const {
     return changed;
 }
 
-bool Request::hasLogs() const {
-    return documents->file().hasLogs();
+std::string_view Request::slotOfScope() const {
+    return scope == Scope() ? "" : (scope == judged ? "judged" : "selection");
 }
 
-std::shared_ptr<const Log> Request::log() const {
-    const auto read = settings.only({&setting::signatures, &setting::clockShift, &setting::bootTime});
-    return cache->get<loadLog>({}, read, [&] { return loadLog(documents->file(), snapshot, read); });
-}
-
-std::shared_ptr<const logs::Hits> Request::search(const TextQuery& query, const HitsSoFar& soFar) const {
-    if (query.text.empty()) {
-        return nullptr;
-    }
-    const auto all = log();
-    return cache->get<searchLog>({}, std::pair(all, query), [&] { return searchLog(documents->file(), *all, query, *progress, soFar); });
+DocumentPtr Request::document(std::string_view key) const {
+    static const auto absent = std::make_shared<const Value>();
+    return std::ranges::count(ignored, key) > 0 ? absent : documents->read(key);
 }
 
 Samples Request::samples(const Sensor& sensor) const {
     return documents->file().samples(sensor);
+}
+
+std::shared_ptr<const Log> logFor(const Request& request) {
+    const auto read = request.settings.only({&setting::signatures, &setting::clockShift, &setting::bootTime});
+    return request.cache->get<loadLog>({}, read, [&] {
+        // Reading the signatures takes longer than all the rest of a small case without logs.
+        const auto signatures =
+            request.snapshot->records().logs.empty()
+                ? nullptr
+                : std::make_shared<const std::vector<Signature>>(catalog::availableSignatures(read));
+        return loadLog(request.documents->file(), request.snapshot, ClockSettings(read), signatures);
+    });
 }
 
 } // namespace faultline

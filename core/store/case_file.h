@@ -80,9 +80,9 @@ public:
     Samples samples(const Sensor& sensor);
 
     /// As they were saved. The store does not know which keys and values are valid.
-Settings::Values settings();
-/// Throws an error that names the case.
-[[noreturn]] void refuse(std::string_view cause) const;
+    Settings::Values settings();
+    /// Throws an error that names the case.
+    [[noreturn]] void refuse(std::string_view cause) const;
     /// Saves only what differs from `before`, so that no other program's change is lost.
     void saveSettings(const Settings& before, const Settings& after);
 

@@ -4,7 +4,9 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
-#include "core/workbench/inspection.h"
+#include "core/features/nccl/feature.h"
+#include "core/features/nccl/settings.h"
+#include "core/features/outliers/feature.h"
 
 #include <algorithm>
 
@@ -13,7 +15,7 @@ namespace {
 
 /// A bisection takes every run of the case, whatever is selected.
 nccl::DiagnosisPtr allRuns(Workbench& workbench, const Settings& settings) {
-    return workbench.nccl(workbench.ask({}, settings));
+    return nccl::diagnosisFor(workbench.ask({}, settings));
 }
 
 double slowPercent(const Settings& settings) {
@@ -21,7 +23,7 @@ double slowPercent(const Settings& settings) {
 }
 
 void changeLast(Workbench& workbench, const std::function<void(bisect::Bisection&)>& change) {
-    workbench.changeDocument(bisectionsDocument, [&](const Value& stored) {
+    workbench.documents().change(bisect::bisectionsDocument, [&](const Value& stored) {
         auto all = stored.items();
         if (all.empty()) {
             fail("this case has no bisection: begin one with `faultline bisect CASE start --nodes HOSTLIST`");
@@ -84,34 +86,19 @@ bisect::Outcome outcomeOf(const Launched& test, const Source* output, bisect::Bi
 
 } // namespace
 
-std::vector<bisect::StatusPtr> bisectionsOf(Workbench& workbench, const Request& request) {
-    const auto stored = workbench.document(bisectionsDocument);
-    std::vector<bisect::StatusPtr> all;
-    for (const auto& each : stored.items()) {
-        const auto diagnosis = workbench.nccl({request.snapshot, {}, request.settings});
-        auto bisection = bisect::bisectionFrom(each);
-        if (&each == &stored.items().back()) {
-            bisect::catchUp(bisection, diagnosis->judgement, slowPercent(request.settings));
-        }
-        all.push_back(std::make_shared<bisect::Status>(
-            bisect::statusOf(std::move(bisection), diagnosis->judgement, request.settings)));
-    }
-    return all;
-}
-
 void startBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
                     bisect::Strategy strategy) {
     auto bisection = bisect::Bisection::of(std::move(nodes), std::move(good), strategy);
     const auto request = workbench.ask({}, settings);
-    const auto graded = workbench.outliers(request);
-    const auto gemmIsLow = gemmLookup(graded);
+    const auto graded = *outliers::gradesFor(request);
+    const auto gemmIsLow = nccl::gemmLookup(graded);
     std::ranges::copy_if(bisection.nodes, std::back_inserter(bisection.hinted), [&](const auto& host) {
         const auto node = request.snapshot->findNode(host);
         return node &&
                (graded.categoryOf(*node) == outliers::Category::ghr || gemmIsLow(*node).value_or(false));
     });
-    bisect::begin(bisection, workbench.nccl(request)->judgement, slowPercent(settings));
-    workbench.changeDocument(bisectionsDocument, [&](const Value& stored) {
+    bisect::begin(bisection, nccl::diagnosisFor(request)->judgement, slowPercent(settings));
+    workbench.documents().change(bisect::bisectionsDocument, [&](const Value& stored) {
         auto all = stored.items();
         all.push_back(toValue(bisection));
         return Value(std::move(all));

@@ -1,15 +1,10 @@
 #pragma once
 
-#include "core/features/bisect/status.h"
+#include "core/features/bisect/feature.h"
 #include "core/workbench/workbench.h"
 
 // The bisections that a case keeps. The last one is the one in progress.
 namespace faultline {
-
-inline constexpr std::string_view bisectionsDocument = "bisections";
-
-/// Each with the case's runs taken in. The case is not changed.
-std::vector<bisect::StatusPtr> bisectionsOf(Workbench& workbench, const Request& request);
 
 /// Earlier bisections are kept.
 void startBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,

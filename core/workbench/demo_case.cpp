@@ -1,6 +1,7 @@
 #include "core/workbench/demo_case.h"
 
 #include "core/base/files.h"
+#include "core/cluster/case_settings.h"
 #include "core/demo/demo.h"
 #include "core/workbench/bisections.h"
 

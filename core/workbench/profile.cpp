@@ -4,6 +4,8 @@
 #include "core/base/files.h"
 #include "core/catalog/baselines.h"
 #include "core/catalog/toml.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/settings.h"
 
 namespace faultline {
 namespace {
@@ -56,7 +58,8 @@ void writeProfile(const std::filesystem::path& path, const Settings& settings) {
         fmt::format("# A Faultline profile: use it with --profile.\n{} = {}\n", versionKey, profileVersion);
     for (const auto& [key, value] : whole.chosen()) {
         const bool isNumber = findSetting(key)->type == Setting::Type::number;
-        text += fmt::format("{} = {}\n", catalog::tomlString(key), isNumber ? value : catalog::tomlString(value));
+        text +=
+            fmt::format("{} = {}\n", catalog::tomlString(key), isNumber ? value : catalog::tomlString(value));
     }
     writeFile(path, text);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/workbench/workbench.h"
+#include "core/present/table.h"
+#include "core/request/request.h"
 
 namespace faultline {
 
@@ -11,10 +12,9 @@ struct SqlAnswer {
     bool cut = false;
 };
 
-/// Runs one query that only reads, over the whole case. The question gives the clocks, aliases and
+/// Runs one query that only reads, over the whole case. The request gives the clocks, aliases and
 /// signatures.
-SqlAnswer runSql(Workbench& workbench, const Request& request, std::string_view sql, std::size_t mostRows,
-                 const Progress& progress);
+SqlAnswer runSql(const Request& request, std::string_view sql, std::size_t mostRows);
 
 /// A query that lists the tables and their columns.
 inline constexpr std::string_view schemaQuery = "SELECT t.name AS \"table\", (SELECT group_concat(name, ', "

@@ -1,6 +1,7 @@
 // Simulated failures on 20,000 nodes over 35 days, with three levels of topology and every node always in a
 // job.
 #include "core/cluster/hostlist.h"
+#include "core/features/correlation/settings.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/driver/window_driver.h"
@@ -8,6 +9,8 @@
 #include "tests/support/scratch.h"
 
 #include <QSlider>
+
+#include <fmt/format.h>
 
 namespace faultline::bench {
 namespace {

@@ -1,7 +1,7 @@
 // Five simulated weeks of 1,000 nodes, with 5M lines in the first four: heartbeats, 2,000 kinds of chatter,
 // eight chains that end in 2,000 crashes, and their steps said to no effect.
 #include "core/stats/random.h"
-#include "core/workbench/prediction_answers.h"
+#include "core/workbench/saved_model.h"
 #include "core/workbench/watch.h"
 #include "tests/bench/bench.h"
 #include "tests/driver/window_driver.h"
@@ -9,6 +9,8 @@
 #include "tests/support/scratch.h"
 
 #include <QSlider>
+
+#include <fmt/format.h>
 
 namespace faultline::bench {
 namespace {

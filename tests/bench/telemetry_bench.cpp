@@ -1,8 +1,7 @@
 // A simulated machine as large as Fermi, for three months: 9.7M readings of volts and amps from 360 power
 // modules, 2.6M temperatures of 320 boards, 78,000 jobs and 775,000 events.
+#include "core/features/telemetry/present/sheets.h"
 #include "core/stats/random.h"
-#include "core/workbench/telemetry_answers.h"
-#include "core/workbench/telemetry_sheets.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"
 #include "tests/driver/window_driver.h"
@@ -10,6 +9,8 @@
 #include "views/pages/telemetry/telemetry_page.h"
 
 #include <QtWidgets>
+
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -104,8 +105,10 @@ void analyseFermi(const std::filesystem::path& saved) {
     report("the system matrix with its p-values, by 5 min", matrix, 1000);
     report("temperature of all pairs of 320 boards", pairs, 2000);
     request.settings.set("telemetry.level", "nodecard");
-    report("the page's matrix over all 320 boards, by 5 min",
-           {millisecondsOf([&] { sheetOf(answers, request, {SheetRequest::View::matrix}, Progress()); })}, 0);
+    report("the page's matrix over all 320 boards, by 5 min", {millisecondsOf([&] {
+               sheetOf(answers, request, {telemetry::SheetRequest::View::matrix}, Progress());
+           })},
+           0);
 }
 
 void zoomOnFermi(const std::filesystem::path& saved) {

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/features/verdicts/describe.h"
-#include "core/workbench/verdict_answers.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/samples.h"
 

@@ -2,7 +2,8 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/workbench/telemetry_answers.h"
+
+#include <fmt/format.h>
 
 #include <cmath>
 

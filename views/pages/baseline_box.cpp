@@ -1,6 +1,7 @@
 #include "views/pages/baseline_box.h"
 
 #include "core/base/error.h"
+#include "core/cluster/case_settings.h"
 #include "views/pages/baseline_dialog.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/features/outliers/feature.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
@@ -26,7 +27,8 @@ BaselineDialog::BaselineDialog(Workspace& workspace, bool fromFleet, QWidget* pa
     figures_->setHorizontalHeaderLabels({tr("Test"), tr("Unit"), tr("Expected"), tr("Warn"), tr("GHR")});
     figures_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     figures_->verticalHeader()->hide();
-    for (const auto& test : workspace.answers().outliers.tests) {
+    const auto grades = workspace.results().of<outliers::gradesFor>();
+    for (const auto& test : grades ? std::span(grades->tests) : std::span<const outliers::GradingPtr>()) {
         if (const auto& fleet = test->fleet; fleet->summary) {
             addRow(fleet->id, fleet->metric.unit,
                    fromFleet ? outliers::baselineFrom({fleet}, "").tests.at(fleet->id) : catalog::Limits());

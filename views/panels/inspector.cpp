@@ -1,6 +1,8 @@
 #include "views/panels/inspector.h"
 
+#include "core/features/correlation/feature.h"
 #include "core/report/writers/html.h"
+#include "core/workbench/inspection.h"
 #include "views/panels/topology_panel.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -57,33 +59,39 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     // Laying out text takes most of a frame, so during a drag it follows a few times a second.
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &Inspector::refresh);
-    connect(&workspace, &Workspace::answersChanged, this, [this] {
+    connect(&workspace, &Workspace::verdictsChanged, this, [this] {
         if (!delay_.isActive()) {
             delay_.start(workspace_->inGesture() ? 250 : 0);
         }
     });
+    connect(&workspace, &Workspace::snapshotChanged, this, [this] { present({}); });
     connect(&workspace, &Workspace::focusChanged, this, &Inspector::refresh);
     connect(&workspace, &Workspace::choiceChanged, this, &Inspector::refresh);
     connect(&work_, &Background::failed, &workspace, &Workspace::failed);
     connect(narrow_, &QPushButton::clicked, this, [this] {
-        const auto& outages = workspace_->answers().correlation->outages();
-        if (const auto marked = failures::findNamed(outages, workspace_->state().focus.outages);
+        const auto outages = workspace_->outages();
+        if (const auto marked = outages ? failures::findNamed(*outages, workspace_->state().focus.outages)
+                                        : failures::OutageIndexes();
             !marked.empty()) {
-            workspace_->setScope(failures::scopeAround(outages, marked));
+            workspace_->setScope(failures::scopeAround(*outages, marked));
         } else if (workspace_->focus().kind == Ref::Kind::group) {
             scopeToGroup(*workspace_, idAt<GroupId>(workspace_->focus().id), false);
         }
     });
-    present(inspect(workspace.answers(), {}, {}));
+    present({});
 }
 
 void Inspector::refresh() {
-    work_.replace([this, answers = workspace_->sharedAnswers(), focus = workspace_->focus(),
-                   named = workspace_->state().focus.outages,
+    if (!workspace_->verdicts()) {
+        return;
+    }
+    work_.replace([this, request = workspace_->request(), decided = workspace_->verdicts(),
+                   focus = workspace_->focus(), named = workspace_->state().focus.outages,
                    test = workspace_->choice(shownTestChoice)](Progress&) {
-        const auto marked = failures::findNamed(answers->correlation->outages(), named);
-        return [this, inspection = marked.empty() ? inspect(*answers, focus, test)
-                                                  : inspect(*answers, marked)] { present(inspection); };
+        const auto found = named.empty() ? nullptr : correlation::correlationFor(request);
+        const auto marked = found ? failures::findNamed(found->outages(), named) : failures::OutageIndexes();
+        return [this, inspection = marked.empty() ? inspect(request, *decided, {focus, test})
+                                                  : inspect(*found, marked)] { present(inspection); };
     });
 }
 

@@ -74,9 +74,9 @@ void SearchBox::search() {
             workspace_->setScope(std::move(scope));
         }
     } catch (const Error& error) {
-        if (!workspace_->answers().log()->empty()) {
+        if (!workspace_->snapshot().records().logs.empty()) {
             workspace_->filterLines([&](LineFilter& filter) { filter.query = {wanted}; });
-            workspace_->choose(pageChoice, "Logs");
+            workspace_->choose(pageChoice, std::string(page::logs.key));
             return;
         }
         QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainTooltip(error.what()), this);

@@ -1,7 +1,7 @@
 #include "views/panels/sources_panel.h"
 
 #include "core/base/text.h"
-#include "core/workbench/sources.h"
+#include "core/features/inputs/sources.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/table_view.h"

@@ -22,19 +22,20 @@ TimeOverview::TimeOverview(Workspace& workspace, QWidget* parent)
     layout->addWidget(view_);
     bind(view_, workspace);
     connect(&workspace.lines(), &LogFeed::changed, this, &TimeOverview::refresh);
-    connect(&workspace, &Workspace::answersChanged, this, &TimeOverview::refresh);
+    connect(&workspace, &Workspace::outagesChanged, this, &TimeOverview::refresh);
     hide();
 }
 
 void TimeOverview::refresh() {
-    // The answers and the lines come a moment apart, and drawing for both would slow a drag.
+    // The outages and the lines come a moment apart, and drawing for both would slow a drag.
     if (workspace_->lines().isSelecting()) {
         return;
     }
     const auto& selection = workspace_->lines().selection();
-    const auto& answers = workspace_->answers();
-    auto figure = failures::withFailures(selection ? logs::overview(selection) : Figure(),
-                                         answers.correlation->outages(), workspace_->state().scope);
+    auto figure = selection ? logs::overview(selection) : Figure();
+    if (const auto outages = workspace_->outages()) {
+        figure = failures::withFailures(std::move(figure), *outages, workspace_->state().scope);
+    }
     setVisible(!figure.title.empty() && figure.absence.empty());
     figure.title += " (UTC). Drag to select";
     view_->setFigure(std::move(figure));

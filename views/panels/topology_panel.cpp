@@ -1,5 +1,8 @@
 #include "views/panels/topology_panel.h"
 
+#include "core/features/outliers/feature.h"
+#include "core/features/verdicts/feature.h"
+#include "core/workbench/inspection.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/workspace.h"
@@ -33,7 +36,7 @@ std::vector<std::size_t> nestedLevels(const Topology& topology) {
     return chain;
 }
 
-/// Reads the answers as it paints, so that a drag costs only the rows on screen.
+/// Reads the results as it paints, so that a drag costs only the rows on screen.
 class StatusPainter : public QStyledItemDelegate {
 public:
     StatusPainter(Workspace& workspace, QObject* parent)
@@ -52,7 +55,10 @@ public:
         auto area = option.rect.adjusted(2, 0, -8, 0);
         painter->setFont(fontOfSize(11));
         painter->setPen(theme.soft);
-        for (const auto& [tone, text] : badgesOf(workspace_->answers(), refOf(index))) {
+        const auto verdicts = workspace_->verdicts();
+        const auto grades = workspace_->results().of<outliers::gradesFor>();
+        for (const auto& [tone, text] :
+             verdicts&& grades ? badgesOf(*verdicts, *grades, refOf(index)) : Badges()) {
             painter->drawText(area, Qt::AlignRight | Qt::AlignVCenter, qs(text));
             area.setRight(area.right() - painter->fontMetrics().horizontalAdvance(qs(text)) -
                           (text.empty() ? 0 : 3));
@@ -96,7 +102,8 @@ TopologyPanel::TopologyPanel(Workspace& workspace, QWidget* parent)
     setExpandsOnDoubleClick(false);
     setItemDelegate(new StatusPainter(workspace, this));
     connect(&workspace, &Workspace::snapshotChanged, this, &TopologyPanel::rebuild);
-    connect(&workspace, &Workspace::answersChanged, viewport(), qOverload<>(&QWidget::update));
+    workspace.results().follow<verdicts::verdictsSoFar, outliers::gradesFor>(
+        this, [this] { viewport()->update(); });
     connect(&workspace, &Workspace::focusChanged, this, &TopologyPanel::followFocus);
     connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
         if (!following_ && !selectedIndexes().empty()) {

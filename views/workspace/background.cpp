@@ -1,4 +1,5 @@
 #include "views/workspace/background.h"
+
 #include "core/base/parallel.h"
 
 namespace faultline::views {
@@ -9,7 +10,9 @@ Background::Background(QObject* parent) : QObject(parent) {
 
 Background::~Background() {
     cancel();
- if (ended_.valid()) { ended_.wait(); }
+    if (ended_.valid()) {
+        ended_.wait();
+    }
 }
 
 void Background::enqueue(Job job, QString label) {

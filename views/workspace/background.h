@@ -6,9 +6,9 @@
 
 #include <deque>
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
-#include <future>
 
 namespace faultline::views {
 

@@ -10,8 +10,12 @@ LogFeed::LogFeed(QObject* parent) : QObject(parent) {
     connect(&search_, &Background::failed, this, &LogFeed::failed);
 }
 
-void LogFeed::follow(std::shared_ptr<Workbench> workbench, logs::Query query) {
-    workbench_ = std::move(workbench);
+void LogFeed::clear() {
+    follow({}, {std::make_shared<const Log>(std::make_shared<const Snapshot>())});
+}
+
+void LogFeed::follow(Request request, logs::Query query) {
+    request_ = std::move(request);
     query.hits = query_.hits;
     const auto before = std::exchange(query_, std::move(query));
     if (before.log != query_.log || before.filter.query != query_.filter.query) {
@@ -30,14 +34,15 @@ void LogFeed::startSearch() {
         selection_ = nullptr;
         emit changed();
     }
-    search_.replace([this, search, workbench = workbench_, log = query_.log,
-                     text = query_.filter.query](Progress& progress) {
-        const auto tell = [this, search](const std::shared_ptr<const logs::Hits>& soFar) {
-            search_.post([this, search, soFar] { takeHits(search, soFar); });
-        };
-        return
-            [this, search, hits = workbench->search(log, text, progress, tell)] { takeHits(search, hits); };
-    });
+    search_.replace(
+        [this, search, request = request_, log = query_.log, text = query_.filter.query](Progress& progress) {
+            const auto tell = [this, search](const std::shared_ptr<const logs::Hits>& soFar) {
+                search_.post([this, search, soFar] { takeHits(search, soFar); });
+            };
+            return [this, search, hits = logs::hitsFor(request.watchedBy(progress), log, text, tell)] {
+                takeHits(search, hits);
+            };
+        });
 }
 
 void LogFeed::takeHits(int search, std::shared_ptr<const logs::Hits> hits) {
@@ -53,8 +58,8 @@ void LogFeed::startSelecting() {
         return;
     }
     selecting_ = true;
-    select_.replace([this, workbench = workbench_, query = query_](Progress&) {
-        return [this, selection = workbench->selectLines(query)] {
+    select_.replace([this, request = request_, query = query_](Progress&) {
+        return [this, selection = logs::selectionFor(request, query)] {
             selecting_ = false;
             if (selection->query.log == query_.log) {
                 selection_ = selection;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/workbench/workbench.h"
+#include "core/features/logs/feature.h"
 #include "views/workspace/background.h"
 
 namespace faultline::views {
 
 /// Keeps the selected lines of the logs up to date. A search reads all the text and may take seconds, so it
-/// has a thread of its own, and its hits show as they come.
+/// is a job of its own, and its hits show as they come.
 class LogFeed : public QObject {
     Q_OBJECT
 
@@ -14,7 +14,9 @@ public:
     explicit LogFeed(QObject* parent = nullptr);
 
     /// `query` comes without its hits.
-    void follow(std::shared_ptr<Workbench> workbench, logs::Query query);
+    void follow(Request request, logs::Query query);
+    /// For when the lines are of another snapshot than the window's.
+    void clear();
 
     /// Null until the first is in, and while the case has no logs. It lags behind follow().
     const logs::SelectionPtr& selection() const { return selection_; }
@@ -33,7 +35,7 @@ private:
     void takeHits(int search, std::shared_ptr<const logs::Hits> hits);
     void startSelecting();
 
-    std::shared_ptr<Workbench> workbench_;
+    Request request_;
     logs::Query query_;
     logs::SelectionPtr selection_;
     /// Counts the searches, to drop the hits of an earlier one.

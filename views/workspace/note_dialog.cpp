@@ -1,6 +1,7 @@
 #include "views/workspace/note_dialog.h"
 
 #include "core/base/text.h"
+#include "core/features/notes/notes.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
@@ -20,7 +21,7 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
         note.page.empty()
             ? QObject::tr("On %1").arg(about)
             : QObject::tr("The report will show the plots of the %1 page for %2, under these words.")
-                  .arg(qs(note.page), about));
+                  .arg(qs(pinnedPageOf(note)), about));
     subject->setWordWrap(true);
     auto* text = named<QPlainTextEdit>("noteText");
     text->setTabChangesFocus(true);
@@ -52,7 +53,8 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
         written.verdict = verdict->currentIndex() > 0
                               ? std::optional(static_cast<NodeAction>(verdict->currentIndex() - 1))
                               : std::nullopt;
-        workspace.change([written](Workbench& workbench, const Settings&) { keepNote(workbench, written); });
+        workspace.change(
+            [written](Workbench& workbench, const Settings&) { keepNote(workbench.documents(), written); });
     });
     dialog->resize(460, 260);
     dialog->open();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cluster/note.h"
+#include "core/findings/note.h"
 
 class QWidget;
 

@@ -131,11 +131,10 @@ void OpenCase::exportReport(std::filesystem::path path, Request request, report:
     work_.enqueue(
         [this, path = std::move(path), request = std::move(request),
          options = std::move(options)](Progress& progress) -> Background::Finish {
-            const auto source = workbench();
-            auto asked = source->ask(request.scope, request.settings);
+            auto asked = workbench()->ask(request.scope, request.settings).watchedBy(progress);
             asked.lines = request.lines;
             asked.judged = request.judged;
-            report::write(path, *source, asked, options,
+            report::write(path, asked, options,
                           {[&](const Figure& figure) {
                                return paintFor(
                                    work_, [figure] { return plots::paintForReport(figure); }, progress);

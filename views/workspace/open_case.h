@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/logs/selection.h"
 #include "core/report/report.h"
 #include "core/workbench/workbench.h"
 #include "views/workspace/background.h"

@@ -13,6 +13,12 @@ constexpr std::array<std::string_view, 4> kindNames = {"", "node", "group", "run
 
 Focus Focus::on(Ref ref, const Snapshot& snapshot) {
     const auto& topology = snapshot.topology();
+    // A plot may outlive its snapshot by a moment.
+    const std::array counts = {std::size_t{0}, snapshot.nodeCount(), topology.groups().size(),
+                               snapshot.records().ncclRuns.size()};
+    if (ref.id >= counts.at(indexOf(ref.kind))) {
+        return {};
+    }
     return {ref.kind,
             ref.kind == Ref::Kind::group ? topology.levels()[topology.group(idAt<GroupId>(ref.id)).level]
                                          : "",

@@ -1,9 +1,10 @@
 #include "views/workspace/waiting.h"
 
+#include "core/base/parallel.h"
+
 #include <QApplication>
 #include <QProgressDialog>
 #include <QTimer>
-#include "core/base/parallel.h"
 
 namespace faultline::views {
 

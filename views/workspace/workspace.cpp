@@ -1,9 +1,14 @@
 #include "views/workspace/workspace.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/failures/feature.h"
+#include "core/features/nccl/feature.h"
+#include "core/features/settings.h"
+#include "core/features/verdicts/feature.h"
 #include "core/workbench/bisections.h"
 #include "core/workbench/demo_case.h"
-#include "core/workbench/telemetry_answers.h"
 #include "views/plots/qt_text.h"
 
 #include <algorithm>
@@ -50,8 +55,7 @@ private:
     int gesture_;
 };
 
-Workspace::Workspace(QObject* parent)
-    : QObject(parent), answers_(std::make_shared<const Answers>(noAnswers())) {
+Workspace::Workspace(QObject* parent) : QObject(parent) {
     saveTimer_.setSingleShot(true);
     saveTimer_.setInterval(saveDelayMilliseconds);
     connect(&saveTimer_, &QTimer::timeout, this, &Workspace::save);
@@ -60,16 +64,27 @@ Workspace::Workspace(QObject* parent)
     connect(&file_, &OpenCase::sourcesChanged, this, [this] {
         // The round that new runs lead to is kept at once, since the user may queue its tests.
         file_.write([settings = state_.settings](Workbench& workbench) {
-            if (!workbench.document(bisectionsDocument).isNull()) {
+            if (!workbench.document(bisect::bisectionsDocument).isNull()) {
                 changeBisection(workbench, settings);
             }
         });
         analyse();
     });
     connect(&file_.work(), &Background::failed, this, &Workspace::failed);
-    connect(&analysis_, &Background::failed, this, &Workspace::failed);
+    connect(&asking_, &Background::failed, this, &Workspace::failed);
+    connect(&results_, &Results::failed, this, &Workspace::failed);
     connect(&survey_, &Background::failed, this, &Workspace::failed);
     connect(&lines_, &LogFeed::failed, this, &Workspace::failed);
+    results_.follow<logFor>(this, [this] { feedLines(); });
+    results_.follow<verdicts::verdictsSoFar>(this, [this] { takeVerdicts(); });
+    results_.follow<failures::outagesFor>(this, [this] { emit outagesChanged(); });
+    // For the runs that highlighted() gives.
+    results_.follow<nccl::diagnosisFor>(this, [this, of = std::weak_ptr<const Snapshot>()]() mutable {
+        if (std::exchange(of, request().snapshot).lock() != request().snapshot) {
+            emit focusChanged();
+        }
+    });
+    analyse();
 }
 
 Workspace::~Workspace() {
@@ -124,9 +139,10 @@ void Workspace::load() {
     choices_.clear();
     const auto choices = workbench->document(choicesDocument);
     for (const auto& [key, value] : choices.fields()) {
-        choices_[key] = value.text();
+        // Case format 4 holds the page's label, which differs from its id only in letter case.
+        choices_[key] = key == pageChoice ? lower(value.text()) : value.text();
     }
-    publish(std::make_shared<const Answers>(noAnswers()));
+    publish({std::make_shared<const Snapshot>()});
     emit stateChanged();
     emit choiceChanged();
     analyse();
@@ -137,8 +153,8 @@ void Workspace::save() {
     file_.write([state = state_, choices = choices_, saved = savedSettings_](Workbench& workbench) {
         workbench.saveSettings(*saved, state.settings);
         *saved = state.settings;
-        workbench.saveDocument(selectionDocument, selectionToValue(state));
-        workbench.saveDocument(choicesDocument, Value::Record(choices.begin(), choices.end()));
+        workbench.documents().save(selectionDocument, selectionToValue(state));
+        workbench.documents().save(choicesDocument, Value::Record(choices.begin(), choices.end()));
     });
 }
 
@@ -149,7 +165,8 @@ void Workspace::edit(const QString& label, const std::function<void(ViewState&)>
     } catch (const Error& error) {
         emit failed(qs(error.what()));
         // Controls that show the refused value go back to the one in force.
-        emit answersChanged();
+        emit requestChanged();
+        results_.setRequest(request(), false);
         return;
     }
     if (next != state_) {
@@ -198,8 +215,15 @@ void Workspace::markOutages(const failures::Outages& outages, const failures::Ou
     });
 }
 
-failures::OutageIndexes Workspace::litOutages() const {
-    const auto& outages = answers_->correlation->outages();
+verdicts::VerdictsPtr Workspace::verdicts() const {
+    return results_.of<verdicts::verdictsSoFar>();
+}
+
+failures::OutagesPtr Workspace::outages() const {
+    return results_.of<failures::outagesFor>();
+}
+
+failures::OutageIndexes Workspace::litOutages(const failures::Outages& outages) const {
     return state_.focus.outages.empty() ? failures::outagesOf(outages, focus_)
                                         : failures::findNamed(outages, state_.focus.outages);
 }
@@ -233,39 +257,43 @@ void Workspace::apply(const ViewState& next) {
 }
 
 void Workspace::analyse() {
-    analysis_.replace([this, workbench = file_.workbench(), state = state_,
-                       opening = opening_](Progress&) -> Background::Finish {
+    asking_.replace([this, workbench = file_.workbench(), state = state_, opening = opening_](Progress&) {
         auto request = workbench->ask(state.scope, state.settings);
         request.judged.until = state.asOf;
-        auto answers = std::make_shared<const Answers>(answerSoon(*workbench, request));
-        return [this, answers, opening] {
+        return [this, request, opening] {
             if (opening == opening_) {
-                publish(answers);
+                publish(request);
             }
         };
     });
 }
 
 void Workspace::feedLines() {
-    lines_.follow(file_.workbench(), {answers_->log(), state_.scope, state_.lines});
+    if (auto log = results_.of<logFor>()) {
+        lines_.follow(request(), {std::move(log), state_.scope, state_.lines});
+    }
 }
 
-void Workspace::publish(std::shared_ptr<const Answers> answers) {
-    const auto before = std::exchange(answers_, std::move(answers));
-    const bool newSnapshot = before->request.snapshot != answers_->request.snapshot;
-    feedLines();
+void Workspace::publish(Request request) {
+    const bool newSnapshot = request.snapshot.get() != &snapshot();
+    results_.setRequest(std::move(request), !inGesture());
     if (newSnapshot) {
+        survey_.cancel();
+        lines_.clear();
         focus_ = state_.focus.in(snapshot());
         emit snapshotChanged();
     }
-    emit answersChanged();
+    emit requestChanged();
     if (newSnapshot) {
         emit focusChanged();
     }
-    if (answers_->lacksOutages && survey_.isIdle()) {
-        survey_.replace([this, workbench = file_.workbench(), request = answers_->request](Progress&) {
-            workbench->outages(request);
-            workbench->telemetry().oddities(request);
+}
+
+void Workspace::takeVerdicts() {
+    emit verdictsChanged();
+    if (!verdicts()->pending.empty()) {
+        survey_.replace([this, request = request()](Progress& progress) {
+            verdicts::verdictsFor(request.watchedBy(progress));
             return [this] { analyse(); };
         });
     }
@@ -283,10 +311,11 @@ std::vector<Ref> Workspace::highlighted() const {
         }
     }
     constexpr std::size_t mostRuns = 20;
-    if (focus_.kind == Ref::Kind::node) {
-        const auto& runs = answers_->nccl->runsOfNode[focus_.id];
+    if (const auto diagnosis = results_.of<nccl::diagnosisFor>();
+        diagnosis && focus_.kind == Ref::Kind::node) {
+        const auto& runs = diagnosis->runsOfNode[focus_.id];
         for (const auto at : std::span(runs).first(std::min(runs.size(), mostRuns))) {
-            refs.emplace_back(answers_->nccl->judgement.runs[at].id);
+            refs.emplace_back(diagnosis->judgement.runs[at].id);
         }
     }
     if (const auto nodes = focus_.kind == Ref::Kind::run ? snapshot().run(idAt<RunId>(focus_.id)).nodes()
@@ -304,12 +333,12 @@ std::vector<Ref> Workspace::highlighted() const {
     return refs;
 }
 
-void Workspace::show(const verdicts::Finding& finding) {
+void Workspace::show(const findings::Finding& finding) {
     edit(tr("opening of a finding"), [&](ViewState& state) {
         state.focus = Focus::on(finding.focus, snapshot());
         state.scope = finding.scope.value_or(state.scope);
         // The Logs page lists lines, and has no node to light up among them.
-        if (finding.page == page::logs && finding.focus.kind == Ref::Kind::node) {
+        if (finding.page.key == page::logs.key && finding.focus.kind == Ref::Kind::node) {
             state.scope.nodes = {state.focus.name};
             state.scope.groups.clear();
             state.lines = {.leastSeverity = Severity::warning, .hidden = state.lines.hidden};
@@ -318,7 +347,7 @@ void Workspace::show(const verdicts::Finding& finding) {
     if (!finding.test.empty()) {
         choose(shownTestChoice, finding.test);
     }
-    choose(pageChoice, std::string(finding.page));
+    choose(pageChoice, std::string(finding.page.key));
 }
 
 void Workspace::reveal(Evidence place) {

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/workbench/inspection.h"
+#include "core/features/failures/marked.h"
+#include "core/features/verdicts/verdicts.h"
 #include "views/workspace/log_feed.h"
 #include "views/workspace/open_case.h"
+#include "views/workspace/results.h"
 #include "views/workspace/view_state.h"
 
 #include <QTimer>
@@ -10,13 +12,13 @@
 
 namespace faultline::views {
 
-/// The choice that holds the title of the page on show.
+/// The choice that holds the id of the page on show.
 inline constexpr const char* pageChoice = "window.page";
 /// The choice that holds the id of the outlier test on show.
 inline constexpr const char* shownTestChoice = "outliers.test";
 
 /// A workbench in a window. It owns the one selection and the settings, with their undo history, and
-/// keeps the answers up to date with them. Pages watch it and change it; they never talk to each other.
+/// keeps the results up to date with them. Pages watch it and change it; they never talk to each other.
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -47,17 +49,19 @@ public:
     void setFocus(Ref ref);
     /// Focuses on some outages and, if there is just one, on its node.
     void markOutages(const failures::Outages& outages, const failures::OutageIndexes& marked);
-    /// A change to the case itself, such as a step of a bisection. The answers follow when it is done.
+    /// A change to the case itself, such as a step of a bisection. The results follow when it is done.
     void change(std::function<void(Workbench&, const Settings&)> work);
     /// All the edits between these two are one step.
     void beginGesture();
     void endGesture();
     bool inGesture() const { return gesture_ != 0; }
 
-    /// They lag behind the state while they are being worked out.
-    const Answers& answers() const { return *answers_; }
-    std::shared_ptr<const Answers> sharedAnswers() const { return answers_; }
-    const Snapshot& snapshot() const { return answers_->snapshot(); }
+    Results& results() { return results_; }
+    const Request& request() const { return results_.request(); }
+    const Snapshot& snapshot() const { return *request().snapshot; }
+    /// These two are always kept up to date. Each is null until it has arrived for this snapshot.
+    verdicts::VerdictsPtr verdicts() const;
+    failures::OutagesPtr outages() const;
     /// The lines of the logs that the state selects.
     LogFeed& lines() { return lines_; }
     Ref focus() const { return focus_; }
@@ -65,9 +69,10 @@ public:
     /// nodes.
     std::vector<Ref> highlighted() const;
     /// The outages in focus or, with none, those of the node or group in focus.
-    failures::OutageIndexes litOutages() const;
+    failures::OutageIndexes litOutages(const failures::Outages& outages) const;
     bool isIdle() const {
-        return analysis_.isIdle() && survey_.isIdle() && lines_.isIdle() && file_.work().isIdle();
+        return asking_.isIdle() && results_.isIdle() && survey_.isIdle() && lines_.isIdle() &&
+               file_.work().isIdle();
     }
 
     /// What a page has open, such as its test. Kept in the case, and not undoable.
@@ -75,16 +80,18 @@ public:
     void choose(const std::string& key, const std::string& value);
 
     /// Turns to the page and the selection that show it.
-    void show(const verdicts::Finding& finding);
+    void show(const findings::Finding& finding);
     /// Asks the window to show a source at a line.
     void reveal(Evidence place);
 
 signals:
-    /// At once, before the answers follow.
+    /// At once, before the request follows.
     void stateChanged();
-    /// The sources or the topology changed. answersChanged() comes next.
+    /// The sources or the topology changed. requestChanged() comes next.
     void snapshotChanged();
-    void answersChanged();
+    void requestChanged();
+    void verdictsChanged();
+    void outagesChanged();
     void focusChanged();
     void choiceChanged();
     void revealed(faultline::Evidence place);
@@ -96,14 +103,14 @@ private:
     void apply(const ViewState& next);
     void load();
     void analyse();
-    void publish(std::shared_ptr<const Answers> answers);
+    void publish(Request request);
+    void takeVerdicts();
     void feedLines();
     void save();
 
     OpenCase file_;
     ViewState state_;
     std::map<std::string, std::string> choices_;
-    std::shared_ptr<const Answers> answers_;
     Ref focus_;
     QUndoStack history_;
     int gesture_ = 0;
@@ -114,10 +121,11 @@ private:
     /// As the window last read or wrote them. Only the thread that writes to the case uses them.
     std::shared_ptr<Settings> savedSettings_ = std::make_shared<Settings>();
     LogFeed lines_;
-    /// Finds the outages of a long log and the odd ones among many sensors, while the rest can already be
-    /// used.
+    Results results_;
+    /// Runs the features that the verdicts did not wait for.
     Background survey_;
-    Background analysis_;
+    /// Makes requests, since a new snapshot takes time.
+    Background asking_;
 };
 
 } // namespace faultline::views

@@ -3,6 +3,7 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/features/outliers/feature.h"
 
 namespace faultline::cli {
 namespace {
@@ -40,7 +41,7 @@ int runBaselines(Call& call) {
         inputs.refuseToOverwrite(path);
     }
     const auto opened = inputs.open();
-    const auto baseline = outliers::baselineFrom(opened.workbench->fleets(opened.request), name);
+    const auto baseline = outliers::baselineFrom(*outliers::fleetsFor(opened.request), name);
     catalog::saveBaseline(path, baseline);
     tell(fmt::format("added {} to {}", name, path.string()));
     output.print("baselines", catalog::describe({baseline}));

@@ -9,6 +9,8 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/commands.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/bisect/settings.h"
 #include "core/workbench/bisections.h"
 
 #include <algorithm>
@@ -80,7 +82,7 @@ std::chrono::milliseconds timeLimit(std::string_view text) {
 }
 
 bisect::StatusPtr current(Workbench& workbench, const Settings& settings) {
-    return bisectionsOf(workbench, workbench.ask({}, settings)).back();
+    return bisect::bisectionsFor(workbench.ask({}, settings))->back();
 }
 
 void start(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
@@ -192,7 +194,7 @@ int runBisect(Call& call) {
     if (options.action == "start") {
         start(workbench, settings, options);
         guard.keep();
-    } else if (!workbench.isReadOnly() || workbench.document(bisectionsDocument).items().empty()) {
+    } else if (!workbench.isReadOnly() || workbench.document(bisect::bisectionsDocument).items().empty()) {
         changeBisection(workbench, settings);
     }
     if (!workbench.isReadOnly() && settings != earlier) {

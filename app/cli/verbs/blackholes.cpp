@@ -2,15 +2,16 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/features/blackholes/feature.h"
 #include "core/features/blackholes/present/describe.h"
-#include "core/workbench/health_answers.h"
+#include "core/features/blackholes/settings.h"
 
 // `blackholes`, and `health replay`, which asks what a rule would have done about them.
 namespace faultline::cli {
 namespace {
 
 blackholes::HolesPtr holesOf(const Inputs::Opened& opened) {
-    auto holes = opened.workbench->health().blackHoles(opened.request);
+    auto holes = blackholes::holesFor(opened.request);
     if (const auto absence = blackholes::absenceOf(*holes->trials); !absence.empty()) {
         fail("{}: {}", opened.title, absence);
     }
@@ -67,7 +68,7 @@ int runReplay(Call& call) {
     auto opened = inputs.open();
     opened.request.settings.merge(chosen);
     holesOf(opened);
-    const auto replay = opened.workbench->health().replay(opened.request);
+    const auto replay = blackholes::replayFor(opened.request);
     constexpr std::size_t mostDrains = 20;
     output.print({[&] { return std::vector{blackholes::describe(replay, mostDrains)}; },
                   [&] { return blackholes::toValue(replay); },

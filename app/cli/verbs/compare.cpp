@@ -2,6 +2,8 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/features/comparison/feature.h"
+#include "core/features/verdicts/feature.h"
 #include "core/workbench/inspection.h"
 
 #include <algorithm>
@@ -9,8 +11,8 @@
 namespace faultline::cli {
 namespace {
 
-verdicts::ComparisonPtr compareRoundsOf(const Inputs::Opened& opened, const std::string& split) {
-    const auto rounds = verdicts::roundsOf(*opened.request.snapshot);
+comparison::ComparisonPtr compareRoundsOf(const Inputs::Opened& opened, const std::string& split) {
+    const auto rounds = comparison::roundsOf(*opened.request.snapshot);
     const auto moment = split.empty() && rounds.size() > 1 ? rounds.back() : parseTime(split);
     if (!moment && split.empty()) {
         fail("{}: it has no two rounds of dated results. Give two inputs, BEFORE and AFTER, or --split TIME",
@@ -19,7 +21,7 @@ verdicts::ComparisonPtr compareRoundsOf(const Inputs::Opened& opened, const std:
     if (!moment) {
         fail("--split: '{}' is not a time such as 2026-03-10", split);
     }
-    return opened.workbench->verdicts().compareRounds(opened.request, *moment);
+    return comparison::compareRounds(opened.request, *moment);
 }
 
 } // namespace
@@ -37,22 +39,22 @@ int runCompare(Call& call) {
     const bool twoSides = inputs.count() == 2 && split.empty();
     const auto first = (twoSides ? inputs.only(0) : inputs).open();
     const auto second = twoSides ? inputs.only(1).open() : Inputs::Opened();
-    const auto comparison = twoSides ? std::make_shared<const verdicts::Comparison>(verdicts::compare(
-                                           first.workbench->verdicts().decide(first.request),
-                                           second.workbench->verdicts().decide(second.request)))
-                                     : compareRoundsOf(first, split);
+    const auto comparison =
+        twoSides ? std::make_shared<const comparison::Comparison>(comparison::compare(
+                       verdicts::verdictsFor(first.request), verdicts::verdictsFor(second.request)))
+                 : compareRoundsOf(first, split);
     const auto since = comparison->split;
     output.print({[&] {
                       return std::vector{
-                          verdicts::describe(comparison, since ? "Before and after " + displayTime(*since)
-                                                               : first.title + " against " + second.title)};
+                          comparison::describe(comparison, since ? "Before and after " + displayTime(*since)
+                                                                 : first.title + " against " + second.title)};
                   },
                   [&] {
                       return Value::Record{{"split", since},
-                                           {"nodes", verdicts::changeTable(comparison).records()}};
+                                           {"nodes", comparison::changeTable(comparison).records()}};
                   },
-                  [&] { return verdicts::changeTable(comparison); }});
-    using Change = verdicts::Comparison::Change;
+                  [&] { return comparison::changeTable(comparison); }});
+    using Change = comparison::Comparison::Change;
     return gate.status(comparison->after->count(NodeAction::drain) > 0,
                        std::ranges::any_of(comparison->rows,
                                            [](const auto& row) { return row.change != Change::repaired; }));

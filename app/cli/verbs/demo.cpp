@@ -39,7 +39,7 @@ int runDemo(Call& call) {
         Workbench workbench;
         Progress progress;
         importDemo(workbench, progress);
-        report::write(reportPath, workbench, workbench.ask({}, demoSettings()), {demoTitle()},
+        report::write(reportPath, workbench.ask({}, demoSettings()), {demoTitle()},
                       call.desktop().renderer());
         print(fmt::format("The demo's report, of simulated data: {}\n",
                           std::filesystem::absolute(reportPath).string()));

@@ -2,7 +2,10 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/features/correlation/feature.h"
 #include "core/features/correlation/present/describe.h"
+#include "core/features/correlation/settings.h"
+#include "core/features/failures/feature.h"
 #include "core/features/failures/present/describe.h"
 
 // `failures` and `correlate`, which is the same question taken one step further.
@@ -12,7 +15,7 @@ namespace {
 constexpr std::size_t mostRowsForPeople = 40;
 
 failures::ReliabilityPtr reliabilityOf(const Inputs::Opened& opened) {
-    auto reliability = opened.workbench->reliability(opened.request);
+    auto reliability = failures::reliabilityFor(opened.request);
     if (const auto absence = failures::absenceOf(*reliability->outages); !absence.empty()) {
         fail("{}: {}", opened.title, absence);
     }
@@ -60,9 +63,9 @@ int runCorrelate(Call& call) {
     for (const auto& caveat : failures::caveats(*reliabilityOf(opened))) {
         tell(caveat.text.text());
     }
-    const auto found = opened.workbench->correlation(opened.request);
+    const auto found = correlation::correlationFor(opened.request);
     Progress progress;
-    const auto judged = [&] { return opened.workbench->significance(opened.request, progress); };
+    const auto judged = [&] { return correlation::significanceFor(opened.request.watchedBy(progress)); };
     output.print(
         {[&] {
              return std::vector{correlation::describe(*judged(), everyRow ? SIZE_MAX : mostRowsForPeople)};

@@ -5,8 +5,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/catalog/health_script.h"
+#include "core/features/health/feature.h"
 #include "core/features/health/present/describe.h"
-#include "core/workbench/health_answers.h"
 
 namespace faultline::cli {
 namespace {
@@ -83,7 +83,7 @@ int runFindings(Call& call) {
 
     const auto opened = inputs.open();
     const auto& scope = opened.request.scope;
-    const auto findings = opened.workbench->health().findings(opened.request);
+    const auto findings = health::findingsFor(opened.request);
     auto sections = health::describe(findings, scope, everyRow ? SIZE_MAX : mostFindings);
     if (sections.empty()) {
         fail("{}: nothing here tells of health. Bring logs, or the output of NHC, nvidia-smi -q, ibstat, "

@@ -3,7 +3,7 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/workbench/sources.h"
+#include "core/features/inputs/sources.h"
 
 #include <algorithm>
 

@@ -2,7 +2,9 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/features/nccl/feature.h"
 #include "core/features/nccl/present/describe.h"
+#include "core/features/outliers/feature.h"
 #include "core/workbench/inspection.h"
 
 namespace faultline::cli {
@@ -14,11 +16,11 @@ int runNccl(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto diagnosis = opened.workbench->nccl(opened.request);
+    const auto diagnosis = nccl::diagnosisFor(opened.request);
     if (diagnosis->families.empty()) {
         fail("{}: no NCCL runs{}", opened.title, opened.request.scope == Scope() ? "" : " in the selection");
     }
-    const auto gemmIsLow = gemmLookup(opened.workbench->outliers(opened.request));
+    const auto gemmIsLow = nccl::gemmLookup(*outliers::gradesFor(opened.request));
     output.print({[&] { return nccl::describe(diagnosis, gemmIsLow, false); },
                   [&] { return nccl::toValue(diagnosis, gemmIsLow); },
                   [&] { return nccl::runTable(diagnosis); }});

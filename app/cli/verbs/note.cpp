@@ -3,7 +3,9 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
-#include "core/report/chapters.h"
+#include "core/base/text.h"
+#include "core/features/notes/feature.h"
+#include "core/features/notes/notes.h"
 
 #include <algorithm>
 
@@ -16,7 +18,7 @@ void checkNote(const Note& note, const Snapshot& snapshot) {
             fail("the case has no node called '{}'", name);
         }
     }
-    if (!note.page.empty() && std::ranges::count(report::allParts(), note.page, &report::Part::page) == 0) {
+    if (!note.page.empty() && chapterOfPage(lower(note.page)) == nullptr) {
         fail("--pin: '{}' is not the title of a page with plots, such as Outliers or Failures", note.page);
     }
 }
@@ -47,22 +49,23 @@ int runNote(Call& call) {
     const auto opened =
         openCase(casePath, adds || !removed.empty() ? Workbench::Access::write : Workbench::Access::read);
     auto& workbench = *opened;
+    const auto request = workbench.ask({}, workbench.settings());
     if (!removed.empty()) {
-        const auto notes = workbench.notes();
+        const auto notes = notes::notesFor(request);
         const auto number = parseInteger(removed).value_or(0);
         if (number < 1 || number > std::ssize(*notes)) {
             fail("{}: it has no note number {}", casePath, removed);
         }
-        removeNote(workbench, (*notes)[static_cast<std::size_t>(number - 1)]);
+        removeNote(workbench.documents(), (*notes)[static_cast<std::size_t>(number - 1)]);
     }
     if (adds) {
-        const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         note.about = scope.get({});
-        note.about.groups = scope.racksIn(*snapshot);
-        checkNote(note, *snapshot);
-        keepNote(workbench, note);
+        note.about.groups = scope.racksIn(*request.snapshot);
+        checkNote(note, *request.snapshot);
+        note.page = lower(note.page);
+        keepNote(workbench.documents(), note);
     }
-    output.print("notes", noteTable(workbench.notes()));
+    output.print("notes", noteTable(notes::notesFor(request)));
     return exitDone;
 }
 

@@ -4,6 +4,8 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/outliers/feature.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/features/outliers/present/sections.h"
 #include "core/features/outliers/present/tables.h"
@@ -20,8 +22,8 @@ int runOutliers(Call& call) {
     call.parse();
 
     auto [workbench, request, title] = inputs.open();
-    options.apply(*workbench, request);
-    auto result = workbench->outliers(request);
+    options.apply(request);
+    auto result = *outliers::gradesFor(request);
     std::erase_if(result.tests,
                   [&](const outliers::GradingPtr& test) { return !options.selects(*test->fleet); });
     if (result.tests.empty()) {

@@ -5,9 +5,14 @@
 #include "app/cli/verbs.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/failures/feature.h"
+#include "core/features/prediction/feature.h"
 #include "core/features/prediction/present/describe.h"
-#include "core/workbench/prediction_answers.h"
+#include "core/features/prediction/settings.h"
+#include "core/workbench/saved_model.h"
 #include "core/workbench/watch.h"
+
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -66,11 +71,12 @@ int watchStandardInput(prediction::Model model, const Inputs& inputs, const Gate
 }
 
 prediction::ForecastPtr trainAndTest(const Inputs::Opened& opened) {
-    const auto outages = opened.workbench->outages(opened.request);
+    // Ctrl-C would have to wait for these, so they come before it is caught.
+    failures::outagesFor(opened.request);
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
     const ProgressLine shown(progress, "training");
-    return opened.workbench->prediction().forecast(outages, opened.request, progress);
+    return prediction::forecastFor(opened.request.watchedBy(progress));
 }
 
 } // namespace
@@ -112,8 +118,7 @@ int runPredict(Call& call) {
 
     auto opened = inputs.open();
     opened.request.settings.merge(chosen);
-    auto& answers = opened.workbench->prediction();
-    const auto forecast = model ? answers.forecast(*model, opened.request) : trainAndTest(opened);
+    const auto forecast = model ? prediction::forecastFor(opened.request, *model) : trainAndTest(opened);
     const auto& trial = *forecast->trial;
     if (!trial.shortfall.empty()) {
         fail("{}: {}", opened.title, trial.shortfall);
@@ -128,9 +133,10 @@ int runPredict(Call& call) {
     if (!output.isForPeople()) {
         tell(prediction::headline(*forecast).text.text());
     }
-    output.print({[&] { return prediction::describe(forecast, everyRow ? SIZE_MAX : mostAlarmsForPeople); },
-                  [&] { return prediction::toValue(forecast, *answers.curves(forecast, opened.request)); },
-                  [&] { return prediction::alarmTable(forecast); }});
+    output.print(
+        {[&] { return prediction::describe(forecast, everyRow ? SIZE_MAX : mostAlarmsForPeople); },
+         [&] { return prediction::toValue(forecast, *prediction::curvesFor(opened.request, forecast)); },
+         [&] { return prediction::alarmTable(forecast); }});
     return gate.status(false, std::ranges::any_of(forecast->events,
                                                   [](const auto& event) { return event.alarm.has_value(); }));
 }

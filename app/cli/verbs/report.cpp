@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/features/outliers/feature.h"
 #include "core/report/pseudonyms/anonymizer.h"
 #include "core/report/writers/delimited.h"
 
@@ -58,21 +59,21 @@ int runReport(Call& call) {
     }
 
     auto [workbench, request, title] = inputs.open();
-    options.apply(*workbench, request);
+    options.apply(request);
     if (wanted.title.empty()) {
         wanted.title = wanted.pseudonyms ? std::string(report::pseudonymousTitle) : title;
     }
     if (!keyPath.empty()) {
-        writePrivateFile(keyPath, report::toCsv(report::Anonymizer(*workbench, request, wanted.title).key()));
+        writePrivateFile(keyPath, report::toCsv(report::Anonymizer(request, wanted.title).key()));
         // Only now can two new names be told to be one, on a file system that ignores letter case.
         refuseKeyAsReport(keyPath, path);
     }
-    report::write(path, *workbench, request, wanted, call.desktop().renderer());
+    report::write(path, request, wanted, call.desktop().renderer());
     tell("wrote " + path);
     if (!output.isForPeople()) {
         output.print("reports", tableOf("", {{"path", "Path"}}, {{path}}));
     }
-    return gate.status(workbench->outliers(request));
+    return gate.status(*outliers::gradesFor(request));
 }
 
 } // namespace faultline::cli

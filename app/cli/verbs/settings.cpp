@@ -1,3 +1,5 @@
+#include "core/features/settings.h"
+
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"

@@ -3,6 +3,7 @@
 #include "app/cli/line_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/features/logs/feature.h"
 
 namespace faultline::cli {
 
@@ -18,7 +19,7 @@ int runSignatures(Call& call) {
     }
     const auto opened = inputs.open();
     logOf(opened);
-    output.print("signatures", logs::knownTable(opened.workbench->knownLines(opened.request)));
+    output.print("signatures", logs::knownTable(logs::knownFor(opened.request)));
     return exitDone;
 }
 

@@ -1,4 +1,4 @@
-#include "core/workbench/sources.h"
+#include "core/features/inputs/sources.h"
 
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"

@@ -26,7 +26,7 @@ int runSqlVerb(Call& call) {
     }
     Progress progress;
     const CancelOnInterrupt interruptible(progress);
-    auto table = runSql(*opened.workbench, opened.request, sql, SIZE_MAX, progress).table;
+    auto table = runSql(opened.request.watchedBy(progress), sql, SIZE_MAX).table;
     if (output.isForPeople()) {
         print(report::toTerminal(table));
         return exitDone;

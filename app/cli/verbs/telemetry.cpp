@@ -4,7 +4,8 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/workbench/telemetry_answers.h"
+#include "core/features/telemetry/feature.h"
+#include "core/features/telemetry/settings.h"
 
 #include <algorithm>
 
@@ -64,15 +65,13 @@ int runTelemetry(Call& call) {
 
     auto opened = inputs.open();
     opened.request.settings.merge(chosen);
-    auto& answers = opened.workbench->telemetry();
-    const auto frame = answers.frame(opened.request);
+    const auto frame = telemetry::frameFor(opened.request);
     if (!frame->absence.empty()) {
         fail("{}: {}", opened.title, frame->absence);
     }
     if (!output.isForPeople() || series || !paired.empty()) {
         std::ranges::for_each(frame->remarks, [](const Remark& remark) { tell(remark.text.text()); });
     }
-    const Progress progress;
     if (series) {
         output.print("series", telemetry::seriesTable(frame));
     } else if (!paired.empty()) {
@@ -81,7 +80,7 @@ int runTelemetry(Call& call) {
             fail("--pairs needs a --level at which several components have {}. The levels are {}", paired,
                  join(frame->levels, ", "));
         }
-        const auto pairs = answers.memberPairs(frame, signal, progress);
+        const auto pairs = telemetry::memberPairsFor(opened.request, frame, signal);
         output.print({[&] { return std::vector{telemetry::describe(pairs, mostRows)}; },
                       [&] {
                           return Value::Record{{"components", pairs->compared},
@@ -92,7 +91,7 @@ int runTelemetry(Call& call) {
         std::vector<std::size_t> metrics(named.size());
         std::ranges::transform(named, metrics.begin(),
                                [&](const std::string& name) { return signalNamed(*frame, name); });
-        const auto findings = answers.findings(opened.request, progress, metrics);
+        const auto findings = telemetry::findingsFor(opened.request, metrics);
         output.print({[&] { return std::vector{telemetry::describe(findings, mostRows)}; },
                       [&] { return telemetry::toValue(findings); },
                       [&] {

@@ -4,7 +4,7 @@
 #include "app/cli/progress_line.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
-#include "core/workbench/sources.h"
+#include "core/features/inputs/sources.h"
 
 namespace faultline::cli {
 

@@ -1,10 +1,11 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/feature.h"
 #include "core/features/verdicts/history.h"
-#include "core/report/actions.h"
 #include "core/workbench/inspection.h"
 
 // `verdicts`, and `actions`, which turns them into commands.
@@ -46,7 +47,7 @@ std::vector<Section> verdictsInWords(const verdicts::VerdictsPtr& decided, bool 
                            : "To drain or retest (--all lists every node, and --nodes NAME tells all of one)";
     return {std::move(findings),
             {"Verdicts", {verdicts::hostlistsOf(*decided), std::move(table)}},
-            verdicts::describe(verdicts::coverageOf(*decided))};
+            verdicts::describe(verdicts::coverageFor(decided->request))};
 }
 
 int statusOf(const Gate& gate, const verdicts::Verdicts& decided) {
@@ -64,13 +65,14 @@ int runVerdicts(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto decided = opened.workbench->verdicts().decide(opened.request);
+    const auto decided = verdicts::verdictsFor(opened.request);
     output.print({[&] { return verdictsInWords(decided, everyRow); },
                   [&] {
                       auto data = verdicts::findingsToValue(*decided);
                       data.emplace_back("nodes", verdicts::verdictTable(decided).records());
-                      data.emplace_back("coverage",
-                                        verdicts::coverageTable(verdicts::coverageOf(*decided)).records());
+                      data.emplace_back(
+                          "coverage",
+                          verdicts::coverageTable(verdicts::coverageFor(opened.request)).records());
                       data.emplace_back("simulated", decided->snapshot().simulated());
                       return data;
                   },
@@ -91,10 +93,11 @@ int runActions(Call& call) {
     call.parse();
 
     const auto opened = inputs.open();
-    const auto decided = opened.workbench->verdicts().decide(opened.request);
-    const auto actions = report::actionsFor(*decided, opened.request.settings);
-    output.print({[&] { return std::vector{report::describe(actions, SIZE_MAX)}; },
-                  [&] { return report::toValue(actions); }, [&] { return report::commandTable(actions); }});
+    const auto decided = verdicts::verdictsFor(opened.request);
+    const auto actions = verdicts::actionsFor(*decided, opened.request.settings);
+    output.print({[&] { return std::vector{verdicts::describe(actions, SIZE_MAX)}; },
+                  [&] { return verdicts::toValue(actions); },
+                  [&] { return verdicts::commandTable(actions); }});
     return statusOf(gate, *decided);
 }
 

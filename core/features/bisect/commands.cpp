@@ -8,6 +8,7 @@
 #include "core/catalog/toml.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/nccl_run.h"
+#include "core/features/bisect/settings.h"
 
 #include <algorithm>
 

@@ -3,6 +3,9 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/commands.h"
+#include "core/features/nccl/settings.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "core/features/blackholes/holes.h"
 
 #include "core/features/blackholes/scan.h"
+#include "core/features/blackholes/settings.h"
 
 #include <algorithm>
 #include <cmath>

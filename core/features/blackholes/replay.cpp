@@ -1,5 +1,6 @@
 #include "core/features/blackholes/replay.h"
 
+#include "core/features/blackholes/settings.h"
 
 #include <algorithm>
 

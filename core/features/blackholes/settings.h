@@ -45,6 +45,7 @@ inline constexpr Setting replayRepair{
     .max = 10'000,
     .help = "How long a drained node stays out until somebody has looked at it."};
 
-inline constexpr std::array ofBlackholes = {&quickFailure, &blackHoleLevel, &replayFailures, &replayUsers, &replayWindow, &replayRepair};
+inline constexpr std::array ofBlackholes = {&quickFailure, &blackHoleLevel, &replayFailures,
+                                            &replayUsers,  &replayWindow,   &replayRepair};
 
 } // namespace faultline::setting

@@ -1,5 +1,6 @@
 #include "core/features/blackholes/trials.h"
 
+#include "core/features/blackholes/settings.h"
 #include "core/features/blackholes/submitters.h"
 
 #include <algorithm>

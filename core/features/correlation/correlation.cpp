@@ -1,6 +1,7 @@
 #include "core/features/correlation/correlation.h"
 
 #include "core/features/correlation/job_pairs.h"
+#include "core/features/correlation/settings.h"
 #include "core/features/correlation/steps.h"
 
 #include <numeric>

@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/features/correlation/job_pairs.h"
+#include "core/features/correlation/settings.h"
 #include "core/features/correlation/steps.h"
 #include "core/stats/random.h"
 

@@ -1,5 +1,6 @@
 #include "core/cluster/scope.h"
 #include "core/features/failures/detect_steps.h"
+#include "core/features/failures/settings.h"
 
 namespace faultline::failures {
 namespace {

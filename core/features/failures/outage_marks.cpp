@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/snapshot.h"
+#include "core/features/failures/settings.h"
 
 #include <algorithm>
 

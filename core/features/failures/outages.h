@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/features/failures/outage_marks.h"
 #include "core/features/failures/activity.h"
+#include "core/features/failures/outage_marks.h"
 
 namespace faultline::failures {
 

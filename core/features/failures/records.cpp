@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
+#include "core/features/failures/settings.h"
 #include "core/features/failures/signs_of_life.h"
 
 #include <fmt/format.h>

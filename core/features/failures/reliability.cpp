@@ -1,5 +1,7 @@
 #include "core/features/failures/reliability.h"
 
+#include "core/features/correlation/settings.h"
+#include "core/features/failures/settings.h"
 #include "core/stats/counts.h"
 #include "core/stats/summary.h"
 

@@ -38,14 +38,15 @@ inline constexpr Setting reclassified{
     .label = "Reclassified outages",
     .type = text,
     .help = "Your own classes for outages: NODE@TIME=CLASS, with ; between them.",
-.check = [](std::string_view, std::string_view value) { parseReclassifications(value); }};
+    .check = [](std::string_view, std::string_view value) { parseReclassifications(value); }};
 inline constexpr Setting maintenance{
     .key = "failures.maintenance",
     .label = "Maintenance windows",
     .type = text,
     .help = "Outages that start in these are normal: START/END or START/END@HOSTLIST, with ; between them.",
-.check = [](std::string_view, std::string_view value) { parseMaintenanceWindows(value); }};
+    .check = [](std::string_view, std::string_view value) { parseMaintenanceWindows(value); }};
 
-inline constexpr std::array ofFailures = {&silence, &leastSilence, &drains, &fleetSize, &reclassified, &maintenance};
+inline constexpr std::array ofFailures = {&silence,   &leastSilence, &drains,
+                                          &fleetSize, &reclassified, &maintenance};
 
 } // namespace faultline::setting

@@ -1,57 +1,13 @@
 #pragma once
 
-#include "core/catalog/faults.h"
-#include "core/catalog/illnesses.h"
-#include "core/cluster/node_kinds.h"
-#include "core/logstore/log.h"
+#include "core/findings/signs.h"
 
-// Everything in a case that points to a node's illness, whichever source it comes from.
 namespace faultline::health {
 
-using catalog::Illness;
-
-struct Sign {
-    enum class Kind : std::uint8_t {
-        /// A known line of a log.
-        line,
-        /// A check that failed or could not finish.
-        check,
-        /// The reason for which the scheduler drained the node.
-        drain
-    };
-
-    /// noNode where the source names none.
-    NodeId node{};
-    Kind kind = Kind::line;
-    /// Bad for a fault, warning for one that was corrected or may pass, unknown for a check that did not
-    /// finish.
-    Tone tone = Tone::warning;
-    /// A later check of the same tool passed, or the node was put back in service.
-    bool cleared = false;
-    /// A row of the log, or a place in Signs::checks or Records::downtimes.
-    std::uint32_t at = 0;
-    const Illness* illness = nullptr;
-    std::optional<Time> time;
-    const catalog::Fault* fault = nullptr;
-};
-
-struct Signs {
-    std::shared_ptr<const Log> log;
-    std::shared_ptr<const catalog::Faults> faults;
-    NodeKinds kinds;
-    /// Those of the snapshot, with each count of parts judged.
-    std::vector<CheckResult> checks;
-    /// By node.
-    std::vector<Sign> all;
-
-    const Snapshot& snapshot() const { return *log->snapshot; }
-    std::span<const Sign> of(NodeId node) const;
-    Evidence evidenceOf(const Sign& sign) const;
-    /// What it is, in a few words.
-    std::string wordsOf(const Sign& sign) const;
-};
-
-using SignsPtr = std::shared_ptr<const Signs>;
+using findings::Illness;
+using findings::Sign;
+using findings::Signs;
+using findings::SignsPtr;
 
 /// Of the settings it reads only the site's faults and the baseline, which says how many GPUs and ports a
 /// node should have.

@@ -1,5 +1,7 @@
 #include "core/features/nccl/judge.h"
 
+#include "core/cluster/case_settings.h"
+#include "core/features/nccl/settings.h"
 #include "core/stats/summary.h"
 
 #include <algorithm>

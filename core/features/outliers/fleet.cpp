@@ -2,10 +2,13 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
 #include "core/cluster/node_kinds.h"
 #include "core/features/outliers/chance.h"
 #include "core/features/outliers/cluster_uuids.h"
+#include "core/features/outliers/settings.h"
 #include "core/features/outliers/subjects.h"
+#include "core/findings/settings.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

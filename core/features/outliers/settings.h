@@ -72,6 +72,9 @@ inline constexpr Setting ghrPercent{
     .max = 1000,
     .help = "Where only an expected value is known, the GHR line lies this many percent from it."};
 
-inline constexpr std::array ofOutliers = {&method, &subject, &zLine, &madLine, &monitorLine, &drainLine, &leastEffect, &warnPercent, &importedWarnPercent, &ghrPercent};
+inline constexpr std::array ofOutliers = {&method,      &subject,     &zLine,
+                                          &madLine,     &monitorLine, &drainLine,
+                                          &leastEffect, &warnPercent, &importedWarnPercent,
+                                          &ghrPercent};
 
 } // namespace faultline::setting

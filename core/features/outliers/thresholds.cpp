@@ -3,6 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/outliers/settings.h"
+#include "core/findings/settings.h"
 
 #include <algorithm>
 #include <cmath>

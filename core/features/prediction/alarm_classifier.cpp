@@ -1,5 +1,6 @@
 #include "core/features/prediction/alarm_classifier.h"
 
+#include "core/features/prediction/settings.h"
 
 namespace faultline::prediction {
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/features/prediction/settings.h"
 #include "core/stats/summary.h"
 
 #include <map>

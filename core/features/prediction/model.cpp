@@ -1,6 +1,7 @@
 #include "core/features/prediction/model.h"
 
 #include "core/base/text.h"
+#include "core/features/prediction/settings.h"
 
 #include <fmt/format.h>
 
@@ -66,6 +67,11 @@ std::vector<Trigger> Tuning::triggersOf(std::span<const Chain> chains) const {
     std::vector<Trigger> triggers(chains.size());
     std::ranges::transform(chains, triggers.begin(), [&](const Chain& chain) { return triggerOf(chain); });
     return triggers;
+}
+
+Settings tuningSettings(const Settings& settings) {
+    return settings.only(
+        {&setting::horizon, &setting::similarity, &setting::prunedSteps, &setting::chainsOff});
 }
 
 void toggleChain(Settings& settings, const std::string& id) {

@@ -91,6 +91,9 @@ struct Tuning {
     std::vector<std::string> off;
 };
 
+/// Those that a Tuning reads.
+Settings tuningSettings(const Settings& settings);
+
 /// Switches a chain off or, if it is off, on again.
 void toggleChain(Settings& settings, const std::string& id);
 

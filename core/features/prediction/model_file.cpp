@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/features/settings.h"
 #include "core/logstore/templates/shape.h"
 
 #include <algorithm>

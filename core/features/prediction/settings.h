@@ -75,6 +75,8 @@ inline constexpr Setting chainsOff{
     .type = Setting::Type::text,
     .help = "The ids of the chains that raise no alarm, with commas between them."};
 
-inline constexpr std::array ofPrediction = {&trainDays, &testDays, &horizon, &leastLead, &topicCount, &leastFailures, &leastPrecision, &serviceNodes, &similarity, &prunedSteps, &chainsOff};
+inline constexpr std::array ofPrediction = {&trainDays,  &testDays,      &horizon,        &leastLead,
+                                            &topicCount, &leastFailures, &leastPrecision, &serviceNodes,
+                                            &similarity, &prunedSteps,   &chainsOff};
 
 } // namespace faultline::setting

@@ -4,6 +4,7 @@
 #include "core/features/prediction/backtest.h"
 #include "core/features/prediction/candidates.h"
 #include "core/features/prediction/rewording.h"
+#include "core/features/prediction/settings.h"
 
 #include <map>
 #include <set>

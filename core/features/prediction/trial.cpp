@@ -1,6 +1,7 @@
 #include "core/features/prediction/trial.h"
 
 #include "core/base/text.h"
+#include "core/features/prediction/settings.h"
 
 #include <fmt/format.h>
 

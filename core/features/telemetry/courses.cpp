@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/features/telemetry/frame_steps.h"
+#include "core/features/telemetry/settings.h"
 #include "core/stats/margin.h"
 #include "core/stats/pearson.h"
 #include "core/stats/summary.h"

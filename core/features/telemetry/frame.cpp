@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/frame_steps.h"
+#include "core/features/telemetry/settings.h"
 #include "core/stats/pearson.h"
 
 #include <fmt/format.h>

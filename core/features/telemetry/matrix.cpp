@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/features/telemetry/settings.h"
 #include "core/stats/pearson.h"
 #include "core/stats/shifts.h"
 

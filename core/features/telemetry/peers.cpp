@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/features/telemetry/peer_kinds.h"
+#include "core/features/telemetry/settings.h"
 #include "core/stats/pearson.h"
 #include "core/stats/summary.h"
 

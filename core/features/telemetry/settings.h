@@ -77,6 +77,8 @@ inline constexpr Setting leastPowerShare{
     .max = 1000,
     .help = "A component whose power is nearer than this to its peers' does not stand out."};
 
-inline constexpr std::array ofTelemetry = {&telemetryLevel, &telemetryResolution, &partialSums, &summedMetrics, &chanceLevel, &longestLag, &aroundFailure, &loadMetric, &peerLine, &leastHeat, &leastPowerShare};
+inline constexpr std::array ofTelemetry = {
+    &telemetryLevel, &telemetryResolution, &partialSums, &summedMetrics, &chanceLevel,    &longestLag,
+    &aroundFailure,  &loadMetric,          &peerLine,    &leastHeat,     &leastPowerShare};
 
 } // namespace faultline::setting

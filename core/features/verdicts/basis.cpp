@@ -25,26 +25,6 @@ std::string testsWhere(const TestsHad& had, NodeId node, std::vector<bool> Tests
                              : listed(titles).text();
 }
 
-std::string ncclRunsOf(const Grounds& grounds, NodeId node) {
-    const auto& own = grounds.nccl->runsOfNode[indexOf(node)];
-    const auto count = [&](bool (nccl::JudgedRun::*holds)() const) {
-        return static_cast<std::size_t>(std::ranges::count_if(
-            own, [&](std::size_t at) { return (grounds.nccl->judgement.runs[at].*holds)(); }));
-    };
-    const auto passed = count(&nccl::JudgedRun::passes);
-    const auto failed = count(&nccl::JudgedRun::fails);
-    if (failed > 0) {
-        return fmt::format("passed {} of {}, and is not blamed for the rest", passed,
-                           counted(passed + failed, "NCCL run"));
-    }
-    if (passed > 0) {
-        return "passed " + counted(passed, "NCCL run");
-    }
-    return own.empty()
-               ? ""
-               : fmt::format("was in {} with nothing to compare with", counted(own.size(), "NCCL run"));
-}
-
 std::string numberOf(std::size_t count) {
     return formatNumber(static_cast<double>(count), 0);
 }
@@ -67,31 +47,22 @@ std::string logOf(const LogExtent& log) {
                        kinds.empty() ? "" : " (" + join(kinds, ", ") + ")");
 }
 
-std::vector<std::string> recordOf(const Grounds& grounds, const Verdict& verdict) {
+std::vector<std::string> recordOf(const Verdicts& verdicts, const Verdict& verdict) {
     const auto node = verdict.node;
     // Work or time may have closed a fault that a test found, and then that test was not passed.
     const bool passedAll = std::ranges::none_of(verdict.history, [](const Episode& each) {
         return each.last().test != nullptr && each.closing && each.closing->by != findings::Closing::By::test;
     });
     std::vector<std::string> parts;
-    if (const auto tests = testsWhere(*grounds.tests, node, &TestsHad::Test::had); !tests.empty()) {
+    if (const auto tests = testsWhere(*verdicts.tests, node, &TestsHad::Test::had); !tests.empty()) {
         parts.push_back((passedAll ? "passed " : "has results of ") + tests);
     }
-    parts.push_back(ncclRunsOf(grounds, node));
-    for (const auto& status : grounds.bisections) {
-        if (const auto own = std::ranges::find(status->nodes, Ref(node), &bisect::Status::Node::ref);
-            own != status->nodes.end()) {
-            parts.emplace_back("is good in a bisection");
-            break;
+    for (const auto* observers : {&verdicts.ofTests, &verdicts.ofService}) {
+        for (const auto& observed : *observers) {
+            parts.push_back(observed->record ? observed->record(node) : "");
         }
     }
-    if (const auto& [all, lived] = grounds.service->jobs[indexOf(node)]; all > 0) {
-        parts.push_back(fmt::format("ran {}{}", counted(all, "job"),
-                                    lived == all
-                                        ? " that did not fail"
-                                        : fmt::format(", of which {} failed", numberOf(all - lived))));
-    }
-    parts.push_back(logOf(grounds.service->logs[indexOf(node)]));
+    parts.push_back(logOf(verdicts.service->logs[indexOf(node)]));
     std::erase(parts, "");
     return parts;
 }
@@ -108,7 +79,7 @@ std::string faultsWhere(const Verdict& verdict, bool (*holds)(const Episode&)) {
     return listed(titles, 3).text();
 }
 
-std::string asidesOn(const Grounds& grounds, const Verdict& verdict) {
+std::string asidesOn(const Verdicts& verdicts, const Verdict& verdict) {
     std::string text;
     if (const auto slight = faultsWhere(verdict, [](const Episode& each) { return !each.counts; });
         !slight.empty()) {
@@ -119,7 +90,7 @@ std::string asidesOn(const Grounds& grounds, const Verdict& verdict) {
         !closed.empty()) {
         text += " Closed earlier: " + closed + ".";
     }
-    if (const auto excused = grounds.service->excusedOutages[indexOf(verdict.node)]; excused > 0) {
+    if (const auto excused = verdicts.service->excusedOutages[indexOf(verdict.node)]; excused > 0) {
         text += fmt::format(" It was out {} for planned work or a cause that others shared.",
                             excused == 1 ? "once" : counted(excused, "time"));
     }
@@ -132,23 +103,25 @@ Phrase basisOf(const Verdicts& verdicts, const Verdict& verdict) {
     if (verdict.node == noNode) {
         return "It is good in a bisection, and no file names it.";
     }
-    const auto& grounds = verdicts.grounds;
+    const auto hasTested = [&](const findings::ObservedPtr& each) {
+        return each->recordIsTest && !each->record(verdict.node).empty();
+    };
     std::string text;
-    if (const auto lacked = testsWhere(*grounds.tests, verdict.node, &TestsHad::Test::lacked);
+    if (const auto lacked = testsWhere(*verdicts.tests, verdict.node, &TestsHad::Test::lacked);
         !lacked.empty()) {
         text = fmt::format("It has no current result in {}, which its like nodes have. ", lacked);
     }
-    const auto record = recordOf(grounds, verdict);
+    const auto record = recordOf(verdicts, verdict);
     if (!record.empty()) {
         text += "It " + join(record, "; it ") +
-                (grounds.tests->hadAny[indexOf(verdict.node)] ||
-                         !grounds.nccl->runsOfNode[indexOf(verdict.node)].empty() || !text.empty()
+                (verdicts.tests->hadAny[indexOf(verdict.node)] ||
+                         std::ranges::any_of(verdicts.ofTests, hasTested) || !text.empty()
                      ? "."
                      : "; it has had no test.");
     } else if (text.empty()) {
         text = "It has no test result, log or finished job to be judged by.";
     }
-    return std::string(trim(text)) + asidesOn(grounds, verdict);
+    return std::string(trim(text)) + asidesOn(verdicts, verdict);
 }
 
 } // namespace faultline::verdicts

@@ -55,7 +55,7 @@ Value historyOfVerdict(const VerdictsPtr& verdicts, const Verdict& verdict) {
 } // namespace
 
 std::string periodJudged(const Verdicts& verdicts) {
-    const auto& period = verdicts.grounds.period();
+    const auto& period = verdicts.context->period;
     const auto since = period.since ? "on the evidence since " + displayTime(*period.since) : "";
     return period.until ? "as of " + displayTime(*period.until) + (period.since ? ", " + since : "") : since;
 }
@@ -100,12 +100,12 @@ Value::Record findingsToValue(const Verdicts& verdicts) {
         findings.emplace_back(Value::Record{
             {"severity", tone == Tone::bad ? "bad" : (tone == Tone::warning ? "warning" : "notice")},
             {"text", finding.remark.text},
-            {"page", finding.page}});
+            {"page", finding.page.label}});
     }
     return {{"conclusion", conclusionOf(verdicts).text},
-            {"as_of", verdicts.grounds.period().until ? verdicts.grounds.period().until
-                                                      : verdicts.grounds.service->population.now},
-            {"judged_since", verdicts.grounds.period().since},
+            {"as_of", verdicts.context->period.until ? verdicts.context->period.until
+                                                     : verdicts.service->population.now},
+            {"judged_since", verdicts.context->period.since},
             {"findings", std::move(findings)}};
 }
 

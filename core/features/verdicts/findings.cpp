@@ -1,7 +1,4 @@
 #include "core/base/text.h"
-#include "core/features/correlation/present/describe.h"
-#include "core/features/failures/marked.h"
-#include "core/features/failures/present/describe.h"
 #include "core/features/verdicts/describe.h"
 
 #include <fmt/format.h>
@@ -103,7 +100,7 @@ void addSharedFaults(const Verdicts& verdicts, std::vector<Finding>& findings) {
                  focus});
         };
         if (alike.size() >= leastNodes &&
-            alike.size() * 4 >= verdicts.grounds.signs().kinds.of(alike[0]->subject().node).nodes.size()) {
+            alike.size() * 4 >= verdicts.context->signs().kinds.of(alike[0]->subject().node).nodes.size()) {
             add(alike.size(), counted(snapshot.nodeCount(), "node"), {});
             continue;
         }
@@ -165,30 +162,6 @@ bool isListed(const Verdicts& verdicts, const Finding& finding) {
     return finding.focus.kind != Ref::Kind::node || shown(idAt<NodeId>(finding.focus.id));
 }
 
-void addFailures(const correlation::Correlation& correlation, std::vector<Finding>& findings) {
-    constexpr std::size_t mostOfEach = 4;
-    for (const auto& spot :
-         std::span(correlation.hotspots).first(std::min(mostOfEach, correlation.hotspots.size()))) {
-        findings.push_back(
-            {correlation::remarkOn(correlation.snapshot(), spot), page::failures, spot.subject});
-    }
-    for (const auto at : correlation::largestIncidents(correlation, mostOfEach)) {
-        // Two neighbours at one time are often chance.
-        if (const auto& incident = correlation.incidents[at]; incident.nodes.size() > 2) {
-            auto outages = incident.outages;
-            std::ranges::sort(outages);
-            findings.push_back({{Tone::warning, correlation::remarkOn(correlation, incident).text},
-                                page::failures,
-                                {},
-                                {},
-                                failures::scopeAround(correlation.outages(), outages)});
-        }
-    }
-    for (auto& remark : failures::headlines(*correlation.reliability)) {
-        findings.push_back({{Tone::notice, std::move(remark.text)}, page::failures});
-    }
-}
-
 int urgencyOf(const Finding& finding) {
     const auto tone = finding.remark.tone;
     return tone == Tone::bad ? 0 : (tone == Tone::warning ? 1 : 2);
@@ -198,12 +171,17 @@ int urgencyOf(const Finding& finding) {
 
 std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     constexpr std::ptrdiff_t mostShared = 12;
-    const auto& grounds = verdicts.grounds;
+    const auto append = [](std::vector<Finding>& list, std::span<const findings::ObservedPtr> observers,
+                           std::vector<Finding> Observed::* kind) {
+        std::ranges::for_each(
+            observers, [&](const auto& each) { std::ranges::copy((*each).*kind, std::back_inserter(list)); });
+    };
     std::vector<Finding> findings;
     addNodes(verdicts, NodeAction::drain, 12, findings);
-    auto shared = verdicts.observed.findings;
+    std::vector<Finding> shared;
+    append(shared, verdicts.ofTests, &Observed::findings);
     addSharedFaults(verdicts, shared);
-    std::ranges::copy(grounds.service->observed.findings, std::back_inserter(shared));
+    append(shared, verdicts.ofService, &Observed::findings);
     std::erase_if(shared, [&](const Finding& each) { return !isListed(verdicts, each); });
     std::ranges::stable_sort(shared, {}, urgencyOf);
     const auto notices = std::ranges::find(shared, 2, urgencyOf);
@@ -215,28 +193,16 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     addSome(shared.begin(), warnings);
     addNodes(verdicts, NodeAction::retest, 4, findings);
     addSome(warnings, notices);
-    addFailures(grounds.correlation(), findings);
+    append(findings, verdicts.ofTests, &Observed::summaries);
+    append(findings, verdicts.ofService, &Observed::summaries);
     addSome(notices, shared.end());
     addUnreadFiles(verdicts.snapshot(), findings);
     std::erase_if(findings, [&](const Finding& each) { return !isListed(verdicts, each); });
     for (const auto& remark : verdicts.snapshot().remarks()) {
         findings.push_back({remark, page::overview});
     }
-    if (const auto peersOnly = std::ranges::find_if(grounds.outliers.tests,
-                                                    [](const auto& test) {
-                                                        return test->fleet->metric.name == gemmTest &&
-                                                               test->thresholds.peersOnly();
-                                                    });
-        peersOnly != grounds.outliers.tests.end() &&
-        std::ranges::all_of(grounds.outliers.tests, [](const auto& test) {
-            return test->fleet->metric.name != gemmTest || test->thresholds.peersOnly();
-        })) {
-        findings.push_back({{Tone::warning, "No baseline is chosen, so GEMM results are only compared with "
-                                            "each other, and one slow run drains no node."},
-                            page::outliers,
-                            {},
-                            (*peersOnly)->fleet->id});
-    }
+    append(findings, verdicts.ofTests, &Observed::caveats);
+    append(findings, verdicts.ofService, &Observed::caveats);
     std::ranges::stable_sort(findings, {}, urgencyOf);
     return findings;
 }

@@ -1,5 +1,6 @@
-#include "core/features/verdicts/gpu_counts.h"
-#include "core/features/verdicts/observe/observe.h"
+#include "core/features/verdicts/service_record.h"
+
+#include "core/features/failures/observe.h"
 #include "core/logstore/templates/shape.h"
 
 #include <algorithm>
@@ -71,39 +72,28 @@ std::vector<Period> completedJobsOf(const blackholes::Trials& trials, const Scop
     return jobs;
 }
 
-std::vector<JobCount> jobCountsOf(const ServiceRecord& service) {
-    std::vector<JobCount> counts(service.snapshot().nodeCount());
-    for (const auto& trial : service.inputs.holes->trials->all) {
-        for (const auto node :
-             service.times.has(trial.period.end) ? std::span(trial.job->nodes) : std::span<const NodeId>()) {
-            ++counts[indexOf(node)].all;
-            counts[indexOf(node)].lived += trial.died() ? 0 : 1;
-        }
-    }
-    return counts;
-}
-
-findings::Population populationOf(const ServiceRecord& service) {
-    const auto& snapshot = service.snapshot();
-    const auto& log = *service.signs().log;
-    const auto last = lastRecordsOf(snapshot, service.times);
+findings::Population populationOf(const Context& context, std::span<const LogExtent> logs,
+                                  const failures::Outages* outages) {
+    const auto& snapshot = context.snapshot();
+    const auto& log = *context.signs().log;
+    const auto last = lastRecordsOf(snapshot, context.times);
     findings::Population population;
     // The outages' span is not stretched by a line with a stray date.
-    if (const auto span = service.inputs.correlation->outages().span) {
+    if (const auto span = outages != nullptr ? outages->span : std::nullopt) {
         population.now = span->end;
     } else if (const auto logged = log.period()) {
         population.now = logged->end;
     }
     std::ranges::for_each(last, [&](const auto& time) { population.now = std::max(population.now, time); });
-    if (const auto until = service.inputs.period.until) {
+    if (const auto until = context.period.until) {
         population.now = std::min(population.now, until);
     }
 
     for (std::size_t node = 0; node < last.size(); ++node) {
         population.nodes.push_back(
-            {service.signs().kinds.ofNode[node], service.logs[node].lines > 0,
-             service.logs[node].lines > 0 ? std::max(last[node], service.logs[node].last) : population.now,
-             std::max(last[node], service.logs[node].last)});
+            {context.signs().kinds.ofNode[node], logs[node].lines > 0,
+             logs[node].lines > 0 ? std::max(last[node], logs[node].last) : population.now,
+             std::max(last[node], logs[node].last)});
     }
     // A node that logs only when something happens is watched for as long as its file goes on. A BMC's log
     // has no line at all until something happens.
@@ -123,40 +113,38 @@ findings::Population populationOf(const ServiceRecord& service) {
     for (auto& node : population.nodes) {
         node.watchedUntil = std::min(node.watchedUntil, population.now);
     }
-    population.completedJobs = [&service](NodeId node) {
-        return indexOf(node) < service.logs.size()
-                   ? completedJobsOf(*service.inputs.holes->trials, service.times, node)
-                   : std::vector<Period>();
-    };
     return population;
 }
 
 } // namespace
 
-ServiceRecord::ServiceRecord(ServiceInputs given, std::span<const telemetry::StuckSensor> stuck)
-    : inputs(std::move(given)), times(inputs.period, snapshot()), gpus(*signs().log, times),
-      logs(logExtentsOf(*signs().log, inputs.period, snapshot().nodeCount())), jobs(jobCountsOf(*this)),
-      expectedGpus(expectedGpusOf(signs())), excusedOutages(logs.size()), awaitsPass(logs.size()),
-      population(populationOf(*this)) {
-    for (const auto observe : {observeLogs, observeFloods, observeChecks, observeBlackHoles, observeOutages,
-                               observeDrains, observeNodeStates, observeSensors, observeGpus}) {
-        observe(*this, observed);
+ServiceRecord serviceRecordOf(const findings::ContextPtr& context,
+                              const std::vector<findings::ObservedPtr>& ofFeatures,
+                              const blackholes::TrialsPtr& trials, const failures::OutagesPtr& outages) {
+    const auto nodes = context->snapshot().nodeCount();
+    ServiceRecord record{.logs = logExtentsOf(*context->signs().log, context->period, nodes),
+                         .excusedOutages = std::vector<std::size_t>(nodes),
+                         .awaitsPass = std::vector<bool>(nodes)};
+    record.population = populationOf(*context, record.logs, outages.get());
+    record.population.completedJobs = [context, trials, nodes](NodeId node) {
+        return indexOf(node) < nodes ? completedJobsOf(*trials, context->times, node) : std::vector<Period>();
+    };
+    for (const auto& observed : ofFeatures) {
+        record.observations.insert(record.observations.end(), observed->observations.begin(),
+                                   observed->observations.end());
     }
-    if (!stuck.empty()) {
-        // It is the sensor that is bad, so nothing opens against its node.
-        const auto node = stuck.size() == 1 ? stuck[0].node : std::nullopt;
-        observed.findings.push_back(
-            {{Tone::notice, telemetry::sentenceOf(stuck)}, page::telemetry, node ? Ref(*node) : Ref()});
-    }
-    for (const auto& each : observed.observations) {
+    observeGpus(*context, record.observations);
+    for (const auto& each : record.observations) {
         if (each.effect == findings::Effect::opens &&
             each.fault->faultClass != catalog::FaultClass::warning) {
-            awaitsPass[indexOf(each.subject.node)] = true;
+            record.awaitsPass[indexOf(each.subject.node)] = true;
         }
     }
-    for (const auto& outage : inputs.correlation->outages().all) {
-        excusedOutages[indexOf(outage.node)] += isExcused(outage) && times.has(outage.start) ? 1 : 0;
+    for (const auto& outage : outages ? std::span(outages->all) : std::span<const failures::Outage>()) {
+        record.excusedOutages[indexOf(outage.node)] +=
+            failures::isExcused(outage) && context->times.has(outage.start) ? 1 : 0;
     }
+    return record;
 }
 
 } // namespace faultline::verdicts

@@ -1,5 +1,5 @@
 #include "core/cluster/dcgm_tests.h"
-#include "core/features/verdicts/grounds.h"
+#include "core/features/verdicts/service_record.h"
 
 #include <algorithm>
 #include <map>
@@ -64,8 +64,9 @@ std::map<std::string_view, std::string_view> titlesOfTools(std::span<const Check
 
 } // namespace
 
-TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) {
-    const std::vector<bool> none(service.snapshot().nodeCount());
+TestsHad testsHad(const findings::ContextPtr& context,
+                  const std::shared_ptr<const outliers::Fleets>& fleets) {
+    const std::vector<bool> none(context->snapshot().nodeCount());
     TestsHad all{.hadAny = none, .lacksAny = none};
     std::map<std::string, std::size_t, std::less<>> places;
     std::set<std::string> cutShort;
@@ -75,7 +76,7 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
                       : all.tests[place->second])
             .had;
     };
-    for (const auto& fleet : fleets) {
+    for (const auto& fleet : *fleets) {
         // Having a ClusterUUID is not having been tested.
         if (!fleet->runClass && fleet->metric.name != fabricTest) {
             const auto cut = lastRunIfCutShort(*fleet);
@@ -85,20 +86,20 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
             }
         }
     }
-    for (const auto& run : service.snapshot().records().ncclRuns) {
-        if (run.ranks != 1 && service.times.has(run.time)) {
+    for (const auto& run : context->snapshot().records().ncclRuns) {
+        if (run.ranks != 1 && context->times.has(run.time)) {
             auto& had = nodesOf("NCCL", true);
             std::ranges::for_each(run.devices, [&](const auto& device) { had[indexOf(device.node)] = true; });
         }
     }
-    const auto titles = titlesOfTools(service.signs().checks);
-    for (const auto& result : service.signs().checks) {
+    const auto titles = titlesOfTools(context->signs().checks);
+    for (const auto& result : context->signs().checks) {
         // NHC and the health script mostly log only failures, which show nothing of the nodes that have none.
         const bool logsFailures = result.tool == "nhc" || result.tool == healthScriptName;
         const bool testsNothing =
             result.check == gpuIdentity || (result.check == portInventory && result.value == 0 &&
                                             result.outcome == CheckResult::Outcome::passed);
-        if (!testsNothing && result.node != noNode && service.times.has(result.time) &&
+        if (!testsNothing && result.node != noNode && context->times.has(result.time) &&
             titles.contains(result.tool) &&
             (result.outcome == CheckResult::Outcome::passed ||
              (!logsFailures && result.outcome != CheckResult::Outcome::noted))) {
@@ -106,7 +107,7 @@ TestsHad testsHad(const ServiceRecord& service, const outliers::Fleets& fleets) 
         }
     }
     for (auto& test : all.tests) {
-        markLacking(test, service.signs().kinds, cutShort.contains(test.title));
+        markLacking(test, context->signs().kinds, cutShort.contains(test.title));
         for (std::size_t node = 0; node < none.size(); ++node) {
             all.hadAny[node] = all.hadAny[node] || (test.had[node] && !test.isNccl);
             all.lacksAny[node] = all.lacksAny[node] || test.lacked[node];

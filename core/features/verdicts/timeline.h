@@ -5,15 +5,6 @@
 // All that is known of one node, on one clock.
 namespace faultline::verdicts {
 
-struct Moment {
-    enum class Lane : std::uint8_t { tests, checks, log, outages, jobs, notes };
-    Lane lane = Lane::tests;
-    Period period;
-    Tone tone = Tone::plain;
-    Phrase text;
-    /// Absent for a note.
-    std::optional<Evidence> evidence;
-};
 using TimelinePtr = std::shared_ptr<const std::vector<Moment>>;
 
 /// By time. What has no date is left out, and so are all but the latest few hundred jobs and bursts of lines.

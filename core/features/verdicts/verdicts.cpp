@@ -1,6 +1,10 @@
 #include "core/features/verdicts/verdicts.h"
 
-#include "core/features/verdicts/observe/observe.h"
+#include "core/features/blackholes/feature.h"
+#include "core/features/failures/feature.h"
+#include "core/features/health/feature.h"
+#include "core/features/notes/feature.h"
+#include "core/features/outliers/feature.h"
 
 #include <algorithm>
 
@@ -13,7 +17,7 @@ using findings::Effect;
 std::map<std::size_t, const Note*> overrulesIn(const Verdicts& verdicts) {
     const auto& strangers = verdicts.strangers;
     std::map<std::size_t, const Note*> overrules;
-    for (const auto& note : *verdicts.grounds.notes) {
+    for (const auto& note : *verdicts.notes) {
         for (const auto& name : note.verdict ? std::span(note.about.nodes) : std::span<const std::string>()) {
             if (const auto node = verdicts.snapshot().findNode(name)) {
                 overrules[indexOf(*node)] = &note;
@@ -28,8 +32,8 @@ std::map<std::size_t, const Note*> overrulesIn(const Verdicts& verdicts) {
 
 /// By NodeId, whether a pass of some test could matter to it.
 std::vector<bool> nodesAwaitingPasses(const Verdicts& verdicts) {
-    auto awaits = verdicts.grounds.service->awaitsPass;
-    for (const auto& each : verdicts.grounds.carried) {
+    auto awaits = verdicts.service->awaitsPass;
+    for (const auto& each : verdicts.carried) {
         awaits[indexOf(each.subject.node)] = true;
     }
     for (const auto& [at, note] : overrulesIn(verdicts)) {
@@ -38,25 +42,46 @@ std::vector<bool> nodesAwaitingPasses(const Verdicts& verdicts) {
     return awaits;
 }
 
-NodeAction actionWithoutFaults(const Grounds& grounds, std::size_t node) {
-    const auto& service = *grounds.service;
-    const auto passedInBisection = [&](const bisect::StatusPtr& status) {
-        return std::ranges::any_of(status->nodes, [&](const bisect::Status::Node& each) {
-            return each.ref == Ref(idAt<NodeId>(node)) && each.standing.key == "good";
-        });
+NodeAction actionWithoutFaults(const Verdicts& verdicts, std::size_t node) {
+    const auto showsHealth = [node](const findings::ObservedPtr& each) {
+        return each->showsHealth && each->showsHealth(idAt<NodeId>(node));
     };
-    if (grounds.tests->lacksAny[node]) {
-        return NodeAction::notTested;
-    }
+    const auto& log = verdicts.service->logs[node];
     // A log of nothing but errors is no sign of health.
-    return grounds.tests->hadAny[node] || service.logs[node].lines > service.logs[node].errors ||
-                   service.jobs[node].lived > 0 ||
-                   std::ranges::any_of(
-                       grounds.nccl->runsOfNode[node],
-                       [&](std::size_t at) { return grounds.nccl->judgement.runs[at].passes(); }) ||
-                   std::ranges::any_of(grounds.bisections, passedInBisection)
+    return !verdicts.tests->lacksAny[node] && (verdicts.tests->hadAny[node] || log.lines > log.errors ||
+                                               std::ranges::any_of(verdicts.ofService, showsHealth) ||
+                                               std::ranges::any_of(verdicts.ofTests, showsHealth))
                ? NodeAction::healthy
                : NodeAction::notTested;
+}
+
+Context contextOf(const findings::SignsPtr& signs, const Scope& period, const Settings& settings) {
+    return {signs, period, settings};
+}
+
+void observeService(Verdicts& verdicts, const Request& request) {
+    for (const auto* each : allFeatures()) {
+        if (auto observed = each->observe != nullptr && verdicts.waitedFor(each)
+                                ? each->observe(request, verdicts.context)
+                                : nullptr) {
+            verdicts.ofService.push_back(std::move(observed));
+        }
+    }
+    verdicts.service = request.cachedByScope<serviceRecordOf>(
+        verdicts.context, verdicts.ofService, blackholes::trialsFor(request),
+        verdicts.waitedFor(&failures::feature) ? failures::outagesFor(request) : nullptr);
+}
+
+void observeTests(Verdicts& verdicts, const Request& request) {
+    findings::TestQuery query{nodesAwaitingPasses(verdicts), !verdicts.carried.empty()};
+    for (const auto* each : allFeatures()) {
+        if (each->observeTests != nullptr && verdicts.waitedFor(each)) {
+            verdicts.ofTests.push_back(
+                std::make_shared<const Observed>(each->observeTests(request, *verdicts.context, query)));
+        }
+    }
+    verdicts.strangers = std::move(query.strangers);
+    verdicts.tests = request.cachedByScope<testsHad>(verdicts.context, outliers::fleetsFor(request));
 }
 
 /// An overrule covers what the case held when it was made. A later fault stands, and a later pass answers a
@@ -96,16 +121,18 @@ void rank(Verdicts& verdicts) {
 }
 
 findings::Ledger ledgerOf(const Verdicts& verdicts) {
-    const auto& service = *verdicts.grounds.service;
-    const std::array<std::span<const findings::Observation>, 3> observations = {
-        service.observed.observations, verdicts.observed.observations, verdicts.grounds.carried};
-    const findings::Rules rules(service.inputs.settings);
+    const auto& service = *verdicts.service;
+    std::vector<std::span<const findings::Observation>> observations = {service.observations};
+    std::ranges::for_each(verdicts.ofTests,
+                          [&](const auto& each) { observations.emplace_back(each->observations); });
+    observations.insert(observations.end(), {verdicts.vouchings, verdicts.carried});
+    const findings::Rules rules(verdicts.context->settings);
     if (verdicts.strangers.empty()) {
         return findings::fold(observations, service.population, rules);
     }
     auto population = service.population;
     population.nodes.resize(population.nodes.size() + verdicts.strangers.size(),
-                            {static_cast<std::uint32_t>(service.signs().kinds.all.size())});
+                            {static_cast<std::uint32_t>(verdicts.context->signs().kinds.all.size())});
     return findings::fold(observations, population, rules);
 }
 
@@ -137,17 +164,24 @@ std::vector<const Verdict*> Verdicts::with(NodeAction action) const {
     return found;
 }
 
-VerdictsPtr decide(Grounds grounds, const Scope& listed) {
-    auto verdicts = std::make_shared<Verdicts>(
-        Verdicts{std::move(grounds), {.nodes = listed.nodes, .groups = listed.groups}});
-    const auto awaitsPass = nodesAwaitingPasses(*verdicts);
-    observeTests(verdicts->grounds, awaitsPass, verdicts->observed);
-    observeNccl(verdicts->grounds, awaitsPass, verdicts->strangers, verdicts->observed);
+VerdictsPtr decide(const Request& request, std::vector<findings::Observation> carried,
+                   std::vector<const Feature*> pending) {
+    const auto whole = request.ofAllJudged();
+    auto verdicts =
+        std::make_shared<Verdicts>(Verdicts{whole.watchedBy(Progress::unwatched()),
+                                            {.nodes = request.scope.nodes, .groups = request.scope.groups},
+                                            std::move(carried),
+                                            std::move(pending)});
+    verdicts->notes = notes::notesFor(whole);
+    verdicts->context = whole.cachedByScope<contextOf>(health::signsFor(whole), whole.scope,
+                                                       whole.settings.startingWith("verdicts."));
+    observeService(*verdicts, whole);
+    observeTests(*verdicts, whole);
     const auto overrules = overrulesIn(*verdicts);
     for (const auto& [at, note] : overrules) {
         // To say that a node must be drained is not to say that it was repaired.
         if (note->verdict != NodeAction::drain) {
-            verdicts->observed.observations.push_back(
+            verdicts->vouchings.push_back(
                 {.subject = {idAt<NodeId>(at)}, .effect = Effect::vouches, .when = {.imported = note->made}});
         }
     }
@@ -156,7 +190,7 @@ VerdictsPtr decide(Grounds grounds, const Scope& listed) {
     const auto nodes = verdicts->snapshot().nodeCount();
     const auto withoutFaults = [&](std::size_t at) {
         // A bisection has either accused a stranger or seen it pass.
-        return at < nodes ? actionWithoutFaults(verdicts->grounds, at) : NodeAction::healthy;
+        return at < nodes ? actionWithoutFaults(*verdicts, at) : NodeAction::healthy;
     };
     verdicts->all.reserve(nodes + verdicts->strangers.size());
     for (std::size_t at = 0; at < nodes + verdicts->strangers.size(); ++at) {

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/features/verdicts/grounds.h"
+#include "core/features/feature.h"
+#include "core/features/verdicts/service_record.h"
+
+#include <algorithm>
 
 // One action for each node, from the ledger of its faults. docs/verdicts.md gives the rules.
 namespace faultline::verdicts {
@@ -33,11 +36,23 @@ struct Verdict {
 
 /// Its verdicts point into it, so it is never copied.
 struct Verdicts {
-    Grounds grounds;
+    /// Of all the evidence that is judged.
+    Request request;
     /// Its nodes and groups narrow what is listed. It changes no verdict.
     Scope listed;
-    /// From benchmarks, NCCL and notes. The rest is in the grounds' service record.
-    Observed observed;
+    /// Faults of an earlier case, to see whether this one closes them.
+    std::vector<findings::Observation> carried;
+    /// The features that were not waited for.
+    std::vector<const Feature*> pending;
+    findings::ContextPtr context;
+    /// One for each feature that observes: first those of tests, then those of the nodes in service.
+    std::vector<findings::ObservedPtr> ofTests;
+    std::vector<findings::ObservedPtr> ofService;
+    std::shared_ptr<const ServiceRecord> service;
+    std::shared_ptr<const TestsHad> tests;
+    NotesPtr notes;
+    /// That the engineer vouched for a node.
+    std::vector<findings::Observation> vouchings;
     std::vector<std::string> strangers;
     findings::Ledger ledger;
 
@@ -49,7 +64,8 @@ struct Verdicts {
     /// By NodeId.
     std::vector<bool> isShown;
 
-    const Snapshot& snapshot() const { return grounds.service->snapshot(); }
+    const Snapshot& snapshot() const { return *request.snapshot; }
+    bool waitedFor(const Feature* which) const { return std::ranges::count(pending, which) == 0; }
     const Verdict& of(NodeId node) const { return all[indexOf(node)]; }
     std::size_t count(NodeAction action) const { return counts.at(indexOf(action)); }
     Host hostOf(const Verdict& verdict) const {
@@ -59,6 +75,8 @@ struct Verdicts {
 };
 using VerdictsPtr = std::shared_ptr<const Verdicts>;
 
-VerdictsPtr decide(Grounds grounds, const Scope& listed);
+/// Without the features that are `pending`.
+VerdictsPtr decide(const Request& request, std::vector<findings::Observation> carried = {},
+                   std::vector<const Feature*> pending = {});
 
 } // namespace faultline::verdicts

@@ -1,6 +1,9 @@
 #include "core/report/pseudonyms/anonymizer.h"
 
-#include "core/workbench/inspection.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/logs/feature.h"
+#include "core/features/notes/feature.h"
+#include "core/features/verdicts/feature.h"
 
 #include <algorithm>
 
@@ -8,13 +11,13 @@ namespace faultline::report {
 namespace {
 
 /// The names in the user's notes, bookmarks, settings and search, which may appear in no source.
-NameSurvey surveyOwnWords(Workbench& workbench, const Request& request) {
+NameSurvey surveyOwnWords(const Request& request) {
     const auto& snapshot = *request.snapshot;
     NameSurvey survey;
-    for (const auto& note : *workbench.notes()) {
+    for (const auto all = notes::notesFor(request); const auto& note : *all) {
         survey.addText(note.text, snapshot);
     }
-    for (const auto& bookmark : workbench.bookmarks(request)) {
+    for (const auto all = logs::bookmarksFor(request); const auto& bookmark : *all) {
         survey.addPath(bookmark.path, snapshot);
         survey.addText(bookmark.note + "\n" + bookmark.text, snapshot);
     }
@@ -26,9 +29,8 @@ NameSurvey surveyOwnWords(Workbench& workbench, const Request& request) {
     return survey;
 }
 
-std::shared_ptr<const Pseudonyms> pseudonymsOf(Workbench& workbench, const Request& request,
-                                               std::string_view title) {
-    const auto decided = answer(workbench, request).verdicts;
+std::shared_ptr<const Pseudonyms> pseudonymsOf(const Request& request, std::string_view title) {
+    const auto decided = verdicts::verdictsFor(request);
     std::vector<std::string> nodes;
     nodes.reserve(decided->all.size());
     for (const auto& verdict : decided->all) {
@@ -38,7 +40,7 @@ std::shared_ptr<const Pseudonyms> pseudonymsOf(Workbench& workbench, const Reque
     std::ranges::copy(request.snapshot->records().aliases, std::back_inserter(aliases));
 
     const auto ofSources = surveyNames(request.snapshot);
-    const auto ofEngineer = surveyOwnWords(workbench, request);
+    const auto ofEngineer = surveyOwnWords(request);
     NameSurvey ofTitle;
     ofTitle.addText(title, *request.snapshot);
     return std::make_shared<const Pseudonyms>(
@@ -48,8 +50,8 @@ std::shared_ptr<const Pseudonyms> pseudonymsOf(Workbench& workbench, const Reque
 
 } // namespace
 
-Anonymizer::Anonymizer(Workbench& workbench, const Request& request, std::string_view title)
-    : names_(pseudonymsOf(workbench, request, title)) {}
+Anonymizer::Anonymizer(const Request& request, std::string_view title)
+    : names_(pseudonymsOf(request, title)) {}
 
 std::string Anonymizer::operator()(std::string_view text) const {
     return names_->inText(text);

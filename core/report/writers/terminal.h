@@ -10,5 +10,4 @@ namespace faultline::report {
 std::string toTerminal(const Table& table);
 std::string toTerminal(std::span<const Section> sections);
 
-
 } // namespace faultline::report

@@ -1,10 +1,9 @@
 #include "core/base/text.h"
 #include "core/features/health/present/describe.h"
+#include "core/features/telemetry/present/sheets.h"
 #include "core/report/report.h"
 #include "core/report/writers/delimited.h"
 #include "core/workbench/demo_case.h"
-#include "core/workbench/health_answers.h"
-#include "core/workbench/telemetry_sheets.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -129,10 +128,10 @@ private slots:
             }
         }
         tables.push_back(health::matrix(workbench.health().findings(request)));
-        for (int view = 0; view <= static_cast<int>(SheetRequest::View::peers); ++view) {
-            tables.push_back(
-                sheetOf(workbench.telemetry(), request, {static_cast<SheetRequest::View>(view)}, Progress())
-                    .table);
+        for (int view = 0; view <= static_cast<int>(telemetry::SheetRequest::View::peers); ++view) {
+            tables.push_back(sheetOf(workbench.telemetry(), request,
+                                     {static_cast<telemetry::SheetRequest::View>(view)}, Progress())
+                                 .table);
         }
         const Scratch scratch;
         for (std::size_t at = 0; at < tables.size(); ++at) {
@@ -175,3 +174,5 @@ FAULTLINE_TEST(OwnOutputTest)
 } // namespace faultline::testing
 
 #include "own_output_test.moc"
+
+#include <fmt/format.h>

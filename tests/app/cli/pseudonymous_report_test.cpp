@@ -66,7 +66,7 @@ class PseudonymousReportTest : public QObject {
         for (const auto& source : snapshot->sources()) {
             for (LineNumber line = 1; source.usable() && line <= source.lines; ++line) {
                 if (!plantedIn(snapshot->quote({source.id, line}).text).empty()) {
-                    setBookmark(workbench, *snapshot, {source.id, line}, "");
+                    setBookmark(workbench.documents(), *snapshot, {source.id, line}, "");
                     formats.insert(source.format);
                 }
             }
@@ -151,7 +151,7 @@ private slots:
             const auto snapshot = workbench.ask({}, {}).snapshot;
             const auto& source = snapshot->sources().at(0);
             for (LineNumber line = 1; line <= source.lines; ++line) {
-                setBookmark(workbench, *snapshot, {source.id, line}, "");
+                setBookmark(workbench.documents(), *snapshot, {source.id, line}, "");
             }
         }
         for (const auto* name : {"r.html", "r.pdf", "r.md", "r.xlsx", "r.json", "r.csv"}) {

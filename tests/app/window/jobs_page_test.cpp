@@ -77,4 +77,5 @@ FAULTLINE_TEST(JobsPageTest)
 
 } // namespace faultline::testing
 
+#include "core/cluster/case_settings.h"
 #include "jobs_page_test.moc"

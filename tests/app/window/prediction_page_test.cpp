@@ -1,4 +1,4 @@
-#include "core/workbench/prediction_answers.h"
+#include "core/workbench/saved_model.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/ailing_cluster.h"
 #include "tests/support/scratch.h"
@@ -114,3 +114,5 @@ FAULTLINE_TEST(PredictionPageTest)
 } // namespace faultline::testing
 
 #include "prediction_page_test.moc"
+
+#include <fmt/format.h>

@@ -39,7 +39,7 @@ class TelemetryPageTest : public QObject {
             user.settle();
             waitWhile([&] { return !user.find<views::TelemetryPage>().isIdle(); });
         }
-        void show(SheetRequest::View view) {
+        void show(telemetry::SheetRequest::View view) {
             user.find<QTabBar>("telemetryViews").setCurrentIndex(static_cast<int>(view));
             settle();
         }
@@ -98,7 +98,7 @@ private slots:
     void aCellOpensItsScatterAndItsLag() {
         Session session;
         session.dropCluster();
-        session.show(SheetRequest::View::matrix);
+        session.show(telemetry::SheetRequest::View::matrix);
         VERIFY_CONTAINS(session.plot("lags").figure().title, "temp follows power by 20 min");
         auto& cells = session.plot("coefficients");
         const auto powerAndFan = cells.positionOfKey(1).value();
@@ -111,7 +111,7 @@ private slots:
     void theOtherTabsShowTheirPartOrSayWhyNot() {
         Session session;
         session.dropCluster();
-        using enum SheetRequest::View;
+        using enum telemetry::SheetRequest::View;
         session.show(distributions);
         QCOMPARE(std::get<Chart>(session.plot("betweenParts").figure().body).series.at(0).points.size(), 1U);
         session.show(workload);
@@ -132,7 +132,7 @@ private slots:
         Session session;
         session.user.trigger("demo");
         session.user.showPage("Telemetry");
-        session.show(SheetRequest::View::peers);
+        session.show(telemetry::SheetRequest::View::peers);
         COMPARE_TEXT(session.user.cell("standings", "gb088", "finding"), "Less power");
         session.user.choose("metric", "gpu_temp");
         session.settle();

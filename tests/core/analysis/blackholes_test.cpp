@@ -1,6 +1,5 @@
 #include "core/base/text.h"
 #include "core/features/blackholes/present/describe.h"
-#include "core/workbench/health_answers.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/job_history.h"
 #include "tests/support/scratch.h"

@@ -314,4 +314,7 @@ FAULTLINE_TEST(CorrelationTest)
 
 } // namespace faultline::testing
 
+#include "core/features/correlation/settings.h"
 #include "correlation_test.moc"
+
+#include <fmt/format.h>

@@ -25,7 +25,8 @@ class NcclBlameTest : public QObject {
         }
         Imported input(files);
         const auto request = input.ask(settings);
-        return nccl::toValue(input.workbench.nccl(request), gemmLookup(input.workbench.outliers(request)));
+        return nccl::toValue(input.workbench.nccl(request),
+                             nccl::gemmLookup(input.workbench.outliers(request)));
     }
     static std::string blameOf(const Value& result) {
         return fmt::format("bad[{}] unresolved[{}] links[{}]", result["bad"].text(),
@@ -227,4 +228,7 @@ FAULTLINE_TEST(NcclBlameTest)
 
 } // namespace faultline::testing
 
+#include "core/features/nccl/feature.h"
 #include "nccl_blame_test.moc"
+
+#include <fmt/format.h>

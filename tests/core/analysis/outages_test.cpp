@@ -309,4 +309,7 @@ FAULTLINE_TEST(OutagesTest)
 
 } // namespace faultline::testing
 
+#include "core/features/failures/settings.h"
 #include "outages_test.moc"
+
+#include <fmt/format.h>

@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/logstore/templates/cluster.h"
-#include "core/workbench/prediction_answers.h"
+#include "core/workbench/saved_model.h"
 #include "tests/support/ailing_cluster.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -353,5 +353,7 @@ FAULTLINE_TEST(PredictionTest)
 } // namespace faultline::testing
 
 #include "prediction_test.moc"
+
+#include <fmt/format.h>
 
 #include <map>

@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/workbench/telemetry_answers.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
 

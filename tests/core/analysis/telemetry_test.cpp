@@ -1,5 +1,4 @@
 #include "core/features/telemetry/present/figures.h"
-#include "core/workbench/telemetry_answers.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
 
@@ -225,3 +224,5 @@ FAULTLINE_TEST(TelemetryTest)
 } // namespace faultline::testing
 
 #include "telemetry_test.moc"
+
+#include <fmt/format.h>

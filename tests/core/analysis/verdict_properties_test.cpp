@@ -1,6 +1,5 @@
 #include "core/base/text.h"
 #include "core/stats/random.h"
-#include "core/workbench/verdict_answers.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
 

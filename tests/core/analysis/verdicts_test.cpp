@@ -1,6 +1,6 @@
 #include "core/base/text.h"
+#include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/describe.h"
-#include "core/report/actions.h"
 #include "core/workbench/inspection.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/fault_samples.h"
@@ -27,8 +27,8 @@ class VerdictsTest : public QObject {
         return all;
     }
 
-    static std::string changesIn(const verdicts::ComparisonPtr& comparison) {
-        const auto rows = verdicts::changeTable(comparison).records();
+    static std::string changesIn(const comparison::ComparisonPtr& comparison) {
+        const auto rows = comparison::changeTable(comparison).records();
         std::string changes;
         for (const auto& row : rows.items()) {
             changes += fmt::format("{} {} {}>{}, ", row["node"].text(), row["change"].text(),
@@ -294,14 +294,14 @@ private slots:
         const std::string expected =
             "n2 still_bad 1600>1610, n3 newly_bad 1851>1500, n40 not_retested 1600>, n1 repaired 1600>1850, ";
         Imported input({{"2026-03-01/g", before}, {"2026-03-08/g", after}});
-        const auto rounds = verdicts::roundsOf(input.snapshot());
+        const auto rounds = comparison::roundsOf(input.snapshot());
         QCOMPARE(rounds.size(), 2U);
         COMPARE_TEXT(changesIn(input.workbench.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])),
                      expected);
 
         Imported earlier({{"g", before}});
         Imported later({{"g", after}, {"i", asPdshPrints("n40", portListing("uuuu"))}});
-        COMPARE_TEXT(changesIn(std::make_shared<verdicts::Comparison>(verdicts::compare(
+        COMPARE_TEXT(changesIn(std::make_shared<comparison::Comparison>(comparison::compare(
                          verdictsOf(earlier, {"sku=gb300"}), verdictsOf(later, {"sku=gb300"})))),
                      expected);
     }
@@ -313,7 +313,7 @@ private slots:
              {"q", ofEach("n", 2, 3, gpuListing({"111", "222", "333", "444"}))},
              {folderOfDay(14) + "q", ofEach("n", 4, 4, gpuListing({"111", "222", "777", "444"}))}});
         std::string drafts;
-        for (const auto& draft : report::actionsFor(*verdictsOf(input, {"sku=gb300"}), {}).healthReports) {
+        for (const auto& draft : verdicts::actionsFor(*verdictsOf(input, {"sku=gb300"}), {}).healthReports) {
             drafts += fmt::format("{} {} {}\n", draft.node, draft.category,
                                   draft.body["properties"]["additionalProperties"]["SerialNumber"].text());
         }
@@ -325,7 +325,7 @@ private slots:
 
     void aSiteGivesItsOwnCommandsAndNeedsNoAzure() {
         Imported input({{"g", gemmFleet({{1, 1600}})}});
-        const auto actions = report::actionsFor(
+        const auto actions = verdicts::actionsFor(
             *verdictsOf(
                 input,
                 {"sku=gb300",
@@ -457,4 +457,5 @@ FAULTLINE_TEST(VerdictsTest)
 
 } // namespace faultline::testing
 
+#include "core/features/notes/notes.h"
 #include "verdicts_test.moc"

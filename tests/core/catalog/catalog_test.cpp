@@ -67,8 +67,7 @@ private slots:
         VERIFY_REFUSES(settings.set("topology.pattern", "gpu-*"), "names no level");
         VERIFY_REFUSES(applyProfile(scratch.put("p.toml", "[outliers]\nz = 'low'\n"), settings),
                        "p.toml: outliers.z must be a number");
-        VERIFY_REFUSES(applyProfile(scratch.put("n.toml", "profile_version = 2\n"), settings),
-                       "newer");
+        VERIFY_REFUSES(applyProfile(scratch.put("n.toml", "profile_version = 2\n"), settings), "newer");
     }
 };
 
@@ -77,3 +76,4 @@ FAULTLINE_TEST(CatalogTest)
 } // namespace faultline::testing
 
 #include "catalog_test.moc"
+#include "core/features/outliers/settings.h"

@@ -1,7 +1,6 @@
 // A file that is imported again after it has changed.
 #include "core/base/text.h"
-#include "core/workbench/notes.h"
-#include "core/workbench/verdict_answers.h"
+#include "core/features/notes/notes.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -354,3 +353,5 @@ FAULTLINE_TEST(CopiesTest)
 } // namespace faultline::testing
 
 #include "copies_test.moc"
+
+#include <fmt/format.h>

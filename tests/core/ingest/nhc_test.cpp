@@ -1,4 +1,4 @@
-#include "core/report/actions.h"
+#include "core/features/verdicts/actions.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
 
@@ -21,7 +21,7 @@ class NhcTest : public QObject {
 
     static std::string categoryOf(const std::string& log) {
         Imported input({{"out", asPdshPrints("n1", log)}});
-        const auto drafts = report::actionsFor(*verdictsOf(input), {}).healthReports;
+        const auto drafts = verdicts::actionsFor(*verdictsOf(input), {}).healthReports;
         return drafts.empty() ? "" : drafts[0].category.substr(drafts[0].category.rfind('.') + 1);
     }
 

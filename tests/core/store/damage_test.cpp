@@ -32,10 +32,10 @@ class DamageTest : public QObject {
             Settings settings;
             settings.set("sku", "gb300");
             workbench.saveSettings({}, settings);
-            keepNote(workbench, {.made = now(),
-                                 .about = {.nodes = {"n3"}},
-                                 .text = "send back",
-                                 .verdict = NodeAction::drain});
+            keepNote(workbench.documents(), {.made = now(),
+                                             .about = {.nodes = {"n3"}},
+                                             .text = "send back",
+                                             .verdict = NodeAction::drain});
             startBisection(workbench, {}, {"n1", "n2", "n3", "n4"}, {}, bisect::Strategy::halves);
             answers = allAnswersOf(workbench);
         }
@@ -142,4 +142,7 @@ FAULTLINE_TEST(DamageTest)
 
 } // namespace faultline::testing
 
+#include "core/features/notes/notes.h"
 #include "damage_test.moc"
+
+#include <fmt/format.h>

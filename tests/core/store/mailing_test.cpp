@@ -2,8 +2,8 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/catalog/secrets.h"
+#include "core/features/inputs/sources.h"
 #include "core/ingest/format.h"
-#include "core/workbench/sources.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/stored.h"
@@ -128,7 +128,8 @@ private slots:
 
     void aNoteLosesItsSecrets() {
         Workbench workbench;
-        keepNote(workbench, {.made = now(), .text = "reset with ipmitool -U admin -P EXAMPLEpw mc reset"});
+        keepNote(workbench.documents(),
+                 {.made = now(), .text = "reset with ipmitool -U admin -P EXAMPLEpw mc reset"});
         COMPARE_TEXT(workbench.notes()->at(0).text, "reset with ipmitool -U admin -P ********* mc reset");
     }
 
@@ -209,4 +210,7 @@ FAULTLINE_TEST(MailingTest)
 
 } // namespace faultline::testing
 
+#include "core/features/notes/notes.h"
 #include "mailing_test.moc"
+
+#include <fmt/format.h>

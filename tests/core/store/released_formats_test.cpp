@@ -1,7 +1,6 @@
 #include "core/base/text.h"
 #include "core/store/schema.h"
 #include "core/workbench/inspection.h"
-#include "core/workbench/telemetry_answers.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/scratch.h"
 #include "tests/support/stored.h"
@@ -178,3 +177,5 @@ FAULTLINE_TEST(ReleasedFormatsTest)
 } // namespace faultline::testing
 
 #include "released_formats_test.moc"
+
+#include <fmt/format.h>

@@ -1,7 +1,7 @@
+#include "core/features/notes/notes.h"
 #include "core/stats/random.h"
 #include "core/store/pending_import.h"
 #include "core/workbench/bisections.h"
-#include "core/workbench/notes.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/stored.h"
@@ -34,10 +34,10 @@ class SurvivalTest : public QObject {
             Workbench workbench(path, Access::create);
             Progress progress;
             workbench.import(std::array{scratch.put("g.csv", gemmTable({1850, 1700}))}, {}, progress);
-            keepNote(workbench, {.made = now(),
-                                 .about = {.nodes = {"n2"}},
-                                 .text = "send back",
-                                 .verdict = NodeAction::drain});
+            keepNote(workbench.documents(), {.made = now(),
+                                             .about = {.nodes = {"n2"}},
+                                             .text = "send back",
+                                             .verdict = NodeAction::drain});
             startBisection(workbench, {}, {"n1", "n2", "n3", "n4"}, {}, bisect::Strategy::halves);
         }
 
@@ -88,7 +88,7 @@ class SurvivalTest : public QObject {
             workbench.hasLogs() ? std::ranges::count(allText(*workbench.log(request)), '\n') : 0,
             notes->empty() ? "no note" : notes->front().text,
             std::ranges::count(*notes, std::optional(NodeAction::drain), &Note::verdict),
-            workbench.document(bisectionsDocument).items().size());
+            workbench.document(bisect::bisectionsDocument).items().size());
     }
 
     static std::unique_ptr<QProcess> started(const std::vector<std::string>& arguments) {
@@ -232,7 +232,7 @@ private slots:
         const ReadOnly protection(worked.path);
         COMPARE_TEXT(stateOf(worked.path), before);
         Workbench workbench(worked.path, Access::write);
-        VERIFY_REFUSES(keepNote(workbench, {.made = now(), .text = "more"}),
+        VERIFY_REFUSES(keepNote(workbench.documents(), {.made = now(), .text = "more"}),
                        "c.faultline: the case is read-only");
         QVERIFY(readFile(worked.path) == original);
     }
@@ -244,7 +244,7 @@ private slots:
         const ReadOnly protection(path);
         Workbench workbench(path, Access::write);
         QVERIFY(workbench.isReadOnly() && !workbench.ask({}, {}).snapshot->findNode("solver-7002"));
-        VERIFY_REFUSES(keepNote(workbench, {.made = now(), .text = "more"}),
+        VERIFY_REFUSES(keepNote(workbench.documents(), {.made = now(), .text = "more"}),
                        "old.faultline: the case is read-only");
         QVERIFY(readFile(path) == original);
     }
@@ -321,4 +321,7 @@ FAULTLINE_TEST(SurvivalTest)
 
 } // namespace faultline::testing
 
+#include "core/features/bisect/feature.h"
 #include "survival_test.moc"
+
+#include <fmt/format.h>

@@ -1,6 +1,10 @@
 #include "views/pages/bisection/bisection_page.h"
 
+#include "core/cluster/case_settings.h"
 #include "core/features/bisect/commands.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/bisect/settings.h"
+#include "core/features/outliers/feature.h"
 #include "core/workbench/bisections.h"
 #include "views/pages/baseline_box.h"
 #include "views/pages/bisection/start_form.h"
@@ -35,6 +39,7 @@ BisectionPage::BisectionPage(Workspace& workspace, QWidget* parent)
         startingAnother_ = false;
         refresh();
     });
+    follow<bisect::bisectionsFor, outliers::gradesFor>();
 }
 
 QWidget* BisectionPage::buildContent() {
@@ -98,9 +103,9 @@ QLayout* BisectionPage::buildActions() {
 }
 
 void BisectionPage::refresh() {
-    const auto& all = workspace().answers().bisections;
+    const auto& all = *result<bisect::bisectionsFor>();
     if (all.empty() || startingAnother_) {
-        form_->offer(!all.empty());
+        form_->offer(*result<outliers::gradesFor>(), !all.empty());
         setCurrentIndex(0);
         return;
     }

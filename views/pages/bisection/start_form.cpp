@@ -49,11 +49,10 @@ StartForm::StartForm(Workspace& workspace, QWidget* parent)
             [this] { nodes_->setText(racks_->currentData().toString()); });
 }
 
-void StartForm::offer(bool mayCancel) {
-    const auto& answers = workspace_->answers();
-    const auto& topology = answers.snapshot().topology();
+void StartForm::offer(const outliers::Result& grades, bool mayCancel) {
+    const auto& topology = grades.snapshot->topology();
     const auto categoryOf = [&](GroupId rack) {
-        return answers.outliers.categoryOf(rack).value_or(outliers::Category::healthy);
+        return grades.categoryOf(rack).value_or(outliers::Category::healthy);
     };
     auto racks = topology.racks();
     std::ranges::stable_sort(racks, {}, categoryOf);
@@ -63,7 +62,7 @@ void StartForm::offer(bool mayCancel) {
         racks_->addItem(qs(topology.label(rack)) + (categoryOf(rack) == outliers::Category::healthy
                                                         ? ""
                                                         : tr("  ·  flagged in NCCL")),
-                        qs(compressHostlist(answers.snapshot().names(topology.group(rack).nodes))));
+                        qs(compressHostlist(grades.snapshot->names(topology.group(rack).nodes))));
     }
     racks_->setCurrentText(previous);
     racks_->setEnabled(!racks.empty());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/features/outliers/grade.h"
+
 #include <QWidget>
 
 class QComboBox;
@@ -17,7 +19,7 @@ public:
     explicit StartForm(Workspace& workspace, QWidget* parent = nullptr);
 
     /// `mayCancel` when there is a bisection to go back to.
-    void offer(bool mayCancel);
+    void offer(const outliers::Result& grades, bool mayCancel);
 
 signals:
     void finished();

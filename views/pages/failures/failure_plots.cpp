@@ -57,9 +57,9 @@ void FailurePlots::markPicked(FigureView* view, FailuresOf failuresOf) {
     });
 }
 
-void FailurePlots::refresh(bool withJobs) {
-    const auto before = std::exchange(correlation_, workspace_->answers().correlation);
-    const bool newMarks = std::exchange(marked_, workspace_->litOutages()) != marked_;
+void FailurePlots::refresh(correlation::CorrelationPtr shown, bool withJobs) {
+    const auto before = std::exchange(correlation_, std::move(shown));
+    const bool newMarks = std::exchange(marked_, workspace_->litOutages(correlation_->outages())) != marked_;
     const bool newOverlay = std::exchange(withJobs_, withJobs) != withJobs;
     // The slider of the window changes neither the outages nor their counts.
     const bool newOutages = !before || before->reliability != correlation_->reliability;

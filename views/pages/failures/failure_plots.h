@@ -20,7 +20,7 @@ class FailurePlots : public QWidget {
 public:
     explicit FailurePlots(Workspace& workspace, QWidget* parent = nullptr);
 
-    void refresh(bool withJobs);
+    void refresh(correlation::CorrelationPtr shown, bool withJobs);
 
 private:
     using FailuresOf = failures::OutageIndexes (*)(const correlation::Correlation&, correlation::Keys);

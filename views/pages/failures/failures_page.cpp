@@ -1,6 +1,8 @@
 #include "views/pages/failures/failures_page.h"
 
+#include "core/features/correlation/feature.h"
 #include "core/features/correlation/present/describe.h"
+#include "core/features/correlation/settings.h"
 #include "core/features/failures/present/describe.h"
 #include "views/pages/failures/failure_lists.h"
 #include "views/pages/failures/failure_plots.h"
@@ -54,26 +56,22 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
     layout->addWidget(summary_);
     layout->addWidget(splitter(Qt::Vertical, {{plots_, 355}, {foot, 165}}), 1);
     addWidget(content);
-    auto* waiting = plainLabel(tr("Looking for outages in the logs…"), "soft");
-    waiting->setAlignment(Qt::AlignCenter);
-    addWidget(waiting);
 
     bind(controls_, workspace);
     connect(&workspace, &Workspace::focusChanged, this, &FailuresPage::invalidate);
     connect(jobs_, &QCheckBox::clicked, this,
             [&workspace](bool shown) { workspace.choose(overlayChoice, shown ? "" : "hidden"); });
     connect(&judging_, &Background::failed, &workspace, &Workspace::failed);
+    follow<correlation::correlationFor>();
 }
 
 void FailuresPage::refresh() {
-    const auto& answers = workspace().answers();
-    const auto& settings = answers.request.settings;
-    const bool changed = std::exchange(correlation_, answers.correlation) != correlation_;
+    const auto& settings = workspace().request().settings;
+    const bool changed = std::exchange(correlation_, result<correlation::correlationFor>()) != correlation_;
     if (std::exchange(permutations_, settings.number(setting::permutations)) != permutations_ || changed) {
         startJudging();
     }
-    setCurrentIndex(answers.lacksOutages ? 2
-                                         : (failures::absenceOf(correlation_->outages()).empty() ? 1 : 0));
+    setCurrentIndex(failures::absenceOf(correlation_->outages()).empty() ? 1 : 0);
     jobs_->setEnabled(!correlation_->outages().activity->jobs.empty());
     jobs_->setChecked(jobs_->isEnabled() && workspace().choice(overlayChoice).empty());
     auto controls = failures::controls(settings);
@@ -82,7 +80,7 @@ void FailuresPage::refresh() {
     });
     std::ranges::copy(correlation::controls(settings), std::back_inserter(controls));
     controls_->setControls(controls);
-    plots_->refresh(jobs_->isChecked());
+    plots_->refresh(correlation_, jobs_->isChecked());
     showNumbers();
 }
 
@@ -90,7 +88,7 @@ void FailuresPage::startJudging() {
     significance_ = nullptr;
     judging_.cancel();
     judging_.replace(
-        [this, counts = correlation_, settings = workspace().answers().request.settings](Progress& progress) {
+        [this, counts = correlation_, settings = workspace().request().settings](Progress& progress) {
             // Permutations take every core, which the next step of a drag will want.
             for (int waited = 0; waited < 15; ++waited) {
                 QThread::msleep(10);

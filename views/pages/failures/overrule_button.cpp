@@ -1,6 +1,8 @@
 #include "views/pages/failures/overrule_button.h"
 
 #include "core/base/text.h"
+#include "core/features/correlation/feature.h"
+#include "core/features/failures/settings.h"
 #include "views/plots/qt_text.h"
 #include "views/workspace/workspace.h"
 
@@ -20,7 +22,7 @@ OverruleButton::OverruleButton(Workspace& workspace, QWidget* parent)
 
 void OverruleButton::fillMenu() {
     menu()->clear();
-    const auto outages = workspace_->answers().correlation->reliability->outages;
+    const auto outages = workspace_->results().of<correlation::correlationFor>()->reliability->outages;
     const auto marked = failures::findNamed(*outages, workspace_->state().focus.outages);
     const auto add = [&](const QString& label, bool enabled, const std::function<void(ViewState&)>& change) {
         menu()

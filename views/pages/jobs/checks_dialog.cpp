@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/catalog/health_script.h"
 #include "core/catalog/illnesses.h"
+#include "core/cluster/case_settings.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"

@@ -1,7 +1,8 @@
 #include "views/pages/jobs/job_lists.h"
 
+#include "core/features/blackholes/feature.h"
 #include "core/features/blackholes/present/describe.h"
-#include "core/workbench/health_answers.h"
+#include "core/features/health/feature.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/control_panel.h"
 #include "views/widgets/layout.h"
@@ -36,16 +37,8 @@ JobLists::JobLists(Workspace& workspace, QWidget* parent)
     bind(rule_, workspace);
     connect(this, &QTabWidget::currentChanged, this, &JobLists::refresh);
     // Whoever comes here for a node finds the list that it is in.
-    connect(&workspace, &Workspace::focusChanged, this, [this] {
-        const auto& answers = workspace_->answers();
-        if (const auto focus = workspace_->focus(); focus.kind == Ref::Kind::node && !isVisible()) {
-            const auto node = idAt<NodeId>(focus.id);
-            const QSignalBlocker quiet(this);
-            setCurrentIndex(answers.holes->on(node) != nullptr || answers.signs->of(node).empty()
-                                ? 0
-                                : indexOf(findings_));
-        }
-    });
+    connect(&workspace, &Workspace::focusChanged, this,
+            [this] { comesForNode_ = workspace_->focus().kind == Ref::Kind::node && !isVisible(); });
     connect(&work_, &Background::failed, &workspace, &Workspace::failed);
     connect(findings_, &TableView::opened, this, [this](std::size_t row) {
         workspace_->reveal(health::evidenceOf(*found_->signs, found_->all.at(row)).at(0));
@@ -69,23 +62,27 @@ QWidget* JobLists::buildReplay() {
 }
 
 void JobLists::refresh() {
-    const auto& answers = workspace_->answers();
-    const auto& request = answers.request;
-    const bool hasTrials = !answers.holes->trials->all.empty();
+    const auto holes = workspace_->results().of<blackholes::holesFor>();
+    const auto signs = workspace_->results().of<health::signsFor>();
+    const auto& request = workspace_->request();
+    if (const auto node = idAt<NodeId>(workspace_->focus().id); std::exchange(comesForNode_, false)) {
+        const QSignalBlocker quiet(this);
+        setCurrentIndex(holes->on(node) != nullptr || signs->of(node).empty() ? 0 : indexOf(findings_));
+    }
+    const bool hasTrials = !holes->trials->all.empty();
     setTabEnabled(indexOf(replay_), hasTrials);
-    if (!hasTrials && !answers.signs->all.empty() && !std::exchange(choseTab_, true)) {
+    if (!hasTrials && !signs->all.empty() && !std::exchange(choseTab_, true)) {
         setCurrentWidget(findings_);
     }
     const auto* shown = currentWidget();
-    const auto workbench = workspace_->file().workbench();
     if (shown == matrix_ || shown == findings_) {
-        work_.replace([this, workbench, request](Progress&) {
-            return [this, findings = workbench->health().findings(request)] { showFindings(findings); };
+        work_.replace([this, request](Progress&) {
+            return [this, findings = health::findingsFor(request)] { showFindings(findings); };
         });
     } else if (shown == replay_) {
         rule_->setControls(blackholes::replayControls(request.settings));
-        work_.replace([this, workbench, request](Progress&) {
-            return [this, replay = workbench->health().replay(request)] { showReplay(replay); };
+        work_.replace([this, request](Progress&) {
+            return [this, replay = blackholes::replayFor(request)] { showReplay(replay); };
         });
     } else if (shown == actions_) {
         actionsShown_ = health::actionsIn(*request.snapshot, request.scope);
@@ -96,10 +93,9 @@ void JobLists::refresh() {
             jobs_->setTable(jobs::jobTable(jobsShown_));
         }
     } else {
-        holes_->setTable(blackholes::holeTable(answers.holes, request.scope));
+        holes_->setTable(blackholes::holeTable(holes, request.scope));
         Section words;
-        std::ranges::copy(blackholes::remarksOn(*answers.holes, request.scope),
-                          std::back_inserter(words.blocks));
+        std::ranges::copy(blackholes::remarksOn(*holes, request.scope), std::back_inserter(words.blocks));
         remarks_->setSections({std::move(words)});
     }
 }

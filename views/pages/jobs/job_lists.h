@@ -47,6 +47,8 @@ private:
     ControlPanel* rule_;
     QWidget* replay_;
     bool choseTab_ = false;
+    /// The focus moved to a node while the page was not on show.
+    bool comesForNode_ = false;
     Background work_{this};
 };
 

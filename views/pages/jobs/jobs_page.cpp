@@ -1,6 +1,8 @@
 #include "views/pages/jobs/jobs_page.h"
 
+#include "core/features/blackholes/feature.h"
 #include "core/features/blackholes/present/describe.h"
+#include "core/features/health/feature.h"
 #include "views/pages/jobs/checks_dialog.h"
 #include "views/pages/jobs/job_lists.h"
 #include "views/plots/figure_view.h"
@@ -45,6 +47,7 @@ JobsPage::JobsPage(Workspace& workspace, QWidget* parent)
     bind(jobs_, workspace);
     bind(rates_, workspace);
     connect(&workspace, &Workspace::focusChanged, this, &JobsPage::invalidate);
+    follow<blackholes::holesFor, health::signsFor>();
 }
 
 QWidget* JobsPage::checksButton() {
@@ -56,16 +59,17 @@ QWidget* JobsPage::checksButton() {
 }
 
 void JobsPage::refresh() {
-    const auto& answers = workspace().answers();
-    const auto& records = answers.snapshot().records();
-    const auto& scope = answers.request.scope;
-    const bool hasTrials = !answers.holes->trials->all.empty();
-    setCurrentIndex(records.jobs.empty() && records.checks.empty() && answers.signs->all.empty() ? 0 : 1);
+    const auto holes = result<blackholes::holesFor>();
+    const auto& records = workspace().snapshot().records();
+    const auto& scope = workspace().request().scope;
+    const bool hasTrials = !holes->trials->all.empty();
+    setCurrentIndex(
+        records.jobs.empty() && records.checks.empty() && result<health::signsFor>()->all.empty() ? 0 : 1);
     plots_->setVisible(hasTrials);
-    if (std::exchange(drawn_, {answers.holes, scope}) != drawn_) {
-        summary_->setSections({blackholes::inBrief(*answers.holes, scope)});
-        jobs_->setFigure(blackholes::jobChart(answers.holes, scope));
-        rates_->setFigure(blackholes::rateChart(answers.holes, scope));
+    if (std::exchange(drawn_, {holes, scope}) != drawn_) {
+        summary_->setSections({blackholes::inBrief(*holes, scope)});
+        jobs_->setFigure(blackholes::jobChart(holes, scope));
+        rates_->setFigure(blackholes::rateChart(holes, scope));
     }
     lists_->refresh();
 }

@@ -2,8 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/inputs/sources.h"
 #include "core/logstore/clocks.h"
-#include "core/workbench/sources.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"

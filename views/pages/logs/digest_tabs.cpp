@@ -63,20 +63,20 @@ void DigestTabs::connectTemplates() {
 
 void DigestTabs::connectOthers() {
     const auto choose = [this](std::size_t row, bool toggles) {
-        const auto& id = answers_->known->all.at(row).signature->id;
+        const auto& id = knownShown_->all.at(row).signature->id;
         workspace_->filterLines(
             [&](LineFilter& filter) { filter.signature = toggles && filter.signature == id ? "" : id; });
     };
     connect(known_, &TableView::clicked, this, [choose](std::size_t row) { choose(row, true); });
     connect(known_, &TableView::opened, this, [choose](std::size_t row) { choose(row, false); });
     connect(bookmarks_, &TableView::opened, this, [this](std::size_t row) {
-        if (const auto place = answers_->bookmarks.at(row).place) {
+        if (const auto place = bookmarksShown_->at(row).place) {
             emit bookmarkOpened(*place);
         }
     });
     addRowAction(bookmarks_, tr("Remove this bookmark"), QKeySequence::Delete, [this](std::size_t row) {
-        workspace_->change([bookmark = answers_->bookmarks.at(row)](Workbench& workbench, const Settings&) {
-            removeBookmark(workbench, bookmark);
+        workspace_->change([bookmark = bookmarksShown_->at(row)](Workbench& workbench, const Settings&) {
+            removeBookmark(workbench.documents(), bookmark);
         });
     });
 }
@@ -107,7 +107,8 @@ void DigestTabs::showTemplates() {
 }
 
 void DigestTabs::refresh() {
-    answers_ = workspace_->sharedAnswers();
+    knownShown_ = workspace_->results().of<logs::knownFor>();
+    bookmarksShown_ = workspace_->results().of<logs::bookmarksFor>();
     const bool newSelection = std::exchange(selection_, workspace_->lines().selection()) != selection_;
     // A table holds its log, so those that are not on show are emptied and not left behind.
     if (currentWidget() != templates_) {
@@ -115,11 +116,11 @@ void DigestTabs::refresh() {
     } else if (newSelection || templates_->model().shown().columns.empty()) {
         showTemplates();
     }
-    known_->setTable(currentWidget() == known_ ? logs::knownTable(answers_->known) : Table());
+    known_->setTable(currentWidget() == known_ ? logs::knownTable(knownShown_) : Table());
     known_->selectWhere([this](std::size_t row) {
-        return answers_->known->all[row].signature->id == workspace_->state().lines.signature;
+        return knownShown_->all[row].signature->id == workspace_->state().lines.signature;
     });
-    bookmarks_->setTable(currentWidget() == bookmarks_ ? bookmarkTable(answers_->bookmarks) : Table());
+    bookmarks_->setTable(currentWidget() == bookmarks_ ? bookmarkTable(*bookmarksShown_) : Table());
 }
 
 } // namespace faultline::views

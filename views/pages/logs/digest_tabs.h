@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/logs/feature.h"
 #include "core/workbench/inspection.h"
 
 #include <QTabWidget>
@@ -31,7 +32,8 @@ private:
 
     Workspace* workspace_;
     logs::SelectionPtr selection_;
-    std::shared_ptr<const Answers> answers_;
+    std::shared_ptr<const logs::Known> knownShown_;
+    std::shared_ptr<const std::vector<Bookmark>> bookmarksShown_;
     TableView* templates_;
     TableView* known_;
     TableView* bookmarks_;

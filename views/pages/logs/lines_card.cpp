@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/logs/feature.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/pages/logs/context_dialog.h"
 #include "views/pages/logs/line_list.h"
@@ -77,7 +78,7 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
 
 void LinesCard::refresh() {
     std::vector<Evidence> marked;
-    for (const auto& bookmark : workspace_->answers().bookmarks) {
+    for (const auto& bookmark : *workspace_->results().of<logs::bookmarksFor>()) {
         marked.push_back(bookmark.place.value_or(Evidence()));
     }
     list_->setBookmarked(std::move(marked));
@@ -101,12 +102,13 @@ void LinesCard::refresh() {
 
 void LinesCard::followOutages() {
     const auto& named = workspace_->state().focus.outages;
-    const auto& outages = workspace_->answers().correlation->outages();
-    if (outages.activity->log != selection_->query.log || std::exchange(followed_, named) == named) {
+    const auto outages = workspace_->outages();
+    if (!outages || outages->activity->log != selection_->query.log ||
+        std::exchange(followed_, named) == named) {
         return;
     }
-    if (const auto marked = failures::findNamed(outages, named); !marked.empty()) {
-        const auto& first = outages.all[marked[0]];
+    if (const auto marked = failures::findNamed(*outages, named); !marked.empty()) {
+        const auto& first = outages->all[marked[0]];
         list_->showRow(first.telling.value_or(
             first.pause != nullptr ? first.pause->last
                                    : selection_->log().between(first.start, std::nullopt).first));
@@ -178,7 +180,7 @@ void LinesCard::bookmark() {
         return;
     }
     const auto place = selection_->log().evidence(*row);
-    const auto& bookmarks = workspace_->answers().bookmarks;
+    const auto& bookmarks = *workspace_->results().of<logs::bookmarksFor>();
     const auto earlier = std::ranges::find(bookmarks, std::optional(place), &Bookmark::place);
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -189,7 +191,7 @@ void LinesCard::bookmark() {
             [this, place, snapshot = selection_->log().snapshot](const QString& note) {
                 workspace_->change(
                     [snapshot, place, text = note.toStdString()](Workbench& workbench, const Settings&) {
-                        setBookmark(workbench, *snapshot, place, text);
+                        setBookmark(workbench.documents(), *snapshot, place, text);
                     });
             });
     dialog->open();

@@ -1,5 +1,6 @@
 #include "views/pages/logs/logs_page.h"
 
+#include "core/features/logs/feature.h"
 #include "core/features/logs/present/describe.h"
 #include "views/pages/logs/digest_tabs.h"
 #include "views/pages/logs/filter_bar.h"
@@ -37,6 +38,11 @@ LogsPage::LogsPage(Workspace& workspace, QWidget* parent)
 
     heat_->setBrushing(plots::FigureView::Brushing::onRelease);
     bind(heat_, workspace);
+    connect(&workspace, &Workspace::outagesChanged, this, [this, &workspace] {
+        if (!workspace.state().focus.outages.empty()) {
+            invalidate();
+        }
+    });
     connect(&workspace.lines(), &LogFeed::changed, this, &LogsPage::invalidate);
     connect(&workspace, &Workspace::focusChanged, this, [this] {
         if (!isVisible()) {
@@ -44,10 +50,11 @@ LogsPage::LogsPage(Workspace& workspace, QWidget* parent)
         }
     });
     connect(digests_, &DigestTabs::bookmarkOpened, lines_, &LinesCard::showAround);
+    follow<logs::knownFor, logs::bookmarksFor>();
 }
 
 void LogsPage::refresh() {
-    // The answers and the lines come a moment apart, and drawing for both would halve a drag's speed.
+    // The results and the lines come a moment apart, and drawing for both would halve a drag's speed.
     if (workspace().lines().isSelecting()) {
         return;
     }

@@ -1,8 +1,11 @@
 #include "views/pages/nccl/nccl_page.h"
 
 #include "core/base/number.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/nccl/feature.h"
 #include "core/features/nccl/present/describe.h"
 #include "core/features/nccl/present/figures.h"
+#include "core/features/outliers/feature.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -39,6 +42,7 @@ NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
                        "srun -w n1,n2 --ntasks-per-node=4 all_reduce_perf -b 1G -e 16G -f 2 > n1_n2.out"));
     addWidget(buildContent());
     connectParts();
+    follow<nccl::diagnosisFor, outliers::gradesFor>();
 }
 
 QWidget* NcclPage::buildContent() {
@@ -81,8 +85,7 @@ void NcclPage::connectParts() {
 }
 
 void NcclPage::refresh() {
-    const auto& answers = workspace().answers();
-    const auto earlier = std::exchange(diagnosis_, answers.nccl);
+    const auto earlier = std::exchange(diagnosis_, result<nccl::diagnosisFor>());
     const auto& all = diagnosis_->families;
     setCurrentIndex(all.empty() ? 0 : 1);
     if (all.empty()) {
@@ -99,7 +102,7 @@ void NcclPage::refresh() {
     const bool reordered =
         std::exchange(byIslands_, workspace().choice(orderChoice) != "topology") != byIslands_;
 
-    findings_->setSections(nccl::findings(*diagnosis_, gemmLookup(answers.outliers)));
+    findings_->setSections(nccl::findings(*diagnosis_, nccl::gemmLookup(*result<outliers::gradesFor>())));
     curves_->setFigure(nccl::bandwidthCurves(diagnosis_, *family_, workspace().highlighted()));
     if (earlier == diagnosis_ && before == family_ && !reordered) {
         return;

@@ -1,10 +1,14 @@
 #include "views/pages/outliers/outliers_page.h"
 
 #include "core/base/number.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/outliers/feature.h"
 #include "core/features/outliers/present/controls.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/features/outliers/present/figures.h"
 #include "core/features/outliers/present/tables.h"
+#include "core/features/outliers/settings.h"
+#include "core/features/settings.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -53,6 +57,7 @@ OutliersPage::OutliersPage(Workspace& workspace, QWidget* parent)
         "sb run -f hosts.ini -c config.yaml"));
     addWidget(buildContent());
     connectParts();
+    follow<outliers::gradesFor>();
 }
 
 QWidget* OutliersPage::buildChoices() {
@@ -131,17 +136,17 @@ void OutliersPage::connectParts() {
 }
 
 void OutliersPage::refresh() {
-    const auto& result = workspace().answers().outliers;
-    const auto before = std::exchange(test_, result.find(workspace().choice(shownTestChoice)));
-    setCurrentIndex(result.tests.empty() ? 0 : 1);
-    if (result.tests.empty()) {
+    const auto& grades = *result<outliers::gradesFor>();
+    const auto before = std::exchange(test_, grades.find(workspace().choice(shownTestChoice)));
+    setCurrentIndex(grades.tests.empty() ? 0 : 1);
+    if (grades.tests.empty()) {
         return;
     }
     if (!test_) {
         // Never away from the test on show, just because a drag has cleared its flags.
         const auto same =
-            before && before->fleet->snapshot == result.snapshot ? result.find(before->fleet->id) : nullptr;
-        test_ = same ? same : firstOfInterest(result);
+            before && before->fleet->snapshot == grades.snapshot ? grades.find(before->fleet->id) : nullptr;
+        test_ = same ? same : firstOfInterest(grades);
     }
     const auto& fleet = *test_->fleet;
     if (!before || before->fleet->id != fleet.id) {
@@ -164,7 +169,7 @@ void OutliersPage::refresh() {
 }
 
 void OutliersPage::listTests() {
-    const auto& all = workspace().answers().outliers.tests;
+    const auto& all = result<outliers::gradesFor>()->tests;
     while (std::cmp_greater(tests_->count(), all.size())) {
         tests_->removeItem(tests_->count() - 1);
     }
@@ -183,7 +188,7 @@ void OutliersPage::listTests() {
 
 void OutliersPage::offerBaseline() {
     const bool wanted = workspace().settings().text(setting::sku).empty() && test_->thresholds.peersOnly();
-    const auto* baseline = wanted ? outliers::suggestedBaseline(workspace().answers().outliers) : nullptr;
+    const auto* baseline = wanted ? outliers::suggestedBaseline(*result<outliers::gradesFor>()) : nullptr;
     suggestion_->setVisible(baseline != nullptr);
     if (baseline != nullptr) {
         suggestion_->setText(tr("Use %1").arg(qs(baseline->name)));

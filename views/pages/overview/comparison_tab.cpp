@@ -1,5 +1,7 @@
 #include "views/pages/overview/comparison_tab.h"
 
+#include "core/features/comparison/feature.h"
+#include "core/features/verdicts/feature.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
@@ -30,8 +32,8 @@ ComparisonTab::ComparisonTab(Workspace& workspace, QWidget* parent)
 }
 
 void ComparisonTab::refresh() {
-    if (std::exchange(listed_, workspace_->answers().request.snapshot) != listed_) {
-        const auto rounds = verdicts::roundsOf(*listed_);
+    if (std::exchange(listed_, workspace_->request().snapshot) != listed_) {
+        const auto rounds = comparison::roundsOf(*listed_);
         splits_.assign(rounds.rbegin(), rounds.rend() - (rounds.empty() ? 0 : 1));
         other_ = nullptr;
         against_->clear();
@@ -50,7 +52,7 @@ void ComparisonTab::chooseCase() {
     }
     work_.enqueue([this, name](Progress& progress) {
         Workbench earlier(pathOf(name), Workbench::Access::read, progress);
-        return [this, name, decided = earlier.verdicts().decide(earlier.ask({}, earlier.settings()))] {
+        return [this, name, decided = verdicts::verdictsFor(earlier.ask({}, earlier.settings()))] {
             other_ = decided;
             against_->removeItem(static_cast<int>(splits_.size()));
             against_->addItem(tr("%1, and this case").arg(QFileInfo(name).completeBaseName()));
@@ -61,6 +63,9 @@ void ComparisonTab::chooseCase() {
 }
 
 void ComparisonTab::compare() {
+    if (!workspace_->verdicts()) {
+        return;
+    }
     against_->setVisible(against_->count() > 0);
     if (against_->count() == 0) {
         setTable({"Nothing to compare"});
@@ -69,22 +74,21 @@ void ComparisonTab::compare() {
         return;
     }
     const auto chosen = static_cast<std::size_t>(against_->currentIndex());
-    work_.replace([this, workbench = workspace_->file().workbench(), answers = workspace_->sharedAnswers(),
-                   other = other_,
-                   split =
-                       chosen < splits_.size() ? std::optional(splits_[chosen]) : std::nullopt](Progress&) {
-        const auto comparison =
-            split ? workbench->verdicts().compareRounds(answers->request, *split)
-                  : std::make_shared<const verdicts::Comparison>(verdicts::compare(other, answers->verdicts));
-        return [this, comparison, shown = answers->verdicts] {
-            setTable(verdicts::changeTable(comparison, shown));
-            QStringList counts;
-            for (const auto& count : verdicts::tallyOf(*comparison).counts) {
-                counts << qs(count.label + ": " + count.value);
-            }
-            counts_->setText(counts.join("   "));
-        };
-    });
+    work_.replace(
+        [this, request = workspace_->request(), shown = workspace_->verdicts(), other = other_,
+         split = chosen < splits_.size() ? std::optional(splits_[chosen]) : std::nullopt](Progress&) {
+            const auto compared =
+                split ? comparison::compareRounds(request, *split)
+                      : std::make_shared<const comparison::Comparison>(comparison::compare(other, shown));
+            return [this, compared, shown] {
+                setTable(comparison::changeTable(compared, shown));
+                QStringList counts;
+                for (const auto& count : comparison::tallyOf(*compared).counts) {
+                    counts << qs(count.label + ": " + count.value);
+                }
+                counts_->setText(counts.join("   "));
+            };
+        });
 }
 
 } // namespace faultline::views

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/verdicts/comparison.h"
+#include "core/features/comparison/comparison.h"
 #include "views/widgets/table_view.h"
 #include "views/workspace/background.h"
 

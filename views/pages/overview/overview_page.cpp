@@ -1,9 +1,11 @@
 #include "views/pages/overview/overview_page.h"
 
+#include "core/features/notes/notes.h"
+#include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/feature.h"
 #include "core/features/verdicts/history.h"
-#include "core/report/actions.h"
 #include "views/pages/overview/as_of_field.h"
 #include "views/pages/overview/comparison_tab.h"
 #include "views/plots/figure_view.h"
@@ -76,6 +78,7 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
             this->workspace().reveal(evidence[0]);
         }
     });
+    follow<verdicts::verdictsSoFar>();
 }
 
 QWidget* OverviewPage::buildFindings() {
@@ -92,7 +95,7 @@ QWidget* OverviewPage::buildFindings() {
         connect(list_, signal, this, [this](const QListWidgetItem* item) {
             if (const auto row = static_cast<std::size_t>(list_->row(item)); row < findings_.size()) {
                 // A copy, since showing it refreshes the list.
-                workspace().show(verdicts::Finding(findings_[row]));
+                workspace().show(findings::Finding(findings_[row]));
             }
         });
     }
@@ -117,7 +120,7 @@ QWidget* OverviewPage::buildNotes() {
     const auto withChosen = [this](auto use) {
         return [this, use] {
             if (const auto index = notes_->grid().currentIndex(); index.isValid()) {
-                use(verdicts_->grounds.notes->at(notes_->model().sourceRow(index.row())));
+                use(verdicts_->notes->at(notes_->model().sourceRow(index.row())));
             }
         };
     };
@@ -136,8 +139,9 @@ QWidget* OverviewPage::buildNotes() {
             const auto node = note.about.nodes.size() == 1 && !note.about.since
                                   ? workspace().snapshot().findNode(note.about.nodes[0])
                                   : std::nullopt;
+            const auto* chapter = chapterOfPage(note.page);
             workspace().show({{},
-                              note.page.empty() ? page::overview : note.page,
+                              chapter != nullptr ? chapter->page : page::overview,
                               node ? Ref(*node) : Ref(),
                               note.test,
                               node && note.page.empty() ? std::nullopt : std::optional(note.about)});
@@ -145,8 +149,9 @@ QWidget* OverviewPage::buildNotes() {
     add("removeNote", tr("Remove"), withChosen([this](const Note& note) {
             if (QMessageBox::question(this, tr("Remove note"),
                                       tr("Remove this note? That cannot be undone.")) == QMessageBox::Yes) {
-                workspace().change(
-                    [note](Workbench& workbench, const Settings&) { removeNote(workbench, note); });
+                workspace().change([note](Workbench& workbench, const Settings&) {
+                    removeNote(workbench.documents(), note);
+                });
             }
         }));
     foot->addStretch();
@@ -156,17 +161,17 @@ QWidget* OverviewPage::buildNotes() {
 }
 
 void OverviewPage::refresh() {
-    if (std::exchange(verdicts_, workspace().answers().verdicts) == verdicts_) {
+    if (std::exchange(verdicts_, result<verdicts::verdictsSoFar>()) == verdicts_) {
         return;
     }
     tally_->setTally(verdicts::tallyOf(*verdicts_));
     map_->setFigure(verdicts::verdictMap(verdicts_));
     findings_ = verdicts::findingsOf(*verdicts_);
-    if (findings_.empty() || verdicts_->grounds.period().until ||
+    if (findings_.empty() || verdicts_->context->period.until ||
         verdicts_->count(NodeAction::drain) + verdicts_->count(NodeAction::retest) == 0) {
         findings_.insert(findings_.begin(), {verdicts::conclusionOf(*verdicts_), page::overview});
     }
-    if (workspace().answers().lacksOutages) {
+    if (!verdicts_->pending.empty()) {
         findings_.insert(
             findings_.begin(),
             {{Tone::unknown, "Still looking at outages and sensors, so there may be more."}, page::failures});
@@ -198,7 +203,7 @@ void OverviewPage::fillTab() {
     if (shown == table_) {
         table_->setTable(verdicts::verdictTable(verdicts_));
     } else if (shown == notes_) {
-        notes_->setTable(noteTable(verdicts_->grounds.notes));
+        notes_->setTable(noteTable(verdicts_->notes));
     } else if (shown == history_) {
         history_->setTable(verdicts::historyTable(verdicts_));
     } else if (shown == comparison_) {
@@ -206,8 +211,9 @@ void OverviewPage::fillTab() {
     } else {
         const bool ofActions = shown == actions_->parentWidget();
         auto section =
-            ofActions ? report::describe(report::actionsFor(*verdicts_, workspace().settings()), mostDrafts)
-                      : verdicts::describe(verdicts::coverageOf(*verdicts_));
+            ofActions
+                ? verdicts::describe(verdicts::actionsFor(*verdicts_, workspace().settings()), mostDrafts)
+                : verdicts::describe(verdicts::coverageFor(verdicts_->request));
         section.title.clear();
         (ofActions ? actions_ : coverage_)->setSections({std::move(section)});
     }

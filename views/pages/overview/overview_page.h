@@ -34,7 +34,7 @@ private:
     void fillTab();
 
     verdicts::VerdictsPtr verdicts_;
-    std::vector<verdicts::Finding> findings_;
+    std::vector<findings::Finding> findings_;
     TallyBar* tally_;
     QListWidget* list_;
     plots::FigureView* map_;

@@ -1,9 +1,10 @@
 #include "views/pages/prediction/prediction_page.h"
 
 #include "core/base/error.h"
+#include "core/features/prediction/feature.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/present/figures.h"
-#include "core/workbench/prediction_answers.h"
+#include "core/workbench/saved_model.h"
 #include "views/pages/prediction/prediction_lists.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
@@ -62,6 +63,7 @@ PredictionPage::PredictionPage(Workspace& workspace, QWidget* parent)
         absence_->setText(message);
         setCurrentIndex(absenceFace);
     });
+    follow<logFor>();
 }
 
 QWidget* PredictionPage::buildResults() {
@@ -126,9 +128,8 @@ QWidget* PredictionPage::buildSaveButton() {
 }
 
 void PredictionPage::refresh() {
-    const auto answers = workspace().sharedAnswers();
-    const auto outages = answers->correlation->reliability->outages;
-    const std::pair subject(answers->log(), prediction::trialSettings(answers->request.settings));
+    const auto& request = workspace().request();
+    const std::pair subject(result<logFor>(), prediction::trialSettings(request.settings));
     if (std::exchange(subject_, subject) != subject) {
         work_.cancel();
         forecast_ = nullptr;
@@ -136,18 +137,13 @@ void PredictionPage::refresh() {
     if (!forecast_) {
         setCurrentIndex(waitingFace);
     }
-    if (answers->lacksOutages) {
-        return;
-    }
-    work_.replace([this, workbench = workspace().file().workbench(), answers, outages,
-                   subject](Progress& progress) {
-        const auto forecast = workbench->prediction().forecast(outages, answers->request, progress);
-        return
-            [this, subject, forecast, curves = workbench->prediction().curves(forecast, answers->request)] {
-                if (subject == subject_) {
-                    present(forecast, *curves);
-                }
-            };
+    work_.replace([this, request, subject](Progress& progress) {
+        const auto forecast = prediction::forecastFor(request.watchedBy(progress));
+        return [this, subject, forecast, curves = prediction::curvesFor(request, forecast)] {
+            if (subject == subject_) {
+                present(forecast, *curves);
+            }
+        };
     });
 }
 
@@ -184,8 +180,7 @@ void PredictionPage::save(const std::filesystem::path& path) {
     try {
         auto model = prediction::modelToKeep(*forecast_->trial, workspace().settings());
         if (path.empty()) {
-            workspace().file().write(
-                [model](Workbench& workbench) { workbench.prediction().keepModel(model); });
+            workspace().file().write([model](Workbench& workbench) { keepModel(workbench, model); });
         } else {
             saveModel(path, model);
         }

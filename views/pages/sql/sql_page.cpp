@@ -11,6 +11,8 @@
 
 #include <QtWidgets>
 
+#include <fmt/format.h>
+
 namespace faultline::views {
 namespace {
 
@@ -97,7 +99,7 @@ void SqlPage::run() {
     work_.replace([this, sql, workbench = workspace_->file().workbench(),
                    settings = workspace_->settings()](Progress& progress) {
         const auto start = now();
-        auto answer = runSql(*workbench, workbench->ask({}, settings), sql, mostRowsShown, progress);
+        auto answer = runSql(workbench->ask({}, settings).watchedBy(progress), sql, mostRowsShown);
         const auto summary =
             fmt::format("{}{} in {}.{}", answer.cut ? "The first " : "", counted(answer.table.rows, "row"),
                         displayDuration(now() - start), answer.cut ? " `faultline sql` gives them all." : "");

@@ -12,15 +12,15 @@
 
 namespace faultline::views {
 
-SheetView::SheetView(SheetRequest::View view, Workspace& workspace, QWidget* parent)
+SheetView::SheetView(telemetry::SheetRequest::View view, Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(arrange(view));
 }
 
-QWidget* SheetView::arrange(SheetRequest::View view) {
-    using enum SheetRequest::View;
+QWidget* SheetView::arrange(telemetry::SheetRequest::View view) {
+    using enum telemetry::SheetRequest::View;
     // The parts of a braced list are made in order, which is that of the sheet's figures.
     const auto across = [](std::initializer_list<std::pair<QWidget*, int>> parts) {
         return splitter(Qt::Horizontal, parts);
@@ -87,7 +87,7 @@ QWidget* SheetView::addControls() {
     return controls_;
 }
 
-void SheetView::showSheet(const TelemetrySheet& sheet) {
+void SheetView::showSheet(const telemetry::Sheet& sheet) {
     cells_ = sheet.cells;
     for (std::size_t at = 0; at < figures_.size(); ++at) {
         figures_[at]->setVisible(at < sheet.figures.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workbench/telemetry_sheets.h"
+#include "core/features/telemetry/present/sheets.h"
 
 #include <QWidget>
 
@@ -19,15 +19,15 @@ class SheetView : public QWidget {
     Q_OBJECT
 
 public:
-    SheetView(SheetRequest::View view, Workspace& workspace, QWidget* parent = nullptr);
+    SheetView(telemetry::SheetRequest::View view, Workspace& workspace, QWidget* parent = nullptr);
 
-    void showSheet(const TelemetrySheet& sheet);
+    void showSheet(const telemetry::Sheet& sheet);
 
 signals:
     void cellPicked(const std::string& a, const std::string& b);
 
 private:
-    QWidget* arrange(SheetRequest::View view);
+    QWidget* arrange(telemetry::SheetRequest::View view);
     plots::FigureView* addFigure(const char* name);
     /// A drag selects time, and the wheel zooms.
     plots::FigureView* addTraces(const char* name);

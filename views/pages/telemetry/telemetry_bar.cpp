@@ -1,6 +1,7 @@
 #include "views/pages/telemetry/telemetry_bar.h"
 
 #include "core/base/number.h"
+#include "core/features/telemetry/settings.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
@@ -64,8 +65,8 @@ TelemetryBar::TelemetryBar(Workspace& workspace, QWidget* parent)
     connect(lanes_->menu(), &QMenu::aboutToShow, this, &TelemetryBar::fillLaneMenu);
 }
 
-void TelemetryBar::showSheet(const TelemetrySheet& sheet) {
-    using enum SheetRequest::View;
+void TelemetryBar::showSheet(const telemetry::Sheet& sheet) {
+    using enum telemetry::SheetRequest::View;
     frame_ = sheet.frame;
     shownLanes_ = sheet.shown.lanes;
     offerNames(level_, frame_->levels, frame_->level);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workbench/telemetry_sheets.h"
+#include "core/features/telemetry/present/sheets.h"
 
 #include <QWidget>
 
@@ -18,7 +18,7 @@ class TelemetryBar : public QWidget {
 public:
     explicit TelemetryBar(Workspace& workspace, QWidget* parent = nullptr);
 
-    void showSheet(const TelemetrySheet& sheet);
+    void showSheet(const telemetry::Sheet& sheet);
 
 signals:
     void memberChosen(const std::string& name);

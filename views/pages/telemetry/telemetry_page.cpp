@@ -22,7 +22,7 @@ constexpr const char* metricChoice = "telemetry.metric";
 constexpr const char* lanesChoice = "telemetry.lanes";
 constexpr const char* cellChoice = "telemetry.pair";
 
-/// In the order of SheetRequest::View.
+/// In the order of telemetry::SheetRequest::View.
 constexpr std::array<std::string_view, 7> sheetTitles = {
     "Series", "Matrix", "Distributions", "Workload", "Events", "Around failures", "Peers"};
 
@@ -43,7 +43,7 @@ TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
     tabs_->setExpanding(false);
     tabs_->setDrawBase(false);
     for (std::size_t at = 0; at < sheetTitles.size(); ++at) {
-        auto* view = new SheetView(static_cast<SheetRequest::View>(at), workspace);
+        auto* view = new SheetView(static_cast<telemetry::SheetRequest::View>(at), workspace);
         connect(view, &SheetView::cellPicked, this, [&workspace](const std::string& a, const std::string& b) {
             workspace.choose(cellChoice, join(std::array{a, b}, "\n"));
         });
@@ -79,7 +79,7 @@ TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
     connect(&work_, &Background::failed, &workspace, &Workspace::failed);
 }
 
-SheetRequest TelemetryPage::sheetRequest() const {
+telemetry::SheetRequest TelemetryPage::sheetRequest() const {
     const auto linesOf = [&](const char* choice) {
         const auto text = workspace().choice(choice);
         const auto lines = split(text, '\n');
@@ -88,7 +88,8 @@ SheetRequest TelemetryPage::sheetRequest() const {
     const auto* title = std::ranges::find(sheetTitles, workspace().choice(sheetChoice));
     auto cell = linesOf(cellChoice);
     cell.resize(2);
-    return {static_cast<SheetRequest::View>(title == sheetTitles.end() ? 0 : title - sheetTitles.begin()),
+    return {static_cast<telemetry::SheetRequest::View>(
+                title == sheetTitles.end() ? 0 : title - sheetTitles.begin()),
             workspace().choice(memberChoice),
             workspace().choice(metricChoice),
             linesOf(lanesChoice),
@@ -96,7 +97,7 @@ SheetRequest TelemetryPage::sheetRequest() const {
 }
 
 void TelemetryPage::refresh() {
-    const auto& request = workspace().answers().request;
+    const auto& request = workspace().request();
     const auto& records = request.snapshot->records();
     const bool empty = records.telemetry.empty() && records.jobs.empty() && records.logs.empty();
     setCurrentIndex(empty ? 0 : 1);
@@ -116,8 +117,8 @@ void TelemetryPage::refresh() {
     if (!workspace().inGesture()) {
         work_.cancel();
     }
-    work_.replace([this, workbench = workspace().file().workbench(), request, wanted](Progress& progress) {
-        return [this, sheet = sheetOf(workbench->telemetry(), request, wanted, progress)] {
+    work_.replace([this, request, wanted](Progress& progress) {
+        return [this, sheet = telemetry::sheetFor(request.watchedBy(progress), wanted)] {
             // Its nodes are those of its snapshot, and of no other.
             if (&sheet.frame->snapshot() == &workspace().snapshot()) {
                 showSheet(sheet);
@@ -126,7 +127,7 @@ void TelemetryPage::refresh() {
     });
 }
 
-void TelemetryPage::showSheet(const TelemetrySheet& sheet) {
+void TelemetryPage::showSheet(const telemetry::Sheet& sheet) {
     frame_ = sheet.frame;
     bar_->showSheet(sheet);
     QStringList remarks;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workbench/telemetry_sheets.h"
+#include "core/features/telemetry/present/sheets.h"
 #include "views/pages/page.h"
 #include "views/workspace/background.h"
 
@@ -22,8 +22,8 @@ public:
 
 private:
     void refresh() override;
-    SheetRequest sheetRequest() const;
-    void showSheet(const TelemetrySheet& sheet);
+    telemetry::SheetRequest sheetRequest() const;
+    void showSheet(const telemetry::Sheet& sheet);
     void followFocus();
 
     TelemetryBar* bar_;
@@ -33,7 +33,8 @@ private:
     QLabel* absence_;
     QLabel* remarks_;
     telemetry::FramePtr frame_;
-    std::optional<std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings, SheetRequest>> asked_;
+    std::optional<std::tuple<std::shared_ptr<const Snapshot>, Scope, Settings, telemetry::SheetRequest>>
+        asked_;
     Background work_{this};
 };
 

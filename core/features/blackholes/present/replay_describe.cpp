@@ -2,6 +2,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/features/blackholes/replay.h"
+#include "core/features/blackholes/settings.h"
 
 #include <fmt/format.h>
 

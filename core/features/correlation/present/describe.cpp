@@ -3,6 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/features/correlation/outcomes.h"
+#include "core/features/correlation/settings.h"
 #include "core/features/failures/present/describe.h"
 
 #include <fmt/format.h>

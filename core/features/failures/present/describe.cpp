@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/failures/settings.h"
 
 #include <fmt/format.h>
 

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
 #include "core/cluster/hostlist.h"
 
 #include <fmt/format.h>

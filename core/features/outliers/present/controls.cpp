@@ -1,6 +1,9 @@
 #include "core/features/outliers/present/controls.h"
 
 #include "core/base/number.h"
+#include "core/cluster/case_settings.h"
+#include "core/features/outliers/settings.h"
+#include "core/features/settings.h"
 
 #include <algorithm>
 #include <cmath>

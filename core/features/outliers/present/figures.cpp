@@ -2,7 +2,9 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/cluster/case_settings.h"
 #include "core/features/outliers/present/explain.h"
+#include "core/features/outliers/settings.h"
 #include "core/present/node_rows.h"
 
 #include <fmt/format.h>

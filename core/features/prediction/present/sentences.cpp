@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/features/prediction/present/describe.h"
+#include "core/features/prediction/settings.h"
 
 #include <fmt/format.h>
 

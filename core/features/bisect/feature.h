@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/features/bisect/status.h"
+#include "core/features/feature.h"
+
+namespace faultline::bisect {
+
+extern const Feature feature;
+
+inline constexpr std::string_view bisectionsDocument = "bisections";
+
+/// The last is the one in progress.
+using Bisections = std::vector<StatusPtr>;
+/// Those that the case keeps, with all its runs taken in, whatever the scope. The case is not changed.
+std::shared_ptr<const Bisections> bisectionsFor(const Request& request);
+
+} // namespace faultline::bisect

@@ -1,0 +1,31 @@
+#include "core/features/extent.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace faultline {
+
+void Extent::add(NodeId node, std::optional<Time> time) {
+    any_ = true;
+    if (node != noNode) {
+        nodes_[indexOf(node)] = true;
+    }
+    if (time) {
+        span_ = {std::min(span_.start, *time), std::max(span_.end, *time)};
+    }
+}
+
+std::string Extent::text() const {
+    const auto day = [](Time time) { return formatUtc("%Y-%m-%d", time); };
+    const auto count = static_cast<std::size_t>(std::count(nodes_.begin(), nodes_.end(), true));
+    auto text = count == 0 ? "no named node" : fmt::format("{} of {}", count, counted(nodes_.size(), "node"));
+    if (span_.start <= span_.end) {
+        text += ", " + day(span_.start) + (day(span_.start) == day(span_.end) ? "" : " to " + day(span_.end));
+    }
+    return any_ ? text : "";
+}
+
+} // namespace faultline

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/features/blackholes/trials.h"
+#include "core/findings/observed.h"
+
+namespace faultline::jobs {
+
+using findings::Context;
+using findings::Observed;
+
+/// The scheduler's drains, and the jobs that each node ran.
+Observed observeScheduler(const findings::ContextPtr& context, const blackholes::TrialsPtr& trials);
+
+} // namespace faultline::jobs

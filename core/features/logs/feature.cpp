@@ -1,0 +1,159 @@
+#include "core/features/logs/feature.h"
+
+#include "core/base/text.h"
+#include "core/catalog/signatures.h"
+#include "core/features/extent.h"
+#include "core/features/logs/observe.h"
+#include "core/features/logs/present/describe.h"
+#include "core/logstore/templates/shape.h"
+
+#include <algorithm>
+
+namespace faultline::logs {
+namespace {
+
+std::vector<Bookmark> placeBookmarks(const DocumentPtr& stored,
+                                     const std::shared_ptr<const Snapshot>& snapshot) {
+    return bookmarksIn(*stored, *snapshot);
+}
+
+Observed observeLines(const findings::ContextPtr& context) {
+    Observed out;
+    observeKnownLines(*context, out);
+    observeFloods(*context, out);
+    return out;
+}
+
+findings::ObservedPtr observe(const Request& request, const findings::ContextPtr& context) {
+    return request.cachedByScope<observeLines>(context);
+}
+
+std::vector<Section> inspectKnown(const Request& request, NodeId node) {
+    return inspect(*knownFor(request), node);
+}
+
+std::vector<Coverage> coverage(const Request& request) {
+    const auto log = logFor(request);
+    Extent extent(*request.snapshot);
+    std::ranges::for_each(log->nodesInOrder, [&](NodeId node) { extent.add(node); });
+    if (const auto period = log->period(); !log->empty()) {
+        extent.add(noNode, log->time(0));
+        extent.add(noNode, period ? std::optional(period->end) : std::nullopt);
+    }
+    return {{{"logs", "Logs"},
+             extent.text(),
+             "Xids, crashes and their causes",
+             "tar czf logs.tar.gz /var/log/messages* /var/log/syslog* /var/log/slurm"}};
+}
+
+Chapter::Content logsChapter(const Request& request) {
+    Chapter::Content chapter{.sections = describe(selectionFor(request), knownFor(request))};
+    std::ranges::move(faultline::describe(*bookmarksFor(request)), std::back_inserter(chapter.sections));
+    return chapter;
+}
+
+Value::Record logsData(const Request& request) {
+    const auto lines = selectionFor(request);
+    return {{"logs", Value::Record{{"count", lines->rows.size()},
+                                   {"filter", request.lines.describe()},
+                                   {"signatures", knownTable(knownFor(request)).records()},
+                                   {"templates", templateTable(lines, false).records()}}},
+            {"bookmarks", bookmarkTable(*bookmarksFor(request)).records()}};
+}
+
+constexpr std::array chapters = {Chapter{"logs", "Logs and bookmarks", page::logs, logsChapter, logsData}};
+
+/// In the order of the files, since reading the text in any other would unpack each chunk many times.
+Table eventTable(const Request& request) {
+    const auto log = logFor(request);
+    const auto inFileOrder = log->fileOrder();
+    const auto of = [log, inFileOrder](std::string key, auto describe) {
+        return Column{std::move(key), "", [log, inFileOrder, describe](std::size_t at) -> Value {
+                          return describe(*log, inFileOrder(at));
+                      }};
+    };
+    using L = const Log&;
+    const auto ofSignature = [](std::string Signature::* field) {
+        return [field](L l, LogRow row) {
+            return l.kind(row).signature != nullptr ? Value(l.kind(row).signature->*field) : Value();
+        };
+    };
+    return {"",
+            log->size(),
+            {of("time", [](L l, LogRow row) { return l.time(row); }),
+             of("time_us",
+                [](L l, LogRow row) { return l.time(row) ? Value(microsOf(l.clockTime(row))) : Value(); }),
+             of("node",
+                [](L l, LogRow row) {
+                    return l.node(row) == noNode ? Value() : Value(l.snapshot->name(l.node(row)));
+                }),
+             of("severity", [](L l, LogRow row) { return termOf(l.kind(row).severity); }),
+             of("program", [](L l, LogRow row) { return toUtf8(templates::programOf(l.shape(row))); }),
+             of("template", [](L l, LogRow row) { return numberOf(l.kind(row).phrase); }),
+             of("signature", ofSignature(&Signature::id)),
+             of("component", ofSignature(&Signature::component)),
+             of("continues", [](L l, LogRow row) { return l.kind(row).continues; }),
+             of("source", [](L l, LogRow row) { return l.snapshot->source(l.evidence(row).source).path; }),
+             of("line", [](L l, LogRow row) { return l.evidence(row).line; }),
+             of("text", [](L l, LogRow row) { return l.snapshot->quote(l.evidence(row)).text; })}};
+}
+
+constexpr std::array tables = {
+    SqlTable{"events",
+             "time TEXT COLLATE moment,time_us INTEGER,node TEXT,severity TEXT,program TEXT,template "
+             "INTEGER,signature TEXT,component TEXT,continues INTEGER,source TEXT,line INTEGER,text TEXT",
+             eventTable},
+    SqlTable{"templates", "id INTEGER,text TEXT,count INTEGER,severity TEXT,signature TEXT",
+             [](const Request& request) {
+                 return templateTable(selectionFor(request, {logFor(request)}), false);
+             }},
+    SqlTable{"signatures",
+             "signature TEXT,component TEXT,severity TEXT,cause TEXT,title TEXT,explanation TEXT",
+             [](const Request& request) {
+                 return signatureTable(catalog::availableSignatures(request.settings));
+             }},
+    SqlTable{"bookmarks", "source TEXT,line INTEGER,text TEXT,note TEXT",
+             [](const Request& request) { return bookmarkTable(*bookmarksFor(request)); }}};
+
+} // namespace
+
+std::shared_ptr<const Known> knownFor(const Request& request) {
+    return request.cached<findKnown>(logFor(request), request.scope);
+}
+
+std::shared_ptr<const std::vector<Bookmark>> bookmarksFor(const Request& request) {
+    return request.cached<placeBookmarks>(request.document(bookmarksDocument), request.snapshot);
+}
+
+std::shared_ptr<const Hits> hitsFor(const Request& request, const std::shared_ptr<const Log>& log,
+                                    const TextQuery& query, const HitsSoFar& soFar) {
+    if (query.text.empty()) {
+        return nullptr;
+    }
+    return request.cache->get<searchLog>({}, std::pair(log, query), [&] {
+        return searchLog(request.documents->file(), *log, query, *request.progress, soFar);
+    });
+}
+
+SelectionPtr selectionFor(const Request& request, const Query& query) {
+    const auto own = backdropQuery(query);
+    auto unscoped = own;
+    unscoped.scope = {};
+    const auto everyNode = request.cachedIn<backdropOf>("every node", unscoped);
+    auto backdrop = own == unscoped ? everyNode : (own == query ? nullptr : request.cached<backdropOf>(own));
+    return std::make_shared<const Selection>(select(query, std::move(backdrop), *everyNode));
+}
+
+SelectionPtr selectionFor(const Request& request) {
+    const auto log = logFor(request);
+    return selectionFor(request,
+                        {log, request.scope, request.lines, hitsFor(request, log, request.lines.query)});
+}
+
+constinit const Feature feature{.observe = observe,
+                                .inspectLines = inspectKnown,
+                                .coverage = coverage,
+                                .chapters = chapters,
+                                .tables = tables};
+
+} // namespace faultline::logs

@@ -1,0 +1,408 @@
+// NCCL's blame, and bisections. The blame has already weighed each pass against each failure, so a node that
+// it accuses gets no pass here.
+#include "core/features/nccl/observe.h"
+
+#include "core/base/number.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
+#include "core/features/nccl/breakdowns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace faultline::nccl {
+namespace {
+
+using findings::Account;
+using findings::Effect;
+
+class NcclObserver {
+public:
+    NcclObserver(const Context& context, const Results& results, std::vector<std::string>& strangers,
+                 Observed& out)
+        : results_(&results), faults_(&context.faults()), diagnosis_(results.diagnosis.get()),
+          snapshot_(&diagnosis_->snapshot()), test_(&faults_->test("nccl")), strangers_(&strangers),
+          out_(&out), accused_(snapshot_->nodeCount()), wasAccused_(snapshot_->nodeCount()) {}
+
+    /// An error that names a fault needs no weighing: it stands as the same fault in a log does.
+    void addBreakdowns() {
+        for (const auto& run : diagnosis_->judgement.runs) {
+            for (const auto& each : breakdownsIn(*snapshot_, run.id)) {
+                brokeDown_.emplace(each.node, run.id);
+                wasAccused_[indexOf(each.node)] = true;
+                out_->observations.push_back(
+                    {.subject = {each.node},
+                     .when = whenOfRun(run.id),
+                     .fault = &faults_->at(each.error->fault),
+                     .account = [each] {
+                         return Account{fmt::format("An NCCL run died with '{}' on it", each.error->words),
+                                        {each.evidence},
+                                        page::nccl};
+                     }});
+            }
+        }
+    }
+
+    void addBlame() {
+        const auto& blame = diagnosis_->blame;
+        for (const auto& each : blame.bad) {
+            if (!onlyBrokeDown(each)) {
+                accuse(each.node, convictionFor(each.failures), each.failures,
+                       "NCCL convicts it: " + each.reason, failedPairOf(each));
+            }
+        }
+        for (const auto& each : blame.unresolved) {
+            if (!onlyBrokeDown(each)) {
+                doubt(each.node, each.failures, "NCCL leaves it in doubt: " + each.reason, each.test);
+            }
+        }
+        for (const auto& link : blame.links) {
+            for (const auto& [end, other] : {std::pair(link.a, link.b), {link.b, link.a}}) {
+                accuse(end, "bad_link", link.failures,
+                       "NCCL is slow between it and " + Phrase(snapshot_->host(other)) +
+                           ", and each passes with other nodes",
+                       {link.a, link.b});
+            }
+        }
+    }
+
+    void addBisection(const bisect::Status& status) {
+        for (const auto& node : status.nodes) {
+            const auto id = idOf(node.name);
+            const bool bad = node.standing.key == "bad";
+            const bool endsLink = std::ranges::any_of(status.links, [&](const auto& link) {
+                return link.first == node.name || link.second == node.name;
+            });
+            const bool known = indexOf(id) < accused_.size();
+            // The blame may have said the same, from the same runs.
+            const bool told = known && (bad ? isConvicted(id) : accused_[indexOf(id)]);
+            if ((bad || endsLink || node.standing.key == "suspect") && !told &&
+                !(known && passedSince(status, id))) {
+                out_->observations.push_back(
+                    {.subject = {id},
+                     .fault = &faults_->at(endsLink ? "bad_link" : (bad ? "slow_nccl" : "slow_nccl_doubt")),
+                     .test = test_,
+                     .account = [&node, &status, bad] {
+                         return Account{.text = fmt::format("The bisection {}: {}",
+                                                            bad ? "convicts it" : "has not cleared it",
+                                                            node.reason),
+                                        .page = page::bisection,
+                                        .collective = status.bisection.collective};
+                     }});
+                if (known) {
+                    accused_[indexOf(id)] = true;
+                }
+            }
+        }
+    }
+
+    /// For the nodes that nothing accuses, and that have failed runs all the same.
+    void addBystanders() {
+        for (std::size_t at = 0; at < accused_.size(); ++at) {
+            const auto node = idAt<NodeId>(at);
+            const auto& runs = diagnosis_->runsOfNode[at];
+            if (accused_[at] || wasAccused_[at] || runs.empty() || !runAt(runs[0]).fails()) {
+                continue;
+            }
+            const std::array failure = {runAt(runs[0]).id};
+            if (const auto island = diagnosis_->blame.islandOf(node)) {
+                accuse(node, "common_cause", failure,
+                       fmt::format(
+                           "It is in group {} of a split fabric, and fails NCCL runs with nodes outside it",
+                           islandName(*island)),
+                       {})
+                    .retest = test_;
+            } else if (!hasOwnTest(node) &&
+                       std::ranges::none_of(runs, [&](std::size_t run) { return runAt(run).passes(); })) {
+                doubt(node, failure,
+                      "It was only in NCCL runs that another fault spoilt, so it has passed no test", {});
+            }
+        }
+    }
+
+    /// Convictions and bad links that a later round of runs has lifted.
+    void addHistory() {
+        const auto* earlier = results_->earlier.get();
+        if (earlier == nullptr) {
+            return;
+        }
+        const auto add = [&](NodeId node, std::string_view fault, std::span<const RunId> failures,
+                             Phrase text) {
+            const auto when = whenOfRuns(failures);
+            if (!accused_[indexOf(node)] &&
+                std::ranges::any_of(diagnosis_->runsOfNode[indexOf(node)], [&](auto at) {
+                    return runAt(at).passes() && isAfter(whenOfRun(runAt(at).id), when);
+                })) {
+                open(node, fault, failures, std::move(text), {});
+                wasAccused_[indexOf(node)] = true;
+            }
+        };
+        for (const auto& each : earlier->blame.bad) {
+            if (!onlyBrokeDown(each)) {
+                add(each.node, convictionFor(each.failures), each.failures,
+                    "NCCL convicted it: " + each.reason);
+            }
+        }
+        for (const auto& link : earlier->blame.links) {
+            for (const auto& [end, other] : {std::pair(link.a, link.b), {link.b, link.a}}) {
+                add(end, "bad_link", link.failures,
+                    "NCCL was slow between it and " + Phrase(snapshot_->host(other)));
+            }
+        }
+    }
+
+    void addPasses(const std::vector<bool>& hasOtherFaults) {
+        for (std::size_t node = 0; node < accused_.size(); ++node) {
+            if (accused_[node] || (!hasOtherFaults[node] && !wasAccused_[node])) {
+                continue;
+            }
+            for (const auto at : diagnosis_->runsOfNode[node]) {
+                if (const auto* run = &runAt(at); run->passes()) {
+                    out_->observations.push_back(
+                        {.subject = {idAt<NodeId>(node)},
+                         .effect = Effect::passes,
+                         .when = whenOfRun(run->id),
+                         .test = test_,
+                         .whole = true,
+                         .account = [run] { return Account{"an NCCL run", {run->evidence}, page::nccl}; }});
+                }
+            }
+        }
+    }
+
+    void addFindings() {
+        if (const auto& islands = diagnosis_->blame.islands; !islands.empty()) {
+            out_->findings.push_back(
+                {{Tone::bad, fmt::format("NCCL splits the nodes into {}, fast inside and slow between. "
+                                         "Look at the fabric, not at the nodes.",
+                                         counted(islands.size(), "group"))},
+                 page::nccl});
+        }
+        std::set<RunId> undecided;
+        for (const auto& each : diagnosis_->blame.unresolved) {
+            if (accused_[indexOf(each.node)]) {
+                undecided.insert(each.failures.begin(), each.failures.end());
+            }
+        }
+        undecided.insert(diagnosis_->blame.unexplained.begin(), diagnosis_->blame.unexplained.end());
+        std::set<std::vector<NodeId>> told;
+        for (const auto id : undecided) {
+            if (const auto& run = *diagnosis_->judgement.find(id);
+                run.nodes.size() > 3 && run.status == Status::slow && !isSettledByBisection(run) &&
+                told.insert(run.nodes).second) {
+                out_->findings.push_back(findingOnSlowRun(run));
+            }
+        }
+    }
+
+private:
+    const JudgedRun& runAt(std::size_t at) const { return diagnosis_->judgement.runs[at]; }
+    When whenOfRun(RunId id) const {
+        return whenOf(*snapshot_, snapshot_->run(id).time, snapshot_->run(id).evidence);
+    }
+
+    When whenOfRuns(std::span<const RunId> runs) const {
+        auto last = whenOfRun(std::ranges::max(runs, {}, [&](RunId id) { return snapshot_->run(id).time; }));
+        std::ranges::for_each(
+            runs, [&](RunId id) { last.imported = std::max(last.imported, whenOfRun(id).imported); });
+        return last;
+    }
+
+    bool onlyBrokeDown(const Accusation& accused) const {
+        return std::ranges::all_of(accused.failures,
+                                   [&](RunId id) { return brokeDown_.contains({accused.node, id}); });
+    }
+
+    Status worstOf(std::span<const RunId> failures) const {
+        const auto statusOf = [&](RunId id) { return diagnosis_->judgement.find(id)->status; };
+        return statusOf(std::ranges::min(failures, {}, statusOf));
+    }
+
+    std::string_view convictionFor(std::span<const RunId> failures) const {
+        const auto worst = worstOf(failures);
+        if (worst == Status::wrong) {
+            return "wrong_nccl";
+        }
+        return worst == Status::incomplete ? "dead_nccl" : "slow_nccl";
+    }
+
+    bool isConvicted(NodeId node) const {
+        return std::ranges::count(diagnosis_->blame.bad, node, &Accusation::node) > 0;
+    }
+
+    /// A pair that it failed in, with a node that has passed: after a repair, the same test is the surest.
+    /// Empty if there is none.
+    std::vector<NodeId> failedPairOf(const Accusation& convicted) const {
+        const auto isSound = [&](NodeId node) {
+            return node == convicted.node ||
+                   (!isConvicted(node) && std::ranges::any_of(diagnosis_->runsOfNode[indexOf(node)],
+                                                              [&](auto at) { return runAt(at).passes(); }));
+        };
+        for (const auto id : convicted.failures) {
+            if (const auto& nodes = diagnosis_->judgement.find(id)->nodes;
+                nodes.size() == 2 && std::ranges::all_of(nodes, isSound)) {
+                return nodes;
+            }
+        }
+        return {};
+    }
+
+    bool hasOwnTest(NodeId node) const {
+        return std::ranges::any_of(*results_->fleets, [&](const auto& test) {
+            const auto& fleet = *test;
+            return !fleet.runClass && fleet.metric.name != fabricTest &&
+                   !std::ranges::binary_search(fleet.untested, static_cast<std::uint32_t>(node), {},
+                                               &Ref::id);
+        });
+    }
+
+    NodeId idOf(const std::string& name) {
+        if (const auto node = snapshot_->findNode(name)) {
+            return *node;
+        }
+        const auto place =
+            static_cast<std::size_t>(std::ranges::find(*strangers_, name) - strangers_->begin());
+        if (place == strangers_->size()) {
+            strangers_->push_back(name);
+        }
+        return idAt<NodeId>(snapshot_->nodeCount() + place);
+    }
+
+    /// A bisection that has been left for another takes no more runs, so a later pass is not among its own.
+    bool passedSince(const bisect::Status& status, NodeId node) const {
+        const auto& runs = diagnosis_->runsOfNode[indexOf(node)];
+        return &status != results_->bisections->back().get() &&
+               std::ranges::any_of(runs, [&](std::size_t at) {
+                   const auto when = whenOfRun(runAt(at).id);
+                   return runAt(at).passes() && when.time && std::ranges::all_of(status.runs, [&](Ref own) {
+                              return !own || isAfter(when, whenOfRun(idAt<RunId>(own.id)));
+                          });
+               });
+    }
+
+    /// The bisection in which the node passed a test after all these runs had failed; null if there is none.
+    const bisect::Status::Node* clearedByBisection(NodeId node, std::span<const RunId> failures) const {
+        for (const auto& status : *results_->bisections) {
+            const auto found = std::ranges::find(status->nodes, Ref(node), &bisect::Status::Node::ref);
+            if (found == status->nodes.end() || found->standing.key != "good") {
+                continue;
+            }
+            const auto& outcomes = status->bisection.outcomes;
+            const auto pass =
+                std::find_if(outcomes.rbegin(), outcomes.rend(), [&](const bisect::Outcome& outcome) {
+                    return outcome.passed && std::ranges::count(outcome.hosts, found->name) > 0;
+                });
+            const auto before =
+                std::span(status->runs).first(static_cast<std::size_t>(outcomes.rend() - pass));
+            if (std::ranges::all_of(failures,
+                                    [&](RunId id) { return std::ranges::count(before, Ref(id)) > 0; })) {
+                return &*found;
+            }
+        }
+        return nullptr;
+    }
+
+    findings::Observation& open(NodeId node, std::string_view fault, std::span<const RunId> failures,
+                                Phrase text, std::vector<NodeId> run) {
+        constexpr std::size_t mostCited = 3;
+        const auto& first = *diagnosis_->judgement.find(failures[0]);
+        Account account{.text = std::move(text),
+                        .page = page::nccl,
+                        .run = first.nodes.size() == 1
+                                   ? first.nodes
+                                   : (run.size() > 1 ? std::move(run) : std::vector<NodeId>()),
+                        .collective = diagnosis_->judgement.classOf(first).collective};
+        for (const auto id : failures.first(std::min(failures.size(), mostCited))) {
+            account.evidence.push_back(diagnosis_->judgement.find(id)->evidence);
+        }
+        return out_->observations.emplace_back(
+            findings::Observation{.subject = {node},
+                                  .when = whenOfRuns(failures),
+                                  .fault = &faults_->at(fault),
+                                  .test = test_,
+                                  .account = [told = std::move(account)] { return told; }});
+    }
+
+    findings::Observation& accuse(NodeId node, std::string_view fault, std::span<const RunId> failures,
+                                  Phrase text, std::vector<NodeId> run) {
+        accused_[indexOf(node)] = true;
+        return open(node, fault, failures, std::move(text), std::move(run));
+    }
+
+    void doubt(NodeId node, std::span<const RunId> failures, Phrase text, std::vector<NodeId> run) {
+        const auto* cleared = clearedByBisection(node, failures);
+        const auto fault = fmt::format("{}_doubt", convictionFor(failures));
+        if (cleared == nullptr) {
+            accuse(node, fault, failures, std::move(text), std::move(run));
+            return;
+        }
+        // A mark has no time. The bisection knows that it came after these runs.
+        auto& failure = open(node, fault, failures, std::move(text), std::move(run));
+        failure.when.beforeAll = true;
+        wasAccused_[indexOf(node)] = true;
+        out_->observations.push_back(
+            {.subject = {node}, .effect = Effect::closes, .fault = &faults_->at(fault), .account = [cleared] {
+                 return Account{"the bisection: " + cleared->reason, {}, page::bisection};
+             }});
+    }
+
+    bool isSettledByBisection(const JudgedRun& run) const {
+        return std::ranges::any_of(*results_->bisections, [&](const bisect::StatusPtr& status) {
+            return status->done() && std::ranges::all_of(run.nodes, [&](NodeId node) {
+                       return std::ranges::count(status->nodes, Ref(node), &bisect::Status::Node::ref) > 0;
+                   });
+        });
+    }
+
+    findings::Finding findingOnSlowRun(const JudgedRun& run) const {
+        const auto rack = commonRack(run.nodes, snapshot_->topology());
+        const auto hostlist = compressHostlist(snapshot_->names(run.nodes));
+        const bool underWay = !results_->bisections->empty() && !results_->bisections->back()->done() &&
+                              std::ranges::count(results_->bisections->back()->nodes, Ref(run.nodes[0]),
+                                                 &bisect::Status::Node::ref) > 0;
+        const auto& group = rack ? snapshot_->topology().group(*rack) : Group();
+        const auto reference = diagnosis_->judgement.cohorts[run.cohort].reference;
+        return {
+            {Tone::bad, fmt::format("NCCL is slow on {}: {} GB/s{}, and no run tells which node slows it. {}",
+                                    rack ? snapshot_->topology().label(*rack) : shortened(hostlist, 80),
+                                    formatNumber(*run.busbw, 0),
+                                    reference ? " against " + formatNumber(*reference, 0) : "",
+                                    underWay ? "Its bisection is under way."
+                                             : "Bisect it: faultline bisect CASE start " +
+                                                   (group.nodes.size() == run.nodes.size()
+                                                        ? "--rack " + shellQuoted(group.name)
+                                                        : "--nodes " + shellQuoted(hostlist)))},
+            page::bisection,
+            rack ? Ref(*rack) : Ref(run.id)};
+    }
+
+    const Results* results_;
+    const catalog::Faults* faults_;
+    const Diagnosis* diagnosis_;
+    const Snapshot* snapshot_;
+    const catalog::Retest* test_;
+    std::vector<std::string>* strangers_;
+    Observed* out_;
+    /// By NodeId: it has an open fault in NCCL; it has one that is closed.
+    std::vector<bool> accused_;
+    std::vector<bool> wasAccused_;
+    std::set<std::pair<NodeId, RunId>> brokeDown_;
+};
+
+} // namespace
+
+void observeBlame(const Context& context, const Results& results, findings::TestQuery& query, Observed& out) {
+    NcclObserver observer(context, results, query.strangers, out);
+    observer.addBreakdowns();
+    observer.addBlame();
+    std::ranges::for_each(*results.bisections, [&](const auto& status) { observer.addBisection(*status); });
+    observer.addBystanders();
+    observer.addHistory();
+    observer.addPasses(query.awaitsPass);
+    observer.addFindings();
+}
+
+} // namespace faultline::nccl

@@ -1,0 +1,31 @@
+// Every feature.
+#include "core/features/bisect/feature.h"
+#include "core/features/blackholes/feature.h"
+#include "core/features/comparison/feature.h"
+#include "core/features/correlation/feature.h"
+#include "core/features/failures/feature.h"
+#include "core/features/health/feature.h"
+#include "core/features/inputs/feature.h"
+#include "core/features/jobs/feature.h"
+#include "core/features/logs/feature.h"
+#include "core/features/nccl/feature.h"
+#include "core/features/notes/feature.h"
+#include "core/features/outliers/feature.h"
+#include "core/features/prediction/feature.h"
+#include "core/features/telemetry/feature.h"
+#include "core/features/topology/feature.h"
+#include "core/features/verdicts/feature.h"
+
+namespace faultline {
+
+std::span<const Feature* const> allFeatures() {
+    static constexpr std::array all = {
+        &verdicts::feature, &notes::feature,     &comparison::feature,  &outliers::feature,
+        &nccl::feature,     &bisect::feature,    &topology::feature,    &logs::feature,
+        &jobs::feature,     &failures::feature,  &correlation::feature, &blackholes::feature,
+        &health::feature,   &telemetry::feature, &prediction::feature,  &inputs::feature,
+    };
+    return all;
+}
+
+} // namespace faultline

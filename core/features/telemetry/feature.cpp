@@ -1,0 +1,221 @@
+#include "core/features/telemetry/feature.h"
+
+#include "core/cluster/case_settings.h"
+#include "core/features/extent.h"
+#include "core/features/failures/feature.h"
+#include "core/features/telemetry/present/figures.h"
+#include "core/features/telemetry/settings.h"
+#include "core/features/telemetry/stuck_sensors.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace faultline::telemetry {
+namespace {
+
+using OdditiesPtr = std::shared_ptr<const std::vector<Oddity>>;
+
+ReadingsPtr readingsFor(const Request& request) {
+    return request.cache->get<gather>({}, request.snapshot, [&] {
+        return gather(request.snapshot, request.settings.text(setting::topologyPattern),
+                      [&](const Sensor& sensor) { return request.samples(sensor); });
+    });
+}
+
+std::vector<FramePtr> framesOfPeers(const Request& request, bool withGpus) {
+    const auto chosen = frameFor(request);
+    if (chosen->level != systemLevel || chosen->readings->gauges.empty()) {
+        return {chosen};
+    }
+    std::vector<FramePtr> frames;
+    for (auto level = chosen->levels.size(); level-- > 1;) {
+        if (withGpus || chosen->levels[level] != gpuLevel) {
+            frames.push_back(frameFor(request, chosen->levels[level]));
+        }
+    }
+    return frames;
+}
+
+/// The verdicts compare sensors over the whole case, whatever level and resolution the user looks at.
+Request ofWholeCase(const Request& request) {
+    auto whole = request.within({});
+    whole.settings.set(setting::telemetryLevel, "");
+    whole.settings.set(setting::telemetryResolution, "");
+    return whole;
+}
+
+bool isSlow(const Request& request) {
+    constexpr std::uint64_t samplesOfAMoment = 500'000;
+    const auto& records = request.snapshot->records().telemetry;
+    std::uint64_t samples = 0;
+    for (const auto* sensors : {&records.sensors, &records.others}) {
+        std::ranges::for_each(*sensors, [&](const Sensor& sensor) { samples += sensor.count; });
+    }
+    return !records.empty() && (samples > samplesOfAMoment || failures::areOutagesSlow(request)) &&
+           !request.cache->holds<odditiesIn>(ofWholeCase(request).settings.startingWith("telemetry."));
+}
+
+findings::Observed observeSensors(const findings::ContextPtr& context, const OdditiesPtr& oddities,
+                                  const ReadingsPtr& readings) {
+    constexpr std::size_t mostTold = 4;
+    findings::Observed out;
+    std::vector<std::optional<NodeId>> told;
+    for (const auto& oddity : *oddities) {
+        if (oddity.node) {
+            out.observations.push_back(
+                {.subject = {*oddity.node},
+                 .when = whenOf(context->snapshot(), std::nullopt, oddity.evidence),
+                 .fault = &context->faults().at("odd_sensor"),
+                 .check = oddity.metric,
+                 .account = [&oddity] {
+                     return findings::Account{
+                         findings::withoutFullStop(oddity.sentence), {oddity.evidence}, page::telemetry};
+                 }});
+        }
+        // A node gets a word for its furthest sensor only.
+        if (told.size() < mostTold && (!oddity.node || std::ranges::count(told, oddity.node) == 0)) {
+            told.push_back(oddity.node);
+            out.findings.push_back(
+                {{Tone::notice, oddity.sentence}, page::telemetry, oddity.node ? Ref(*oddity.node) : Ref()});
+        }
+    }
+    if (const auto& stuck = readings->stuck; !stuck.empty()) {
+        // It is the sensor that is bad, so nothing opens against its node.
+        const auto node = stuck.size() == 1 ? stuck[0].node : std::nullopt;
+        out.findings.push_back(
+            {{Tone::notice, sentenceOf(std::span(stuck))}, page::telemetry, node ? Ref(*node) : Ref()});
+    }
+    return out;
+}
+
+findings::ObservedPtr observe(const Request& request, const findings::ContextPtr& context) {
+    if (request.snapshot->records().telemetry.empty()) {
+        return nullptr;
+    }
+    const auto whole = ofWholeCase(request);
+    const auto oddities = request.cache->get<odditiesIn>({}, whole.settings.startingWith("telemetry."),
+                                                         [&] { return odditiesIn(*peersFor(whole)); });
+    return request.cachedByScope<observeSensors>(context, oddities, readingsFor(request));
+}
+
+std::vector<Coverage> coverage(const Request& request) {
+    const auto& records = request.snapshot->records().telemetry;
+    Extent extent(*request.snapshot);
+    std::ranges::for_each(records.sensors, [&](const Sensor& sensor) { extent.add(sensor.node); });
+    if (!records.others.empty()) {
+        extent.add(noNode);
+    }
+    return {{{"telemetry", "Telemetry"},
+             extent.text(),
+             "Parts that run hot or draw odd power",
+             "nvidia-smi --query-gpu=timestamp,index,power.draw,temperature.gpu,utilization.gpu --format=csv "
+             "-l 60 > NODE.csv"}};
+}
+
+std::vector<Figure> telemetryFigures(const Findings& findings) {
+    constexpr std::size_t mostOfAKind = 3;
+    const auto& frame = findings.correlations->frame;
+    const auto leading = leadingSignals(*frame);
+    const auto& has = frame->metrics[leading[0]].has;
+    std::vector<Figure> figures = {
+        traces(frame, static_cast<std::size_t>(std::ranges::find(has, true) - has.begin()), leading),
+        matrixFigure(findings.correlations, findings.alpha, std::nullopt)};
+    std::size_t drawn = 0;
+    for (const auto& comparison : *findings.peers) {
+        if (comparison.standings[0].standsOut && ++drawn <= mostOfAKind) {
+            figures.push_back(peerFigure(comparison));
+        }
+    }
+    drawn = 0;
+    for (const auto& course : *findings.courses) {
+        if (course.before.isClear() && ++drawn <= mostOfAKind) {
+            figures.push_back(courseFigure(course));
+        }
+    }
+    return figures;
+}
+
+Chapter::Content telemetryChapter(const Request& request) {
+    constexpr std::size_t mostRowsListed = 25;
+    if (request.snapshot->records().telemetry.empty()) {
+        return {};
+    }
+    const auto frame = frameFor(request);
+    if (!frame->absence.empty()) {
+        return {.sections = {
+                    {"Telemetry", {Remark{Tone::unknown, "Left out, because " + frame->absence + "."}}}}};
+    }
+    const auto findings = findingsFor(request, signalsForMatrix(*frame, leadingSignals(*frame)));
+    auto section = describe(findings, mostRowsListed);
+    addFigures(section, telemetryFigures(findings));
+    // The verdicts' findings already name the components that are unlike their peers.
+    auto remarks = headlines(findings);
+    std::erase_if(remarks, [](const Remark& remark) { return remark.tone == Tone::warning; });
+    return {std::move(remarks), {std::move(section)}};
+}
+
+Value::Record telemetryData(const Request& request) {
+    const bool has = !request.snapshot->records().telemetry.empty() && frameFor(request)->absence.empty();
+    return {{"telemetry", has ? Value(toValue(findingsFor(request))) : Value()}};
+}
+
+constexpr std::array chapters = {
+    Chapter{"telemetry", "Telemetry", page::telemetry, telemetryChapter, telemetryData}};
+
+} // namespace
+
+FramePtr frameFor(const Request& request) {
+    return frameFor(request, request.settings.text(setting::telemetryLevel));
+}
+
+FramePtr frameFor(const Request& request, std::string_view level) {
+    return request.cachedIn<frameOf>(level, readingsFor(request), failures::outagesFor(request),
+                                     request.scope,
+                                     request.settings.only({&setting::telemetryResolution,
+                                                            &setting::partialSums, &setting::summedMetrics}),
+                                     std::string(level));
+}
+
+CorrelationsPtr correlationsFor(const Request& request, const FramePtr& frame,
+                                const std::vector<std::size_t>& metrics) {
+    return request.cached<correlate>(frame, metrics);
+}
+
+MemberPairsPtr memberPairsFor(const Request& request, const FramePtr& frame, std::size_t signal) {
+    return request.cached<pairMembers>(frame, signal);
+}
+
+ComparisonsPtr peersFor(const Request& request) {
+    return request.cached<comparePeers>(framesOfPeers(request, true),
+                                        request.settings.startingWith("telemetry."));
+}
+
+CoursesPtr coursesFor(const Request& request) {
+    return request.cached<followFailures>(framesOfPeers(request, false),
+                                          request.settings.only({&setting::aroundFailure}));
+}
+
+Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {
+    const auto frame = frameFor(request);
+    if (metrics.empty()) {
+        metrics.resize(frame->metrics.size());
+        std::iota(metrics.begin(), metrics.end(), 0);
+    }
+    const auto found = correlationsFor(request, frame, metrics);
+    std::vector<SignalPair> related;
+    for (const auto& coefficient : found->pairs) {
+        if (coefficient.r) {
+            related.push_back(coefficient.pair);
+        }
+    }
+    return {found, findLags(*frame, related, request.settings, *request.progress), peersFor(request),
+            coursesFor(request), request.settings.number(setting::chanceLevel)};
+}
+
+constinit const Feature feature{.settings = setting::ofTelemetry,
+                                .isSlow = isSlow,
+                                .observe = observe,
+                                .coverage = coverage,
+                                .chapters = chapters};
+
+} // namespace faultline::telemetry

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/features/feature.h"
+#include "core/features/telemetry/present/describe.h"
+
+namespace faultline::telemetry {
+
+extern const Feature feature;
+
+/// At the level that the settings choose. Samples are unpacked when they are first asked for.
+FramePtr frameFor(const Request& request);
+FramePtr frameFor(const Request& request, std::string_view level);
+
+CorrelationsPtr correlationsFor(const Request& request, const FramePtr& frame,
+                                const std::vector<std::size_t>& metrics);
+MemberPairsPtr memberPairsFor(const Request& request, const FramePtr& frame, std::size_t signal);
+/// These two are at the chosen level or, if that is the system, at the finest that has each metric.
+ComparisonsPtr peersFor(const Request& request);
+CoursesPtr coursesFor(const Request& request);
+/// The frame must have metrics. With `metrics`, only those are correlated.
+Findings findingsFor(const Request& request, std::vector<std::size_t> metrics = {});
+
+} // namespace faultline::telemetry
