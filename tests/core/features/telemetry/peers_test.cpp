@@ -173,4 +173,4 @@ FAULTLINE_TEST(TelemetryPeersTest)
 
 } // namespace faultline::testing
 
-#include "telemetry_peers_test.moc"
+#include "peers_test.moc"

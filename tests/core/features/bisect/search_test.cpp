@@ -191,4 +191,4 @@ FAULTLINE_TEST(BisectSearchTest)
 
 } // namespace faultline::testing
 
-#include "bisect_search_test.moc"
+#include "search_test.moc"

@@ -227,4 +227,4 @@ FAULTLINE_TEST(NcclBlameTest)
 
 } // namespace faultline::testing
 
-#include "nccl_blame_test.moc"
+#include "blame_test.moc"
