@@ -1,4 +1,4 @@
-faultline_layer(plots QT USES base cluster present LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport PRECOMPILE <qcustomplot.h>)
+faultline_layer(plots QT USES base cluster present LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 faultline_layer(widgets QT USES base cluster present report plots)
 faultline_layer(workspace QT USES base cluster present logstore catalog request findings features workbench report plots widgets)
 faultline_layer(pages QT USES base cluster present logstore catalog request findings features workbench report plots widgets workspace)

@@ -6,6 +6,21 @@
 
 namespace faultline {
 
+Phrase::Phrase() = default;
+Phrase::Phrase(const Phrase&) = default;
+Phrase::Phrase(Phrase&&) noexcept = default;
+Phrase& Phrase::operator=(const Phrase&) = default;
+Phrase& Phrase::operator=(Phrase&&) noexcept = default;
+Phrase::~Phrase() = default;
+Phrase::Phrase(const char* text) : Phrase(std::string(text)) {}
+Phrase::Phrase(std::string text) : spans_{{std::move(text), false}} {}
+Phrase::Phrase(Host host) : spans_{{std::move(host.name), true}} {}
+
+Phrase operator+(Phrase start, const Phrase& more) {
+    start += more;
+    return start;
+}
+
 Phrase& Phrase::operator+=(const Phrase& more) {
     spans_.insert(spans_.end(), more.spans_.begin(), more.spans_.end());
     return *this;

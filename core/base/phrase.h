@@ -23,13 +23,20 @@ public:
         bool isHost = false;
     };
 
-    Phrase() = default;
-    Phrase(const char* text) : Phrase(std::string(text)) {}
-    Phrase(std::string text) : spans_{{std::move(text), false}} {}
-    Phrase(Host host) : spans_{{std::move(host.name), true}} {}
+    // Defined out of line, since sentences are everywhere and inlining these slows the build.
+    Phrase();
+    Phrase(const Phrase& other);
+    Phrase(Phrase&& other) noexcept;
+    Phrase& operator=(const Phrase& other);
+    Phrase& operator=(Phrase&& other) noexcept;
+    ~Phrase();
+
+    Phrase(const char* text);
+    Phrase(std::string text);
+    Phrase(Host host);
 
     Phrase& operator+=(const Phrase& more);
-    friend Phrase operator+(Phrase start, const Phrase& more) { return start += more; }
+    friend Phrase operator+(Phrase start, const Phrase& more);
 
     const std::vector<Span>& spans() const { return spans_; }
     std::string text() const;

@@ -2,6 +2,7 @@
 
 #include "core/base/phrase.h"
 #include "core/cluster/ids.h"
+#include "core/present/one_of.h"
 
 #include <functional>
 #include <memory>
@@ -280,7 +281,7 @@ struct LegendEntry {
 
 struct Figure {
     std::string title;
-    std::variant<Chart, CellMap, Matrix, Tree, HeatMap, Lanes, Grid, Traces, Coefficients> body;
+    OneOf<Chart, CellMap, Matrix, Tree, HeatMap, Lanes, Grid, Traces, Coefficients> body;
     std::vector<LegendEntry> legend;
     /// The tooltip for an item.
     std::function<Phrase(std::uint32_t key)> explain;

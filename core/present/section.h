@@ -5,7 +5,6 @@
 #include "core/present/table.h"
 
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace faultline {
@@ -38,7 +37,7 @@ struct Listing {
 };
 
 /// Facts and tables with nothing in them are left out when a section is shown.
-using Block = std::variant<Remark, Tally, Facts, Table, Figure, Quote, Listing>;
+using Block = OneOf<Remark, Tally, Facts, Table, Figure, Quote, Listing>;
 
 /// A titled part of a report, of the terminal's output or of the inspector.
 struct Section {

@@ -1,4 +1,4 @@
-# faultline_layer(NAME [USES layers...] [LINKS libraries...] [QT] [PRECOMPILE headers...])
+# faultline_layer(NAME [USES layers...] [LINKS libraries...] [QT])
 #
 # One layer of the architecture: the static library faultline_NAME, from the files in the folder NAME.
 # USES are the layers that it may include, which .ci/check-layers enforces from the list written to
@@ -7,11 +7,24 @@ set(FAULTLINE_LAYER_LIST "${PROJECT_BINARY_DIR}/layers.txt")
 file(WRITE "${FAULTLINE_LAYER_LIST}" "")
 
 set(FAULTLINE_STANDARD_HEADERS
-    <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <set> <span>
+    <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <set> <span>
     <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
+# faultline_headers(NAME LIBRARIES HEADERS): precompiles headers once, for all the layers that use them.
+function(faultline_headers name libraries headers)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(${name} PRIVATE fmt::fmt Threads::Threads ${libraries})
+    target_precompile_headers(${name} PRIVATE ${FAULTLINE_STANDARD_HEADERS} ${headers})
+endfunction()
+faultline_headers(faultline_standard_headers "" "")
+if(FAULTLINE_WINDOW)
+    faultline_headers(faultline_qt_headers Qt6::Widgets <QtWidgets>)
+endif()
+
 # A unity build joins the files of one folder, so a new file never changes what is joined in another folder.
-# A folder with more files than the batch size is cut into equal parts.
+# A folder with more files than the batch size is cut into equal parts, and the small folders are joined together.
 function(faultline_join_by_folder target)
     if(NOT CMAKE_UNITY_BUILD)
         return()
@@ -30,6 +43,14 @@ function(faultline_join_by_folder target)
     list(REMOVE_DUPLICATES groups)
     foreach(group IN LISTS groups)
         list(LENGTH files_${group} count)
+        if(count LESS 12)
+            list(APPEND files_small ${files_${group}})
+            unset(files_${group})
+        endif()
+    endforeach()
+    list(APPEND groups small)
+    foreach(group IN LISTS groups)
+        list(LENGTH files_${group} count)
         math(EXPR parts "(${count} - 1) / ${CMAKE_UNITY_BUILD_BATCH_SIZE} + 1")
         set(place 0)
         foreach(source IN LISTS files_${group})
@@ -41,7 +62,7 @@ function(faultline_join_by_folder target)
 endfunction()
 
 function(faultline_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "QT" "" "USES;LINKS;PRECOMPILE")
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "QT" "" "USES;LINKS")
     set(target faultline_${name})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.h")
     add_library(${target} STATIC ${sources})
@@ -53,9 +74,10 @@ function(faultline_layer name)
     if(ARG_QT)
         set_target_properties(${target} PROPERTIES AUTOMOC ON)
         target_link_libraries(${target} PUBLIC Qt6::Widgets)
-        list(APPEND ARG_PRECOMPILE <QtWidgets>)
+        target_precompile_headers(${target} REUSE_FROM faultline_qt_headers)
+    else()
+        target_precompile_headers(${target} REUSE_FROM faultline_standard_headers)
     endif()
-    target_precompile_headers(${target} PRIVATE ${FAULTLINE_STANDARD_HEADERS} ${ARG_PRECOMPILE})
 
     file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
     list(JOIN ARG_USES " " uses)

@@ -21,6 +21,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # g++ otherwise spends a tenth of its time collecting its own garbage. The size is in KiB.
+    add_compile_options(--param=ggc-min-heapsize=800000)
+endif()
+
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # libstdc++ 12's own std::stable_sort calls a function that it deprecates.
     add_compile_options(-Wno-deprecated-declarations)

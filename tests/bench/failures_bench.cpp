@@ -1,6 +1,7 @@
 // Simulated failures on 20,000 nodes over 35 days, with three levels of topology and every node always in a
 // job.
 #include "core/cluster/hostlist.h"
+#include "core/features/correlation/feature.h"
 #include "core/features/correlation/settings.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
@@ -53,16 +54,16 @@ void dragOnThePage() {
     testing::WindowDriver user;
     user.drop(scratch / "bundle");
     user.showPage("Failures");
-    const auto found = user.workspace.answers().correlation->failureCount();
+    const auto found = correlation::correlationFor(user.workspace.request())->failureCount();
     const auto measure = [&](const std::string& what, const std::function<void(int step)>& move) {
         std::vector<double> frames;
         for (int step = 0; step < 50; ++step) {
-            const auto before = user.workspace.sharedAnswers();
+            const auto before = user.workspace.verdicts();
             frames.push_back(millisecondsOf([&] {
                 move(step);
                 testing::waitWhile([&] { return !user.workspace.isIdle(); });
             }));
-            if (user.workspace.sharedAnswers() == before) {
+            if (user.workspace.verdicts() == before) {
                 fail("a step changed nothing, so its time would mean nothing");
             }
         }

@@ -85,7 +85,7 @@ std::vector<double> brushNodes(testing::WindowDriver& user) {
     auto& view = user.find<plots::FigureView>("heat");
     std::vector<double> frames;
     for (std::size_t frame = 0; frame < 27; ++frame) {
-        const auto nodes = user.workspace.answers().log()->nodesInOrder;
+        const auto nodes = logFor(user.workspace.request())->nodesInOrder;
         const auto end = view.positionOf(nodes[nodes.size() * (1 + (frame % 9)) / 10]).value();
         user.press(view, view.positionOf(nodes[nodes.size() / 100]).value());
         user.moveTo(view, end);
@@ -129,7 +129,8 @@ void browse(const std::filesystem::path& saved, double scale) {
     std::vector<double> openings;
     std::vector<double> surveys;
     Workbench(saved, Workbench::Access::write)
-        .saveDocument("window.choices", Value::Record{{views::pageChoice, page::logs}});
+        .documents()
+        .save("window.choices", Value::Record{{views::pageChoice, page::logs.key}});
     for (int run = 0; run < 3; ++run) {
         testing::WindowDriver user;
         openings.push_back(millisecondsOf([&] {

@@ -1,4 +1,5 @@
 // 10,000 simulated nodes with 8 GPUs each, in racks of 18.
+#include "core/features/outliers/feature.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/driver/window_driver.h"
@@ -35,9 +36,9 @@ std::vector<double> sweep(testing::WindowDriver& user, const char* figure, const
     user.press(view, start);
     for (int frame = 0; frame < 300; ++frame) {
         const int phase = std::abs((frame % 60) - 30);
-        const auto before = user.workspace.sharedAnswers();
+        const auto before = user.workspace.verdicts();
         frames.push_back(millisecondsOf([&] { user.moveTo(view, low + ((high - low) * phase / 30)); }));
-        if (user.workspace.sharedAnswers() == before) {
+        if (user.workspace.verdicts() == before) {
             fail("a step of the drag changed nothing, so its time would mean nothing");
         }
     }
@@ -88,7 +89,7 @@ void outliers() {
     testing::WindowDriver user;
     user.drop(scratch / "0.faultline", "Outliers");
     user.choose("sku", "h100");
-    user.click("ranked", user.workspace.answers().outliers.tests[0]->fleet->subjects[0].ref);
+    user.click("ranked", outliers::gradesFor(user.workspace.request())->tests[0]->fleet->subjects[0].ref);
     report("drag of the warn line in the histogram", sweep(user, "histogram", "test.gemm.warn"), 16, 33);
     report("drag of the GHR line in the ranked plot", sweep(user, "ranked", "test.gemm.ghr"), 16, 33);
 }

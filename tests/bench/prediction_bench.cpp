@@ -1,5 +1,6 @@
 // Five simulated weeks of 1,000 nodes, with 5M lines in the first four: heartbeats, 2,000 kinds of chatter,
 // eight chains that end in 2,000 crashes, and their steps said to no effect.
+#include "core/features/prediction/training.h"
 #include "core/stats/random.h"
 #include "core/workbench/saved_model.h"
 #include "core/workbench/watch.h"
@@ -128,7 +129,7 @@ void prediction() {
     const testing::Scratch scratch;
     testing::WindowDriver user;
     user.drop(scratch.put("messages", text));
-    const auto log = user.workspace.answers().log();
+    const auto log = logFor(user.workspace.request());
     const Period weeks{testing::atMinute(0), testing::atMinute(28 * 1440)};
 
     Progress progress;

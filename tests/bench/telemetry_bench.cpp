@@ -1,6 +1,8 @@
 // A simulated machine as large as Fermi, for three months: 9.7M readings of volts and amps from 360 power
 // modules, 2.6M temperatures of 320 boards, 78,000 jobs and 775,000 events.
+#include "core/features/telemetry/feature.h"
 #include "core/features/telemetry/present/sheets.h"
+#include "core/features/telemetry/settings.h"
 #include "core/stats/random.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"
@@ -78,25 +80,25 @@ void writeFermiRecords(const std::filesystem::path& folder, stats::Random& rando
 
 void analyseFermi(const std::filesystem::path& saved) {
     Workbench workbench(saved, Workbench::Access::read);
-    auto& answers = workbench.telemetry();
     auto request = workbench.ask({}, {});
-    report("unpack the samples and the log, once", {millisecondsOf([&] { answers.frame(request); })}, 0);
+    report("unpack the samples and the log, once", {millisecondsOf([&] { telemetry::frameFor(request); })},
+           0);
     std::vector<double> matrix;
     std::vector<double> pairs;
     for (int round = 1; round <= 5; ++round) {
         // Another selection each time, so that nothing is at hand.
         request.scope.since = testing::atMinute(round);
         matrix.push_back(millisecondsOf([&] {
-            const auto frame = answers.frame(request);
+            const auto frame = telemetry::frameFor(request);
             std::vector<std::size_t> all(frame->metrics.size());
             std::iota(all.begin(), all.end(), 0);
-            if (!answers.correlations(frame, all, Progress())->pairs.at(0).p || all.size() < 17) {
+            if (!telemetry::correlationsFor(request, frame, all)->pairs.at(0).p || all.size() < 17) {
                 fail("the matrix lacks a part, so its time would mean nothing");
             }
         }));
         pairs.push_back(millisecondsOf([&] {
-            const auto frame = answers.frame(request, "nodecard");
-            if (answers.memberPairs(frame, frame->find("temperature").value(), Progress())->pairs.size() !=
+            const auto frame = telemetry::frameFor(request, "nodecard");
+            if (telemetry::memberPairsFor(request, frame, frame->find("temperature").value())->pairs.size() !=
                 320 * 319 / 2) {
                 fail("some pairs of boards are missing, so their time would mean nothing");
             }
@@ -104,10 +106,9 @@ void analyseFermi(const std::filesystem::path& saved) {
     }
     report("the system matrix with its p-values, by 5 min", matrix, 1000);
     report("temperature of all pairs of 320 boards", pairs, 2000);
-    request.settings.set("telemetry.level", "nodecard");
-    report("the page's matrix over all 320 boards, by 5 min", {millisecondsOf([&] {
-               sheetOf(answers, request, {telemetry::SheetRequest::View::matrix}, Progress());
-           })},
+    request.settings.set(setting::telemetryLevel, "nodecard");
+    report("the page's matrix over all 320 boards, by 5 min",
+           {millisecondsOf([&] { telemetry::sheetFor(request, {telemetry::SheetRequest::View::matrix}); })},
            0);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/feature.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/samples.h"
 
@@ -104,7 +105,7 @@ std::string asPdshPrints(std::string_view node, std::string_view text) {
 
 verdicts::VerdictsPtr verdictsOf(Imported& input, const std::vector<std::string>& settings,
                                  const Scope& scope) {
-    return input.workbench.verdicts().decide(input.ask(settings, scope));
+    return verdicts::verdictsFor(input.ask(settings, scope));
 }
 
 std::string unhealthyIn(const verdicts::Verdicts& decided) {

@@ -1,6 +1,7 @@
 #include "tests/support/log_samples.h"
 
 #include "core/base/text.h"
+#include "core/features/logs/selection.h"
 
 #include <fmt/format.h>
 
@@ -48,7 +49,7 @@ std::string syslogOf(int lines) {
 }
 
 std::shared_ptr<const Log> logOf(Imported& input, const std::vector<std::string>& settings) {
-    return input.workbench.log(input.ask(settings));
+    return logFor(input.ask(settings));
 }
 
 std::string column(const Log& log, std::string_view fields) {

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/failures/feature.h"
 #include "core/features/failures/present/describe.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/scratch.h"
@@ -31,7 +32,7 @@ struct OutageFixture {
     static failures::ReliabilityPtr
     measured(const Files& files, const std::vector<std::string>& settings = {}, const Scope& scope = {}) {
         Imported imported(files);
-        return imported.workbench.reliability(imported.ask(settings, scope));
+        return failures::reliabilityFor(imported.ask(settings, scope));
     }
     static failures::ReliabilityPtr measured(const Syslog& log, const std::vector<std::string>& settings = {},
                                              const Scope& scope = {}) {

@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/outliers/feature.h"
 #include "core/features/outliers/present/tables.h"
+#include "core/features/settings.h"
 #include "core/workbench/sources.h"
 
 #include <QProcess>
@@ -40,7 +42,7 @@ void Imported::remove(std::string_view name) {
 Request Imported::ask(const std::vector<std::string>& settings, const Scope& scope) {
     Settings chosen;
     for (const auto& text : settings) {
-        chosen.set(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+        setByKey(chosen, text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
     }
     return workbench.ask(scope, chosen);
 }
@@ -90,7 +92,7 @@ std::string Imported::places(std::string_view level) {
 }
 
 Value Imported::test(std::string_view id, const std::vector<std::string>& settings, const Scope& scope) {
-    return entryOf(outliers::toValue(workbench.outliers(ask(settings, scope))), "id", id);
+    return entryOf(outliers::toValue(*outliers::gradesFor(ask(settings, scope))), "id", id);
 }
 
 const Value& entryOf(const Value& list, std::string_view key, std::string_view wanted) {

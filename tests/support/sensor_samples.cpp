@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/telemetry/feature.h"
 
 #include <fmt/format.h>
 
@@ -39,7 +40,7 @@ std::vector<double> drift(stats::Random& random, std::size_t count, double memor
 }
 
 Value telemetryOf(Imported& input, const std::vector<std::string>& settings, const Scope& scope) {
-    return telemetry::toValue(input.workbench.telemetry().findings(input.ask(settings, scope), Progress()));
+    return telemetry::toValue(telemetry::findingsFor(input.ask(settings, scope)));
 }
 
 Value pairOf(const Value& list, std::string_view a, std::string_view b) {
@@ -54,7 +55,7 @@ Value pairOf(const Value& list, std::string_view a, std::string_view b) {
 
 std::string seriesOf(Imported& input, std::string_view metric, const std::vector<std::string>& settings,
                      const Scope& scope) {
-    const auto frame = input.workbench.telemetry().frame(input.ask(settings, scope));
+    const auto frame = telemetry::frameFor(input.ask(settings, scope));
     const auto signal = frame->find(metric);
     if (!signal) {
         return fmt::format("(no {}) {}", metric, frame->absence);

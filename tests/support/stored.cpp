@@ -25,13 +25,12 @@ std::string everythingIn(const std::filesystem::path& caseFile) {
 std::string allAnswersOf(Workbench& workbench) {
     const Scratch scratch;
     const auto request = workbench.ask({}, workbench.settings());
-    report::write(scratch / "r.json", workbench, request, {}, {});
+    report::write(scratch / "r.json", request, {}, {});
     auto all = readFile(scratch / "r.json");
     auto views = std::vector(store::documentedViews().begin(), store::documentedViews().end());
     views.insert(views.end(), {"events", "samples"});
     for (const auto view : views) {
-        const auto rows =
-            runSql(workbench, request, fmt::format("SELECT * FROM {}", view), SIZE_MAX, Progress());
+        const auto rows = runSql(request, fmt::format("SELECT * FROM {}", view), SIZE_MAX);
         all += toJson(rows.table.records(), JsonLayout::indented);
     }
     for (const auto& source : request.snapshot->sources()) {

@@ -2,6 +2,7 @@
 
 #include "core/features/blackholes/holes.h"
 #include "core/present/control.h"
+#include "core/present/section.h"
 
 // What a rule that drains a node for its failing jobs would have done.
 namespace faultline::blackholes {

@@ -13,8 +13,6 @@
 namespace faultline::telemetry {
 namespace {
 
-using OdditiesPtr = std::shared_ptr<const std::vector<Oddity>>;
-
 ReadingsPtr readingsFor(const Request& request) {
     return request.cache->get<gather>({}, request.snapshot, [&] {
         return gather(request.snapshot, request.settings.text(setting::topologyPattern),
@@ -92,10 +90,7 @@ findings::ObservedPtr observe(const Request& request, const findings::ContextPtr
     if (request.snapshot->records().telemetry.empty()) {
         return nullptr;
     }
-    const auto whole = ofWholeCase(request);
-    const auto oddities = request.cache->get<odditiesIn>({}, whole.settings.startingWith("telemetry."),
-                                                         [&] { return odditiesIn(*peersFor(whole)); });
-    return request.cachedByScope<observeSensors>(context, oddities, readingsFor(request));
+    return request.cachedByScope<observeSensors>(context, odditiesFor(request), readingsFor(request));
 }
 
 std::vector<Coverage> coverage(const Request& request) {
@@ -193,6 +188,12 @@ ComparisonsPtr peersFor(const Request& request) {
 CoursesPtr coursesFor(const Request& request) {
     return request.cached<followFailures>(framesOfPeers(request, false),
                                           request.settings.only({&setting::aroundFailure}));
+}
+
+OdditiesPtr odditiesFor(const Request& request) {
+    const auto whole = ofWholeCase(request);
+    return request.cache->get<odditiesIn>({}, whole.settings.startingWith("telemetry."),
+                                          [&] { return odditiesIn(*peersFor(whole)); });
 }
 
 Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {

@@ -13,7 +13,7 @@ inline constexpr std::string_view pseudonymousTitle = "Cluster report";
 class Anonymizer {
 public:
     /// The report's `title` may hold names that the case does not.
-    Anonymizer(const Request& request, std::string_view title = {});
+    explicit Anonymizer(const Request& request, std::string_view title = {});
 
     std::string operator()(std::string_view text) const;
     Phrase operator()(const Phrase& phrase) const;

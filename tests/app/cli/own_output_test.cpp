@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/health/feature.h"
 #include "core/features/health/present/describe.h"
 #include "core/features/telemetry/present/sheets.h"
 #include "core/report/report.h"
@@ -118,7 +119,7 @@ private slots:
     void theWindowsTablesAreSkipped() {
         Workbench workbench(demo_, Workbench::Access::read);
         const auto request = workbench.ask({}, demoSettings());
-        const auto whole = report::compose(workbench, request, {});
+        const auto whole = report::compose(request, {});
         auto tables = whole.tables;
         for (const auto& section : whole.sections) {
             for (const auto& block : section.blocks) {
@@ -127,11 +128,10 @@ private slots:
                 }
             }
         }
-        tables.push_back(health::matrix(workbench.health().findings(request)));
+        tables.push_back(health::matrix(health::findingsFor(request)));
         for (int view = 0; view <= static_cast<int>(telemetry::SheetRequest::View::peers); ++view) {
-            tables.push_back(sheetOf(workbench.telemetry(), request,
-                                     {static_cast<telemetry::SheetRequest::View>(view)}, Progress())
-                                 .table);
+            tables.push_back(
+                telemetry::sheetFor(request, {static_cast<telemetry::SheetRequest::View>(view)}).table);
         }
         const Scratch scratch;
         for (std::size_t at = 0; at < tables.size(); ++at) {
@@ -174,5 +174,3 @@ FAULTLINE_TEST(OwnOutputTest)
 } // namespace faultline::testing
 
 #include "own_output_test.moc"
-
-#include <fmt/format.h>

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/correlation/feature.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/scratch.h"
@@ -33,7 +34,7 @@ class FailuresPageTest : public QObject {
 
         plots::FigureView& plot(const char* name) { return user.find<plots::FigureView>(name); }
         const failures::Reliability& found() const {
-            return *user.workspace.answers().correlation->reliability;
+            return *correlation::correlationFor(user.workspace.request())->reliability;
         }
         void clickKey(const char* name, std::uint32_t key) {
             const auto position = plot(name).positionOfKey(key).value();
@@ -113,7 +114,7 @@ private slots:
         COMPARE_TEXT(session.user.workspace.state().focus.name, "n2");
         session.user.showPage("Logs");
         auto& lines = session.user.find<views::LineList>("lines");
-        const auto& log = *session.user.workspace.answers().log();
+        const auto& log = *logFor(session.user.workspace.request());
         VERIFY_CONTAINS(log.snapshot->quote(log.evidence(lines.current().value())).text,
                         "not syncing: second");
         session.user.find<QPushButton>("narrow").click();
@@ -200,9 +201,9 @@ private slots:
         }
         const auto& lanes = std::get<Lanes>(user.find<plots::FigureView>("timeline").figure().body);
         QCOMPARE(lanes.bands.size(), 1U);
-        COMPARE_TEXT(
-            user.workspace.snapshot().name(user.workspace.answers().correlation->hotspots.at(0).subject),
-            "rack12-c2");
+        COMPARE_TEXT(user.workspace.snapshot().name(
+                         correlation::correlationFor(user.workspace.request())->hotspots.at(0).subject),
+                     "rack12-c2");
         QCOMPARE(lanes.links.size(), 7U + 3U);
     }
 };

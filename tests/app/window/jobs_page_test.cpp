@@ -1,3 +1,4 @@
+#include "core/cluster/case_settings.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/job_history.h"
 #include "tests/support/scratch.h"
@@ -77,5 +78,4 @@ FAULTLINE_TEST(JobsPageTest)
 
 } // namespace faultline::testing
 
-#include "core/cluster/case_settings.h"
 #include "jobs_page_test.moc"

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/correlation/feature.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/testing.h"
@@ -71,15 +72,16 @@ private slots:
     void aLongLogShowsBeforeItsOutagesAreFound() {
         const Scratch scratch;
         WindowDriver user;
+        user.settle();
         std::vector<bool> lacked;
-        connect(&user.workspace, &views::Workspace::answersChanged, this, [&] {
-            lacked.push_back(user.workspace.answers().lacksOutages);
+        connect(&user.workspace, &views::Workspace::verdictsChanged, this, [&] {
+            lacked.push_back(!user.workspace.verdicts()->pending.empty());
             user.workspace.setFocus(user.node("n1"));
         });
         user.drop(scratch.put("messages",
                               syslogOf(510'000) + syslogLine(520'000, "n1", "kernel: Linux version 6.8")));
         QVERIFY(lacked.front() && !lacked.back());
-        QVERIFY(!user.workspace.answers().correlation->outages().all.empty());
+        QVERIFY(!correlation::correlationFor(user.workspace.request())->outages().all.empty());
         user.workspace.disconnect(this);
     }
 

@@ -50,7 +50,7 @@ private slots:
                           findings.visualItemRect(findings.item(1)).center());
         user.settle();
         COMPARE_TEXT(user.workspace.choice(views::pageChoice) + " " + user.workspace.state().focus.name,
-                     "Outliers n3");
+                     "outliers n3");
         VERIFY_CONTAINS(user.visibleText(), "It returns to service when it passes the GEMM test");
 
         auto& timeline = user.find<plots::FigureView>("nodeTimeline");

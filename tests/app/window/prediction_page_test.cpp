@@ -114,5 +114,3 @@ FAULTLINE_TEST(PredictionPageTest)
 } // namespace faultline::testing
 
 #include "prediction_page_test.moc"
-
-#include <fmt/format.h>

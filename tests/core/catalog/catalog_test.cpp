@@ -1,4 +1,6 @@
 #include "core/catalog/baselines.h"
+#include "core/features/outliers/settings.h"
+#include "core/features/settings.h"
 #include "core/workbench/profile.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -61,10 +63,10 @@ private slots:
     void badSettingsAreRefusedByName() {
         const Scratch scratch;
         Settings settings;
-        VERIFY_REFUSES(settings.set("outliers.zz", "1"), "outliers.zz");
-        VERIFY_REFUSES(settings.set("outliers.z", "2"), "from -20 to 0");
-        VERIFY_REFUSES(settings.set("outliers.method", "best"), "auto|z|mad|both");
-        VERIFY_REFUSES(settings.set("topology.pattern", "gpu-*"), "names no level");
+        VERIFY_REFUSES(setByKey(settings, "outliers.zz", "1"), "outliers.zz");
+        VERIFY_REFUSES(setByKey(settings, "outliers.z", "2"), "from -20 to 0");
+        VERIFY_REFUSES(setByKey(settings, "outliers.method", "best"), "auto|z|mad|both");
+        VERIFY_REFUSES(setByKey(settings, "topology.pattern", "gpu-*"), "names no level");
         VERIFY_REFUSES(applyProfile(scratch.put("p.toml", "[outliers]\nz = 'low'\n"), settings),
                        "p.toml: outliers.z must be a number");
         VERIFY_REFUSES(applyProfile(scratch.put("n.toml", "profile_version = 2\n"), settings), "newer");
@@ -76,4 +78,3 @@ FAULTLINE_TEST(CatalogTest)
 } // namespace faultline::testing
 
 #include "catalog_test.moc"
-#include "core/features/outliers/settings.h"

@@ -1,6 +1,8 @@
 // A file that is imported again after it has changed.
 #include "core/base/text.h"
+#include "core/features/logs/feature.h"
 #include "core/features/notes/notes.h"
+#include "core/features/verdicts/feature.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -36,7 +38,7 @@ class CopiesTest : public QObject {
 
     static std::string actionOf(Imported& input, std::string_view node) {
         const auto request = input.ask({"sku=gb300"});
-        const auto decided = input.workbench.verdicts().decide(request);
+        const auto decided = verdicts::verdictsFor(request);
         return std::string(
             termOf(decided->all.at(indexOf(request.snapshot->findNode(node).value())).action()).key);
     }
@@ -199,19 +201,21 @@ private slots:
                                            ticks(0, end)},
                        {"both.log", ticks(100, 100 + end) + ticks(200, 200 + end)}});
             if (end == 20) {
-                setBookmark(input.workbench, input.snapshot(), {input.source("both.log").id, 21}, "moves");
+                setBookmark(input.workbench.documents(), input.snapshot(), {input.source("both.log").id, 21},
+                            "moves");
             }
         }
         COMPARE_TEXT(listed(input), "both.log:120, journal.txt:61");
-        QCOMPARE(input.workbench.bookmarks(input.ask()).at(0).place.value().line, 61U);
+        QCOMPARE(logs::bookmarksFor(input.ask())->at(0).place.value().line, 61U);
     }
 
     void aBookmarkThatHasMovedTakesANewNote() {
         Imported input({{"journal.txt", ticks(0, 100)}});
-        setBookmark(input.workbench, input.snapshot(), {input.source().id, 90}, "first");
+        setBookmark(input.workbench.documents(), input.snapshot(), {input.source().id, 90}, "first");
         input.add({{"journal.txt", ticks(30, 130)}});
-        setBookmark(input.workbench, input.snapshot(), {input.snapshot().sources().back().id, 60}, "second");
-        const auto bookmarks = input.workbench.bookmarks(input.ask());
+        setBookmark(input.workbench.documents(), input.snapshot(), {input.snapshot().sources().back().id, 60},
+                    "second");
+        const auto bookmarks = *logs::bookmarksFor(input.ask());
         QCOMPARE(bookmarks.size(), 1U);
         COMPARE_TEXT(bookmarks[0].note, "second");
         VERIFY_CONTAINS(bookmarks[0].text, "tick 89");
@@ -292,13 +296,13 @@ private slots:
 
     void theLastHoursOfAJournalAreStoredOnce() {
         Imported input({{"journal.txt", ticks(0, 100)}});
-        setBookmark(input.workbench, input.snapshot(), {input.source().id, 10}, "early");
-        setBookmark(input.workbench, input.snapshot(), {input.source().id, 90}, "late");
+        setBookmark(input.workbench.documents(), input.snapshot(), {input.source().id, 10}, "early");
+        setBookmark(input.workbench.documents(), input.snapshot(), {input.source().id, 90}, "late");
         input.add({{"journal.txt", ticks(30, 130)}});
         input.add({{"journal.txt", ticks(60, 160)}});
         COMPARE_TEXT(listed(input), "journal.txt:30, journal.txt:30, journal.txt:100");
         COMPARE_TEXT(allText(*logOf(input)), ticks(0, 160));
-        for (const auto& bookmark : input.workbench.bookmarks(input.ask())) {
+        for (const auto& bookmark : *logs::bookmarksFor(input.ask())) {
             COMPARE_TEXT(input.snapshot().quote(bookmark.place.value()).text, bookmark.text);
         }
     }
@@ -353,5 +357,3 @@ FAULTLINE_TEST(CopiesTest)
 } // namespace faultline::testing
 
 #include "copies_test.moc"
-
-#include <fmt/format.h>

@@ -47,7 +47,7 @@ private slots:
         Imported input({{"messages.1", ticks(0, 299)}, {"messages", ticks(100, 499)}});
         Progress progress;
         const auto answer =
-            runSql(input.workbench, input.ask(),
+            runSql(input.ask(),
                    "SELECT count(*), count(DISTINCT text), (SELECT sum(count) FROM templates) FROM events", 1,
                    progress);
         for (const auto& column : answer.table.columns) {

@@ -1,3 +1,4 @@
+#include "core/features/outliers/feature.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
@@ -56,7 +57,7 @@ private slots:
         QCOMPARE(input.snapshot().topology().racks().size(), 1U);
         const auto test = input.test("nvlink_fabric");
         COMPARE_TEXT(rowOf(test, "n1")["category"].text(), "ghr");
-        QVERIFY(!input.workbench.outliers(input.ask()).categoryOf(input.snapshot().findNode("n2").value()));
+        QVERIFY(!outliers::gradesFor(input.ask())->categoryOf(input.snapshot().findNode("n2").value()));
     }
 
     void aPatternPlacesNodesByName() {

@@ -19,7 +19,7 @@ class PseudonymsTest : public QObject {
         return log;
     }
 
-    static report::Anonymizer disguiseOf(Imported& files) { return {files.workbench, files.ask()}; }
+    static report::Anonymizer disguiseOf(Imported& files) { return report::Anonymizer(files.ask()); }
 
     /// `text`, in a case whose log has these messages.
     static std::string hiddenIn(const std::vector<std::string>& messages, std::string_view text) {
@@ -155,7 +155,7 @@ private slots:
         Progress progress;
         const auto file = scratch.put("data/logs/messages", syslogOf({"a: b"}));
         workbench.import(std::array{file}, {}, progress);
-        COMPARE_TEXT(report::Anonymizer(workbench, workbench.ask({}, {}))(std::string_view(file.string())),
+        COMPARE_TEXT(report::Anonymizer(workbench.ask({}, {}))(std::string_view(file.string())),
                      "folder1/logs/messages");
     }
 
@@ -295,8 +295,7 @@ private slots:
     void aTitleChangesNoOtherPseudonym() {
         Imported files{{"messages", syslogOf({"CRON[7]: (zoe) CMD (true)"})}};
         const std::string_view title = "zoe for user adam";
-        COMPARE_TEXT(report::Anonymizer(files.workbench, files.ask(), title)(title),
-                     "person1 for user person2");
+        COMPARE_TEXT(report::Anonymizer(files.ask(), title)(title), "person1 for user person2");
     }
 };
 

@@ -13,9 +13,8 @@ class ReportTest : public QObject {
 private slots:
     void htmlHoldsEveryPartAndNeedsNothingElse() {
         Imported input({{"g", gemmTable({1850, 1851, 1760, 1700})}});
-        const auto html =
-            report::toHtml(report::compose(input.workbench, input.ask({"sku=gb300"}), {"Title"}),
-                           [](const Figure&) { return std::string("Many hands"); });
+        const auto html = report::toHtml(report::compose(input.ask({"sku=gb300"}), {"Title"}),
+                                         [](const Figure&) { return std::string("Many hands"); });
         for (const auto* part :
              {"Median", "GEMM, worst first", "GHR required", "Each GPU of the flagged nodes",
               "Thresholds used", "1,720.0 TFlops", "data:image/png;base64,TWFueSBoYW5kcw=="}) {
@@ -26,7 +25,7 @@ private slots:
 
     void usersTextStaysText() {
         Imported input({{"<i>.csv", "node,<u>score\n<b>x</b>,1\n=1+1,50\n\"a;b,\"\"c\",51\n"}});
-        const auto html = report::toHtml(report::compose(input.workbench, input.ask(), {"<script>"}), {});
+        const auto html = report::toHtml(report::compose(input.ask(), {"<script>"}), {});
         QVERIFY(!contains(html, "<b>x") && !contains(html, "<i>") && !contains(html, "<u>") &&
                 !contains(html, "<script>"));
         VERIFY_CONTAINS(html, "&lt;b&gt;x&lt;/b&gt;");
@@ -40,9 +39,9 @@ private slots:
     void aFailedExportLeavesTheEarlierFileWhole() {
         Imported input({{"g", gemmTable({1850, 1851})}});
         const auto path = input.scratch.put("out/report.html", "earlier");
-        VERIFY_REFUSES(report::write(path, input.workbench, input.ask(), {},
-                                     {[](const Figure&) -> std::string { fail("no paint"); }}),
-                       "no paint");
+        VERIFY_REFUSES(
+            report::write(path, input.ask(), {}, {[](const Figure&) -> std::string { fail("no paint"); }}),
+            "no paint");
         VERIFY_REFUSES(replaceFile(path,
                                    [](const auto& draft) {
                                        writeFile(draft, "half");

@@ -1,3 +1,4 @@
+#include "core/features/settings.h"
 #include "core/ingest/import.h"
 #include "core/store/pending_import.h"
 #include "tests/support/samples.h"
@@ -124,7 +125,8 @@ private slots:
         const Scratch scratch;
         const auto with = [](std::initializer_list<std::pair<const char*, const char*>> values) {
             Settings settings;
-            std::ranges::for_each(values, [&](const auto& each) { settings.set(each.first, each.second); });
+            std::ranges::for_each(values,
+                                  [&](const auto& each) { setByKey(settings, each.first, each.second); });
             return settings;
         };
         CaseFile one(scratch / "c.faultline", Access::create);

@@ -1,3 +1,5 @@
+#include "core/features/notes/notes.h"
+#include "core/features/settings.h"
 #include "core/stats/random.h"
 #include "core/store/sqlite.h"
 #include "core/workbench/bisections.h"
@@ -30,7 +32,7 @@ class DamageTest : public QObject {
             Progress progress;
             workbench.import(std::array{scratch / "in"}, {}, progress, scratch.path());
             Settings settings;
-            settings.set("sku", "gb300");
+            setByKey(settings, "sku", "gb300");
             workbench.saveSettings({}, settings);
             keepNote(workbench.documents(), {.made = now(),
                                              .about = {.nodes = {"n3"}},
@@ -142,7 +144,4 @@ FAULTLINE_TEST(DamageTest)
 
 } // namespace faultline::testing
 
-#include "core/features/notes/notes.h"
 #include "damage_test.moc"
-
-#include <fmt/format.h>

@@ -3,6 +3,9 @@
 #include "core/base/text.h"
 #include "core/catalog/secrets.h"
 #include "core/features/inputs/sources.h"
+#include "core/features/logs/feature.h"
+#include "core/features/notes/feature.h"
+#include "core/features/notes/notes.h"
 #include "core/ingest/format.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
@@ -130,7 +133,8 @@ private slots:
         Workbench workbench;
         keepNote(workbench.documents(),
                  {.made = now(), .text = "reset with ipmitool -U admin -P EXAMPLEpw mc reset"});
-        COMPARE_TEXT(workbench.notes()->at(0).text, "reset with ipmitool -U admin -P ********* mc reset");
+        COMPARE_TEXT(notes::notesFor(workbench.ask({}, {}))->at(0).text,
+                     "reset with ipmitool -U admin -P ********* mc reset");
     }
 
     void aSecretInUtf16OrInAnArchiveIsBlankedToo() {
@@ -199,9 +203,9 @@ private slots:
     void aBookmarkOnARemovedSourceKeepsOnlyItsNote() {
         Saved saved({{"messages", syslogLine(0, "n1", "cron[7]: MARK line")}});
         const auto snapshot = saved.workbench.ask({}, {}).snapshot;
-        setBookmark(saved.workbench, *snapshot, {snapshot->sources().at(0).id, 1}, "look");
+        setBookmark(saved.workbench.documents(), *snapshot, {snapshot->sources().at(0).id, 1}, "look");
         saved.workbench.remove(snapshot->sources(), saved.progress);
-        COMPARE_TEXT(saved.workbench.bookmarks(saved.workbench.ask({}, {})).at(0).note, "look");
+        COMPARE_TEXT(logs::bookmarksFor(saved.workbench.ask({}, {}))->at(0).note, "look");
         QVERIFY(!contains(everythingIn(saved.path), "MARK"));
     }
 };
@@ -210,7 +214,4 @@ FAULTLINE_TEST(MailingTest)
 
 } // namespace faultline::testing
 
-#include "core/features/notes/notes.h"
 #include "mailing_test.moc"
-
-#include <fmt/format.h>

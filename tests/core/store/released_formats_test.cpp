@@ -1,4 +1,10 @@
 #include "core/base/text.h"
+#include "core/features/bisect/feature.h"
+#include "core/features/logs/feature.h"
+#include "core/features/notes/feature.h"
+#include "core/features/outliers/feature.h"
+#include "core/features/telemetry/feature.h"
+#include "core/features/verdicts/feature.h"
 #include "core/store/schema.h"
 #include "core/workbench/inspection.h"
 #include "tests/support/log_samples.h"
@@ -19,24 +25,24 @@ private slots:
             const auto name = fmt::format("format-{}.faultline", version);
             Workbench workbench(scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name)),
                                 Workbench::Access::write);
-            const auto answers = answer(workbench, workbench.ask({}, workbench.settings()));
-            const auto& snapshot = answers.snapshot();
+            const auto request = workbench.ask({}, workbench.settings());
+            const auto& snapshot = *request.snapshot;
             QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U, 16U, 16U}).at(version - 1));
             QCOMPARE(snapshot.topology().groups().size(), 3U);
 
-            const auto gemm = answers.outliers.find("gemm");
+            const auto gemm = outliers::gradesFor(request)->find("gemm");
             COMPARE_TEXT(gemm->thresholds.origin, "the lab baseline");
             QCOMPARE(gemm->thresholds.z, -2.5);
             COMPARE_TEXT(snapshot.quote(gemm->fleet->subjects.at(0).evidence).text, "gb002,1700000,1852000");
             COMPARE_TEXT(formatTime(gemm->fleet->subjects.at(0).runs.at(0).time.value()),
                          "2026-03-02T00:00:00Z");
-            QCOMPARE(answers.outliers.find("thermal")->flagged(), 1U);
-            VERIFY_NEAR(answers.outliers.find("mem-bw/h2d")->thresholds.expected, 25.6, 0);
+            QCOMPARE(outliers::gradesFor(request)->find("thermal")->flagged(), 1U);
+            VERIFY_NEAR(outliers::gradesFor(request)->find("mem-bw/h2d")->thresholds.expected, 25.6, 0);
 
             const auto& runs = snapshot.records().ncclRuns;
             QCOMPARE(runs.at(0).failures.size(), 1U);
             QCOMPARE(runs.at(1).rows.size(), 10U);
-            const auto& bisection = *answers.bisections.at(0);
+            const auto& bisection = *bisect::bisectionsFor(request)->at(0);
             COMPARE_TEXT(Value::listOf(bisection.with("good")).text(), "gb001; gb002");
             COMPARE_TEXT(Value::listOf(bisection.open.at(0).hosts).text(), "gb005; gb006");
             const auto table = std::ranges::find(snapshot.sources(), "in/unassigned.csv", &Source::path);
@@ -47,14 +53,14 @@ private slots:
     void formatTwoAlsoHasLogsJobsAndOutages() {
         Workbench workbench(sourceFolder() / "tests/fixtures/format-2.faultline", Workbench::Access::read);
         const auto request = workbench.ask({}, workbench.settings());
-        const auto log = workbench.log(request);
+        const auto log = logFor(request);
         COMPARE_TEXT(column(*log, "time node severity signature place"),
                      "2025-12-31T22:59:00Z gb001 info - 2/messages:1, 2025-12-31T23:01:00Z gb002 critical "
                      "xid-79 2/messages:2, "
                      "2025-12-31T23:01:00Z gb002 critical xid-79 2/messages:3, 2026-03-01T00:00:12.5Z gb003 "
                      "error - 2/gb003/dmesg:1");
         VERIFY_CONTAINS(allText(*log), "fallen off the bus.\n  and more\n");
-        const auto bookmark = workbench.bookmarks(request).at(0);
+        const auto bookmark = logs::bookmarksFor(request)->at(0);
         QVERIFY(bookmark.note == "send back" && bookmark.place == log->evidence(1));
         const auto& records = request.snapshot->records();
         COMPARE_TEXT(records.jobs.at(0).state + " " + request.snapshot->list(records.jobs[0].nodes).text(),
@@ -77,7 +83,7 @@ private slots:
         const auto path = scratch.put("old.faultline",
                                       readFile(sourceFolder() / "tests/fixtures/format-4-checks.faultline"));
         Workbench workbench(path, Workbench::Access::write);
-        const auto decided = workbench.verdicts().decide(workbench.ask({}, {}));
+        const auto decided = verdicts::verdictsFor(workbench.ask({}, {}));
         std::string faults;
         for (const auto& verdict : decided->all) {
             const auto* reason = verdict.mainReason();
@@ -100,7 +106,7 @@ private slots:
             Workbench workbench(path, access);
             const auto request = workbench.ask({}, workbench.settings());
             const auto& snapshot = *request.snapshot;
-            const auto decided = workbench.verdicts().decide(request);
+            const auto decided = verdicts::verdictsFor(request);
             std::string actions;
             for (const auto* node : {"ka1", "gpu03", "gb004", "gb007"}) {
                 actions += fmt::format(
@@ -108,11 +114,11 @@ private slots:
             }
             COMPARE_TEXT(actions, "monitor drain drain monitor ");
             QVERIFY(!snapshot.findNode("solver-7002"));
-            COMPARE_TEXT(workbench.notes()->at(0).text, "fan swapped");
-            QCOMPARE(workbench.bisections(request).size(), 1U);
+            COMPARE_TEXT(notes::notesFor(workbench.ask({}, {}))->at(0).text, "fan swapped");
+            QCOMPARE(bisect::bisectionsFor(request)->size(), 1U);
 
             // The year was known only from the date of the file, which that format did not keep.
-            const auto log = workbench.log(request);
+            const auto log = logFor(request);
             COMPARE_TEXT(formatTime(log->time(0).value()), "2019-03-01T10:10:00Z");
             VERIFY_CONTAINS(allText(*log), "tick 30\n");
             const auto statusOf = [&](std::string_view name) {
@@ -151,7 +157,7 @@ private slots:
                 'text', 'Mar  1 10:12:30 gb001 sudo: root : COMMAND=/usr/bin/ipmitool -U admin -P EXAMPLEpass mc info'))
             FROM source WHERE path = 'in/messages' LIMIT 1)");
         Workbench workbench(path, Workbench::Access::write);
-        QCOMPARE(workbench.bookmarks(workbench.ask({}, {})).at(0).place.value().line, 4U);
+        QCOMPARE(logs::bookmarksFor(workbench.ask({}, {}))->at(0).place.value().line, 4U);
         QVERIFY(!contains(everythingIn(path), "EXAMPLE"));
     }
 
@@ -167,7 +173,7 @@ private slots:
 
     void formatFourAlsoHasSensors() {
         Workbench workbench(sourceFolder() / "tests/fixtures/format-4.faultline", Workbench::Access::read);
-        const auto frame = workbench.telemetry().frame(workbench.ask({}, workbench.settings()));
+        const auto frame = telemetry::frameFor(workbench.ask({}, workbench.settings()));
         QCOMPARE(frame->readings->gauges.at(0).channels.at(0).values, (std::vector{410.5, 412.0}));
     }
 };
@@ -177,5 +183,3 @@ FAULTLINE_TEST(ReleasedFormatsTest)
 } // namespace faultline::testing
 
 #include "released_formats_test.moc"
-
-#include <fmt/format.h>

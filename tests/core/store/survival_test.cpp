@@ -1,3 +1,5 @@
+#include "core/features/bisect/feature.h"
+#include "core/features/notes/feature.h"
 #include "core/features/notes/notes.h"
 #include "core/stats/random.h"
 #include "core/store/pending_import.h"
@@ -82,13 +84,13 @@ class SurvivalTest : public QObject {
     static std::string stateOf(const Path& path) {
         Workbench workbench(path, Access::read);
         const auto request = workbench.ask({}, {});
-        const auto notes = workbench.notes();
-        return fmt::format(
-            "{} sources, {} lines, {}, {} overruled, {} bisections", request.snapshot->sources().size(),
-            workbench.hasLogs() ? std::ranges::count(allText(*workbench.log(request)), '\n') : 0,
-            notes->empty() ? "no note" : notes->front().text,
-            std::ranges::count(*notes, std::optional(NodeAction::drain), &Note::verdict),
-            workbench.document(bisect::bisectionsDocument).items().size());
+        const auto notes = notes::notesFor(workbench.ask({}, {}));
+        return fmt::format("{} sources, {} lines, {}, {} overruled, {} bisections",
+                           request.snapshot->sources().size(),
+                           workbench.hasLogs() ? std::ranges::count(allText(*logFor(request)), '\n') : 0,
+                           notes->empty() ? "no note" : notes->front().text,
+                           std::ranges::count(*notes, std::optional(NodeAction::drain), &Note::verdict),
+                           workbench.document(bisect::bisectionsDocument).items().size());
     }
 
     static std::unique_ptr<QProcess> started(const std::vector<std::string>& arguments) {
@@ -321,7 +323,4 @@ FAULTLINE_TEST(SurvivalTest)
 
 } // namespace faultline::testing
 
-#include "core/features/bisect/feature.h"
 #include "survival_test.moc"
-
-#include <fmt/format.h>

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/blackholes/feature.h"
 #include "core/features/blackholes/present/describe.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/job_history.h"
@@ -86,13 +87,13 @@ class BlackHolesTest : public QObject {
     static Value judge(const JobHistory& jobs, const std::string& log = {}) {
         Imported input(log.empty() ? Files{{"sacct", jobs.text()}}
                                    : Files{{"sacct", jobs.text()}, {"messages", log}});
-        return blackholes::toValue(input.workbench.health().blackHoles(input.ask()), {});
+        return blackholes::toValue(blackholes::holesFor(input.ask()), {});
     }
 
     static Value judge(const ControllerLog& jobs, const std::string& log = {}) {
         Imported input(log.empty() ? Files{{"slurmctld.log", jobs.text()}}
                                    : Files{{"slurmctld.log", jobs.text()}, {"messages", log}});
-        return blackholes::toValue(input.workbench.health().blackHoles(input.ask()), {});
+        return blackholes::toValue(blackholes::holesFor(input.ask()), {});
     }
 
     /// "n3 20 constant unknown"
@@ -289,7 +290,7 @@ private slots:
         Imported input(
             {{"sacct", JobHistory().kill("n3", 20).kill("n5", 3).add("u1", "n1", 4000, false).text()}});
         const auto replay = [&](const std::vector<std::string>& settings) {
-            return input.workbench.health().replay(input.ask(settings))->chosen;
+            return blackholes::replayFor(input.ask(settings))->chosen;
         };
         const auto byDefault = replay({});
         QCOMPARE(byDefault.saved, 17U);

@@ -1,9 +1,11 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
+#include "core/features/correlation/feature.h"
 #include "core/features/correlation/job_pairs.h"
 #include "core/features/correlation/observed_time.h"
 #include "core/features/correlation/present/describe.h"
+#include "core/features/correlation/settings.h"
 #include "core/features/failures/present/describe.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/scratch.h"
@@ -36,7 +38,8 @@ class CorrelationTest : public QObject {
         files.emplace_back("failures.csv", "node,start,end\n" + rows);
         Imported imported(files);
         Progress progress;
-        return correlation::toValue(*imported.workbench.significance(imported.ask(settings), progress));
+        return correlation::toValue(
+            *correlation::significanceFor(imported.ask(settings).watchedBy(progress)));
     }
     static std::string each(const Value& list, std::string_view key) {
         std::vector<std::string> texts;
@@ -54,7 +57,7 @@ class CorrelationTest : public QObject {
 
     static std::string brief(const Files& files) {
         Imported imported(files);
-        const auto section = correlation::inBrief(*imported.workbench.correlation(imported.ask({})), nullptr);
+        const auto section = correlation::inBrief(*correlation::correlationFor(imported.ask({})), nullptr);
         std::string text;
         for (const auto& fact : std::get<Facts>(section.blocks[0]).items) {
             text += fact.label + " " + Value(fact.value).text() + "; ";
@@ -86,7 +89,7 @@ private slots:
         }
         Imported imported{{"sacct.txt", jobs}, {"topology.csv", topologyTable(96, 4, 12)}};
         Progress progress;
-        const auto judged = imported.workbench.significance(imported.ask({}), progress);
+        const auto judged = correlation::significanceFor(imported.ask({}).watchedBy(progress));
         QVERIFY(judged->temporal && !judged->spatial[0] && !judged->logical);
         QVERIFY(judged->correlation->hotspots.empty());
         VERIFY_CONTAINS(toJson(failures::toValue(judged->correlation->reliability)), "not 1 wider job");
@@ -106,7 +109,7 @@ private slots:
                                            .say("n[1-3]", 111, "storc[4]: no answer from store2")
                                            .crash("n[1-3]", 111, 255)
                                            .text()}};
-        const auto found = imported.workbench.correlation(imported.ask({}, {.nodes = {"n1", "n2"}}));
+        const auto found = correlation::correlationFor(imported.ask({}, {.nodes = {"n1", "n2"}}));
         QVERIFY(found->incidents.at(0).period.start == atMinute(100));
     }
 
@@ -265,16 +268,16 @@ private slots:
                  result->temporal.observed);
 
         Imported imported{{"failures.csv", "node,start,end\n" + failing("n1", 1440 + 185)}};
-        QCOMPARE(imported.workbench.correlation(imported.ask())->patterns.byWeekdayAndHour[1][3], 1U);
+        QCOMPARE(correlation::correlationFor(imported.ask())->patterns.byWeekdayAndHour[1][3], 1U);
     }
 
     void permutationsCanBeCancelledAndAskedAgain() {
         Imported imported{{"failures.csv", "node,start,end\n" + background()}};
         Progress stopped;
         stopped.cancel();
-        QVERIFY_THROWS_EXCEPTION(Cancelled, imported.workbench.significance(imported.ask(), stopped));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, correlation::significanceFor(imported.ask().watchedBy(stopped)));
         Progress progress;
-        QVERIFY(imported.workbench.significance(imported.ask(), progress)->temporal);
+        QVERIFY(correlation::significanceFor(imported.ask().watchedBy(progress))->temporal);
         QCOMPARE(progress.fraction(), 1.0);
     }
 
@@ -314,7 +317,4 @@ FAULTLINE_TEST(CorrelationTest)
 
 } // namespace faultline::testing
 
-#include "core/features/correlation/settings.h"
 #include "correlation_test.moc"
-
-#include <fmt/format.h>

@@ -1,5 +1,8 @@
 #include "core/base/text.h"
+#include "core/features/correlation/feature.h"
+#include "core/features/failures/feature.h"
 #include "core/features/failures/present/describe.h"
+#include "core/features/failures/settings.h"
 #include "tests/support/outage_fixture.h"
 #include "tests/support/testing.h"
 
@@ -176,9 +179,9 @@ private slots:
              Syslog("n[1-4]", day).crash("n1", 100, 205).crash("n2", 600, 905).crash("n3", 620, 905).text()}};
         auto request = imported.ask({"failures.maintenance=2026-03-02T10:05Z/2026-03-02T12:00Z@n[1-2]"});
         const auto reclassify = [&](std::optional<OutageClass> kind) {
-            const auto outages = imported.workbench.outages(request);
+            const auto outages = failures::outagesFor(request);
             failures::reclassify(request.settings, *outages, outages->all[0], kind);
-            return imported.workbench.correlation(request);
+            return correlation::correlationFor(request);
         };
         COMPARE_TEXT(told(*reclassify(OutageClass::external)->reliability),
                      "n1 100-205 external other; n2 600-905 normal maintenance; n3 620-905 internal other");
@@ -186,7 +189,7 @@ private slots:
         COMPARE_TEXT(request.settings.text(setting::reclassified), "n1@2026-03-02T01:40:00Z=normal");
         QCOMPARE(reclassify(std::nullopt)->failureCount(), 2U);
 
-        VERIFY_CONTAINS(json(imported.workbench.reliability(
+        VERIFY_CONTAINS(json(failures::reliabilityFor(
                             imported.ask({"failures.reclassified=n4@2026-03-02T01:40Z=normal"}))),
                         "has no effect");
         VERIFY_REFUSES(imported.ask({"failures.reclassified=n1@noon=fine"}), "must be like");
@@ -309,7 +312,4 @@ FAULTLINE_TEST(OutagesTest)
 
 } // namespace faultline::testing
 
-#include "core/features/failures/settings.h"
 #include "outages_test.moc"
-
-#include <fmt/format.h>

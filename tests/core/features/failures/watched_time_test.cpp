@@ -1,4 +1,5 @@
 // Rates and chance rest on the time for which each node's own sources cover it.
+#include "core/features/correlation/feature.h"
 #include "tests/support/outage_fixture.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -22,7 +23,7 @@ class WatchedTimeTest : public QObject, OutageFixture {
     static Syslog cluster() { return Syslog("n[1-8]", day).crash("n1", 100, 205).crash("n2", 600, 705); }
     static correlation::CorrelationPtr correlated(const Files& files) {
         Imported imported(files);
-        return imported.workbench.correlation(imported.ask());
+        return correlation::correlationFor(imported.ask());
     }
 
 private slots:

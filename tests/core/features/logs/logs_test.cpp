@@ -1,7 +1,9 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/catalog/signatures.h"
+#include "core/features/logs/feature.h"
 #include "core/features/logs/present/describe.h"
+#include "core/features/verdicts/feature.h"
 #include "core/store/compression.h"
 #include "core/store/log_packing.h"
 #include "core/workbench/inspection.h"
@@ -38,11 +40,10 @@ class LogsTest : public QObject {
     static logs::SelectionPtr select(Imported& input, const Scope& scope, const LineFilter& filter = {}) {
         auto request = input.ask({}, scope);
         request.lines = filter;
-        Progress progress;
-        return input.workbench.selectLines(request, progress);
+        return logs::selectionFor(request);
     }
     static std::string query(Imported& input, std::string_view sql) {
-        return toJson(runSql(input.workbench, input.ask(), sql, 100, Progress()).table.records());
+        return toJson(runSql(input.ask(), sql, 100).table.records());
     }
 
 private slots:
@@ -182,10 +183,9 @@ private slots:
 
     void firstHitsAreToldBeforeTheSearchEnds() {
         Imported input({{"messages", syslogOf(50'000)}});
-        Progress progress;
         std::shared_ptr<const logs::Hits> first;
-        const auto all = input.workbench.search(logOf(input), {"tick"}, progress,
-                                                [&](const auto& soFar) { first = first ? first : soFar; });
+        const auto all = logs::hitsFor(input.ask(), logOf(input), {"tick"},
+                                       [&](const auto& soFar) { first = first ? first : soFar; });
         QVERIFY(first && !first->complete && all->complete && first->bits != all->bits);
     }
 
@@ -197,10 +197,11 @@ private slots:
                                "kernel: NVRM: Xid (PCI:0000:3b:00): 13, pid=79, Graphics Exception");
         }
         Imported input({{"messages", text}});
-        const auto answers = answer(input.workbench, input.ask());
-        QCOMPARE(inspect(answers, NodeId{0}, "").status->tone, Tone::bad);
-        COMPARE_TEXT(inspect(answers, NodeId{1}, "").status->key, "healthy");
-        const auto application = logs::knownTable(answers.known).records().items().at(1);
+        const auto request = input.ask();
+        const auto decided = verdicts::verdictsFor(request);
+        QCOMPARE(inspect(request, *decided, {NodeId{0}}).status->tone, Tone::bad);
+        COMPARE_TEXT(inspect(request, *decided, {NodeId{1}}).status->key, "healthy");
+        const auto application = logs::knownTable(logs::knownFor(request)).records().items().at(1);
         COMPARE_TEXT(application["cause"].text() + " " + application["count"].text() + " " +
                          application["bursts"].text(),
                      "application 5 2");
@@ -230,22 +231,23 @@ private slots:
 
     void aBookmarkOutlastsARereadingAndItsFile() {
         auto input = incident();
-        setBookmark(input.workbench, input.snapshot(), {input.source("messages").id, 3}, "first");
-        setBookmark(input.workbench, input.snapshot(), {input.source("messages").id, 3}, "second");
+        setBookmark(input.workbench.documents(), input.snapshot(), {input.source("messages").id, 3}, "first");
+        setBookmark(input.workbench.documents(), input.snapshot(), {input.source("messages").id, 3},
+                    "second");
         Progress progress;
         input.workbench.readAgain(
             std::array{input.source("messages")}, [](ReadOptions& options) { options.zone = "UTC"; },
             progress);
-        auto bookmarks = input.workbench.bookmarks(input.ask());
+        auto bookmarks = *logs::bookmarksFor(input.ask());
         QCOMPARE(bookmarks.size(), 1U);
         QVERIFY(bookmarks[0].place == Evidence(input.source("messages").id, 3));
 
         input.remove("messages");
-        bookmarks = input.workbench.bookmarks(input.ask());
+        bookmarks = *logs::bookmarksFor(input.ask());
         QVERIFY(!bookmarks.at(0).place);
         COMPARE_TEXT(bookmarks[0].note + bookmarks[0].text, "second");
-        removeBookmark(input.workbench, bookmarks[0]);
-        QVERIFY(input.workbench.bookmarks(input.ask()).empty());
+        removeBookmark(input.workbench.documents(), bookmarks[0]);
+        QVERIFY(logs::bookmarksFor(input.ask())->empty());
     }
 
     void sqlSeesTheLinesAndTheViews() {
@@ -263,7 +265,7 @@ private slots:
         COMPARE_TEXT(query(input, "SELECT count FROM templates WHERE id = 2;"), "[{\"count\": 59}]");
         COMPARE_TEXT(query(input, "SELECT count(*) n FROM TOPOLOGY -- four"), "[{\"n\": 4}]");
         VERIFY_CONTAINS(query(input, schemaQuery), "\"table\": \"nodes\", \"columns\": \"node, rack\"");
-        QVERIFY(runSql(input.workbench, input.ask(), "SELECT line FROM events", 100, Progress()).cut);
+        QVERIFY(runSql(input.ask(), "SELECT line FROM events", 100).cut);
     }
 
     void sqlChangesNothing() {
@@ -289,7 +291,7 @@ private slots:
         });
         QVERIFY_THROWS_EXCEPTION(
             Cancelled,
-            runSql(input.workbench, input.ask(),
+            runSql(input.ask(),
                    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n",
                    1, progress));
     }

@@ -1,6 +1,8 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
+#include "core/features/nccl/feature.h"
 #include "core/features/nccl/present/describe.h"
+#include "core/features/outliers/feature.h"
 #include "core/stats/fisher.h"
 #include "core/stats/hitting_set.h"
 #include "core/stats/random.h"
@@ -25,7 +27,7 @@ class NcclBlameTest : public QObject {
         }
         Imported input(files);
         const auto request = input.ask(settings);
-        return nccl::toValue(input.workbench.nccl(request), gemmLookup(input.workbench.outliers(request)));
+        return nccl::toValue(nccl::diagnosisFor(request), gemmLookup(*outliers::gradesFor(request)));
     }
     static std::string blameOf(const Value& result) {
         return fmt::format("bad[{}] unresolved[{}] links[{}]", result["bad"].text(),

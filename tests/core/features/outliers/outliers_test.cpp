@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/outliers/feature.h"
 #include "core/features/outliers/present/tables.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -188,8 +189,8 @@ private slots:
         COMPARE_TEXT(gradeOf(input.test("nccl-across", {"sku=gb300"}), "n[1,5,9]"), "healthy");
         QVERIFY(input.test("nccl-1GiB", {"sku=gb300"})["thresholds"]["warn"].isNull());
         // A slow rack blames none of its nodes.
-        QVERIFY(!input.workbench.outliers(input.ask({"sku=gb300"}))
-                     .categoryOf(input.snapshot().findNode("n5").value()));
+        QVERIFY(!outliers::gradesFor(input.ask({"sku=gb300"}))
+                     ->categoryOf(input.snapshot().findNode("n5").value()));
     }
 
     void saysWhenARackOrAWholeNodeIsLow() {
@@ -221,7 +222,7 @@ private slots:
                        {"n2", NcclSample{"N[1-5]", 510}.text()}};
         const auto resultOf = [&] {
             Imported input(files);
-            return toJson(outliers::toValue(input.workbench.outliers(input.ask({"sku=gb300"}))));
+            return toJson(outliers::toValue(*outliers::gradesFor(input.ask({"sku=gb300"}))));
         };
         const auto forwards = resultOf();
         std::ranges::reverse(files);

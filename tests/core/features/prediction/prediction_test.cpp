@@ -1,5 +1,7 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/features/failures/feature.h"
+#include "core/features/prediction/feature.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/logstore/templates/cluster.h"
 #include "core/workbench/saved_model.h"
@@ -7,14 +9,14 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+#include <map>
+
 namespace faultline::testing {
 namespace {
 
 prediction::ForecastPtr forecastFor(Imported& files, const std::vector<std::string>& settings = {},
                                     const Scope& scope = {}) {
-    const auto request = files.ask(settings, scope);
-    Progress progress;
-    return files.workbench.prediction().forecast(files.workbench.outages(request), request, progress);
+    return prediction::forecastFor(files.ask(settings, scope));
 }
 
 Value predictionOf(Imported& files, const std::vector<std::string>& settings = {}, const Scope& scope = {}) {
@@ -169,7 +171,7 @@ private slots:
         }
         const auto text = log.text();
         Imported whole({{"messages", text}});
-        const auto& templates = whole.workbench.log(whole.ask())->templates;
+        const auto& templates = logFor(whole.ask())->templates;
         QCOMPARE(std::ranges::count(templates, "coold: valve <*>", &LogTemplate::text), 1);
         const auto all = predictionOf(whole)["alarms"].items();
         QCOMPARE(all.size(), 8U);
@@ -194,8 +196,7 @@ private slots:
                            "1|NODE_FAIL|2026-03-02T09:00:00|2026-03-02T10:05:00|n1\n"
                            "3|COMPLETED|2026-03-02T08:00:00|2026-03-02T09:00:00|n3\n"
                            "2|COMPLETED|2026-03-02T11:00:00|2026-03-02T12:00:00|n3\n"}});
-        const auto past =
-            prediction::pastOf(*files.workbench.log(files.ask()), {atMinute(0), atMinute(600)}, {});
+        const auto past = prediction::pastOf(*logFor(files.ask()), {atMinute(0), atMinute(600)}, {});
         QCOMPARE(past.outages->all.size(), 1U);
         const auto& jobs = past.log().snapshot->records().jobs;
         QCOMPARE(jobs.size(), 1U);
@@ -353,7 +354,3 @@ FAULTLINE_TEST(PredictionTest)
 } // namespace faultline::testing
 
 #include "prediction_test.moc"
-
-#include <fmt/format.h>
-
-#include <map>

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/telemetry/feature.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
 
@@ -85,8 +86,7 @@ private slots:
         Imported input({{"a.csv", fleetTable([](int node, int, Poll& poll) {
                              poll.degrees = node == 3 ? 95 : poll.degrees + (node == 7 ? 8 : 0);
                          })}});
-        auto& answers = input.workbench.telemetry();
-        const auto stuck = answers.stuckSensors(input.ask({}, {.nodes = {"n9"}}));
+        const auto stuck = telemetry::frameFor(input.ask({}, {.nodes = {"n9"}}))->readings->stuck;
         QCOMPARE(stuck.size(), 1U);
         QVERIFY(stuck[0].node == input.snapshot().findNode("n3"));
         VERIFY_CONTAINS(input.snapshot().quote(stuck[0].evidence).text, ",n3,");
@@ -95,7 +95,7 @@ private slots:
             "The temp sensor of n3 is stuck: it read 95 °C in all 288 readings, while like sensors vary.");
         COMPARE_TEXT(listOf(telemetryOf(input)["unlike_peers"], "finding"), "n7 temp hot");
         QVERIFY(telemetryOf(input, {}, {.nodes = {"n9"}})["stuck_sensors"].items().empty());
-        const auto onThePage = telemetry::peerTable(answers.peers(input.ask(), Progress()), 1).records();
+        const auto onThePage = telemetry::peerTable(telemetry::peersFor(input.ask()), 1).records();
         COMPARE_TEXT(entryOf(onThePage, "component", "n3")["finding"].text(), "stuck_sensor");
     }
 
@@ -161,7 +161,7 @@ private slots:
                                      (node == 7 ? 30 : 20) + (random.uniform() / 100),
                                      100 * random.uniform()};
               })}});
-        const auto oddities = *input.workbench.telemetry().oddities(input.ask());
+        const auto oddities = *telemetry::odditiesFor(input.ask());
         QCOMPARE(oddities.size(), 1U);
         VERIFY_CONTAINS(oddities[0].sentence.text(), "n7 has an intake 10.0");
         VERIFY_CONTAINS(oddities[0].sentence.text(), " degrees warmer than its peers (inlet_temp).");

@@ -1,3 +1,4 @@
+#include "core/features/telemetry/feature.h"
 #include "core/features/telemetry/present/figures.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
@@ -76,8 +77,8 @@ private slots:
             pairOf(telemetryOf(data.input, {"telemetry.level=node"})["correlations"], "power", "temp");
         VERIFY_NEAR(nodes["r"], schoolbookR(data.power, data.temp), 1e-9);
 
-        auto& answers = data.input.workbench.telemetry();
-        const auto pairs = answers.memberPairs(answers.frame(data.input.ask(), "node"), 0, Progress());
+        const auto request = data.input.ask();
+        const auto pairs = telemetry::memberPairsFor(request, telemetry::frameFor(request, "node"), 0);
         VERIFY_NEAR(pairOf(telemetry::pairTable(pairs).records(), "n1", "n3")["r"],
                     schoolbookR(acrossNodes(data.power, 1, 1), acrossNodes(data.power, 1, 3)), 1e-9);
     }
@@ -161,7 +162,7 @@ private slots:
         Imported input({{"messages", log.text()}});
         VERIFY_CONTAINS(seriesOf(input, "events.critical", {"telemetry.resolution_s=3600"}),
                         "system=0,2,-,-,-,0,1");
-        const auto ranks = telemetry::rankPlot(*input.workbench.telemetry().frame(input.ask()));
+        const auto ranks = telemetry::rankPlot(*telemetry::frameFor(input.ask()));
         const auto& critical = std::get<Chart>(ranks.body).series.back().points;
         VERIFY_NEAR(std::pow(10, critical.at(0).y), 300 * 60, 1e-6);
         VERIFY_NEAR(std::pow(10, critical.at(1).y), 60, 1e-6);
@@ -171,7 +172,7 @@ private slots:
         Imported input({{"a.csv", sensorTable("power,temp", 3, 2880, 5, [](int node, int minute) {
                              return node == 2 && minute == 2000 ? Row{900, 99} : Row{100, 40};
                          })}});
-        const auto frame = input.workbench.telemetry().frame(input.ask({"telemetry.resolution_s=86400"}));
+        const auto frame = telemetry::frameFor(input.ask({"telemetry.resolution_s=86400"}));
         const auto figure = telemetry::traces(frame, 0, telemetry::leadingSignals(*frame));
         const auto& lanes = std::get<Traces>(figure.body).content->lanes;
         VERIFY_NEAR(lanes.at(0).high.values.at(1), 1100, 1e-9);
@@ -207,7 +208,7 @@ private slots:
                              random.normal(30 + (load / 2) + (node == 7 ? 8 : 0) + (node % 3 * 0.3), 1),
                              load};
               })}});
-        auto oddities = *input.workbench.telemetry().oddities(input.ask({"telemetry.level=rack"}));
+        auto oddities = *telemetry::odditiesFor(input.ask({"telemetry.level=rack"}));
         QCOMPARE(oddities.size(), 2U);
         std::ranges::sort(oddities, {}, &telemetry::Oddity::kind);
         VERIFY_CONTAINS(oddities[0].sentence.text(), "n7 runs ");
@@ -224,5 +225,3 @@ FAULTLINE_TEST(TelemetryTest)
 } // namespace faultline::testing
 
 #include "telemetry_test.moc"
-
-#include <fmt/format.h>

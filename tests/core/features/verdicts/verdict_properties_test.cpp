@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/verdicts/feature.h"
 #include "core/stats/random.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
@@ -77,9 +78,10 @@ class VerdictPropertiesTest : public QObject {
                                            {{}, at + 1}});
             }
         }
-        Workbench workbench;
-        return workbench.verdicts().decide({std::make_shared<const Snapshot>(
-            std::vector{Source{.path = "results"}}, std::move(records), Settings())});
+        auto request = Workbench().ask({}, {});
+        request.snapshot = std::make_shared<const Snapshot>(std::vector{Source{.path = "results"}},
+                                                            std::move(records), Settings());
+        return verdicts::verdictsFor(request);
     }
 
 private slots:

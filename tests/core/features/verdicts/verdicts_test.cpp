@@ -1,6 +1,9 @@
 #include "core/base/text.h"
+#include "core/features/comparison/feature.h"
+#include "core/features/notes/notes.h"
 #include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/describe.h"
+#include "core/features/verdicts/feature.h"
 #include "core/workbench/inspection.h"
 #include "tests/support/failing_cluster.h"
 #include "tests/support/fault_samples.h"
@@ -251,16 +254,17 @@ private slots:
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {}, early)), "n1=monitor n2=drain");
         auto request = input.ask({}, {.nodes = {"n1", "n2"}});
         request.judged = early;
-        const auto then = input.workbench.verdicts().decide(request);
+        const auto then = verdicts::verdictsFor(request);
         COMPARE_TEXT(unhealthyIn(*then), "n1=drain n2=not_tested");
         VERIFY_CONTAINS(verdicts::conclusionOf(*then).text.text(), "as of 2026-03-05 00:00:00 UTC");
     }
 
     void anOverruleOutlivesAnImportAndBothVerdictsShow() {
         Imported input({{"g", gemmFleet({{2, 1700}})}});
-        VERIFY_REFUSES(keepNote(input.workbench, {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}),
-                       "needs a note");
-        keepNote(input.workbench, {now(), {.nodes = {"n2"}}, "GPU swapped", NodeAction::healthy});
+        VERIFY_REFUSES(
+            keepNote(input.workbench.documents(), {now(), {.nodes = {"n2"}}, " ", NodeAction::healthy}),
+            "needs a note");
+        keepNote(input.workbench.documents(), {now(), {.nodes = {"n2"}}, "GPU swapped", NodeAction::healthy});
         input.add({{"other.csv", "node,rack\na1,r1\n"}});
         const auto row = verdictOn(input, "n2", {"sku=gb300"});
         COMPARE_TEXT(row["action"].text() + " " + row["found"].text() + " " + row["note"].text(),
@@ -270,7 +274,7 @@ private slots:
     void anOverruleCoversALineThatComesAgainInALongerLogAndNoNewFault() {
         const auto log = routineLines(1, 1) + xidLine(1.5, "n1", 79);
         Imported input({{"a/messages", log}});
-        keepNote(input.workbench, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
+        keepNote(input.workbench.documents(), {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
         input.add({{"b/messages", log + kernelLine(2.5, "n1", "usb 1-1: new device")}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "");
         input.add({{"c/messages", xidLine(3.5, "n1", 48)}});
@@ -280,7 +284,7 @@ private slots:
 
     void aNoteAndThenAPassReturnAWornOutNodeToService() {
         Imported input({{"messages", xidLine(1.5, "n1", 64)}, {folderOfDay(2) + "g", gemmFleet()}});
-        keepNote(input.workbench, {now(), {.nodes = {"n1"}}, "GPU swapped", NodeAction::retest});
+        keepNote(input.workbench.documents(), {now(), {.nodes = {"n1"}}, "GPU swapped", NodeAction::retest});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=retest");
         input.add({{folderOfDay(4) + "g", gemmFleet()}});
         QVERIFY(verdictsOf(input)->with(NodeAction::retest).empty());
@@ -296,8 +300,7 @@ private slots:
         Imported input({{"2026-03-01/g", before}, {"2026-03-08/g", after}});
         const auto rounds = comparison::roundsOf(input.snapshot());
         QCOMPARE(rounds.size(), 2U);
-        COMPARE_TEXT(changesIn(input.workbench.verdicts().compareRounds(input.ask({"sku=gb300"}), rounds[1])),
-                     expected);
+        COMPARE_TEXT(changesIn(comparison::compareRounds(input.ask({"sku=gb300"}), rounds[1])), expected);
 
         Imported earlier({{"g", before}});
         Imported later({{"g", after}, {"i", asPdshPrints("n40", portListing("uuuu"))}});
@@ -433,7 +436,7 @@ private slots:
 
     void anOverruleCoversNoUndatedRunThatCameAfterIt() {
         Imported input({{"a/g", gemmFleet({{1, 1500}})}});
-        keepNote(input.workbench, {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
+        keepNote(input.workbench.documents(), {now(), {.nodes = {"n1"}}, "reseated", NodeAction::healthy});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "");
         input.add({{"b/g", gemmFleet({{1, 1600}})}});
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input, {"sku=gb300"})), "n1=drain");
@@ -457,5 +460,4 @@ FAULTLINE_TEST(VerdictsTest)
 
 } // namespace faultline::testing
 
-#include "core/features/notes/notes.h"
 #include "verdicts_test.moc"
