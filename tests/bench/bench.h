@@ -15,6 +15,8 @@ void report(std::string_view what, const std::vector<double>& milliseconds, doub
 
 void reportAtLeast(std::string_view what, double value, double target);
 void reportAtMost(std::string_view what, double value, double target);
+/// A heading for the figures that follow.
+void startPart(std::string_view title);
 
 void logs();
 void outliers();
@@ -25,5 +27,6 @@ void prediction();
 void telemetry();
 void growth();
 void bugReports();
+void secrets();
 
 } // namespace faultline::bench

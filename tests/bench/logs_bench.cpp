@@ -1,5 +1,5 @@
-// A central syslog from ../shared/tools/make_syslog.py, beside lnav and DuckDB. tests/bench/logs.sh makes the
-// files and installs the peers, and passes them on in the environment.
+// A central syslog from tests/simulators/make_syslog.py, beside lnav and DuckDB. tests/bench/logs.sh makes
+// the files and installs the peers, and passes them on in the environment.
 #include "core/base/text.h"
 #include "core/stats/summary.h"
 #include "tests/bench/bench.h"
@@ -120,7 +120,7 @@ void search(testing::WindowDriver& user, const std::string& pattern, double scal
         QObject::disconnect(&user.workspace.lines(), nullptr, &listener, nullptr);
         user.trigger("clearSelection");
     }
-    report("search " + pattern, wholes, 1500 * scale);
+    report("search `" + pattern + "`", wholes, 1500 * scale);
     report("  its first hits", firsts, 0);
 }
 
@@ -171,7 +171,7 @@ void logs() {
     if (largeLog.empty()) {
         return;
     }
-    fmt::print("with ten times the lines:\n");
+    startPart("with ten times the lines");
     std::filesystem::remove(saved);
     Usage large;
     large.add({testing::programPath(), "import", saved, largeLog});

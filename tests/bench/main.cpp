@@ -1,3 +1,5 @@
+// tests/bench/figures.py reads the lines that this program prints.
+#include "core/base/text.h"
 #include "core/stats/summary.h"
 #include "tests/bench/bench.h"
 #include "tests/support/testing.h"
@@ -5,15 +7,30 @@
 
 #include <QApplication>
 
+#include <fstream>
+#include <thread>
+
 namespace faultline::bench {
 namespace {
 
 bool missedTarget = false;
 
-void reportFigure(std::string_view what, double value, double target, bool missed) {
+void reportFigure(std::string_view what, double value, std::string_view bound, double target, bool missed) {
     missedTarget = missedTarget || missed;
-    fmt::print("{:<66} {:8.2f}    ({}target {:g})\n", what, value, missed ? "MISSED " : "", target);
+    fmt::print("{:<66} {:8.2f}    ({}target {} {:g})\n", what, value, missed ? "MISSED " : "", bound, target);
     std::fflush(stdout);
+}
+
+std::string describeMachine() {
+    std::string processor = QSysInfo::currentCpuArchitecture().toStdString();
+    std::ifstream processors("/proc/cpuinfo");
+    for (std::string line; std::getline(processors, line);) {
+        if (line.starts_with("model name")) {
+            processor = trim(std::string_view(line).substr(line.find(':') + 1));
+        }
+    }
+    return fmt::format("{}, {} cores, {}, {}", processor, std::thread::hardware_concurrency(),
+                       QSysInfo::prettyProductName().toStdString(), FAULTLINE_COMPILER);
 }
 
 } // namespace
@@ -39,11 +56,15 @@ void report(std::string_view what, const std::vector<double>& milliseconds, doub
 }
 
 void reportAtLeast(std::string_view what, double value, double target) {
-    reportFigure(what, value, target, value < target);
+    reportFigure(what, value, "at least", target, value < target);
 }
 
 void reportAtMost(std::string_view what, double value, double target) {
-    reportFigure(what, value, target, value > target);
+    reportFigure(what, value, "at most", target, value > target);
+}
+
+void startPart(std::string_view title) {
+    fmt::print("part: {}\n", title);
 }
 
 } // namespace faultline::bench
@@ -54,6 +75,8 @@ int main(int argc, char** argv) {
     testing::isolateFromUser();
     const QApplication application(argc, argv);
     views::applyTheme(plots::Colours::light());
+    fmt::print("machine: {}\n", bench::describeMachine());
+    bool found = false;
     for (const auto& [name, run] :
          std::initializer_list<std::pair<std::string_view, void (*)()>>{{"outliers", bench::outliers},
                                                                         {"nccl", bench::nccl},
@@ -63,10 +86,19 @@ int main(int argc, char** argv) {
                                                                         {"prediction", bench::prediction},
                                                                         {"telemetry", bench::telemetry},
                                                                         {"reports", bench::bugReports},
+                                                                        {"secrets", bench::secrets},
                                                                         {"growth", bench::growth}}) {
         if (argc < 2 || name == argv[1]) {
+            found = true;
+            fmt::print("benchmark: {}\n", name);
+            std::fflush(stdout);
             run();
+            fmt::print("finished: {}\n", name);
         }
+    }
+    if (!found) {
+        fmt::print(stderr, "There is no benchmark called {}\n", argv[1]);
+        return 2;
     }
     return bench::missedTarget ? 1 : 0;
 }

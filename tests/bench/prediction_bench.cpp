@@ -112,7 +112,7 @@ void dragPredictionSliders(testing::WindowDriver& user) {
                 fail("a step changed nothing, so its time would mean nothing");
             }
         }
-        report(fmt::format("on the page: {}", setting), frames, 100, 100);
+        report(fmt::format("a step of the slider {}, painted", setting), frames, 100, 100);
         slider.setSliderDown(false);
         user.workspace.set(setting, "");
         user.settle();
