@@ -69,15 +69,16 @@ class Program:
         for pattern, replacement in PRESENT:
             text = pattern.sub(replacement, text)
         try:
-            return json.loads(text)
+            value: Json = json.loads(text)
         except ValueError:
-            return text.split("\n") if text else []
+            value = [*text.split("\n")] if text else []
+        return value
 
     def outcome(self, call: Call, values: dict[str, str], folder: Path) -> dict[str, Json]:
         arguments = call.arguments(values)
         done = self.run(arguments, folder, call.stdin)
-        outcome = {"call": shlex.join(["faultline", *arguments]), "exit": done.returncode,
-                   "stderr": self.parsed(done.stderr, folder), "stdout": self.parsed(done.stdout, folder)}
+        outcome: dict[str, Json] = {"call": shlex.join(["faultline", *arguments]), "exit": done.returncode,
+                                    "stderr": self.parsed(done.stderr, folder), "stdout": self.parsed(done.stdout, folder)}
         for name in call.files:
             file = folder / name
             outcome[name] = self.parsed(file.read_bytes().decode(errors="backslashreplace"), folder) if file.exists() else None
@@ -149,7 +150,7 @@ def differences(expected: Json, got: Json, place: str = "") -> Iterator[str]:
             yield difference(f"the length of {place}", len(expected), len(got))
         for index, pair in enumerate(zip_longest(expected, got, fillvalue="<absent>")):
             yield from differences(*pair, f"{place}[{index}]")
-    elif {type(expected), type(got)} in ({float}, {float, int}):
+    elif isinstance(expected, float | int) and isinstance(got, float | int) and {type(expected), type(got)} in ({float}, {float, int}):
         if not math.isclose(expected, got, rel_tol=TOLERANCE):
             yield difference(place, expected, got)
     elif type(expected) is not type(got) or expected != got:
@@ -163,13 +164,13 @@ def difference(place: str, expected: Json, got: Json) -> str:
     return f"  {place}\n    expected {cut}{old[start:start + 120]}\n    got      {cut}{new[start:start + 120]}"
 
 
-def write_all(folder: Path, outcomes: dict[str, Json]) -> None:
+def write_all(folder: Path, outcomes: dict[str, dict[str, Json]]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, outcome in outcomes.items():
         (folder / f"{name}.json").write_text(laid_out(outcome) + "\n", encoding="utf-8")
 
 
-def faults_of(folder: Path, outcomes: dict[str, Json]) -> Iterator[str]:
+def faults_of(folder: Path, outcomes: dict[str, dict[str, Json]]) -> Iterator[str]:
     for name in sorted(outcomes.keys() | {file.stem for file in folder.glob("*.json")}):
         file = folder / f"{name}.json"
         if name not in outcomes:
@@ -202,7 +203,7 @@ def main() -> int:
         faults = uncovered_verbs(program)
         for name in [args.set] if args.set else SETS:
             whole = run_set(program, SETS[name])
-            outcomes = {call.name: abridged(outcome, call.rows) for call, outcome in whole}
+            outcomes = {call.name: {key: abridged(value, call.rows) for key, value in outcome.items()} for call, outcome in whole}
             if len(outcomes) != len(whole):
                 faults.append(f"{name}: two calls have one name")
             if args.whole:

@@ -78,8 +78,9 @@ def write_results(folder: Path, seed: int, rack_count: int = 12, prefix: str = "
         peak = 455 if slow_nccl in pair or sorted(pair) == link else rng.gauss(945, 2)
         (bundle / "pairs" / f"slurm-{300 + number}.out").write_text(nccl_output(list(pair), peak, rng))
 
-    truth = {"gemm_ghr": ghr, "gemm_warning": warn, "gemm_drifting": drifting, "missing_gpu": missing, "thermal": hot,
-             "not_tested": untested, "nccl_bad_node": slow_nccl, "nccl_bad_link": link, "racks": racks, "gemm_gflops": gemm}
+    truth: dict[str, object] = {
+        "gemm_ghr": ghr, "gemm_warning": warn, "gemm_drifting": drifting, "missing_gpu": missing, "thermal": hot,
+        "not_tested": untested, "nccl_bad_node": slow_nccl, "nccl_bad_link": link, "racks": racks, "gemm_gflops": gemm}
     (folder / "truth.json").write_text(json.dumps(truth))
     return truth
 
