@@ -7,7 +7,7 @@ usage() {
 Usage: installers/setup.sh COMMAND
   build      leave an optimised build/faultline
   run        build, and open the demo; with no display, write its report
-  test       build, and run the tests
+  test       build, and run the tests; CTest's options may follow
   bench      build, and run the benchmarks
   headless   leave build-headless/faultline, which needs no Qt
   package    leave a .deb and two relocatable archives, one without Qt, in build/packages
@@ -22,11 +22,11 @@ CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
     libre2-dev libpugixml-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev libxxhash-dev libyaml-dev libzstd-dev"
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core"
 TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl shellcheck zstd"
-# For the tests of `bisect run` and of the health script, which need the local Slurm script in ../shared, and root.
+# For the tests of `bisect run` and of the health script, which start a local Slurm and so need root.
 SLURM_PACKAGES="slurmctld slurmd slurm-client munge"
 PACKAGING_PACKAGES="dpkg-dev file patchelf qmake6"
 BENCH_PACKAGES="lnav python3 time"
-LINT_PACKAGES="git clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 flake8 shellcheck"
+LINT_PACKAGES="git clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 flake8 mypy shellcheck"
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
@@ -66,11 +66,12 @@ build | run)
     ;;
 test)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $TEST_PACKAGES"
-    if [ -f ../shared/tools/local_slurm.sh ] && [ "$(id -u)" -eq 0 ]; then
+    if [ "$(id -u)" -eq 0 ]; then
         install_missing "$SLURM_PACKAGES"
     fi
     build default build all
-    ctest --test-dir build --output-on-failure --parallel 2
+    shift
+    ctest --test-dir build --output-on-failure --parallel 2 "$@"
     ;;
 bench)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES time"

@@ -1,4 +1,5 @@
 # Each *_test.cpp holds one Qt Test class and is one CTest test. They share two programs, to save linking.
+# A class whose functions are all tagged (see support/testing.h) has no _test in its file's name.
 function(faultline_test_program name)
     cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "FOLDERS;LINKS;PRECOMPILE")
     list(TRANSFORM ARG_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
@@ -31,17 +32,27 @@ endif()
 
 faultline_test_program(faultline_core_tests FOLDERS core app/cli)
 add_dependencies(faultline_core_tests faultline faultline_headless)
-# The local Slurm listens on fixed ports.
-set_tests_properties(app/cli/bisect app/cli/health_slurm PROPERTIES RESOURCE_LOCK slurm)
+if(CMAKE_CXX_FLAGS MATCHES "FAULTLINE_SANITIZED" OR NOT LINUX)
+    # The sanitizers reserve terabytes of address space, and only Linux heeds a cap on it.
+    set_tests_properties(app/cli/memory_cap PROPERTIES DISABLED ON)
+endif()
 
 add_library(faultline_window_driver STATIC driver/window_driver.cpp)
 target_link_libraries(faultline_window_driver PUBLIC faultline_window faultline_test_support)
 
 faultline_test_program(faultline_window_tests FOLDERS views app/window LINKS faultline_window_driver PRECOMPILE <QtWidgets>)
 
+# The functions that are tagged with a need are one CTest test for each need, with that label.
+foreach(need real slurm root)
+    add_test(NAME needs/${need} COMMAND sh -c [["$1" "$0" && "$2" "$0"]] ${need}
+             $<TARGET_FILE:faultline_core_tests> $<TARGET_FILE:faultline_window_tests>)
+    set_tests_properties(needs/${need} PROPERTIES LABELS ${need} SKIP_RETURN_CODE 77 TIMEOUT 1800)
+endforeach()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(faultline_bench ${benchmarks})
 target_link_libraries(faultline_bench PRIVATE faultline_window_driver)
+target_compile_definitions(faultline_bench PRIVATE FAULTLINE_COMPILER="${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}")
 
 # Each folder of cases/ is one CTest test, which runs the program on small inputs with known answers.
 file(GLOB_RECURSE case_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cases/case.toml)
@@ -50,8 +61,9 @@ list(REMOVE_DUPLICATES case_folders)
 foreach(folder IN LISTS case_folders)
     add_test(NAME ${folder} COMMAND python3 cases/run_cases.py $<TARGET_FILE:faultline> ${folder}
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(${folder} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
 endforeach()
+set_tests_properties(cases/real PROPERTIES LABELS real SKIP_RETURN_CODE 77)
 
 # The output of every verb on simulated input, which changes only when it is renewed.
 file(GLOB frozen_sets CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/frozen/expected" frozen/expected/*)

@@ -43,8 +43,8 @@ def write_jobs(jobs):
 
 
 def write_nccl_run(name, nodes, peak):
-    """An all_reduce run that peaks at that busbw, from the simulator in $SHARED/tools."""
-    sys.path.insert(0, os.path.join(os.environ["SHARED"], "tools"))
+    """An all_reduce run that peaks at that busbw, from the simulator of test results."""
+    sys.path.insert(0, os.environ["SIMULATORS"])
     from make_results import nccl_output
     write_text(f"{name}.out", nccl_output(nodes, peak, random.Random(name)))
 

@@ -13,8 +13,8 @@ Each folder at or below FOLDER that holds a case.toml is one case:
 `expect` sees `code` (the exit status), `text` and `err` (the two outputs), `out` (the standard output as JSON, or None),
 `action(node)` (from `verdicts`), `near(a, b)` and the module `re`. A case's scripts can import case_inputs.
 
-$SHARED is the folder `shared` beside the repository, with real files in data/ and simulators in tools/. Where it is absent, a
-case that uses it is skipped. The exit status is 1 if a case failed, and 77 if all were skipped.
+$SIMULATORS is tests/simulators. The cases in real/, and no others, get $REAL_FILES: the folder ../shared/data beside the
+repository. The exit status is 1 if a case failed, and 77 if a case was skipped because that folder is absent.
 """
 import json
 import os
@@ -27,18 +27,17 @@ import tomllib
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-SHARED = HERE.parents[2] / "shared"
-ALL_SKIPPED = 77
+REAL_FILES = HERE.parents[2] / "shared" / "data"
+SKIPPED = 77
 # A case must see neither the user's display nor the user's own catalogs and settings.
 HIDDEN = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_CONFIG_HOME")
 
 
-def needs_shared(folder: Path) -> bool:
-    scripts = [folder / "case.toml", *folder.rglob("*.py"), *folder.rglob("*.sh")]
-    return any(re.search(r"\b(SHARED|write_nccl_run)\b", script.read_text()) for script in scripts)
+def needs_real_files(folder: Path) -> bool:
+    return folder.parent.name == "real"
 
 
-def run(program: Path, folder: Path, command: str) -> subprocess.CompletedProcess:
+def run(program: Path, folder: Path, command: str) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as scratch:
         work, tools = Path(scratch, "work"), Path(scratch, "bin")
         shutil.copytree(folder, work, ignore=shutil.ignore_patterns("case.toml"))
@@ -46,8 +45,10 @@ def run(program: Path, folder: Path, command: str) -> subprocess.CompletedProces
         tools.mkdir()
         (tools / "faultline").symlink_to(program)
         env = {k: v for k, v in os.environ.items() if k not in HIDDEN}
-        env |= {"PATH": f"{tools}:{env['PATH']}", "HOME": scratch, "SHARED": str(SHARED), "PYTHONPATH": str(HERE),
-                "PYTHONDONTWRITEBYTECODE": "1"}
+        env |= {"PATH": f"{tools}:{env['PATH']}", "HOME": scratch, "SIMULATORS": str(HERE.parent / "simulators"),
+                "PYTHONPATH": str(HERE), "PYTHONDONTWRITEBYTECODE": "1"}
+        if needs_real_files(folder):
+            env["REAL_FILES"] = str(REAL_FILES)
         return subprocess.run(["timeout", "120", "bash", "-c", command], cwd=work, env=env, stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, errors="replace")
 
@@ -77,16 +78,16 @@ def main() -> int:
     skipped = failed = 0
     for folder in folders:
         name = f"{folder.parent.name}/{folder.name}"
-        if needs_shared(folder) and not SHARED.is_dir():
+        if needs_real_files(folder) and not REAL_FILES.is_dir():
             skipped += 1
-            print(f"{name}: skipped, since {SHARED} is absent", flush=True)
+            print(f"{name}: skipped, since {REAL_FILES} is absent", flush=True)
         elif fault := fault_of(program, folder):
             failed += 1
             print(f"{name}: {fault}", flush=True)
     print(f"{len(folders) - failed - skipped} passed, {failed} failed, {skipped} skipped")
     if failed or not folders:
         return 1
-    return ALL_SKIPPED if skipped == len(folders) else 0
+    return SKIPPED if skipped else 0
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Score `faultline blackholes` against the truth of simulated incidents.
 
-    score_blackholes.py FAULTLINE TOOLS_FOLDER [--variant NAME] [--seeds 1-20] [--null] [--no-users] [--no-logs]
+    score_blackholes.py FAULTLINE [--variant NAME] [--seeds 1-20] [--null] [--no-users] [--no-logs]
 
 The totals over all seeds go to standard output as JSON, and what went wrong to standard error.
 """
@@ -13,7 +13,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from score_incident import VARIANTS, simulate
+sys.dont_write_bytecode = True
+from score_incident import VARIANTS, simulate  # noqa: E402
 
 
 def score(program, folder, options, totals):
@@ -49,22 +50,18 @@ def drop_user_column(listing):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    parser.add_argument("tools")
     parser.add_argument("--variant", choices=VARIANTS, default="default")
     parser.add_argument("--seeds", default="1-20")
     parser.add_argument("--null", action="store_true")
     parser.add_argument("--no-users", action="store_true", help="take the User column out of the jobs")
     parser.add_argument("--no-logs", action="store_true", help="leave out the syslog, so that no illness shows")
     arguments = parser.parse_args()
-    sys.path.insert(0, arguments.tools)
-    sys.dont_write_bytecode = True
-    import make_incident
 
     totals = Counter()
     first, _, last = arguments.seeds.partition("-")
     for seed in range(int(first), int(last or first) + 1):
         with tempfile.TemporaryDirectory() as folder:
-            options = simulate(make_incident, arguments.variant, seed, arguments.null, Path(folder))
+            options = simulate(arguments.variant, seed, arguments.null, Path(folder))
             if arguments.no_users:
                 drop_user_column(Path(folder, "bundle/sacct.txt"))
             if arguments.no_logs:

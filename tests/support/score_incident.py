@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Score `faultline failures` and `correlate` against the truth of a simulated incident.
 
-    score_incident.py FAULTLINE TOOLS_FOLDER [--variant NAME] [--seeds 1-10] [--null]
+    score_incident.py FAULTLINE [--variant NAME] [--seeds 1-10] [--null]
 
-TOOLS_FOLDER holds make_incident.py. The totals over all seeds go to standard output as JSON.
+The totals over all seeds go to standard output as JSON.
 """
 import argparse
 import json
@@ -13,6 +13,10 @@ import tempfile
 from collections import Counter, defaultdict
 from datetime import datetime
 from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "simulators"))
+import make_incident  # noqa: E402
 
 CLASS_OF_KIND = {"single": "internal", "job": "internal", "server": "internal", "cascade": "external",
                  "rack_power": "external", "site_power": "external", "maintenance": "normal", "reboot": "normal"}
@@ -51,9 +55,9 @@ def seconds(text):
     return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
 
 
-def simulate(simulator, variant, seed, null, folder):
+def simulate(variant, seed, null, folder):
     """Writes the incident, and gives the options that its syslog needs."""
-    incident = simulator.Incident(simulator.Cluster(**VARIANTS[variant]), seed, null)
+    incident = make_incident.Incident(make_incident.Cluster(**VARIANTS[variant]), seed, null)
 
     def write_bsd_syslog(bundle):
         with open(bundle / "messages", "w") as out:
@@ -120,14 +124,10 @@ def score_correlation(truth, reported, totals):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("faultline")
-    parser.add_argument("tools")
     parser.add_argument("--variant", choices=VARIANTS, default="default")
     parser.add_argument("--seeds", default="1")
     parser.add_argument("--null", action="store_true")
     args = parser.parse_args()
-    sys.dont_write_bytecode = True
-    sys.path.insert(0, args.tools)
-    import make_incident
 
     totals = Counter()
     first, _, last = args.seeds.partition("-")
@@ -137,7 +137,7 @@ def main():
                 return json.loads(subprocess.run([args.faultline, *arguments, "--format", "json"], check=True, capture_output=True).stdout)
 
             folder = Path(name)
-            options = simulate(make_incident, args.variant, seed, args.null, folder)
+            options = simulate(args.variant, seed, args.null, folder)
             case = folder / "case.faultline"
             run("import", case, folder / "bundle", *options)
             truth = json.loads((folder / "truth.json").read_text())

@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Score the alarms of `faultline predict` against the truth of simulated incidents.
 
-    score_prediction.py FAULTLINE TOOLS_FOLDER [--variant NAME] [--seeds 1-5]
+    score_prediction.py FAULTLINE [--variant NAME] [--seeds 1-5]
 
-TOOLS_FOLDER holds make_incident.py. The scores of all seeds together go to standard output as JSON: under
-"truth" by the moments at which the nodes really died, and under "own" as the program itself counts them.
+The scores of all seeds together go to standard output as JSON: under "truth" by the moments at which the
+nodes really died, and under "own" as the program itself counts them.
 """
 import argparse
 import json
@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 sys.dont_write_bytecode = True
-from score_incident import VARIANTS, seconds, simulate  # noqa: E402
+from score_incident import VARIANTS, make_incident, seconds, simulate  # noqa: E402
 
 HORIZON, LEAST_LEAD, TRAINING = 900, 20, 28 * 86400
 LEFT_OUT = {"maintenance", "reboot", "site_power"}
@@ -57,12 +57,9 @@ def own_scores(results: list[dict[str, Any]], rule: str | None) -> dict[str, flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("faultline")
-    parser.add_argument("tools")
     parser.add_argument("--variant", choices=VARIANTS, default="default")
     parser.add_argument("--seeds", default="1")
     args = parser.parse_args()
-    sys.path.insert(0, args.tools)
-    import make_incident
 
     totals: Counter[str] = Counter()
     leads, results = [], []
@@ -70,7 +67,7 @@ def main() -> None:
     for seed in range(int(first), int(last or first) + 1):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            options = simulate(make_incident, args.variant, seed, False, folder)
+            options = simulate(args.variant, seed, False, folder)
             command = [args.faultline, "predict", folder / "bundle", *options, "--format", "json"]
             results.append(json.loads(subprocess.run(command, check=True, capture_output=True).stdout))
             start = seconds(make_incident.Cluster(**VARIANTS[args.variant]).start)

@@ -107,8 +107,8 @@ const Value& rowOf(const Value& test, std::string_view subject) {
 std::filesystem::path sourceFolder() {
     return FAULTLINE_SOURCE_FOLDER;
 }
-std::filesystem::path shared(std::string_view name) {
-    return sourceFolder().parent_path() / "shared" / name;
+std::filesystem::path simulator(std::string_view name) {
+    return sourceFolder() / "tests/simulators" / name;
 }
 std::string programPath() {
     return FAULTLINE_PROGRAM;

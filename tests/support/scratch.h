@@ -55,8 +55,8 @@ const Value& rowOf(const Value& test, std::string_view subject);
 const Value& entryOf(const Value& list, std::string_view key, std::string_view wanted);
 
 std::filesystem::path sourceFolder();
-/// A path under the folder of real data and simulators that lies beside the checkout. It need not exist.
-std::filesystem::path shared(std::string_view name);
+/// A script in tests/simulators.
+std::filesystem::path simulator(std::string_view name);
 
 struct Run {
     int status = -1;
@@ -73,8 +73,3 @@ Run runCommand(const std::string& program, const std::vector<std::string>& argum
 std::string programPath();
 
 } // namespace faultline::testing
-
-#define SKIP_WITHOUT_SHARED()                                                                                \
-    if (!std::filesystem::exists(faultline::testing::shared("data"))) {                                      \
-        QSKIP("../shared is absent");                                                                        \
-    }

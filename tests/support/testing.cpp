@@ -1,7 +1,14 @@
 #include "tests/support/testing.h"
 
 #include "core/base/files.h"
+#include "tests/support/scratch.h"
 
+#include <QMetaMethod>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 #include <map>
 
 namespace faultline::testing {
@@ -10,6 +17,45 @@ namespace {
 auto& registry() {
     static std::map<std::string, std::function<std::unique_ptr<QObject>()>> tests;
     return tests;
+}
+
+std::filesystem::path realFolder() {
+    return sourceFolder().parent_path() / "shared/data";
+}
+
+struct Need {
+    std::string_view label;
+    std::string_view tag;
+    std::string_view description;
+    bool (*isMet)();
+};
+
+constexpr std::array needs = {
+    Need{"real", "NEEDS_REAL_FILES", "the folder ../shared/data",
+         [] { return std::filesystem::exists(realFolder()); }},
+    Need{"slurm", "NEEDS_SLURM", "root, and Debian's slurmctld, slurmd, slurm-client and munge",
+         [] { return geteuid() == 0 && std::filesystem::exists("/usr/sbin/slurmctld"); }},
+    Need{"root", "NEEDS_ROOT", "root", [] { return geteuid() == 0; }}};
+
+/// The test functions with this tag, which may be empty.
+QStringList functionsOf(const QObject& test, std::string_view tag) {
+    static const QStringList fixtures = {"initTestCase", "cleanupTestCase", "init", "cleanup"};
+    QStringList names;
+    for (int at = QObject::staticMetaObject.methodCount(); at < test.metaObject()->methodCount(); ++at) {
+        const auto method = test.metaObject()->method(at);
+        if (const auto name = QString::fromLatin1(method.name());
+            method.tag() == tag && !fixtures.contains(name) && !name.endsWith("_data")) {
+            names << name;
+        }
+    }
+    return names;
+}
+
+/// Qt Test takes "function" or "function:row".
+bool namesAFunction(const QStringList& arguments, const QObject& test) {
+    return std::ranges::any_of(arguments, [&](const QString& argument) {
+        return test.metaObject()->indexOfMethod(qPrintable(argument.section(':', 0, 0) + "()")) >= 0;
+    });
 }
 
 } // namespace
@@ -29,19 +75,43 @@ void isolateFromUser() {
 }
 
 int runTests(int argc, char** argv) {
+    constexpr int skipped = 77;
+    const std::string_view wanted = argc < 2 ? "" : argv[1];
+    const auto* need = std::ranges::find(needs, wanted, &Need::label);
+    const bool byTag = need != needs.end();
+    if (byTag && !need->isMet()) {
+        fmt::print("Skipped: these tests need {}.\n", need->description);
+        return skipped;
+    }
     int failures = 0;
-    bool found = false;
+    bool ran = false;
     for (const auto& [name, make] : registry()) {
-        if (argc < 2 || name == argv[1]) {
-            found = true;
-            failures +=
-                argc < 2 ? QTest::qExec(make().get()) : QTest::qExec(make().get(), argc - 1, argv + 1);
+        if (!wanted.empty() && !byTag && name != wanted) {
+            continue;
+        }
+        const auto test = make();
+        QStringList arguments(argv + std::min(argc, 2), argv + argc);
+        if (!namesAFunction(arguments, *test)) {
+            arguments << functionsOf(*test, byTag ? need->tag : "");
+        }
+        if (namesAFunction(arguments, *test)) {
+            ran = true;
+            failures += QTest::qExec(test.get(), QStringList(argv[0]) + arguments);
         }
     }
-    if (!found) {
-        qCritical("There is no test called %s", argv[1]);
+    // A tag may occur in just one of the two test programs.
+    if (!ran && !byTag) {
+        fmt::print(stderr, "There is no test called {}, or all its functions are tagged.\n", wanted);
+        return 1;
     }
-    return found && failures == 0 ? 0 : 1;
+    return failures == 0 ? 0 : 1;
+}
+
+std::filesystem::path realFile(std::string_view name) {
+    if (!functionsOf(*QTest::testObject(), "NEEDS_REAL_FILES").contains(QTest::currentTestFunction())) {
+        fail("{} reads real files, so tag it NEEDS_REAL_FILES", QTest::currentTestFunction());
+    }
+    return realFolder() / name;
 }
 
 std::string errorOf(const std::function<void()>& action) {

@@ -200,14 +200,10 @@ private slots:
         COMPARE_TEXT(bisect({"next"}).out, start);
     }
 
-    void findsAPlantedNodeThroughARealSlurm() {
-        SKIP_WITHOUT_SHARED()
-        if (geteuid() != 0 || !std::filesystem::exists("/usr/sbin/slurmctld")) {
-            QSKIP("a local Slurm needs root and Debian's slurmctld, slurmd, slurm-client and munge");
-        }
+    NEEDS_SLURM void findsAPlantedNodeThroughARealSlurm() {
         const Session bisect;
         const std::string folder = bisect.scratch.path();
-        const std::string script = shared("tools/local_slurm.sh");
+        const std::string script = simulator("local_slurm.sh");
         const auto stop = qScopeGuard([&] { runCommand("sh", {script, "stop", folder}); });
         const auto started = runCommand("sh", {script, "start", folder, "9"});
         QVERIFY2(started.status == 0, started.err.c_str());

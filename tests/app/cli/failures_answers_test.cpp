@@ -50,9 +50,8 @@ private slots:
         VERIFY_CONTAINS(nothing.err, "Add syslog");
     }
 
-    void theInfiniteHbdTraceGivesItsPublishedFigures() {
-        SKIP_WITHOUT_SHARED()
-        const auto trace = shared("data/failures/infinitehbd_fault_trace.json");
+    NEEDS_REAL_FILES void theInfiniteHbdTraceGivesItsPublishedFigures() {
+        const auto trace = realFile("failures/infinitehbd_fault_trace.json");
         const auto result = runProgram({"failures", trace, "--format", "json"}).json();
         std::map<std::string, int> categories;
         for (const auto& failure : result["failures"].items()) {
@@ -69,10 +68,9 @@ private slots:
         VERIFY_NEAR(correlated["temporal"]["p"], 0.001, 1e-12);
     }
 
-    void fourCrayNodesEndDeadTogetherAndAlone() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void fourCrayNodesEndDeadTogetherAndAlone() {
         const std::set<std::string> dead = {"c3-0c1s6n2", "c4-3c1s7n3", "c5-1c0s13n3", "c8-0c2s8n3"};
-        const auto archive = shared("data/logs/cray_console.tar.xz");
+        const auto archive = realFile("logs/cray_console.tar.xz");
         const auto together = failuresOf(archive);
         QCOMPARE(nodesWhere(together, "still_down"), dead);
         const auto failed = nodesWhere(together, "is_failure");
@@ -90,35 +88,31 @@ private slots:
         VERIFY_NEAR(rebooted["failures"].items().at(0)["duration_s"], 36 * 60, 30);
     }
 
-    void onThunderbirdOnlyTheNodeThatBootsTwiceHasOutages() {
-        SKIP_WITHOUT_SHARED()
-        const auto result = failuresOf(shared("data/logs/thunderbird_68min.log.xz"));
+    NEEDS_REAL_FILES void onThunderbirdOnlyTheNodeThatBootsTwiceHasOutages() {
+        const auto result = failuresOf(realFile("logs/thunderbird_68min.log.xz"));
         QCOMPARE(result["failures"].items().size(), 2U);
         for (const auto& outage : result["failures"].items()) {
             COMPARE_TEXT(outage["node"].text() + " " + outage["seen_by"].text(), "bn575 boot");
         }
     }
 
-    void oneHostHasSevenOutagesAndFourFollowAShutdown() {
-        SKIP_WITHOUT_SHARED()
-        const auto summary = failuresOf(shared("data/logs/linux_264days.log.xz"))["summary"];
+    NEEDS_REAL_FILES void oneHostHasSevenOutagesAndFourFollowAShutdown() {
+        const auto summary = failuresOf(realFile("logs/linux_264days.log.xz"))["summary"];
         VERIFY_NEAR(summary["outages"], 7, 0);
         VERIFY_NEAR(summary["failures"], 3, 0);
     }
 
-    void aSampleOfBlueGenesLogCannotTell() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void aSampleOfBlueGenesLogCannotTell() {
         for (const std::string verb : {"failures", "correlate"}) {
-            const auto said = runProgram({verb, shared("data/loghub/BGL_2k.log")}).out;
+            const auto said = runProgram({verb, realFile("loghub/BGL_2k.log")}).out;
             VERIFY_CONTAINS(said, "Cannot tell");
             QVERIFY(said.find("0 failures") == std::string::npos);
         }
     }
 
-    void applicationXidsAreNoFailures() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void applicationXidsAreNoFailures() {
         const auto run = runProgram(
-            {"failures", shared("data/logs/dmesg_decode_iso_xid.log"), "--host", "n1", "--format", "json"});
+            {"failures", realFile("logs/dmesg_decode_iso_xid.log"), "--host", "n1", "--format", "json"});
         COMPARE_TEXT(toJson(run.json()["failures"]), "[]");
     }
 
@@ -128,11 +122,9 @@ private slots:
         QTest::newRow("in words that no signature knows") << "strange";
     }
     void aSimulatedIncidentIsNamedForWhatItIs() {
-        SKIP_WITHOUT_SHARED()
         QFETCH(const QString, variant);
-        const auto run =
-            runCommand("python3", {sourceFolder() / "tests/support/score_incident.py", programPath(),
-                                   shared("tools"), "--variant", variant.toStdString()});
+        const auto run = runCommand("python3", {sourceFolder() / "tests/support/score_incident.py",
+                                                programPath(), "--variant", variant.toStdString()});
         QVERIFY2(run.status == 0, run.err.c_str());
         const auto totals = run.json();
         const auto total = [&](const std::string& key) { return totals[key].number().value_or(0); };

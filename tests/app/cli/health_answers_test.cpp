@@ -55,11 +55,10 @@ private slots:
         row("log.log", "n1 scratch_full failing\n", "a snap is a read-only image");
     }
 
-    void realChecksGetTheirAnswers() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void realChecksGetTheirAnswers() {
         QFETCH(const QString, findings);
         QFETCH(const QString, detail);
-        const auto result = health(shared("data/node-checks") / QTest::currentDataTag(), {"--host", "n1"});
+        const auto result = health(realFile("node-checks") / QTest::currentDataTag(), {"--host", "n1"});
         QVERIFY(!result["checks"].items().empty());
         COMPARE_TEXT(findingsIn(result), findings.toStdString());
         for (const auto& finding : result["findings"].items()) {
@@ -67,11 +66,10 @@ private slots:
         }
     }
 
-    void gpuBurnGivesItsLastRates() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void gpuBurnGivesItsLastRates() {
         for (const auto& [file, low, high] :
              {std::tuple("gpu_burn.log", 16'890, 17'093), {"lambda.txt", 11'221, 11'396}}) {
-            const auto result = health(shared("data/node-checks") / file);
+            const auto result = health(realFile("node-checks") / file);
             std::set<double> rates;
             for (const auto& check : result["checks"].items()) {
                 if (check["tool"].text() == "gpu-burn") {
@@ -149,27 +147,24 @@ private slots:
                      "n1 gpu_fault 50");
     }
 
-    void aRealBootAndRealApplicationFaultsAreNoFindings() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void aRealBootAndRealApplicationFaultsAreNoFindings() {
         for (const auto* file : {"dmesg_decode_iso_boot.log", "dmesg_decode_iso_xid.log"}) {
-            COMPARE_TEXT(findingsIn(health(shared("data/logs") / file)), "");
+            COMPARE_TEXT(findingsIn(health(realFile("logs") / file)), "");
         }
     }
 
-    void oneUsersFailuresInARealLogAreNoBlackHole() {
-        SKIP_WITHOUT_SHARED()
-        const std::string file = shared("data/jobs/xdmod_sacct_phillips.log.gz");
+    NEEDS_REAL_FILES void oneUsersFailuresInARealLogAreNoBlackHole() {
+        const std::string file = realFile("jobs/xdmod_sacct_phillips.log.gz");
         const auto run = runProgram({"blackholes", file, "--fail-on", "warning"});
         QCOMPARE(run.status, 0);
         VERIFY_CONTAINS(run.out, "cpn-f13-42-02 has the most failed jobs, 1,703");
-        VERIFY_CONTAINS(runProgram({"blackholes", shared("data/jobs/gcm_sacct_midnight.txt")}).err,
+        VERIFY_CONTAINS(runProgram({"blackholes", realFile("jobs/gcm_sacct_midnight.txt")}).err,
                         "no NodeList");
     }
 
     void plantedBlackHolesAreFoundAndNamed() {
-        SKIP_WITHOUT_SHARED()
         const auto run = runCommand("python3", {"-B", sourceFolder() / "tests/support/score_blackholes.py",
-                                                programPath(), shared("tools"), "--seeds", "1-2"});
+                                                programPath(), "--seeds", "1-2"});
         QVERIFY2(run.json()["seeds_right"].number() == 2 && run.json()["found"].number() >= 4,
                  (run.out + run.err).c_str());
     }

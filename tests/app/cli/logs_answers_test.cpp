@@ -18,7 +18,7 @@ class LogsAnswersTest : public QObject {
         arguments.insert(arguments.end(), {"--format", "json"});
         return runProgram(arguments).json();
     }
-    static std::filesystem::path real(const std::string& name) { return shared("data/logs/" + name); }
+    static std::filesystem::path real(const std::string& name) { return realFile("logs/" + name); }
     static std::multiset<std::string> linesOf(std::string text) {
         text.resize(text.size() - (text.ends_with('\n') ? 1 : 0));
         const auto lines = split(text, '\n');
@@ -27,7 +27,7 @@ class LogsAnswersTest : public QObject {
 
     /// The share of lines whose template has exactly the lines that Loghub's label has.
     static double groupingAccuracy(const std::string& name) {
-        const auto path = shared("data/loghub/" + name + "_2k.log");
+        const auto path = realFile("loghub/" + name + "_2k.log");
         const auto labelled = readFile(path.string() + "_structured.csv");
         static const QRegularExpression eventId(",(E\\d+),");
         std::vector<QString> labels;
@@ -109,11 +109,10 @@ private slots:
         QVERIFY(readFile(saved) == before);
     }
 
-    void everyRealLogComesOutAsItWentIn() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void everyRealLogComesOutAsItWentIn() {
         int files = 0;
-        for (const auto* folder : {"data/logs", "data/loghub"}) {
-            for (const auto& entry : std::filesystem::directory_iterator(shared(folder))) {
+        for (const auto* folder : {"logs", "loghub"}) {
+            for (const auto& entry : std::filesystem::directory_iterator(realFile(folder))) {
                 const auto name = entry.path().filename().string();
                 if (!name.ends_with(".csv") && !name.ends_with(".xz") && name != "LICENSE" &&
                     name != "ipmitool_sel_empty.txt") {
@@ -127,8 +126,7 @@ private slots:
         QCOMPARE(files, 15);
     }
 
-    void applicationXidsAreAFewBurstsAndNoHardwareFault() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void applicationXidsAreAFewBurstsAndNoHardwareFault() {
         const auto lines =
             json({"logs", real("dmesg_decode_iso_xid.log"), "--host", "gpu1"})["lines"].items();
         QCOMPARE(lines.size(), 636U);
@@ -145,16 +143,14 @@ private slots:
         }
     }
 
-    void aTimedOutGpuIsAHardwareFault() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void aTimedOutGpuIsAHardwareFault() {
         const auto entry = json({"signatures", real("dmesg_T_xid119.log")})["signatures"].items().at(0);
         COMPARE_TEXT(entry["signature"].text() + " " + entry["count"].text() + " " + entry["cause"].text(),
                      "xid-119 5 hardware");
         VERIFY_CONTAINS(entry["evidence"].items().at(0)["text"].text(), "0000:9b:00");
     }
 
-    void aBootHasNoFault() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void aBootHasNoFault() {
         const auto known = json({"signatures", real("dmesg_decode_iso_boot.log")})["signatures"].items();
         QVERIFY(!known.empty());
         for (const auto& entry : known) {
@@ -162,8 +158,7 @@ private slots:
         }
     }
 
-    void linesWithoutADateAreKeptOffTheClock() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void linesWithoutADateAreKeptOffTheClock() {
         for (const auto& [name, lines, undated] : {std::tuple("kmsg.log", 47U, 47),
                                                    {"pstore_dmesg.txt", 415U, 415},
                                                    {"ipmitool_sel_long.txt", 256U, 18},
@@ -178,8 +173,7 @@ private slots:
         }
     }
 
-    void templatesAgreeWithLoghubsLabels() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void templatesAgreeWithLoghubsLabels() {
         for (const auto* name : {"BGL", "HPC", "Linux", "Thunderbird"}) {
             const double accuracy = groupingAccuracy(name);
             qInfo("%s: %.4f", name, accuracy);

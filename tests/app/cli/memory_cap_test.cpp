@@ -16,9 +16,6 @@ class MemoryCapTest : public QObject {
 
 private slots:
     void initTestCase() {
-#if defined(FAULTLINE_SANITIZED) || !defined(__linux__)
-        QSKIP("the sanitizers reserve terabytes, and only Linux heeds the cap");
-#endif
         scratch_.put("in/gemm.csv", "node,gpu0_tflops\nn1,1850\nn2,1851\nn3,1500\n");
         scratch_.put(
             "in/messages",
@@ -29,9 +26,7 @@ private slots:
         // A thread's stack is as large as `ulimit -s`, so none fits.
         const std::string caps = "ulimit -s 2000000 || exit 77; ulimit -v 1500000";
         const auto run = capped(caps, "verdicts in --format json");
-        if (run.status == 77) {
-            QSKIP("the limit on the stack cannot be raised");
-        }
+        QVERIFY2(run.status != 77, "it needs a hard limit on the stack (ulimit -Hs) of 2 GB or more");
         COMPARE_TEXT(run.out, capped("true", "verdicts in --format json").out);
         VERIFY_CONTAINS(run.out, "Xid 79");
         QCOMPARE(capped(caps, "report in -o r.html").status, 0);

@@ -22,10 +22,7 @@ class NcclAnswersTest : public QObject {
     }
 
 private slots:
-
-    void init() { SKIP_WITHOUT_SHARED() }
-
-    void singleFiles() {
+    NEEDS_REAL_FILES void singleFiles() {
         for (const auto& [file, expected] : std::initializer_list<std::pair<std::string, std::string>>{
                  {"slurm-104.out", "16 ranks 2 hosts 2147483648 80.59 81.09 wrong=0"},
                  {"nccl_output.txt", "2 ranks 2 hosts 1073741824 0.61 0.61 wrong=null"},
@@ -33,7 +30,7 @@ private slots:
                  {"nccl_broadcast.log", "8 ranks 1 hosts 8589934592 232.81 234.7 "},
                  {"nccl_alltoall.log", "8 ranks 1 hosts 8589934592 224.31 226.16"},
                  {"rccl_ar_perf.n3g1.json", "3 ranks 0 hosts 2147483648 11.6388"}}) {
-            const auto result = diagnose(shared("data/nccl/" + file));
+            const auto result = diagnose(realFile("nccl/" + file));
             QCOMPARE(result["runs"].items().size(), 1U);
             const auto& run = result["runs"].items()[0];
             VERIFY_CONTAINS(fmt::format("{} ranks {} hosts {} {} {} wrong={}", run["ranks"].text(),
@@ -45,8 +42,8 @@ private slots:
         }
     }
 
-    void theHealthyCampaignBlamesNobody() {
-        const auto result = diagnose(shared("data/nccl/pairwise-healthy.tar.gz"));
+    NEEDS_REAL_FILES void theHealthyCampaignBlamesNobody() {
+        const auto result = diagnose(realFile("nccl/pairwise-healthy.tar.gz"));
         QCOMPARE(std::ranges::count(result["runs"].items(), "ok",
                                     [](const Value& run) { return run["status"].text(); }),
                  180);
@@ -55,8 +52,8 @@ private slots:
                      "");
     }
 
-    void theFaultyCampaignSplitsIntoTwoGroups() {
-        const auto result = diagnose(shared("data/nccl/pairwise-faulty.tar.gz"));
+    NEEDS_REAL_FILES void theFaultyCampaignSplitsIntoTwoGroups() {
+        const auto result = diagnose(realFile("nccl/pairwise-faulty.tar.gz"));
         QCOMPARE(result["runs"].items().size(), 541U);
         std::map<std::string, std::multiset<std::string>> pairs;
         for (const auto& run : result["runs"].items()) {
@@ -87,7 +84,7 @@ private slots:
     void thePlantedNodeAndLinkAreFound() {
         for (int seed = 1; seed <= 4; ++seed) {
             const Scratch scratch;
-            QCOMPARE(runCommand("python3", {shared("tools/make_results.py"), scratch.path(), "--seed",
+            QCOMPARE(runCommand("python3", {simulator("make_results.py"), scratch.path(), "--seed",
                                             std::to_string(seed)})
                          .status,
                      0);

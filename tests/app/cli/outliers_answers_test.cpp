@@ -20,12 +20,9 @@ class OutliersAnswersTest : public QObject {
     }
 
 private slots:
-
-    void init() { SKIP_WITHOUT_SHARED() }
-
-    void longhorn() {
-        const auto test = testsOf({shared("data/fleet/sgemm-longhorn-agg.csv.gz"), "--map", "node=uuid",
-                                   "--map", "value=perf", "--lower-is-better"})
+    NEEDS_REAL_FILES void longhorn() {
+        const auto test = testsOf({realFile("fleet/sgemm-longhorn-agg.csv.gz"), "--map", "node=uuid", "--map",
+                                   "value=perf", "--lower-is-better"})
                               .items()
                               .at(0);
         VERIFY_NEAR(test["summary"]["count"], 392, 0);
@@ -41,10 +38,10 @@ private slots:
         QCOMPARE(countBelow(test, "modified_z"), 12);
     }
 
-    void frontera() {
+    NEEDS_REAL_FILES void frontera() {
         for (const auto& [method, flagged] : {std::pair{"z", 4}, {"mad", 10}}) {
             const auto test =
-                testsOf({shared("data/fleet/frontera-resnet-agg.csv"), "--map", "node=cabinet+node", "--map",
+                testsOf({realFile("fleet/frontera-resnet-agg.csv"), "--map", "node=cabinet+node", "--map",
                          "gpu=device", "--map", "value=perf", "--lower-is-better", "--method", method})
                     .items()
                     .at(0);
@@ -58,16 +55,15 @@ private slots:
         }
     }
 
-    void neitherFleetIsGuessedAt() {
-        for (const auto* file :
-             {"data/fleet/sgemm-longhorn-agg.csv.gz", "data/fleet/frontera-resnet-agg.csv"}) {
-            VERIFY_CONTAINS(runProgram({"outliers", shared(file)}).err, "--map node=COLUMN");
+    NEEDS_REAL_FILES void neitherFleetIsGuessedAt() {
+        for (const auto* file : {"fleet/sgemm-longhorn-agg.csv.gz", "fleet/frontera-resnet-agg.csv"}) {
+            VERIFY_CONTAINS(runProgram({"outliers", realFile(file)}).err, "--map node=COLUMN");
         }
     }
 
-    void superbench() {
+    NEEDS_REAL_FILES void superbench() {
         std::vector<std::string> flagged;
-        const auto tests = testsOf({shared("data/superbench")});
+        const auto tests = testsOf({realFile("superbench")});
         for (const auto& test : tests.items()) {
             for (const auto& row : test["rows"].items()) {
                 if (row["category"].text() != "healthy") {
@@ -85,7 +81,7 @@ private slots:
     void plantedFaultsFallInTheirCategories() {
         for (int seed = 1; seed <= 8; ++seed) {
             const Scratch scratch;
-            QCOMPARE(runCommand("python3", {shared("tools/make_results.py"), scratch.path(), "--seed",
+            QCOMPARE(runCommand("python3", {simulator("make_results.py"), scratch.path(), "--seed",
                                             std::to_string(seed), "--racks", std::to_string(seed * 3)})
                          .status,
                      0);

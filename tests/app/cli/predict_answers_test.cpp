@@ -158,11 +158,9 @@ private slots:
         QTest::newRow("in other words and another format") << "tangled";
     }
     void aSimulatedIncidentIsForetold() {
-        SKIP_WITHOUT_SHARED()
         QFETCH(const QString, variant);
-        const auto run =
-            runCommand("python3", {sourceFolder() / "tests/support/score_prediction.py", programPath(),
-                                   shared("tools"), "--variant", variant.toStdString()});
+        const auto run = runCommand("python3", {sourceFolder() / "tests/support/score_prediction.py",
+                                                programPath(), "--variant", variant.toStdString()});
         QVERIFY2(run.status == 0, run.err.c_str());
         const auto scores = run.json()["truth"];
         QVERIFY2(scores["recall"].number() >= 0.86 && scores["precision"].number() >= 0.8 &&

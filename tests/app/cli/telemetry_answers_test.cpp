@@ -6,9 +6,9 @@ namespace faultline::testing {
 class TelemetryAnswersTest : public QObject {
     Q_OBJECT
 
-    static Value ofShared(const std::string& name, const std::string& level = "system") {
-        return runProgram({"telemetry", shared("data/telemetry/" + name), "--level", level, "--resolution",
-                           "5m", "--format", "json"})
+    static Value ofRealFile(const std::string& name, const std::string& level = "system") {
+        return runProgram({"telemetry", realFile("telemetry/" + name), "--level", level, "--resolution", "5m",
+                           "--format", "json"})
             .json();
     }
 
@@ -55,9 +55,8 @@ private slots:
                         "there are no sensors");
     }
 
-    void noconasPowerFollowsItsLoad() {
-        SKIP_WITHOUT_SHARED()
-        const auto found = ofShared("ttu_nocona_2021-06-17.csv");
+    NEEDS_REAL_FILES void noconasPowerFollowsItsLoad() {
+        const auto found = ofRealFile("ttu_nocona_2021-06-17.csv");
         QCOMPARE(found["metrics"].items().size(), 5U);
         VERIFY_NEAR(entryOf(found["metrics"], "metric", "mem_usage")["sensors"], 240, 0);
         VERIFY_NEAR(pairOf(found["correlations"], "power", "cpu_usage")["r"], 0.585, 0.0005);
@@ -67,9 +66,8 @@ private slots:
         QVERIFY(entryOf(found["unlike_peers"], "component", "cpu-24-54").isNull());
     }
 
-    void quanahsBlankRowsStayGaps() {
-        SKIP_WITHOUT_SHARED()
-        const auto found = ofShared("ttu_quanah_2019-09-20.csv.gz");
+    NEEDS_REAL_FILES void quanahsBlankRowsStayGaps() {
+        const auto found = ofRealFile("ttu_quanah_2019-09-20.csv.gz");
         QCOMPARE(found["metrics"].items().size(), 10U);
         // Of 149 rows, 74 are blank and one is cut.
         VERIFY_NEAR(pairOf(found["correlations"], "Power_Usage", "CPU1_Temp")["n"], 74, 0);
@@ -79,12 +77,11 @@ private slots:
         QVERIFY(entryOf(found["unlike_peers"], "component", "10.101.2.54").isNull());
     }
 
-    void harvardsDumpsAndNvidiasCsvAreRead() {
-        SKIP_WITHOUT_SHARED()
-        VERIFY_NEAR(entryOf(ofShared("harvard_ipmi_sdr_2025-05-29.tar.gz")["metrics"], "metric",
+    NEEDS_REAL_FILES void harvardsDumpsAndNvidiasCsvAreRead() {
+        VERIFY_NEAR(entryOf(ofRealFile("harvard_ipmi_sdr_2025-05-29.tar.gz")["metrics"], "metric",
                             "Sys Power")["sensors"],
                     1689, 0);
-        const auto draw = ofShared("nvidia_power_output.txt")["metrics"].items().at(0);
+        const auto draw = ofRealFile("nvidia_power_output.txt")["metrics"].items().at(0);
         COMPARE_TEXT(draw["metric"].text() + " " + draw["unit"].text(), "power.draw W");
         VERIFY_NEAR(draw["min"], 16.48, 0);
     }

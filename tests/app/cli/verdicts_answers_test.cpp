@@ -31,10 +31,9 @@ private slots:
     }
 
     void theSimulatedAcceptanceTestGetsItsVerdicts() {
-        SKIP_WITHOUT_SHARED()
         const Scratch scratch;
-        QCOMPARE(runCommand("python3", {shared("tools/make_results.py"), scratch.path(), "--seed",
-                                        QTest::currentDataTag()})
+        QCOMPARE(runCommand("python3",
+                            {simulator("make_results.py"), scratch.path(), "--seed", QTest::currentDataTag()})
                      .status,
                  0);
         const auto truth = parseJson(readFile(scratch / "truth.json"));
@@ -67,10 +66,9 @@ private slots:
                         ": Retest ==");
     }
 
-    void realLogsGetTheirOwnersAnswers() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void realLogsGetTheirOwnersAnswers() {
         const auto of = [](const char* log) {
-            return runProgram({"verdicts", shared("data/logs") / log, "--format", "json"}).json();
+            return runProgram({"verdicts", realFile("logs") / log, "--format", "json"}).json();
         };
         const auto cray = of("cray_console.tar.xz");
         QCOMPARE(nodesWith(cray, "retest"),

@@ -57,10 +57,9 @@ private slots:
         QVERIFY(!user.find<QTextBrowser>("findings").toPlainText().contains("gb062"));
     }
 
-    void theRealCampaignIsOrderedByItsGroups() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void theRealCampaignIsOrderedByItsGroups() {
         WindowDriver user;
-        user.drop(shared("data/nccl/pairwise-faulty.tar.gz"));
+        user.drop(realFile("nccl/pairwise-faulty.tar.gz"));
         user.showPage("NCCL");
         COMPARE_TEXT(matrixOf(user).members.at(4).label, "cnode2-006");
         QVERIFY(matrixOf(user).members.at(9).startsBlock);

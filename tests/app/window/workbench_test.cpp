@@ -250,10 +250,10 @@ private slots:
         VERIFY_CONTAINS(user.visibleText(), "2 runs; the newest counts");
     }
 
-    void realFleetsThroughTheColumnsDialog() {
-        SKIP_WITHOUT_SHARED() {
+    NEEDS_REAL_FILES void realFleetsThroughTheColumnsDialog() {
+        {
             WindowDriver user;
-            user.drop(shared("data/fleet/sgemm-longhorn-agg.csv.gz"));
+            user.drop(realFile("fleet/sgemm-longhorn-agg.csv.gz"));
             assignColumns(user, {{"uuid", "node"}, {"perf", "value"}});
             COMPARE_TEXT(counts(user), "0 7 385 0");
             COMPARE_TEXT(user.cell("subjects", "GPU-87570fdd", "z"), "-10.16");
@@ -262,7 +262,7 @@ private slots:
             VERIFY_CONTAINS(exported(user), "2,929.1");
         }
         WindowDriver user;
-        user.drop(shared("data/fleet/frontera-resnet-agg.csv"));
+        user.drop(realFile("fleet/frontera-resnet-agg.csv"));
         assignColumns(user, {{"cabinet", "node"}, {"node", "node"}, {"device", "gpu"}, {"perf", "value"}});
         COMPARE_TEXT(counts(user), "0 10 64 0");
         user.choose("outliers.method", "z");
@@ -271,10 +271,9 @@ private slots:
         VERIFY_CONTAINS(exported(user), "0.15519");
     }
 
-    void realSuperBenchResults() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void realSuperBenchResults() {
         WindowDriver user;
-        user.drop(shared("data/superbench"), "Outliers");
+        user.drop(realFile("superbench"), "Outliers");
         QVERIFY(user.find<QComboBox>("tests").currentText().startsWith("kernel-launch/event_overhead"));
         COMPARE_TEXT(user.cell("subjects", "sb-validation-01", "category") +
                          user.cell("subjects", "sb-validation-02", "category"),

@@ -38,12 +38,10 @@ private slots:
         }
     }
 
-    void aReplacedFileKeepsItsOwnerAndGroupEvenBehindALink() {
+    NEEDS_ROOT void aReplacedFileKeepsItsOwnerAndGroupEvenBehindALink() {
         const Scratch scratch;
         const auto path = scratch.put("file", "old");
-        if (chown(path.c_str(), 12345, 23456) != 0) {
-            QSKIP("only root can give a file away");
-        }
+        QCOMPARE(chown(path.c_str(), 12345, 23456), 0);
         std::filesystem::create_symlink("file", scratch / "link");
         writeFile(scratch / "link", "new");
         struct stat after{};

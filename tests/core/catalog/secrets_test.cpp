@@ -6,7 +6,6 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-#include <ctime>
 #include <random>
 #include <thread>
 
@@ -233,21 +232,17 @@ private slots:
         }
     }
 
-    void aHugeLineTakesLinearTime() {
-        for (const std::string_view unit : {"password=EXAMPLE ", "token=${token=", "ipmitool x ",
-                                            "password=\"", "a://b:", "password=“", " -u a -p b"}) {
-            const auto ticksFor = [&](std::size_t repeats) {
-                std::string line;
-                while (line.size() < repeats * unit.size()) {
-                    line += unit;
-                }
-                const auto start = std::clock();
-                countIn(line);
-                return std::clock() - start;
-            };
-            QVERIFY2(ticksFor(64'000) < 64 * ticksFor(4'000) + CLOCKS_PER_SEC / 10,
-                     std::string(unit).c_str());
+    /// The benchmark `secrets` checks that such a line takes linear time.
+    void everySecretOfAHugeLineIsBlanked() {
+        constexpr std::size_t repeats = 64'000;
+        std::string line;
+        std::string expected;
+        for (std::size_t at = 0; at < repeats; ++at) {
+            line += "password=EXAMPLE ";
+            expected += "password=******* ";
         }
+        QCOMPARE(countIn(line), repeats);
+        QVERIFY(catalog::withoutSecrets(line) == expected);
     }
 
     void threadsShareTheList() {
@@ -294,11 +289,10 @@ private slots:
         VERIFY_REFUSES(withOwn("[[keep]]\ndescription = 'all'", ""), "would otherwise keep every secret");
     }
 
-    void noRealFileLosesAByte() {
-        SKIP_WITHOUT_SHARED();
+    NEEDS_REAL_FILES void noRealFileLosesAByte() {
         std::vector<std::string> withHits;
         std::size_t bytes = 0;
-        for (const auto& entry : std::filesystem::recursive_directory_iterator(shared("data"))) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(realFile(""))) {
             if (!entry.is_regular_file()) {
                 continue;
             }

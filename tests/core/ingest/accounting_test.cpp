@@ -9,7 +9,7 @@ namespace faultline::testing {
 class AccountingTest : public QObject {
     Q_OBJECT
 
-    static std::string real(const char* name) { return readFile(shared("data/jobs") / name); }
+    static std::string real(const char* name) { return readFile(realFile("jobs") / name); }
 
 private slots:
     void pbsRecordsGiveHostsSlotsAndOutcomes() {
@@ -39,8 +39,7 @@ private slots:
         VERIFY_CONTAINS(input.warnings(), "acct:2");
     }
 
-    void lsfCountsSlotsInBothSpellings() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void lsfCountsSlotsInBothSpellings() {
         const auto text = real("xdmod_lsb.acct");
         const auto lines = split(text, '\n');
         Imported packed({{"lsb.acct", std::string(lines[0])}});
@@ -51,8 +50,7 @@ private slots:
         QVERIFY(job.cpus == 128 && job.queue == "regular" && job.name == "abcde0040");
     }
 
-    void gridEngineCountsInSecondsOrMilliseconds() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void gridEngineCountsInSecondsOrMilliseconds() {
         const std::string first = "22947 jdoe COMPLETED 19 17:09..19 17:10 testhost";
         Imported sun({{"accounting", real("xdmod_sge_accounting")}});
         COMPARE_TEXT(jobLines(sun), first);

@@ -201,10 +201,9 @@ private slots:
         QVERIFY(!contains(input.places("rack"), "-1"));
     }
 
-    void givesTheAnswersOfRealFiles() {
-        SKIP_WITHOUT_SHARED();
+    NEEDS_REAL_FILES void givesTheAnswersOfRealFiles() {
         const auto real = [](const char* name) {
-            return Files{{name, readFile(shared("data/tool-output") / name)}};
+            return Files{{name, readFile(realFile("tool-output") / name)}};
         };
         Imported copies(real("nvbandwidth_results.log"), {.host = "n1"});
         QCOMPARE(copies.snapshot().records().measurements.size(), 15U);

@@ -168,10 +168,8 @@ private slots:
         }
     }
 
-    void theRealCaptureOfAnH100IsHealthy() {
-        SKIP_WITHOUT_SHARED();
-        Imported input({{"a.txt", readFile(shared("data/tool-output/capture-h100-590.txt"))}},
-                       {.host = "n1"});
+    NEEDS_REAL_FILES void theRealCaptureOfAnH100IsHealthy() {
+        Imported input({{"a.txt", readFile(realFile("tool-output/capture-h100-590.txt"))}}, {.host = "n1"});
         COMPARE_TEXT(verdictOn(input, "n1")["action"].text(), "healthy");
         for (const auto* format :
              {"=nvidia-smi,", "=nvidia-smi-q", "=nvidia-smi-nvlink", "=nvidia-smi-csv"}) {

@@ -83,11 +83,10 @@ private slots:
         row("capture-h100-590.txt", "healthy", "9 PCIe replays");
     }
 
-    void realListingsGetTheirAnswers() {
-        SKIP_WITHOUT_SHARED()
+    NEEDS_REAL_FILES void realListingsGetTheirAnswers() {
         QFETCH(const QString, verdict);
         QFETCH(const QString, fact);
-        const auto text = readFile(shared("data/tool-output") / QTest::currentDataTag());
+        const auto text = readFile(realFile("tool-output") / QTest::currentDataTag());
         COMPARE_TEXT(judged(text), verdict.toStdString());
         Imported input({{"out.txt", text}}, {.host = "n1"});
         VERIFY_CONTAINS(detailsOf(input), fact.toStdString());

@@ -160,16 +160,15 @@ private slots:
         COMPARE_TEXT(unhealthyIn(*verdictsOf(input)), "n1=not_tested");
     }
 
-    void realScrapesGiveTheirKnownAnswers() {
-        SKIP_WITHOUT_SHARED()
-        Imported dcgm({{"a.txt", readFile(shared("data/tool-output/dcgm-exporter-h100x8.txt"))}});
+    NEEDS_REAL_FILES void realScrapesGiveTheirKnownAnswers() {
+        Imported dcgm({{"a.txt", readFile(realFile("tool-output/dcgm-exporter-h100x8.txt"))}});
         COMPARE_TEXT(join(dcgm.snapshot().records().hosts, " "), "gpu-node-1");
         VERIFY_NEAR(metricOf(dcgm, "DCGM_FI_DEV_GPU_TEMP")["sensors"], 8, 0);
         VERIFY_NEAR(metricOf(dcgm, "DCGM_FI_DEV_GPU_TEMP")["mean"],
                     (30 + 29 + 26 + 29 + 28 + 26 + 28 + 26) / 8.0, 1e-9);
         VERIFY_NEAR(metricOf(dcgm, "DCGM_FI_DEV_MEM_COPY_UTIL")["sensors"], 6, 0);
 
-        Imported node({{"a.txt", readFile(shared("data/tool-output/node_exporter-e2e-output.txt"))}});
+        Imported node({{"a.txt", readFile(realFile("tool-output/node_exporter-e2e-output.txt"))}});
         QCOMPARE(node.source().status, SourceStatus::ok);
         QVERIFY(node.snapshot().records().hosts.empty());
         VERIFY_NEAR(metricOf(node, "node_infiniband_link_downed_total")["max"], 0, 0);

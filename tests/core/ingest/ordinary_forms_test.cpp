@@ -185,9 +185,8 @@ private slots:
         for (const auto& [language, charset] :
              {std::pair("de_DE", "UTF-8"), {"tr_TR", "UTF-8"}, {"fr_FR", "ISO-8859-1"}}) {
             const auto locale = fmt::format("{}.{}", language, charset);
-            if (runCommand("localedef", {"-i", language, "-f", charset, scratch / locale}).status != 0) {
-                QSKIP("the sources of locales are not installed");
-            }
+            QVERIFY2(runCommand("localedef", {"-i", language, "-f", charset, scratch / locale}).status == 0,
+                     "it needs the package locales");
             const auto inLocale = [&](const std::string& program, std::vector<std::string> arguments) {
                 arguments.insert(arguments.begin(), {"LOCPATH=" + scratch.path().string(), "LC_ALL=" + locale,
                                                      "TZ=Asia/Kathmandu", program});

@@ -94,9 +94,8 @@ private slots:
                      "n1=monitor");
     }
 
-    void aRealIbstatusHasNinePortsUp() {
-        SKIP_WITHOUT_SHARED()
-        const auto result = runProgram({"health", shared("data/tool-output/ibstatus.39.0.a100.all.active.0"),
+    NEEDS_REAL_FILES void aRealIbstatusHasNinePortsUp() {
+        const auto result = runProgram({"health", realFile("tool-output/ibstatus.39.0.a100.all.active.0"),
                                         "--host", "n1", "--format", "json"})
                                 .json();
         QVERIFY(result["findings"].items().empty());

@@ -129,9 +129,8 @@ private slots:
         COMPARE_TEXT(losses(std::vector<std::string>(5, "veth12ab"), 0.0001), "");
     }
 
-    void azuresSampleHasSixFlapsOfOneLink() {
-        SKIP_WITHOUT_SHARED();
-        Imported input({{"syslog", readFile(shared("data/tool-output/1dev_6flap_syslog"))}});
+    NEEDS_REAL_FILES void azuresSampleHasSixFlapsOfOneLink() {
+        Imported input({{"syslog", readFile(realFile("tool-output/1dev_6flap_syslog"))}});
         VERIFY_CONTAINS(verdictOn(input, "jplc7eb7-vm-0")["summary"].text(),
                         "ib6 lost its carrier, 6 times in 5");
     }

@@ -3,7 +3,6 @@
 #include "tests/support/testing.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace faultline::testing {
 
@@ -28,10 +27,6 @@ class HealthSlurmTest : public QObject {
 
 private slots:
     void initTestCase() {
-        SKIP_WITHOUT_SHARED()
-        if (geteuid() != 0 || !std::filesystem::exists("/usr/sbin/slurmctld")) {
-            QSKIP("a local Slurm needs root and Debian's slurmctld, slurmd, slurm-client and munge");
-        }
         scratch_ = std::make_unique<Scratch>();
         const std::string folder = scratch_->path();
         // Each node looks at a /proc and a /sys of its own.
@@ -43,17 +38,17 @@ private slots:
         const std::string_view placeholder = "'NODE_ROOT'";
         script.replace(script.find(placeholder), placeholder.size(), folder + "/roots/$SLURMD_NODENAME");
         permissions(scratch_->put("prolog.sh", script), std::filesystem::perms::owner_all);
-        const auto started = runCommand("sh", {shared("tools/local_slurm.sh"), "start", folder, "3"});
+        const auto started = runCommand("sh", {simulator("local_slurm.sh"), "start", folder, "3"});
         QVERIFY2(started.status == 0, started.err.c_str());
     }
 
     void cleanupTestCase() {
         if (scratch_) {
-            runCommand("sh", {shared("tools/local_slurm.sh"), "stop", scratch_->path()});
+            runCommand("sh", {simulator("local_slurm.sh"), "stop", scratch_->path()});
         }
     }
 
-    void aSickNodeIsDrainedAndItsJobCompletesElsewhere() {
+    NEEDS_SLURM void aSickNodeIsDrainedAndItsJobCompletesElsewhere() {
         const std::string gpu = "roots/n1/sys/bus/pci/devices/0000:3b:00.0/";
         scratch_->put(gpu + "vendor", "0x10de\n");
         scratch_->put(gpu + "class", "0x030200\n");
@@ -87,7 +82,7 @@ private slots:
     }
 
     /// A tenth of three nodes allows one drain, which n1 has taken.
-    void pastTheCapASickNodeStaysInService() {
+    NEEDS_SLURM void pastTheCapASickNodeStaysInService() {
         copy(*scratch_ / "roots/n1", *scratch_ / "roots/n3", std::filesystem::copy_options::recursive);
         QCOMPARE(inCluster("timeout 120 srun -w n3 true").status, 0);
         VERIFY_CONTAINS(await("cat health.log", "n3"), "n3 faultline-health: job=2 action=capped");
@@ -99,4 +94,4 @@ FAULTLINE_TEST(HealthSlurmTest)
 
 } // namespace faultline::testing
 
-#include "health_slurm_test.moc"
+#include "health_in_slurm.moc"

@@ -3,19 +3,17 @@
 
 namespace faultline::testing {
 
-class JobsAnswersTest : public QObject {
+class RealJobsTest : public QObject {
     Q_OBJECT
 
-    static Files real(const std::string& name) { return {{"file", readFile(shared("data/" + name))}}; }
+    static Files real(const std::string& name) { return {{"file", readFile(realFile("" + name))}}; }
     static std::ptrdiff_t failed(Imported& input) {
         return std::ranges::count(input.snapshot().records().jobs, "FAILED", &Job::state);
     }
 
 private slots:
-    void init() { SKIP_WITHOUT_SHARED() }
-
-    void aDayWithoutNodeLists() {
-        const auto run = runProgram({"jobs", shared("data/jobs/gcm_sacct_midnight.txt"), "--format", "json"});
+    NEEDS_REAL_FILES void aDayWithoutNodeLists() {
+        const auto run = runProgram({"jobs", realFile("jobs/gcm_sacct_midnight.txt"), "--format", "json"});
         const auto result = run.json();
         QCOMPARE(result["jobs"].items().size(), 306U);
         QCOMPARE(std::ranges::count_if(result["jobs"].items(),
@@ -24,14 +22,14 @@ private slots:
         VERIFY_CONTAINS(run.err, "no NodeList column");
     }
 
-    void xdmodsColumns() {
+    NEEDS_REAL_FILES void xdmodsColumns() {
         Imported input(real("jobs/xdmod_sacct_phillips.log.gz"));
         QCOMPARE(input.snapshot().records().jobs.size(), 4285U);
         QCOMPARE(failed(input), 1717);
         QCOMPARE(input.snapshot().nodeCount(), 46U);
     }
 
-    void oddRecordsLoseNoLine() {
+    NEEDS_REAL_FILES void oddRecordsLoseNoLine() {
         for (const std::string name :
              {"gcm_sacct_multiline.txt", "gcm_sacct_invalid_utf8.txt", "gcm_sacct_all_fields.txt",
               "gcm_sacct_running_multichar_delim.txt", "xdmod_sacct_arrays.log",
@@ -43,7 +41,7 @@ private slots:
         VERIFY_CONTAINS(Imported(real("jobs/gcm_sacct_invalid_lines.txt")).warnings(), "cut short");
     }
 
-    void thePublishedFaultTrace() {
+    NEEDS_REAL_FILES void thePublishedFaultTrace() {
         Imported input(real("failures/infinitehbd_fault_trace.json"));
         const auto& faults = input.snapshot().records().downtimes;
         QCOMPARE(faults.size(), 584U);
@@ -60,7 +58,7 @@ private slots:
         VERIFY_NEAR((days[291] + days[292]) / 2, 0.8496, 1e-4);
     }
 
-    void aRailOptimisedFabric() {
+    NEEDS_REAL_FILES void aRailOptimisedFabric() {
         Imported input(real("topology/ibnetdiscover.out"));
         VERIFY_CONTAINS(input.warnings(), "40 switches and 582 adapters");
         // The hosts' names give eight racks, each with its own leaves.
@@ -68,8 +66,8 @@ private slots:
     }
 };
 
-FAULTLINE_TEST(JobsAnswersTest)
+FAULTLINE_TEST(RealJobsTest)
 
 } // namespace faultline::testing
 
-#include "jobs_answers_test.moc"
+#include "real_jobs.moc"
