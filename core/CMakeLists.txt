@@ -1,4 +1,4 @@
-faultline_layer(base LINKS FastFloat::fast_float simdjson::simdjson ${CCTZ_LIBRARY})
+faultline_layer(base LINKS FastFloat::fast_float PkgConfig::icu PkgConfig::rapidjson simdjson::simdjson ${CCTZ_LIBRARY})
 faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
 faultline_layer(cluster USES base present LINKS PkgConfig::re2)
 faultline_layer(present USES base cluster)
@@ -14,7 +14,8 @@ faultline_layer(findings USES base cluster present logstore catalog)
 faultline_layer(features USES base stats cluster present logstore catalog findings LINKS PkgConfig::re2)
 faultline_layer(demo USES base stats cluster)
 faultline_layer(workbench USES base cluster present store logstore catalog ingest findings features demo LINKS PkgConfig::re2)
-faultline_layer(report USES base cluster present logstore catalog findings features workbench LINKS PkgConfig::archive PkgConfig::re2)
+faultline_layer(report USES base cluster present logstore catalog findings features workbench
+    LINKS PkgConfig::archive PkgConfig::re2 PkgConfig::xlsxwriter pugixml::pugixml ${HPDF_LIBRARY})
 
 faultline_embed(faultline_catalog
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml

@@ -18,9 +18,12 @@ TEXT
 }
 
 CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
-    libarchive-dev libboost-dev libcctz-dev libcli11-dev libfast-float-dev libfftw3-dev libfmt-dev libisal-dev
-    libre2-dev libpugixml-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev libxxhash-dev libyaml-dev libzstd-dev"
-WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core"
+    libarchive-dev libboost-dev libcctz-dev libcli11-dev libfast-float-dev libfftw3-dev libfmt-dev libhpdf-dev libicu-dev
+    libisal-dev libre2-dev libpugixml-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev libxlsxwriter-dev
+    libxxhash-dev libyaml-dev libzstd-dev rapidjson-dev zlib1g-dev"
+# The build with the window also configures the tests, so it needs rapidcheck.
+WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core
+    librapidcheck-dev"
 TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl shellcheck zstd"
 # For the tests of `bisect run` and of the health script, which need the local Slurm script in ../shared, and root.
 SLURM_PACKAGES="slurmctld slurmd slurm-client munge"

@@ -20,7 +20,7 @@ endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(faultline_test_support STATIC ${support})
-target_link_libraries(faultline_test_support PUBLIC faultline_report Qt6::Test PRIVATE PkgConfig::archive)
+target_link_libraries(faultline_test_support PUBLIC faultline_report Qt6::Test rapidcheck PRIVATE PkgConfig::archive)
 target_compile_definitions(faultline_test_support PRIVATE
     FAULTLINE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FAULTLINE_PROGRAM="$<TARGET_FILE:faultline>")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")

@@ -12,6 +12,8 @@
 #include <QFontDatabase>
 #include <QThreadPool>
 
+#include <clocale>
+
 namespace faultline::window {
 namespace {
 
@@ -67,6 +69,8 @@ void QtDesktop::startQt() {
     static std::string name = "faultline";
     static std::array<char*, 2> arguments = {name.data(), nullptr};
     application_ = std::make_unique<QApplication>(count, arguments.data());
+    // Qt has just adopted the user's locale, whose decimal comma libxlsxwriter would put into workbooks.
+    std::setlocale(LC_NUMERIC, "C");
     QApplication::setOrganizationName("faultline");
     QApplication::setApplicationName("faultline");
     QApplication::setDesktopFileName("org.faultline.Faultline");

@@ -3,9 +3,14 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <rapidjson/memorystream.h>
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/reader.h>
 #include <simdjson.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace faultline {
 namespace {
@@ -52,80 +57,102 @@ std::string withoutNonNumbers(std::string_view text) {
     return mended;
 }
 
+/// Lists of records are spread over lines. A table's row stays on one, where grep and diff can work on it.
+bool isSpread(const Value& value) {
+    const auto isRecord = [](const Value& item) { return !item.fields().empty(); };
+    const auto isTable = [&](const auto& field) {
+        return field.first != "evidence" && std::ranges::any_of(field.second.items(), isRecord);
+    };
+    return value.items().empty() ? std::ranges::any_of(value.fields(), isTable) : isRecord(value.items()[0]);
+}
+
+/// RapidJSON's output stream. Its writer starts a line for each item; this joins those lines where asked.
+struct JsonOutput {
+    using Ch = char;
+    std::string text;
+    bool oneLine = false;
+
+    // NOLINTBEGIN(readability-identifier-naming): RapidJSON's names.
+    void Put(char c) {
+        if (c != '\n' || !oneLine) {
+            text += c;
+        } else if (text.ends_with(',')) {
+            text += ' ';
+        }
+    }
+    void Flush() {}
+    // NOLINTEND(readability-identifier-naming)
+};
+
 class JsonWriter {
 public:
-    std::string out;
+    explicit JsonWriter(JsonOutput& output) : output_(&output), writer_(output) {}
 
-    void write(const Value& value, bool indented, std::size_t depth) {
+    void write(const Value& value, bool spread) {
         if (value.as<Value::List>() != nullptr) {
-            writeList(value.items(), indented, depth);
+            writer_.StartArray();
+            const bool outer = setSpread(spread);
+            for (const auto& item : value.items()) {
+                write(item, spread && isSpread(item));
+            }
+            writer_.EndArray();
+            setSpread(outer);
         } else if (value.as<Value::Record>() != nullptr) {
-            writeRecord(value.fields(), indented, depth);
+            writer_.StartObject();
+            const bool outer = setSpread(spread);
+            for (const auto& [key, field] : value.fields()) {
+                writeString(key);
+                write(field, spread && isSpread(field));
+            }
+            writer_.EndObject();
+            setSpread(outer);
         } else if (value.isNull()) {
-            out += "null";
+            writer_.Null();
         } else if (value.number() || value.as<bool>() != nullptr) {
-            out += value.text();
+            // RapidJSON would write 2 as 2.0, and not always the shortest digits.
+            const auto text = value.text();
+            writer_.RawValue(text.data(), text.size(), rapidjson::kNumberType);
         } else {
             writeString(value.text());
         }
     }
 
 private:
-    static bool holdsRecords(const Value& value) {
-        return std::ranges::any_of(value.items(), [](const Value& item) { return !item.fields().empty(); });
+    /// Returns what it was before.
+    bool setSpread(bool spread) {
+        writer_.SetIndent(' ', spread ? 2 : 0);
+        return !std::exchange(output_->oneLine, !spread);
     }
 
-    void separate(bool first, bool indented, std::size_t depth) {
-        if (!first) {
-            out += indented ? "," : ", ";
-        }
-        if (indented) {
-            out.append("\n").append(2 * depth, ' ');
-        }
+    void writeString(std::string_view bytes) {
+        const auto text = toUtf8(bytes);
+        writer_.String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
     }
 
-    void writeList(const Value::List& list, bool indented, std::size_t depth) {
-        indented = indented && !list.empty() && !list[0].fields().empty();
-        out += '[';
-        for (const auto& item : list) {
-            separate(&item == list.data(), indented, depth + 1);
-            write(item, indented, depth + 1);
-        }
-        separate(true, indented, depth);
-        out += ']';
-    }
+    JsonOutput* output_;
+    rapidjson::PrettyWriter<JsonOutput> writer_;
+};
 
-    void writeRecord(const Value::Record& record, bool indented, std::size_t depth) {
-        // A table's row stays on one line, where grep and diff can work on it.
-        indented = indented && (depth == 0 || std::ranges::any_of(record, [](const auto& field) {
-                                    return field.first != "evidence" && holdsRecords(field.second);
-                                }));
-        out += '{';
-        for (const auto& field : record) {
-            separate(&field == record.data(), indented, depth + 1);
-            writeString(field.first);
-            out += ": ";
-            write(field.second, indented, depth + 1);
-        }
-        separate(true, indented, depth);
-        out += '}';
-    }
+struct KeyCollector : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, KeyCollector> {
+    JsonKeys keys;
+    int depth = 0;
+    bool recordEnded = false;
 
-    void writeString(std::string_view text) {
-        out += '"';
-        for (const char c : toUtf8(text)) {
-            if (c == '"' || c == '\\') {
-                out += {'\\', c};
-            } else if (c == '\n') {
-                out += "\\n";
-            } else if (static_cast<unsigned char>(c) < 0x20) {
-                out += fmt::format("\\u{:04x}", static_cast<int>(c));
-            } else {
-                out += c;
-            }
-        }
-        out += '"';
+    // NOLINTBEGIN(readability-identifier-naming): RapidJSON's names. Returning false would stop it.
+    bool StartObject() { return ++depth > 0; }
+    bool StartArray() { return ++depth > 0; }
+    bool EndArray(rapidjson::SizeType /*items*/) { return --depth >= 0; }
+    bool EndObject(rapidjson::SizeType /*fields*/) {
+        recordEnded = recordEnded || (depth == 3 && !keys.firstRecord.empty());
+        return --depth >= 0;
     }
+    bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+        if (depth == 1 || (depth == 3 && !recordEnded)) {
+            (depth == 1 ? keys.outer : keys.firstRecord).emplace_back(text, length);
+        }
+        return true;
+    }
+    // NOLINTEND(readability-identifier-naming)
 };
 
 } // namespace
@@ -151,9 +178,18 @@ Value parseJson(std::string_view text) {
 }
 
 std::string toJson(const Value& value, JsonLayout layout) {
-    JsonWriter writer;
-    writer.write(value, layout == JsonLayout::indented, 0);
-    return std::move(writer.out);
+    JsonOutput output;
+    const bool spread = layout == JsonLayout::indented && (!value.fields().empty() || isSpread(value));
+    JsonWriter(output).write(value, spread);
+    return std::move(output.text);
+}
+
+JsonKeys keysOfJson(std::string_view start) {
+    rapidjson::MemoryStream stream(start.data(), start.size());
+    KeyCollector collector;
+    // Without recursion, so that no depth of brackets overflows the stack.
+    rapidjson::Reader().Parse<rapidjson::kParseIterativeFlag>(stream, collector);
+    return std::move(collector.keys);
 }
 
 } // namespace faultline

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace faultline {
 
@@ -15,5 +16,13 @@ Value parseJson(std::string_view text);
 enum class JsonLayout : std::uint8_t { oneLine, indented };
 
 std::string toJson(const Value& value, JsonLayout layout = JsonLayout::oneLine);
+
+struct JsonKeys {
+    std::vector<std::string> outer;
+    /// Of the first object two levels down, such as the first row of a table.
+    std::vector<std::string> firstRecord;
+};
+/// The keys of an object whose text may stop, or stop being JSON, anywhere.
+JsonKeys keysOfJson(std::string_view start);
 
 } // namespace faultline

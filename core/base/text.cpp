@@ -1,9 +1,10 @@
 #include "core/base/text.h"
 
 #include "core/base/number.h"
+#include "core/base/transcoder.h"
 
 #include <algorithm>
-#include <array>
+#include <cstdint>
 #include <cstring>
 
 namespace faultline {
@@ -20,32 +21,6 @@ std::string_view takeNumber(std::string_view& text) {
     text.remove_prefix(length);
     digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
     return digits;
-}
-
-/// The length of the UTF-8 character that starts `bytes`, or 0 if none does.
-std::size_t characterLength(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes[0]);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length =
-        2 + static_cast<std::size_t>(lead >= 0xE0) + static_cast<std::size_t>(lead >= 0xF0);
-    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length ||
-        !std::ranges::all_of(bytes.substr(1, length - 1), isContinuation)) {
-        return 0;
-    }
-    const auto second = static_cast<unsigned char>(bytes[1]);
-    const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-    const bool notACharacter = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-    return overlong || notACharacter ? 0 : length;
-}
-
-char32_t fromWindows1252(unsigned char byte) {
-    static constexpr std::array<char16_t, 32> special = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-    return byte < 0xA0 ? special.at(byte - 0x80U) : byte;
 }
 
 } // namespace
@@ -171,30 +146,8 @@ bool isAscii(std::string_view bytes) {
 }
 
 std::string toUtf8(std::string_view bytes) {
-    std::string text;
-    text.reserve(bytes.size());
-    while (!bytes.empty()) {
-        const auto length = characterLength(bytes);
-        if (length == 0) {
-            appendUtf8(text, fromWindows1252(static_cast<unsigned char>(bytes[0])));
-        }
-        text += bytes.substr(0, length);
-        bytes.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return text;
-}
-
-void appendUtf8(std::string& text, char32_t character) {
-    if (character < 0x80) {
-        text += static_cast<char>(character);
-        return;
-    }
-    const unsigned following =
-        1U + static_cast<unsigned>(character >= 0x800) + static_cast<unsigned>(character >= 0x10000);
-    text += static_cast<char>((0xFF80U >> following) | (character >> (6 * following)));
-    for (unsigned left = following; left-- > 0;) {
-        text += static_cast<char>(0x80U | ((character >> (6 * left)) & 0x3FU));
-    }
+    thread_local Transcoder transcoder("UTF-8", "UTF-8");
+    return isAscii(bytes) ? std::string(bytes) : transcoder.convert(bytes);
 }
 
 } // namespace faultline

@@ -45,6 +45,5 @@ std::string shortened(std::string_view text, std::size_t limit);
 bool isAscii(std::string_view bytes);
 /// UTF-8 stays as it is; any other byte is read as Windows-1252.
 std::string toUtf8(std::string_view bytes);
-void appendUtf8(std::string& text, char32_t character);
 
 } // namespace faultline

@@ -35,8 +35,7 @@ struct EarlierLines {
 
 /// What an import knew of a file beside its text. With it, the stored text reads as the file did.
 struct Provenance {
-    /// A hash of where the file lay, the same however its path was spelt. Empty in a case of format 5 or
-    /// less.
+    /// A hash of where the file lay, the same however its path was spelt. Empty in a case of format 4.
     std::string identity;
     /// How a source that has no identity spelt the path of this file, if otherwise.
     std::string formerPath;

@@ -31,7 +31,7 @@ const Source* holderOf(const Source& source,
     if (source.kept) {
         return &source;
     }
-    // A file that an older format took for a duplicate may be another node's.
+    // A file that the first release took for a duplicate may be another node's.
     const auto twin = keptByHash.find(source.hash);
     return source.status == SourceStatus::duplicate && source.provenance.identity.empty() &&
                    twin != keptByHash.end()

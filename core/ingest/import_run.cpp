@@ -48,8 +48,8 @@ ReadOptions withBundleHost(const Source& source) {
     return options;
 }
 
-/// Older formats stored the tables that waited for their columns. One of results stays, since its file may be
-/// gone.
+/// The first release stored the tables that waited for their columns. One of results stays, since its file
+/// may be gone.
 bool mayListLogins(store::CaseFile& file, const Source& unread) {
     static const RE2 sign(
         R"((?i)\b\d{1,3}(?:\.\d{1,3}){3}\b|login|passw|(?:\b|_)pwd?\b|admin|\broot\b|secret|token|credential)",

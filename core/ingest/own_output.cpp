@@ -1,5 +1,6 @@
 #include "core/ingest/own_output.h"
 
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/ingest/bytes/archive_stream.h"
 #include "core/ingest/bytes/text_stream.h"
@@ -79,40 +80,10 @@ bool areKnown(const std::string& keys) {
     return std::ranges::any_of(knownKeys, [&](std::string_view known) { return whole.starts_with(known); });
 }
 
-/// Where the string that starts at `at` has its closing quote, or the text's end or beyond.
-std::size_t endOfString(std::string_view text, std::size_t at) {
-    while (at < text.size() && text[at] != '"') {
-        at += text[at] == '\\' ? 2U : 1U;
-    }
-    return at;
-}
-
-/// A JSON object's own keys, and those of its first record, with commas between. The text may stop anywhere.
-std::pair<std::string, std::string> keysOfJson(std::string_view text) {
-    std::string outer;
-    std::string record;
-    int depth = 0;
-    bool recordEnded = false;
-    for (std::size_t at = 0; at < text.size() && (at == 0 || depth > 0); ++at) {
-        if (text[at] == '{' || text[at] == '[') {
-            ++depth;
-        } else if (text[at] == '}' || text[at] == ']') {
-            recordEnded = recordEnded || (depth == 3 && !record.empty());
-            --depth;
-        } else if (text[at] == '"') {
-            const auto start = at + 1;
-            at = endOfString(text, start);
-            if (at + 1 < text.size() && text[at + 1] == ':' && (depth == 1 || (depth == 3 && !recordEnded))) {
-                auto& keys = depth == 1 ? outer : record;
-                keys.append(keys.empty() ? "" : ",").append(text.substr(start, at - start));
-            }
-        }
-    }
-    return {outer, record};
-}
-
 bool isOwnJson(std::string_view text) {
-    const auto [outer, record] = keysOfJson(text);
+    const auto keys = keysOfJson(text);
+    const auto outer = join(keys.outer, ",");
+    const auto record = join(keys.firstRecord, ",");
     // Other programs use the keys of `sql` too, but lay them out otherwise.
     const bool isQuery = outer.starts_with("columns,rows") && text.starts_with("{\n  \"columns\": [\"");
     return areKnown(outer) || areKnown(record) || isQuery ||
@@ -132,6 +103,8 @@ bool startsAsOwnText(std::string_view text) {
         // Reports.
         R"re(\A(?:# .*\n\r?\n(?:- .*\n)*- Made: .* by Faultline )re"
         R"re(|<!DOCTYPE html>(?s:.*)\n<header><small>Faultline report<)re"
+        // The PDF of the build without Qt, as it is now and as the first release wrote it.
+        R"re(|%PDF-(?s:.*)\n/Creator \(Faultline\))re"
         R"re(|%PDF-1\.4\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>(?s:.*)Made: (?s:.{0,60})Faultline )re"
         // Profiles and scripts.
         R"re(|# A Faultline profile|#!/bin/sh\r?\n# (?:Gathers a bundle for Faultline|.* `faultline health script`))re"

@@ -248,7 +248,7 @@ void CaseFile::vacuum() {
 std::vector<Source> CaseFile::checkedSources() {
     if (format_ != currentFormat) {
         return readOrRefuse(*database_, "its list of sources is damaged",
-                            [&] { return std::optional(readOlderSources(*database_, format_)); });
+                            [&] { return std::optional(readFormat4Sources(*database_)); });
     }
     auto sources = readOrRefuse(*database_, "its list of sources is damaged", [&] {
         Digest digest = 0;

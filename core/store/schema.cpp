@@ -54,15 +54,15 @@ std::string firstDifference(Database& database, std::span<const std::string_view
     return {};
 }
 
-/// The same for the formats before seals.
-std::string firstDifferenceInOlderFormat(Database& database, std::size_t format) {
+/// The same for format 4, which has no seals.
+std::string firstDifferenceInFormat4(Database& database) {
     const auto isTable = [&](std::string_view name) {
         return database.integer(
                    "SELECT count(*) FROM sqlite_schema WHERE name = ? AND sql LIKE 'CREATE TABLE %'", name) ==
                1;
     };
     for (const std::string_view name : {"setting", "document", "import", "source", "text_chunk", "log"}) {
-        if (!isTable(name) && (name != "log" || format > 1)) {
+        if (!isTable(name)) {
             return std::string(name);
         }
     }
@@ -125,12 +125,17 @@ std::size_t formatOf(Database& database) {
                                     "update to open it",
                                     version, currentFormat));
     }
+    if (version != currentFormat && version != releasedFormat) {
+        database.refuse(fmt::format(
+            "case format {} was never released, and cannot be read: import its files into a new case",
+            version));
+    }
     return static_cast<std::size_t>(version);
 }
 
 void checkLayout(Database& database, std::size_t format) {
     const auto changed = format == currentFormat ? firstDifference(database, std::array{keptSchema})
-                                                 : firstDifferenceInOlderFormat(database, format);
+                                                 : firstDifferenceInFormat4(database);
     if (!changed.empty()) {
         database.refuseDamaged(
             fmt::format("damage or another program has changed or removed its table or view '{}'", changed));

@@ -8,6 +8,8 @@ namespace faultline::store {
 
 /// It counts the changes to what cannot be derived: sources and their text, settings and documents.
 inline constexpr std::size_t currentFormat = 6;
+/// That of the first release, and the only other one that can be read.
+inline constexpr std::size_t releasedFormat = 4;
 
 /// The views that users' SQL may rely on.
 std::span<const std::string_view> documentedViews();
@@ -15,7 +17,7 @@ std::span<const std::string_view> documentedViews();
 /// Makes a case of an empty database, unless another program has just done so.
 void createCase(Database& database);
 
-/// 0 for an empty database. Throws if it is not a case, or is of a later format.
+/// 0 for an empty database. Throws if it is not a case, or is of a format that cannot be read.
 std::size_t formatOf(Database& database);
 
 /// Throws unless the tables of what cannot be derived are as that format has them. A view in a stranger's

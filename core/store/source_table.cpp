@@ -27,7 +27,7 @@ std::vector<std::string> onlyCauseOf(const Source& unread) {
     return {warning.substr(0, start) + cause};
 }
 
-/// The columns that every format has.
+/// The columns that both formats have.
 Source sourceInRow(const Query& row) {
     Source source{.id = row.get<SourceId>(0),
                   .path = row.text(2),
@@ -51,7 +51,7 @@ Source sourceInRow(const Query& row) {
     return source;
 }
 
-/// The older formats tell only in a warning that a file's bytes were cut or corrupt.
+/// Format 4 tells only in a warning that a file's bytes were cut or corrupt.
 void recoverDamage(Source& source) {
     static const RE2 cut(R"((.*); the [\d,]+ lines? before that (?:was|were) read)");
     static const RE2 corrupt(
@@ -109,19 +109,16 @@ std::vector<Source> readSources(Database& database, Digest& digest) {
     return sources;
 }
 
-std::vector<Source> readOlderSources(Database& database, std::size_t format) {
+std::vector<Source> readFormat4Sources(Database& database) {
     std::vector<Source> sources;
     std::vector<std::int64_t> imports;
-    // Until format 5 the end of the import is all that is known of when a file was written or came.
-    for (auto row =
-             database.query("SELECT s.*, touched, touched FROM source s JOIN import i ON i.id = import_id "
-                            "WHERE published ORDER BY s.id");
+    // In format 4 the end of the import is all that is known of when a file was written or came.
+    for (auto row = database.query("SELECT s.*, touched FROM source s JOIN import i ON i.id = import_id "
+                                   "WHERE published ORDER BY s.id");
          row.step();) {
         auto& source = sources.emplace_back(sourceInRow(row));
-        source.modified = row.maybe<Time>(17);
-        source.imported = row.get<Time>(18);
-        const auto year =
-            format > 1 ? database.integer("SELECT year FROM log WHERE source_id = ?", source.id) : 0;
+        source.modified = source.imported = row.get<Time>(17);
+        const auto year = database.integer("SELECT year FROM log WHERE source_id = ?", source.id);
         source.provenance.year = year != 0 ? std::optional(static_cast<int>(year)) : std::nullopt;
         recoverDamage(source);
         imports.push_back(row.integer(1));

@@ -12,7 +12,7 @@ void writeSource(Database& database, const Source& source);
 /// The published ones. Each row is added to `digest`.
 std::vector<Source> readSources(Database& database, Digest& digest);
 
-/// The same from a case of an earlier format, with their provenance made out from what that format kept.
-std::vector<Source> readOlderSources(Database& database, std::size_t format);
+/// The same from a case of format 4, with their provenance made out from what that format kept.
+std::vector<Source> readFormat4Sources(Database& database);
 
 } // namespace faultline::store

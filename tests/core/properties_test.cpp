@@ -2,6 +2,7 @@
 #include "core/cluster/hostlist.h"
 #include "core/stats/random.h"
 #include "core/stats/summary.h"
+#include "tests/support/property.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
@@ -18,14 +19,13 @@ class PropertiesTest : public QObject {
 
 private slots:
     void aHostlistExpandsToTheProductOfItsBrackets() {
-        stats::Random random(1);
-        for (int trial = 0; trial < 300; ++trial) {
+        const auto property = [&] {
             std::string hostlist;
             std::vector<std::string> expected(1);
-            for (auto brackets = 1 + random.below(3); brackets > 0; --brackets) {
-                const auto first = random.below(110);
-                const auto last = first + random.below(5);
-                const auto width = 1 + random.below(4);
+            for (auto brackets = 1 + anyBelow(3); brackets > 0; --brackets) {
+                const auto first = anyBelow(110);
+                const auto last = first + anyBelow(5);
+                const auto width = 1 + anyBelow(4);
                 hostlist += fmt::format("x[{:0{}}-{:0{}},500]", first, width, last, width);
                 for (const auto& stem : std::exchange(expected, {})) {
                     for (auto number = first; number <= last; ++number) {
@@ -34,16 +34,16 @@ private slots:
                     expected.push_back(stem + "x500");
                 }
             }
-            COMPARE_TEXT(join(expandHostlist(hostlist), " "), join(expected, " "));
-            QVERIFY(std::ranges::is_permutation(expandHostlist(compressHostlist(expected)), expected));
-        }
+            RC_ASSERT(expandHostlist(hostlist) == expected);
+            RC_ASSERT(std::ranges::is_permutation(expandHostlist(compressHostlist(expected)), expected));
+        };
+        QVERIFY(holds(300, property));
     }
 
     void everySpellingOfTheCLibrarysReadsBackAsItsMoment() {
-        stats::Random random(2);
-        for (int trial = 0; trial < 2'000; ++trial) {
-            const auto seconds = static_cast<std::time_t>(1'000'000'000 + random.below(2'000'000'000));
-            const auto quarters = static_cast<int>(random.below(97)) - 48;
+        const auto property = [&] {
+            const auto seconds = static_cast<std::time_t>(1'000'000'000 + anyBelow(2'000'000'000));
+            const auto quarters = static_cast<int>(anyBelow(97)) - 48;
             const auto offset = fmt::format("{}{:02}:{:02}", quarters < 0 ? '-' : '+', std::abs(quarters) / 4,
                                             std::abs(quarters) % 4 * 15);
             const std::time_t wall = seconds + (std::time_t{quarters} * 900);
@@ -53,41 +53,48 @@ private slots:
                                         "%d/%m/%Y %T", "%d.%m.%Y %T"}) {
                 std::string text(80, '\0');
                 text.resize(std::strftime(text.data(), text.size(), pattern, &parts));
-                QVERIFY2(parseTime(text, {Zone(offset), DateOrder::dayFirst}) ==
-                             timeFromMicros(seconds * 1'000'000),
-                         (text + offset).c_str());
+                const auto read = parseTime(text, {Zone(offset), DateOrder::dayFirst});
+                if (read != timeFromMicros(seconds * 1'000'000)) {
+                    RC_FAIL(text + " in the zone " + offset);
+                }
             }
             const auto exact =
-                timeFromMicros((seconds * 1'000'000) + static_cast<std::int64_t>(random.below(1'000'000)));
-            QVERIFY(parseTime(formatTime(exact)) == exact);
-        }
+                timeFromMicros((seconds * 1'000'000) + static_cast<std::int64_t>(anyBelow(1'000'000)));
+            RC_ASSERT(parseTime(formatTime(exact)) == exact);
+        };
+        QVERIFY(holds(2'000, property));
     }
 
     void aSummaryMeetsItsDefinitionsAtAnyScaleAndInAnyOrder() {
-        stats::Random random(3);
-        for (int trial = 0; trial < 300; ++trial) {
-            std::vector<double> values(2 + random.below(60));
-            std::ranges::generate(values, [&] { return random.normal(100, 5); });
+        const auto property = [&] {
+            // All differ, so that exactly half lie below the median.
+            std::vector<double> values(2 + anyBelow(60));
+            double last = 80;
+            std::ranges::generate(values,
+                                  [&] { return last += static_cast<double>(1 + anyBelow(2'000)) / 1'000; });
+            shuffleAnyhow(values);
             const auto summary = stats::summarise(values).value();
             const auto sumOf = [&](auto term) {
                 return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), term);
             };
             const auto count = static_cast<double>(values.size());
-            VERIFY_NEAR(sumOf([&](double x) { return summary.z(x).value(); }), 0, 1e-6);
-            VERIFY_NEAR(sumOf([&](double x) { return std::pow(summary.z(x).value(), 2); }), count - 1, 1e-6);
-            QCOMPARE(std::ranges::count_if(values, [&](double x) { return x < summary.median; }),
-                     std::ssize(values) / 2);
-            QVERIFY(2 * sumOf([&](double x) {
-                        return std::abs(x - summary.median) <= summary.mad + 1e-9 ? 1.0 : 0.0;
-                    }) >=
-                    count);
+            RC_ASSERT(std::abs(sumOf([&](double x) { return summary.z(x).value(); })) <= 1e-6);
+            const auto squares = sumOf([&](double x) { return std::pow(summary.z(x).value(), 2); });
+            RC_ASSERT(std::abs(squares - (count - 1)) <= 1e-6);
+            RC_ASSERT(std::ranges::count_if(values, [&](double x) { return x < summary.median; }) ==
+                      std::ssize(values) / 2);
+            RC_ASSERT(2 * sumOf([&](double x) {
+                          return std::abs(x - summary.median) <= summary.mad + 1e-9 ? 1.0 : 0.0;
+                      }) >=
+                      count);
 
             const auto one = values[0];
-            random.shuffle(values);
+            shuffleAnyhow(values);
             std::ranges::for_each(values, [](double& x) { x = (1'000 * x) + 1e6; });
-            VERIFY_NEAR(stats::summarise(values)->modifiedZ((1'000 * one) + 1e6),
-                        summary.modifiedZ(one).value(), 1e-6);
-        }
+            const auto scaled = stats::summarise(values)->modifiedZ((1'000 * one) + 1e6).value();
+            RC_ASSERT(std::abs(scaled - summary.modifiedZ(one).value()) <= 1e-6);
+        };
+        QVERIFY(holds(300, property));
     }
 
     void theOrderOfFilesAndOfImportsChangesNoVerdict() {

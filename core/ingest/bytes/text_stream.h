@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/transcoder.h"
 #include "core/ingest/bytes/byte_stream.h"
 
 namespace faultline::ingest {
@@ -14,14 +15,13 @@ public:
     std::size_t read(std::span<char> buffer) override;
 
 private:
-    enum class Encoding : std::uint8_t { bytes, utf16Little, utf16Big };
-
     std::string nextUtf16Piece();
 
     PeekStream source_;
+    /// Null unless the source is UTF-16.
+    std::unique_ptr<Transcoder> utf16_;
     PieceStream converted_;
-    Encoding encoding_ = Encoding::bytes;
-    std::string undecoded_;
+    PeekStream text_;
     bool binary_ = false;
     bool linesEndInCr_ = false;
 };

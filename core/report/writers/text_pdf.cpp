@@ -1,9 +1,12 @@
 #include "core/report/writers/text_pdf.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/transcoder.h"
 #include "core/report/writers/terminal.h"
 
 #include <fmt/format.h>
+#include <hpdf.h>
 
 #include <algorithm>
 
@@ -12,24 +15,10 @@ namespace {
 
 /// One byte a character, in the PDF's WinAnsiEncoding.
 std::string toWinAnsi(std::string_view text) {
-    static constexpr std::array<std::pair<std::string_view, char>, 7> known = {
-        {{"…", '\x85'}, {"’", '\x92'}, {"“", '\x93'}, {"”", '\x94'}, {"–", '\x96'}, {"≤", '<'}, {"→", '>'}}};
-    std::string bytes;
-    while (!text.empty()) {
-        const auto lead = static_cast<unsigned char>(text[0]);
-        const auto character = text.substr(0, lead < 0xC0 ? 1 : (lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4)));
-        if (lead < 0x80) {
-            bytes += text[0];
-        } else if ((lead == 0xC2 || lead == 0xC3) && character.size() == 2) {
-            bytes += static_cast<char>((lead << 6U) | (static_cast<unsigned char>(text[1]) & 0x3FU));
-        } else {
-            const auto* found =
-                std::ranges::find(known, character, [](const auto& entry) { return entry.first; });
-            bytes += found == known.end() ? '?' : found->second;
-        }
-        text.remove_prefix(character.size());
-    }
-    return bytes;
+    const auto bytes =
+        Transcoder("UTF-8", "windows-1252").convert(replaceAll(replaceAll(text, "≤", "<"), "→", ">"));
+    // ICU writes the control code SUB for a character that the encoding lacks.
+    return replaceAll(bytes, "\x1A", "?");
 }
 
 std::vector<std::string> wrappedLines(const Report& report) {
@@ -52,48 +41,41 @@ std::vector<std::string> wrappedLines(const Report& report) {
     return lines;
 }
 
-std::string pdfString(std::string_view line) {
-    std::string text = "(";
-    for (const char c : line) {
-        text += c == '(' || c == ')' || c == '\\' ? "\\" : "";
-        text += c;
-    }
-    return text + ")";
-}
-
 } // namespace
 
 std::string toTextPdf(const Report& report) {
     constexpr std::size_t linesPerPage = 54;
     const auto lines = wrappedLines(report);
     const auto pages = (lines.size() + linesPerPage - 1) / linesPerPage;
-    // Objects 1 to 3 are the catalogue, the list of pages and the font. Each page is two more.
-    std::vector<std::string> objects = {
-        "<</Type/Catalog/Pages 2 0 R>>", "",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"};
-    std::string kids;
-    for (std::size_t page = 0; page < pages; ++page) {
-        std::string content = "BT /F 7.5 Tf 9.6 TL 38 566 Td\n";
-        for (auto at = page * linesPerPage; at < std::min((page + 1) * linesPerPage, lines.size()); ++at) {
-            content += pdfString(lines[at]) + " '\n";
+    const std::unique_ptr<std::remove_pointer_t<HPDF_Doc>, decltype(&HPDF_Free)> pdf(
+        HPDF_New(nullptr, nullptr), HPDF_Free);
+    HPDF_SetCompressionMode(pdf.get(), HPDF_COMP_TEXT);
+    // An import knows the file by this, and skips it.
+    HPDF_SetInfoAttr(pdf.get(), HPDF_INFO_CREATOR, "Faultline");
+    auto* font = HPDF_GetFont(pdf.get(), "Courier", "WinAnsiEncoding");
+    for (std::size_t number = 0; number < pages; ++number) {
+        auto* page = HPDF_AddPage(pdf.get());
+        HPDF_Page_SetSize(page, HPDF_PAGE_SIZE_A4, HPDF_PAGE_LANDSCAPE);
+        HPDF_Page_BeginText(page);
+        HPDF_Page_SetFontAndSize(page, font, 7.5F);
+        HPDF_Page_SetTextLeading(page, 9.6F);
+        HPDF_Page_MoveTextPos(page, 38, 566);
+        for (auto at = number * linesPerPage; at < std::min((number + 1) * linesPerPage, lines.size());
+             ++at) {
+            HPDF_Page_ShowTextNextLine(page, lines[at].c_str());
         }
-        content += fmt::format("ET BT /F 7.5 Tf 38 24 Td (Page {} of {}) Tj ET", page + 1, pages);
-        kids += fmt::format("{} 0 R ", objects.size() + 1);
-        objects.push_back(fmt::format("<</Type/Page/Parent 2 0 R/MediaBox[0 0 842 595]/Resources<</Font<</F "
-                                      "3 0 R>>>>/Contents {} 0 R>>",
-                                      objects.size() + 2));
-        objects.push_back(fmt::format("<</Length {}>>\nstream\n{}\nendstream", content.size(), content));
+        HPDF_Page_TextOut(page, 38, 24, fmt::format("Page {} of {}", number + 1, pages).c_str());
+        HPDF_Page_EndText(page);
     }
-    objects[1] = fmt::format("<</Type/Pages/Kids[{}]/Count {}>>", kids, pages);
-
-    std::string pdf = "%PDF-1.4\n";
-    auto index = fmt::format("xref\n0 {}\n0000000000 65535 f \n", objects.size() + 1);
-    for (std::size_t at = 0; at < objects.size(); ++at) {
-        index += fmt::format("{:010} 00000 n \n", pdf.size());
-        pdf += fmt::format("{} 0 obj\n{}\nendobj\n", at + 1, objects[at]);
+    // libharu keeps its first error, and refuses to save after one.
+    if (HPDF_SaveToStream(pdf.get()) != HPDF_OK) {
+        fail("the PDF cannot be written (libharu's error {:#x}): select less, or write HTML",
+             HPDF_GetError(pdf.get()));
     }
-    return fmt::format("{}{}trailer\n<</Size {}/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n", pdf, index,
-                       objects.size() + 1, pdf.size());
+    auto size = HPDF_GetStreamSize(pdf.get());
+    std::string bytes(size, '\0');
+    HPDF_ReadFromStream(pdf.get(), reinterpret_cast<HPDF_BYTE*>(bytes.data()), &size);
+    return bytes;
 }
 
 } // namespace faultline::report

@@ -5,7 +5,7 @@
 namespace faultline::report {
 
 /// For the build without Qt: the terminal's text on landscape A4 pages, in Courier, which every reader has.
-/// Characters beyond Latin-1 become plain stand-ins.
+/// Characters beyond Windows-1252 become plain stand-ins.
 std::string toTextPdf(const Report& report);
 
 } // namespace faultline::report

@@ -1,93 +1,78 @@
 #include "core/report/writers/xlsx.h"
 
 #include "core/base/error.h"
-#include "core/base/number.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/report/writers/html.h"
 #include "core/report/writers/terminal.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
+#include <pugixml.hpp>
 #include <re2/re2.h>
+#include <xlsxwriter.h>
 
 #include <algorithm>
 
 namespace faultline::report {
 namespace {
 
-constexpr std::string_view xmlHead = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-constexpr std::string_view schemas = "http://schemas.openxmlformats.org";
-/// A plain cell, a heading and a time.
-constexpr std::string_view cellStyles =
-    "<numFmts count='1'><numFmt numFmtId='164' formatCode='yyyy-mm-dd hh:mm:ss'/></numFmts>"
-    "<fonts count='2'><font><sz val='11'/><name val='Calibri'/></font><font><b/><sz val='11'/><name "
-    "val='Calibri'/></font></fonts>"
-    "<fills count='2'><fill><patternFill patternType='none'/></fill><fill><patternFill "
-    "patternType='gray125'/></fill></fills>"
-    "<borders count='1'><border/></borders><cellStyleXfs count='1'><xf/></cellStyleXfs>"
-    "<cellXfs count='3'><xf/><xf fontId='1' applyFont='1'/><xf numFmtId='164' "
-    "applyNumberFormat='1'/></cellXfs>"
-    "<cellStyles count='1'><cellStyle name='Normal' xfId='0' builtinId='0'/></cellStyles>";
-
-std::string columnLetters(std::size_t column) {
-    return (column >= 26 ? columnLetters((column / 26) - 1) : "") + static_cast<char>('A' + (column % 26));
+void checkWritten(lxw_error error) {
+    if (error != LXW_NO_ERROR) {
+        fail("the workbook cannot be written: {}", lxw_strerror(error));
+    }
 }
 
-std::string xmlText(std::string_view text) {
+std::string cellText(std::string_view text) {
     constexpr std::size_t longestCell = 32'000;
-    auto safe = escapeHtml(printable(toUtf8(shortened(text, longestCell))));
-    // A spreadsheet reads _x0041_ as the letter A.
+    auto safe = printable(toUtf8(text));
+    // A spreadsheet reads _x0041_ as the letter A, and libxlsxwriter does not guard against that.
     static const RE2 escape("_(x[0-9A-Fa-f]{4}_)");
     if (contains(safe, "_x")) {
         RE2::GlobalReplace(&safe, escape, "_x005F_\\1");
     }
-    return safe;
+    return shortened(safe, longestCell);
 }
 
-std::string xmlCell(const std::string& place, const Value& value, bool heading) {
+struct CellFormats {
+    lxw_format* heading;
+    lxw_format* time;
+};
+
+lxw_error writeCell(lxw_worksheet* sheet, lxw_row_t row, lxw_col_t column, const Value& value,
+                    const CellFormats& formats) {
     constexpr double daysBefore1970 = 25'569;
     if (const auto* time = value.as<Time>()) {
-        return fmt::format("<c r='{}' s='2'><v>{}</v></c>", place,
-                           exactNumber(daysBefore1970 + (secondsOf(*time) / 86'400)));
+        return worksheet_write_number(sheet, row, column, daysBefore1970 + (secondsOf(*time) / 86'400),
+                                      formats.time);
     }
     if (const auto number = value.number()) {
-        return fmt::format("<c r='{}'><v>{}</v></c>", place, exactNumber(*number));
+        return worksheet_write_number(sheet, row, column, *number, nullptr);
     }
-    const auto text = value.as<Term>() != nullptr ? value.text(0) : value.text();
-    return text.empty() ? ""
-                        : fmt::format("<c r='{}' t='inlineStr'{}><is><t xml:space='preserve'>{}</t></is></c>",
-                                      place, heading ? " s='1'" : "", xmlText(text));
+    const auto text = cellText(value.as<Term>() != nullptr ? value.text(0) : value.text());
+    return worksheet_write_string(sheet, row, column, text.c_str(), row == 0 ? formats.heading : nullptr);
 }
 
-std::string xmlSheet(const Table& table) {
+void writeSheet(lxw_worksheet* sheet, const Table& table, const CellFormats& formats) {
     constexpr std::size_t mostRows = 1'048'575;
     constexpr std::size_t rowsMeasured = 50;
     if (table.rows > mostRows) {
         fail("the table '{}' has more rows than a sheet can hold: select less, or write JSON", table.title);
     }
     std::vector<std::size_t> widths(table.columns.size());
-    std::string rows;
-    for (std::size_t row = 0; row <= table.rows; ++row) {
-        rows += fmt::format("<row r='{}'>", row + 1);
-        for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    for (lxw_row_t row = 0; row <= table.rows; ++row) {
+        for (std::size_t column = 0; column < widths.size(); ++column) {
             const auto value =
                 row == 0 ? Value(table.columns[column].title) : table.columns[column].cell(row - 1);
             widths[column] = std::max(widths[column], row < rowsMeasured ? value.text(2).size() : 0);
-            rows += xmlCell(columnLetters(column) + std::to_string(row + 1), value, row == 0);
+            checkWritten(writeCell(sheet, row, static_cast<lxw_col_t>(column), value, formats));
         }
-        rows += "</row>";
     }
-    std::string columns;
-    for (std::size_t column = 0; column < widths.size(); ++column) {
-        columns += fmt::format("<col min='{0}' max='{0}' width='{1}' customWidth='1'/>", column + 1,
-                               std::min<std::size_t>(widths[column] + 3, 110));
+    for (lxw_col_t column = 0; const auto width : widths) {
+        worksheet_set_column(sheet, column, column, std::min(static_cast<double>(width) + 2, 109.0), nullptr);
+        ++column;
     }
-    return fmt::format(
-        "{}<worksheet xmlns='{}/spreadsheetml/2006/main'><sheetViews><sheetView workbookViewId='0'>"
-        "<pane ySplit='1' topLeftCell='A2' activePane='bottomLeft' state='frozen'/></sheetView></sheetViews>"
-        "<cols>{}</cols><sheetData>{}</sheetData></worksheet>",
-        xmlHead, schemas, columns, rows);
+    worksheet_freeze_panes(sheet, 1, 0);
 }
 
 /// All the report's sentences and facts, section by section.
@@ -134,6 +119,7 @@ Table forSheet(Table table) {
 }
 
 std::string sheetName(std::string title, const std::vector<std::string>& taken) {
+    title = printable(toUtf8(title));
     std::ranges::replace_if(title, [](char c) { return contains("[]:*?/\\'", {&c, 1}); }, ' ');
     const auto stem = shortened(trim(title).empty() ? "Table" : trim(title), 26);
     auto name = stem;
@@ -143,35 +129,21 @@ std::string sheetName(std::string title, const std::vector<std::string>& taken) 
     return name;
 }
 
-std::string zipped(const std::vector<std::pair<std::string, std::string>>& members) {
-    std::string bytes;
-    const std::unique_ptr<archive, decltype(&archive_write_free)> zip(archive_write_new(),
-                                                                      archive_write_free);
-    const auto check = [&](bool done) {
-        if (!done) {
-            fail("the workbook cannot be packed");
+/// libxlsxwriter does not notice when a full disk cuts its temporary files short, and packs them as they are.
+bool hasOnlyWholeParts(const std::string& workbook) {
+    const std::unique_ptr<archive, decltype(&archive_read_free)> zip(archive_read_new(), archive_read_free);
+    archive_read_support_format_zip_seekable(zip.get());
+    archive_read_open_memory(zip.get(), workbook.data(), workbook.size());
+    archive_entry* entry = nullptr;
+    int status = ARCHIVE_OK;
+    while ((status = archive_read_next_header(zip.get(), &entry)) == ARCHIVE_OK) {
+        std::string part(static_cast<std::size_t>(archive_entry_size(entry)), '\0');
+        archive_read_data(zip.get(), part.data(), part.size());
+        if (!pugi::xml_document().load_buffer_inplace(part.data(), part.size(), pugi::parse_minimal)) {
+            return false;
         }
-    };
-    archive_write_set_format_zip(zip.get());
-    archive_write_set_bytes_in_last_block(zip.get(), 1);
-    check(archive_write_open(
-              zip.get(), &bytes, nullptr,
-              [](archive*, void* out, const void* data, std::size_t size) {
-                  static_cast<std::string*>(out)->append(static_cast<const char*>(data), size);
-                  return static_cast<la_ssize_t>(size);
-              },
-              nullptr) == ARCHIVE_OK);
-    for (const auto& [name, content] : members) {
-        const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
-                                                                                  archive_entry_free);
-        archive_entry_set_pathname(entry.get(), name.c_str());
-        archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
-        archive_entry_set_size(entry.get(), std::ssize(content));
-        check(archive_write_header(zip.get(), entry.get()) == ARCHIVE_OK &&
-              archive_write_data(zip.get(), content.data(), content.size()) == std::ssize(content));
     }
-    check(archive_write_close(zip.get()) == ARCHIVE_OK);
-    return bytes;
+    return status == ARCHIVE_EOF;
 }
 
 } // namespace
@@ -180,52 +152,34 @@ std::string toXlsx(const Report& report) {
     std::vector tables = {wordsOfReport(report)};
     std::ranges::copy_if(report.tables, std::back_inserter(tables),
                          [](const Table& table) { return table.rows > 0; });
-    const auto relation = [](std::string_view id, std::string_view type, std::string_view target) {
-        return fmt::format(
-            "<Relationship Id='{}' Type='{}/officeDocument/2006/relationships/{}' Target='{}'/>", id, schemas,
-            type, target);
-    };
-    const auto relations = [](const std::string& all) {
-        return fmt::format("{}<Relationships xmlns='{}/package/2006/relationships'>{}</Relationships>",
-                           xmlHead, schemas, all);
-    };
-    const auto typeOf = [](std::string_view part, std::string_view type) {
-        return fmt::format(
-            "<Override PartName='/xl/{}' "
-            "ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml'/>",
-            part, type);
-    };
-    auto types = typeOf("workbook.xml", "sheet.main") + typeOf("styles.xml", "styles");
-    auto links = relation("styles", "styles", "styles.xml");
-    std::string list;
+    // libxlsxwriter writes only to files. No other user can look into this folder.
+    const TemporaryFolder folder;
+    auto folderName = folder.path().string();
+    const auto path = folder.path() / "report.xlsx";
+    lxw_workbook_options options{.tmpdir = folderName.data()};
+    std::unique_ptr<lxw_workbook, decltype(&lxw_workbook_free)> workbook(
+        workbook_new_opt(path.string().c_str(), &options), lxw_workbook_free);
+    checkWritten(workbook ? LXW_NO_ERROR : LXW_ERROR_MEMORY_MALLOC_FAILED);
+    const CellFormats formats{workbook_add_format(workbook.get()), workbook_add_format(workbook.get())};
+    format_set_bold(formats.heading);
+    format_set_num_format(formats.time, "yyyy-mm-dd hh:mm:ss");
+
     std::vector<std::string> names;
-    std::vector<std::pair<std::string, std::string>> members;
     for (const auto& table : tables) {
         names.push_back(sheetName(table.title, names));
-        const auto part = fmt::format("worksheets/sheet{}.xml", names.size());
-        types += typeOf(part, "worksheet");
-        links += relation(fmt::format("rId{}", names.size()), "worksheet", part);
-        list += fmt::format("<sheet name='{0}' sheetId='{1}' r:id='rId{1}'/>", xmlText(names.back()),
-                            names.size());
-        members.emplace_back("xl/" + part, xmlSheet(forSheet(table)));
+        auto* sheet = workbook_add_worksheet(workbook.get(), names.back().c_str());
+        if (sheet == nullptr) {
+            fail("the workbook cannot have a sheet called '{}'", names.back());
+        }
+        writeSheet(sheet, forSheet(table), formats);
     }
-    members.insert(
-        members.begin(),
-        {{"[Content_Types].xml",
-          fmt::format("{}<Types xmlns='{}/package/2006/content-types'><Default Extension='rels' "
-                      "ContentType='application/vnd.openxmlformats-package.relationships+xml'/>"
-                      "<Default Extension='xml' ContentType='application/xml'/>{}</Types>",
-                      xmlHead, schemas, types)},
-         {"_rels/.rels", relations(relation("rId1", "officeDocument", "xl/workbook.xml"))},
-         {"xl/workbook.xml",
-          fmt::format("{0}<workbook xmlns='{1}/spreadsheetml/2006/main' "
-                      "xmlns:r='{1}/officeDocument/2006/relationships'>"
-                      "<bookViews><workbookView/></bookViews><sheets>{2}</sheets></workbook>",
-                      xmlHead, schemas, list)},
-         {"xl/_rels/workbook.xml.rels", relations(links)},
-         {"xl/styles.xml", fmt::format("{}<styleSheet xmlns='{}/spreadsheetml/2006/main'>{}</styleSheet>",
-                                       xmlHead, schemas, cellStyles)}});
-    return zipped(members);
+    checkWritten(workbook_close(workbook.release()));
+    auto bytes = readFile(path);
+    if (!hasOnlyWholeParts(bytes)) {
+        fail("{}: no room for the workbook's temporary files: set TMPDIR to a folder that has more",
+             folder.path().parent_path().string());
+    }
+    return bytes;
 }
 
 } // namespace faultline::report

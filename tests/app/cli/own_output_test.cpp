@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/features/health/present/describe.h"
+#include "core/ingest/own_output.h"
 #include "core/report/report.h"
 #include "core/report/writers/delimited.h"
 #include "core/workbench/demo_case.h"
@@ -59,6 +60,7 @@ private slots:
         }
         QCOMPARE(
             runCommand(programPath() + "_headless", {"report", demo_, "-o", scratch / "text.pdf"}).status, 0);
+        QVERIFY(ingest::isOwnOutput(scratch / "text.pdf"));
         for (const auto* line :
              {"predict CASE --save-model model.json", "settings CASE -o profile.toml",
               "health script -o health.sh", "baselines CASE --make mine -o baselines.toml"}) {
@@ -66,6 +68,15 @@ private slots:
         }
         COMPARE_TEXT(takenIn(scratch), "");
         VERIFY_CONTAINS(call("sources whole.md", scratch).out, "Faultline wrote it");
+    }
+
+    void reportsOfTheFirstReleaseAreSkipped() {
+        const Scratch scratch;
+        for (const auto* name : {"first-report.pdf", "first-report.xlsx"}) {
+            const auto path = scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name));
+            QVERIFY2(ingest::isOwnOutput(path), name);
+        }
+        COMPARE_TEXT(takenIn(scratch), "");
     }
 
     void everyVerbsOutputIsSkipped() {

@@ -120,6 +120,23 @@ private slots:
         QVERIFY(!contains(readFile(scratch / "r.html"), "<img"));
     }
 
+    void aWorkbookIsWholeOrIsNotWritten() {
+        const Scratch scratch;
+        std::string table = "hostname,gpu0_gflops\n";
+        for (int node = 0; node < 2'000; ++node) {
+            table += fmt::format("n{},1850000\n", node);
+        }
+        scratch.put("g.csv", table);
+        // The limit, of 100 KiB, has room for the workbook but not for a sheet's text before it is packed.
+        const auto run = runCommand(
+            "sh",
+            {"-c", "trap '' XFSZ; ulimit -f 200; TMPDIR=. \"$0\" report g.csv --sku gb300 -o r.xlsx",
+             programPath()},
+            {}, scratch.path());
+        VERIFY_CONTAINS(run.err, "no room for the workbook's temporary files");
+        COMPARE_TEXT(runCommand("ls", {"-A", scratch.path()}).out, "g.csv\n");
+    }
+
     void anUnknownSectionIsRefusedBeforeAnythingIsWritten() {
         const Scratch scratch;
         const auto run = runProgram(

@@ -3,8 +3,8 @@
 #include "core/features/nccl/present/describe.h"
 #include "core/stats/fisher.h"
 #include "core/stats/hitting_set.h"
-#include "core/stats/random.h"
 #include "core/workbench/inspection.h"
+#include "tests/support/property.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
@@ -194,17 +194,16 @@ private slots:
 
     void hittingSetsAgreeWithBruteForce() {
         constexpr unsigned elements = 8;
-        stats::Random random(5);
         const auto maskOf = [](const std::vector<std::uint32_t>& set) {
             return std::accumulate(set.begin(), set.end(), 0U,
                                    [](unsigned mask, unsigned element) { return mask | (1U << element); });
         };
-        for (int trial = 0; trial < 400; ++trial) {
-            std::vector<std::vector<std::uint32_t>> sets(1 + random.below(7));
+        const auto property = [&] {
+            std::vector<std::vector<std::uint32_t>> sets(1 + anyBelow(7));
             for (auto& set : sets) {
                 set = {0, 1, 2, 3, 4, 5, 6, 7};
-                random.shuffle(set);
-                set.resize(1 + random.below(4));
+                shuffleAnyhow(set);
+                set.resize(1 + anyBelow(4));
             }
             std::map<int, std::pair<unsigned, unsigned>> allAndAnyBySize;
             for (unsigned chosen = 0; chosen < 1U << elements; ++chosen) {
@@ -217,9 +216,10 @@ private slots:
             }
             const auto [all, any] = allAndAnyBySize.begin()->second;
             const auto found = stats::smallestHittingSets(sets);
-            QCOMPARE(maskOf(found.certain), all);
-            QCOMPARE(maskOf(found.possible), any & ~all);
-        }
+            RC_ASSERT(maskOf(found.certain) == all);
+            RC_ASSERT(maskOf(found.possible) == (any & ~all));
+        };
+        QVERIFY(holds(400, property));
     }
 };
 

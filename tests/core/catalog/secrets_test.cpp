@@ -3,11 +3,11 @@
 #include "core/catalog/resources.h"
 #include "core/catalog/secrets.h"
 #include "core/catalog/toml.h"
+#include "tests/support/property.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 #include <ctime>
-#include <random>
 #include <thread>
 
 namespace faultline::testing {
@@ -221,16 +221,16 @@ private slots:
     void cuesAreFoundWhereAPlainSearchFindsThem() {
         const std::vector<std::string> cues = {"abc", "b-ca", "cab_a", "aabbccaa"};
         const catalog::CueFinder finder(cues);
-        std::mt19937 random(1);
-        for (int round = 0; round < 20'000; ++round) {
-            std::string text(random() % 24, ' ');
-            std::ranges::generate(text, [&] { return "aabbcAC-_\xe1"[random() % 10]; });
-            const auto from = random() % (text.size() + 1);
+        const auto property = [&] {
+            std::string text(anyBelow(24), ' ');
+            std::ranges::generate(text, [&] { return "aabbcAC-_\xe1"[anyBelow(10)]; });
+            const auto from = anyBelow(text.size() + 1);
             auto first = std::string::npos;
             std::ranges::for_each(
                 cues, [&](const auto& cue) { first = std::min(first, lower(text).find(cue, from)); });
-            QCOMPARE(finder.find(text, from), first);
-        }
+            RC_ASSERT(finder.find(text, from) == first);
+        };
+        QVERIFY(holds(20'000, property));
     }
 
     void aHugeLineTakesLinearTime() {

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
-#include "core/stats/random.h"
 #include "core/workbench/sql.h"
 #include "tests/support/log_samples.h"
+#include "tests/support/property.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
 
@@ -120,27 +120,27 @@ private slots:
     }
 
     void anyOverlappingPiecesInAnyOrderMakeTheWholeLog() {
-        stats::Random random(7);
-        for (int trial = 0; trial < 40; ++trial) {
+        const auto property = [&] {
             // Each second has a line of its own, and some that are said over and over.
             std::vector<std::string> seconds;
             for (int second = 0; second < 40; ++second) {
                 auto& text = seconds.emplace_back(ticks(second, second));
-                for (auto more = random.below(5); more > 0; --more) {
-                    text += syslogLine(second, fmt::format("n{}", 1 + random.below(2)),
-                                       random.below(3) == 0 ? "app: failed\n  at main" : "app: again");
+                for (auto more = anyBelow(5); more > 0; --more) {
+                    text += syslogLine(second, fmt::format("n{}", 1 + anyBelow(2)),
+                                       anyBelow(3) == 0 ? "app: failed\n  at main" : "app: again");
                 }
             }
             Files files;
             for (std::size_t end = 0; end < seconds.size();) {
-                const auto first = end < 2 || random.below(3) == 0 ? end : random.below(end - 1);
-                end = std::min(end + 2 + random.below(15), seconds.size());
-                files.emplace_back(fmt::format("log{}", random.bits()),
+                const auto first = end < 2 || anyBelow(3) == 0 ? end : anyBelow(end - 1);
+                end = std::min(end + 2 + anyBelow(15), seconds.size());
+                files.emplace_back(fmt::format("log{}x{}", anyBelow(1'000), files.size()),
                                    join(std::span(seconds).subspan(first, end - first), ""));
             }
-            random.shuffle(files);
-            COMPARE_TEXT(merged(files), join(seconds, ""));
-        }
+            shuffleAnyhow(files);
+            RC_ASSERT(merged(files) == join(seconds, ""));
+        };
+        QVERIFY(holds(40, property));
     }
 };
 

@@ -1,4 +1,5 @@
 #include "core/store/sample_packing.h"
+#include "tests/support/property.h"
 #include "tests/support/sensor_samples.h"
 #include "tests/support/testing.h"
 
@@ -158,6 +159,26 @@ private slots:
             {{"runs.csv", "date,node,tflops\n2026-03-02,n1,700\n2026-03-02,n2,710\n2026-03-09,n1,690\n"}});
         QVERIFY(input.snapshot().records().telemetry.empty());
         QCOMPARE(input.snapshot().records().measurements.size(), 1U);
+    }
+
+    void anySamplesSurvivePacking() {
+        const auto property = [] {
+            Samples samples;
+            const bool areDecimals = anyBelow(2) == 0;
+            for (auto left = anyBelow(50); left > 0; --left) {
+                const auto start = samples.times.empty() ? atMinute(0) : samples.times.back();
+                samples.times.push_back(start + std::chrono::microseconds(anyBelow(1'000'000'000)));
+                samples.values.push_back(areDecimals ? static_cast<double>(anyBelow(100'000)) / 100
+                                                     : anyDouble());
+            }
+            Samples unpacked;
+            for (const auto& chunk : store::packSamples(samples)) {
+                RC_ASSERT(store::unpackSamples(chunk, unpacked));
+            }
+            RC_ASSERT(std::ranges::equal(unpacked.times, samples.times));
+            RC_ASSERT(unpacked.values == samples.values);
+        };
+        QVERIFY(holds(300, property));
     }
 
     void packedSamplesKeepEveryBit() {

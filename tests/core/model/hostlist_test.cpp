@@ -1,7 +1,7 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/node_names.h"
-#include "core/stats/random.h"
+#include "tests/support/property.h"
 #include "tests/support/testing.h"
 
 #include <set>
@@ -24,17 +24,17 @@ private slots:
     }
 
     void anyMixOfPaddingSurvivesCompression() {
-        stats::Random random(1);
-        for (int trial = 0; trial < 300; ++trial) {
+        const auto property = [&] {
             std::set<std::string> hosts;
             for (int host = 0; host < 25; ++host) {
-                hosts.insert(fmt::format("{}{:0{}}", random.below(2) == 0 ? "a" : "b1-", random.below(14),
-                                         1 + random.below(3)));
+                hosts.insert(
+                    fmt::format("{}{:0{}}", anyBelow(2) == 0 ? "a" : "b1-", anyBelow(14), 1 + anyBelow(3)));
             }
             const auto back = expandHostlist(compressHostlist({hosts.begin(), hosts.end()}));
-            QCOMPARE(back.size(), hosts.size());
-            QVERIFY(std::set(back.begin(), back.end()) == hosts);
-        }
+            RC_ASSERT(back.size() == hosts.size());
+            RC_ASSERT(std::set(back.begin(), back.end()) == hosts);
+        };
+        QVERIFY(holds(300, property));
     }
 
     void refusesWhatIsNotAHostlist() {

@@ -1,5 +1,7 @@
 #include "core/base/json.h"
 #include "core/base/number.h"
+#include "core/base/text.h"
+#include "tests/support/property.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -16,6 +18,42 @@ private slots:
     }
 
     void anyBytesBecomeValidJson() { COMPARE_TEXT(toJson("a\"\\\n\x01\xE9"), "\"a\\\"\\\\\\n\\u0001é\""); }
+
+    void anyTextAndNumberReadBackTheSame() {
+        const auto property = [] {
+            const auto bytes = anyBytes();
+            const auto number = anyDouble();
+            const auto layout = anyBelow(2) == 0 ? JsonLayout::oneLine : JsonLayout::indented;
+            const auto back = parseJson(toJson(Value::Record{{bytes, Value::List{bytes, number}}}, layout));
+            const auto& items = back[toUtf8(bytes)].items();
+            RC_ASSERT(items.at(0).text() == toUtf8(bytes));
+            RC_ASSERT(items.at(1).number().value() == number);
+        };
+        QVERIFY(holds(1'000, property));
+    }
+
+    void aTablesRowsAreALineEach() {
+        const std::string text = "{\n"
+                                 "  \"names\": [\"a,\\nb\", 2],\n"
+                                 "  \"none\": [],\n"
+                                 "  \"rows\": [\n"
+                                 "    {\"a\": {}, \"evidence\": [{\"line\": 1}, {\"line\": 2}]},\n"
+                                 "    {\n"
+                                 "      \"rows\": [\n"
+                                 "        {\"b\": true}\n"
+                                 "      ]\n"
+                                 "    }\n"
+                                 "  ]\n"
+                                 "}";
+        COMPARE_TEXT(toJson(parseJson(text), JsonLayout::indented), text);
+    }
+
+    void keysAreFoundInTextThatIsCut() {
+        const auto keys =
+            keysOfJson("{\"a\": [{\"x\": {\"deep\": 1}, \"y\": \"}\"}, {\"z\": 2}], \"b\": \"cu");
+        COMPARE_TEXT(join(keys.outer, ",") + " " + join(keys.firstRecord, ","), "a,b x,y");
+        QCOMPARE(keysOfJson("{\"a\": " + std::string(1'000'000, '[')).outer.size(), 1U);
+    }
 
     void refusesEndlessNesting() {
         VERIFY_REFUSES(parseJson(std::string(5000, '[') + std::string(5000, ']')), "nests");

@@ -13,16 +13,17 @@ class ReleasedFormatsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    /// tests/fixtures has a small simulated case of each format version, which must never be saved again.
+    /// tests/fixtures has a small simulated case of each format that can be read, which must never be saved
+    /// again.
     void aCaseOfEveryFormatOpensWhole() {
-        for (std::size_t version = 1; version <= store::currentFormat; ++version) {
+        for (const auto version : {store::releasedFormat, store::currentFormat}) {
             const Scratch scratch;
             const auto name = fmt::format("format-{}.faultline", version);
             Workbench workbench(scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name)),
                                 Workbench::Access::write);
             const auto answers = answer(workbench, workbench.ask({}, workbench.settings()));
             const auto& snapshot = answers.snapshot();
-            QCOMPARE(snapshot.sources().size(), std::vector({8U, 13U, 14U, 15U, 16U, 16U}).at(version - 1));
+            QCOMPARE(snapshot.sources().size(), version == 4 ? 15U : 16U);
             QCOMPARE(snapshot.topology().groups().size(), 3U);
 
             const auto gemm = answers.outliers.find("gemm");
@@ -45,8 +46,22 @@ private slots:
         }
     }
 
-    void formatTwoAlsoHasLogsJobsAndOutages() {
-        Workbench workbench(sourceFolder() / "tests/fixtures/format-2.faultline", Workbench::Access::read);
+    void aCaseOfAFormatThatWasNeverReleasedIsRefusedUntouched() {
+        for (const int version : {1, 2, 3, 5}) {
+            const Scratch scratch;
+            const auto path =
+                scratch.put("old.faultline", readFile(sourceFolder() / "tests/fixtures/format-4.faultline"));
+            store::Database(path.string(), "case", false)
+                .execute(fmt::format("PRAGMA user_version = {}", version));
+            const auto before = readFile(path);
+            VERIFY_REFUSES(Workbench(path, Workbench::Access::write),
+                           fmt::format("case format {} was never released", version));
+            QVERIFY(readFile(path) == before);
+        }
+    }
+
+    void formatFourAlsoHasLogsJobsAndOutages() {
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-4.faultline", Workbench::Access::read);
         const auto request = workbench.ask({}, workbench.settings());
         const auto log = workbench.log(request);
         COMPARE_TEXT(column(*log, "time node severity signature place"),
@@ -64,8 +79,8 @@ private slots:
                      "GPU lost 2026-01-01T09:00:00Z");
     }
 
-    void formatThreeAlsoHasChecks() {
-        Workbench workbench(sourceFolder() / "tests/fixtures/format-3.faultline", Workbench::Access::read);
+    void formatFourAlsoHasChecks() {
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-4.faultline", Workbench::Access::read);
         const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         const auto& check = snapshot->records().checks.at(0);
         COMPARE_TEXT(
@@ -156,8 +171,8 @@ private slots:
         QVERIFY(!contains(everythingIn(path), "EXAMPLE"));
     }
 
-    void formatFiveAlsoKnowsModelsAndWhenFilesCame() {
-        Workbench workbench(sourceFolder() / "tests/fixtures/format-5.faultline", Workbench::Access::read);
+    void formatSixAlsoKnowsModelsAndWhenFilesCame() {
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-6.faultline", Workbench::Access::read);
         const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         const auto& checks = snapshot->records().checks;
         const auto inventory = std::ranges::find(checks, gpuInventory, &CheckResult::check);
