@@ -17,14 +17,15 @@ faultline_layer(workbench USES base cluster present store logstore catalog inges
 faultline_layer(report USES base cluster present logstore catalog findings features workbench
     LINKS PkgConfig::archive PkgConfig::re2 PkgConfig::xlsxwriter pugixml::pugixml ${HPDF_LIBRARY})
 
-faultline_embed(faultline_catalog
+file(GLOB own_output RELATIVE "${PROJECT_SOURCE_DIR}/resources" CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/own-output/*.toml")
+faultline_embed(faultline_catalog ${own_output}
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml
     secrets.toml signatures.toml xids.toml common-words.txt pseudonyms.toml)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
 
 # A case's records are derived again when any of these differs from what made them.
 file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS base/* cluster/* store/* ingest/* logstore/templates/*
-     catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml)
+     catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml ../resources/own-output/*.toml)
 list(JOIN reader_files "\n" reader_lines)
 file(CONFIGURE OUTPUT reader_files.txt CONTENT "@reader_lines@\n" @ONLY)
 add_custom_command(OUTPUT reader_version.cpp

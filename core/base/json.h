@@ -2,6 +2,7 @@
 
 #include "core/base/value.h"
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -3,16 +3,14 @@
 #include "core/base/number.h"
 #include "core/base/transcoder.h"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 
 namespace faultline {
 namespace {
-
-bool isContinuation(char c) {
-    return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
-}
 
 /// Takes the leading digits off `text`, and returns them without their leading zeros.
 std::string_view takeNumber(std::string_view& text) {
@@ -127,10 +125,14 @@ std::string shortened(std::string_view text, std::size_t limit) {
     if (text.size() <= limit) {
         return std::string(text);
     }
-    while (limit > 0 && isContinuation(text[limit])) {
+    while (limit > 0 && U8_IS_TRAIL(text[limit])) {
         --limit;
     }
     return std::string(text.substr(0, limit)) + "…";
+}
+
+std::size_t characterCount(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return !U8_IS_TRAIL(c); }));
 }
 
 bool isAscii(std::string_view bytes) {
@@ -147,7 +149,7 @@ bool isAscii(std::string_view bytes) {
 
 std::string toUtf8(std::string_view bytes) {
     thread_local Transcoder transcoder("UTF-8", "UTF-8");
-    return isAscii(bytes) ? std::string(bytes) : transcoder.convert(bytes);
+    return transcoder.convert(bytes);
 }
 
 } // namespace faultline

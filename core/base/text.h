@@ -42,6 +42,7 @@ std::string counted(std::size_t count, std::string_view noun);
 /// At most `limit` bytes and an ellipsis, cut between characters.
 std::string shortened(std::string_view text, std::size_t limit);
 
+std::size_t characterCount(std::string_view text);
 bool isAscii(std::string_view bytes);
 /// UTF-8 stays as it is; any other byte is read as Windows-1252.
 std::string toUtf8(std::string_view bytes);

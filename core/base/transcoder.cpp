@@ -19,6 +19,8 @@ void throwIfFailed(UErrorCode status) {
 }
 
 /// ICU calls this for the few bytes that are not UTF-8, and also when it resets or closes the converter.
+/// ICU's detector cannot choose between the two encodings: it takes an English line of UTF-8 with one accent
+/// for Latin-1, and "temp 45 °C" in Windows-1252 for UTF-16.
 void readAsWindows1252(const void* converter, UConverterToUnicodeArgs* output, const char* bytes,
                        std::int32_t length, UConverterCallbackReason reason, UErrorCode* status) {
     if (reason > UCNV_IRREGULAR) {
@@ -49,19 +51,21 @@ Transcoder::Transcoder(const char* from, const char* to)
     }
 }
 
-std::string Transcoder::convert(std::string_view bytes, bool moreFollows) {
+std::string Transcoder::convert(std::string_view bytes, Extent extent) {
+    const bool isWhole = extent == Extent::whole;
     std::string text;
-    std::array<char, 4096> piece;
+    std::array<char, 4096> buffer;
     const auto* next = bytes.data();
     auto status = U_ZERO_ERROR;
-    do {
-        auto* end = piece.data();
+    for (bool more = !bytes.empty(); more; more = status == U_BUFFER_OVERFLOW_ERROR) {
+        auto* end = buffer.data();
         status = U_ZERO_ERROR;
-        ucnv_convertEx(to_.get(), from_.get(), &end, end + piece.size(), &next, bytes.data() + bytes.size(),
-                       pivot_.data(), &pivotRead_, &pivotWritten_, pivot_.data() + pivot_.size(), false,
-                       static_cast<UBool>(!moreFollows), &status);
-        text.append(piece.data(), end);
-    } while (status == U_BUFFER_OVERFLOW_ERROR);
+        ucnv_convertEx(to_.get(), from_.get(), &end, end + buffer.size(), &next, bytes.data() + bytes.size(),
+                       pivot_.data(), &pivotRead_, &pivotWritten_, pivot_.data() + pivot_.size(),
+                       /*reset=*/static_cast<UBool>(isWhole && text.empty()),
+                       /*flush=*/static_cast<UBool>(isWhole), &status);
+        text.append(buffer.data(), end);
+    }
     throwIfFailed(status);
     return text;
 }

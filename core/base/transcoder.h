@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,8 +18,9 @@ public:
     Transcoder(const Transcoder&) = delete;
     Transcoder& operator=(const Transcoder&) = delete;
 
-    /// With `moreFollows`, a character that the end of `bytes` cuts is kept for the next call.
-    std::string convert(std::string_view bytes, bool moreFollows = false);
+    /// In a `piece` of a stream, a character that the end of `bytes` cuts is kept for the next call.
+    enum class Extent : std::uint8_t { whole, piece };
+    std::string convert(std::string_view bytes, Extent extent = Extent::whole);
 
 private:
     using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;

@@ -4,12 +4,29 @@
 #include <map>
 
 namespace faultline::catalog {
+namespace {
 
-std::string_view resource(std::string_view name) {
+const std::map<std::string_view, std::string_view>& embeddedFiles() {
     static const std::map<std::string_view, std::string_view> embedded = {
 #include <resources.inc>
     };
-    return embedded.at(name);
+    return embedded;
+}
+
+} // namespace
+
+std::string_view resource(std::string_view name) {
+    return embeddedFiles().at(name);
+}
+
+std::vector<std::string_view> resourcesIn(std::string_view folder) {
+    std::vector<std::string_view> names;
+    for (const auto& [name, text] : embeddedFiles()) {
+        if (name.starts_with(folder)) {
+            names.push_back(name);
+        }
+    }
+    return names;
 }
 
 std::filesystem::path userFolder() {

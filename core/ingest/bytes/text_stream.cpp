@@ -44,7 +44,7 @@ std::size_t TextStream::read(std::span<char> buffer) {
 std::string TextStream::nextUtf16Piece() {
     std::string text;
     for (std::string bytes; text.empty() && source_.appendTo(bytes); bytes.clear()) {
-        text = utf16_->convert(bytes, true);
+        text = utf16_->convert(bytes, Transcoder::Extent::piece);
     }
     return text;
 }

@@ -9,11 +9,6 @@
 namespace faultline::report {
 namespace {
 
-std::size_t widthOf(std::string_view text) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }));
-}
-
 std::string factsInLine(std::span<const Fact> facts) {
     std::vector<std::string> parts;
     for (const auto& fact : facts) {
@@ -63,9 +58,9 @@ std::string toTerminal(const Table& table) {
             (value.number() || value.isNull() ? numeric : textual) = true;
             cells.push_back(printable(value.text(column.decimals)));
         }
-        const auto width = widthOf(std::ranges::max(cells, {}, widthOf));
+        const auto width = characterCount(std::ranges::max(cells, {}, characterCount));
         for (std::size_t row = 0; row < cells.size(); ++row) {
-            const std::string padding(width - widthOf(cells[row]), ' ');
+            const std::string padding(width - characterCount(cells[row]), ' ');
             lines[row] += (numeric && !textual ? padding + cells[row] : cells[row] + padding) + "  ";
         }
     }

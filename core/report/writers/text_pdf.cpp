@@ -9,6 +9,7 @@
 #include <hpdf.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace faultline::report {
 namespace {
@@ -49,6 +50,8 @@ std::string toTextPdf(const Report& report) {
     const auto pages = (lines.size() + linesPerPage - 1) / linesPerPage;
     const std::unique_ptr<std::remove_pointer_t<HPDF_Doc>, decltype(&HPDF_Free)> pdf(
         HPDF_New(nullptr, nullptr), HPDF_Free);
+    // Without a tree of pages, libharu holds at most 32,767 of them.
+    HPDF_SetPagesConfiguration(pdf.get(), 1000);
     HPDF_SetCompressionMode(pdf.get(), HPDF_COMP_TEXT);
     // An import knows the file by this, and skips it.
     HPDF_SetInfoAttr(pdf.get(), HPDF_INFO_CREATOR, "Faultline");

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/report/writers/html.h"
 #include "core/report/writers/terminal.h"
 
 #include <archive.h>
@@ -13,6 +14,7 @@
 #include <xlsxwriter.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace faultline::report {
 namespace {

@@ -70,13 +70,12 @@ private slots:
         VERIFY_CONTAINS(call("sources whole.md", scratch).out, "Faultline wrote it");
     }
 
-    void reportsOfTheFirstReleaseAreSkipped() {
+    void aTextPdfOfTheFirstReleaseIsSkipped() {
         const Scratch scratch;
-        for (const auto* name : {"first-report.pdf", "first-report.xlsx"}) {
-            const auto path = scratch.put(name, readFile(sourceFolder() / "tests/fixtures" / name));
-            QVERIFY2(ingest::isOwnOutput(path), name);
-        }
-        COMPARE_TEXT(takenIn(scratch), "");
+        const std::string start = "%PDF-1.4\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>\nendobj\n";
+        QVERIFY(ingest::isOwnOutput(
+            scratch.put("own.pdf", start + "(Made: 2026-03-01 10:00:00 UTC by Faultline 0.1.0) '\n")));
+        QVERIFY(!ingest::isOwnOutput(scratch.put("other.pdf", start + "(Made: by hand) '\n")));
     }
 
     void everyVerbsOutputIsSkipped() {

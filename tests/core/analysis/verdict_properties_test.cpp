@@ -14,39 +14,39 @@ namespace faultline::testing {
 class VerdictPropertiesTest : public QObject {
     Q_OBJECT
 
-    static constexpr int seeds = 25;
+    static constexpr int trials = 25;
 
     /// Faults, boots, jobs and tests of n`first` to n12 within 30 days from `start`.
-    static Files randomHistory(stats::Random& random, int first, int start = 0) {
+    static Files anyHistory(int first, int start = 0) {
         const auto node = [&] {
             return fmt::format("n{}",
-                               first + static_cast<int>(random.below(static_cast<std::size_t>(13 - first))));
+                               first + static_cast<int>(anyBelow(static_cast<std::size_t>(13 - first))));
         };
         const auto day = [&] {
-            return start + static_cast<double>(random.below(std::size_t{30} * 96)) / 96 + 0.003;
+            return start + static_cast<double>(anyBelow(std::size_t{30} * 96)) / 96 + 0.003;
         };
         Files files;
         for (int file = 0; file < 3; ++file) {
             std::string log;
-            for (auto left = 1 + random.below(25); left > 0; --left) {
+            for (auto left = 1 + anyBelow(25); left > 0; --left) {
                 const std::array lines = {
-                    xidLine(day(), node(), std::array{79, 79, 48, 64, 119, 13}.at(random.below(6))),
+                    xidLine(day(), node(), std::array{79, 79, 48, 64, 119, 13}.at(anyBelow(6))),
                     bootLine(day(), node()),
                     kernelLine(day(), node(), "Kernel panic - not syncing: Fatal exception"),
                     kernelLine(day(), node(), "EDAC MC0: 1 CE memory read error on DIMM_A1")};
-                log += lines.at(random.below(lines.size()));
+                log += lines.at(anyBelow(lines.size()));
             }
-            const auto slow = first + static_cast<int>(random.below(12));
+            const auto slow = first + static_cast<int>(anyBelow(12));
             const auto name = fmt::format("{}-{}", start, file);
             files.emplace_back("messages" + name, log);
             const auto worker = node();
             files.emplace_back("sacct" + name,
-                               completedJobs(worker, day(), 1 + static_cast<int>(random.below(40))));
-            files.emplace_back(folderOfDay(start + (file * 10) + static_cast<int>(random.below(9))) + "g",
-                               gemmFleet({{slow, 1500 + (random.uniform() * 350)}}));
+                               completedJobs(worker, day(), 1 + static_cast<int>(anyBelow(40))));
+            files.emplace_back(folderOfDay(start + (file * 10) + static_cast<int>(anyBelow(9))) + "g",
+                               gemmFleet({{slow, 1500 + static_cast<double>(anyBelow(350))}}));
             const auto examined = node();
             files.emplace_back(fmt::format("{}i{}", file == 0 ? "" : folderOfDay(start + (file * 9)), name),
-                               asPdshPrints(examined, portListing(random.below(2) == 0 ? "uuuu" : "uuud")));
+                               asPdshPrints(examined, portListing(anyBelow(2) == 0 ? "uuuu" : "uuud")));
         }
         return files;
     }
@@ -85,36 +85,35 @@ class VerdictPropertiesTest : public QObject {
 
 private slots:
     void otherNodesFaultsNeverLessenAnOpenUnusableFault() {
-        for (int seed = 1; seed <= seeds; ++seed) {
-            stats::Random random(seed);
-            auto files = randomHistory(random, 2);
+        const auto property = [&] {
+            auto files = anyHistory(2);
             std::string log;
-            for (auto node = 1 + random.below(40); node > 0; --node) {
+            for (auto node = 1 + anyBelow(40); node > 0; --node) {
                 log += xidLine(31.5, fmt::format("n{}", node), 79);
             }
             files.emplace_back("fresh", log);
-            QVERIFY2(actionOfFirst(files) == "drain", qPrintable(QString::number(seed)));
-        }
+            RC_ASSERT(actionOfFirst(files) == "drain");
+        };
+        QVERIFY(holds(trials, property));
     }
 
     void olderHistoryNeverHidesAFreshFault() {
-        for (int seed = 1; seed <= seeds; ++seed) {
-            stats::Random random(seed);
-            auto files = randomHistory(random, 1);
-            std::ranges::move(randomHistory(random, 1, -40), std::back_inserter(files));
-            files.emplace_back(seed % 2 == 0
+        const auto property = [&] {
+            auto files = anyHistory(1);
+            std::ranges::move(anyHistory(1, -40), std::back_inserter(files));
+            files.emplace_back(anyBelow(2) == 0
                                    ? Files::value_type{"fresh", xidLine(33.5, "n1", 79)}
                                    : Files::value_type{folderOfDay(33) + "g", gemmFleet({{1, 1600}})});
-            QVERIFY2(actionOfFirst(files) == "drain", qPrintable(QString::number(seed)));
-        }
+            RC_ASSERT(actionOfFirst(files) == "drain");
+        };
+        QVERIFY(holds(trials, property));
     }
 
     void selectionTheOrderOfFilesAndTheYearChangeNoVerdict() {
         const std::vector<std::string> settings = {"sku=gb300"};
         std::set<std::string> outcomes;
-        for (int seed = 1; seed <= seeds; ++seed) {
-            stats::Random random(seed);
-            auto files = randomHistory(random, 1);
+        const auto property = [&] {
+            auto files = anyHistory(1);
             Imported input(files);
             const auto whole = verdictsOf(input, settings);
             const auto expected = unhealthyIn(*whole);
@@ -124,15 +123,15 @@ private slots:
                                              {input.snapshot().records().jobs[0].start,
                                               input.snapshot().records().jobs[0].end,
                                               {"n3", "n4"}});
-            QCOMPARE(narrowed->shown.size(), 2U);
-            QVERIFY(std::ranges::equal(narrowed->all, whole->all, {}, &verdicts::Verdict::action,
-                                       &verdicts::Verdict::action));
+            RC_ASSERT(narrowed->shown.size() == 2U);
+            RC_ASSERT(std::ranges::equal(narrowed->all, whole->all, {}, &verdicts::Verdict::action,
+                                         &verdicts::Verdict::action));
 
-            random.shuffle(files);
+            shuffleAnyhow(files);
             Imported oneByOne({files[0]});
             std::ranges::for_each(std::span(files).subspan(1),
                                   [&](const auto& file) { oneByOne.add({file}); });
-            COMPARE_TEXT(unhealthyIn(*verdictsOf(oneByOne, settings)), expected);
+            RC_ASSERT(unhealthyIn(*verdictsOf(oneByOne, settings)) == expected);
 
             for (const auto* year : {"2025-", "2027-"}) {
                 auto shifted = files;
@@ -140,10 +139,11 @@ private slots:
                     name = QString::fromStdString(name).replace("2026-", year).toStdString();
                     text = QString::fromStdString(text).replace("2026-", year).toStdString();
                 }
-                COMPARE_TEXT(unhealthy(shifted, settings), expected);
+                RC_ASSERT(unhealthy(shifted, settings) == expected);
             }
-        }
-        QCOMPARE(outcomes.size(), static_cast<std::size_t>(seeds));
+        };
+        QVERIFY(holds(trials, property));
+        QCOMPARE(outcomes.size(), static_cast<std::size_t>(trials));
     }
 
     void fewHealthyFleetsHaveADrainOrARetest_data() {
@@ -197,4 +197,5 @@ FAULTLINE_TEST(VerdictPropertiesTest)
 
 } // namespace faultline::testing
 
+#include "tests/support/property.h"
 #include "verdict_properties_test.moc"
