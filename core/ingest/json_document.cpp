@@ -8,28 +8,6 @@
 namespace faultline::ingest {
 namespace {
 
-/// Calls `visit` with the position of each character outside strings, until it returns false.
-template <typename Visitor>
-void forEachStructural(std::string_view text, std::size_t from, Visitor visit) {
-    bool inString = false;
-    for (auto at = from; at < text.size(); ++at) {
-        if (inString && text[at] == '\\') {
-            ++at;
-        } else if (text[at] == '"') {
-            inString = !inString;
-        } else if (!inString && !visit(at)) {
-            return;
-        }
-    }
-}
-
-bool opens(char c) {
-    return c == '{' || c == '[';
-}
-bool closes(char c) {
-    return c == '}' || c == ']';
-}
-
 /// Where the value of the next `key` starts, looking from `from`.
 std::size_t findValue(std::string_view text, std::string_view key, std::size_t from) {
     const auto quoted = '"' + std::string(key) + '"';
@@ -47,14 +25,14 @@ std::size_t findValue(std::string_view text, std::string_view key, std::size_t f
 JsonDocument readJsonDocument(std::string_view text) {
     std::string closers;
     std::size_t goodLength = 0;
-    forEachStructural(text, 0, [&](std::size_t at) {
+    forEachOutsideStrings(text, [&](std::size_t at) {
         const char c = text[at];
-        if (opens(c)) {
+        if (depthChange(c) > 0) {
             closers += c == '{' ? '}' : ']';
-        } else if (closes(c) && !closers.empty()) {
+        } else if (depthChange(c) < 0 && !closers.empty()) {
             closers.pop_back();
         }
-        if (opens(c) || closes(c) || c == ',') {
+        if (depthChange(c) != 0 || c == ',') {
             goodLength = c == ',' ? at : at + 1;
         }
         return true;
@@ -81,16 +59,14 @@ std::vector<LineNumber> linesOfKey(std::string_view text, std::string_view key) 
 void blankKey(std::string& text, std::string_view key) {
     for (auto start = findValue(text, key, 0); start != std::string::npos;
          start = findValue(text, key, start)) {
-        if (!opens(text[start])) {
+        if (depthChange(text[start]) <= 0) {
             continue;
         }
-        auto end = text.size();
         int depth = 0;
-        forEachStructural(text, start, [&](std::size_t at) {
-            depth += static_cast<int>(opens(text[at])) - static_cast<int>(closes(text[at]));
-            end = depth == 0 ? at : end;
-            return depth > 0;
-        });
+        const auto end =
+            start + forEachOutsideStrings(std::string_view(text).substr(start), [&](std::size_t at) {
+                return (depth += depthChange(text[start + at])) > 0;
+            });
         const auto lineEnds = std::ranges::count(std::string_view(text).substr(start, end - start), '\n');
         text.replace(start + 1, end - start - 1, static_cast<std::size_t>(lineEnds), '\n');
     }

@@ -9,6 +9,28 @@
 
 namespace faultline::ingest {
 
+/// For finding where JSON ends in text that may be cut or damaged, which no parser takes. Calls `visit` with
+/// the position of each character outside strings. Returns the one for which it gives false, or the text's
+/// size.
+template <typename Visitor>
+std::size_t forEachOutsideStrings(std::string_view text, Visitor visit) {
+    bool inString = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (inString && text[at] == '\\') {
+            ++at;
+        } else if (text[at] == '"') {
+            inString = !inString;
+        } else if (!inString && !visit(at)) {
+            return at;
+        }
+    }
+    return text.size();
+}
+
+constexpr int depthChange(char c) {
+    return static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
+}
+
 /// A JSON document whose writer may have died in the middle of it.
 struct JsonDocument {
     Value root;

@@ -10,14 +10,10 @@ JsonRows jsonAt(std::span<const Transcript::Row> rows) {
     JsonRows json;
     std::size_t taken = 0;
     for (std::int64_t depth = 0; taken < rows.size() && (taken == 0 || depth > 0); ++taken) {
-        bool inString = false;
-        bool escaped = false;
-        for (const char c : rows[taken].text) {
-            inString = inString != (c == '"' && !escaped);
-            escaped = c == '\\' && !escaped;
-            depth += !inString && (c == '{' || c == '[') ? 1 : 0;
-            depth -= !inString && (c == '}' || c == ']') ? 1 : 0;
-        }
+        forEachOutsideStrings(rows[taken].text, [&](std::size_t at) {
+            depth += depthChange(rows[taken].text[at]);
+            return true;
+        });
         json.text.append(rows[taken].text).push_back('\n');
     }
     json.rows = rows.first(taken);

@@ -1,6 +1,7 @@
 #include "core/ingest/logs/json_objects.h"
 
 #include "core/base/text.h"
+#include "core/ingest/json_document.h"
 #include "core/ingest/line_reader.h"
 
 #include <algorithm>
@@ -32,25 +33,6 @@ std::map<std::string, std::string> textByHost(std::string_view text) {
     return texts;
 }
 
-/// The length of the object that `text` starts with; npos if it does not end.
-std::size_t lengthOfObject(std::string_view text) {
-    std::size_t depth = 0;
-    bool quoted = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char c = text[at];
-        if (quoted) {
-            at += c == '\\' ? 1 : 0;
-            quoted = c != '"';
-        } else if (c == '}' && --depth == 0) {
-            return at + 1;
-        } else {
-            depth += c == '{' ? 1 : 0;
-            quoted = c == '"';
-        }
-    }
-    return std::string_view::npos;
-}
-
 } // namespace
 } // namespace json_objects
 
@@ -59,8 +41,15 @@ void forEachJsonObject(std::string_view text, const JsonObjectVisitor& visit,
     for (const auto& [host, own] : json_objects::textByHost(text)) {
         for (auto start = own.find('{'); start != std::string::npos;) {
             const auto rest = std::string_view(own).substr(start);
-            const auto length = json_objects::lengthOfObject(rest);
-            if (length == std::string_view::npos) {
+            int depth = 0;
+            const auto length = 1 + forEachOutsideStrings(rest, [&](std::size_t at) {
+                                    // Only braces count, so that a list which has lost its end does not
+                                    // swallow the next objects.
+                                    depth +=
+                                        static_cast<int>(rest[at] == '{') - static_cast<int>(rest[at] == '}');
+                                    return depth > 0;
+                                });
+            if (depth > 0) {
                 visitCut(host, rest);
                 break;
             }
