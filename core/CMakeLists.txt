@@ -1,4 +1,4 @@
-faultline_layer(base LINKS FastFloat::fast_float simdjson::simdjson ${CCTZ_LIBRARY})
+faultline_layer(base LINKS FastFloat::fast_float PkgConfig::icu PkgConfig::rapidjson simdjson::simdjson ${CCTZ_LIBRARY})
 faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
 faultline_layer(cluster USES base present LINKS PkgConfig::re2)
 faultline_layer(present USES base cluster)
@@ -15,16 +15,18 @@ faultline_layer(findings USES base cluster present logstore catalog)
 faultline_layer(features USES base stats cluster present logstore catalog request findings LINKS PkgConfig::re2)
 faultline_layer(demo USES base stats cluster)
 faultline_layer(workbench USES base cluster present store logstore catalog ingest request findings features demo LINKS PkgConfig::re2)
-faultline_layer(report USES base cluster present logstore catalog request findings features LINKS PkgConfig::archive PkgConfig::re2)
+faultline_layer(report USES base cluster present logstore catalog request findings features
+    LINKS PkgConfig::archive PkgConfig::re2 PkgConfig::xlsxwriter pugixml::pugixml ${HPDF_LIBRARY})
 
-faultline_embed(faultline_catalog
+file(GLOB own_output RELATIVE "${PROJECT_SOURCE_DIR}/resources" CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/own-output/*.toml")
+faultline_embed(faultline_catalog ${own_output}
     baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml
     secrets.toml signatures.toml xids.toml common-words.txt pseudonyms.toml)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
 
 # A case's records are derived again when any of these differs from what made them.
 file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS base/* cluster/* store/* ingest/* logstore/templates/*
-     catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml)
+     catalog/secret* catalog/cue_finder.* catalog/private_keys.* ../resources/secrets.toml ../resources/own-output/*.toml)
 list(JOIN reader_files "\n" reader_lines)
 file(CONFIGURE OUTPUT reader_files.txt CONTENT "@reader_lines@\n" @ONLY)
 add_custom_command(OUTPUT reader_version.cpp

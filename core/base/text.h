@@ -42,10 +42,10 @@ std::string counted(std::size_t count, std::string_view noun);
 /// At most `limit` bytes and an ellipsis, cut between characters.
 std::string shortened(std::string_view text, std::size_t limit);
 
+std::size_t characterCount(std::string_view text);
 bool isAscii(std::string_view bytes);
 /// UTF-8 stays as it is; any other byte is read as Windows-1252.
 std::string toUtf8(std::string_view bytes);
-void appendUtf8(std::string& text, char32_t character);
 
 /// With control characters replaced, so that a file's text cannot drive the terminal.
 std::string printable(std::string_view text);

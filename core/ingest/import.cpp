@@ -31,7 +31,7 @@ const Source* holderOf(const Source& source,
     if (source.kept) {
         return &source;
     }
-    // An older case format may have marked another node's identical file as a duplicate.
+    // Case format 4 may have marked another node's identical file as a duplicate.
     const auto twin = keptByHash.find(source.hash);
     return source.status == SourceStatus::duplicate && source.provenance.identity.empty() &&
                    twin != keptByHash.end()

@@ -48,7 +48,7 @@ ReadOptions withBundleHost(const Source& source) {
     return options;
 }
 
-/// Older case formats stored tables whose columns were unassigned. One that may list logins is dropped from
+/// Case format 4 stored tables whose columns were unassigned. One that may list logins is dropped from
 /// the case; any other stays, since its file may be gone.
 bool mayListLogins(store::CaseFile& file, const Source& unread) {
     static const RE2 sign(

@@ -2,6 +2,7 @@
 #include "core/features/health/feature.h"
 #include "core/features/health/present/describe.h"
 #include "core/features/telemetry/present/sheets.h"
+#include "core/ingest/own_output.h"
 #include "core/report/report.h"
 #include "core/report/writers/delimited.h"
 #include "core/workbench/demo_case.h"
@@ -59,6 +60,7 @@ private slots:
         }
         QCOMPARE(
             runCommand(programPath() + "_headless", {"report", demo_, "-o", scratch / "text.pdf"}).status, 0);
+        QVERIFY(ingest::isOwnOutput(scratch / "text.pdf"));
         for (const auto* line :
              {"predict CASE --save-model model.json", "settings CASE -o profile.toml",
               "health script -o health.sh", "baselines CASE --make mine -o baselines.toml"}) {
@@ -66,6 +68,14 @@ private slots:
         }
         COMPARE_TEXT(takenIn(scratch), "");
         VERIFY_CONTAINS(call("sources whole.md", scratch).out, "Faultline wrote it");
+    }
+
+    void aTextPdfOfTheFirstReleaseIsSkipped() {
+        const Scratch scratch;
+        const std::string start = "%PDF-1.4\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>\nendobj\n";
+        QVERIFY(ingest::isOwnOutput(
+            scratch.put("own.pdf", start + "(Made: 2026-03-01 10:00:00 UTC by Faultline 0.1.0) '\n")));
+        QVERIFY(!ingest::isOwnOutput(scratch.put("other.pdf", start + "(Made: by hand) '\n")));
     }
 
     void everyVerbsOutputIsSkipped() {
