@@ -8,7 +8,7 @@
 namespace faultline::stats {
 
 ChanceFlags::ChanceFlags(std::size_t sampleSize, std::size_t drawsPerValue) {
-    // Enough that a count at the usual line of -2 is good to about 3%.
+    // Enough to make the count at the default threshold of -2 accurate to about 3%.
     constexpr std::size_t simulatedValues = 60'000;
     if (sampleSize < 2) {
         return;

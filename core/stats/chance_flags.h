@@ -6,15 +6,15 @@
 
 namespace faultline::stats {
 
-/// How many members of a sample with nothing wrong in it score below a line all the same.
+/// Estimates how many values of a healthy sample score below a z or modified z threshold by chance.
 ///
-/// Found by seeded simulation, since small samples' scores are far from normal. Each value is the
+/// It uses a seeded simulation, since the scores of small samples are far from normal. Each value is the
 /// lowest of `drawsPerValue` independent normal draws, which gives it a longer low tail.
 class ChanceFlags {
 public:
     ChanceFlags(std::size_t sampleSize, std::size_t drawsPerValue);
 
-    /// The mean number below the z line, the modified z line or both, of those that are given.
+    /// The mean number of values that fall below at least one of the thresholds given.
     double expected(std::optional<double> zLine, std::optional<double> modifiedZLine) const;
 
 private:

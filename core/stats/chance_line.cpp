@@ -16,15 +16,15 @@ double normalAbove(double chance) {
     return quantile(complement(boost::math::normal(), chance));
 }
 
-/// The lowest of several normal values has a longer tail than its quartiles suggest, by this factor.
+/// The factor by which the lowest of `parts` normal values has a longer tail than its quartiles suggest.
 double stretchOfLowest(double parts, double chance) {
     const auto depthAt = [&](double share) { return normalAbove(-std::expm1(std::log1p(-share) / parts)); };
     const double scale = (depthAt(0.25) - depthAt(0.75)) / (2 * normalAbove(0.25));
     return (depthAt(chance) - depthAt(0.5)) / scale / normalAbove(chance);
 }
 
-/// Where most values are equal, `robustScale` is a mean deviation, which the bad members inflate. Half of all
-/// values then lie within half a last digit of the median, and that bounds the noise.
+/// The noise as a standard deviation. If most values are equal, `robustScale` is a mean deviation, which bad
+/// members inflate. The noise is then bounded by the rounding to the last printed digit.
 double noiseOf(const Summary& values) {
     const double bound = lastDigitOf(values.median, values.min) / 2 / normalAbove(0.25);
     return values.mad > 0 ? values.robustScale : std::min(values.robustScale, bound);
@@ -61,8 +61,8 @@ std::optional<double> ChanceLines::lowLine(const Summary& members, const std::op
     // A few values may agree to the last printed digit by luck, which does not show that there is no noise.
     const double leastNoise = std::abs(members.median) / 1000;
 
-    // Two tests share the chance. The MAD is not misled by other bad members. Setting the lowest against
-    // the mean and the deviation of the rest is far keener in a small group.
+    // Two tests each get half of `chance`. The MAD test is not misled by other bad members. Comparing the
+    // lowest value with the mean and deviation of the rest is far more sensitive in a small group.
     const double byMad = members.median - (studentT(madEfficiency * count, chance / 2) *
                                            std::max(noiseOf(members), leastNoise));
     const double gap = members.mean - members.min;
@@ -75,7 +75,7 @@ std::optional<double> ChanceLines::lowLine(const Summary& members, const std::op
     if (!parts) {
         return line;
     }
-    // The stretch is right for independent parts. Where they move together, their own line is the nearer.
+    // `stretched` is right for independent parts. For correlated parts, `byParts` is the tighter line.
     const double each = static_cast<double>(parts->count) / count;
     const double stretched = members.median - ((members.median - line) * stretchOfLowest(each, chance));
     const double byParts =

@@ -6,17 +6,17 @@
 
 namespace faultline::stats {
 
-/// Finds the value that one member of a healthy group lies below with a given, small chance.
+/// Finds the threshold that a member of a healthy group falls below with a given small probability.
 class ChanceLines {
 public:
-    /// Where each member's value is the lowest of several parts, as a node's is that of its slowest GPU,
-    /// `parts` sums up all of those. Absent for fewer than three members.
+    /// If each member's value is the lowest of several parts, as a node's is that of its slowest GPU, `parts`
+    /// is the summary of all the parts. Absent for fewer than three members.
     std::optional<double> lowLine(const Summary& members, const std::optional<Summary>& parts, double chance);
 
 private:
     double studentT(double freedom, double chance);
 
-    /// A case may have hundreds of groups of one size.
+    /// Cached t quantiles, since a case may have hundreds of groups of one size.
     std::map<std::pair<double, double>, double> quantiles_;
 };
 
@@ -24,7 +24,7 @@ private:
 /// for more than 11 decimals.
 double lastDigitOf(double one, double other);
 
-/// That of the same values with their signs changed.
+/// The summary of the same values with their signs changed.
 Summary mirrored(Summary summary);
 
 } // namespace faultline::stats

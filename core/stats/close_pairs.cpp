@@ -16,12 +16,12 @@ void ClosePairs::reset(std::span<const std::int64_t> times, std::int64_t window)
 }
 
 std::uint64_t ClosePairs::sharing(std::span<const std::uint32_t> labels, std::size_t labelCount) const {
-    // Each label has a queue, which is brought up to date only when the label comes again. Mostly it has
-    // lapsed whole, which a processor predicts far better than how many events left the window.
+    // Each label has a queue of its events in the window, updated only when the label comes again. Usually
+    // the whole queue has expired, and that branch is far easier to predict than how many events have.
     struct Queue {
         std::uint32_t size = 0;
         std::uint32_t oldest = 0;
-        /// The place after its newest event.
+        /// The index after its newest event.
         std::uint32_t end = 0;
     };
     std::vector<Queue> queues(labelCount);

@@ -12,13 +12,13 @@ public:
     ClosePairs() = default;
     /// `times` are sorted. A pair exactly a window apart counts.
     ClosePairs(std::span<const std::int64_t> times, std::int64_t window) { reset(times, window); }
-    /// The same, reusing the memory.
+    /// As the constructor, but reuses the memory.
     void reset(std::span<const std::int64_t> times, std::int64_t window);
 
     std::uint64_t all() const { return all_; }
-    /// The earliest event that is close to this one, which may be itself.
+    /// The earliest event within the window before `event`, which may be `event` itself.
     std::uint32_t firstCloseTo(std::size_t event) const { return first_[event]; }
-    /// The pairs with equal labels. There is a label for each event, and each is below `labelCount`.
+    /// Counts the close pairs with equal labels. Each event has one label, below `labelCount`.
     std::uint64_t sharing(std::span<const std::uint32_t> labels, std::size_t labelCount) const;
 
 private:

@@ -32,7 +32,7 @@ double logPoissonTail(std::size_t count, double mean) {
             return std::log(tail);
         }
     }
-    // The first term, times the sum of the later ones' ratios to it.
+    // The tail is its first term, times the sum of all its terms' ratios to the first.
     double sum = 1;
     double term = 1;
     for (auto next = count + 1; term > 1e-15; ++next) {

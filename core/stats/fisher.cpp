@@ -16,7 +16,7 @@ double logChoose(std::size_t n, std::size_t k) {
 } // namespace
 
 double fisherExact(std::size_t hits, std::size_t chosen, std::size_t marked, std::size_t total) {
-    // Summed here, since Boost's hypergeometric factorises its way through tens of thousands of runs.
+    // Summed here, since Boost's hypergeometric distribution factorises, which is slow for large counts.
     const double all = logChoose(total, chosen);
     double p = 0;
     for (auto count = hits; count <= std::min(chosen, marked); ++count) {

@@ -11,7 +11,7 @@
 namespace faultline::stats {
 namespace {
 
-/// The plans for one length, with arrays aligned as they need.
+/// FFTW's plans for one length, with arrays that are aligned as the plans need.
 class Transform {
 public:
     explicit Transform(std::size_t length)
@@ -20,7 +20,7 @@ public:
         if (!real_ || !complex_) {
             throw std::bad_alloc();
         }
-        // Measuring would choose by the clock, and the last bits of a result would vary.
+        // FFTW_MEASURE would choose plans by timing, so the last bits of a result would vary.
         const std::scoped_lock lock(planning());
         forward_ = fftw_plan_dft_r2c_1d(static_cast<int>(length), real_.get(), complex_.get(), FFTW_ESTIMATE);
         backward_ =
@@ -34,7 +34,7 @@ public:
         fftw_destroy_plan(backward_);
     }
 
-    /// This thread's own, which it keeps until it wants another length.
+    /// This thread's transform, which is reused until another length is asked for.
     static Transform& ofLength(std::size_t length) {
         thread_local std::unique_ptr<Transform> last;
         if (!last || last->length_ != length) {

@@ -9,19 +9,19 @@ namespace faultline::stats {
 
 using Spectrum = std::vector<std::complex<double>>;
 
-/// The least length from `wanted` on that transforms quickly.
+/// The smallest length of at least `wanted` that FFTW transforms quickly.
 std::size_t quickLength(std::size_t wanted);
 
-/// Of the values, with zeros after them up to `length`, which comes from quickLength().
+/// The Fourier transform of `values`, padded with zeros to a `length` from quickLength().
 Spectrum spectrumOf(std::span<const double> values, std::size_t length);
 
 /// Σ x[t] · y[t + shift], over any number of pairs of series.
 class ShiftedProducts {
 public:
     void add(const Spectrum& x, const Spectrum& y);
-    /// Σ x[t] · y[shift - t] instead: y runs backwards.
+    /// Adds Σ x[t] · y[shift - t], in which y runs backwards.
     void addMirrored(const Spectrum& x, const Spectrum& y);
-    /// By shift; the negative ones count back from the end. Empty if nothing was added.
+    /// The sums by shift, with negative shifts counted back from the end. Empty if nothing was added.
     std::vector<double> sums() const;
 
 private:

@@ -11,10 +11,10 @@ namespace {
 using Element = std::uint32_t;
 using Sets = std::vector<std::vector<Element>>;
 
-/// Elements looked at, over all parts: well under a second.
+/// The most elements that all searches together may visit, which takes well under a second.
 constexpr std::int64_t workLimit = 60'000'000;
 
-/// Sets that share no element can be solved apart.
+/// Groups the sets into parts that share no element, and so can be solved separately.
 std::vector<Sets> independentParts(const Sets& sets) {
     std::map<Element, Element> parent;
     const auto root = [&](Element element) {
@@ -43,7 +43,7 @@ std::vector<Sets> independentParts(const Sets& sets) {
     return parts;
 }
 
-/// Lists every smallest set of one part. Elements that lie in the same sets are searched as one.
+/// Enumerates the minimum hitting sets of one part. Elements in the same sets are searched as one.
 class Search {
 public:
     Search(const Sets& sets, std::int64_t& work) : sets_(sets.size()), work_(&work) {
@@ -84,7 +84,7 @@ public:
 private:
     enum class State : std::uint8_t { free, chosen, barred };
 
-    /// The unmet set with the fewest choices, and a count of unmet sets that share none: a lower bound.
+    /// The set not yet hit that has the fewest choices, and a lower bound on the elements still needed.
     std::pair<const std::vector<Element>*, std::size_t> survey() {
         const std::vector<Element>* tightest = nullptr;
         std::ptrdiff_t fewest = 0;

@@ -5,15 +5,15 @@
 
 namespace faultline::stats {
 
-/// What the smallest sets that meet every one of some given sets agree on.
+/// The elements of the minimum hitting sets: the smallest sets that intersect each of some given sets.
 struct HittingSets {
-    /// In every smallest set.
+    /// The elements that are in every minimum hitting set.
     std::vector<std::uint32_t> certain;
-    /// In some and not in others. Where the search would take too long, every element of that part.
+    /// The elements that are in only some. If a search runs out of time, all the elements that it covers.
     std::vector<std::uint32_t> possible;
 };
 
-/// No set may be empty.
+/// None of `sets` may be empty.
 HittingSets smallestHittingSets(std::vector<std::vector<std::uint32_t>> sets);
 
 } // namespace faultline::stats

@@ -12,7 +12,7 @@ bool exceedsRounding(double squares, double mean, std::size_t count) {
 }
 
 double dotProduct(std::span<const double> x, std::span<const double> y) {
-    // Sums of their own, so that no addition waits for the one before.
+    // Eight separate sums, so that no addition waits for the one before.
     std::array<double, 8> sums{};
     std::size_t at = 0;
     for (; at + sums.size() <= x.size(); at += sums.size()) {
@@ -39,7 +39,7 @@ Comoments Comoments::of(std::span<const double> x, std::span<const double> y) {
     while (first < x.size() && isGap(x[first] + y[first])) {
         ++first;
     }
-    // From the first pair, so that a constant series has exactly its value for its mean.
+    // Summing differences from the first pair makes a constant series' mean exactly its value.
     double sumX = 0;
     double sumY = 0;
     for (auto at = first; at < x.size(); ++at) {
@@ -98,7 +98,7 @@ std::optional<double> Comoments::r() const {
 }
 
 AllPairs::AllPairs(std::vector<std::vector<double>> series) {
-    // A slow sensor on fine bins leaves most of them empty in every series.
+    // Bins that are empty in every series are dropped. With a slow sensor on fine bins, that is most.
     std::vector<bool> used(series.empty() ? 0 : series[0].size());
     for (const auto& values : series) {
         for (std::size_t at = 0; at < values.size(); ++at) {
@@ -135,7 +135,7 @@ Comoments AllPairs::of(std::size_t a, std::size_t b) const {
     if (count == 0) {
         return {};
     }
-    // The mean and the squares of one, without the bins that the other lacks.
+    // The mean and the sum of squares of `own`, without the bins that `other` lacks.
     const auto shared = [n = static_cast<double>(count)](const Centred& own, const Centred& other) {
         constexpr double cancellation = 1e-11;
         double sum = 0;

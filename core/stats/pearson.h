@@ -16,10 +16,10 @@ inline bool isGap(double value) {
     return std::isnan(value);
 }
 
-/// Two points always lie on a line.
+/// The fewest pairs that give an r, since two points always lie on a line.
 inline constexpr std::size_t leastPairs = 3;
 
-/// All that r needs of some pairs of values. Those of several series can be pooled.
+/// The sufficient statistics of some pairs of values for r. Those of several series can be added up.
 struct Comoments {
     std::size_t count = 0;
     double meanX = 0;
@@ -32,23 +32,23 @@ struct Comoments {
     static Comoments of(std::span<const double> x, std::span<const double> y);
     Comoments& operator+=(const Comoments& other);
 
-    /// Beyond what rounding explains.
+    /// Whether the values differ by more than rounding error.
     bool xVaries() const;
     bool yVaries() const;
-    /// Absent with too few pairs, or if either does not vary.
+    /// Absent with too few pairs, or if x or y does not vary.
     std::optional<double> r() const;
 };
 
-/// Each of some equally long series against each other.
+/// Correlates each of some equally long series with each other.
 class AllPairs {
 public:
     explicit AllPairs(std::vector<std::vector<double>> series);
 
-    /// Of two of them, by their places. Any thread may ask.
+    /// The comoments of the series at indexes `a` and `b`. It is thread-safe.
     Comoments of(std::size_t a, std::size_t b) const;
 
 private:
-    /// Less its mean, with 0 in its gaps, so that a pair costs one product a bin.
+    /// A series minus its mean, with 0 in its gaps, so that a pair costs one multiplication a bin.
     struct Centred {
         std::vector<double> values;
         std::vector<std::size_t> gaps;

@@ -7,13 +7,13 @@
 
 namespace faultline::stats {
 
-/// Seeded draws that are the same with every standard library, which std::*_distribution's are not.
+/// Seeded random numbers that, unlike std::*_distribution's, are the same with every standard library.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : engine_(seed) {}
 
     std::uint64_t bits() { return engine_(); }
-    /// Between 0 and 1, and never either.
+    /// Uniform between 0 and 1, both excluded.
     double uniform() { return (static_cast<double>(bits() >> 12U) + 0.5) * 0x1p-52; }
     std::size_t below(std::size_t limit) { return static_cast<std::size_t>(bits() % limit); }
     double normal(double mean = 0, double stdev = 1) { return mean + (stdev * lowestNormal(1)); }

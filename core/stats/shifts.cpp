@@ -15,13 +15,13 @@ Spectrum spectrumOfPresence(std::span<const double> series, std::size_t length) 
     return spectrumOf(present, length);
 }
 
-/// With 0 in the gaps.
+/// The residuals of a straight-line fit, with 0 in the gaps.
 std::vector<double> withoutTrend(std::span<const double> series) {
     std::vector<double> residuals(series.size());
     std::iota(residuals.begin(), residuals.end(), 0.0);
     const auto fit = Comoments::of(residuals, series);
     const double slope = fit.xx > 0 ? fit.xy / fit.xx : 0;
-    // Of a straight line, only rounding would be left.
+    // The residuals of a perfectly straight series would be only rounding error.
     const bool anyLeft = fit.yVaries() && fit.yy - (slope * fit.xy) > 1e-12 * fit.yy;
     for (std::size_t at = 0; at < series.size(); ++at) {
         residuals[at] = anyLeft && !isGap(series[at])
@@ -54,17 +54,17 @@ std::optional<double> ShiftTest::p() const {
     }
     const auto mirroredProducts = mirroredProducts_.sums();
     const auto mirroredCounts = mirroredCounts_.sums();
-    // What a shift leaves of the series, with what comes in behind it: on the plain circle, and on both
-    // halves of the mirrored one.
+    // The sums at one shift, with the part that wraps around: for the plain series, and for each half of the
+    // series followed by its mirror image.
     const auto around = [&](const std::vector<double>& plain, const std::vector<double>& mirrored,
                             std::size_t shift) {
         const double wrapped = plain[plain.size() - bins_ + shift];
         return std::array{plain[shift] + wrapped, plain[shift] + mirrored[(2 * bins_) - 1 - shift],
                           mirrored[bins_ - 1 - shift] + wrapped};
     };
-    // Gaps leave each shift another number of pairs, and a sum of products grows with the root of that.
+    // With gaps, each shift has its own number of pairs, and a sum of products grows with its square root.
     const double observed = std::abs(products[0]) / std::sqrt(counts[0]);
-    // No shift at all is on both circles.
+    // The zero shift counts twice: for the plain series and for the mirrored one.
     double shifts = 2;
     double asStrong = 2;
     for (std::size_t shift = 1; shift < bins_; ++shift) {
@@ -109,7 +109,7 @@ std::vector<LaggedCorrelation::AtLag> LaggedCorrelation::curve() const {
     const auto xx = xx_.sums();
     const auto yy = yy_.sums();
     const auto xy = xy_.sums();
-    // A transform's rounding is in proportion to the largest of its sums.
+    // An FFT's rounding error is in proportion to the largest of its sums.
     const double noiseX = 1e-10 * std::ranges::max(xx);
     const double noiseY = 1e-10 * std::ranges::max(yy);
     std::vector<AtLag> found;
@@ -140,7 +140,7 @@ std::optional<LaggedCorrelation::AtLag> strongestLag(std::span<const LaggedCorre
     auto best = std::ranges::max_element(curve, {}, [](const auto& point) {
         return std::abs(point.r) * std::sqrt(static_cast<double>(point.count));
     });
-    // That weight leans towards no lag, by a bin or two on a broad peak.
+    // Weighting by pairs pulls a broad peak a bin or two towards lag 0, so climb to the top of the peak.
     for (const int step : {1, -1}) {
         while ((step > 0 ? best + 1 != curve.end() : best != curve.begin()) &&
                std::abs(best[step].r) > std::abs(best->r) + 1e-12) {

@@ -4,16 +4,16 @@
 
 #include <optional>
 
-// What moving one series against another tells. NaN is a gap. Each class pools any number of pairs of equally
-// long series, all moved alike; a series is prepared once, for all the pairs that it is in.
+// Statistics from shifting one series in time against another. NaN is a gap. Each class pools any number of
+// pairs of equally long series. A series is prepared once, for all the pairs that it is in.
 namespace faultline::stats {
 
-/// Whether two series move together more than they do at the other circular shifts, once each has lost its
-/// straight-line trend. Unlike the textbook test, it allows for each value being like the one before.
+/// Tests whether two detrended series correlate more than they do at the other circular shifts. Unlike the
+/// textbook test of r, it allows for autocorrelation.
 ///
-/// A series that wanders ends far from where it began, so a circular shift breaks it, and alone those shifts
-/// call 11% of unrelated random walks significant at 5%. So the shifts of a circle with no break count too:
-/// the series followed by its mirror image.
+/// A random walk ends far from where it began, so a circular shift puts a jump into it: those shifts alone
+/// call 11% of unrelated random walks significant at 5%. So the test also shifts the series followed by its
+/// mirror image, which wraps around without a jump.
 class ShiftTest {
 public:
     struct Prepared {
@@ -53,10 +53,10 @@ public:
     LaggedCorrelation(std::size_t bins, std::size_t reach)
         : length_(quickLength(bins + reach)), reach_(reach) {}
 
-    /// `centre` is near the series' values, and the same for all that are pooled with it.
+    /// `centre` is subtracted to keep precision. It is near the values, and the same for all pooled series.
     Prepared prepare(std::span<const double> series, double centre) const;
     void add(const Prepared& x, const Prepared& y);
-    /// In order, without the lags that have no r or that leave only a small part of the pairs.
+    /// r by lag, in order. A lag is left out if it has no r, or under a quarter of the most pairs of any lag.
     std::vector<AtLag> curve() const;
 
 private:
@@ -65,8 +65,8 @@ private:
     ShiftedProducts count_, x_, y_, xx_, yy_, xy_;
 };
 
-/// The top of the strongest peak, of either sign. Of peaks that are much alike, as a daily cycle makes them,
-/// it is the one with the most pairs. Absent for an empty curve.
+/// The lag at the strongest peak of |r|. Of similar peaks, as from a daily cycle, it takes the one with the
+/// most pairs. Absent for an empty curve.
 std::optional<LaggedCorrelation::AtLag> strongestLag(std::span<const LaggedCorrelation::AtLag> curve);
 
 } // namespace faultline::stats

@@ -16,7 +16,7 @@ namespace {
 namespace accumulators = boost::accumulators;
 namespace tag = accumulators::tag;
 
-// Each makes its estimate of spread equal to the standard deviation of normal data.
+// These scale the MAD and the mean deviation to the standard deviation of normal data.
 constexpr double madPerSigma = 0.6745;
 constexpr double sigmaPerMeanDeviation = 1.2533;
 
@@ -41,7 +41,7 @@ std::optional<Summary> summarise(std::span<const double> values) {
     if (values.empty()) {
         return std::nullopt;
     }
-    // Boost's own median is an estimate, which a threshold cannot rest on.
+    // Boost's median is only an estimate, which is not good enough for a threshold.
     Summary summary{.count = values.size(), .median = median({values.begin(), values.end()})};
 
     accumulators::accumulator_set<double, accumulators::stats<tag::mean, tag::variance, tag::min, tag::max>>

@@ -10,11 +10,11 @@ namespace faultline::stats {
 double quantile(std::vector<double> values, double fraction);
 double median(std::vector<double> values);
 
-/// A sample's centre and spread, and scores against them.
+/// A sample's centre and spread, and the scores of values against them.
 struct Summary {
     std::size_t count = 0;
     double mean = 0;
-    /// Divided by n - 1, so absent for one value.
+    /// The sample standard deviation, which divides by n - 1. Absent for one value.
     std::optional<double> stdev;
     double median = 0;
     /// The median absolute deviation from the median, unscaled.

@@ -34,7 +34,7 @@ struct TimeMoments {
     }
 
     BetaShape shape() const {
-        // The words of one moment have no variance, and their density would shut every other word out.
+        // A topic whose words all have one time would get a density that shuts every other word out.
         constexpr double leastVariance = 0.005 * 0.005;
         constexpr double leastSum = 0.1;
         if (count < 2) {
@@ -88,7 +88,7 @@ public:
         std::ranges::transform(shapes_, logScales_.begin(), logBetaFunction);
     }
 
-    /// Of each word and its time, given all the others, less what is the same for every sampler.
+    /// The log likelihood of each word and its time given all the others, up to a constant.
     double logLikelihood() {
         double sum = 0;
         for (std::size_t at = 0; at < documents_.size(); ++at) {
@@ -136,8 +136,7 @@ private:
         }
     }
 
-    /// Fills in the running sums of the topics' weights for a word of the document entered, and gives the
-    /// last.
+    /// Fills `cumulative_` with the topics' weights for a word of the current document. Returns the total.
     double weigh(std::uint32_t word) {
         const double smoothing = static_cast<double>(vocabulary_) * options_.beta;
         const auto counts = std::span(ofWord_).subspan(word * options_.topics, options_.topics);
@@ -155,9 +154,9 @@ private:
     Random random_;
     std::size_t vocabulary_ = 0;
     std::vector<std::vector<std::uint32_t>> topicOfWord_;
-    /// Word by word, its count in each topic.
+    /// The count of each word in each topic, at word * topics + topic.
     std::vector<double> ofWord_;
-    // The rest have an entry for each topic.
+    // These have an entry for each topic.
     std::vector<double> totals_;
     std::vector<BetaShape> shapes_;
     std::vector<double> logScales_;

@@ -9,9 +9,9 @@
 namespace faultline::stats {
 
 struct Document {
-    /// From 0 to 1.
+    /// Scaled to lie from 0 to 1.
     double time = 0;
-    /// Counted from 0.
+    /// The ids of its words, counted from 0.
     std::vector<std::uint32_t> words;
 };
 
@@ -20,12 +20,12 @@ struct BetaShape {
     double b = 1;
 
     double density(double time) const;
-    /// Where the density is greatest. For one that is flat or hollow, its mean.
+    /// The time of the greatest density, or the mean if the density is flat or U-shaped.
     double peak() const;
 };
 
 struct Topic {
-    /// How often each word was put in it.
+    /// How often each word was assigned to this topic.
     std::vector<std::uint32_t> counts;
     std::size_t total = 0;
     BetaShape when;
@@ -42,12 +42,12 @@ struct TopicOptions {
     double alpha = 0.1;
     double beta = 0.01;
     int sweeps = 100;
-    /// A sampler can settle on two topics merged and a third split, so the likeliest of several is kept.
+    /// A sampler may merge two topics and split a third, so the likeliest of this many runs is kept.
     int starts = 3;
     std::uint64_t seed = 1;
 };
 
-/// By collapsed Gibbs sampling. After each sweep, the Beta densities are fitted by their moments.
+/// Fits by collapsed Gibbs sampling. After each sweep, the Beta densities are fitted by their moments.
 TopicFit fitTopics(std::span<const Document> documents, const TopicOptions& options);
 
 } // namespace faultline::stats

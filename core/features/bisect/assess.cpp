@@ -6,8 +6,8 @@
 namespace faultline::bisect {
 namespace {
 
-/// Two failed trials in each of which every other node has passed some trial. They must not all share
-/// a second node, or the fault could be the link to that one. For wrong values, passes count for nothing.
+/// A node is bad if it failed two tests whose other nodes have all passed. The tests must not all share a
+/// second node, or the fault could be the link to that one. For wrong values, passes are ignored.
 bool isConvicted(std::size_t node, std::span<const Trial> trials, const std::vector<bool>& passed) {
     std::optional<Members> shared;
     for (const auto& trial : trials) {
@@ -31,7 +31,7 @@ bool passedLater(const Trial& failure, std::span<const Trial> trials) {
     });
 }
 
-/// Failing pairs of good nodes: twice the same pair is a link, and one node in several is erratic.
+/// Judges failing pairs of good nodes. A pair that fails twice is a bad link; a node in three is erratic.
 void judgePairs(Knowledge& known, std::span<const Trial> trials) {
     std::map<std::pair<std::size_t, std::size_t>, int> failures;
     for (const auto& trial : trials) {

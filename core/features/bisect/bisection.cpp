@@ -19,7 +19,7 @@ Hosts tidy(Hosts hosts) {
     return hosts;
 }
 
-/// Between names and numbers.
+/// Converts between host names and node numbers.
 class Numbering {
 public:
     explicit Numbering(Hosts everyone) : hosts_(std::move(everyone)) {

@@ -15,7 +15,7 @@ using Hosts = std::vector<std::string>;
 struct Outcome {
     Hosts hosts;
     bool passed = false;
-    /// Names the run that it came from, by its file's hash; empty for a mark.
+    /// The key of the run that it came from, with its file's hash. Empty if the user marked it.
     std::string run;
     /// Outcomes of one step are undone together. Step and round are 0 for runs from before the start.
     std::size_t step = 0;
@@ -25,17 +25,17 @@ struct Outcome {
 
 struct Round {
     std::vector<Hosts> tests;
-    /// The step after which it was planned.
+    /// The Outcome::step after which the round was planned.
     std::size_t step = 0;
 };
 
-/// A bisection as the case keeps it. Its rounds are stored and not replayed, so a later release goes on
-/// from the very tests that are in the queue.
+/// A bisection as the case stores it. Its rounds are stored and never planned again, so a later release
+/// continues with the tests that the user has already submitted.
 struct Bisection {
     Hosts nodes;
-    /// Known to be good; inside `nodes` or lent from outside.
+    /// The nodes that are known to be good. They may be in `nodes`, or lent from outside.
     Hosts good;
-    /// Other evidence was against these at the start.
+    /// The nodes that other evidence flagged when the bisection started.
     Hosts hinted;
     Strategy strategy = Strategy::fast;
     /// Only runs of this collective count, and only passes with this many GPUs a node. Set by the first run.
@@ -44,30 +44,30 @@ struct Bisection {
 
     std::vector<Round> rounds;
     std::vector<Outcome> outcomes;
-    /// Runs that do not count, since they were undone, overruled or too old.
+    /// The keys of runs that do not count, since they were undone, overruled or too old.
     std::set<std::string> dismissed;
-    /// Runs from before the start that could not be judged then.
+    /// The keys of runs from before the start that could not be judged at the time.
     std::set<std::string> earlier;
 
-    /// Throws for a group of one, or a name that no command could carry.
+    /// Throws for too few or too many nodes, or for a name that a launcher would take for an option.
     static Bisection of(Hosts nodes, Hosts good, Strategy strategy);
 
-    /// The searched nodes, then those that are lent: a node's number is its place here.
+    /// The searched nodes, then those that are lent. A node's number is its index in this list.
     Hosts everyone() const;
     Problem problem() const;
     std::vector<Trial> trials() const;
-    /// The present round's tests that have no outcome yet. None once it is done.
+    /// The current round's tests that have no outcome yet. Empty once the bisection is done.
     std::vector<Hosts> openTests() const;
     std::size_t lastStep() const { return outcomes.empty() ? 0 : outcomes.back().step; }
 
     /// Spells the hosts as the bisection does. Throws if one is not in it, or if there are fewer than two.
     Hosts resolve(const Hosts& hosts) const;
-    /// Adds an outcome to the present round, under `step`. Call advance() once the step's are all in.
+    /// Adds an outcome to the current round, under `step`. Call advance() after the step's last one.
     void add(Outcome outcome, std::size_t step);
-    /// Plans the next round, if the present one is over.
+    /// Plans the next round, if the current one is over.
     void advance();
-    /// One step of marks. Throws, and changes nothing, if one is for the wrong nodes or two contradict each
-    /// other.
+    /// Records the user's marks as one step. Throws, and changes nothing, if one is for the wrong nodes or
+    /// two contradict each other.
     void record(std::vector<Outcome> marks);
     void undo();
 };

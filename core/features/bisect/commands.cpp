@@ -73,7 +73,7 @@ std::vector<std::string> launcherArguments(std::string_view launcher, const Bise
     bool namesHosts = false;
     for (auto& word : arguments) {
         const bool hasHosts = contains(word, "{host") || contains(word, "{slots}");
-        // A word with a space in it is a script for some shell, and a name put into that would be code.
+        // A word with a space in it is probably a shell script, in which a host name would run as code.
         if (hasHosts && contains(word, " ")) {
             fail("the launcher has a host placeholder inside '{}': give it as a word of its own, or use the "
                  "hosts that come as arguments",

@@ -5,10 +5,10 @@
 
 namespace faultline::bisect {
 
-/// The launchers that have a template built in.
+/// The names of the launchers that have a built-in command template.
 std::vector<std::string> builtInLaunchers();
 
-/// Shell text to paste, from the setting bisect.command, with every value quoted. It is never run from here.
+/// The shell command for a test, from the setting bisect.command, quoted for the user to paste.
 std::string commandFor(const Bisection& bisection, const Hosts& test, std::size_t number,
                        const Settings& settings);
 

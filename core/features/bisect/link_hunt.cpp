@@ -7,7 +7,7 @@
 namespace faultline::bisect {
 namespace {
 
-/// By position in the failing set: whether two nodes have never been in a passing trial together.
+/// For two indexes into the failing set: whether those nodes have never passed a test together.
 using Doubts = std::vector<std::vector<bool>>;
 
 Doubts doubtfulPairs(const Members& failing, std::span<const Trial> trials) {
@@ -55,7 +55,7 @@ std::vector<Members> tangles(const Doubts& doubts) {
     return found;
 }
 
-/// Two halves with as many doubtful pairs inside them as swapping nodes can bring there.
+/// Splits a group into two halves, swapping nodes to get as many untested pairs as possible inside them.
 std::array<Members, 2> halve(const Members& tangle, const Doubts& doubts) {
     std::array<Members, 2> halves;
     for (std::size_t at = 0; at < tangle.size(); ++at) {

@@ -7,14 +7,14 @@
 namespace faultline::bisect {
 namespace {
 
-/// A failed trial of more nodes than this says too little about any one of them.
+/// A failed test of more nodes than this says too little about any one of them.
 constexpr std::size_t smallTrial = 4;
 
 Members pairOf(std::size_t a, std::size_t b) {
     return {std::min(a, b), std::max(a, b)};
 }
 
-/// Into `parts` runs of neighbours, as equal as may be.
+/// Adds `parts` tests of neighbouring nodes, as equal in size as possible.
 void splitInto(const Members& nodes, std::size_t parts, std::vector<Members>& tests) {
     for (std::size_t part = 0; part < parts; ++part) {
         const auto edge = [&](std::size_t at) {
@@ -25,7 +25,7 @@ void splitInto(const Members& nodes, std::size_t parts, std::vector<Members>& te
     }
 }
 
-/// One round of narrowing down the suspects.
+/// Plans one round of tests that narrow down the suspects.
 class NodeRound {
 public:
     NodeRound(const Problem& problem, std::span<const Trial> trials, const Knowledge& known)
@@ -39,7 +39,7 @@ public:
 
     std::vector<Members> plan(Members suspects) {
         std::ranges::stable_partition(suspects, [&](auto node) { return holds(problem_->hinted, node); });
-        // Suspects that failed together, keyed by the smallest trial in which they did.
+        // Suspects that failed together, keyed by the smallest test in which they did.
         std::map<std::pair<std::size_t, const Trial*>, Members> blocks;
         for (const auto node : suspects) {
             const auto* trial = smallestFailure(node);
@@ -78,7 +78,8 @@ private:
         if (problem_->strategy == Strategy::halves) {
             return 2;
         }
-        // Threes leave a rack of 18 enough good partners for three faults; fours save tests in larger groups.
+        // Groups of three leave a rack of 18 enough good partners for three faults. In larger sets, groups of
+        // four save tests.
         return failedAmong <= smallTrial
                    ? 1
                    : std::max<std::size_t>(2, suspects >= 36 ? (suspects + 3) / 4 : suspects / 3);
@@ -86,7 +87,7 @@ private:
 
     bool pairWithGoodNode(std::size_t suspect) {
         const auto untried = [&](std::size_t good) { return !pairsTried_.contains(pairOf(suspect, good)); };
-        // A partner from its own failed group could not tell the node from the link between them.
+        // A partner from the suspect's own failed group cannot tell a bad node from a bad link.
         const auto stranger = [&](std::size_t good) {
             return untried(good) && std::ranges::none_of(trials_, [&](const Trial& trial) {
                        return !trial.passed && trial.members.size() <= smallTrial &&
@@ -103,10 +104,10 @@ private:
         return true;
     }
 
-    /// With too few good nodes to go round, two suspects that pass together make two more.
+    /// Pairs up the suspects that got no good partner. A pair that passes gives two more good nodes.
     void pairWithEachOther(Members waiting) {
-        // In a few nodes every pair can be tried. In many, three failures each say that the fault is not one
-        // node's.
+        // Among a few nodes every pair can be tried. Among many, a node is given up after three pairs, since
+        // the fault is then probably not one node's.
         const auto patience = problem_->searched <= 6 ? 5 : 3;
         std::erase_if(waiting, [&](auto node) {
             return std::ranges::count_if(pairsTried_,
@@ -115,7 +116,7 @@ private:
         while (waiting.size() > 1) {
             const auto node = waiting.front();
             waiting.erase(waiting.begin());
-            // From the far end, since neighbours have failed together already.
+            // Search from the far end, since neighbours have already failed together.
             const auto other = std::find_if(waiting.rbegin(), waiting.rend(), [&](auto far) {
                 return !pairsTried_.contains(pairOf(node, far));
             });
@@ -139,8 +140,8 @@ std::size_t failuresOf(const Members& members, const Knowledge& known) {
     }));
 }
 
-/// A node that passed once by luck fails with everyone, and would look like one end of a link. So each end
-/// must pass again, with another partner, after the link's first failure.
+/// A bad node that passed once by luck fails with every partner, and would look like the end of a link. So
+/// each end must pass again, with another partner, after the link's first failure.
 std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowledge& known) {
     std::vector<Members> tests;
     std::set<std::size_t> busy;
@@ -167,7 +168,7 @@ std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowled
     return tests;
 }
 
-/// Every node has passed something: verify them together, and if that fails, look for a link.
+/// Once every node has passed a test: tests them all together, and if that fails, looks for a bad link.
 std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const Trial> trials,
                                         const Knowledge& known) {
     if (known.verified || known.remaining.size() < 2) {
@@ -201,8 +202,8 @@ std::vector<Members> planRound(const Problem& problem, std::span<const Trial> tr
     if (suspects.empty()) {
         return planAmongGoodNodes(problem, trials, known);
     }
-    // When even tests with vouched-for partners all fail, two of those together show whether anything can
-    // pass.
+    // If even the tests with good partners all fail, a control test of two good nodes shows whether any test
+    // can pass.
     const auto& vouched = problem.vouched;
     const auto hasVouched = [&](const Trial& trial) {
         return trial.round > 0 &&

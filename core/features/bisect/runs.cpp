@@ -41,7 +41,7 @@ NamedRuns runsWithin(const Bisection& bisection, const Judgement& judgement) {
     return found;
 }
 
-/// A bisection's tests differ in size, so without a baseline they are compared with each other all the same.
+/// The range of speeds among runs of any number of nodes. Without a baseline, tests are judged by it.
 class SpeedRanges {
 public:
     SpeedRanges(const NamedRuns& runs, const Judgement& judgement) : judgement_(&judgement) {
@@ -54,13 +54,13 @@ public:
         }
     }
 
-    /// If no run stands out, nothing tells whether all are fast or all are slow.
+    /// Absent if no run is clearly slower than the fastest, since they could all be fast or all be slow.
     std::optional<bool> passed(const JudgedRun& run, double slowPercent) const {
         const auto& cohort = judgement_->cohorts[run.cohort];
         if (!run.busbw || run.status == nccl::Status::wrong || cohort.byBaseline) {
             return run.status == nccl::Status::ok;
         }
-        // Most of a bisection's tests may fail, so even their upper quartile can be a broken value.
+        // Most of a bisection's tests may fail, so even their upper quartile may be too slow a reference.
         const auto [slowest, fastest] = ranges_.at(kindOf(run));
         const double line = std::max(fastest, cohort.reference.value_or(0)) * (1 - (slowPercent / 100));
         return slowest < line ? std::optional(*run.busbw >= line) : std::nullopt;
@@ -111,7 +111,7 @@ std::vector<MatchedRun> matchRuns(const Bisection& bisection, const Judgement& j
         const auto& source = judgement.snapshot->source(run->evidence.source);
         auto key = fmt::format("{} {}{}", source.hash, compressHostlist(hosts),
                                source.date ? " " + formatTime(*source.date) : "");
-        // In one file, a retry stands in place of the run before it.
+        // Within one file, a retry replaces the run before it.
         const auto [place, added] = places.try_emplace(key, matched.size());
         matched.resize(matched.size() + (added ? 1 : 0));
         matched[place->second] = {std::move(key), hosts, run->id, passed, run->status == nccl::Status::wrong};
@@ -123,7 +123,7 @@ void begin(Bisection& bisection, const Judgement& judgement, double slowPercent)
     adoptKindOfRun(bisection, judgement);
     auto runs = matchRuns(bisection, judgement, slowPercent);
     const auto timeOf = [&](const MatchedRun& run) { return judgement.snapshot->run(run.id).time; };
-    // Where order is unknown, failures come last: a pass then cannot end the search before it has begun.
+    // Of runs with no known order, failures come last, so that a pass cannot end the search at once.
     std::ranges::stable_sort(
         runs, {}, [&](const MatchedRun& run) { return std::pair(timeOf(run), run.passed != true); });
     const auto lastFailure =
@@ -163,7 +163,7 @@ void catchUp(Bisection& bisection, const Judgement& judgement, double slowPercen
         }
     }
     bisection.outcomes.insert(bisection.outcomes.begin(), fromBefore.begin(), fromBefore.end());
-    // Files of several rounds may come at once: each round takes its own first.
+    // The files of several rounds may be imported at once, so each round takes its open tests first.
     bisection.advance();
     while (!fresh.empty()) {
         const auto open = bisection.openTests();

@@ -3,16 +3,16 @@
 #include "core/features/bisect/bisection.h"
 #include "core/features/nccl/judge.h"
 
-// Where a bisection meets the NCCL runs of its case.
+// Matches the NCCL runs of a case to the tests of a bisection.
 namespace faultline::bisect {
 
 /// One file's run on one set of nodes.
 struct MatchedRun {
-    /// The Outcome::run that it would have.
+    /// Its identity, as stored in Outcome::run.
     std::string key;
     Hosts hosts;
     RunId id{};
-    /// Absent while there is nothing to judge its speed by.
+    /// Absent until there is a baseline or another run to judge its speed by.
     std::optional<bool> passed;
     bool corrupted = false;
 
@@ -21,14 +21,14 @@ struct MatchedRun {
     }
 };
 
-/// The runs, of the bisection's collective, whose nodes are all its own.
+/// The runs of the bisection's collective whose nodes are all in the bisection.
 std::vector<MatchedRun> matchRuns(const Bisection& bisection, const nccl::Judgement& judgement,
                                   double slowPercent);
 
-/// Takes in the runs that the case has already, and plans the first round.
+/// Adds the runs that the case already has, and plans the first round.
 void begin(Bisection& bisection, const nccl::Judgement& judgement, double slowPercent);
 
-/// Judges its runs afresh, and takes in new ones, each as a step of its own.
+/// Judges the bisection's runs again, and adds each new run as a step of its own.
 void catchUp(Bisection& bisection, const nccl::Judgement& judgement, double slowPercent);
 
 } // namespace faultline::bisect

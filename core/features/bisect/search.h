@@ -16,19 +16,19 @@ enum class Strategy : std::uint8_t { fast, halves };
 struct Trial {
     Members members;
     bool passed = false;
-    /// 0 for one from before the bisection began.
+    /// 0 for a test from before the bisection began.
     std::size_t round = 0;
-    /// It failed by computing wrong values, which may come and go, so no pass clears them.
+    /// It computed wrong values. That may be intermittent, so no pass clears its nodes.
     bool corrupted = false;
 };
 
 struct Problem {
-    /// Nodes below this are being searched. Those from here to `total` are known good, and only lent.
+    /// Nodes numbered below this are searched. The rest, up to `total`, are good nodes lent as partners.
     std::size_t searched = 0;
     std::size_t total = 0;
-    /// The user vouches for these.
+    /// The nodes that the user says are good.
     Members vouched;
-    /// Other evidence is against these. It orders the tests and convicts nobody.
+    /// The nodes that other evidence flags. They are tested first, but that does not make them bad.
     Members hinted;
     Strategy strategy = Strategy::fast;
 };
@@ -37,26 +37,25 @@ enum class Standing : std::uint8_t {
     suspect,
     good,
     bad,
-    /// It has passed, and has also failed with several good partners.
+    /// It has passed a test, and has also failed with several good partners.
     erratic
 };
 
-/// What the trials prove. It is worked out afresh from all of them, so their order hardly matters.
+/// What the test results prove. It is computed afresh from all of them, so their order hardly matters.
 struct Knowledge {
     std::vector<Standing> standing;
     std::vector<std::pair<std::size_t, std::size_t>> links;
-    /// The searched nodes that are fit for use together: all but the bad, the erratic and one end of each
-    /// link.
+    /// The searched nodes that can be used together: all but the bad, the erratic and one end of each link.
     Members remaining;
-    /// The last trial of all of those passed.
+    /// The last test of all the `remaining` nodes together passed.
     bool verified = false;
-    /// Failed trials that no bad node, bad link or later pass accounts for.
+    /// The failed tests that no bad node, bad link or later pass accounts for.
     std::vector<const Trial*> unexplained;
 
     Members with(Standing wanted, std::size_t below) const;
 };
 
-/// The result points into `trials`.
+/// The assessment points into `results`.
 Knowledge assess(const Problem& problem, std::span<const Trial> trials);
 
 /// The next round's tests, which share no node. None when nothing more can be learnt.

@@ -5,7 +5,7 @@
 
 namespace faultline::bisect {
 
-/// Where a bisection stands, in the user's terms.
+/// The state of a bisection, with host names and sentences for the user.
 struct Status {
     struct Test {
         Hosts hosts;
@@ -15,7 +15,7 @@ struct Status {
         std::string name;
         Term standing;
         std::string reason;
-        /// None if the case knows it only from the bisection.
+        /// Empty if no record of the case names the node.
         Ref ref;
     };
 
@@ -31,7 +31,7 @@ struct Status {
     std::vector<Ref> runs;
 
     bool done() const { return open.empty(); }
-    /// `key` is "bad", "good" or "suspect".
+    /// The nodes whose standing has this key: "bad", "good" or "suspect".
     Hosts with(std::string_view key) const;
 };
 using StatusPtr = std::shared_ptr<const Status>;
@@ -40,7 +40,7 @@ Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Set
 
 Table openTestTable(const StatusPtr& status);
 Table nodeTable(const StatusPtr& status);
-/// A row for each round, each test under the failed one that it came from.
+/// A tree with a row for each round. Each test hangs under the failed test that led to it.
 Figure roundTree(const StatusPtr& status);
 
 Section describe(const StatusPtr& status, bool withFigures);

@@ -14,13 +14,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Takes the node with the worst stretch, charges it with those deaths, and looks again. So a job on many
-/// nodes is charged once, and the neighbours of a black hole go free.
+/// Repeatedly takes the node with the worst stretch and attributes those deaths to it. So a job on many nodes
+/// counts against only one, and the neighbours of a black hole are not blamed.
 class HoleFinder {
 public:
     HoleFinder(Holes& holes, const health::Signs& signs, double level)
         : holes_(&holes), trials_(holes.trials.get()), signs_(&signs), scanner_(*trials_),
-          // A stretch may start at any job on any node, and by chance passes a score s at most once in e^s.
+          // A stretch may start at any job on any node. Each exceeds a score s with probability <= e^-s.
           logTests_(
               std::log(static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * waysTried))),
           threshold_(logTests_ - std::log(level)) {}
@@ -50,7 +50,7 @@ private:
         return period;
     }
 
-    /// The illness began after the last job that lived had started.
+    /// The period in which to look for an illness. It starts with the last job that survived.
     Period illPeriodOf(const Stretch& stretch) const {
         auto period = periodOf(stretch);
         const auto own = trials_->on(stretch.node);
@@ -62,13 +62,13 @@ private:
         return {period.start - 1min, period.end + 5min};
     }
 
-    /// However much one user's jobs say, the others must say a third of what convicts.
+    /// Whether the stretch without its worst user's jobs scores under a third of the threshold.
     bool restsOnOneUser(const Stretch& stretch) const {
         const auto [score, user] = stretch.scoreOfUser[0];
         return !trials_->users[user].empty() && stretch.score - score < threshold_ / 3;
     }
 
-    /// An illness at that time points to the node after all, unless jobs ran through it unharmed.
+    /// For jobs that name no user. An illness at the time still blames the node, unless jobs ran through.
     bool mayRestOnOneUser(const Stretch& stretch) const {
         return stretch.cautiousScore < threshold_ &&
                (stretch.ranThrough > 0 ||

@@ -6,21 +6,20 @@
 
 namespace faultline::blackholes {
 
-/// A node that killed the jobs that were sent to it.
+/// A black hole: a node on which jobs failed far more often than elsewhere.
 struct Hole {
     NodeId node{};
-    /// From the start of the first job that it killed to the end of the last. It may have been well in
-    /// between.
+    /// Each runs from the start of a first killed job to the end of a last. Between them it may have worked.
     std::vector<Period> stretches;
     std::vector<TrialAt> lost;
     std::size_t survivors = 0;
     double expected = 0;
     std::size_t users = 0;
-    /// Its own time in the stretches, and that of the other nodes in the jobs that it killed.
+    /// Its own time in `stretches`, plus the time of the other nodes in the jobs that it killed.
     double nodeHours = 0;
-    /// The most chance that any healthy node of the case would look so bad.
+    /// An upper bound on the probability that any healthy node of the case would look this bad.
     double p = 1;
-    /// No job has lived on it since.
+    /// No job has survived on the node since its last killed job.
     bool ongoing = false;
     Diagnosis diagnosis;
 
@@ -28,12 +27,12 @@ struct Hole {
     bool isIntermittent() const { return survivors * 10 > lost.size(); }
 };
 
-/// Deaths that look like a black hole's, and convict no node.
+/// Job failures that look like a black hole's, but for which no single node can be blamed.
 struct Doubt {
     enum class Kind : std::uint8_t {
         /// The nodes ran the same jobs, so the records cannot tell which one kills them.
         tied,
-        /// The jobs were one user's.
+        /// The failed jobs were all one user's.
         oneUser,
         /// The jobs name no user, and may have been one user's.
         maybeOneUser
@@ -47,22 +46,22 @@ struct Doubt {
     std::size_t ranThrough = 0;
 };
 
-/// How one node's jobs fared over the whole case.
+/// The job counts of one node over the whole case.
 struct NodeRecord {
     std::size_t jobs = 0;
     std::size_t died = 0;
-    /// Had the same users run the same number elsewhere.
+    /// The number that would have died if the same users had run these jobs elsewhere.
     double expected = 0;
 };
 
 struct Holes {
     TrialsPtr trials;
-    /// The most jobs lost first.
+    /// Sorted by jobs lost, the most first.
     std::vector<Hole> all;
     std::vector<Doubt> doubts;
     /// By NodeId.
     std::vector<NodeRecord> records;
-    /// For each trial, the black hole that it is charged to, or noNode.
+    /// For each trial, the black hole that killed it, or noNode.
     std::vector<NodeId> culprits;
 
     const Snapshot& snapshot() const { return *trials->snapshot; }
@@ -72,8 +71,8 @@ struct Holes {
 
 using HolesPtr = std::shared_ptr<const Holes>;
 
-/// The jobs convict. The signs name the illness, and decide what the jobs leave open: which of some nodes
-/// killed them, and whether jobs that name no user were one user's.
+/// Finds black holes from the jobs. `signs` give each one's illness, and settle two open questions: which of
+/// some nodes with the same jobs killed them, and whether jobs that name no user were one user's.
 Holes detect(TrialsPtr trials, const health::Signs& signs, const Settings& settings);
 
 } // namespace faultline::blackholes

@@ -14,7 +14,7 @@ namespace {
 using health::Sign;
 using Minute = std::chrono::sys_time<std::chrono::minutes>;
 
-/// How often something was logged, with the lines of one node in one minute as one.
+/// How often a message was logged. Lines of one node in one minute count once.
 struct Logged {
     std::size_t here = 0;
     std::size_t elsewhere = 0;
@@ -27,7 +27,7 @@ struct Logged {
     }
 };
 
-/// The logarithm of the chance of so many in the period, at the rate of all other nodes and times.
+/// The log probability of `logged.here` or more in the period, at the rate of all other nodes and times.
 double logChance(const Logged& logged, const Log& log, const Period& period) {
     const double watched = secondsOf(log.period()->length()) * static_cast<double>(log.nodesInOrder.size());
     const double share = secondsOf(period.length()) /
@@ -36,7 +36,7 @@ double logChance(const Logged& logged, const Log& log, const Period& period) {
 }
 
 Diagnosis byChecks(const health::Signs& signs, NodeId node, const Period& period, bool dated) {
-    // A node is often examined only on the morning after.
+    // A node is often checked only on the morning after.
     const Period examined{period.start, period.end + std::chrono::hours(24)};
     const Sign* best = nullptr;
     const auto worth = [](const Sign* sign) {
@@ -70,7 +70,7 @@ Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& pe
     Diagnosis diagnosis;
     double best = std::log(2e-4);
     for (const auto& [illness, count] : logged) {
-        // With little other log to go by, it is enough that nothing else shows it.
+        // In a short log, it is enough that the illness shows on no other node and at no other time.
         const double chance =
             count.here == 0 ? 0 : logChance(count, *signs.log, period) - (count.elsewhere == 0 ? 10 : 0);
         if (chance < best) {
@@ -81,7 +81,7 @@ Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& pe
     return diagnosis;
 }
 
-/// A complaint that no signature knows may still say what it is about.
+/// Diagnoses from the words of error messages that no signature matches.
 Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
     static const RE2 complaint(
         R"((?i)fail|error|cannot|can't|could ?n.t|unable|denied|refused|timed? ?out|\b(not|no|down|full|lost|missing|dead|degraded|skew)\b)");

@@ -6,14 +6,14 @@
 namespace faultline::blackholes {
 
 struct Diagnosis {
-    /// Null when nothing shows.
+    /// Null if no evidence points to an illness.
     const catalog::Illness* illness = nullptr;
-    /// What shows it or, with no illness, a message that came with the deaths and that no signature knows.
+    /// The evidence of the illness. With no illness, an unknown error message from the time of the failures.
     std::vector<Evidence> evidence;
 };
 
-/// Names what ailed a node while it killed jobs. A message counts only if the node logged it then far more
-/// than nodes usually do, since in a day and a half any node logs some fault.
+/// Finds the illness that a node had while it killed jobs. A message counts only if the node logged it far
+/// more often than usual in `period`, since any node logs some fault in a day or two.
 Diagnosis diagnose(const health::Signs& signs, NodeId node, const Period& period);
 
 } // namespace faultline::blackholes

@@ -7,10 +7,10 @@
 namespace faultline::blackholes {
 namespace {
 
-/// What the rule remembers of one node.
+/// One node's current streak of quick failures.
 class Watch {
 public:
-    /// Gives whether the rule fires.
+    /// Takes the node's next trial, and returns whether the rule fires.
     bool see(const Trial& trial, const Rule& rule, bool knowsUsers) {
         if (trial.end != Trial::End::diedQuickly) {
             failures_.clear();
@@ -18,7 +18,7 @@ public:
         }
         std::erase_if(failures_,
                       [&](const Failure& failure) { return trial.period.end - failure.last > rule.window; });
-        // One entry for each run of a user's failures keeps a broken array of any size cheap.
+        // Repeated failures of one user share an entry, so that a huge failing job array stays cheap.
         if (failures_.empty() || failures_.back().user != trial.user || failures_.size() < rule.failures) {
             failures_.push_back({trial.period.end, trial.user});
         }
@@ -74,7 +74,7 @@ Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
     const ScopeFilter filter(scope, holes.snapshot());
     Replayed replayed{rule};
     std::vector<Watch> watches(holes.records.size());
-    // Each node's last drain, counted from 1.
+    // For each node, 1 + the index of its last drain, or 0 if it has none.
     std::vector<std::size_t> lastDrain(watches.size());
     Time recordsEnd = Time::min();
     for (TrialAt at = 0; at < trials.all.size(); ++at) {
@@ -95,7 +95,7 @@ Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
                 ++drain->saved;
             }
         }
-        // With only a neighbour drained, a job that a black hole killed would still have met it.
+        // A killed job is avoided only by draining the black hole itself, not another of the job's nodes.
         const auto& nodes = trial.job->nodes;
         if (culprit != noNode ? drainMet(culprit) != nullptr : std::ranges::any_of(nodes, drainMet)) {
             continue;

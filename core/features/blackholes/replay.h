@@ -3,11 +3,11 @@
 #include "core/features/blackholes/holes.h"
 #include "core/present/control.h"
 
-// What a rule that drains a node for its failing jobs would have done.
+// A rule that drains a node after repeated job failures. replay() shows what it would have done.
 namespace faultline::blackholes {
 
 struct Rule {
-    /// Quick failures in a row.
+    /// The number of quick failures in a row that drains a node.
     std::size_t failures = 0;
     std::size_t users = 0;
     Duration window{};
@@ -20,7 +20,7 @@ struct Replayed {
     struct Drain {
         NodeId node{};
         Period period;
-        /// It met a stretch in which the node was a black hole.
+        /// The drain overlaps a period in which the node was a black hole.
         bool deserved = false;
         std::size_t saved = 0;
         double healthyHours = 0;
@@ -28,20 +28,19 @@ struct Replayed {
 
     Rule rule;
     std::vector<Drain> drains;
-    /// The jobs that black holes killed, and those of them that would have run elsewhere.
+    /// The jobs that black holes killed, and how many of them the rule would have sent elsewhere.
     std::size_t lost = 0;
     std::size_t saved = 0;
     double healthyHours = 0;
 };
 
-/// The jobs keep their times and nodes. One that would have met a drained node is taken to have run
-/// elsewhere.
+/// Applies the rule to the recorded jobs. One whose node would have been drained counts as run elsewhere.
 Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule);
 
 struct Replay {
     HolesPtr holes;
     Replayed chosen;
-    /// The same rule with 1 failure, with 2, and so on.
+    /// The results of the same rule with 1 failure, with 2, and so on.
     std::vector<Replayed> others;
 };
 

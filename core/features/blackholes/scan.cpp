@@ -10,7 +10,7 @@
 namespace faultline::blackholes {
 namespace {
 
-/// The shares of its jobs that a node is supposed to kill.
+/// The hypotheses for the share of its jobs that a black hole kills.
 constexpr std::array killRates = {0.3, 0.6, 0.97};
 constexpr std::array waysToDie = {Trial::End::diedQuickly, Trial::End::diedLate};
 static_assert(killRates.size() * waysToDie.size() == waysTried);
@@ -24,8 +24,8 @@ double logRatio(double chance, double kills) {
 Scanner::Scanner(const Trials& trials)
     : trials_(&trials), expectation_(trials), explained_(trials.all.size()) {}
 
-/// When the file system goes, jobs die everywhere, and no node is to blame. This is the share of other nodes
-/// on which the job that started nearest in time died too, or 0 unless that is most of them.
+/// When a file system fails, jobs die everywhere and no node is to blame. Returns the share of other nodes on
+/// which the job that started nearest in time died too, or 0 unless that is most of them.
 double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
     constexpr std::size_t witnesses = 12;
     constexpr std::size_t farthest = 300;
@@ -36,7 +36,7 @@ double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
     bool hitUnnamed = false;
     std::size_t died = 0;
     for (std::size_t step = 2; step < 2 * farthest && asked.size() < witnesses; ++step) {
-        // Before the first trial, it wraps round to beyond the last.
+        // An index before the first trial wraps around, and so fails the size check below.
         const auto other = step % 2 == 0 ? at + (step / 2) : at - (step / 2);
         if (other >= all.size() || explained_[other] ||
             abs(all[other].period.start - all[at].period.start) > longest) {
@@ -68,7 +68,7 @@ std::vector<Scanner::Step> Scanner::stepsOf(NodeId node, Trial::End least, bool 
         if (explained_[at] || (within && !within->has(trial.period.start))) {
             continue;
         }
-        // An array speaks once against a node, and once for it.
+        // A job array counts at most once against a node, and once in its favour.
         if (trial.array != Trial::noArray && !arraysSeen.emplace(trial.array, died).second) {
             if (died) {
                 steps.push_back({at, 1});

@@ -4,29 +4,29 @@
 
 namespace faultline::blackholes {
 
-/// A run of one node's trials in which jobs died more often than they should.
+/// Consecutive trials of one node in which jobs died more often than expected.
 struct Stretch {
     NodeId node{};
-    /// The logarithm of how much likelier its trials are on a node that kills than on a healthy one.
+    /// The log likelihood ratio of its trials: on a black hole against on a healthy node.
     double score = 0;
-    /// The deaths that count: all, or the quick ones.
+    /// Which deaths count: all of them, or only the quick ones.
     Trial::End least = Trial::End::diedQuickly;
-    /// Those that nothing else has been charged with, by start.
+    /// The deaths that are not already attributed to another stretch, by start.
     std::vector<TrialAt> deaths;
     std::size_t survivors = 0;
     /// How many of its trials would have died on any node.
     double expected = 0;
     /// Each user's part of the score, the greatest first.
     std::vector<std::pair<double, std::uint32_t>> scoreOfUser;
-    /// The score if the deaths that name no user are one user's tries wherever they may be, and less what the
-    /// jobs that ran through say for the node. With every user named, it is `score`.
+    /// The score if jobs that name no user are taken as one user's retries wherever possible, and with
+    /// `ranThrough` counted in the node's favour. If every job names its user, it equals `score`.
     double cautiousScore = 0;
     /// The jobs that started before its first death and completed after its last. They are counted only if
     /// some death names no user.
     std::size_t ranThrough = 0;
 };
 
-/// The ways of killing that are tried on each node. The threshold allows for them.
+/// The number of hypotheses (kill rate, kind of death) tested on each node. The threshold corrects for it.
 inline constexpr std::size_t waysTried = 6;
 
 /// Finds a node's worst stretch by Page's cumulative sum of log likelihood ratios.
@@ -34,17 +34,18 @@ class Scanner {
 public:
     explicit Scanner(const Trials& trials);
 
-    /// It is never below the score of worst(), and far quicker to get.
+    /// An upper bound on the score of worst(), and far quicker to compute.
     double bound(NodeId node);
     Stretch worst(NodeId node, std::optional<Period> within = std::nullopt);
 
-    /// Later scans pass over it.
+    /// Marks a death as explained, so that later scans skip it.
     void explain(TrialAt death) { explained_[death] = true; }
 
 private:
     struct Step {
         TrialAt at = 0;
-        /// 0 for a job that did not die in the way that counts.
+        /// The probability of this death on a healthy node. 0 if the job survived, or its death does not
+        /// count.
         double chance = 0;
     };
     struct Run {

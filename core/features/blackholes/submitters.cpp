@@ -6,25 +6,25 @@
 namespace faultline::blackholes {
 namespace {
 
-/// The queue and the number of nodes. Cores and memory are what a user changes between tries.
+/// A job's queue and number of nodes. Cores and memory are left out, as users change them between tries.
 using JobShape = std::pair<std::uint32_t, std::size_t>;
 
 JobShape shapeOf(const Trial& trial) {
     return {trial.queue, trial.job->nodes.size()};
 }
 
-/// The deaths of one shape so far.
+/// The deaths so far of jobs with one JobShape.
 struct EarlierDeaths {
     std::vector<Time> starts;
     Time lastEnd;
     std::map<std::uint32_t, std::size_t> ofBatch;
 };
 
-/// Those that its user could have seen fail before submitting it.
+/// How many of the earlier deaths the job's user could have seen before submitting it.
 std::size_t countSeenBefore(const Trial& trial, const EarlierDeaths& earlier) {
     // Slurm's scheduler may leave a job waiting for a minute on an idle cluster.
     constexpr std::chrono::minutes schedulingPass(1);
-    // Nobody reads an error and submits again so soon, so a job that starts within it was waiting.
+    // Nobody reads an error and resubmits this quickly, so a job that starts sooner was already queued.
     constexpr std::chrono::seconds quickestResubmission(10);
     const auto& submit = trial.job->submit;
     if (!submit) {
@@ -37,7 +37,7 @@ std::size_t countSeenBefore(const Trial& trial, const EarlierDeaths& earlier) {
 } // namespace
 
 void markBatches(std::span<Trial> trials) {
-    // A loop over sbatch, even one that sleeps for a second.
+    // The longest pause between the submissions of a loop over sbatch, even one that sleeps for a second.
     constexpr std::chrono::seconds longestPause(2);
     std::vector<Trial*> unnamed;
     for (auto& trial : trials) {
@@ -68,7 +68,7 @@ std::vector<std::size_t> earlierTries(const Trials& trials, std::span<const Tria
         auto& earlier = ofShape[shapeOf(trial)];
         const auto ofItsBatch = trial.batch == Trial::noBatch ? 0 : earlier.ofBatch[trial.batch]++;
         if (!earlier.starts.empty()) {
-            // Even a job that was already waiting may be the same user's as one other.
+            // Even a job that was already queued may have the same user as one earlier death.
             tries[at] = std::max({std::size_t{1}, ofItsBatch, countSeenBefore(trial, earlier)});
         }
         earlier.starts.push_back(trial.period.start);

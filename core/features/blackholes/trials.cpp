@@ -39,7 +39,7 @@ private:
     std::unordered_map<std::string_view, std::uint32_t> numbers_;
 };
 
-/// Somebody who is chasing a bug submits it again and again.
+/// Sets Trial::streak. A user who is debugging submits the same failing job again and again.
 void countStreaks(Trials& trials) {
     constexpr std::chrono::hours longestPause(1);
     std::vector<const Trial*> last(trials.users.size());
@@ -124,7 +124,7 @@ Expectation::Expectation(const Trials& trials)
       ofArray_(trials.ofArray) {}
 
 void Expectation::turnTo(NodeId node) {
-    // Copied back rather than added back, so that no rounding builds up.
+    // The previous node's counts are restored by copying, so that no rounding error builds up.
     overall_ = trials_->overall;
     for (const auto at : std::exchange(own_, trials_->on(node))) {
         const auto& trial = trials_->all[at];
@@ -146,7 +146,7 @@ void Expectation::turnTo(NodeId node) {
 }
 
 double Expectation::usualChance(const Trial& trial, Trial::End least) const {
-    // As if each user had also run this many jobs of the common kind.
+    // The prior counts as this many jobs, so that a user with few jobs stays near the overall rate.
     constexpr double borrowedJobs = 4;
     constexpr double leastJobs = 10;
     const auto shrunk = [&](const Deaths& deaths, double prior) {

@@ -7,8 +7,8 @@
 
 namespace faultline::blackholes {
 
-/// A job as a test of its nodes: it lived, or it died. Only jobs that say either are trials, so not those
-/// that are still running, were lost with their node, or were cancelled at once.
+/// A finished job, taken as a test of its nodes that it survived or died in. Jobs that are still running,
+/// were lost with their node or were cancelled at once are not trials.
 struct Trial {
     enum class End : std::uint8_t { lived, diedLate, diedQuickly };
     static constexpr std::uint32_t noArray = UINT32_MAX;
@@ -16,15 +16,15 @@ struct Trial {
 
     const Job* job = nullptr;
     Period period;
-    /// Numbered from 0.
+    /// Users, queues and job arrays are each numbered from 0.
     std::uint32_t user = 0;
     std::uint32_t queue = 0;
     std::uint32_t array = noArray;
-    /// Jobs that name no user share it if they were submitted together.
+    /// Jobs that name no user have the same batch if they were submitted together.
     std::uint32_t batch = noBatch;
     /// How many of this user's jobs had just died in a row when it started.
     std::uint32_t streak = 0;
-    /// The tasks of an array weigh 1 together.
+    /// The tasks of a job array have a total weight of 1.
     float weight = 1;
     End end = End::lived;
 
@@ -32,10 +32,10 @@ struct Trial {
     bool namesUser() const { return !job->user.empty(); }
 };
 
-/// A place in Trials::all.
+/// An index into Trials::all.
 using TrialAt = std::uint32_t;
 
-/// Weights of trials: of all, of those that died, and of those that died quickly.
+/// Sums of trials' weights: of all, of those that died, and of those that died quickly.
 struct Deaths {
     double all = 0;
     double died = 0;
@@ -50,7 +50,7 @@ struct Trials {
     /// By start.
     std::vector<Trial> all;
     std::vector<std::string_view> users;
-    /// Some finished job has a user. Without, one user's mistakes cannot be told from a node's.
+    /// Some trial names its user. Without users, one user's mistakes cannot be told from a node's fault.
     bool knowsUsers = false;
 
     Deaths overall;
@@ -60,7 +60,7 @@ struct Trials {
 
     std::vector<std::size_t> firsts;
     std::vector<TrialAt> byNode;
-    /// By start.
+    /// The trials that ran on a node, by start.
     std::span<const TrialAt> on(NodeId node) const {
         return std::span(byNode).subspan(firsts[indexOf(node)],
                                          firsts[indexOf(node) + 1] - firsts[indexOf(node)]);
@@ -71,28 +71,27 @@ using TrialsPtr = std::shared_ptr<const Trials>;
 
 Trials trialsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settings);
 
-/// The chance that a job dies after so many of its user's have died in a row, by Laplace's rule of
-/// succession.
+/// The probability that a job dies after `deaths` of its user's in a row, by Laplace's rule of succession.
 inline double chanceAfterDeaths(std::size_t deaths) {
     return static_cast<double>(deaths) / static_cast<double>(deaths + 1);
 }
 
-/// The chance that a job would have died on any other node: from its user's, its queue's and its array's jobs
-/// elsewhere. It is made for one node after another, and for one thread.
+/// Estimates the probability that a job would have died on any other node, from the jobs of its user, queue
+/// and array elsewhere. Call selectNode() before asking about a node's jobs. It is not thread-safe.
 class Expectation {
 public:
     explicit Expectation(const Trials& trials);
 
     void turnTo(NodeId node);
-    /// That it dies at least so: late or quickly, or quickly.
+    /// The probability of any death or, if `least` is diedQuickly, of a quick one.
     double chance(const Trial& trial, Trial::End least) const;
-    /// From the user and the queue alone.
+    /// As chance(), but from the user and the queue alone, ignoring streaks and arrays.
     double usualChance(const Trial& trial, Trial::End least) const;
 
 private:
     const Trials* trials_;
     std::span<const TrialAt> own_;
-    /// Without the node's own trials.
+    /// These counts leave out the selected node's trials.
     Deaths overall_;
     std::vector<Deaths> ofUser_;
     std::vector<Deaths> ofQueue_;

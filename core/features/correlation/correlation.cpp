@@ -47,7 +47,7 @@ Correlation correlate(failures::ReliabilityPtr reliability, const Settings& sett
         result.logical = observedJobPairs(result, logicalSample(result));
     }
     result.incidents = findIncidents(result, observed);
-    // Jobs of one node gather in some racks, so the failures that they show do too.
+    // Single-node jobs cluster in some racks, so failures known only from them would show false hotspots.
     if (!result.reliability->seenOnlyByJobs) {
         result.hotspots = findHotspots(result);
     }

@@ -5,29 +5,28 @@
 
 #include <array>
 
-// Whether failures come together in time, in the machine and in jobs. correlate() is quick enough to follow a
-// slider; the p-values take permutations, and come from judge().
+// Tests whether failures cluster in time, in the topology and in jobs. correlate() counts, and is quick
+// enough to follow a slider. judge() gives the p-values, by permutation.
 namespace faultline::correlation {
 
 using failures::JobAt;
 using failures::OutageAt;
 
-/// With fewer failures than this, counts are given and chance is not judged.
+/// With fewer failures than this, counts are given but no significance test is run.
 inline constexpr std::size_t leastToJudge = 5;
 
 /// Pairs of failures on different nodes that start within the window.
 struct PairCount {
     std::uint64_t observed = 0;
-    /// The exact mean of what the permutations draw. Absent if no time was observed, or the times are too
-    /// coarse.
+    /// The exact mean over the permutations. Absent if no time was watched, or the times are too coarse.
     std::optional<double> expected;
 };
 
-/// A component with more failures than its share of node-time.
+/// A group or node with significantly more failures than its share of node-time explains.
 struct Hotspot {
-    /// A group or, where one node is all that makes its groups hot, that node.
+    /// A group or, if one node alone accounts for the excess of its groups, that node.
     Ref subject;
-    /// An incident counts once.
+    /// All the failures of one incident count as one.
     std::size_t failures = 0;
     double expected = 0;
     double q = 1;
@@ -36,12 +35,12 @@ struct Hotspot {
 /// Failures close in time that share something. A failure belongs to one at most.
 struct Incident {
     enum class Kind : std::uint8_t {
-        /// A whole rack, chassis or other group at once.
+        /// A whole rack, chassis or other group failed at once.
         wholeGroup,
         cascade,
         fileSystem,
         job,
-        /// Some nodes of a group.
+        /// Some nodes of one group failed.
         place,
         /// Too many at once for chance, with no group or job in common.
         burst
@@ -52,7 +51,7 @@ struct Incident {
     std::vector<OutageAt> outages;
     /// Sorted, without repeats.
     std::vector<NodeId> nodes;
-    /// From the first start to the last. A cascade starts with its server, even if that is not selected.
+    /// From the first start to the last. A cascade starts with its server, even if that is not in scope.
     Period period;
     /// The groups that hold all its nodes, the smallest last.
     std::vector<GroupId> groups;
@@ -60,11 +59,11 @@ struct Incident {
     std::optional<JobAt> job;
 };
 
-/// What the plots draw.
+/// The counts that the correlation figures draw.
 struct Patterns {
-    /// The times from one failure to the next. Under chance they are exponential.
+    /// A bin of the times from one failure to the next. For independent failures they are exponential.
     struct GapBin {
-        /// From the bin before, which the first lacks, up to and with this.
+        /// The bin's upper edge, inclusive. Its lower edge is that of the bin before.
         Duration upTo{};
         std::size_t observed = 0;
         double expected = 0;
@@ -77,11 +76,11 @@ struct Patterns {
     };
 
     std::vector<GapBin> betweenFailures;
-    /// Each bin's upper edge.
+    /// The upper edges of the bins of PairRow::byGap.
     std::vector<Duration> pairGaps;
-    /// The nearest first.
+    /// From "same node" outwards to "any two nodes".
     std::vector<PairRow> pairs;
-    /// From Monday, and from midnight UTC.
+    /// Failure counts by weekday, from Monday, and by hour in UTC.
     std::array<std::array<std::size_t, 24>, 7> byWeekdayAndHour{};
 };
 
@@ -94,7 +93,7 @@ struct Correlation {
     std::vector<PairCount> spatial;
     /// The pairs that also ran one job within the window. Absent with no jobs.
     std::optional<std::uint64_t> logical;
-    /// The least q first.
+    /// Sorted by q, the most significant first.
     std::vector<Hotspot> hotspots;
     /// By start.
     std::vector<Incident> incidents;
@@ -103,7 +102,7 @@ struct Correlation {
     const Snapshot& snapshot() const { return reliability->snapshot(); }
     const failures::Outages& outages() const { return *reliability->outages; }
     std::size_t failureCount() const { return reliability->failures.size(); }
-    /// Failures with one date and no time would all look simultaneous.
+    /// Failures that have only a date would all look simultaneous.
     bool timesAreTooCoarse() const { return reliability->grain > window; }
 };
 using CorrelationPtr = std::shared_ptr<const Correlation>;
@@ -114,19 +113,19 @@ struct Suspect {
 
     Kind kind = Kind::user;
     std::string name;
-    /// An incident counts once.
+    /// All the failures of one incident count as one.
     std::size_t failures = 0;
     double expected = 0;
     double q = 1;
 };
 
-/// How often chance gives as many pairs. A p is absent where there is too little to judge by.
+/// The p-values of a Correlation's pair counts. A p is absent where there is too little data for a test.
 struct Significance {
-    /// What these are the p-values of.
+    /// The counts that were tested.
     CorrelationPtr correlation;
     std::size_t permutations = 0;
     std::optional<double> temporal;
-    /// For each level.
+    /// For each level of the topology.
     std::vector<std::optional<double>> spatial;
     std::optional<double> logical;
     std::optional<double> logicalExpected;
@@ -136,7 +135,7 @@ using SignificancePtr = std::shared_ptr<const Significance>;
 
 Correlation correlate(failures::ReliabilityPtr reliability, const Settings& settings);
 
-/// Uses every core. The result does not depend on how many there are.
+/// Runs the permutation tests on every core. The result does not depend on the number of cores.
 Significance judge(CorrelationPtr correlation, const Settings& settings, Progress& progress);
 
 } // namespace faultline::correlation

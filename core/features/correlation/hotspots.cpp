@@ -7,12 +7,12 @@
 namespace faultline::correlation {
 namespace {
 
-/// What some nodes suffered, and how much of it chance would give them.
+/// The failures of some nodes, and their exposure, which is in proportion to the failures expected.
 struct Load {
     std::size_t failures = 0;
     double exposure = 0;
 
-    /// The chance that so many of the whole's failures fall here.
+    /// The probability that at least this many of the failures of `whole` fall on these nodes.
     double chanceWithin(const Load& whole) const {
         return exposure > 0 && whole.exposure > 0
                    ? stats::binomialTail(failures, std::max(failures, whole.failures),
@@ -70,7 +70,7 @@ private:
         double p = 1;
         double q = 1;
     };
-    /// Stricter than the listing, since these tests follow it on the same failures.
+    /// Stricter than the level for hotspots, since these follow-up tests reuse the same failures.
     static constexpr double retestLevel = 0.01;
 
     const Load& levelOf(GroupId group) const { return levels_[topology_->group(group).level]; }
@@ -126,8 +126,8 @@ private:
         return parts;
     }
 
-    /// Decides between a hot group and its hot parts: a rack that is hot only through one chassis is that
-    /// chassis, and the chassis of an evenly hot rack are that rack.
+    /// Chooses between a hot group and its hot parts. If one chassis alone makes a rack hot, the chassis is
+    /// the hotspot. If a rack is evenly hot, the rack is, and its chassis are not.
     void explain(GroupId id) {
         const auto& group = topology_->group(id);
         const auto& test = hot_.at(id);

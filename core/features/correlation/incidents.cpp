@@ -10,29 +10,29 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Failures that share one thing, each within the window of the one before.
+/// A possible incident: failures that share one thing, each within the window of the one before.
 struct Chain {
     std::vector<OutageAt> outages;
     Incident::Kind kind = Incident::Kind::place;
-    /// The part of the population that shares the thing.
+    /// The fraction of all nodes that are in the shared group or job.
     double share = 1;
     std::optional<JobAt> job;
-    /// The less likely by chance, the greater.
+    /// Minus the log probability that chance produces it.
     double surprise = 0;
 
     bool operator<(const Chain& other) const {
-        // A job that fills a rack is told as the job.
+        // On a tie, as for a job that fills a rack, the job wins over the group.
         return std::tie(surprise, other.kind, other.outages) < std::tie(other.surprise, kind, outages);
     }
 };
 
-/// Gives each failure to the explanation that chance would least often produce.
+/// Assigns each failure to the possible incident that is least likely to be chance.
 class IncidentFinder {
 public:
     IncidentFinder(const Correlation& correlation, const ObservedTime& observed)
         : correlation_(&correlation), all_(correlation.outages().all), taken_(all_.size()),
           burstSize_(all_.size()) {
-        // A log of the incident's own hour must not make the incident look ordinary.
+        // The rate is taken over a day at least, or a log of only the incident would make it look ordinary.
         const double inADay = static_cast<double>(correlation.failureCount()) / secondsOf(24h);
         rate_ = observed.rate() > 0 ? std::min(observed.rate(), inADay) : inADay;
     }
@@ -72,7 +72,7 @@ private:
                                [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
         return distinctCount(std::move(nodes));
     }
-    /// The logarithm of the chance that so many others follow the first within the chain's time and `more`.
+    /// The log probability that so many other nodes fail within the candidate's duration plus `more`.
     double logChanceOf(const Chain& chain, Duration more) const {
         const auto length = all_[chain.outages.back()].start - all_[chain.outages[0]].start;
         return stats::logPoissonTail(
@@ -80,7 +80,7 @@ private:
             rate_ * chain.share * secondsOf(length + std::max(more, correlation_->reliability->grain)));
     }
 
-    /// Cuts what is not yet taken into chains of two or more.
+    /// Splits the failures not yet in an incident at gaps over the window. Lone failures are dropped.
     std::vector<Chain> chainsOf(const Chain& sharers) const {
         std::vector<Chain> chains;
         Chain chain{{}, sharers.kind, sharers.share, sharers.job};
@@ -111,7 +111,7 @@ private:
         return chains;
     }
 
-    /// When nodes fail all over the machine, some share a rack, and that says nothing.
+    /// In a burst all over the machine, some nodes share a rack by chance. This tests for more than that.
     bool standsOutOfItsBurst(const Chain& chain) const {
         const auto burst = burstSize_[chain.outages[0]];
         const auto size = chain.outages.size();
@@ -121,7 +121,7 @@ private:
     }
 
     void offer(const Chain& sharers) {
-        // Where failures are so frequent that every one has a neighbour, chains would run on for days.
+        // If failures are so frequent that each has a close neighbour, a candidate would run on for days.
         constexpr double mostOrdinary = 0.2;
         for (auto& chain : chainsOf(sharers)) {
             if (logChanceOf(chain, correlation_->window) < std::log(mostOrdinary) &&
@@ -132,7 +132,8 @@ private:
         }
     }
 
-    /// A node that has since been some minutes at another job is past the one before.
+    /// Visits the jobs on the failed node within the window, except those that ended before a later job that
+    /// ran for five minutes.
     template <typename Visitor>
     void forEachJobOf(OutageAt at, Visitor visit) const {
         const auto failed = all_[at].start;
@@ -171,7 +172,7 @@ private:
             }
         }
         for (std::size_t group = 0; group < ofGroup.size(); ++group) {
-            // To share what most of the machine shares is to share nothing.
+            // A group with most of the machine in it explains nothing.
             if (const auto size = topology.groups()[group].nodes.size();
                 size * 2 <= correlation_->snapshot().nodeCount()) {
                 offer({std::move(ofGroup[group]), Incident::Kind::place, shareOf(size)});
@@ -240,7 +241,7 @@ private:
 
     const Correlation* correlation_;
     std::span<const failures::Outage> all_;
-    /// Failures a second.
+    /// Failures per second.
     double rate_ = 0;
     std::vector<bool> taken_;
     std::vector<std::size_t> burstSize_;

@@ -7,7 +7,7 @@ namespace faultline::correlation {
 JobSweep::JobSweep(const Sample& sample, std::size_t jobCount)
     : sample_(&sample), buckets_(jobCount), metAt_(sample.seats.size()) {}
 
-/// A partner may share two jobs, or be the same node. That is seldom, and only then are they gone through.
+/// Counts the partners one by one, for the rare case that one shares two jobs or is on the same node.
 std::uint64_t JobSweep::partnersOf(std::span<const JobOfFailure> entries, std::span<const JobOfFailure> own) {
     const auto seat = sample_->seats[own[0].failure];
     std::uint64_t partners = 0;
@@ -96,7 +96,7 @@ JobStretch::JobStretch(const Correlation& correlation, const Sample& sample, std
 }
 
 std::uint64_t JobStretch::pairs(std::span<const std::uint32_t> newSeats) {
-    // In a pass of their own, these reads need not wait for each other.
+    // In a loop of their own, these scattered reads from memory can overlap.
     for (std::size_t at = 0; at < coversOfFailure_.size(); ++at) {
         const auto seat = newSeats[sample_->seats[earliest_ + at]];
         coversOfFailure_[at] = {covers_.data() + firstCover_[seat], covers_.data() + firstCover_[seat + 1]};
@@ -107,7 +107,7 @@ std::uint64_t JobStretch::pairs(std::span<const std::uint32_t> newSeats) {
         if (entries_.size() < kept + covers.size()) {
             entries_.resize(2 * (kept + covers.size()));
         }
-        // Each is written and then kept or not, since no branch here could be predicted.
+        // Each entry is written and then kept or not, since a branch here would be unpredictable.
         for (const auto& cover : covers) {
             entries_[kept] = {cover.job, failure};
             kept += static_cast<std::size_t>(failure - cover.first < cover.count);

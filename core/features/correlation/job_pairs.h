@@ -2,7 +2,7 @@
 
 #include "core/features/correlation/sample.h"
 
-// Counting the close pairs of a sample whose nodes ran one job. A failure's jobs are those on its node in the
+// Counts the close pairs of failures whose nodes ran one job. A failure's jobs are those on its node in the
 // window before it: the first failure ends the job, so the others fall just after its end.
 namespace faultline::correlation {
 
@@ -16,13 +16,13 @@ class JobSweep {
 public:
     JobSweep(const Sample& sample, std::size_t jobCount);
 
-    /// The pairs whose later failure is `first` or after. `entries` are in order of failure.
+    /// Counts the pairs whose later failure has index `first` or more. `entries` are sorted by failure.
     std::uint64_t pairs(std::span<const JobOfFailure> entries, std::size_t first);
 
 private:
     struct Bucket {
         std::uint32_t inWindow = 0;
-        /// Its last entry.
+        /// The index of the job's latest entry.
         std::uint32_t latest = 0;
     };
 
@@ -38,18 +38,18 @@ private:
 
 std::uint64_t observedJobPairs(const Correlation& correlation, const Sample& sample);
 
-/// The jobs that could touch some consecutive failures. A month of jobs is far larger than any cache, so
-/// permutations go through one such stretch before the next.
+/// The jobs that could overlap a range of consecutive failures. A month of jobs is far larger than a CPU
+/// cache, so all the permutations go through one such range before the next.
 class JobStretch {
 public:
-    /// For the failures from `first` up to, and without, `last`.
+    /// Covers the failures from `first` up to, but not including, `last`.
     JobStretch(const Correlation& correlation, const Sample& sample, std::size_t first, std::size_t last);
 
-    /// The pairs that they would close, had the nodes been at these seats of the population.
+    /// Counts the pairs that end in this range, with population node i replaced by `shuffledNodes[i]`.
     std::uint64_t pairs(std::span<const std::uint32_t> newSeats);
 
 private:
-    /// The failures that a job would be charged with, were they on its node.
+    /// The range of failures that would count as a job's, had they been on one of its nodes.
     struct Cover {
         std::uint32_t job = 0;
         std::uint32_t first = 0;
@@ -59,7 +59,7 @@ private:
     const Sample* sample_;
     std::uint32_t earliest_;
     std::size_t first_;
-    /// For each seat, where its covers start.
+    /// For each node of the population, the index of its first entry in `covers_`.
     std::vector<std::uint32_t> firstCover_;
     std::vector<Cover> covers_;
     std::optional<JobSweep> sweep_;

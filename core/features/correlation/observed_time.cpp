@@ -6,7 +6,7 @@
 namespace faultline::correlation {
 namespace {
 
-/// The pairs of moments within `window` of each other, each pair once and weighted by its two periods.
+/// The measure of the pairs of moments within `window` of each other, weighted by their two periods.
 template <typename Weight>
 double closeArea(std::span<const Period> periods, Duration window, Weight weightOf) {
     // Areas in the plane of the two moments: the band around the diagonal cuts triangles off each rectangle.
@@ -27,7 +27,7 @@ double closeArea(std::span<const Period> periods, Duration window, Weight weight
     return area;
 }
 
-/// Even draws from the periods, in order without sorting: the steps between them are exponential.
+/// Draws sorted uniform times from the periods. Summing exponential steps gives them without sorting.
 void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> periods, stats::Random& random) {
     constexpr double tick = 0x1p32;
     const auto step = [&] { return static_cast<std::int64_t>(-std::log(random.uniform()) * tick); };
@@ -49,8 +49,8 @@ void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> perio
     }
 }
 
-/// The edges of a node's periods, in hundredths of their length. Heartbeats start at different seconds, and
-/// that must not give each node a cohort of its own.
+/// The edges of a node's periods, rounded to about a hundredth of their length. Heartbeats start at different
+/// seconds, and that must not give each node a cohort of its own.
 std::vector<std::int64_t> roughEdges(std::span<const Period> periods, Time origin) {
     const auto scale = std::llround(std::log2(std::max(1.0, failures::secondsIn(periods) / 100)));
     const double step = std::exp2(static_cast<double>(scale));
@@ -132,7 +132,7 @@ std::optional<double> ObservedTime::expectedPairs(Duration window) const {
         return std::nullopt;
     }
     double pairs = closeArea(stretches_, window, [&](std::size_t at) { return rates_[at]; });
-    // That also pairs each failure with those of its own node, and with itself.
+    // Subtract the pairs of each failure with itself and with others of its node.
     for (const auto& cohort : cohorts_) {
         pairs -= cohort.squares / 2 * *chanceOfCloseness(cohort.periods, window);
     }

@@ -5,19 +5,19 @@
 
 namespace faultline::correlation {
 
-/// When chance may put each failure: evenly over the time for which its own node was watched.
+/// The null model for times: each failure falls uniformly within the time that its own node was watched.
 class ObservedTime {
 public:
     ObservedTime(const failures::Reliability& reliability, const Sample& sample);
 
-    /// The mean number of pairs on different nodes within the window. Absent if no time was observed.
+    /// The expected number of close pairs on different nodes. Absent if no time was watched.
     std::optional<double> expectedPairs(Duration window) const;
     /// The chance that two failures of one node lie within the window.
     double closenessOnOneNode(Duration window) const;
-    /// Failures a second, around a typical failure.
+    /// The failures per second in the time around a typical failure.
     double rate() const { return rate_; }
 
-    /// Gives the sample's failures new times, in order.
+    /// Gives the sample's failures new random times, sorted.
     void redraw(Sample& sample, stats::Random& random) const;
 
 private:
@@ -33,9 +33,9 @@ private:
 
     bool anyTime_ = false;
     std::vector<Cohort> cohorts_;
-    /// The failures of nodes that were watched only for a moment, with their seats. They cannot move.
+    /// The time and node index of each failure whose node has no watched time. These are not redrawn.
     std::vector<std::pair<std::int64_t, std::uint32_t>> fixed_;
-    /// Stretches in order, and the failures a second that chance puts in each.
+    /// Disjoint periods in order, and the expected failures per second in each.
     failures::Periods stretches_;
     std::vector<double> rates_;
     double rate_ = 0;

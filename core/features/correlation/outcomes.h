@@ -3,7 +3,7 @@
 #include "core/features/correlation/correlation.h"
 #include "core/present/section.h"
 
-// What the sentences and the tables both tell.
+// The results of the significance tests, as both the sentences and the tables show them.
 namespace faultline::correlation {
 
 inline constexpr double significantP = 0.05;
@@ -26,12 +26,12 @@ struct Outcome {
     Value::Record record() const { return {{"observed", observed}, {"expected", expected}, {"p", p}}; }
 };
 
-/// Temporal, each level, and logical.
+/// The temporal test, the spatial test of each level, and the test of shared jobs.
 std::vector<Outcome> outcomesOf(const Correlation& correlation, const Significance* significance);
 Phrase nameOfSpot(const Snapshot& snapshot, const Hotspot& spot);
 
 std::string noJobs();
-/// Each is empty unless it keeps a test from being judged.
+/// Why a test cannot be run: too few failures, or times too coarse. Each is empty if it does not apply.
 std::string tooFewRemark(const Correlation& correlation);
 std::string coarseRemark(const Correlation& correlation);
 

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Three bins for each tenfold, from a second up to the longest gap.
+/// A histogram of the times between failures, with three bins for each factor of ten, from a second up.
 std::vector<Patterns::GapBin> gapsBetween(const Sample& sample, double rate) {
     std::vector<Duration> gaps;
     for (std::size_t at = 1; at < sample.times.size(); ++at) {
@@ -28,7 +28,7 @@ std::vector<Patterns::GapBin> gapsBetween(const Sample& sample, double rate) {
     return bins;
 }
 
-/// From counts up to each edge to counts between the edges.
+/// Turns cumulative counts into counts for each bin.
 void takeDifferences(std::vector<PairCount>& counts) {
     for (auto at = counts.size(); at-- > 1;) {
         counts[at].observed -= counts[at - 1].observed;
@@ -49,7 +49,7 @@ Patterns findPatterns(const Correlation& correlation, const ObservedTime& observ
     }
     patterns.pairs.push_back({"any two nodes"});
 
-    // Here chance redraws both the times and the nodes, so that every row has the same yardstick.
+    // The expected counts redraw both the times and the nodes, so that the rows can be compared.
     const auto count = static_cast<double>(all.times.size());
     const double ofOneNode = count * std::max(0.0, count - 1) / 2 /
                              static_cast<double>(std::max<std::size_t>(1, correlation.reliability->nodes));

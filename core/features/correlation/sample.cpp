@@ -14,7 +14,7 @@ bool isPlaced(const Topology& topology, NodeId node) {
     return false;
 }
 
-/// Two racks whose logs are of different weeks can only fail apart, and that is no sign of a shared cause.
+/// Groups the nodes by when they were watched. Racks with logs of different weeks cannot fail together.
 std::vector<std::vector<std::uint32_t>> strataOf(const failures::Reliability& reliability,
                                                  std::span<const NodeId> population) {
     constexpr std::size_t mostStrata = 32;
@@ -160,7 +160,7 @@ double Grouping::chance(const Sample& sample) const {
     if (chances_.size() < 2 || sample.pairs() == 0) {
         return chances_.size() == 1 ? chances_[0][0] : 0;
     }
-    // The failures that are close before each one, by stratum and by node.
+    // The counts of failures in the window before the current one, by stratum and by node.
     std::vector<double> ofStratum(chances_.size());
     std::vector<double> ofSeat(stratumOfSeat_.size());
     double sum = 0;

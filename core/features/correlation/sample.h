@@ -5,20 +5,19 @@
 
 namespace faultline::correlation {
 
-/// The failures that one test counts, and the nodes among which it redraws them.
+/// The failures that one test counts, and the nodes among which it permutes them.
 struct Sample {
     std::vector<NodeId> population;
-    /// Places in `population`, of the nodes that were watched at much the same times. Only those trade
-    /// places.
+    /// Indexes into `population`, grouped by when the nodes were watched. Nodes are permuted within a group.
     std::vector<std::vector<std::uint32_t>> strata;
-    /// Microseconds, in order.
+    /// The start of each failure in microseconds, sorted.
     std::vector<std::int64_t> times;
-    /// For each failure, its node's place in `population`.
+    /// For each failure, its node's index in `population`.
     std::vector<std::uint32_t> seats;
     stats::ClosePairs close;
-    /// Close pairs of one node. No test counts them.
+    /// The close pairs with both failures on one node. No test counts them.
     std::uint64_t ownPairs = 0;
-    /// Only in a logical sample: whether each failure's node also failed in the window before it.
+    /// Set only by logicalSample(): whether each failure's node also failed in the window before it.
     std::vector<bool> repeats;
 
     void setWindow(Duration window);
@@ -26,9 +25,9 @@ struct Sample {
 };
 
 Sample temporalSample(const Correlation& correlation);
-/// Of the nodes that have a place in the topology.
+/// The failures of the nodes that are in some group of the topology.
 Sample spatialSample(const Correlation& correlation);
-/// Jobs run on neighbours, so this leaves out what took a whole rack or chassis at once.
+/// The sample for shared jobs. Jobs run on neighbours, so failures of a whole group are left out.
 Sample logicalSample(const Correlation& correlation);
 
 /// One level of the topology, over a sample's population.
@@ -36,10 +35,10 @@ class Grouping {
 public:
     Grouping(const Topology& topology, std::size_t level, const Sample& sample);
 
-    /// The close pairs that share a group, had each failure been on the node at `seats`.
-    /// `seats` must keep the failures of one node together, as a permutation of the nodes does.
+    /// Counts the close pairs that share a group, had the failures been on `nodeIndexes`. Those must keep the
+    /// failures of one node together, as a permutation of the nodes does.
     std::uint64_t pairs(const Sample& sample, std::span<const std::uint32_t> seats) const;
-    /// The chance that the nodes of one of the sample's close pairs share a group, once they trade places.
+    /// The probability that the nodes of a close pair share a group, after the nodes are permuted.
     double chance(const Sample& sample) const;
 
 private:
@@ -50,7 +49,7 @@ private:
     std::vector<std::vector<double>> chances_;
 };
 
-/// However far apart in time.
+/// The number of pairs of failures on different nodes, however far apart in time.
 double pairsOfDifferentNodes(const Sample& sample);
 
 } // namespace faultline::correlation

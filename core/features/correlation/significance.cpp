@@ -51,7 +51,7 @@ Draws temporalDraws(const Correlation& correlation, std::size_t permutations, Pr
     return draws;
 }
 
-/// The nodes trade places, each with all its failures, so that a repeat offender stays one.
+/// Permutes whole nodes, each with all its failures, so that a repeat offender stays one.
 std::vector<std::uint32_t> newSeats(const Sample& sample, Dimension dimension, std::size_t permutation) {
     std::vector<std::uint32_t> seats(sample.population.size());
     auto random = randomFor(dimension, permutation);
@@ -85,7 +85,7 @@ std::vector<Draws> spatialDraws(const Correlation& correlation, const Sample& sa
     return draws;
 }
 
-/// Stretches of the failures, each of a few jobs a node, but long beside the window that it looks back over.
+/// Cuts the failures into ranges of a few jobs a node, but long compared with the window before each.
 std::vector<std::size_t> stretchEdges(const Sample& sample, const failures::JobIndex& jobs) {
     const auto usual = std::clamp<std::size_t>(
         2 * sample.seats.size() * sample.population.size() / (jobs.size() + 1), 128, 4096);

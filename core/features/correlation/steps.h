@@ -6,7 +6,7 @@
 namespace faultline::correlation {
 
 std::vector<Incident> findIncidents(const Correlation& correlation, const ObservedTime& observed);
-/// For each of the reliability's failures, a number that only the others of its incident have too.
+/// An id for each of Reliability::failures. The failures of one incident share an id, and no others do.
 std::vector<std::uint32_t> occasionsOf(const Correlation& correlation);
 std::vector<Hotspot> findHotspots(const Correlation& correlation);
 Patterns findPatterns(const Correlation& correlation, const ObservedTime& observed, Sample all, Sample placed,

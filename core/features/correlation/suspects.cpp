@@ -12,8 +12,8 @@ struct Account {
     std::vector<std::uint32_t> occasions;
 };
 
-/// For each job, its node-seconds in scope. A failure just after a job is charged to it, so each is allowed
-/// some minutes more, or the owners of short jobs would all be suspects.
+/// The node-seconds of each job in scope. A failure just after a job counts as the job's, so each job gets
+/// five minutes more, or the owners of short jobs would all be suspects.
 std::vector<double> nodeSecondsOfJobs(const failures::Reliability& reliability) {
     std::vector<double> seconds(reliability.snapshot().records().jobs.size());
     for (const auto node : reliability.population) {

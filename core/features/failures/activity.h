@@ -4,8 +4,8 @@
 #include "core/features/failures/periods.h"
 #include "core/logstore/log.h"
 
-// What the logs show of each node's life. This is the costly part of finding outages, and no setting changes
-// it, so the thresholds can be dragged.
+// What the logs show of when each node was up. This is the costly part of finding outages. It depends on no
+// setting, so it is not repeated while a threshold is dragged.
 namespace faultline::failures {
 
 /// The lines that a node writes at a steady period: those of one template, or of one shape.
@@ -19,43 +19,43 @@ struct Heartbeat {
     bool has(const LineKind& kind) const { return keyOf(kind, byShape) == key; }
 };
 
-/// How one node logs.
+/// How often one node logs, and for which time its logs were collected.
 struct NodeCadence {
-    /// The first row of each message on the clock, but for those with stray dates.
+    /// The first row of each of its dated messages, except those with stray dates.
     std::vector<LogRow> rows;
-    /// The stretches in which its files would have held its lines.
+    /// The periods in which the case's files would hold any line that it wrote.
     Periods covered;
-    /// From its first line until the last of those ends.
+    /// From its first line to the end of `covered`.
     Period watched;
-    /// The period of its heartbeat. Absent if it has none, and then its silence means nothing.
+    /// Absent if the node has no heartbeat. Its silence is then no evidence of an outage.
     std::optional<Duration> usualGap;
     Heartbeat heartbeat;
-    /// Its last file holds no other node's lines, so where that ends may only be where it was copied.
+    /// Its last file holds no other node's lines, so that file may end only because it was copied then.
     bool hasOwnFile = false;
 
     bool isCovered(Time time) const { return holds(covered, time); }
-    /// Longer than a gap with no line missing. Far too short to be an outage by itself.
+    /// Whether a gap is so long that a heartbeat is missing. That alone is far too short to be an outage.
     bool isOverdue(Duration gap) const { return usualGap && gap > *usualGap * 3 / 2; }
-    /// The longest that it goes without a line while up, if no more than one is lost.
+    /// The longest gap in the log of a node that is up, if one heartbeat is lost.
     std::optional<Duration> patience() const {
         return usualGap ? std::optional(*usualGap * 11 / 5) : std::nullopt;
     }
 };
 
-/// What a node said just before some moment.
+/// What a node's last lines before some moment show.
 struct LastWords {
     /// The line that shows an orderly stop.
     std::optional<LogRow> shutdown;
-    /// The line that best tells what went wrong.
+    /// The line that best shows what went wrong.
     std::optional<LogRow> telling;
     bool crashed = false;
-    /// `telling` is a hardware fault of error or worse, which came before any shutdown.
+    /// A line shows a hardware fault of severity error or worse, before any shutdown.
     bool broke = false;
-    /// The templates among them that foretell outages in this log.
+    /// The templates of these lines that often come before outages in this log.
     std::vector<TemplateId> omens;
 };
 
-/// A gap between a node's lines that is overdue, starts with a panic, or ends in a boot.
+/// A gap between a node's lines that misses a heartbeat, starts with a panic, or ends in a boot.
 struct Pause {
     struct Mention {
         NodeId node{};
@@ -63,7 +63,7 @@ struct Pause {
     };
 
     NodeId node{};
-    /// From its last line to its next, or else to the end of the watch.
+    /// From the node's last line to its next or, if there is none, to the end of its watched time.
     Period period;
     LogRow last = 0;
     std::optional<LogRow> next;
@@ -71,14 +71,14 @@ struct Pause {
     std::optional<LogRow> boot;
     /// The line that shows the crash. The trace that follows it lies within the pause.
     std::optional<LogRow> panic;
-    /// The heartbeat ran up to it, and again after it if the node was heard again.
+    /// The heartbeat was running just before the pause, and again after it if the node came back.
     bool lostHeartbeat = false;
     LastWords words;
-    /// The other nodes that its last lines name, unless such lines name them all day.
+    /// The other nodes that its last lines name, unless such lines name them routinely.
     std::vector<Mention> mentions;
 };
 
-/// What another machine's line says of a node.
+/// A line in which another machine says that a node is down, rebooted or up.
 struct Report {
     enum class Says : std::uint8_t { down, rebooted, up };
 
@@ -87,20 +87,20 @@ struct Report {
     Says says = Says::down;
 };
 
-/// A time when next to nobody logged, after which next to nobody booted.
+/// A period in which almost no node logged, and after which few booted: the logs were not collected.
 struct CollectionGap {
     Period period;
-    /// How many heartbeats passed unheard, over all the nodes that were silent.
+    /// The number of heartbeats missed, summed over the silent nodes.
     double missed = 0;
     std::size_t nodes = 0;
 };
 
-/// What a template turned out to mean in this log, whatever the signatures know.
+/// The role of a template, as learnt from where it occurs in this log and not from signatures.
 enum class Habit : std::uint8_t {
     none,
-    /// It mostly comes first after a silence.
+    /// It often comes just after a silence.
     likelyBoot,
-    /// It nearly always does.
+    /// It mostly comes just after a silence, so that it proves a boot by itself.
     boot,
     shutdown,
     /// It often comes just before an outage.
@@ -116,15 +116,15 @@ struct Activity {
     std::vector<Habit> habits;
     /// By node and then time.
     std::vector<Pause> pauses;
-    /// However short: the settings decide which of them count.
+    /// All of them, however short. detect() keeps those that the settings count.
     std::vector<CollectionGap> collectionGaps;
     /// By time.
     std::vector<Report> reports;
     /// When tests ran on each node, and when other machines reported it up. Sorted.
     std::vector<std::pair<NodeId, Time>> otherSignsOfLife;
-    /// The lines that a wrong clock dated, which count for nothing here. Sorted.
+    /// The lines with dates from a wrong clock, which are ignored for outages. Sorted.
     std::vector<LogRow> strays;
-    /// The lines of a crash that make no outage, for want of a node, a date, or a log of the node's own.
+    /// The crash lines that make no outage, since they lack a node or a date, or are from a BMC's log.
     std::vector<LogRow> unplacedPanics;
     /// From the first line of any node to the last.
     std::optional<Period> span;
@@ -133,7 +133,7 @@ struct Activity {
     /// The stretches that the scheduler's own log covers.
     Periods schedulerLogs;
     JobIndex jobs;
-    /// Those of two nodes or more: only they can be shared.
+    /// The jobs of two nodes or more, since only those can be shared by two failures.
     JobIndex wideJobs;
 
     const NodeCadence& cadence(NodeId node) const { return cadences[indexOf(node)]; }
@@ -145,7 +145,7 @@ struct Activity {
     bool isReport(LogRow row) const {
         return marks(row, Signature::Marks::down) || marks(row, Signature::Marks::up);
     }
-    /// Null if the node was in no pause.
+    /// The pause that the node was in at `time`, or null.
     const Pause* pauseAt(NodeId node, Time time) const;
     /// The node's last `count` messages, or fewer, within `reach` up to `time`. Oldest first.
     std::span<const LogRow> linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const;

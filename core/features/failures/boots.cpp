@@ -11,12 +11,12 @@ namespace {
 using namespace std::chrono_literals;
 using Marks = Signature::Marks;
 
-/// From a boot's first line to its last.
+/// The longest time from a boot's first line to its last.
 constexpr Duration longestBoot = 5min;
-/// No machine restarts without this long a silence.
+/// A restart causes a silence of at least this long.
 constexpr Duration shortestRestart = 15s;
 
-/// One node's lines, by their place among its own.
+/// One node's lines, indexed from 0.
 class OwnLines {
 public:
     OwnLines(const Activity& activity, const NodeCadence& cadence)
@@ -33,7 +33,7 @@ public:
         const auto habit = activity_->habit(row(at));
         return habit == Habit::boot || habit == Habit::likelyBoot || marks(at, Marks::boot);
     }
-    /// The place after the lines that come within `reach` of this one.
+    /// The index after the lines that come within `reach` of line `at`.
     std::size_t endOfBurst(std::size_t at, Duration reach) const {
         auto end = at + 1;
         while (end < size() && time(end) - time(at) <= reach) {
@@ -54,7 +54,7 @@ public:
             if (followsBreak(at)) {
                 return at;
             }
-            // A quiet node's ordinary gap, further back, must not win over the restart itself.
+            // Once a gap of a minute is found, a quiet node's longer ordinary gap before it must not win.
             const bool settled = longest && gapBefore(*longest) >= 1min;
             if (!settled && gapBefore(at) >= (longest ? gapBefore(*longest) : shortestRestart)) {
                 longest = at;
@@ -66,7 +66,7 @@ public:
         return longest;
     }
 
-    /// A line that is only usually a boot's needs a second sign.
+    /// Whether a boot is certain. A line that only often comes at a boot needs a second sign.
     bool provesBoot(std::size_t marker, std::size_t start) const {
         const auto end = endOfBurst(marker, 2min);
         for (auto at = marker; at < end; ++at) {
@@ -78,7 +78,7 @@ public:
         return followsBreak(start);
     }
 
-    /// The place after the boot that `marker` opens. It ends early at a sign of the next one.
+    /// The index after the boot that `marker` opens. The boot ends early at a sign of the next one.
     std::size_t endOfBoot(std::size_t marker) const {
         const auto end = endOfBurst(marker, 2 * longestBoot);
         for (auto at = marker + 1; at < end; ++at) {
@@ -97,13 +97,13 @@ private:
 
 struct BootTally {
     std::size_t lines = 0;
-    /// The breaks after which it came, however often.
+    /// The number of breaks in logging after which the template came.
     std::size_t afterBreaks = 0;
-    /// The first and the last of those.
+    /// From the first of those breaks to the last.
     Period seen{Time::max(), Time::min()};
 };
 
-/// For each kind of line, whether it tells of an error.
+/// For each kind of line, whether it reports an error.
 std::vector<bool> kindsOfError(const Log& log) {
     return log.perKind([&](const LineKind& kind) {
         const auto message = lower(templates::messageOf(log.shapes[kind.shape]));
@@ -113,8 +113,8 @@ std::vector<bool> kindsOfError(const Log& log) {
     });
 }
 
-/// The templates that may be a boot's among the lines of the minute after a break, each once. A kernel that
-/// reports an error goes on with registers and traces, which come only then and are no boot either.
+/// The templates in the minute after a break that may belong to a boot. If the kernel reports an error, all
+/// its lines are left out, since its registers and traces also come only after breaks.
 std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, const Log& log,
                                     const std::vector<bool>& errors) {
     std::set<TemplateId> ofKernel;
@@ -146,7 +146,7 @@ void tallyFirstLines(const OwnLines& lines, const Log& log, const std::vector<bo
         if (!lines.followsBreak(at)) {
             continue;
         }
-        // Where a known line shows the boot there is nothing to learn, and a learnt line could only mislead.
+        // If a signature shows this boot there is nothing to learn, and a learnt line could only mislead.
         bool known = false;
         for (auto each = at, end = lines.endOfBurst(at, longestBoot); each < end; ++each) {
             known = known || lines.marks(each, Marks::boot);
@@ -175,12 +175,12 @@ void learnBoots(Activity& activity) {
     }
     for (const auto& kind : log.kinds) {
         const auto& tally = tallies[indexOf(kind.phrase)];
-        // A daily cron job may also end the night's silence, but no fleet boots that often.
+        // A daily cron job may also end the night's silence, but it comes more often than nodes boot.
         if (tally.afterBreaks < 3 || tally.afterBreaks * 5 < tally.lines * 2 ||
             static_cast<double>(tally.lines) > nodeDays * 0.8) {
             continue;
         }
-        // What every node says once the collector is back must not turn that gap into a power cut.
+        // Lines that all nodes write when the collector returns are no boot, or a gap would be a power cut.
         const auto program = lower(templates::programOf(log.shapes[kind.shape]));
         if (!contains(program, "syslog") && (tally.seen.length() > 3h || program == "kernel")) {
             activity.habits[indexOf(kind.phrase)] =

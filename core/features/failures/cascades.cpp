@@ -11,12 +11,12 @@ using namespace std::chrono_literals;
 /// How far apart the failures that one file system causes may lie.
 constexpr Duration cascadeSpread = 15min;
 
-/// The outage that the named node had just gone into when the line was written.
+/// The outage that the named node had just begun when the client's line was written, at `said`.
 std::optional<OutageAt> outageNamed(const Outages& outages, std::span<const OutageAt> ofNamedNode,
                                     const Outage& client, Time said) {
     for (const auto at : ofNamedNode) {
         const auto& server = outages.all[at];
-        // A record gives the time at which the failure was noticed, which its clients may have done first.
+        // A record gives the time when the failure was noticed, and the clients may have noticed sooner.
         const auto earliest = server.start - (server.pause != nullptr ? 0min : 5min);
         const auto back = server.end.value_or(server.downBy + 6h) + cascadeSpread;
         const auto* event = outages.eventOf(server);
@@ -28,12 +28,12 @@ std::optional<OutageAt> outageNamed(const Outages& outages, std::span<const Outa
     return std::nullopt;
 }
 
-/// A node whose own hardware broke did not follow another.
+/// Whether an outage can be part of a cascade. One with a hardware fault of its own cannot.
 bool mayBeClient(const Outage& outage) {
     return outage.pause != nullptr && isUnexplained(outage) && !outage.pause->words.broke;
 }
 
-/// Lines get lost. A node that failed along with the clients, in the same words, is one of them.
+/// Adds the nodes that failed with the clients and logged the same errors, but did not name the server.
 void addLookalikes(const Outages& outages, std::vector<OutageAt>& clients,
                    const std::map<OutageAt, OutageAt>& serverOf, OutageAt origin) {
     std::map<TemplateId, std::size_t> sayers;
@@ -83,7 +83,7 @@ void findNamedServers(Outages& outages) {
     }
 }
 
-/// The server is often named only by its address, or sends its logs elsewhere.
+/// Finds failures after file system errors. The server may be named only by address, or log elsewhere.
 void findFileSystemFailures(Outages& outages) {
     constexpr std::size_t leastClients = 3;
     for (const std::string_view component : {"lustre", "nfs"}) {

@@ -3,8 +3,7 @@
 namespace faultline::failures {
 namespace {
 
-/// The times when nine in ten of the nodes with a heartbeat were overdue. The collector may go on logging
-/// itself.
+/// The periods when 90% of the nodes with a heartbeat were overdue. The collector itself may still log.
 std::vector<Period> quietTimes(const Activity& activity) {
     struct Step {
         Time time;
@@ -43,7 +42,7 @@ std::vector<Period> quietTimes(const Activity& activity) {
     return quiet;
 }
 
-/// Whether nodes without a heartbeat were heard in it: more than the collector, and a tenth of all.
+/// Whether nodes without a heartbeat logged in the gap: two or more, and over a tenth of all nodes.
 bool othersLoggedOn(const Activity& activity, const CollectionGap& gap) {
     const auto margin = gap.period.length() / 10;
     std::size_t heard = 0;
@@ -75,7 +74,7 @@ std::optional<CollectionGap> gapIn(const Activity& activity, const Period& quiet
         }
     }
     gap.missed = linesASecond * secondsOf(gap.period.length());
-    // Those that never return say nothing for a gap.
+    // If every node that came back booted, this was an outage, however many others never came back.
     const bool allBooted = booted > 0 && booted == heardAgain;
     return down * 2 < gap.nodes && !allBooted && !othersLoggedOn(activity, gap) ? std::optional(gap)
                                                                                 : std::nullopt;

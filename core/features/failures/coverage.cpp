@@ -1,4 +1,4 @@
-// Which lines are whose, and for which stretches of time each node's files would have held its lines.
+// Sorts lines by node, and finds the periods in which the case's files would hold each node's lines.
 #include "core/base/parallel.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
@@ -11,10 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A place in Log::files.
+/// An index into Log::files.
 using FileAt = std::size_t;
 
-/// One file follows another without a break if it starts this soon. A daily file that is missing is a break.
+/// A file continues the one before if it starts this soon after it. A missing daily file is a break.
 constexpr Duration rotationSlack = 12h;
 /// A file that holds no line for this long was not being written.
 constexpr Duration longestQuietFile = std::chrono::days(90);
@@ -34,7 +34,7 @@ std::vector<bool> kindsThatShowLife(const Log& log) {
     });
 }
 
-/// Indexed by NodeId, with the lines that name no node last.
+/// The rows of each node, indexed by NodeId. One more entry holds the rows that name no node.
 std::vector<std::vector<LogRow>> rowsByNode(const Log& log, std::size_t nodes) {
     const auto alive = kindsThatShowLife(log);
     // Counted first, since vectors that grow by doubling would hold half as much again.
@@ -77,7 +77,7 @@ std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) 
     return presences;
 }
 
-/// The time until which two in three of some watches last.
+/// The time that two thirds of `ends` reach.
 Time usualEnd(std::vector<Time> ends) {
     const auto third = ends.begin() + (std::ssize(ends) / 3);
     std::ranges::nth_element(ends, third);
@@ -111,11 +111,11 @@ private:
     struct FileCoverage {
         std::vector<std::size_t> nodes;
         Periods stretches;
-        /// The part of them that speaks for all its nodes.
+        /// The part of the file's time that counts as covered for all its nodes.
         Period common{Time::min(), Time::max()};
     };
 
-    /// A report is about the node that it names: a machine that wrote nothing else was not being watched.
+    /// A report counts for the node that it names. A machine that wrote only reports was not watched.
     void findPresences() {
         std::vector<std::vector<LogRow>> reported(nodes_ + 1);
         for (const auto& report : activity_->reports) {
@@ -140,7 +140,7 @@ private:
         });
     }
 
-    /// For each file.
+    /// The periods of stray dates in each file.
     std::vector<Periods> findStrays() const {
         std::vector<std::vector<DateRun>> ofFile(files_.size());
         std::vector<DateRun> all;
@@ -198,7 +198,7 @@ private:
                 }
             }
         }
-        // Where a file of many nodes goes on with the lines of only one, it says nothing of the others.
+        // Where a file of many nodes goes on with the lines of only one, it does not cover the others.
         constexpr std::size_t manyNodes = 5;
         for (FileAt at = 0; at < files_.size(); ++at) {
             auto& file = files_[at];
@@ -240,7 +240,7 @@ private:
         }
     }
 
-    /// A node that died is missing from the next file, in which the others of its last file go on.
+    /// A dead node is missing from the next rotated file, so it is covered as long as its file's others are.
     void extendToRotatedFiles() {
         std::map<FileAt, Time> untilOfFile;
         std::vector<std::pair<std::size_t, Time>> extensions;
@@ -267,7 +267,7 @@ private:
         return usualEnd(std::move(ends));
     }
 
-    /// A file of a node's own ends when the node dies, so there the logs of the same time count.
+    /// A node's own file ends when it dies, so it is covered as long as the other logs of that time last.
     void extendOwnFiles() {
         Periods all;
         for (const auto& cadence : activity_->cadences) {
@@ -292,7 +292,7 @@ private:
         }
     }
 
-    /// A node with a heartbeat would have been heard at once, so before its first line it was not there.
+    /// Sets `watched`. A node with a heartbeat logs as soon as it exists, so it starts at its first line.
     void closeWatch(NodeCadence& cadence) const {
         if (cadence.rows.empty()) {
             return;

@@ -15,7 +15,7 @@ bool isOfCron(std::string_view shape) {
     return contains(lower(templates::programOf(shape)), "cron");
 }
 
-/// An error that repeats, and the lines of jobs of one length, are steady too, but stop on a node that is up.
+/// The kinds that may be heartbeats. Repeating errors and job lines are steady too, but stop on a live node.
 std::vector<bool> kindsThatMayBeat(const Log& log) {
     return log.perKind([&](const LineKind& kind) {
         const auto& shape = log.shapes[kind.shape];
@@ -50,12 +50,12 @@ public:
         }
     }
 
-    /// Lines that come at random pass the test of evenness about one time in sixteen.
+    /// Whether most gaps match the gap before. For random lines, only about one gap in sixteen does.
     bool isSteady(Duration leastTime) const {
         constexpr std::int64_t leastEvenGaps = 5;
         return evenGaps_ >= leastEvenGaps && evenGaps_ * 10 >= gaps_ * 6 && evenTime_ >= leastTime;
     }
-    /// It comes and goes, as the lines of a job's program do.
+    /// Whether the lines stop and start again, as those of a job's program do.
     bool isIntermittent() const { return !ofCron_ && breaks_ >= 3 && evenTime_ * 5 < allTime_ * 4; }
     Duration evenTime() const { return evenTime_; }
     Duration period() const { return evenTime_ / evenGaps_; }
@@ -74,7 +74,7 @@ private:
     std::int64_t breaks_ = 0;
 };
 
-/// Gives the node the fastest of the heartbeats that last about as long as any. False if it has none.
+/// Sets the node's heartbeat: the fastest of those that last about as long as any. False if it has none.
 bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
     std::unordered_map<std::uint32_t, Rhythm> rhythms;
     for (const auto row : cadence.rows) {
@@ -88,7 +88,7 @@ bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>
             found->second.hear(time);
         }
     }
-    // One burst in a long log is no rhythm, however even it is.
+    // One burst in a long log is no heartbeat, however even it is.
     const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(cadence.covered) / 10), 5min, 6h);
     std::erase_if(rhythms, [&](const auto& entry) {
         return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
@@ -122,7 +122,7 @@ bool beatsWithin(const Activity& activity, const NodeCadence& cadence, const Per
 void findHeartbeats(Activity& activity) {
     const auto mayBeat = kindsThatMayBeat(*activity.log);
     parallelFor(activity.cadences.size(), [&](std::size_t node) {
-        // One template may hold several cron jobs, which are uneven together and each steady by itself.
+        // Retry by shape: one template may hold several cron jobs, each steady alone but uneven together.
         if (auto& cadence = activity.cadences[node];
             !cadence.covered.empty() && !findHeartbeat(cadence, *activity.log, mayBeat, false)) {
             findHeartbeat(cadence, *activity.log, mayBeat, true);
@@ -137,7 +137,7 @@ void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses) {
         if (!cadence.usualGap) {
             return;
         }
-        // Two beats in a row may be lost.
+        // Long enough for two heartbeats in a row to be lost.
         const auto reach = *cadence.usualGap * 7 / 2;
         const auto [start, end] = pause.period;
         pause.lostHeartbeat =

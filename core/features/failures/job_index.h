@@ -7,7 +7,7 @@
 
 namespace faultline::failures {
 
-/// A place in Records::jobs.
+/// An index into Records::jobs.
 using JobAt = std::uint32_t;
 
 /// Which jobs ran on each node, and when.
@@ -16,25 +16,25 @@ public:
     struct Stint {
         /// A job that was still running ends with the records.
         Period period;
-        /// The latest end of this stint and those before it, so that a search back knows where to stop.
+        /// The latest end of this allocation and all earlier ones, where a backward search can stop.
         Time reach;
         JobAt job = 0;
     };
 
     JobIndex() = default;
-    /// Of the jobs that started on at least `leastNodes` nodes.
+    /// Indexes the jobs that started on at least `leastNodes` nodes.
     JobIndex(const Snapshot& snapshot, std::size_t leastNodes);
 
     bool empty() const { return stints_.empty(); }
-    /// Each job counts once for each of its nodes.
+    /// The number of allocations: a job counts once for each of its nodes.
     std::size_t size() const { return stints_.size(); }
-    /// By start.
+    /// The allocations of a node, by start.
     std::span<const Stint> of(NodeId node) const {
         return std::span(stints_).subspan(firsts_[indexOf(node)],
                                           firsts_[indexOf(node) + 1] - firsts_[indexOf(node)]);
     }
 
-    /// Visits the stints that touch `period`, the last to start first.
+    /// Visits the node's allocations that overlap `period`, the latest first.
     template <typename Visitor>
     void during(NodeId node, const Period& period, Visitor visit) const {
         const auto stints = of(node);

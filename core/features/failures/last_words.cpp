@@ -20,8 +20,8 @@ bool holdsAny(std::string_view text, std::string_view parts) {
                                [&](std::string_view part) { return contains(text, part); });
 }
 
-/// A crash's last line also comes before an outage every time. What tells a shutdown from it is that it shows
-/// no fault, and that half of the machine said it together, or it reads like one and the node was soon back.
+/// Whether a template that precedes outages is a shutdown line, and not a crash's. It must show no fault.
+/// Then either half the nodes logged it together, or it reads like a shutdown and the nodes were soon back.
 bool actsAsShutdown(const LogTemplate& phrase, Farewell& farewell, std::size_t nodesHeard) {
     const auto text = lower(phrase.text);
     if (phrase.severity >= Severity::error ||
@@ -43,7 +43,7 @@ bool actsAsShutdown(const LogTemplate& phrase, Farewell& farewell, std::size_t n
            holdsAny(text, "shutdown|shutting down|reboot|going down|runlevel|halt|power off|poweroff|signal");
 }
 
-/// How well a line tells what went wrong; 0 for not at all. A panic says less than the fault before it.
+/// How well a line shows what went wrong; 0 for not at all. A panic says less than the fault before it.
 int weightOf(const Activity& activity, LogRow row) {
     const auto* signature = activity.log->kind(row).signature;
     const bool omen = activity.habit(row) == Habit::omen;
@@ -59,7 +59,7 @@ int weightOf(const Activity& activity, LogRow row) {
     if (signature->marks == Signature::Marks::crash) {
         return 2;
     }
-    // Programs crash all day on healthy nodes.
+    // An application's fault gets no weight, since programs crash all day on healthy nodes.
     return signature->cause == Signature::Cause::system || omen ? 3 : 0;
 }
 
@@ -79,7 +79,7 @@ LastWords lastWordsOf(const Activity& activity, NodeId node, Time time) {
     std::pair<int, Severity> best{1, Severity::debug};
     for (const auto row : activity.linesBefore(node, time, lastMinutes, mostLastLines)) {
         if (activity.marks(row, Signature::Marks::boot)) {
-            // What came before belongs to an earlier outage.
+            // The lines before a boot belong to an earlier outage.
             words = {};
             best = {1, Severity::debug};
         } else if (activity.marks(row, Signature::Marks::shutdown) ||

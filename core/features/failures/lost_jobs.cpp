@@ -1,4 +1,4 @@
-// Jobs that ended in NODE_FAIL, as the second sign that makes a silence an outage.
+// Finds outages from jobs that ended in NODE_FAIL, which also confirm that a silence is an outage.
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
 #include "core/features/failures/survey_steps.h"
@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The silence of a node with a heartbeat in which a job was lost, unless every node was silent.
+/// The node's pause at `time`, if it could be an outage and is not in a collection gap; else null.
 const Pause* silenceAt(const Outages& outages, NodeId node, Time time) {
     const auto* pause = outages.activity->pauseAt(node, time);
     return pause != nullptr && couldBeOutage(*outages.activity, *pause) && !holds(outages.gaps, time)
@@ -16,7 +16,7 @@ const Pause* silenceAt(const Outages& outages, NodeId node, Time time) {
                : nullptr;
 }
 
-/// A job does not say which of its nodes failed. Their logs do, if all but one go on.
+/// The one node of a lost job that stopped logging. The job's record does not say which node failed.
 std::optional<NodeId> onlySilentNodeOf(const Outages& outages, const Job& job) {
     const auto& activity = *outages.activity;
     std::optional<NodeId> silent;
@@ -43,7 +43,7 @@ void addLostJob(Outages& outages, OutagesByNode& known, NodeId node, JobAt job) 
     if (!cadence.usualGap || !cadence.isCovered(lost)) {
         auto& outage = known.add(node, lost, nextSignOfLife(activity, node, lost));
         outage.witness = job;
-        // With no log to fall silent, a node that gets no more jobs may only be idle.
+        // Without a log, a node that gets no more jobs may only be idle.
         outage.wentDown = cadence.isCovered(lost);
     } else if (const auto* pause = silenceAt(outages, node, lost)) {
         auto& outage = known.add(outageIn(activity, *pause));

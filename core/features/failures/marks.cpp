@@ -4,8 +4,8 @@
 namespace faultline::failures {
 namespace {
 
-/// The time may have been copied from a table that shows whole seconds, or noted before a new import moved
-/// the start a little. Gives how far off it is.
+/// How far an overrule's time is from the outage's start; absent if it is not about this outage. The time may
+/// have been rounded to seconds, or a later import may have moved the start a little.
 std::optional<Duration> missOf(const Outages& outages, const Outage& outage, const Reclassification& mark) {
     constexpr std::chrono::minutes slack(1);
     const auto period = outages.periodOf(outage);
@@ -34,7 +34,7 @@ void applyMarks(Outages& outages, const Settings& settings) {
     for (const auto& window : parseMaintenanceWindows(settings.text(setting::maintenance))) {
         const ScopeFilter covered({.nodes = window.nodes}, outages.snapshot());
         for (auto& outage : outages.all) {
-            // A node that was switched off as the window opened was last heard a little before it.
+            // A node that was switched off as the window opened wrote its last line a little before it.
             const auto likelyDown = outage.start + ((outage.downBy - outage.start) / 2);
             if (covered.has(outage.node) && outage.start <= window.period.end &&
                 likelyDown >= window.period.start) {

@@ -44,7 +44,7 @@ struct Namings {
     bool areRoutine() const { return up >= 3 && up > down; }
 };
 
-/// Evenly spread lines of each template that named a node which was down. Sorted.
+/// An even sample of the lines of each template that named a node while it was down. Sorted.
 std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& absences) {
     constexpr std::size_t mostOfEach = 100;
     const auto& log = *activity.log;
@@ -71,8 +71,8 @@ std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& a
     return sample;
 }
 
-/// A login from a node says nothing of that node's failure. A harmless line that names a different healthy
-/// node each time is as routine as one that keeps naming the same.
+/// Drops mentions by templates that mostly name nodes that are up, such as logins. Below warning severity,
+/// that includes a template that names a different healthy node each time.
 void dropRoutineMentions(Activity& activity) {
     const auto& log = *activity.log;
     const Absences absences(activity);
@@ -121,7 +121,7 @@ std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot
     return named;
 }
 
-/// Shapes mask the digits of names, so this reads the text, of all the pauses at once.
+/// Shapes mask the digits of host names, so this reads the lines' text, for all the pauses at once.
 void findMentions(Activity& activity) {
     constexpr std::size_t mostRead = 12;
     std::vector<std::pair<LogRow, Pause*>> wanted;

@@ -28,7 +28,7 @@ Duration longestUnexcused(const Outages& outages, const Pause& pause) {
     return longest;
 }
 
-/// Whether the node was given a job, and saw it through, while it was silent.
+/// Whether the node started and completed a job while its log was silent.
 bool workedThrough(const Activity& activity, const Outage& outage) {
     bool worked = false;
     activity.jobs.during(outage.node, outage.pause->period, [&](const JobIndex::Stint& stint) {
@@ -39,8 +39,8 @@ bool workedThrough(const Activity& activity, const Outage& outage) {
     return worked;
 }
 
-/// A job that starts or ends on a node is a sign of life, but only while its silence is still in doubt: the
-/// scheduler may take long to give a node up, and its clock may be in another zone.
+/// Moves the start up to the last job that started or ended before `downBy`. Later jobs prove nothing: the
+/// scheduler may be slow to notice a dead node, and its clock may be in another zone.
 void moveStartToLastJob(const Activity& activity, Outage& outage) {
     activity.jobs.during(outage.node, {outage.start, outage.downBy}, [&](const JobIndex::Stint& stint) {
         const bool ended = activity.snapshot->records().jobs[stint.job].end.has_value();
@@ -53,7 +53,7 @@ void moveStartToLastJob(const Activity& activity, Outage& outage) {
     });
 }
 
-/// Such a boot may follow a crash or a shutdown, at any time since the line before it.
+/// Whether the pause follows a log that is only an excerpt. When and how the node went down is then unknown.
 bool followsExcerpt(const Activity& activity, const Pause& pause) {
     return !pause.panic && !pause.lostHeartbeat &&
            activity.snapshot->source(activity.log->evidence(pause.last).source).options.isExcerpt;
@@ -86,7 +86,7 @@ void addSilences(Outages& outages, const SilenceRule& rule) {
     }
 }
 
-/// Files of one host each are seldom copied at one moment, so one that ends early needs a second sign.
+/// Files of one host each are seldom copied at one moment, so an early end alone is not counted as a failure.
 void doubtEndsOfFiles(Outages& outages) {
     std::vector<NodeId> nodes;
     for (auto& outage : outages.all) {
@@ -150,7 +150,7 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
         outage.downBy = std::min(end, start + activity.cadence(pause.node).patience().value_or(end - start));
         moveStartToLastJob(activity, outage);
     }
-    // A line that marks a crash and names no cause shows a halt from outside, whose reason the log lacks.
+    // A crash line with no cause shows that the node was halted from outside, for an unknown reason.
     if (const auto* said = pause.panic ? activity.log->kind(*pause.panic).signature : nullptr;
         said != nullptr && said->cause == Signature::Cause::none && outage.telling == pause.panic &&
         outage.kind == OutageClass::internal) {
@@ -169,8 +169,7 @@ Outages detect(ActivityPtr activity, const Settings& settings) {
     const SilenceRule rule{settings.number(setting::silence),
                            durationOfSeconds(settings.number(setting::leastSilence) * 60)};
     for (const auto& gap : outages.activity->collectionGaps) {
-        // A gap is shorter than each node's own silence, so the heartbeats of two nodes are enough to prove
-        // it.
+        // A gap is shorter than each node's own silence, so it needs the missed heartbeats of only two nodes.
         if (gap.period.length() >= rule.least &&
             gap.missed >= rule.factor * static_cast<double>(std::min<std::size_t>(gap.nodes, 2))) {
             outages.gaps.push_back(gap.period);

@@ -8,56 +8,56 @@ namespace faultline::failures {
 enum class Reason : std::uint8_t { power, maintenance, other };
 Term termOf(Reason reason);
 
-/// A place in Outages::all.
+/// An index into Outages::all.
 using OutageAt = std::uint32_t;
 
-/// One node's one time out of service, however many sources saw it.
+/// One period in which one node was out of service, however many sources show it.
 struct Outage {
     NodeId node{};
-    /// Its last sign of life.
+    /// The node's last sign of life.
     Time start;
-    /// It was down by this time. For a node that logs every ten minutes, that is some while after `start`.
+    /// The node was down by this time. If it logs only every ten minutes, that is well after `start`.
     Time downBy;
-    /// Its first sign of life afterwards. Absent if it was not seen to come back.
+    /// The node's first sign of life afterwards. Absent if it was not seen to come back.
     std::optional<Time> end;
     OutageClass kind = OutageClass::unknown;
     Reason reason = Reason::other;
 
-    /// Null unless the log shows it.
+    /// The gap in the node's log. Null if only other sources show the outage.
     const Pause* pause = nullptr;
-    /// The line that best tells what went wrong.
+    /// The line that best shows what went wrong.
     std::optional<LogRow> telling;
     std::vector<const Downtime*> records;
-    /// The lines in which other machines say that it is down.
+    /// The lines in which other machines say that the node is down.
     std::vector<LogRow> reports;
-    /// The job that gave its last sign of life, or that ended in NODE_FAIL on it.
+    /// The job that gave the node's last sign of life, or that ended in NODE_FAIL on it.
     std::optional<JobAt> witness;
-    /// Its place in Outages::events.
+    /// Its index in Outages::events.
     std::optional<std::uint32_t> event;
-    /// The line in which it names the node whose failure took it down.
+    /// In a cascade, the line in which this node names the server whose failure took it down.
     std::optional<LogRow> blames;
-    /// The engineer gave it its class, directly or by a maintenance window.
+    /// The user set its class, directly or by a maintenance window.
     bool overruled = false;
     /// It starts outside the time for which its node was watched, so it counts in no rate.
     bool outsideSpan = false;
-    /// For one that the scheduler has not closed: until when it is taken to last.
+    /// For an outage that the scheduler has not closed, the time until which it is taken to last.
     std::optional<Time> openUntil;
-    /// Its sources would also have told of its end. A table's row may lack one, and a file may merely stop.
+    /// A missing `end` means that the node stayed down. Not so for a table's row, or a file that just stops.
     bool wentDown = false;
 
     /// The evidence says that the node went down, and holds no sign of life since.
     bool isStillDown() const { return wentDown && !end; }
     std::optional<Duration> length() const { return end ? std::optional(*end - start) : std::nullopt; }
-    /// Its last lines show an orderly stop, whatever led to that.
+    /// The node's last lines show an orderly shutdown, whatever led to it.
     bool shutDown() const { return pause != nullptr && pause->words.shutdown; }
 };
 
 /// Outages with one cause outside their nodes.
 struct SharedEvent {
     enum class Kind : std::uint8_t {
-        /// Nearly every node at once.
+        /// Nearly every node went down at once.
         site,
-        /// Nearly all of a rack, chassis or other group at once.
+        /// Nearly all of a rack, chassis or other group went down at once.
         group,
         /// A node failed, and then others whose last lines name it.
         cascade,
@@ -74,7 +74,7 @@ struct SharedEvent {
     Reason reason = Reason::other;
 };
 
-/// Every outage of a case. They are found before any selection applies, or a brush would invent silences.
+/// Every outage of a case. They are found before any scope applies, which would look like silence.
 struct Outages {
     ActivityPtr activity;
     /// By start and then node.
@@ -87,13 +87,13 @@ struct Outages {
     std::optional<Period> span;
     /// Indexed by NodeId: whether an outage of the node would have been seen.
     std::vector<bool> watched;
-    /// Indexed by NodeId: the stretches that its own sources cover, without the gaps.
+    /// Indexed by NodeId: the node's watched time, without the collection gaps.
     std::vector<Periods> watches;
-    /// The records tell of past outages, and not only of the nodes that are out now.
+    /// The records include past outages, and not only the nodes that are out now.
     bool hasHistory = false;
-    /// No file names a node but for its failures, so those that never failed are missing from the count.
+    /// Nodes are known only from their failures, so those that never failed are missing from the count.
     bool onlyFailedNodesKnown = false;
-    /// What was left out, and the engineer's marks that met no outage.
+    /// What was left out, and the user's overrules that matched no outage.
     std::vector<Remark> remarks;
     /// Those of the remarks which say that clocks or zones seem to differ.
     std::vector<Remark> clockRemarks;
@@ -110,8 +110,8 @@ struct Outages {
         return outage.kind != OutageClass::normal && !outage.outsideSpan &&
                (!outage.event || eventOf(outage)->kind != SharedEvent::Kind::site);
     }
-    /// For drawing and for sums. With no end, a silent node is down until the logs end, a scheduler's record
-    /// until the span does, and a table's row is a moment.
+    /// The period to draw and to sum. An outage with no end lasts until the logs end if the node is silent,
+    /// until the span ends if it is a scheduler's record, and has no length if it is a table's row.
     Period periodOf(const Outage& outage) const {
         return {outage.start,
                 outage.end.value_or(outage.pause != nullptr ? outage.pause->period.end
@@ -123,7 +123,7 @@ using OutagesPtr = std::shared_ptr<const Outages>;
 /// Reads only settings whose keys start with "failures.".
 Outages detect(ActivityPtr activity, const Settings& settings);
 
-/// Gives an outage a class of the engineer's own or, with none, takes that back.
+/// Overrules an outage's class or, if `kind` is absent, removes the overrule.
 void reclassify(Settings& settings, const Outages& outages, const Outage& outage,
                 std::optional<OutageClass> kind);
 

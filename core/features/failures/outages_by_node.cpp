@@ -6,11 +6,11 @@
 namespace faultline::failures {
 namespace {
 
-/// Slurm gives a node up five minutes after it falls silent, and people write times down by hand.
+/// Slurm marks a node down five minutes after it falls silent, and times noted by hand are rough.
 constexpr Duration recordSlack = std::chrono::minutes(10);
 
-/// Two rows of one table are two faults, even if they overlap. A scheduler repeats itself while a node is
-/// out.
+/// Whether `record` is another outage than one from its own file. Two rows of a table are, even if they
+/// overlap.
 bool toldApart(const Outage& outage, const Downtime* record) {
     return record != nullptr && std::ranges::any_of(outage.records, [&](const Downtime* other) {
                return other->evidence.source == record->evidence.source &&
@@ -19,7 +19,7 @@ bool toldApart(const Outage& outage, const Downtime* record) {
            });
 }
 
-/// Whether the node was still in this outage at `time`, for all that is known.
+/// Whether the node was still in this outage at `time`, as far as is known.
 bool lastsUntil(const Outages& outages, const Outage& outage, Time time) {
     if (!outage.isStillDown()) {
         return false;

@@ -4,16 +4,16 @@
 
 namespace faultline::failures {
 
-/// The outages found so far, so that what another source tells of one is not counted again.
+/// An index of the outages found so far, so that a second source's evidence of one is not counted again.
 class OutagesByNode {
 public:
     explicit OutagesByNode(Outages& outages);
 
-    /// The outage that a word of this period is about, if another source saw it; of several, the nearest.
-    /// `record` is null for a report or a job.
+    /// The known outage that evidence for this period is about: the nearest of several, or null if none is.
+    /// `record` is null if the evidence is a report or a job.
     Outage* find(NodeId node, const Period& period, const Downtime* record) const;
     Outage& add(Outage outage);
-    /// One that no pause in the node's log shows.
+    /// Adds an outage that no pause in the node's log shows.
     Outage& add(NodeId node, Time start, std::optional<Time> end);
 
 private:

@@ -1,4 +1,4 @@
-// A panic is an outage by itself. What the dying kernel prints after it is no sign of life.
+// A panic is an outage by itself. The lines that the dying kernel prints after it are no sign of life.
 #include "core/base/text.h"
 #include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
@@ -39,7 +39,7 @@ public:
 
 private:
     std::string_view programOf(LogRow row) const { return templates::programOf(log_->shape(row)); }
-    /// A console names no program.
+    /// Whether the kernel wrote the line. Console output names no program.
     bool isKernels(LogRow row) const {
         const auto program = programOf(row);
         return program.empty() || program == "kernel" || program == "vmunix";
@@ -59,7 +59,7 @@ private:
         for (; at != rows_->end() && !bootAt(*at); ++at) {
             const auto since = log_->clockTime(*at) - log_->clockTime(*panic);
             const auto gap = log_->clockTime(*at) - log_->clockTime(at[-1]);
-            // On a console, the first word of a trace's line ("RIP:", "Code:") passes for a program.
+            // On a console, the first word of a trace's line ("RIP:", "Code:") is read as a program.
             const bool goesOn = isKernels(*at) || programOf(*at) == programOf(*panic)
                                     ? gap <= 5min
                                     : programOf(*panic).empty() && gap <= 30s;
@@ -72,7 +72,7 @@ private:
         return at;
     }
 
-    /// kdump boots a second kernel, which is told where the first one's memory is, saves it, and resets.
+    /// Skips the boot of kdump's second kernel, known by `elfcorehdr=`, which saves the memory and resets.
     RowIterator afterCrashDump(RowIterator first) const {
         if (first == rows_->end() || !bootAt(*first)) {
             return first;
@@ -90,7 +90,7 @@ private:
         });
     }
 
-    /// A program may repeat the words of another node's panic, or of an old one, and the node goes on.
+    /// Whether a program only quotes a panic, of another node or an earlier boot, while this node stays up.
     bool isQuoted(LogRow panic, RowIterator next) const {
         const auto words = templates::messageOf(log_->shape(panic)).find("Kernel panic");
         return !isKernels(panic) && ((words != std::string_view::npos && words > 0) ||

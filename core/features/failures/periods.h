@@ -6,14 +6,14 @@
 #include <span>
 #include <vector>
 
-// Sets of stretches of time. A set is in order, and its periods do not overlap.
+// A set of times, as periods that are sorted and do not overlap.
 namespace faultline::failures {
 
 using Periods = std::vector<Period>;
 
-/// The set that some periods make. Those no more than `slack` apart become one.
+/// The union of some periods. Those no more than `slack` apart become one.
 Periods joined(Periods periods, Duration slack = {});
-/// What is left of a set without another.
+/// The set `whole` minus the set `holes`.
 Periods without(std::span<const Period> whole, std::span<const Period> holes);
 /// The part of a set that lies within a period.
 Periods within(std::span<const Period> parts, const Period& period);

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 /// How long after a node's last line another machine may take to notice that it is down.
 constexpr Duration noticeDelay = 15min;
 
-/// A failed power supply is the node's own fault.
+/// Whether the record describes a loss of outside power. A failed power supply is the node's own fault.
 bool tellsOfPowerLoss(const Downtime& record) {
     const auto text = lower(record.category + " " + record.cause);
     constexpr std::array phrases = {"power outage",  "power loss", "power cut", "power failure",
@@ -49,7 +49,7 @@ void attachRecord(const Activity& activity, Outage& outage, const Downtime& reco
     }
 }
 
-/// The node's last line, if that was only just before another machine noticed.
+/// The time of the node's last line, if that came shortly before `noticed`; else `noticed`.
 Time lastSignBefore(const Activity& activity, NodeId node, Time noticed) {
     const auto last = activity.linesBefore(node, noticed, noticeDelay, 1);
     return last.empty() ? noticed : activity.log->clockTime(last[0]);
@@ -60,7 +60,7 @@ void addReport(const Activity& activity, OutagesByNode& known, const Report& rep
     const auto back =
         report.says == Report::Says::rebooted ? time : nextSignOfLife(activity, report.node, time);
     auto* outage = known.find(report.node, {time, time}, nullptr);
-    // A report may lag behind the node's return. If the node is never heard after it, it went down again.
+    // A report may lag behind the node's return. If no sign of life follows it, the node went down again.
     if (outage == nullptr || (outage->end && *outage->end < time && !back)) {
         outage = &known.add(report.node, lastSignBefore(activity, report.node, time), back);
         outage->downBy = time;

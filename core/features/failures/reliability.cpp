@@ -11,7 +11,7 @@ namespace {
 
 constexpr double secondsADay = 86400;
 
-/// For each site-wide outage, the time from its middle start to its middle end.
+/// For each site-wide outage, the period from its nodes' median start to their median end.
 std::vector<Period> siteWideTimes(const Outages& outages) {
     std::vector<Period> times;
     for (const auto& event : outages.events) {
@@ -26,7 +26,7 @@ std::vector<Period> siteWideTimes(const Outages& outages) {
     return joined(std::move(times));
 }
 
-/// Indexed by NodeId. Outages that overlap count once.
+/// The seconds that each node was down, indexed by NodeId. Outages that overlap count once.
 std::vector<double> secondsDown(const Outages& outages, const Period& span, bool normalToo) {
     std::vector<double> down(outages.watched.size());
     std::vector<Time> countedUntil(down.size(), Time::min());
@@ -43,8 +43,8 @@ std::vector<double> secondsDown(const Outages& outages, const Period& span, bool
     return down;
 }
 
-/// Indexed by NodeId, and adding up to 1. Each failure is shared among the nodes that were watched when it
-/// began, so a time in which only a few were watched changes nothing for the others.
+/// Each node's expected share of the failures, indexed by NodeId. Each failure is split evenly among the
+/// nodes watched when it began, so a time with few nodes watched changes nothing for the others.
 std::vector<double> sharesOfFailures(const Reliability& result) {
     std::vector<Time> starts;
     std::ranges::transform(result.failures, std::back_inserter(starts),
@@ -77,7 +77,7 @@ std::vector<double> sharesOfFailures(const Reliability& result) {
     return shares;
 }
 
-/// `seconds` is indexed by NodeId.
+/// Computes the rates and the availability. `seconds` is each node's watched time, indexed by NodeId.
 void measureTime(Reliability& result, std::span<const double> seconds) {
     const auto down = secondsDown(*result.outages, *result.span, true);
     const auto unplanned = secondsDown(*result.outages, *result.span, false);
@@ -95,11 +95,11 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
     if (watched <= 0) {
         return;
     }
-    // The nodes that only `failures.fleet_size` tells of are taken to be watched as long as the others.
+    // The extra nodes of `failures.fleet_size` are taken to be watched as long as the others.
     const double ofOneNode = watched / static_cast<double>(result.population.size());
     watched = ofOneNode * static_cast<double>(result.nodes);
     result.nodeDays = watched / secondsADay;
-    // A listing of node states shows who is out now, which is no rate.
+    // A listing of node states shows only which nodes are out now, and so gives no rate.
     const auto& activity = *result.outages->activity;
     if (result.cannotTell() || (!result.outages->hasHistory && !activity.span && activity.jobs.empty())) {
         return;
@@ -112,7 +112,7 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
         result.unplannedAvailability = std::max(0.0, 1 - (lostUnplanned / watched));
     }
     if (count > 0) {
-        // The microseconds of a Duration last some 290,000 years.
+        // Clamped, since a Duration holds only some 290,000 years.
         result.nodeMtbf = durationOfSeconds(std::clamp((watched - lost) / count, 0.0, 9e12));
         result.systemMtbf = durationOfSeconds(ofOneNode / count);
     }
@@ -132,8 +132,8 @@ void measureRepairs(Reliability& result) {
     }
 }
 
-/// A node is not to blame for its rack's power. Its time down counts as its time: one that is forever in
-/// repair has had little chance to fail, but is no surprise for that.
+/// Tests each node's count of failures, without external ones such as a rack's power loss. Time down is not
+/// subtracted from a node's share, or one that is always in repair would stand out for that alone.
 void findRepeaters(Reliability& result, std::span<const double> shares) {
     std::vector<std::size_t> counts(shares.size());
     std::size_t total = 0;
@@ -196,7 +196,7 @@ bool onlyJobsWitness(const Reliability& result) {
     });
 }
 
-/// Most of the failures come from tables, and start at midnight or on the hour of the table's own clock.
+/// A day or an hour, if most failures come from tables and start at local midnight or on the hour.
 Duration grainOf(const Reliability& result) {
     using namespace std::chrono_literals;
     constexpr std::size_t leastHours = 5;

@@ -23,7 +23,7 @@ std::vector<NodeId> nodesOfHostlist(std::string_view word, const Snapshot& snaps
     return nodes;
 }
 
-/// Those after the word "node" or "nodes". A site's own report may lack that word, and then names only them.
+/// The nodes that a report is about: those after the word "node" or "nodes", or else all that it names.
 std::vector<NodeId> subjectsOf(std::string_view line, NodeId reporter, const Snapshot& snapshot) {
     const auto all = words(line);
     bool hasSubject = false;
@@ -45,7 +45,7 @@ std::vector<NodeId> subjectsOf(std::string_view line, NodeId reporter, const Sna
 std::vector<Report> findReports(const Activity& activity) {
     const auto& log = *activity.log;
     std::vector<LogRow> rows;
-    // The reader of the scheduler's own log has made records of its reports.
+    // The reader of slurmctld's log has already turned that log's reports into records.
     std::ranges::copy_if(log.knownRows(), std::back_inserter(rows), [&](LogRow row) {
         return activity.isReport(row) && log.time(row) &&
                !isSchedulerLog(*activity.snapshot, log.evidence(row).source);
@@ -55,7 +55,7 @@ std::vector<Report> findReports(const Activity& activity) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto down = contains(lines[at], "rebooted") ? Report::Says::rebooted : Report::Says::down;
         const auto says = activity.marks(rows[at], Signature::Marks::up) ? Report::Says::up : down;
-        // A file that names no hosts gives all its lines to one node, the reports about that node too.
+        // In a file without host names every line is given to one node, even the reports about that node.
         const bool hostIsGuessed = !activity.snapshot->source(log.evidence(rows[at]).source).host.empty();
         for (const auto node : subjectsOf(trim(lines[at]), log.node(rows[at]), *activity.snapshot)) {
             if (node != log.node(rows[at]) || hostIsGuessed) {

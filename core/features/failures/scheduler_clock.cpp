@@ -12,13 +12,13 @@ namespace {
 using namespace std::chrono_literals;
 using Quarters = std::chrono::duration<std::int64_t, std::ratio<900>>;
 
-/// When the scheduler gave up one of these nodes.
+/// A time at which the scheduler found one of these nodes down.
 struct Loss {
     Time time;
     std::span<const NodeId> nodes;
 };
 
-/// The differences of zone that would put the loss at the start of an outage of one of its nodes.
+/// The time zone offsets that would put the loss at the start of an outage of one of its nodes.
 std::set<Quarters> offsetsThatFit(const Loss& loss, const std::vector<std::vector<Period>>& onsets) {
     constexpr Quarters farthest = 14h;
     std::set<Quarters> offsets;
@@ -60,7 +60,7 @@ void checkSchedulerClock(Outages& outages) {
     std::vector<std::vector<Period>> onsets(outages.watched.size());
     for (const auto& outage : outages.all) {
         if (outage.pause != nullptr && outages.activity->cadence(outage.node).usualGap) {
-            // Slurm gives a node up five minutes after it falls silent.
+            // Slurm marks a node down five minutes after it falls silent.
             onsets[indexOf(outage.node)].push_back({outage.pause->period.start - 1min, outage.downBy + 6min});
         }
     }

@@ -9,14 +9,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// When the node may have gone down, with room for clocks that differ. Shutting many nodes down takes a
-/// while.
+/// The period in which the node may have gone down, allowing for clock skew and for slow mass shutdowns.
 Period onsetOf(const Outage& outage) {
     return {outage.start - 1min,
             outage.downBy + (outage.kind == OutageClass::normal || outage.shutDown() ? 30min : 1min)};
 }
 
-/// The moments at which most onsets meet, one for each stretch in which at least `least` do.
+/// For each period in which at least `least` onsets overlap, the moment at which the most do.
 std::vector<Time> crowdedMoments(const Outages& outages, std::span<const OutageAt> candidates,
                                  std::size_t least) {
     // An opening sorts before a closing of the same moment.
@@ -75,7 +74,7 @@ public:
         return most([](const Outage& outage) { return outage.telling.has_value(); });
     }
 
-    /// Four in five of those that were up, and whose outage would have been seen.
+    /// Whether these are 80% of `nodes`, counting only those that were up and whose outage would show.
     bool isNearlyAllOf(std::span<const NodeId> nodes) const {
         const bool logged = fromLogs();
         const auto spared = std::ranges::count_if(nodes, [&](NodeId node) {
@@ -86,7 +85,7 @@ public:
         return nodes_.size() >= static_cast<std::size_t>(spared) * 4;
     }
 
-    /// Jobs run on neighbours, so one that crashes its nodes may take a whole chassis.
+    /// Whether one job ran on all the nodes. A job that crashes its nodes may take a whole chassis.
     bool ranOneJob() const {
         std::map<JobAt, std::size_t> nodesOfJob;
         const auto first = outages_->all[members[0]].start;
@@ -123,7 +122,7 @@ private:
     std::set<NodeId> excused_;
 };
 
-/// With no group, `nodes` are the whole site.
+/// Adds an event for each time that nearly all `nodes` went down. With no `group`, they are the site.
 void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
                 std::optional<GroupId> group) {
     const auto heard = static_cast<std::size_t>(std::ranges::count_if(
@@ -139,7 +138,7 @@ void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const
         }
         SharedEvent event{group ? SharedEvent::Kind::group : SharedEvent::Kind::site, crowd.members, group};
         if (crowd.most([](const Outage& outage) { return outage.kind == OutageClass::normal; })) {
-            // The last lines of a shutdown are often lost with the network, but a crash is still a crash.
+            // A shutdown's last lines are often lost, so only outages that show a fault are left out.
             std::erase_if(event.outages, [&](OutageAt at) {
                 const auto& outage = outages.all[at];
                 return outage.kind != OutageClass::normal && outage.telling && (group || !outage.shutDown());
@@ -148,7 +147,7 @@ void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const
             addEvent(outages, std::move(event), OutageClass::normal);
             continue;
         }
-        // A handful of nodes that each had something to say, or a short table, is not a site going dark.
+        // Under ten nodes are no site-wide outage if they logged causes of their own, or come from records.
         const bool tooSmallASite = !group && (!crowd.fromLogs() || crowd.spoke()) && crowd.nodeCount() < 10;
         if (!tooSmallASite && !(crowd.spoke() && crowd.ranOneJob())) {
             event.reason = crowd.reason();
@@ -223,7 +222,7 @@ void findSimultaneous(Outages& outages) {
     if (!outages.onlyFailedNodesKnown) {
         findCrowds(outages, site, everyOutage, std::nullopt);
     }
-    // The largest groups come first, so a dark rack is not told as its chassis.
+    // The largest groups come first, so the outage of a rack is not split among its chassis.
     for (std::size_t group = 0; group < ofGroup.size(); ++group) {
         findCrowds(outages, topology.groups()[group].nodes, ofGroup[group], idAt<GroupId>(group));
     }

@@ -21,8 +21,8 @@ const Downtime* openRecordOf(const Outage& outage) {
     return outage.pause == nullptr && open != outage.records.end() ? *open : nullptr;
 }
 
-/// How far beyond one end of the logs the records are a history, given how far beyond it each one starts.
-/// One or two are strays unless they are near, and so is one that would alone double the time.
+/// How far the span extends past one end of the logs, given how far past it each record starts. One or two
+/// records count only if they are near. Of more, one that would alone double the time is ignored.
 Duration reachOfHistory(std::vector<Duration> beyond, Duration logged) {
     constexpr std::size_t leastHistory = 3;
     std::ranges::sort(beyond);
@@ -36,7 +36,7 @@ Duration reachOfHistory(std::vector<Duration> beyond, Duration logged) {
     return {};
 }
 
-/// A list of the nodes that are down now says nothing of the others since the oldest went down.
+/// Extends the logs' period by the history of records. Records that are still open do not extend it back.
 Period spanAround(const Outages& outages, const Period& logged) {
     std::vector<Duration> before;
     std::vector<Duration> after;
@@ -54,7 +54,7 @@ Period spanAround(const Outages& outages, const Period& logged) {
             logged.end + reachOfHistory(std::move(after), logged.length())};
 }
 
-/// Where no node has a heartbeat, the records and the jobs tell as much as the logs.
+/// The span where no node has a heartbeat: it covers the records and the jobs as well as the logs.
 std::optional<Period> spanOfRecords(const Outages& outages, std::optional<Period> known) {
     const auto& activity = *outages.activity;
     std::ranges::for_each(activity.schedulerLogs, [&](const Period& period) { widen(known, period); });
@@ -78,7 +78,7 @@ std::optional<Period> spanOfRecords(const Outages& outages, std::optional<Period
     return known;
 }
 
-/// From the middle one of the starts of the nodes' logs to the middle one of their ends.
+/// From the median start of the nodes' logs to their median end.
 std::optional<Period> usualCoverage(const Activity& activity) {
     std::vector<Time> starts;
     std::vector<Time> ends;
@@ -97,7 +97,7 @@ std::optional<Period> usualCoverage(const Activity& activity) {
     return Period{starts.begin()[middle], ends.begin()[middle]};
 }
 
-/// A central log of nodes that write only on events may hold no line of a node that it covers.
+/// Whether the logs also cover nodes with no lines, as a central log of nodes without heartbeats does.
 bool coversUnheardNodes(const Activity& activity) {
     const auto count = [&](auto test) { return std::ranges::count_if(activity.cadences, test); };
     return count([](const NodeCadence& cadence) { return !cadence.covered.empty(); }) <=
@@ -106,7 +106,7 @@ bool coversUnheardNodes(const Activity& activity) {
            });
 }
 
-/// A node that went on logging through a gap in the others' collection was watched all the same.
+/// The collection gaps that apply to a node: not those through which it went on logging.
 Periods gapsOf(const Outages& outages, NodeId node) {
     auto gaps = outages.gaps;
     if (outages.activity->cadence(node).usualGap) {
@@ -119,8 +119,8 @@ Periods gapsOf(const Outages& outages, NodeId node) {
     return gaps;
 }
 
-/// `recorded` is the time for which the records speak. Logs from one rack of ten must not make that rack a
-/// hotspot, so only a history of records covers every node.
+/// Finds each node's watched time. `recorded` is the time that the records cover, which applies to every node
+/// only if they are a history. Otherwise, logs from one rack of ten would make that rack a hotspot.
 void findWatches(Outages& outages, const std::optional<Period>& recorded, bool jobsCover) {
     const auto& activity = *outages.activity;
     const bool unheardToo = !outages.snapshot().records().downtimes.empty() || coversUnheardNodes(activity);

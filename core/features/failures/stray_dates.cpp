@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A quiet node's file may hold a line a year, so the distance alone proves a wrong clock only beyond this.
+/// Distance alone proves a wrong clock only beyond this, since a quiet node may log once a year.
 constexpr Duration farOff = std::chrono::years(5);
 
 /// A clock that was never set counts from 1970, and one of 32 bits ends in 2038.
@@ -31,7 +31,7 @@ std::vector<DateRun> joinedRuns(std::vector<DateRun> runs) {
     return all;
 }
 
-/// `main` is the longest run, and `body` the time of all those believed so far.
+/// `main` is the longest run, and `body` the period of all the runs accepted so far.
 bool isStray(const DateRun& run, const DateRun& main, const Period& body, bool mainFillsFile) {
     const auto distance = std::max(body.start - run.period.end, run.period.start - body.end);
     const bool brief = run.period.length() <= std::max<Duration>(2h, main.period.length() / 10);

@@ -10,20 +10,20 @@ namespace faultline::failures {
 /// Dates further apart than this belong to different runs.
 inline constexpr Duration longestGapInRun = std::chrono::days(1);
 
-/// Dated lines that follow each other closely in time.
+/// Dated lines with no gap over `longestGapInRun` between them.
 struct DateRun {
     Period period;
     std::size_t lines = 1;
-    /// The first and the last of their places in their file.
+    /// The least and the greatest Log::ordinal() of its lines.
     std::uint32_t firstOrdinal = 0;
     std::uint32_t lastOrdinal = 0;
 
     void add(const DateRun& other);
 };
 
-/// The times of the runs that lie years from the rest.
+/// The periods of the runs that lie years from the rest.
 Periods farStrays(std::vector<DateRun> runs);
-/// Also those that are only weeks off, where the rest of one file leaves no doubt of its time.
+/// As farStrays(), for one file. It also finds runs only weeks off, if the rest of the file agrees.
 Periods straysOfFile(std::vector<DateRun> runs);
 
 /// From the first time to the last, leaving out those that lie years from the rest.

@@ -5,10 +5,10 @@
 // The steps of survey(), in order. Each reads what those before it filled in.
 namespace faultline::failures {
 
-/// How far back from a silence a node's lines may tell of it.
+/// How far before a silence a node's lines are searched for its cause.
 inline constexpr Duration lastMinutes = std::chrono::minutes(6);
 
-/// Longer than one lost line would make it, so that some threshold may call it an outage.
+/// Whether the pause has a boot or a panic, or is longer than one lost heartbeat explains.
 bool couldBeOutage(const Activity& activity, const Pause& pause);
 
 bool isSchedulerLog(const Snapshot& snapshot, SourceId source);
@@ -16,25 +16,25 @@ bool isSchedulerLog(const Snapshot& snapshot, SourceId source);
 std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot);
 
 std::vector<Report> findReports(const Activity& activity);
-/// Sorts the lines by node, and finds each node's heartbeat and the stretches that its files cover.
+/// Sorts the lines by node, and finds each node's heartbeat and the periods that its files cover.
 void findCoverage(Activity& activity);
-/// A part of findCoverage(), which needs to know who has a heartbeat.
+/// Called by findCoverage(), which needs to know which nodes have a heartbeat.
 void findHeartbeats(Activity& activity);
 void findOtherSignsOfLife(Activity& activity);
 /// Finds the templates that act as boot lines, though no signature knows them.
 void learnBoots(Activity& activity);
 std::vector<Pause> findPauses(const Activity& activity, NodeId node);
-/// Gives each of one node's panics a pause, in place of those that its trace holds.
+/// Adds a pause for each of one node's panics, replacing any pauses within the panic's trace.
 void addPanics(const Activity& activity, NodeId node, std::span<const LogRow> panics,
                std::vector<Pause>& pauses);
-/// The pauses are those of one node.
+/// Sets Pause::lostHeartbeat for the pauses of one node.
 void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses);
-/// Finds the templates that act as shutdown lines or as omens.
+/// Finds the templates that act as shutdown lines, or that often come before outages.
 void learnLastWords(Activity& activity);
 LastWords lastWordsOf(const Activity& activity, NodeId node, Time time);
-/// Fills in the words of the pauses that could be outages.
+/// Sets Pause::lastLines for the pauses that could be outages.
 void readLastWords(Activity& activity);
-/// Fills in their mentions.
+/// Sets Pause::mentions for the pauses that could be outages.
 void findMentions(Activity& activity);
 std::vector<CollectionGap> findCollectionGaps(const Activity& activity);
 

@@ -10,7 +10,8 @@ std::string_view toolOf(const CheckResult& result) {
     return listsPorts(result.tool) ? "ibstat" : std::string_view(result.tool);
 }
 
-/// What a pass must be of to clear it. A quick test of dcgmi's may share its illness with a long one.
+/// The key that a pass must share with a result to clear it. For dcgmi it is the test and not the illness,
+/// which a quick test may share with a long one.
 std::string_view scopeOf(const CheckResult& result) {
     if (result.tool == dcgmTool) {
         return isOfWholeDcgmRun(result) ? allChecks : dcgmTestOf(result.check).key;
@@ -23,7 +24,7 @@ bool comesAfter(const CheckResult& pass, const CheckResult& failure) {
     if (failure.time && pass.time > failure.time) {
         return true;
     }
-    // These readers give no pass that a failure of the same run contradicts.
+    // One run gives no such pass beside a failure, so one further down the file is from a later run.
     const bool endsRun = pass.illness.empty() || pass.tool == dcgmTool;
     return endsRun && pass.evidence.source == failure.evidence.source &&
            pass.evidence.line > failure.evidence.line;
@@ -32,7 +33,7 @@ bool comesAfter(const CheckResult& pass, const CheckResult& failure) {
 } // namespace
 
 bool isOfWholeDcgmRun(const CheckResult& result) {
-    // Only the result of one test names a fault.
+    // "unfinished_test" marks the result of a single test, and not of the whole run.
     return result.outcome == CheckResult::Outcome::incomplete && result.fault != "unfinished_test";
 }
 
@@ -50,7 +51,7 @@ std::optional<Sign> signOf(const CheckResult& result, const catalog::Faults& fau
               .time = result.time,
               .fault = named != nullptr ? named : &faults.at(illness.key)};
     const auto faultClass = sign.fault->faultClass;
-    // An Xid that condemns no node still kept dcgmi's test from passing.
+    // A harmless Xid that stopped dcgmi's test makes it unfinished, and not failed.
     const bool wasStopped =
         result.tool == dcgmTool && result.fault.starts_with("xid-") && faultClass >= warning;
     if (result.outcome == CheckResult::Outcome::incomplete || wasStopped) {
@@ -59,7 +60,7 @@ std::optional<Sign> signOf(const CheckResult& result, const catalog::Faults& fau
     } else if (faultClass == application) {
         return std::nullopt;
     } else if (faultClass == warning || (faultClass == configuration && result.tool != "nhc")) {
-        // NHC takes the node offline, whatever the cause.
+        // NHC's configuration faults stay bad, since NHC takes the node offline whatever the cause.
         sign.tone = Tone::warning;
     }
     return sign;

@@ -4,13 +4,13 @@
 
 #include <map>
 
-// What the results of checks are signs of, and which passes clear them.
+// Turns the results of checks into signs of illness, and finds the later passes that clear them.
 namespace faultline::health {
 
-/// As grave as the class of its fault. Absent for a result that shows nothing wrong with the node.
+/// The sign's tone follows the class of its fault. Absent if the result shows nothing wrong with the node.
 std::optional<Sign> signOf(const CheckResult& result, const catalog::Faults& faults);
 
-/// dcgmi did not run, or was cut short. Any pass of a test with a load answers that.
+/// Whether dcgmi did not run, or was cut short. A later pass of any test above level 1 clears that.
 bool isOfWholeDcgmRun(const CheckResult& result);
 
 /// The newest pass of each tool, for each thing that it checks.

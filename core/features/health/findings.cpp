@@ -42,7 +42,7 @@ void sumUp(Finding& finding) {
     }
 }
 
-/// `own` are one node's. Files that name no node may be of different ones, so they stay apart.
+/// `own` are one node's signs. Files that name no node may be of different nodes, so each has its own.
 void addFindings(const Signs& signs, std::span<const Sign> own, const ScopeFilter* filter,
                  std::vector<Finding>& findings) {
     std::map<std::pair<const Illness*, std::string_view>, Finding> byIllness;
@@ -74,7 +74,7 @@ struct Saying {
     std::vector<Part> parts;
 };
 
-/// The first few things that a finding's signs say, the gravest first.
+/// The first few distinct messages of a finding's signs, the gravest first.
 std::vector<Saying> sayingsOf(const Signs& signs, const Finding& finding) {
     constexpr std::size_t mostLookedAt = 16;
     constexpr std::size_t mostSaid = 4;

@@ -23,7 +23,7 @@ struct Comparison {
     double best = 0;
 };
 
-/// `histogram` also holds the GPU itself, once and with no more than `count`.
+/// Compares a GPU's `count` with its peers. `histogram` includes that GPU once, which is left out.
 Comparison compare(const Histogram& histogram, double count) {
     Comparison comparison;
     for (const auto& [value, gpus] : histogram) {
@@ -35,7 +35,7 @@ Comparison compare(const Histogram& histogram, double count) {
     return comparison;
 }
 
-/// The results of one check on like GPUs.
+/// Judges the results of one check on like GPUs against each other.
 void judgeAmong(std::span<CheckResult* const> results, bool ofNvlinks) {
     std::map<std::pair<NodeId, Part>, double> bestOfGpu;
     for (const auto* result : results) {
@@ -52,9 +52,9 @@ void judgeAmong(std::span<CheckResult* const> results, bool ofNvlinks) {
         const double count = result->value.value_or(0);
         const double own = bestOfGpu.at({result->node, result->part});
         const auto inSlot = compare(bySlot.at(result->part), count);
-        // The slots of a node may differ by design, so the same slot of like nodes says more.
+        // The slots of a node may differ by design, so the same slot of like nodes is the better peer.
         const auto peers = inSlot.peers > 0 ? inSlot : compare(ofAll, count);
-        // A card without a bridge is common, even beside cards that have one.
+        // A card without an NVLink bridge is common, so having no link needs more peers that have one.
         const bool lags = ofNvlinks && count == 0
                               ? inSlot.better >= 3 && inSlot.better * 4 >= inSlot.peers * 3
                               : peers.better > 0 && peers.better * 2 >= peers.peers;

@@ -4,8 +4,8 @@
 
 namespace faultline::health {
 
-/// Settles what a listing of GPUs cannot tell alone: whether a narrow PCIe link, an inactive NVLink or an
-/// absent fabric is how the node was built, and whether a vendor's tool had any GPU to find.
+/// Compares GPU listings with those of like nodes. That decides whether a narrow PCIe link, an inactive
+/// NVLink or an absent fabric is by design, and whether a vendor's tool should have found any GPU.
 void judgeGpusByPeers(std::vector<CheckResult>& checks, const NodeKinds& kinds);
 
 } // namespace faultline::health

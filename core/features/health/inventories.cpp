@@ -31,12 +31,12 @@ public:
     double most() const { return most_; }
     std::size_t nodes() const { return mostOf_.size(); }
 
-    /// What a node with `count` of them should have, and who says so; 0 if nothing does.
+    /// The count expected of a node that has `count`, and where that comes from; 0 if nothing says.
     std::pair<double, std::string_view> expectedOf(NodeId node, double count) const {
         for (auto entry = nodesWith_.rbegin(); nodes() >= 4 && entry != nodesWith_.rend(); ++entry) {
             const auto [usual, having] = *entry;
-            // Many nodes may have lost a part each. But half as many is more likely another build, and so is
-            // an extra port on a few nodes.
+            // Many nodes may each have lost a part. But half the count, or an extra port on a few nodes, is
+            // more likely another design, and so needs a larger majority.
             const std::size_t leastQuarters = count * 2 <= usual ? 3 : (inventory_ == gpuInventory ? 1 : 2);
             if (usual > count && having >= 2 && having * 4 >= nodes() * leastQuarters) {
                 return {usual, "like nodes have"};
@@ -52,7 +52,7 @@ private:
     double most_ = 0;
 };
 
-/// The same command is often sent to login and storage nodes, which the baseline does not describe.
+/// Whether the baseline applies to this kind. The same command often runs on login and storage nodes too.
 bool isDescribedBy(const catalog::Baseline& baseline, const NodeKinds::Kind* kind, double most, double stated,
                    double mostOfAll) {
     return kind == nullptr || (baseline.allowsModel(kind->gpuModel) &&
@@ -68,7 +68,7 @@ void judgeCounts(const Results& results, std::string_view inventory, const Count
         const auto [expected, who] =
             stated ? std::pair(static_cast<double>(*stated), std::string_view("the baseline has"))
                    : counts.expectedOf(result->node, *result->value);
-        // A port that is down has said so itself.
+        // A port that is down already has a failed result of its own.
         const bool told = !stated && result->outcome == CheckResult::Outcome::noted;
         if (*result->value < expected && !told) {
             const bool ofGpus = inventory == gpuInventory;
@@ -80,10 +80,10 @@ void judgeCounts(const Results& results, std::string_view inventory, const Count
     }
 }
 
-/// Null stands for the files that name no node.
+/// The null key holds the results of files that name no node.
 using ResultsOfKinds = std::map<const NodeKinds::Kind*, Results>;
 
-/// The kinds whose count of these parts the baseline states.
+/// The kinds of node to which the baseline's count of these parts applies.
 std::set<const NodeKinds::Kind*> kindsDescribed(const ResultsOfKinds& ofKind,
                                                 const catalog::Baseline& baseline, std::string_view inventory,
                                                 std::optional<std::size_t> stated) {
@@ -104,7 +104,7 @@ std::set<const NodeKinds::Kind*> kindsDescribed(const ResultsOfKinds& ofKind,
 void judgePorts(const ResultsOfKinds& ofKind, const NodeKinds& kinds, const catalog::Baseline& baseline) {
     const auto described = kindsDescribed(ofKind, baseline, portInventory, baseline.fabricPorts);
     for (const auto& [kind, results] : ofKind) {
-        // Login and storage nodes come in pairs.
+        // Login and storage nodes come in pairs, so for them two alike are enough.
         const bool serves = kind != nullptr && !kind->hasGpus &&
                             std::ranges::any_of(kinds.all, [own = kind](const auto& other) {
                                 return other.nodes.size() > own->nodes.size();

@@ -47,7 +47,7 @@ std::vector<PortListing> portListingsIn(std::span<CheckResult* const> results) {
             return inventory->node == result->node && inventory->evidence.source == result->evidence.source &&
                    inventory->tool == result->tool;
         };
-        // Standard error may have come before the listing.
+        // A result belongs to the listing before it, or else the next: stderr may have been written first.
         auto listing = byStart.upper_bound(placeOf(result));
         listing = listing != byStart.begin() && isOwn(*std::prev(listing)) ? std::prev(listing) : listing;
         if (listing == byStart.end() || !isOwn(*listing)) {
@@ -87,7 +87,7 @@ void notePortsAsBuilt(std::span<const PortListing> listings, std::size_t leastNo
     std::map<std::pair<Part, std::string_view>, std::vector<CheckResult*>> failures;
     std::set<NodeId> nodes;
     for (const auto& listing : listings) {
-        // A port without which none works is no spare.
+        // If some node has no working port at all, the ports that are down are not spares.
         if (listing.inventory->value == 0.0) {
             return;
         }
@@ -101,7 +101,7 @@ void notePortsAsBuilt(std::span<const PortListing> listings, std::size_t leastNo
     const auto whole =
         std::ranges::count_if(listings, [](const auto& each) { return each.inventory->value.has_value(); });
     for (const auto& [port, results] : failures) {
-        // Nor is one that was ever seen to work.
+        // A port is a spare only if it failed in every listing.
         if (nodes.size() >= leastNodes && std::ssize(results) >= std::max<std::ptrdiff_t>(whole, 2)) {
             std::ranges::for_each(results,
                                   [](CheckResult* each) { excusePort(*each, "all like nodes are so"); });
@@ -127,7 +127,7 @@ void notePortsBeyondNeed(std::span<const PortListing> listings, std::optional<st
         const auto good = listing.up() - static_cast<double>(slow);
         const auto& sound = soundWith[good];
         const auto witnesses = sound.size() - sound.count(listing.node());
-        // One other node may itself have lost an adapter, which leaves it an odd number.
+        // One other node is enough only for 4, 8 or 16 ports, since it may itself have lost an adapter.
         const bool isWholeSet = good >= 4 && std::has_single_bit(static_cast<std::size_t>(good));
         const bool hasEnough = stated ? good >= std::max(static_cast<double>(*stated), usual)
                                       : good > 0 && good >= most && witnesses >= (isWholeSet ? 1U : 2U);

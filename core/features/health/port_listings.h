@@ -6,17 +6,17 @@
 
 namespace faultline::health {
 
-/// What the nodes of one kind should have.
+/// The network ports that the nodes of one kind should have.
 struct PortExpectation {
-    /// The baseline's, where it describes them.
+    /// From the baseline, if it describes these nodes.
     std::optional<std::size_t> ports;
     std::optional<std::size_t> gbps;
-    /// On how many nodes a port must be down or slow, and on all that were listed, to be built that way.
+    /// A port that is down or slow on all listed nodes is so by design, if they are at least this many.
     std::size_t leastAlike = 3;
 };
 
-/// Of the results of like nodes, notes the ports that are spares, and fails the listings whose ports are all
-/// slow.
+/// Takes the results of like nodes. Marks spare ports as only noted, and fails listings whose ports are all
+/// slower than expected.
 void judgePortListings(std::span<CheckResult* const> results, const PortExpectation& expected);
 
 } // namespace faultline::health

@@ -16,7 +16,7 @@
 namespace faultline::health {
 namespace {
 
-/// Also knows the script's own way of saying it: "faultline: scratch: ...".
+/// The illness in a drain's reason, including the health script's form, "faultline: scratch: ...".
 const Illness* illnessInReason(std::string_view reason) {
     for (const auto& check : catalog::builtInChecks().checks) {
         if (contains(reason, ": " + check.name + ": ")) {
@@ -26,7 +26,7 @@ const Illness* illnessInReason(std::string_view reason) {
     return catalog::illnessInWords(reason);
 }
 
-/// The script logs only failures, and runs before every job: a job that starts later without one is a pass.
+/// The health script runs before every job and logs only failures, so a later job implies a pass.
 std::set<std::pair<NodeId, std::string_view>> passedBeforeLaterJobs(const Signs& signs) {
     std::map<std::pair<NodeId, std::string_view>, Time> lastFailures;
     for (const auto& result : signs.checks) {
@@ -83,7 +83,7 @@ void addDrains(Signs& signs) {
     }
 }
 
-/// Null if the line is only one of its illness's.
+/// The signature's own fault. Null if it has none, and its illness's general fault applies.
 const catalog::Fault* ownFaultOf(const Signature& signature, const catalog::Faults& faults) {
     if (const auto* fault = faults.ofSignatureId(signature.id)) {
         return fault;
@@ -118,8 +118,8 @@ const Illness* illnessOfKind(const Log& log, const LineKind& kind, const catalog
 
 constexpr std::chrono::minutes settling(10);
 
-/// The kernel's ring buffer drops a boot's first lines. What is left of it is still hundreds of lines in a
-/// few minutes.
+/// Whether a dmesg line is part of a boot whose first lines the ring buffer has dropped. The rest of such a
+/// boot is still hundreds of lines in a few minutes.
 bool isInCutBoot(const Log& log, LogRow row, std::map<SourceId, std::optional<Time>>& starts) {
     constexpr LineNumber leastLines = 500;
     const auto place = log.evidence(row);

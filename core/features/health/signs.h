@@ -12,7 +12,7 @@ using catalog::Illness;
 
 struct Sign {
     enum class Kind : std::uint8_t {
-        /// A known line of a log.
+        /// A log line that a signature matches.
         line,
         /// A check that failed or could not finish.
         check,
@@ -23,12 +23,11 @@ struct Sign {
     /// noNode where the source names none.
     NodeId node{};
     Kind kind = Kind::line;
-    /// Bad for a fault, warning for one that was corrected or may pass, unknown for a check that did not
-    /// finish.
+    /// `bad` for a fault, `warning` for a corrected or passing one, `unknown` for an unfinished check.
     Tone tone = Tone::warning;
     /// A later check of the same tool passed, or the node was put back in service.
     bool cleared = false;
-    /// A row of the log, or a place in Signs::checks or Records::downtimes.
+    /// Depending on `kind`, a row of the log, or an index into Signs::checks or Records::downtimes.
     std::uint32_t at = 0;
     const Illness* illness = nullptr;
     std::optional<Time> time;
@@ -39,7 +38,7 @@ struct Signs {
     std::shared_ptr<const Log> log;
     std::shared_ptr<const catalog::Faults> faults;
     NodeKinds kinds;
-    /// Those of the snapshot, with each count of parts judged.
+    /// The snapshot's checks, after comparison with the baseline and with like nodes.
     std::vector<CheckResult> checks;
     /// By node.
     std::vector<Sign> all;
@@ -47,7 +46,7 @@ struct Signs {
     const Snapshot& snapshot() const { return *log->snapshot; }
     std::span<const Sign> of(NodeId node) const;
     Evidence evidenceOf(const Sign& sign) const;
-    /// What it is, in a few words.
+    /// The sign's message, in a few words.
     std::string wordsOf(const Sign& sign) const;
 };
 

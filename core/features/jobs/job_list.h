@@ -19,7 +19,7 @@ JobList select(std::shared_ptr<const Snapshot> snapshot, const Scope& scope);
 
 /// A row for each attempt.
 Table jobTable(const JobList& list);
-/// How many ended in each state, and the table.
+/// The number of jobs in each state, and the table of jobs.
 std::vector<Section> describe(const JobList& list);
 
 } // namespace faultline::jobs

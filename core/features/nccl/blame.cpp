@@ -16,7 +16,7 @@ namespace {
 
 using Pair = std::pair<NodeId, NodeId>;
 
-/// A node in this many bad links, and in more bad ones than good, is itself in doubt.
+/// A node in this many bad links, and in more failing pairs than passing ones, is itself unresolved.
 constexpr std::size_t hubLinks = 3;
 
 /// Errors that a wrong command line or environment gives on a healthy node.
@@ -127,7 +127,7 @@ private:
 
     void doubt(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
         if (test.empty()) {
-            // Each suspect gets a partner of its own while they last, so that the tests can run together.
+            // Suspects get different partners where possible, so that the tests can run at the same time.
             auto partner = passes_.partnerFor(node, *failures[0], partnersGiven_);
             partner = partner ? partner : passes_.partnerFor(node, *failures[0], {});
             test = partner ? std::vector{node, *partner} : std::vector{node};
@@ -136,7 +136,7 @@ private:
         doubted_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
     }
 
-    /// Empty unless each of these runs used a GPU of the node that never passed.
+    /// Says that the node fails only with certain GPUs. Empty unless each run used a GPU that never passed.
     std::string onlyWithGpus(NodeId node, const Runs& failures, bool sameWidth) const {
         auto gpus = passes_.unprovenGpus(node, *failures[0], sameWidth);
         std::set<std::string> all;
@@ -148,7 +148,7 @@ private:
             all.insert(unproven.begin(), unproven.end());
             std::erase_if(gpus, [&](const auto& gpu) { return !unproven.contains(gpu); });
         }
-        // Among runs that each use a few GPUs at random, some are unproven by chance: one must recur.
+        // If runs use a few GPUs at random, some never pass by chance. So one must be in every failure.
         const auto& named = sameWidth ? gpus : all;
         return named.empty() ? ""
                              : "it passes with some GPUs, and fails only with " +
@@ -159,7 +159,7 @@ private:
         return passingPairs_.contains({judgement_->classOf(failure).collective, pair});
     }
 
-    /// Many bad links at one node are one fault.
+    /// Replaces many bad links at one node by marking that node as unresolved.
     void doubtHubs() {
         std::map<NodeId, Runs> failuresOf;
         std::map<NodeId, std::size_t> linksOf;
@@ -196,7 +196,7 @@ private:
                 std::ranges::none_of(run->nodes, [&](NodeId n) { return doubted_.contains(n); })) {
                 blame_.unexplained.push_back(run->id);
             }
-            // Of nodes that broke down together, none explains another.
+            // If several nodes reported errors of their own, each is at fault and gets its own set.
             const bool eachIsAtFault = suspects.size() > 1 && !namedIn(*run).empty();
             for (const auto node : suspects) {
                 if (eachIsAtFault || node == suspects.front()) {
@@ -217,7 +217,7 @@ private:
         }
     }
 
-    /// What the node said as a run died, where the run's errors point at it; else empty.
+    /// The node's error message in a run whose errors point at it. Empty if there is none.
     std::string errorOn(NodeId node, const Runs& failures) const {
         for (const auto* run : failures) {
             const auto& spoken = snapshot_->run(run->id).failures;
@@ -231,7 +231,7 @@ private:
         return {};
     }
 
-    /// Why runs that only died do not convict the node; empty if they do.
+    /// Why unfinished runs do not prove the node bad. Empty if they do.
     std::string excuseFor(NodeId node, const Runs& failures, const std::string& error) const {
         const auto partnersCleared = [&](const JudgedRun* run) {
             return std::ranges::all_of(

@@ -4,12 +4,12 @@
 
 namespace faultline::nccl {
 
-/// A node that the runs convict, or leave in doubt.
+/// A node that the runs show to be bad, or leave unresolved.
 struct Accusation {
     NodeId node{};
     Phrase reason;
     std::vector<RunId> failures;
-    /// For a node in doubt, the test that would decide.
+    /// For an unresolved node, the nodes of the test that would decide.
     std::vector<NodeId> test;
 };
 
@@ -25,9 +25,9 @@ struct Blame {
     std::vector<Accusation> bad;
     std::vector<Accusation> unresolved;
     std::vector<Link> links;
-    /// Fast inside and slow between. They stand in place of the links between them.
+    /// Groups that are fast inside and slow between. The bad links between them are not listed.
     std::vector<std::vector<NodeId>> islands;
-    /// Failing runs of nodes that have all passed others, with no bad link known among them.
+    /// Failing runs whose nodes have all passed other runs, and have no known bad link among them.
     std::vector<RunId> unexplained;
     /// For each set of nodes that both passed and was slow, one of its slow runs.
     std::vector<RunId> contradicted;

@@ -5,14 +5,14 @@
 
 namespace faultline::nccl {
 
-/// A run died of an error that shows a fault of this node.
+/// A CUDA error that ended a run and shows a fault of the node that reported it.
 struct Breakdown {
     NodeId node{};
     const CudaError* error = nullptr;
     Evidence evidence;
 };
 
-/// An error that reaches other nodes too names none, unless just one reported it.
+/// The breakdowns of a run. An error that can spread to peers counts only if one node alone has an error.
 std::vector<Breakdown> breakdownsIn(const Snapshot& snapshot, RunId id);
 
 } // namespace faultline::nccl

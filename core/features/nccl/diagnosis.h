@@ -4,11 +4,11 @@
 
 namespace faultline::nccl {
 
-/// One collective with one number of GPUs a node: the runs that the page shows together.
+/// The runs of one collective with one number of GPUs a node, which the page shows together.
 struct Family {
     std::string collective;
     std::size_t gpusPerNode = 0;
-    /// Positions in Judgement::runs.
+    /// Indexes into Judgement::runs.
     std::vector<std::size_t> runs;
     std::size_t failing = 0;
 
@@ -23,7 +23,7 @@ struct Trait {
     std::size_t failing = 0;
     std::size_t passingWith = 0;
     std::size_t passing = 0;
-    /// By Fisher's exact test, times the number of traits tried.
+    /// The p of Fisher's exact test, multiplied by the number of traits tried.
     double p = 1;
 };
 
@@ -32,17 +32,17 @@ struct Diagnosis {
     Blame blame;
     /// Those with the most failing runs first.
     std::vector<Family> families;
-    /// The surest first.
+    /// Sorted by p, the most significant first.
     std::vector<Trait> traits;
     /// What the pattern of speeds suggests.
     std::vector<Remark> patterns;
-    /// By NodeId: positions in Judgement::runs, the failing ones first.
+    /// By NodeId: indexes into Judgement::runs, the failing runs first.
     std::vector<std::vector<std::size_t>> runsOfNode;
     /// By NodeId.
     std::vector<bool> inScope;
 
     const Snapshot& snapshot() const { return *judgement.snapshot; }
-    /// Whether any of its nodes is in scope.
+    /// Whether any of the run's nodes is in scope.
     bool shows(const JudgedRun& run) const;
     bool shows(NodeId node) const { return inScope[indexOf(node)]; }
     /// Bad, unresolved or at the end of a bad link; absent for any other node.
@@ -50,7 +50,7 @@ struct Diagnosis {
 };
 using DiagnosisPtr = std::shared_ptr<const Diagnosis>;
 
-/// Blames from all the runs in the scope's time range, and then keeps what concerns the scope's nodes.
+/// Assigns blame from all the runs in the scope's time range, then keeps what concerns the scope's nodes.
 Diagnosis diagnose(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, const Settings& settings);
 
 std::vector<Trait> sharedTraits(const Diagnosis& diagnosis);

@@ -16,8 +16,8 @@ struct Edge {
     bool fast;
 };
 
-/// Each node joins the label that most of its fast partners have and fewest of its slow ones, and then
-/// labels merge on the same count. Unlike connected components, this survives a few stray results.
+/// Clusters nodes by label propagation, in which fast pairs attract and slow pairs repel, and then merges
+/// clusters likewise. Unlike connected components, this survives a few stray results.
 std::vector<std::size_t> cluster(std::span<const Edge> edges, std::size_t nodes) {
     std::vector<std::size_t> labels(nodes);
     std::iota(labels.begin(), labels.end(), 0);
@@ -67,7 +67,7 @@ Split splitOf(std::span<const Edge> edges, std::size_t nodes) {
     for (std::size_t node = 0; node < nodes; ++node) {
         members[labels[node]].push_back(idAt<NodeId>(node));
     }
-    // One node that is slow with everyone is a bad node, and no island.
+    // A single node that is slow with every partner is a bad node, and not an island.
     std::erase_if(members, [](const auto& entry) { return entry.second.size() < 2; });
     std::map<std::size_t, std::set<std::size_t>> slowEnds;
     std::size_t fastBetween = 0;

@@ -19,7 +19,7 @@ JudgedRun measured(const NcclRun& run, RunId id) {
         judged.status = Status::incomplete;
         judged.evidence.line = run.failures.empty() ? run.lastLine : run.failures.front().line;
     }
-    // A run that died before it listed its ranks is known by the nodes that spoke.
+    // For a run that died before it listed its ranks, the nodes are those that reported errors.
     for (const auto& failure :
          run.devices.empty() ? std::span(run.failures) : std::span<const NcclRun::Failure>()) {
         if (std::ranges::count(judged.nodes, failure.node) == 0) {
@@ -50,7 +50,7 @@ void setLines(Cohort& cohort, std::span<const double> speeds, std::size_t mostNo
     }
     cohort.byBaseline = limits != catalog::Limits();
     cohort.reference = limits.expected;
-    // On real campaigns half the runs may be broken, and the median with them.
+    // The upper quartile, since on real clusters half the runs may be slow, and the median with them.
     if (!cohort.reference && (speeds.size() > 1 || (cohort.byBaseline && !speeds.empty()))) {
         cohort.reference = stats::quantile({speeds.begin(), speeds.end()}, 0.75);
     }
@@ -85,7 +85,7 @@ Judgement judge(std::shared_ptr<const Snapshot> snapshot, const Scope& scope, co
     const ScopeFilter filter(scope, *judgement.snapshot);
     const auto& all = judgement.snapshot->records().ncclRuns;
     const auto baseline = catalog::baselineOf(settings);
-    // Runs are told apart by the baseline's entry too: with no topology, a run's size decides which applies.
+    // The baseline's entry is part of the key: with no topology, a run's size decides which applies.
     std::map<std::tuple<RunClass, bool, const catalog::Limits*>, std::vector<std::size_t>> alike;
     for (std::size_t id = 0; id < all.size(); ++id) {
         if (filter.has(all[id].time)) {

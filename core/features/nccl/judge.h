@@ -9,11 +9,11 @@ namespace faultline::nccl {
 enum class Status : std::uint8_t { wrong, slow, incomplete, ok };
 Term termOf(Status status);
 
-/// Runs of one class, and the speed that they are held to.
+/// The runs of one class, and the speed that they must reach.
 struct Cohort {
     RunClass runClass;
     std::vector<RunId> runs;
-    /// What a healthy run reaches: the expected value, or else the upper quartile of these runs.
+    /// The busbw of a healthy run: the expected value, or else the upper quartile of these runs.
     std::optional<double> reference;
     /// A run below this is slow. Absent where one run has nothing to be compared with.
     std::optional<double> slowLine;
@@ -29,7 +29,7 @@ struct JudgedRun {
     std::optional<double> busbw;
     /// The line that shows its status.
     Evidence evidence;
-    /// False where it proves nothing: it has one rank, no host names, or nothing to be compared with.
+    /// False if the run proves nothing: it has one rank, no host names, or nothing to be compared with.
     bool counts = true;
 
     bool fails() const { return counts && status != Status::ok; }
@@ -45,7 +45,7 @@ struct Judgement {
 
     const JudgedRun* find(RunId id) const;
     const RunClass& classOf(const JudgedRun& run) const { return cohorts[run.cohort].runClass; }
-    /// Its speed as a share of a healthy run's.
+    /// The run's busbw as a share of its cohort's reference.
     std::optional<double> shareOf(const JudgedRun& run) const;
 };
 

@@ -60,7 +60,7 @@ void addRackPattern(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
     }
 }
 
-/// Its speed at the judged size is far below its own best at a smaller one.
+/// Whether the run's busbw at the judged size is far below its own best at a smaller size.
 bool collapses(const NcclRun& run, const JudgedRun& judged) {
     const auto* last = run.judgedRow();
     return judged.busbw && std::ranges::any_of(run.rows, [&](const auto& row) {

@@ -13,7 +13,7 @@ When whenOfRun(const Snapshot& snapshot, const JudgedRun* run) {
     return whenOf(snapshot, snapshot.run(run->id).time, snapshot.run(run->id).evidence);
 }
 
-/// The order of the runs within one file says nothing: a node that comes and goes fails some of them.
+/// Whether `later` is known to be later. Order within a file is ignored, or a flaky node could seem repaired.
 bool ranAfter(const Snapshot& snapshot, const JudgedRun* later, const JudgedRun* earlier) {
     const auto one = whenOfRun(snapshot, later);
     const auto other = whenOfRun(snapshot, earlier);
@@ -36,14 +36,14 @@ const JudgedRun* newestOf(const Snapshot& snapshot, const Runs& runs) {
     return std::ranges::max(runs, {}, [&](const JudgedRun* run) { return snapshot.run(run->id).time; });
 }
 
-/// A node's runs of one collective, with other nodes.
+/// One node's multi-node runs of one collective.
 struct NodeRuns {
     Runs failedPairs;
     Runs passes;
 };
 
-/// It failed with several partners, or with one that it has passed with since, and all its passes came later.
-/// Within a round, a pass with yet another partner may only show that the others' links are bad.
+/// Whether all the node's passes came after its failures, and it passed with a partner that it had failed
+/// with. A pass with a new partner counts only if several pairs failed, and in an earlier round of tests.
 bool wasRepaired(const Snapshot& snapshot, const NodeRuns& runs) {
     if (runs.failedPairs.empty() || runs.passes.empty()) {
         return false;

@@ -8,7 +8,7 @@ namespace faultline::nccl {
 /// What makes runs alike. Only runs of one class are compared with each other.
 struct RunClass {
     enum class Extent : std::uint8_t {
-        /// More than half of one rack.
+        /// The run covers more than half of one rack.
         rack,
         group,
         pair,
@@ -22,7 +22,7 @@ struct RunClass {
     std::string collective;
     std::size_t gpusPerNode = 0;
     std::string gpuModel;
-    /// The nominal size that it is judged at; 0 for a run that did not finish.
+    /// The nominal message size at which it is judged; 0 for a run that did not finish.
     std::uint64_t bytes = 0;
 
     auto operator<=>(const RunClass&) const = default;
@@ -32,7 +32,7 @@ struct RunClass {
 
 RunClass classOf(const NcclRun& run, const Snapshot& snapshot);
 
-/// The one rack that holds those of the nodes whose rack is known.
+/// The rack of the nodes whose rack is known. Absent if there is none, or more than one.
 std::optional<GroupId> commonRack(std::span<const NodeId> nodes, const Topology& topology);
 
 /// The name of the baseline's entry for runs of this class and size: "nccl", "nccl-across", or for

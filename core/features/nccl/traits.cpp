@@ -109,7 +109,7 @@ std::vector<Trait> traitsOf(const Diagnosis& diagnosis, const Family& family) {
         }
     }
     std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first.p; });
-    // A bad node's rack is in its failing runs too: a trait must bring failures of its own.
+    // A bad node's rack is in its failing runs too, so a trait must mostly cover failures of its own.
     std::vector<Trait> kept;
     std::vector<std::size_t> covered;
     for (auto& [trait, shared] : found) {

@@ -9,7 +9,7 @@
 namespace faultline::outliers {
 namespace {
 
-/// A new driver may speed up every node, so an earlier run is set against the runs of its own day or job.
+/// Sets PastRun::amongPeers from the runs of the same day or job, since a new driver may speed up all nodes.
 void placeRunsAmongPeers(Fleet& fleet) {
     if (std::ranges::none_of(fleet.subjects,
                              [](const Subject& subject) { return subject.runs.size() > 1; })) {
@@ -51,7 +51,7 @@ bool isPastUnlikely(const Fleet& fleet, const Thresholds& lines, double value,
            !differsByLastDigit(value, median);
 }
 
-/// Of the values that are not past the line. Absent if those are all of `peers`.
+/// The summary of the values that are not past `line`. Absent if none of `peers` is past it.
 std::optional<stats::Summary> summaryWithin(const Fleet& fleet, double line, const stats::Summary& peers) {
     if (!fleet.isWorse(fleet.sign > 0 ? peers.min : peers.max, line)) {
         return std::nullopt;
@@ -89,7 +89,7 @@ void allowForChance(std::span<Fleet> fleets, double chance) {
         };
         auto left = *fleet.summary;
         fleet.unlikelyOnce = lineAt(left, chance / comparisons);
-        // Very bad nodes hide a less bad one, so the line is drawn again among those that are left.
+        // Very bad nodes hide a less bad one, so the threshold is computed again without them.
         for (int round = 0; round < mostRounds && fleet.unlikelyOnce; ++round) {
             const auto rest = summaryWithin(fleet, *fleet.unlikelyOnce, left);
             const auto line = rest ? lineAt(*rest, chance / comparisons) : std::nullopt;

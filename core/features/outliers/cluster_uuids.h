@@ -7,9 +7,9 @@
 
 namespace faultline::outliers {
 
-/// A ClusterUUID of all zeros is a fault only on a node whose NVLink fabric spans a rack, as its GPUs' model,
-/// its like nodes or the baseline tell. This drops the other nodes' readings, and the whole test if no node
-/// fails it: a listing is then only topology.
+/// A ClusterUUID of all zeros is a fault only on a node whose NVLink fabric spans a rack, going by its GPU
+/// model, its like nodes or the baseline. This drops the other nodes' readings, and the whole test if no node
+/// fails it.
 void keepFabricFaults(std::map<Metric, std::vector<Reading>>& readings, const Snapshot& snapshot,
                       const Settings& settings);
 

@@ -18,7 +18,7 @@
 namespace faultline::outliers {
 namespace {
 
-/// Whether `vague` says nothing that `exact` does not.
+/// Whether `vague` equals `exact` in every field that it gives.
 bool fitsInto(const Metric& vague, const Metric& exact) {
     return vague.name == exact.name && vague.kind == exact.kind &&
            (vague.unit.empty() || vague.unit == exact.unit) &&
@@ -27,7 +27,7 @@ bool fitsInto(const Metric& vague, const Metric& exact) {
            (!vague.direction || vague.direction == exact.direction);
 }
 
-/// A file that does not name its hardware joins the others of its metric, if they are all alike.
+/// Groups readings by metric. One that names no hardware joins the others of its name, if they are alike.
 std::map<Metric, std::vector<Reading>> likeReadings(std::span<const Measurements> all) {
     std::multimap<std::string_view, const Metric*> byName;
     for (const auto& series : all) {
@@ -109,7 +109,7 @@ std::string slug(std::string_view text) {
     return plain;
 }
 
-/// Adds to a fleet's id and title each thing in which it differs from a twin.
+/// Adds to a fleet's id and title each property in which it differs from other fleets with its id.
 void markDifferences(Fleet& fleet, std::span<Fleet* const> twins) {
     using Trait = std::string (*)(const Fleet&);
     static constexpr std::array<Trait, 5> traits = {

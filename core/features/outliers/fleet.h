@@ -10,10 +10,10 @@
 
 namespace faultline::outliers {
 
-/// z needs this many subjects.
+/// The fewest subjects for which z is computed.
 inline constexpr std::size_t leastForZ = 10;
 
-/// What a subject's readings allow, worst first. Only `measured` subjects count in the fleet's statistics.
+/// The state of a subject's readings, worst first. Only `measured` subjects count in the statistics.
 enum class Condition : std::uint8_t {
     /// A GPU reads 0.
     dead,
@@ -30,14 +30,14 @@ struct GpuResult {
     Evidence evidence;
 };
 
-/// One of a subject's repeats.
+/// One run of a test on a subject.
 struct PastRun {
     std::optional<Time> time;
-    /// Its worst GPU's.
+    /// The value of its worst GPU.
     std::optional<double> value;
     Evidence evidence;
     GpuId gpu = GpuId::none;
-    /// Each of the subject's GPUs has a value in it.
+    /// Each of the subject's GPUs has a value in this run.
     bool whole = true;
     /// A later run is known, so it has no part in the subject's value.
     bool superseded = false;
@@ -53,15 +53,15 @@ struct Subject {
     /// The nodes that took part, in order, where the subject is more than one.
     std::vector<NodeId> members;
     Condition condition = Condition::measured;
-    /// Its worst GPU's. For a test that passes or fails, 0 is a pass.
+    /// The value of its worst GPU. For a test that passes or fails, 0 is a pass.
     std::optional<double> value;
-    /// Mirrored where high is bad, so that negative always means worse.
+    /// The sign is flipped where high is bad, so that negative always means worse.
     std::optional<double> z;
     std::optional<double> modifiedZ;
     std::vector<GpuResult> gpus;
     /// Oldest first.
     std::vector<PastRun> runs;
-    /// The line, the time and the GPU of its value.
+    /// The line, the time and the GPU that `value` comes from.
     Evidence evidence;
     std::optional<Time> time;
     GpuId gpu = GpuId::none;
@@ -74,10 +74,10 @@ struct Subject {
     }
 };
 
-/// Like subjects in one test, scored against each other. No threshold goes into it.
+/// Like subjects in one test, scored against each other. It depends on no threshold.
 struct Fleet {
     std::shared_ptr<const Snapshot> snapshot;
-    /// Unique in the case: the TEST of settings and baselines.
+    /// Unique in the case. It is the TEST in the keys of settings and baselines.
     std::string id;
     Metric metric;
     /// What sets it apart from other fleets of its metric; often empty.
@@ -89,7 +89,7 @@ struct Fleet {
     /// Its metric has other fleets, on other hardware.
     bool hasSiblings = false;
     std::optional<nccl::RunClass> runClass;
-    /// NCCL runs of pairs and of parts of a rack, which are in no fleet.
+    /// The number of NCCL runs of pairs and of parts of a rack, which are in no fleet.
     std::size_t runsLeftOut = 0;
     /// The most nodes in one subject.
     std::size_t span = 1;
@@ -98,26 +98,26 @@ struct Fleet {
     std::vector<Subject> subjects;
     /// By NodeId.
     std::vector<bool> inScope;
-    /// In scope and known to the case, with no result here.
+    /// The nodes or racks in scope that have no result in this test.
     std::vector<Ref> untested;
     std::optional<stats::Summary> summary;
-    /// Over single GPUs, where subjects have several.
+    /// The summary of single GPUs' values, where subjects have several.
     std::optional<stats::Summary> gpuSummary;
     std::shared_ptr<const stats::ChanceFlags> chance;
-    /// Chance puts hardly any healthy subject of the whole case past the first in one run, or past the second
-    /// in two runs running.
+    /// Thresholds that hardly any healthy subject of the whole case passes by chance: the first in one run,
+    /// the second in two consecutive runs.
     std::optional<double> unlikelyOnce;
     std::optional<double> unlikelyTwice;
 
     bool isOutcome() const { return metric.kind == Metric::Kind::outcome; }
     /// For rates of arithmetic, 0 means a GPU that is missing or dead.
     bool zeroIsDead() const;
-    /// It counts errors, where others measure a speed.
+    /// Whether the metric counts errors, and does not measure a speed.
     bool countsErrors() const;
     bool isWorse(double value, double line) const { return sign * value < sign * line; }
     /// "GEMM", or the metric's name.
     std::string testName() const;
-    /// The same, with the variant.
+    /// testName(), followed by the variant.
     std::string title() const;
     int decimals() const;
     /// "1,852.3 TFlops"

@@ -9,7 +9,7 @@
 namespace faultline::outliers {
 namespace {
 
-/// The part of a subject's grade that its peers decide.
+/// Grades a subject by z and modified z alone.
 Grade gradeAgainstPeers(const Subject& subject, const stats::Summary& summary, const Thresholds& lines) {
     Grade grade;
     if (std::abs(*subject.value - summary.median) * 100 < lines.leastEffect * std::abs(summary.median)) {
@@ -77,7 +77,7 @@ std::optional<double> Grading::flagsByChance() const {
     if (!fleet->chance || (!thresholds.useZ && !thresholds.useMad)) {
         return std::nullopt;
     }
-    // The least effect moves each line out to where that effect lies.
+    // A flag also needs the least effect, so each threshold is moved out to at least that distance.
     const auto& summary = *fleet->summary;
     const double edge =
         summary.median - (fleet->sign * std::abs(summary.median) * thresholds.leastEffect / 100);
@@ -159,7 +159,7 @@ Result gradeAll(std::shared_ptr<const Snapshot> snapshot, const Fleets& fleets, 
     for (const auto& fleet : fleets) {
         const auto& test = *result.tests.emplace_back(
             std::make_shared<Grading>(grade(fleet, thresholdsFor(*fleet, settings, baseline))));
-        // Having a ClusterUUID is not having been tested.
+        // A valid ClusterUUID alone does not make a node count as tested.
         const bool passCounts = fleet->metric.name != fabricTest;
         for (std::size_t at = 0; at < fleet->subjects.size(); ++at) {
             const auto ref = fleet->subjects[at].ref;

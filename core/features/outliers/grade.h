@@ -16,10 +16,10 @@ std::optional<Term> termOf(Tier tier);
 struct Grade {
     Category category = Category::healthy;
     Tier tier = Tier::none;
-    /// Each score is past its line, whether or not the method uses it.
+    /// Whether each score is past its threshold, even if the chosen method does not use that score.
     bool lowZ = false;
     bool lowMad = false;
-    /// It is so far from its peers that a verdict counts it.
+    /// The subject is so far from its peers that its verdict counts the flag.
     bool standsOut = false;
 };
 
@@ -33,15 +33,15 @@ struct Grading {
     Thresholds thresholds;
     /// One for each of the fleet's subjects.
     std::vector<Grade> grades;
-    /// The subjects' positions, worst first.
+    /// The subjects' indexes, worst first.
     std::vector<std::uint32_t> order;
     std::array<std::size_t, 3> counts{};
-    /// Subjects flagged by a score that the method uses.
+    /// The number of subjects flagged by a score that the method uses.
     std::size_t peerFlags = 0;
 
     std::size_t count(Category category) const { return counts.at(indexOf(category)); }
     std::size_t flagged() const { return count(Category::ghr) + count(Category::warning); }
-    /// The place of the node among the subjects; of its GPUs, the worst.
+    /// The node's index among the subjects. If those are GPUs, the index of its worst.
     std::optional<std::size_t> placeOf(NodeId node) const;
     /// How many of `peerFlags` a healthy fleet of this size would get.
     std::optional<double> flagsByChance() const;
@@ -55,11 +55,11 @@ using GradingPtr = std::shared_ptr<const Grading>;
 
 Grading grade(std::shared_ptr<const Fleet> fleet, const Thresholds& thresholds);
 
-/// Every test of a case.
+/// The gradings of every test of a case.
 struct Result {
     std::shared_ptr<const Snapshot> snapshot;
     std::vector<GradingPtr> tests;
-    /// The worst category in any test whose subject it is; absent where it was not tested.
+    /// Each node's and group's worst category in any test; absent where it was not tested.
     std::vector<std::optional<Category>> byNode;
     std::vector<std::optional<Category>> byGroup;
 

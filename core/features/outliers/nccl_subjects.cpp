@@ -11,7 +11,7 @@ namespace {
 using nccl::RunClass;
 using RunsByClass = std::map<RunClass, std::vector<RunId>>;
 
-/// Pairs, and parts of a rack, are tests to find a fault with: they are not a fleet's health.
+/// Runs of pairs and of parts of a rack serve to locate a fault, and do not measure a fleet's health.
 bool isDiagnostic(const RunClass& runClass) {
     return runClass.extent == RunClass::Extent::pair ||
            (runClass.extent == RunClass::Extent::group && runClass.reach == RunClass::Reach::insideRack);
@@ -25,7 +25,7 @@ RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope, std
         const bool inScope = scope.hasEveryNode() || std::ranges::any_of(run.devices, [&](const auto& d) {
                                  return scope.has(d.node);
                              });
-        // One rank talks to nobody, and proves nothing.
+        // A run of one rank communicates with nothing, and so proves nothing.
         if (run.ranks != 1 && inScope && scope.has(run.time)) {
             classes[nccl::classOf(run, snapshot)].push_back(idAt<RunId>(id));
         }
@@ -37,7 +37,7 @@ RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope, std
         }
         std::erase_if(classes, [](const auto& entry) { return isDiagnostic(entry.first); });
     }
-    // A run that did not finish has no size of its own, and joins the commonest size of its like.
+    // A run that did not finish has no message size, so it joins the largest class that is otherwise alike.
     for (auto entry = classes.begin(); entry != classes.end();) {
         std::vector<RunId>* home = nullptr;
         for (auto other = classes.begin(); entry->first.bytes == 0 && other != classes.end(); ++other) {
@@ -46,7 +46,7 @@ RunsByClass classifyRuns(const Snapshot& snapshot, const ScopeFilter& scope, std
             }
             auto sizeless = other->first;
             sizeless.bytes = 0;
-            // One that died before it listed its ranks may have been like any.
+            // A run that died before it listed its ranks may belong to any class.
             if ((sizeless == entry->first || entry->first.gpusPerNode == 0) &&
                 (home == nullptr || other->second.size() >= home->size())) {
                 home = &other->second;

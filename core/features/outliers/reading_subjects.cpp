@@ -11,7 +11,7 @@ namespace {
 
 using Readings = std::span<const Reading* const>;
 
-/// Calls `visit` with each stretch of neighbours that have the same key.
+/// Calls `visit` with each range of consecutive readings that have the same key.
 template <typename Key, typename Visitor>
 void forEachStretch(Readings readings, Key key, Visitor visit) {
     for (auto first = readings.begin(); first != readings.end();) {
@@ -22,7 +22,7 @@ void forEachStretch(Readings readings, Key key, Visitor visit) {
     }
 }
 
-/// Sources may know more or less of a GPU; those with one label in one node are one GPU. Numbered in order.
+/// Numbers the GPUs by label, in natural order. Sources may give one GPU different ids, but one label.
 std::vector<std::size_t> gpuSlots(const Snapshot& snapshot) {
     std::map<std::string, std::size_t, decltype(&naturalLess)> byLabel(naturalLess);
     for (const auto& gpu : snapshot.records().gpus) {
@@ -157,7 +157,7 @@ private:
     bool zeroIsDead_;
 };
 
-/// In a table with a row a GPU, a GPU that is missing leaves no empty cell behind.
+/// Marks nodes with fewer GPUs than most. In a table with a row a GPU, a missing one leaves no empty cell.
 void markMissingGpus(Fleet& fleet) {
     std::map<std::size_t, std::size_t> nodesByGpuCount;
     for (const auto& subject : fleet.subjects) {

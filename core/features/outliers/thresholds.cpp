@@ -16,7 +16,7 @@ bool isOnHardwareOf(const Metric& metric, const catalog::Baseline& baseline) {
                                      (!baseline.gpuModel.empty() && baseline.allowsModel(metric.hardware)))) {
         return true;
     }
-    // A name with blanks in it is a GPU's model as nvidia-smi prints it, and here it is another one.
+    // A name with blanks is a GPU model as nvidia-smi prints it, and it did not match the baseline's.
     if (!baseline.gpuModel.empty() && contains(metric.hardware, " ")) {
         return false;
     }
@@ -32,7 +32,7 @@ const catalog::Limits* skuLimits(const Fleet& fleet, const catalog::Baseline& ba
     if (fleet.runClass) {
         return nccl::limitsFor(*fleet.runClass, fleet.span, baseline);
     }
-    // With one fleet the user's word stands. With several, the baseline is for the one on its hardware.
+    // The chosen baseline applies to a metric's only fleet. Of several, it applies to that on its hardware.
     return !fleet.hasSiblings || isOnHardwareOf(fleet.metric, baseline)
                ? baseline.limitsFor(fleet.metric.name)
                : nullptr;
@@ -88,7 +88,7 @@ Thresholds thresholdsFor(const Fleet& fleet, const Settings& settings,
         if (stated || !lines.expected) {
             return stated;
         }
-        // Rounded, or a value exactly 7% under would fall on either side by the last bit.
+        // Rounded, so that floating-point error does not decide the grade of a value exactly on the line.
         const double line =
             *lines.expected - (fleet.sign * std::abs(*lines.expected) * settings.number(percent) / 100);
         return roundTo(line, decimalsFor(line, 12));
@@ -134,7 +134,7 @@ catalog::Baseline baselineFrom(const Fleets& fleets, std::string name) {
         };
         auto& limits = baseline.tests[fleet->id] = {near(1)};
         if (fleet->runClass) {
-            // Healthy runs differ by more than GPUs do. The published lines lie about this far down.
+            // Healthy NCCL runs vary more than GPUs do. The published thresholds lie about this far down.
             limits = {near(1), near(0.85), near(0.65)};
         }
     }

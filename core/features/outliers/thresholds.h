@@ -5,13 +5,13 @@
 
 namespace faultline::outliers {
 
-/// The lines that one fleet is judged by.
+/// The thresholds by which one fleet is graded.
 struct Thresholds {
-    /// In the fleet's unit.
+    /// These three are in the fleet's unit.
     std::optional<double> expected;
     std::optional<double> warn;
     std::optional<double> ghr;
-    /// Where those come from, such as "the gb300 baseline"; empty with none.
+    /// Where the three come from, such as "the gb300 baseline"; empty if there are none.
     std::string origin;
 
     /// A node with fewer GPUs than this lacks some. 0 where that is not known.
@@ -23,11 +23,11 @@ struct Thresholds {
     double mad = -2;
     double monitor = -1.5;
     double drain = -3;
-    /// Percent from the median.
+    /// The least distance from the median, in percent, at which a subject gets a peer flag.
     double leastEffect = 0;
-    /// The same, for a flag to count for a verdict.
+    /// The least distance from the median, in percent, at which a flag counts for a verdict.
     double countingEffect = 0;
-    /// The engineer has moved this line and it is in use, so verdicts follow it as drawn.
+    /// The user has moved this threshold and it is in use, so verdicts follow it and not `unlikelyOnce`.
     bool zMoved = false;
     bool madMoved = false;
 

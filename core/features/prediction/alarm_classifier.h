@@ -7,7 +7,7 @@ namespace faultline::prediction {
 enum class Outcome : std::uint8_t {
     /// The node failed within the horizon, and no sooner than the least lead.
     hit,
-    /// It failed sooner than that: too soon for anyone to act, so the failure was not predicted.
+    /// The node failed sooner than the least lead, too soon to act, so the failure was not predicted.
     late,
     /// A failure with no alarm.
     missed,
@@ -21,18 +21,18 @@ Term termOf(Outcome outcome);
 
 struct AlarmResult {
     Outcome outcome = Outcome::unjudged;
-    /// For a hit and for a late alarm.
+    /// The failure that followed a hit or a late alarm.
     std::optional<failures::OutageAt> failure;
     Duration lead{};
 };
 
-/// Says what became of an alarm.
+/// Gives each alarm its outcome, from the outages that followed it.
 class AlarmClassifier {
 public:
     AlarmClassifier(failures::OutagesPtr outages, const Settings& settings);
 
     AlarmResult classify(NodeId node, Time alarm) const;
-    /// The failures that logs could have foretold: those of nodes that have lines.
+    /// The failures that logs could have predicted: those of nodes that have lines.
     const std::vector<failures::OutageAt>& failures() const { return failures_; }
     const failures::Outages& outages() const { return *outages_; }
     Duration horizon() const { return horizon_; }

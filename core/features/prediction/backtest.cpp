@@ -8,10 +8,10 @@
 namespace faultline::prediction {
 namespace {
 
-/// What a right alarm is worth with no lead at all.
+/// The worth of a true alarm with no lead at all.
 constexpr double leastWorth = 0.5;
 
-/// 1 at 20 s, and half more for each doubling: the first minute matters more than the tenth.
+/// An alarm's worth: 1 at a lead of 20 s, and about half more for each doubling of the lead.
 double worthOf(Duration lead) {
     return leastWorth * (1 + std::log2(1 + (secondsOf(lead) / 20)));
 }
@@ -49,14 +49,14 @@ struct Contender {
     Chain chain;
     Showing showing;
 
-    /// What it must add: as much as the fewest failures that it may be learnt from, with no lead.
+    /// The worth that it must add: that of the fewest failures that a chain is learnt from, with no lead.
     double leastGain() const { return leastWorth * (chain.forServices ? 1 : 3); }
 };
 
-/// From half of the steps, one more is asked for while the alarms that this spares are mostly false ones.
+/// Starts the threshold at half the steps, and raises it while that mostly removes false alarms.
 Contender withThreshold(Chain chain, std::span<const Match> matches, const AlarmClassifier& classifier,
                         double leastPrecision) {
-    // Past this, lead is worth more than precision.
+    // Above this precision, a longer lead is worth more than further precision.
     constexpr double goodPrecision = 0.8;
     chain.threshold = (chain.steps.size() + 1) / 2;
     auto showing = showingOf(matches, chain.threshold, classifier);
@@ -74,7 +74,7 @@ Contender withThreshold(Chain chain, std::span<const Match> matches, const Alarm
     return {std::move(chain), std::move(showing)};
 }
 
-/// How much more warning it gives than the others do, less a price for its false alarms.
+/// The worth that a candidate adds to the warnings of `others`, minus a penalty for its false alarms.
 double gainOver(const Contender& contender, std::span<const Contender> others, double leastPrecision) {
     double gain = 0;
     for (const auto& [failure, worth] : contender.showing.worths) {
@@ -99,7 +99,7 @@ std::vector<Contender> chooseAmong(std::vector<Contender> waiting, double leastP
         chosen.push_back(std::move(*best));
         waiting.erase(best);
     }
-    // A blend of two chains is chosen first, and is of no use once both are.
+    // A blend of two chains is chosen first, but adds nothing once both are chosen, so it is dropped.
     for (auto idle = std::ranges::find_if(chosen, addsLittle); idle != chosen.end();
          idle = std::ranges::find_if(chosen, addsLittle)) {
         chosen.erase(idle);

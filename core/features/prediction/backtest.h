@@ -5,8 +5,8 @@
 
 namespace faultline::prediction {
 
-/// Runs each candidate over the training time, gives it its threshold, and keeps those that add warning of
-/// some failures without mostly crying wolf. The most useful come first.
+/// Runs each candidate over the training period and chooses its threshold. Keeps those that add warning of
+/// some failures and reach `leastPrecision`, the most useful first.
 std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier& classifier,
                             std::span<const NodeId> services, double leastPrecision);
 

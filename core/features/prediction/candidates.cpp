@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using Passages = std::vector<const Passage*>;
 using Phrases = std::vector<TemplateId>;
 
-/// Those that half of the passages have, and not by chance. By id.
+/// The phrases that are in at least half of the windows, significantly often. Sorted by id.
 Phrases commonPhrases(const Preludes& preludes, const Passages& passages, std::size_t leastCount) {
     std::map<TemplateId, std::size_t> counts;
     for (const auto* passage : passages) {
@@ -30,7 +30,7 @@ Phrases commonPhrases(const Preludes& preludes, const Passages& passages, std::s
     return common;
 }
 
-/// Puts some phrases in the order in which they come in some passages, and times them.
+/// Builds a chain from some phrases, with the order and the delays that they have in some windows.
 class Arranger {
 public:
     Arranger(const Preludes& preludes, const Passages& passages)
@@ -49,8 +49,7 @@ public:
 private:
     const Log& log() const { return preludes_->past->log(); }
 
-    /// By how often each comes before the others. Times to the failure vary too much to tell neighbours
-    /// apart.
+    /// Orders by how often each precedes the others. Times to the failure vary too much to order by.
     Phrases inOrder(const Phrases& phrases) const {
         std::map<TemplateId, double> precedence;
         for (const auto first : phrases) {
@@ -72,7 +71,7 @@ private:
         return ordered;
     }
 
-    /// A stack trace is forty phrases at one moment, and would put the middle of its chain at the very end.
+    /// Keeps two phrases of each burst. A stack trace's forty would put half of a chain at its very end.
     Phrases withoutBursts(const Phrases& ordered) const {
         constexpr int mostAtOnce = 2;
         Phrases kept;
@@ -109,7 +108,7 @@ private:
                 .share = static_cast<double>(leads.size()) / static_cast<double>(passages_->size())};
     }
 
-    /// Twice what nine in ten took, since the next may be slower than any seen.
+    /// Twice the 90th percentile of the durations seen, since the next may be slower than any of them.
     Duration windowOf(const Phrases& phrases) const {
         std::vector<double> lengths;
         for (const auto* passage : *passages_) {
@@ -141,7 +140,7 @@ std::vector<std::size_t> everyFailure(const Preludes& preludes) {
     return places;
 }
 
-/// Those that have `seed`, and half of `phrases`.
+/// The windows that have `seed`, and at least half of `phrases`.
 Passages passagesWith(Passages passages, TemplateId seed, const Phrases& phrases = {}) {
     std::erase_if(passages, [&](const Passage* passage) {
         const auto isSaid = [&](TemplateId phrase) { return passage->find(phrase).has_value(); };
@@ -161,10 +160,10 @@ std::vector<Chain> candidatesOfGroups(const Preludes& preludes, std::span<const 
             if (sketch.empty()) {
                 continue;
             }
-            // A topic may hold only one week of a chain's failures, so the steps are settled by all of them.
+            // A topic may hold only one week of a chain's failures, so the steps are taken from all failures.
             auto support = passagesWith(all, seed, sketch);
             const auto phrases = commonPhrases(preludes, support, preludes.leastSupport());
-            // One line before one failure may be anything.
+            // A single line before a single failure is no evidence.
             if (phrases.size() * support.size() > 1) {
                 auto& known = found[phrases];
                 known = support.size() > known.size() ? std::move(support) : known;

@@ -3,12 +3,12 @@
 #include "core/features/prediction/model.h"
 #include "core/features/prediction/topics.h"
 
-// Chains that might foretell failures. They have their steps and windows, and are yet to be tried.
+// Builds chains that might predict failures. They have steps and windows, but are not yet backtested.
 namespace faultline::prediction {
 
-/// For each telling phrase of each topic: the phrases that go with it before that topic's failures.
+/// For each topic and predictive phrase: a chain of the phrases that accompany it before its failures.
 std::vector<Chain> candidatesOfTopics(const Preludes& preludes, std::span<const Topic> topics);
-/// The same with all failures as one group, which takes no topics.
+/// As candidatesOfTopics(), but with all failures as one group, so that no topics are needed.
 std::vector<Chain> candidatesByFrequency(const Preludes& preludes);
 
 } // namespace faultline::prediction

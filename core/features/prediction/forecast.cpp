@@ -33,7 +33,7 @@ public:
         return alarms;
     }
 
-    /// Adds to `events`, unless that is null.
+    /// Scores the alarms. Also adds them, and the missed failures, to `events` unless that is null.
     Score score(std::span<const Match> alarms, std::vector<Event>* events = nullptr) const {
         Score score{failures_.size()};
         std::vector<AlarmResult> warnings(classifier_.outages().all.size());
@@ -84,7 +84,7 @@ std::optional<Period> testedWithin(const Trial& trial, const Scope& scope) {
     return period.start <= period.end ? std::optional(period) : std::nullopt;
 }
 
-/// Those of the latest model first, and then the others from the newest.
+/// The chains of the latest model first, and then the others from the newest.
 std::vector<ChainResult> chainResults(const Forecast& forecast) {
     std::vector<ChainResult> results;
     std::map<std::string, std::size_t> placeOfId;
@@ -182,7 +182,7 @@ Value jobsAtRisk(const Snapshot& snapshot, const failures::JobIndex& jobs, std::
     }
     Value::List ids;
     for (const auto& stint : node ? jobs.of(*node) : std::span<const failures::JobIndex::Stint>()) {
-        // One that was running when its record was written is taken to run still.
+        // A job that was running when its record was written is taken to be running still.
         if (stint.period.start <= time) {
             const auto& job = snapshot.records().jobs[stint.job];
             if (job.end ? time <= *job.end : job.unfinished()) {

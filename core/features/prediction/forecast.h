@@ -4,10 +4,10 @@
 #include "core/features/prediction/alarm_classifier.h"
 #include "core/features/prediction/trial.h"
 
-// The alarms that a trial gives under the sliders, and their scores.
+// The alarms that a Trial gives under the current similarity and pruning, and their scores.
 namespace faultline::prediction {
 
-/// How the alarms that could be judged turned out.
+/// The outcomes of the alarms that could be judged.
 struct AlarmCounts {
     std::size_t inTime = 0;
     std::size_t late = 0;
@@ -15,7 +15,7 @@ struct AlarmCounts {
 
     void add(Outcome outcome);
     std::size_t all() const { return inTime + late + wrong; }
-    /// The share of them all that came in time.
+    /// The share of these alarms that came in time.
     std::optional<double> precision() const { return TrackRecord{inTime, late + wrong}.precision(); }
 };
 
@@ -23,7 +23,7 @@ struct Score {
     std::size_t failures = 0;
     std::size_t predicted = 0;
     AlarmCounts alarms;
-    /// Of the failures predicted.
+    /// The median lead of the failures that were predicted.
     std::optional<double> medianLeadSeconds;
 
     std::optional<double> recall() const { return TrackRecord{predicted, failures - predicted}.precision(); }
@@ -38,13 +38,13 @@ struct Event {
     std::optional<Match> alarm;
 };
 
-/// A chain, however many rounds learnt it.
+/// One chain and its results, over all the rounds that learnt it.
 struct ChainResult {
     std::string id;
-    /// As it was last learnt.
+    /// The chain as it was last learnt.
     const Chain* chain = nullptr;
     Trigger trigger;
-    /// It is in the latest model.
+    /// The chain is in the latest model.
     bool current = false;
     AlarmCounts inTests;
 };
@@ -76,24 +76,24 @@ Forecast forecast(TrialPtr trial, failures::OutagesPtr outages, const Scope& sco
 /// The alarms in the scope that the logs end too soon to judge, by time. Their nodes may be about to fail.
 std::vector<Event> openAlarms(const Forecast& forecast);
 
-/// The scores at one place of the sliders.
+/// The score at one setting of similarity and pruning.
 struct Tradeoff {
     double similarity = 0;
     std::size_t pruned = 0;
     Score score;
 };
-/// Each moves one slider and leaves the other at its default.
+/// Each curve varies one of the two settings, and leaves the other at its default.
 struct Curves {
     std::vector<Tradeoff> ofPruning;
     std::vector<Tradeoff> ofSimilarity;
 };
-/// It does not depend on where the sliders stand.
+/// The result does not depend on the current similarity and pruning.
 Curves traceCurves(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, Settings settings);
 
-/// The latest model, with the sliders' settings. Throws if there is none, or it has no chain.
+/// The latest model, with the current tuning settings. Throws if there is none, or it has no chain.
 Model modelToKeep(const Trial& trial, const Settings& settings);
 
-/// The jobs that were running on a node at a time, by their ids. Null if the case knows of no job.
+/// The ids of the jobs that were running on a node at a time. Null if the case has no jobs.
 Value jobsAtRisk(const Snapshot& snapshot, const failures::JobIndex& jobs, std::optional<NodeId> node,
                  Time time);
 

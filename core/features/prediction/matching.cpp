@@ -5,7 +5,7 @@
 namespace faultline::prediction {
 namespace {
 
-/// A storm of a million lines must not make a million matches.
+/// Repeats within this time are skipped, so that a storm of a million lines makes few matches.
 constexpr Duration repeatPause = std::chrono::seconds(5);
 
 /// A chain's steps from the last to the first, so that a line which fits two of them advances only one.

@@ -3,7 +3,7 @@
 #include "core/features/prediction/model.h"
 #include "core/logstore/log.h"
 
-// Following each node's lines through the chains. Training, testing and a live log all go through here.
+// Matches each node's lines against chains. Training, testing and live logs all use this.
 namespace faultline::prediction {
 
 struct Place {
@@ -16,23 +16,23 @@ struct Match {
     LogRow row = 0;
     std::uint32_t chain = 0;
     std::uint8_t step = 0;
-    /// The most steps that the node said in order within the chain's window, this one being the last.
+    /// The most steps that the node logged in order within the chain's window, ending with this one.
     std::uint8_t matched = 0;
 };
 
 class Matcher {
 public:
-    /// The chains must outlive it.
+    /// `chains` must outlive the matcher.
     explicit Matcher(std::span<const Chain> chains);
 
-    /// The steps that a line of this shape is. It takes microseconds, so keep the answer.
+    /// The steps that a line of this shape matches. It takes microseconds, so cache the answer.
     std::vector<Place> placesOf(std::string_view shape) const;
-    /// Takes a node's next line, and gives Match::matched; or 0 if the line only repeats what was just said.
+    /// Takes a node's next line and returns Match::matched, or 0 if it repeats a line of seconds before.
     std::uint8_t advance(NodeId node, Place place, Time time);
 
 private:
     struct Trail {
-        /// For each length, the latest start of a run of steps that ends in this one.
+        /// For each length, the latest start of a sequence of steps that ends in this step.
         std::array<Time, mostSteps> starts;
         Time reported = Time::min();
         std::uint8_t reportedLength = 0;
@@ -47,12 +47,12 @@ private:
     std::unordered_map<std::uint64_t, std::vector<Trail>> trails_;
 };
 
-/// A node raises one alarm within the horizon.
+/// Limits each node to one alarm within the horizon.
 class HoldOff {
 public:
     explicit HoldOff(Duration horizon) : horizon_(horizon) {}
 
-    /// If so, the alarm counts as raised.
+    /// Whether the node may raise an alarm at `time`. If it may, the alarm is recorded as raised.
     bool allows(NodeId node, Time time) {
         lastAlarms_.resize(std::max(lastAlarms_.size(), indexOf(node) + 1));
         auto& last = lastAlarms_[indexOf(node)];
@@ -68,7 +68,7 @@ private:
     std::vector<std::optional<Time>> lastAlarms_;
 };
 
-/// The matches within `period`, by row. A run of steps may have begun before it.
+/// The matches within `period`, by row. Their earlier steps may lie before it.
 std::vector<Match> findMatches(const Log& log, const Period& period, std::span<const Chain> chains,
                                std::span<const NodeId> services);
 

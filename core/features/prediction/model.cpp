@@ -15,7 +15,7 @@ namespace {
 constexpr double trainedSimilarity = 0.5;
 
 std::size_t stepsMaking(double share, std::size_t steps) {
-    // 0.6 of 5 is a hair over 3 in binary.
+    // The 1e-9 absorbs rounding error, so that an exact product such as 0.6 of 5 is not rounded up.
     return static_cast<std::size_t>(std::ceil((share * static_cast<double>(steps)) - 1e-9));
 }
 
@@ -58,7 +58,7 @@ Trigger Tuning::triggerOf(const Chain& chain) const {
     }
     const auto cut = std::min(pruned, chain.steps.size() - 1);
     const auto kept = chain.steps.size() - cut;
-    // A chain's own threshold gives way to both sliders, or neither would buy any time.
+    // The chain's trained threshold is lowered by both settings, or neither would give earlier alarms.
     const auto own = stepsMaking(std::min(similarity / trainedSimilarity, 1.0), chain.threshold);
     return {kept, std::max(stepsMaking(similarity, kept), own - std::min(own, cut))};
 }

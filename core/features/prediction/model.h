@@ -4,7 +4,8 @@
 #include "core/cluster/settings.h"
 #include "core/logstore/templates/outline.h"
 
-// What is learnt from some weeks of logs. It holds names and texts, never ids, so it outlives its case.
+// A prediction model, learnt from some weeks of logs. It holds names and texts, never ids, so any case can
+// use it.
 namespace faultline::prediction {
 
 inline constexpr std::size_t mostSteps = 10;
@@ -13,14 +14,14 @@ struct Step {
     /// The template, for people.
     std::string text;
     templates::Outline outline;
-    /// Medians: since the step before, and until the failure.
+    /// The median time since the step before, and the median time until the failure.
     Duration delay{};
     Duration lead{};
     /// Of the failures that the chain was learnt from, the share that had this step.
     double share = 0;
 };
 
-/// How some alarms turned out.
+/// The numbers of true and false alarms.
 struct TrackRecord {
     std::size_t right = 0;
     std::size_t wrong = 0;
@@ -35,21 +36,21 @@ struct TrackRecord {
 /// Phrases in the order in which they come before a failure.
 struct Chain {
     std::vector<Step> steps;
-    /// It was learnt from service nodes, and is looked for only on them.
+    /// The chain was learnt from service nodes, and is matched only on them.
     bool forServices = false;
     /// The steps of a match lie within this time.
     Duration window{};
-    /// How many steps training found that an alarm should wait for: half, or more.
+    /// The number of matched steps that raises an alarm, as chosen in training: half of them, or more.
     std::size_t threshold = 0;
     TrackRecord inTraining;
 
-    /// It follows from the steps, so a chain keeps it from one week's model to the next.
+    /// A hash of the steps, so a chain keeps its id from one week's model to the next.
     std::string id() const;
 };
 
 struct Service {
     std::string node;
-    /// Those that failed after it in the training time, and named it.
+    /// The nodes that failed after it in the training period, and named it in their last lines.
     std::vector<std::string> clients;
 };
 
@@ -58,27 +59,27 @@ struct Model {
     std::size_t failures = 0;
     std::vector<Chain> chains;
     std::vector<Service> services;
-    /// In a saved model, what the engineer had chosen of the settings that Tuning reads.
+    /// In a saved model, the user's values of the settings that Tuning reads.
     Settings settings;
 
     /// Null unless the node is a service node. Its domain and its letter case do not matter.
     const Service* service(std::string_view node) const;
 };
 
-/// What makes an alarm of one chain.
+/// The condition on which one chain raises an alarm.
 struct Trigger {
     /// The steps that pruning leaves; none for a chain that is switched off.
     std::size_t kept = 0;
     std::size_t needed = 0;
 
-    /// For a line that is the chain's `step`, counted from 0, and that ends a run of `matched` steps.
+    /// Whether a line raises an alarm if it is `step`, counted from 0, and ends `matched` steps in order.
     bool firesAt(std::size_t step, std::size_t matched) const { return step < kept && matched >= needed; }
     double similarity(std::size_t matched) const {
         return static_cast<double>(matched) / static_cast<double>(kept);
     }
 };
 
-/// The settings that turn matches into alarms. None calls for new training, but for the horizon.
+/// The settings that turn matches into alarms. Only a change of the horizon needs new training.
 struct Tuning {
     explicit Tuning(const Settings& settings);
 

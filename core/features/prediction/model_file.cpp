@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view modelMark = "faultline prediction model";
 
-/// A part of a document, which knows its own place for the sake of errors.
+/// A part of a model's document, with its path for error messages.
 class ModelField {
 public:
     ModelField(const Value& value, std::string place) : value_(&value), place_(std::move(place)) {}

@@ -5,11 +5,11 @@
 // A model as a JSON document, for a file or a case.
 namespace faultline::prediction {
 
-/// A release reads every version up to its own. Keys may be added without a new one.
+/// The format's version. A release reads every version up to its own. Adding a key does not change it.
 inline constexpr int modelVersion = 1;
 
 Value toDocument(const Model& model);
-/// Throws for anything but a whole model, with the key at fault and without the file's name.
+/// Throws unless the document is a whole model. The error names the faulty key, but not the file.
 Model modelFrom(const Value& document);
 
 } // namespace faultline::prediction

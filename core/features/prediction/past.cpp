@@ -8,8 +8,8 @@
 namespace faultline::prediction {
 namespace {
 
-/// An outage that had not ended is still open. A job that had not is left out, since an export of that day
-/// may or may not have listed it.
+/// The records as they stood at the end of `period`. An outage that had not ended is still open. A job that
+/// had not ended is left out, since an export of that day might not have listed it.
 Records recordsKnownIn(const Records& all, const Period& period) {
     Records known{.hosts = all.hosts};
     known.placements = all.placements;

@@ -14,11 +14,11 @@ struct Phrasebook {
     std::vector<templates::Outline> outlines;
 };
 
-/// A stretch of a case, as it would have looked at its end. The case's own templates and outages are worked
-/// out from all its lines, so a model that used them would know of the time that it is tested on.
+/// A period of a case, as it would have looked at its end. The case's own templates and outages come from all
+/// its lines, so training on those would leak information from the test period.
 struct Past {
     Period period;
-    /// They lead to a log and a snapshot of their own, whose ids are not the case's.
+    /// These refer to a log and a snapshot of their own, whose ids differ from the case's.
     failures::OutagesPtr outages;
     Phrasebook phrases;
 

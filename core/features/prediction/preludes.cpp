@@ -12,7 +12,7 @@ constexpr std::size_t mostPreludes = 2000;
 constexpr std::size_t mostOrdinary = 1500;
 constexpr std::size_t mostTelling = 300;
 
-/// One for each wanted node that has lines in the period.
+/// A window for each wanted node that has lines in the period.
 template <typename IsWanted>
 std::vector<Passage> passagesIn(const Past& past, const Period& period, IsWanted isWanted) {
     const auto& log = past.log();
@@ -35,7 +35,7 @@ std::vector<Passage> passagesIn(const Past& past, const Period& period, IsWanted
     return passages;
 }
 
-/// Cuts the time into horizons, and visits every wanted node's passage in each.
+/// Cuts the training period into horizons, and visits every wanted node's window in each.
 template <typename Visitor>
 void forEachPassage(const Preludes& preludes, const std::vector<bool>& wanted, Visitor visit) {
     const auto& period = preludes.past->period;
@@ -62,7 +62,7 @@ void measureChances(Preludes& preludes, const std::vector<bool>& wanted) {
     });
 }
 
-/// A phrase so common that it could not stand out if it came before every failure.
+/// Drops the phrases that are too common to stand out even if they came before every failure.
 void dropRoutine(Passage& passage, const Preludes& preludes) {
     std::erase_if(passage.sayings, [&](const auto& saying) {
         return preludes.chances[indexOf(saying.phrase)] * leastLift > 1;
@@ -114,7 +114,7 @@ std::optional<LogRow> Passage::find(TemplateId phrase) const {
 }
 
 std::optional<double> Preludes::surprise(TemplateId phrase, std::size_t count, std::size_t passages) const {
-    // Lenient, since a chain must also prove itself by the alarms that it would have raised.
+    // A lenient level, since a chain must also pass the backtest.
     constexpr double level = 0.01;
     const double chance = chances[indexOf(phrase)];
     if (static_cast<double>(count) < leastLift * chance * static_cast<double>(passages)) {

@@ -10,7 +10,7 @@
 namespace faultline::prediction {
 namespace {
 
-/// The fewest failures that show a wording to be more than a value.
+/// A wording must precede this many failures to be taken for a message of its own, and not a variable.
 constexpr std::size_t leastShowings = 3;
 
 /// The wordings of the templates that have several.
@@ -60,7 +60,7 @@ private:
     std::vector<std::optional<std::uint32_t>> ofShape_;
 };
 
-/// For each wording that was said before some failures, which those are, in order.
+/// For each wording, the failures that it came before, in order.
 using FailuresOfWording = std::map<std::uint32_t, std::vector<failures::OutageAt>>;
 
 FailuresOfWording failuresAfter(const Wordings& wordings, const AlarmClassifier& classifier) {

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How far apart a job's record and a line of one event may lie: 15 ms, or the precision of the coarser.
+/// How far apart a job's record and a line of one event may lie: 15 ms, or the coarser time resolution.
 Duration joinTolerance(const Log& log) {
     const auto startOf = [](const auto& job) { return job.start.value_or(Time()); };
     const auto timeOf = [&](LogRow row) { return log.clockTime(row); };
@@ -39,9 +39,9 @@ public:
         }
     }
 
-    /// Those before failures come first.
+    /// The documents of the windows before failures come first.
     std::vector<stats::Document> documents;
-    /// For each document, how many of its first words are telling phrases.
+    /// For each document, how many of its first words are predictive phrases.
     std::vector<std::size_t> tellingWords;
     // These are indexed by word.
     std::vector<std::string> texts;
@@ -105,7 +105,7 @@ Topic summaryOf(const stats::Topic& fitted, const Corpus& corpus, double allWord
     Topic topic{.weight = static_cast<double>(fitted.total) / allWords, .when = fitted.when};
     std::vector<std::size_t> order(fitted.counts.size());
     std::iota(order.begin(), order.end(), 0);
-    // By count alone, the chatter of a topic's days would come before the phrases that no other topic has.
+    // Weighted by exclusivity, or the common phrases of a topic's days would outrank its own.
     std::ranges::stable_sort(order, std::greater(), [&](auto word) {
         return std::pow(fitted.counts[word], 2) / static_cast<double>(corpus.uses[word]);
     });
@@ -121,7 +121,7 @@ Topic summaryOf(const stats::Topic& fitted, const Corpus& corpus, double allWord
 } // namespace
 
 std::vector<Topic> findTopics(const Preludes& preludes, std::size_t most) {
-    // With too few documents for each topic, every failure becomes a topic of its own moment.
+    // With too few documents for each topic, every failure would become a topic of its own.
     constexpr std::size_t leastDocuments = 15;
     const Corpus corpus(preludes);
     if (corpus.texts.empty()) {

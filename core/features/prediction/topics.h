@@ -9,16 +9,17 @@ namespace faultline::prediction {
 struct Topic {
     /// The most typical first, each with its share of the topic.
     std::vector<std::pair<std::string, double>> phrases;
-    /// Its share of the phrases of all topics.
+    /// The topic's share of the phrases of all topics.
     double weight = 0;
-    /// Over the training time, from 0 to 1.
+    /// Its density over the training period, which is scaled from 0 to 1.
     stats::BetaShape when;
-    /// The places in Preludes::beforeFailures of those whose telling phrases are mostly this topic's.
+    /// The indexes in TrainingData::beforeFailures of the windows whose predictive phrases are mostly its
+    /// own.
     std::vector<std::size_t> failures;
 };
 
-/// Topics over Time, with a document for each passage. A job's start or end joins the passage that has a line
-/// at that moment. Those before most failures come first.
+/// Fits Topics over Time, with a document for each window. A job's start or end is a word of the window that
+/// has a line at that moment. The topics that precede the most failures come first.
 std::vector<Topic> findTopics(const Preludes& preludes, std::size_t most);
 
 } // namespace faultline::prediction

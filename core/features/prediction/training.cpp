@@ -12,7 +12,7 @@
 namespace faultline::prediction {
 namespace {
 
-/// The nodes that log and run no job or, where jobs do not tell, that stand in no rack. Either must be rare.
+/// The nodes that log but run no job or, failing that, are in no rack. They must be a quarter at most.
 std::vector<NodeId> likelyServices(const failures::Activity& activity) {
     std::vector<NodeId> jobless;
     std::vector<NodeId> unplaced;

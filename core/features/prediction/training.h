@@ -11,11 +11,11 @@ struct Training {
     /// False if there were too few failures, and nothing was learnt.
     bool done = false;
     std::vector<Topic> topics;
-    /// What the same steps give without the topics, to compare with.
+    /// The chains that the same training gives without topics, for comparison.
     std::vector<Chain> byFrequency;
 };
 
-/// Uses nothing that came after `period`: no line, template, outage or job.
+/// Trains on `period`. It uses no line, template, outage or job that came later.
 Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress);
 
 /// The model's service nodes that a snapshot knows.

@@ -10,15 +10,15 @@ namespace {
 
 using std::chrono::days;
 
-/// Steps, and no share of the logs: cutting them after an alarm must not change what was trained on.
+/// Fixed lengths, not a share of the logs, so that cutting the logs after an alarm keeps the training.
 constexpr std::array<Duration, 3> trainingTimes = {days(28), days(14), days(7)};
 
-/// Without the few lines of a host whose clock was months out.
+/// The period of the log, without a few lines at either end from a clock that was far off.
 std::optional<Period> spanOfLines(const Log& log) {
     auto span = log.period();
     const auto end = log.rowsOnClock().last;
     const auto areStrays = [&](std::size_t lines, Duration gap, const Period& beside) {
-        // Only the week beside them counts, or later lines could move the first round.
+        // Compared only with the week beside them, or later lines could move the first round.
         return gap > days(7) && lines * 100 <= log.between(beside.start, beside.end).size();
     };
     for (LogRow lines = 1; lines < end && lines <= 1000; ++lines) {

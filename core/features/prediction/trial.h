@@ -3,12 +3,12 @@
 #include "core/features/prediction/matching.h"
 #include "core/features/prediction/training.h"
 
-// Training and matching, week after week. This is the costly part, and no slider changes it.
+// Trains and matches, week after week. This is the costly part, and depends on no slider.
 namespace faultline::prediction {
 
 struct Round {
     Training training;
-    /// It follows the training time. The last ends with the logs.
+    /// The test period, which follows the training period. The last one ends with the logs.
     Period test;
 };
 
@@ -22,24 +22,24 @@ struct Trial {
     std::shared_ptr<const Log> log;
     Duration train{};
     Duration test{};
-    /// The logs are too short for the usual training time, and the user chose none.
+    /// The training period was shortened, since the logs are short and the user chose no length.
     bool shortened = false;
-    /// The model was given, and is the one round's.
+    /// The user supplied the model, and there is one round that tests it.
     bool given = false;
 
-    /// Those with too few failures to train on test nothing.
+    /// A round with too few failures to train on tests nothing.
     std::vector<Round> rounds;
     Contest withTopics;
     Contest byFrequency;
-    /// The alarms of the rule that any line of error or worse is one.
+    /// The alarms of a simple rule for comparison: any line of severity error or worse.
     std::vector<Match> errorLines;
-    /// On the end of the logs, and so the one to use from now on.
+    /// The training on the end of the logs, whose model is the one to use from now on.
     Training latest;
 
     /// Why nothing could be tested, and how much is needed. Empty if something was.
     std::string shortfall;
 
-    /// Null outside the tests.
+    /// The round whose test period holds `time`. Null if there is none, or it had too little to train on.
     const Round* roundAt(Time time) const;
 };
 using TrialPtr = std::shared_ptr<const Trial>;

@@ -6,8 +6,7 @@
 
 namespace faultline::telemetry {
 
-/// Equal steps of time, counted from 1970, so that those of any two series line up and days start at 00:00
-/// UTC.
+/// Equal time bins, counted from 1970, so that any two series line up and days start at 00:00 UTC.
 struct Bins {
     Duration step = std::chrono::seconds(1);
     std::int64_t first = 0;
@@ -23,15 +22,15 @@ struct Bins {
     }
 
     std::int64_t end() const { return first + static_cast<std::int64_t>(count); }
-    /// With `count`, the end of the last.
+    /// The start of a bin. start(count) is the end of the last.
     Time start(std::size_t bin) const { return Time(step * (first + static_cast<std::int64_t>(bin))); }
-    /// For a time that lies in one of them.
+    /// The bin of a time, which must lie in one of them.
     std::size_t of(Time time) const { return static_cast<std::size_t>(numberOf(time, step) - first); }
-    /// The part of `period` that they cover. It ends before it starts if there is none.
+    /// The part of `period` that the bins cover. It ends before it starts if there is none.
     Period clip(const Period& period) const {
         return {std::max(period.start, start(0)), std::min(period.end, start(count) - Duration(1))};
     }
-    /// Both have the same step.
+    /// The bins that both have. Their steps must be equal.
     Bins shared(const Bins& other) const {
         const auto from = std::max(first, other.first);
         return {step, from,
@@ -43,7 +42,7 @@ struct Bins {
 /// A longer series is refused: each takes some tens of bytes a bin while it is correlated.
 inline constexpr std::size_t mostBins = 2'000'000;
 
-/// The shortest round length, from a second on, that is about `least` or longer.
+/// The shortest round bin width, of a second or more, that is about `least` or longer.
 Duration roundStep(Duration least);
 
 } // namespace faultline::telemetry

@@ -84,7 +84,7 @@ private:
         Binned values;
     };
 
-    /// The nodes of a rack that fail in one bin are one piece of evidence, and not eighteen.
+    /// Averages the failures that start in one bin, so that a rack's 18 nodes count as one observation.
     std::vector<double> meansOfIncidents(const std::vector<std::vector<double>>& differences) const {
         std::map<std::int64_t, std::vector<double>> byBin;
         for (std::size_t at = 0; at < differences.size(); ++at) {

@@ -14,11 +14,11 @@ bool isOneOf(std::string_view word, std::string_view list) {
     return std::ranges::count(words(list), word) > 0;
 }
 
-/// What a name of volts or amps says besides: which circuit it is of.
+/// The words in the name of a voltage or current that identify its circuit.
 std::vector<std::string> circuitOf(const Gauge& gauge) {
     std::vector<std::string> circuit;
     auto parts = wordsOfName(gauge.name);
-    // A last "a" is the unit unless a phase is meant.
+    // A final "a" is the unit, amps, unless it follows "phase".
     if (parts.size() > 1 && parts.back() == "a" && parts[parts.size() - 2] != "phase" &&
         gauge.kind == SensorKind::current) {
         parts.pop_back();
@@ -36,7 +36,7 @@ std::vector<std::string> circuitOf(const Gauge& gauge) {
     return circuit;
 }
 
-/// Supplies and phases are parts of one "power". Any other circuit keeps its name.
+/// The name of a circuit's power. Supplies and phases all give "power"; other circuits keep their names.
 std::string powerNameOf(std::vector<std::string> circuit) {
     std::erase_if(circuit, [](const std::string& word) {
         return allDigits(word) || isOneOf(word, "input ac ps psu bpm pdu phase l a b c line");

@@ -11,7 +11,7 @@ std::size_t classOf(Severity severity) {
     return severity < Severity::warning ? 0 : 1 + indexOf(severity) - indexOf(Severity::warning);
 }
 
-/// An empty bin counts 0, unless it is outside `covered` or the logs were not collected for most of it.
+/// Counts items by bin. A bin is a gap if it is outside `covered`, or empty and mostly in a collection gap.
 template <typename Items, typename TimeOf>
 Binned countsOf(const Items& items, TimeOf timeOf, const Period& covered, std::span<const Period> gaps,
                 const Bins& bins) {

@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Takes the other words for a board, and boards or modules for nodes where there are no others.
+/// The level that `wanted` means. "node" and the words for a board stand in for each other.
 std::string levelMeant(std::string_view wanted, const std::vector<std::string>& levels) {
     auto level = lower(wanted);
     const auto boards = words("node board nodeboard node-board node_board nodecard");
@@ -46,7 +46,7 @@ Duration chosenStep(const Frame& frame) {
     return roundStep(std::max({pace, isShort ? longest / plentyOfBins : Duration(5min), longest / manyBins}));
 }
 
-/// Years of jobs must not forbid looking at an hour of sensors by the second.
+/// Enforces `mostBins`. Jobs and events are first cut to the sensors' time, as they may span years.
 void fitIntoBins(Frame& frame) {
     std::optional<Period> sensed;
     for (auto& signal : frame.metrics) {

@@ -2,12 +2,12 @@
 
 #include "core/features/telemetry/frame.h"
 
-// The steps of frameOf(), in order, and what else reads the data sets as they do.
+// The steps of frameOf(), in order, and the functions that tables and figures share with them.
 namespace faultline::telemetry {
 
 std::vector<std::string> levelsOf(const Readings& readings);
 
-/// The members at the frame's level, and to which of them each sensor belongs.
+/// Finds the members at a frame's level, and the member that each sensor belongs to.
 class Roster {
 public:
     /// Fills in the frame's members.
@@ -24,29 +24,29 @@ void addSensors(Frame& frame, const Roster& roster, const Settings& settings);
 void addStuckSensors(Frame& frame);
 void addWorkload(Frame& frame);
 void addEvents(Frame& frame);
-/// Once the step is known.
+/// Remarks on sums that lack some of their sensors in some bins. Frame::step must be set.
 void tellOfPartialSums(Frame& frame, const Settings& settings);
 
-/// Of a sensor signal, with a gap wherever a sum lacks one of its sensors.
+/// A sensor signal's series, with a gap wherever a sum lacks one of its sensors.
 Binned completeSeries(const Signal& signal, std::size_t member, const Bins& bins);
-/// The least and the greatest that a sensor signal reached within each bin: for a sum, at the sensors' own
-/// pace, and for a mean, at any one sensor.
+/// The least and the greatest value of a sensor signal within each bin. For a sum they are those of the total
+/// at the sensors' own interval, and for a mean those of any one sensor.
 std::pair<Binned, Binned> extremesOf(const Signal& signal, std::size_t member, const Bins& bins);
 
 /// A job that started, and the share of its nodes that one member holds.
 struct JobShare {
     const Job* job = nullptr;
-    /// One that is still running lasts as long as the records do.
+    /// A job that is still running lasts until the records end.
     Period period;
     double share = 1;
 
-    /// A node counts as one core where the records give none.
+    /// The member's share of the job's cores. A node counts as one core if the records give none.
     double cores() const {
         return share *
                static_cast<double>(job->cpus.value_or(std::max<std::int64_t>(1, std::ssize(job->nodes))));
     }
 };
-/// By member, those that ran in the selected time.
+/// By member, the jobs that ran in the selected time.
 std::vector<std::vector<JobShare>> jobsOf(const Frame& frame);
 
 inline constexpr std::string_view cpuTimeSignal = "jobs.cpu_time";

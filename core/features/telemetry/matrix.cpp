@@ -13,13 +13,13 @@
 namespace faultline::telemetry {
 namespace {
 
-/// The bins of all the series, or of all the pairs, that are transformed at one time. It bounds the memory.
+/// The most bins, over all series or all pairs, that are transformed at one time. It bounds the memory.
 constexpr std::size_t binsAtOnce = 1'000'000;
 
 /// Pairs that overlap in the same bins, so that each signal is prepared once for all of them.
 struct Tile {
     Bins bins;
-    /// Places in the list of pairs.
+    /// Indexes into the list of pairs.
     std::vector<std::size_t> pairs;
 };
 
@@ -41,7 +41,7 @@ std::vector<Tile> tilesOf(const Frame& frame, std::span<const SignalPair> pairs)
     return tiles;
 }
 
-/// Calls `add` with a place in the tile and both its prepared series, for each member in order.
+/// For each pair of the tile and each member in order, calls `add` with its index and both prepared series.
 template <typename Prepare, typename Add>
 void poolMembers(const Frame& frame, std::span<const SignalPair> pairs, const Tile& tile,
                  const Progress& progress, Prepare prepare, Add add) {
@@ -101,7 +101,7 @@ std::string whyNoCoefficient(const Frame& frame, SignalPair pair, const stats::C
     return fmt::format("{} is constant", moments.xVaries() ? b.name : a.name);
 }
 
-/// Near enough to a signal's values that squares about it lose no precision.
+/// A value near the signal's own, which is subtracted so that sums of squares lose no precision.
 double centreOf(const Signal& signal) {
     const auto member = static_cast<std::size_t>(std::ranges::find(signal.has, true) - signal.has.begin());
     if (signal.gauge == nullptr) {

@@ -3,10 +3,10 @@
 #include "core/base/progress.h"
 #include "core/features/telemetry/frame.h"
 
-// How metrics move together. Below the system level, the bins of all the members are pooled.
+// Correlations between metrics. Below the system level, the bins of all the members are pooled.
 namespace faultline::telemetry {
 
-/// Two places in Frame::metrics.
+/// Two indexes into Frame::metrics.
 struct SignalPair {
     std::size_t a = 0;
     std::size_t b = 0;
@@ -17,9 +17,9 @@ struct SignalPair {
 struct Coefficient {
     SignalPair pair;
     std::optional<double> r;
-    /// The bins that hold both.
+    /// The number of bins in which both have a value.
     std::size_t n = 0;
-    /// Absent where the series are too short to shift.
+    /// From stats::ShiftTest. Absent if the series are too short for it.
     std::optional<double> p;
     /// Why there is no r.
     std::string reason;
@@ -37,7 +37,7 @@ using CorrelationsPtr = std::shared_ptr<const Correlations>;
 
 Correlations correlate(FramePtr frame, std::vector<std::size_t> metrics, const Progress& progress);
 
-/// r as one signal is moved against the other.
+/// The cross-correlation of two signals: r as one is shifted in time against the other.
 struct Lagged {
     struct Step {
         /// Positive when b follows a.
@@ -48,11 +48,11 @@ struct Lagged {
 
     SignalPair pair;
     std::optional<Step> strongest;
-    /// Only when one pair is asked for.
+    /// r at every lag. It is filled only if findLags() was given a single pair.
     std::vector<Step> curve;
 };
 
-/// One for each pair, in their order.
+/// A result for each of `pairs`, in their order.
 std::vector<Lagged> findLags(const Frame& frame, std::span<const SignalPair> pairs, const Settings& settings,
                              const Progress& progress);
 

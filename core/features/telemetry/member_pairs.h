@@ -5,7 +5,7 @@
 
 namespace faultline::telemetry {
 
-/// One signal of each member against that of each other member.
+/// The correlation of one signal between every two members.
 struct MemberPairs {
     struct Pair {
         std::uint32_t a = 0;
@@ -16,9 +16,9 @@ struct MemberPairs {
 
     FramePtr frame;
     std::size_t signal = 0;
-    /// Fewer than have the signal, if all would not fit in memory: then they are spread evenly.
+    /// The number of members compared. If not all would fit in memory, an even sample is taken.
     std::size_t compared = 0;
-    /// Those that have an r, the highest first.
+    /// The pairs that have an r, the highest first.
     std::vector<Pair> pairs;
 };
 using MemberPairsPtr = std::shared_ptr<const MemberPairs>;

@@ -8,7 +8,7 @@
 namespace faultline::telemetry {
 namespace {
 
-/// "gpu" of gpu014, "login" of login2. One letter, as in a01n3, tells a place and is left out.
+/// "gpu" for gpu014, "login" for login2. A single letter, as in a01n3, is a location and gives "".
 std::string leadingLetters(std::string_view name) {
     const std::string letters(name.begin(), std::ranges::find_if_not(name, isLetter));
     return letters.size() > 1 ? letters : "";
@@ -30,7 +30,7 @@ std::vector<std::optional<GroupId>> hardwareGroupsOf(const Topology& topology, N
 struct HardwareKind {
     std::string namePrefix;
     std::vector<std::optional<GroupId>> groups;
-    /// Four GPUs draw less than eight.
+    /// A sum over four GPUs cannot be compared with one over eight.
     std::size_t sensorsSummed = 0;
 
     auto operator<=>(const HardwareKind&) const = default;
@@ -61,7 +61,7 @@ std::vector<std::vector<std::size_t>> groupByKind(const Frame& frame, const Sign
 } // namespace
 
 std::vector<std::vector<std::size_t>> peerGroupsOf(const Frame& frame, const Signal& signal) {
-    // Where each machine has a name of its own, names tell nothing of hardware.
+    // If every machine has a name of its own, grouping by name leaves no groups, so retry without.
     auto groups = groupByKind(frame, signal, true);
     return groups.empty() ? groupByKind(frame, signal, false) : groups;
 }

@@ -4,7 +4,7 @@
 
 namespace faultline::telemetry {
 
-/// With fewer, a component would be its own yardstick.
+/// The fewest peers to compare with. With fewer, a component's own values would set the reference.
 inline constexpr std::size_t leastPeers = 5;
 
 /// The members that have the signal, in groups of like hardware. Each has at least `leastPeers`.

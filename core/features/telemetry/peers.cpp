@@ -18,20 +18,20 @@
 namespace faultline::telemetry {
 namespace {
 
-/// One dump of each node catches each in another moment of its work.
+/// A single dump of each node catches each at a different moment of its work, and so proves nothing.
 constexpr std::size_t leastBinsToStandOut = 5;
 
 /// A load, and the value under it.
 using Observation = std::pair<double, double>;
 
-/// The air or water that comes in, which the component's own work does not warm.
+/// Whether it is the temperature of incoming air or water, which the component's load does not affect.
 bool isOfIntake(const Signal& signal) {
     static const auto intakeWords = words("inlet intake ambient");
     return signal.is(SensorKind::temperature) &&
            std::ranges::find_first_of(intakeWords, wordsOfName(signal.name)) != intakeWords.end();
 }
 
-/// How well `load` tells what drives `metric`; 0 if it does not.
+/// How good a measure `load` is of the load that drives `metric`; 0 if it is none.
 int fitnessAsLoad(const Signal& metric, const Signal& load) {
     const auto mentions = [](const Signal& signal, std::string_view start) {
         return std::ranges::any_of(wordsOfName(signal.name),
@@ -42,7 +42,7 @@ int fitnessAsLoad(const Signal& metric, const Signal& load) {
         metric.covered.start > load.covered.end + std::chrono::minutes(5)) {
         return 0;
     }
-    // The power of memory follows a program's traffic, which no utilisation tells.
+    // Memory power follows a program's memory traffic, which no utilisation metric shows.
     if (isOfIntake(metric) || (metric.is(SensorKind::power) && isOfOtherParts(metric.name))) {
         return 0;
     }
@@ -81,8 +81,7 @@ void dropStuckBins(Binned& values, const Signal& signal, std::size_t member, con
     }
 }
 
-/// For each of `members`. A sum counts only where all its sensors report, or a silent one would look like
-/// thrift.
+/// The observations of each member. Partial sums are skipped, as a silent sensor would look like low power.
 std::vector<std::vector<Observation>> observe(const Comparison& comparison,
                                               std::span<const std::size_t> members) {
     constexpr std::int64_t mostObservations = 4'000'000;
@@ -113,8 +112,8 @@ std::vector<std::vector<Observation>> observe(const Comparison& comparison,
     return found;
 }
 
-/// The median load and value in each of some classes of load: equally full ones, so that they follow the
-/// data, which are cut again at equal steps, so that none spans both idle and busy.
+/// The peers' curve: the median load and value in each class of load. Classes hold equal counts, but are also
+/// limited in width, so that none spans both idle and busy.
 std::vector<Observation> curveOf(const std::vector<std::vector<Observation>>& observations) {
     constexpr std::size_t classes = 20;
     constexpr std::size_t mostUsed = 200'000;
@@ -144,7 +143,7 @@ std::vector<Observation> curveOf(const std::vector<std::vector<Observation>>& ob
         const bool isLast = at + 1 == all.size();
         const bool isFull = isLast || loads.size() * classes >= all.size() ||
                             (all[at + 1].load - loads[0]) * classes > all.back().load - all[0].load;
-        // A member must not be its own yardstick.
+        // A class needs several members, or one would be compared with itself.
         if (isFull && members.size() >= leastPeers && (isLast || all[at + 1].load > all[at].load)) {
             curve.emplace_back(stats::median(std::exchange(loads, {})),
                                stats::median(std::exchange(values, {})));
@@ -154,7 +153,7 @@ std::vector<Observation> curveOf(const std::vector<std::vector<Observation>>& ob
     return curve;
 }
 
-/// Absent for a load well beyond any that the peers were seen under.
+/// The curve's value at `load`. Absent for a load well beyond any that the peers were seen under.
 std::optional<double> expectedAt(const std::vector<Observation>& curve, double load) {
     const double slack = (curve.back().first - curve.front().first) / 10;
     if (load < curve.front().first - slack || load > curve.back().first + slack) {
@@ -191,7 +190,7 @@ Comparison::Standing standingOn(const std::vector<Observation>& curve, std::span
     return standing;
 }
 
-/// Adds how one component stood in each of some stretches of its bins.
+/// Cuts one component's bins into consecutive ranges, and adds its standing in each.
 void addStretches(std::vector<Comparison::Standing>& stretches, const std::vector<Observation>& curve,
                   std::span<const Observation> own) {
     constexpr std::size_t mostStretches = 12;
@@ -203,8 +202,8 @@ void addStretches(std::vector<Comparison::Standing>& stretches, const std::vecto
     }
 }
 
-/// At one utilisation, two programs may differ in power by a quarter. So a component is odd only if ordinary
-/// peers near its load are as far off in under a hundredth of their stretches.
+/// At one utilisation, two programs may differ in power by a quarter. So an offset is ordinary if peers near
+/// the same load are as far off in at least 1% of their ranges of bins.
 bool isWithinOrdinaryPower(const Comparison::Standing& standing, const std::vector<Observation>& curve,
                            std::span<const Comparison::Standing> ordinaryStretches) {
     const double loads = curve.back().first - curve.front().first;
@@ -214,8 +213,8 @@ bool isWithinOrdinaryPower(const Comparison::Standing& standing, const std::vect
     for (const auto& stretch : ordinaryStretches) {
         if (std::abs(stretch.load - standing.load) <= loads / 20) {
             ++nearby;
-            // The curve jumps where another program becomes the commonest, so its mean slope carries the
-            // peer's power to this load.
+            // The peer's power is moved to this load by the curve's mean slope, since the curve itself jumps
+            // where another program becomes the commonest.
             const double power = stretch.expected + stretch.offset + (slope * (standing.load - stretch.load));
             asFarOff += (power - standing.expected) / standing.offset >= 0.9 ? 1 : 0;
         }
@@ -223,7 +222,7 @@ bool isWithinOrdinaryPower(const Comparison::Standing& standing, const std::vect
     return asFarOff >= 2 && asFarOff * 100 >= nearby;
 }
 
-/// In a very even fleet, a score alone would flag a tenth of a degree.
+/// Whether the offset is large enough to matter. In a very even fleet, z would flag a tenth of a degree.
 bool matters(const Comparison& comparison, const Comparison::Standing& standing, const Settings& settings) {
     const auto& signal = comparison.frame->metrics[comparison.signal];
     if (signal.is(SensorKind::temperature)) {

@@ -3,7 +3,7 @@
 #include "core/base/progress.h"
 #include "core/features/telemetry/frame.h"
 
-// Components that run hotter, or draw other power, than their peers under like load.
+// Finds components that run hotter, or draw more or less power, than their peers under like load.
 namespace faultline::telemetry {
 
 /// One metric of power or temperature, across the members of a level.
@@ -11,10 +11,10 @@ struct Comparison {
     struct Standing {
         std::size_t member = 0;
         std::size_t bins = 0;
-        /// The mean of its load, and of what its peers read under its loads.
+        /// Its mean load, and the mean value that its peers read under the same loads.
         double load = 0;
         double expected = 0;
-        /// How far it lies above that, without the tenth of its bins at either extreme.
+        /// Its mean excess over `expected`, with a tenth of its bins trimmed at either extreme.
         double offset = 0;
         /// The modified z of its offset among those of like hardware.
         std::optional<double> z;
@@ -23,10 +23,10 @@ struct Comparison {
 
     FramePtr frame;
     std::size_t signal = 0;
-    /// Absent where nothing tells of the load that drives it. Then temperatures are compared as they are, and
-    /// power is not judged.
+    /// The signal used as the load. Without one, temperatures are compared as they are, and power is not
+    /// judged.
     std::optional<std::size_t> load;
-    /// Those that stand out first, and then by the size of the offset.
+    /// The members that stand out first, and then by the size of the offset.
     std::vector<Standing> standings;
 };
 using ComparisonsPtr = std::shared_ptr<const std::vector<Comparison>>;
@@ -35,7 +35,7 @@ using ComparisonsPtr = std::shared_ptr<const std::vector<Comparison>>;
 std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Settings& settings,
                                      const Progress& progress);
 
-/// A component that stands out, for those who judge nodes.
+/// A component that stands out from its peers, in the form that verdicts use.
 struct Oddity {
     enum class Kind : std::uint8_t { hot, morePower, lessPower };
 
@@ -46,7 +46,7 @@ struct Oddity {
     std::string metric;
     double offset = 0;
     double z = 0;
-    /// False if nothing told of its load, which may then explain it.
+    /// False if its load is unknown, and so may explain the difference.
     bool underLikeLoad = false;
     /// "gb152 runs 11.8 °C hotter than its peers at like gpu_util (gpu_temp)."
     Phrase sentence;

@@ -13,7 +13,7 @@
 namespace faultline::telemetry {
 namespace {
 
-/// Keeps one copy of each run of stamps, which halves the memory of most cases.
+/// Lets channels with equal timestamps share one copy of them, which halves the memory of most cases.
 class StampPool {
 public:
     void share(Channel& channel) {
@@ -86,7 +86,7 @@ std::vector<GaugePlan> planGauges(const TelemetryRecords& records, const Sites& 
     }
     std::vector<GaugePlan> all;
     for (auto& [metric, plans] : byMetric) {
-        // The commonest of units that cannot be converted keeps the bare name.
+        // If a metric has units that cannot be converted, the commonest comes first and keeps the bare name.
         std::ranges::stable_sort(plans, std::greater(), [](const auto& plan) { return plan.sensors.size(); });
         std::ranges::move(plans, std::back_inserter(all));
     }
@@ -162,7 +162,7 @@ Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view patte
     for (auto& gauge : readings.gauges) {
         gauge.pace = paceOf(gauge);
     }
-    // The few minutes of a thermal test must not stand for a kind of which there are weeks.
+    // Short gauges sort last, so that a thermal test of minutes is not shown in place of weeks of data.
     const auto spanOf = [](const Gauge& gauge) {
         Duration longest{};
         for (const auto& channel : gauge.channels) {

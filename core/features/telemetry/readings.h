@@ -9,11 +9,11 @@
 
 namespace faultline::telemetry {
 
-/// One metric of one thing, joined from all the sources that give it.
+/// One metric of one component, joined from all the sources that give it.
 struct Channel {
     struct Owner {
         std::optional<NodeId> node;
-        /// For one of no node: its place in Readings::sites.
+        /// For an owner that is no node: its index in Readings::sites.
         std::size_t site = 0;
         std::string gpu;
         std::string part;
@@ -23,19 +23,19 @@ struct Channel {
 
     Owner owner;
     Evidence evidence;
-    /// In order, without repeats. Sensors that are polled together share them.
+    /// Sorted, without repeats. Sensors that are polled together share one vector.
     std::shared_ptr<const std::vector<Time>> times;
     std::vector<double> values;
 
-    /// Of the samples as they were read, before those of one moment became their mean.
+    /// These four describe the samples as read, before those with equal times were averaged.
     std::size_t samples = 0;
     double least = 0;
     double greatest = 0;
     double total = 0;
-    /// When its readings were not to be believed.
+    /// The period in which the sensor was stuck, if it was.
     std::optional<Period> stuck;
 
-    /// Takes samples in any order; there must be one.
+    /// Sets the samples, which may be in any order. There must be at least one.
     void assign(Samples read);
 };
 
@@ -46,7 +46,7 @@ struct Gauge {
     SensorKind kind = SensorKind::other;
     /// By owner.
     std::vector<Channel> channels;
-    /// The usual time between a sensor's samples; 0 if each has only one.
+    /// The median time between a sensor's samples; 0 if each sensor has only one.
     Duration pace{};
 };
 
@@ -54,7 +54,7 @@ struct Gauge {
 struct Readings {
     std::shared_ptr<const Snapshot> snapshot;
     std::vector<Site> sites;
-    /// By kind, and within a kind the commonest first.
+    /// Sorted by kind. Within a kind, those with the most sensors come first.
     std::vector<Gauge> gauges;
     std::vector<Remark> remarks;
     /// In the order of the gauges and their channels.
@@ -66,10 +66,10 @@ using ReadingsPtr = std::shared_ptr<const Readings>;
 Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view pattern,
                 const std::function<Samples(const Sensor&)>& samplesOf);
 
-/// It is a metric of memory, disks, fans or the like, which do not follow the load of CPUs and GPUs.
+/// Whether the metric is of memory, disks, fans or the like, which do not follow CPU and GPU load.
 bool isOfOtherParts(std::string_view metric);
 
-/// Adds the power of whatever gives volts and amps at the same moments, and no such power itself.
+/// Adds volts times amps as power, for each component that reports both but not that power.
 void derivePower(Readings& readings);
 
 } // namespace faultline::telemetry

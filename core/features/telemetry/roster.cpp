@@ -19,7 +19,7 @@ bool isSelected(const Site& site, const Scope& scope, const ScopeFilter& filter)
             std::ranges::all_of(site.nodes, [&](NodeId node) { return filter.has(node); }));
 }
 
-/// Empty if it is in no member.
+/// The name of the member that the site belongs to at `level`. Empty if there is none.
 std::string memberNameOf(const Site& site, const std::string& level) {
     if (level == systemLevel) {
         return level;
@@ -30,7 +30,7 @@ std::string memberNameOf(const Site& site, const std::string& level) {
     return level == componentLevel && !site.isWholeSystem ? site.name : "";
 }
 
-/// Members by name, which are numbered once all are known.
+/// Collects the members by name. They are numbered once all are known.
 class Enrolment {
 public:
     struct Entry {
@@ -172,7 +172,7 @@ std::optional<std::uint32_t> Roster::memberOf(const Channel::Owner& owner) const
     if (!owner.node) {
         return ofSite_[owner.site];
     }
-    // A power module serves nodes, and their sensors are not its own.
+    // A power module serves nodes, but their sensors do not belong to it.
     const auto& members = frame_->membersOfNode[indexOf(*owner.node)];
     return members.empty() || frame_->level == componentLevel ? std::nullopt : std::optional(members[0]);
 }

@@ -1,5 +1,5 @@
-// Power adds up the hierarchy, and everything else is averaged. Each sensor first becomes its mean in each
-// bin, so one that reports more often weighs no more.
+// Power is summed up the hierarchy, and everything else is averaged. Each sensor is first averaged within
+// each bin, so one that reports more often weighs no more.
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/telemetry.h"
@@ -16,7 +16,7 @@ namespace {
 
 using Channels = std::vector<const Channel*>;
 
-/// Calls `visit` with each bin that has samples within `period`, and with those.
+/// Calls `visit` with each bin that has samples within `period`, and with those samples.
 template <typename Visit>
 void forEachBin(const Channel& channel, const Period& period, const Bins& bins, Visit visit) {
     const auto& times = *channel.times;
@@ -66,7 +66,7 @@ Binned combined(const Channels& channels, const Period& period, const Bins& bins
     return sums;
 }
 
-/// A meter on a rack has already counted its nodes, and a node's its GPUs. Returns how many were dropped.
+/// Drops the sensors that a meter further up includes, such as a metered rack's nodes. Returns how many.
 std::size_t dropCountedTwice(Channels& channels, const std::vector<Site>& sites) {
     std::set<NodeId> served;
     std::set<NodeId> metered;
@@ -130,7 +130,7 @@ Signal signalOf(Frame& frame, const Roster& roster, const Gauge& gauge, Combine 
     return signal;
 }
 
-/// The bins in which some of the channels report, and those of them in which not all do.
+/// The number of bins in which any channel reports, and how many of those lack some channel.
 std::pair<std::size_t, std::size_t> countPartialBins(const Channels& channels, const Period& period,
                                                      const Bins& bins) {
     std::set<const std::vector<Time>*> stamps;
@@ -144,7 +144,7 @@ std::pair<std::size_t, std::size_t> countPartialBins(const Channels& channels, c
     return {filled, filled - static_cast<std::size_t>(std::ranges::count(counts, stamps.size()))};
 }
 
-/// Where a sensor skips a short step, its mean over the long one stands in, or the sum would seem to dip.
+/// The extremes of a sum in each bin. A sensor's mean fills the samples it skips, or the sum would dip.
 std::pair<Binned, Binned> extremesOfSum(const Signal& signal, std::size_t member, const Bins& bins) {
     const auto pace = roundStep(signal.gauge->pace);
     const auto parts =

@@ -9,7 +9,7 @@
 namespace faultline::telemetry {
 namespace {
 
-/// Every rack may have its own "M0", and every midplane its own "N00".
+/// Prefixes repeated group names with their parent's: every rack may have its own midplane "M0".
 void qualifyRepeatedPlaces(std::vector<Site>& sites) {
     const auto tiers = words("rack cabinet midplane chassis board nodeboard node_board nodecard card");
     const auto parentOf = [&](const Site& site, std::size_t tier) {
@@ -92,7 +92,7 @@ void addPatternPlaces(std::vector<Site>& sites, std::string_view pattern) {
     }
 }
 
-/// Every rack may have its own "pdu1", too.
+/// Adds the groups to repeated names of equipment: every rack may have its own "pdu1".
 void qualifyRepeatedNames(std::vector<Site>& sites) {
     std::map<std::string, std::set<std::map<std::string, std::string>>> places;
     for (const auto& site : sites) {
@@ -133,7 +133,7 @@ Sites placeSites(const Snapshot& snapshot, std::string_view pattern) {
     std::ranges::for_each(spelt, [&](Site& site) { placer.place(site); });
     qualifyRepeatedNames(spelt);
 
-    // Two files may place one thing in two ways.
+    // Two files may place one site in two ways, so sites with equal names are merged.
     std::map<std::pair<std::string, std::string>, std::size_t> byName;
     for (auto& at : sites.ofSensor) {
         const auto [entry, added] =

@@ -13,10 +13,10 @@
 namespace faultline::telemetry {
 namespace {
 
-/// With fewer, as in one dump of each node, a sensor has had no chance to move.
+/// With fewer readings, as in one dump of each node, a sensor has had no chance to change.
 constexpr std::size_t leastReadingsToJudge = 5;
 
-/// How one sensor's readings move.
+/// How one sensor's readings vary.
 struct Movement {
     std::size_t readings = 0;
     std::size_t changes = 0;
@@ -49,7 +49,7 @@ Movement movementOf(const Channel& channel) {
 
 /// All the sensors of one metric.
 struct LikeSensors {
-    /// As Gauge::channels.
+    /// In the order of Gauge::channels.
     std::vector<Movement> all;
     std::vector<Movement> varying;
     /// The share of its readings at which the median sensor changes.
@@ -88,7 +88,8 @@ std::pair<double, double> possibleRange(const Gauge& gauge, const LikeSensors& l
     if (gauge.kind == SensorKind::power) {
         return {like.median > 0 ? 0 : -HUGE_VAL, HUGE_VAL};
     }
-    // A margin to a limit is a temperature too, and lies far below zero. A failed read is -128 or 255.
+    // The range is wide, as a margin to a limit is a temperature far below zero. A failed read is -128 or
+    // 255.
     constexpr double coldest = -120;
     constexpr double hottest = 150;
     const auto change = changeOfUnit("°C", gauge.unit);
@@ -108,12 +109,11 @@ std::optional<StuckSensor> impossibleReadingsOf(const Channel& channel, std::pai
             sensor.period.end = (*channel.times)[at];
         }
     }
-    // Fewer are glitches, which the comparison with peers trims away.
+    // A tenth of the readings or fewer are glitches, which the comparison with peers trims away.
     return sensor.badReadings * 10 > channel.values.size() ? std::optional(sensor) : std::nullopt;
 }
 
-/// Idle memory may hold one value for hours. That shows in working sensors,
-/// which rest near that value and then move on.
+/// Whether working sensors also rest near this value before they move on, as those of idle memory do.
 bool workingSensorsRestAt(const Movement& own, const LikeSensors& like) {
     const auto isNear = [&](double value) {
         return std::abs(value - own.runValue) * 10 <= std::abs(own.runValue);
@@ -128,7 +128,7 @@ bool workingSensorsRestAt(const Movement& own, const LikeSensors& like) {
     return resting >= 2 && resting * 20 >= nearby;
 }
 
-/// Power stops at a cap, and working sensors then read exactly that value again and again.
+/// Whether `value` is a power cap, which working sensors also read exactly, again and again.
 bool isPowerCap(const Gauge& gauge, double value, const LikeSensors& like) {
     const auto reaching = std::ranges::count_if(like.varying, [&](const Movement& other) {
         return other.runValue == value && other.runLength >= 3 && other.leftItsRun() && other.mean <= value;
@@ -136,7 +136,7 @@ bool isPowerCap(const Gauge& gauge, double value, const LikeSensors& like) {
     return gauge.kind == SensorKind::power && reaching >= 2 && reaching * 20 >= std::ssize(like.varying);
 }
 
-/// Its load is known, and stayed within a tenth of the highest that any component reached.
+/// Whether the owner's load is known, and stayed under a tenth of the highest of any component.
 bool wasIdle(const Readings& readings, const Channel::Owner& owner, const Period& period) {
     const auto machineOf = [](const Channel& channel) {
         return std::pair(channel.owner.node, channel.owner.site);
@@ -166,7 +166,7 @@ std::optional<StuckSensor> frozenReadingsOf(const Readings& readings, const Gaug
                                             const Channel& channel, const Movement& own,
                                             const LikeSensors& like) {
     const bool throughout = own.changes == 0;
-    // A sensor that moves again may only have watched a steady job.
+    // A sensor that changes again after its run may only have measured a steady job.
     if (own.leftItsRun() || own.runLength < leastReadingsToJudge || own.runLength * 4 < own.readings ||
         like.varying.size() < (throughout ? 2U : 3U)) {
         return std::nullopt;

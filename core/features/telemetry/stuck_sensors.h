@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-// Sensors of power and temperature whose readings say nothing of what they measure.
+// Finds power and temperature sensors that hold one value or give impossible ones.
 namespace faultline::telemetry {
 
 struct Readings;
@@ -27,7 +27,7 @@ struct StuckSensor {
     Period period;
     std::size_t badReadings = 0;
     std::size_t readings = 0;
-    /// The median of the like sensors that vary. Absent if there are none.
+    /// The median reading of the like sensors that vary. Absent if there are none.
     std::optional<double> usual;
     /// The first line of the sensor.
     Evidence evidence;
@@ -38,7 +38,7 @@ void findStuckSensors(Readings& readings);
 
 /// "The gpu_temp sensor of gb152 is stuck: it read 41 °C in all 288 readings, while like sensors vary."
 Phrase sentenceOf(const StuckSensor& sensor);
-/// One sentence for all of them, of which there must be one.
+/// One sentence for all of `sensors`, which must not be empty.
 Phrase sentenceOf(std::span<const StuckSensor> sensors);
 
 } // namespace faultline::telemetry

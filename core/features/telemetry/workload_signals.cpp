@@ -27,7 +27,7 @@ bool namesNoNodes(const std::vector<Job>& jobs) {
     return std::ranges::all_of(jobs, [](const Job& job) { return job.nodes.empty(); });
 }
 
-/// 0 where the records cover a bin, and a gap elsewhere.
+/// A series of 0 where the records cover a bin, and a gap elsewhere.
 Binned idleBins(const Period& covered, const Bins& bins) {
     Binned values(bins.count, stats::gap);
     // Jobs that end at midnight say nothing of the next day.
@@ -38,11 +38,11 @@ Binned idleBins(const Period& covered, const Bins& bins) {
     return values;
 }
 
-/// In core hours, each job's spread over the time that it ran. With a `queue`, only that one's.
+/// Core hours by bin, with each job's spread over its run time. With a `queue`, only that queue's jobs.
 Binned cpuTime(JobShares jobs, const Period& covered, const Bins& bins, const std::string* queue) {
     auto hours = idleBins(covered, bins);
     const auto within = bins.clip(covered);
-    // Whole bins are added up from where they start and end, however long the job.
+    // Whole bins are added as a running sum of starts and ends, so a long job costs no more than a short one.
     std::vector<std::pair<double, int>> changes(bins.count + 1);
     const auto hoursOf = [](Duration length) { return secondsOf(length) / 3600; };
     for (const auto& each : jobs) {
@@ -109,7 +109,7 @@ Binned variationOfQueues(JobShares jobs, const Period& covered, const Bins& bins
     return sums;
 }
 
-/// The busiest first.
+/// The names of the queues, the busiest first.
 std::vector<std::string> queuesOf(const std::vector<std::vector<JobShare>>& jobs) {
     std::map<std::string_view, double> load;
     for (const auto& own : jobs) {

@@ -9,7 +9,7 @@
 namespace faultline::bisect {
 namespace {
 
-/// Earlier runs may be a whole campaign of pairs.
+/// The runs from before the start may be thousands of pair runs, so only this many are drawn.
 constexpr std::size_t mostEarlierTests = 12;
 
 struct Shown {
@@ -81,7 +81,7 @@ public:
     std::vector<Shown> shown;
 
 private:
-    /// The newest failed test that holds all of it; for a pair of a suspect and a partner, the suspect's.
+    /// The newest failed test that holds all of `hosts` or, for a pair, either of them.
     std::pair<std::size_t, std::size_t> parentOf(const Hosts& hosts) const {
         const auto found = std::find_if(failures_.rbegin(), failures_.rend(), [&](const auto& failure) {
             const auto inside = [&](const auto& host) {

@@ -27,7 +27,7 @@ bool isInScope(const Doubt& doubt, const Scope& scope, const ScopeFilter& filter
            std::ranges::any_of(doubt.nodes, [&](NodeId node) { return filter.has(node); });
 }
 
-/// The node with the most failures is the first that anyone would suspect, so it gets a word if it goes free.
+/// Explains why the node with the most failed jobs is not blamed, since anyone would suspect it first.
 std::optional<Remark> acquittal(const Holes& holes, const ScopeFilter& filter) {
     constexpr std::size_t leastDeaths = 20;
     const auto& trials = *holes.trials;
@@ -64,7 +64,7 @@ Phrase sentenceOfUnnamedRun(const Holes& holes, const Doubt& doubt) {
                                     : "");
 }
 
-/// The most jobs first.
+/// The doubts of the kind maybeOneUser in the scope, those with the most jobs first.
 std::vector<const Doubt*> unnamedRunsIn(const Holes& holes, const Scope& scope) {
     const ScopeFilter filter(scope, holes.snapshot());
     std::vector<const Doubt*> runs;

@@ -10,18 +10,18 @@ std::string absenceOf(const Trials& trials);
 /// "killed 20 jobs of 5 users in ...", with its illness.
 std::string storyOf(const Holes& holes, const Hole& hole);
 Phrase sentenceOfTie(const Holes& holes, const Doubt& doubt);
-/// What shows its illness, and three of the jobs that it killed.
+/// The evidence of the black hole's illness, and three of the jobs that it killed.
 std::vector<Evidence> evidenceOf(const Holes& holes, const Hole& hole);
 
 Table holeTable(const HolesPtr& holes, const Scope& scope);
 /// The jobs, by node and time. A bar's key is its job's place in Records::jobs.
 Figure jobChart(const HolesPtr& holes, const Scope& scope);
-/// The share of each node's jobs that died, against what its users would lead one to expect.
+/// Each node's failed jobs, against the number expected from its users' jobs elsewhere.
 Figure rateChart(const HolesPtr& holes, const Scope& scope);
 
 /// A sentence for each of the worst black holes and ties.
 std::vector<Remark> headlines(const Holes& holes, const Scope& scope);
-/// Those, and why other nodes with many failures are not blamed.
+/// The headlines, and why other nodes with many failures are not blamed.
 std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope);
 /// One line of counts.
 Section inBrief(const Holes& holes, const Scope& scope);

@@ -12,7 +12,7 @@
 namespace faultline::blackholes {
 namespace {
 
-/// From the least to the most worth seeing, which wins where jobs share a pixel.
+/// From the least important to the most. Where jobs share a pixel, the most important is drawn.
 constexpr std::array<Term, 5> outcomes = {{{"", "ran"},
                                            {"", "other", Tone::unknown},
                                            {"", "failed", Tone::warning},
@@ -29,7 +29,7 @@ std::uint8_t outcomeOf(const Job& job) {
     return job.state == "COMPLETED" || job.state == "RUNNING" ? 0 : 1;
 }
 
-/// Jobs are laid on a grid of about a pixel a cell, so that a million draw as quickly as a thousand.
+/// Puts jobs on a grid of about one pixel a cell, so that a million draw as quickly as a thousand.
 class JobRaster {
 public:
     JobRaster(std::size_t rows, const Period& span) : span_(span), cells_(rows * columns) {}

@@ -26,7 +26,7 @@ Remark remarkOn(const Outcome& outcome, const std::string& what) {
     return {outcome.significant() ? Tone::warning : Tone::plain, text + "."};
 }
 
-/// Where one user's jobs are behind most of the incidents of jobs.
+/// A remark if one user ran the jobs of most of the job incidents.
 std::optional<Remark> remarkOnUser(const Correlation& correlation) {
     std::map<std::string_view, std::size_t> ofUser;
     std::size_t total = 0;
@@ -46,7 +46,7 @@ std::optional<Remark> remarkOnUser(const Correlation& correlation) {
     return std::nullopt;
 }
 
-/// The count and the rates, with what they are worth.
+/// The number of failures, with any caveat, and the rates.
 Facts ratesInBrief(const failures::Reliability& reliability) {
     auto rates = failures::rates(reliability);
     rates.layout = Facts::Layout::inLine;
@@ -96,7 +96,7 @@ std::vector<Remark> headlines(const Correlation& correlation) {
         remarks.push_back(remarkOn(correlation.snapshot(), spot));
     }
     for (const auto at : largestIncidents(correlation, mostOfEach)) {
-        // Two neighbours at one time are often chance.
+        // Two neighbours that fail together are often chance.
         if (correlation.incidents[at].nodes.size() > 2) {
             remarks.push_back(remarkOn(correlation, correlation.incidents[at]));
         }

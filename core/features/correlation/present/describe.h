@@ -14,22 +14,22 @@ Value::Record sharedBy(const Correlation& correlation, const Incident& incident)
 
 Remark remarkOn(const Snapshot& snapshot, const Hotspot& spot);
 Remark remarkOn(const Correlation& correlation, const Incident& incident);
-/// At most `count` places in Correlation::incidents, by start.
+/// The indexes in Correlation::incidents of the `count` largest, by start.
 std::vector<std::size_t> largestIncidents(const Correlation& correlation, std::size_t count);
 /// The hotspots and the largest incidents, in a few sentences.
 std::vector<Remark> headlines(const Correlation& correlation);
-/// A sentence or two for each dimension: what it shows, or what it lacks. `significance` is null until it is
-/// known.
+/// A sentence or two on each test: its result, or the data that it lacks. `significance` is null while it is
+/// being computed.
 std::vector<Remark> findings(const Correlation& correlation, const Significance* significance);
 /// The rates and the tests, in a line each.
 Section inBrief(const Correlation& correlation, const Significance* significance);
-/// All that the failures come to, in sentences.
+/// The findings, headlines and caveats of the failures and their correlation, in sentences.
 Section inWords(const Correlation& correlation, const Significance* significance);
 
-/// The window's slider.
+/// The slider that sets the correlation window.
 std::vector<Control> controls(const Settings& settings);
 
-/// Each count beside what chance gives. `significance` is null until it is known.
+/// Each count beside its expected value and p. `significance` is null while it is being computed.
 Table testTable(const Correlation& correlation, const Significance* significance);
 Table hotspotTable(const CorrelationPtr& correlation);
 /// Row n is `incidents[n]`.

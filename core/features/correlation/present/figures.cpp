@@ -49,7 +49,7 @@ std::string gapsInWords(std::optional<Duration> over, Duration upTo) {
     return (over ? displayDuration(*over) + " to " : "up to ") + displayDuration(upTo);
 }
 
-/// Those of `among` that form a pair of this row and column of Patterns::pairs with another of them.
+/// The failures in `among` that pair with another of them in this row and column of Patterns::pairs.
 OutageIndexes pairedIn(const Correlation& correlation, std::span<const OutageAt> among, std::size_t row,
                        std::size_t column) {
     const auto& patterns = correlation.patterns;
@@ -89,7 +89,7 @@ OutageIndexes pairedIn(const Correlation& correlation, std::span<const OutageAt>
     return paired;
 }
 
-/// Red from twice what chance gives, unless the count is too small to mean anything.
+/// A cell is red from twice the expected count, unless the count is too small to be significant.
 Cell cellOfPairs(const PairCount& count, std::uint32_t key) {
     const auto observed = static_cast<double>(count.observed);
     const double expected = count.expected.value_or(observed);
@@ -123,7 +123,7 @@ Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& m
             std::ranges::binary_search(marked, before) && std::ranges::binary_search(marked, after) ? 1 : 0;
     });
 
-    // Bins are equally wide on this axis, and the first also takes all that is shorter.
+    // Bins are equally wide on the log axis. The first also holds all shorter gaps.
     const auto logOf = [&](std::size_t bin) { return std::log10(secondsOf(bins[bin].upTo)); };
     const double width = bins.size() > 1 ? logOf(1) - logOf(0) : 1;
     Chart chart{

@@ -3,8 +3,8 @@
 #include "core/features/correlation/correlation.h"
 #include "core/features/failures/present/figures.h"
 
-// Each figure counts failures in bins. It shows in which bins the marked ones lie, and has a function that
-// gives the failures of the bins that the user picks.
+// Each figure counts failures in bins, and highlights the bins of the marked outages. The function after each
+// figure gives the failures in the bins that the user picks.
 namespace faultline::correlation {
 
 using failures::OutageIndexes;

@@ -43,7 +43,7 @@ std::string whatJobsShow(const Snapshot& snapshot) {
                                 : "");
 }
 
-/// "among 24 nodes in 14 days", or their own time where they were watched at different times.
+/// "among 24 nodes in 14 days", or the mean watched time if the nodes were watched for only part of it.
 std::string whatWasWatched(const Reliability& reliability) {
     constexpr double secondsADay = 86400;
     auto nodes = (reliability.nodes == 1 ? "on " : "among ") + counted(reliability.nodes, "node");

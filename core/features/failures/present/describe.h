@@ -6,9 +6,9 @@
 
 namespace faultline::failures {
 
-/// The likely cause, in a few words. Empty if nothing tells.
+/// The likely cause, in a few words. Empty if nothing shows one.
 Phrase causeOf(const Outages& outages, const Outage& outage);
-/// The lines that it rests on: those that tell its cause, its last ones, its boot, and its records.
+/// The lines that show the outage: its cause, the node's last lines, its boot, and its records.
 std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage);
 
 /// What to import when there is nothing to find outages in; empty if there is something.

@@ -16,7 +16,7 @@ Axis axisOver(const Period& period) {
 
 Figure room(const ReliabilityPtr& reliability) {
     const auto& snapshot = reliability->snapshot();
-    // Absent for a node that is not selected, or whose outages might not show and did not.
+    // Absent for a node that is not selected, or that has no failure but may have had unseen ones.
     auto counts = std::make_shared<std::vector<std::optional<std::uint32_t>>>(snapshot.nodeCount());
     for (const auto node : reliability->population) {
         if (reliability->outages->showsEveryOutageOf(node)) {
@@ -74,7 +74,7 @@ Figure withFailures(Figure overview, const Outages& outages, const Scope& scope)
         ++counts[std::min(static_cast<std::size_t>((secondsOf(start) - chart.x.min) / width), bins - 1)];
     });
 
-    // Past any key of the logs' own.
+    // Greater than any key that the overview of the logs uses.
     constexpr std::uint32_t firstKey = 1U << 16U;
     auto& series = chart.series.emplace_back(
         Series{hasLines ? Series::Style::points : Series::Style::bars, Tone::notice, {}, width});

@@ -10,13 +10,13 @@ Axis axisOver(const Period& period);
 
 /// Outages by node and time, over the jobs if `withJobs`.
 Figure timeline(const ReliabilityPtr& reliability, const OutageIndexes& marked, bool withJobs);
-/// Absent if a key of the timeline's stands for no outage.
+/// The outage that a key of the timeline stands for. Absent for the key of a job.
 std::optional<OutageAt> outageOfKey(const Outages& outages, std::uint32_t key);
 
-/// Every rack and slot, with its failures in the selection.
+/// A map of every rack and slot, with its failures in the selection.
 Figure room(const ReliabilityPtr& reliability);
 
-/// Adds the failures of the selected nodes, over all time, to an overview of the logs, or makes one of them.
+/// Adds the selected nodes' failures, over all time, to the logs' overview. With no logs, it draws only them.
 Figure withFailures(Figure overview, const Outages& outages, const Scope& scope);
 
 } // namespace faultline::failures

@@ -15,7 +15,7 @@ constexpr std::size_t mostLanes = 1024;
 constexpr std::size_t mostJobBars = 20'000;
 constexpr std::uint32_t noLane = UINT32_MAX;
 
-/// Keys count the outages first, and then the jobs.
+/// Builds the timeline. An item's key is its outage's index, or the number of outages plus its job's.
 class LaneBuilder {
 public:
     explicit LaneBuilder(const Reliability& reliability)
@@ -32,7 +32,7 @@ public:
         }
     }
 
-    /// False if there are too many.
+    /// Returns false, and adds none, if there are too many.
     bool addAllJobs(std::span<const NodeId> nodes) {
         for (const auto node : nodes) {
             outages_->activity->jobs.during(node, span_, [&](const JobIndex::Stint& stint) {
@@ -46,7 +46,7 @@ public:
         return true;
     }
 
-    /// The jobs that a node's failure ended.
+    /// Adds the jobs that ended in NODE_FAIL.
     void addLostJobs() {
         const auto& jobs = outages_->snapshot().records().jobs;
         for (JobAt at = 0; at < jobs.size() && lanes.backdrop.size() < 2 * mostJobBars; ++at) {
@@ -78,7 +78,7 @@ public:
     Lanes lanes;
 
 private:
-    /// Also for an outage that began earlier and lasts into the selected time.
+    /// Absent outside the selection. An outage that began earlier and lasts into it has a bar.
     std::optional<Lanes::Bar> barOf(OutageAt at, const OutageIndexes& marked) const {
         const auto& outage = outages_->all[at];
         const auto period = outages_->periodOf(outage);

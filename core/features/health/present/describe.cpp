@@ -14,7 +14,7 @@ bool stillFails(const Sign& sign) {
     return sign.kind != Sign::Kind::line && sign.tone == Tone::bad && !sign.cleared;
 }
 
-/// An illness that a good part of the cluster shows is one thing to look into, not one for each node.
+/// Remarks on illnesses of a quarter of the nodes or more, which probably have one shared cause.
 std::vector<Remark> sharedIllnesses(const Findings& findings) {
     constexpr std::size_t leastNodes = 8;
     std::map<const Illness*, std::size_t> nodes;

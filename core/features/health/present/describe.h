@@ -5,12 +5,12 @@
 namespace faultline::health {
 
 Table findingTable(const FindingsPtr& findings);
-/// A row for each node and a column for each illness that anything in the case speaks of.
+/// A row for each node, and a column for each illness that was found or tested for.
 Table matrix(const FindingsPtr& findings);
 /// Every result of every check, the passes too.
 Table checkTable(const FindingsPtr& findings);
 
-/// What was done to nodes and why: the health script's log, and the scheduler's drains.
+/// Something that the health script or the scheduler did to a node, such as a drain, and why.
 struct Action {
     NodeId node{};
     Time time;
@@ -23,7 +23,7 @@ struct Action {
 std::vector<Action> actionsIn(const Snapshot& snapshot, const Scope& scope);
 Table actionTable(const std::shared_ptr<const Snapshot>& snapshot, std::vector<Action> actions);
 
-/// The checks that still fail, an illness to a sentence. What logs show has headlines of its own.
+/// A sentence for each illness whose checks still fail. Log lines are left to the logs' headlines.
 std::vector<Remark> headlines(const Signs& signs, const Scope& scope);
 /// For the inspector: what checks and drains say of the node.
 std::vector<Section> inspect(const Signs& signs, NodeId node);

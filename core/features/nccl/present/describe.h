@@ -8,14 +8,14 @@ namespace faultline::nccl {
 /// Whether a node's GEMM result is low; absent if it has none.
 using GemmLookup = std::function<std::optional<bool>(NodeId)>;
 
-/// Who is to blame, in a few sentences.
+/// Which nodes and links are to blame, in a few sentences.
 std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemmIsLow);
 /// The headlines, the tests that would decide, what the failing runs share, and what their pattern suggests.
 std::vector<Section> findings(const Diagnosis& diagnosis, const GemmLookup& gemmIsLow);
 
 /// Worst first. Without a family, every run in scope.
 Table runTable(const DiagnosisPtr& diagnosis, const Family* family = nullptr);
-/// The runs of a table made so, in its order.
+/// The indexes in Judgement::runs of the rows of runTable(), in its order.
 std::vector<std::size_t> worstFirst(const Diagnosis& diagnosis, const Family* family);
 
 /// For the terminal and, with figures, for a report. Empty if there are no runs.

@@ -33,7 +33,7 @@ Figure figureOfRuns(const DiagnosisPtr& diagnosis, std::string title) {
     return figure;
 }
 
-/// The lines of the cohort that has the most of these runs.
+/// The slow and reference lines of the cohort that has the most of these runs.
 std::vector<Guide> guidesFor(const Diagnosis& diagnosis, std::span<const std::size_t> runs) {
     std::map<std::size_t, std::size_t> sizes;
     for (const auto at : runs) {
@@ -147,7 +147,7 @@ Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
                       Axis::Scale::names},
                 .guides = guidesFor(*diagnosis, runs)};
     for (const auto status : {Status::wrong, Status::slow, Status::incomplete, Status::ok}) {
-        // A run with no speed has no bar to show.
+        // An incomplete run has no speed, so it is drawn as a point.
         chart.series.push_back({status == Status::incomplete ? Series::Style::points : Series::Style::bars,
                                 termOf(status).tone,
                                 {},
@@ -193,7 +193,7 @@ Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIs
         matrix.members.push_back(
             {snapshot.name(node), node, std::exchange(block, blockOf(node)) != blockOf(node)});
     }
-    // Of a pair's repeats the worst is drawn last, and so shows.
+    // Of a pair's repeats the worst is drawn last, on top of the others.
     std::ranges::stable_sort(pairs, std::greater(),
                              [&](std::size_t at) { return judgement.runs[at].status; });
     for (const auto at : pairs) {

@@ -12,7 +12,7 @@ Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std:
 /// A bar for each run of a whole rack or, without topology, of more than two nodes.
 Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family);
 
-/// A cell for each pair, ordered by the groups that were found or else by topology.
+/// A cell for each pair of nodes, ordered by island or else by rack.
 Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIslands);
 
 } // namespace faultline::nccl

@@ -47,7 +47,7 @@ void addVerdictOnAll(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
     const bool byPeers = std::ranges::any_of(diagnosis.judgement.cohorts, [](const Cohort& cohort) {
         return !cohort.byBaseline && cohort.slowLine;
     });
-    // With more than three runs in four broken, the upper quartile is a broken value too.
+    // If over three quarters of the runs are slow, the upper quartile is too, and fast runs exceed it.
     const auto outrunsItsPeers = [&](const JudgedRun& run) {
         return !diagnosis.judgement.cohorts[run.cohort].byBaseline && diagnosis.judgement.shareOf(run) > 1.3;
     };

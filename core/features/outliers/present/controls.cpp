@@ -13,7 +13,7 @@ std::vector<Control> controlsOf(const Grading& test) {
     if (!fleet.summary) {
         return {};
     }
-    // From the values alone, so that a slider's scale holds still while it is dragged.
+    // The range depends only on the values, so that a slider's scale holds still while it is dragged.
     const double margin = std::max(
         {(fleet.summary->max - fleet.summary->min) * 0.1, std::abs(fleet.summary->median) * 0.1, 1e-9});
     const auto line = [&](const Setting& setting, std::optional<double> value, Tone tone) {

@@ -79,7 +79,7 @@ Figure emptyFigure(const GradingPtr& test, std::string title) {
     return figure;
 }
 
-/// A series for each category, the worst drawn last.
+/// Adds a series for each category, with the worst drawn last.
 template <typename Place>
 void addSubjects(Chart& chart, const Grading& test, Series::Style style, Place place) {
     const auto first = chart.series.size();
@@ -97,7 +97,7 @@ void addSubjects(Chart& chart, const Grading& test, Series::Style style, Place p
     }
 }
 
-/// Where each cell of the map gets its colour from: its own result, or its rack's.
+/// For each node, the worst subject that it is or is part of. That colours its cell of the map.
 std::vector<std::optional<std::uint32_t>> worstSubjectOfNodes(const Grading& test) {
     const auto& snapshot = *test.fleet->snapshot;
     std::vector<std::optional<std::uint32_t>> worst(snapshot.nodeCount());
@@ -147,7 +147,7 @@ Figure histogram(const GradingPtr& test) {
         }
     }
 
-    // Keys past the subjects' are bars'.
+    // Keys below this stand for subjects, and the rest for bars.
     const auto firstBarKey = static_cast<std::uint32_t>(fleet.subjects.size());
     std::vector<double> heights(bins.size());
     for (const auto category : worstFirst) {

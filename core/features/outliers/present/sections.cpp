@@ -213,7 +213,7 @@ std::vector<Section> describe(const Result& result, Depth depth) {
     if (result.tests.empty()) {
         return {};
     }
-    // A report opens with the headlines of every analysis.
+    // A report already opens with the headlines of every analysis.
     const auto remarks = depth == Depth::report ? std::vector<Remark>() : headlines(result);
     std::vector<Section> sections{{"Outliers", {remarks.begin(), remarks.end()}}};
     sections[0].blocks.emplace_back(testTable(result));

@@ -5,7 +5,7 @@
 
 namespace faultline::outliers {
 
-/// How much of a result to tell.
+/// How much detail describe() gives.
 enum class Depth : std::uint8_t {
     /// The flagged subjects and a few more, without figures.
     brief,
@@ -14,7 +14,7 @@ enum class Depth : std::uint8_t {
     report
 };
 
-/// What all the tests come to, in a few sentences.
+/// A summary of all the tests, in a few sentences.
 std::vector<Remark> headlines(const Result& result);
 
 /// An overview, then a section for each test. Of many tests, only those with flags get one.

@@ -98,7 +98,7 @@ Table subjectTable(const GradingPtr& test) {
             return describe(test->fleet->subjects[test->order[row]], test->grades[test->order[row]]);
         };
     };
-    // People are spared the columns that this fleet leaves empty; programs always get the same keys.
+    // Columns that this fleet leaves empty are hidden from people. Programs always get the same keys.
     const auto shownIf = [](bool filled) { return filled ? Audience::everyone : Audience::programs; };
     const bool scored = fleet.chance != nullptr;
     const bool hasZ = test->valueAtZ(0).has_value();

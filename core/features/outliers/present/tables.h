@@ -14,9 +14,9 @@ Table flaggedGpuTable(const GradingPtr& test);
 /// A row for each test, with its counts.
 Table testTable(const Result& result);
 
-/// The count in each category, with what chance would give.
+/// The count in each category, and the number of peer flags expected by chance.
 Tally tallyOf(const Grading& test);
-/// The column of subjectTable(), and the values in it, that pick the rows which one card of the tally counts.
+/// The key of a column of subjectTable(), and its values in the rows that one card of the tally counts.
 std::pair<std::string, std::vector<std::string>> rowsCountedBy(int card);
 inline constexpr int notTestedCard = 3;
 

@@ -6,11 +6,11 @@
 
 namespace faultline::prediction {
 
-/// Could the failures have been seen coming, and how early: in a sentence.
+/// One sentence on how many failures were predicted, and how early.
 Remark headline(const Forecast& forecast);
 /// What was trained on and tested, whether topics helped, and what was left out.
 std::vector<Remark> remarks(const Forecast& forecast);
-/// The outcomes that each count of tally() is about, by their keys.
+/// The keys of the outcomes that the count at index `place` of tally() is about.
 std::vector<std::string> outcomesOfCount(std::size_t place);
 Tally tally(const Score& score);
 /// The sliders of similarity and pruning.
@@ -23,7 +23,7 @@ Table alarmTable(const ForecastPtr& forecast);
 /// Row n is `chains[n]`.
 Table chainTable(const ForecastPtr& forecast);
 Table stepTable(const Chain& chain);
-/// Of the latest model. Row n is its topic n.
+/// The topics of the latest model. Row n is its topic n.
 Table topicTable(const TrialPtr& trial);
 /// The scores beside those of two simple rules.
 Table ruleTable(const Forecast& forecast);
@@ -32,7 +32,7 @@ Table tradeoffTable(const Curves& curves);
 
 /// The lines that raised an alarm, or the last before a failure that had none.
 std::vector<Evidence> evidenceOf(const Forecast& forecast, const Event& event);
-/// For an alarm on a service node, those that followed it down before.
+/// For an alarm on a service node, the clients that went down after it in the training period.
 std::vector<std::string> clientsOf(const Forecast& forecast, const Event& event);
 
 Section inspect(const ChainResult& result);

@@ -155,7 +155,7 @@ Figure topicsOverTime(const TrialPtr& trial, std::optional<std::size_t> marked) 
         return figure;
     }
     Chart chart{failures::axisOver(trial->latest.model.training), {"% of its peak", 0, 105}};
-    // The least telling are drawn first, and the marked one last.
+    // The topics before the fewest failures are drawn first, and the marked one last.
     for (auto at = topics.size(); at-- > 0;) {
         if (at != marked) {
             const bool standsOut = !marked && !topics[at].failures.empty();

@@ -5,11 +5,11 @@
 
 namespace faultline::prediction {
 
-/// Alarms and missed failures, by node and time. An item's key is its place in Forecast::events.
+/// Alarms and missed failures, by node and time. An item's key is its index in Forecast::events.
 Figure timeline(const ForecastPtr& forecast, std::optional<std::size_t> marked = std::nullopt);
 /// The median lead against the share of alarms that are false, as each slider moves.
 Figure tradeoffs(const Forecast& forecast, const Curves& curves);
-/// Each topic's share of the phrases over the latest training time. An item's key is its topic.
+/// Each topic's density over the latest training period. An item's key is its topic's index.
 Figure topicsOverTime(const TrialPtr& trial, std::optional<std::size_t> marked = std::nullopt);
 
 } // namespace faultline::prediction

@@ -40,7 +40,7 @@ void remarkOnTraining(const Trial& trial, std::vector<Remark>& all) {
     }
 }
 
-/// By the failures that are missed and the alarms that are false. Two more or fewer may be luck.
+/// Compares misses plus false alarms with and without topics. A difference of two may be luck.
 Remark remarkOnTopics(const Forecast& forecast) {
     const auto mistakes = [](const Score& score) {
         return score.failures - score.predicted + score.alarms.wrong;

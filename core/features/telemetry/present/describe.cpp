@@ -11,7 +11,7 @@
 namespace faultline::telemetry {
 namespace {
 
-/// Those that are beyond chance, the others, and those with no r; each strongest first.
+/// The significant pairs, then the others, then those with no r. Each group is sorted strongest first.
 std::vector<std::size_t> strongestFirst(const Correlations& correlations, double alpha) {
     std::vector<std::size_t> order(correlations.pairs.size());
     std::iota(order.begin(), order.end(), 0);

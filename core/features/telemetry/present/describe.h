@@ -8,10 +8,10 @@
 
 namespace faultline::telemetry {
 
-/// All that the command line and the report tell.
+/// The results that the command line and the report show.
 struct Findings {
     CorrelationsPtr correlations;
-    /// For the pairs that have an r.
+    /// The lags of the pairs that have an r.
     std::vector<Lagged> lags;
     ComparisonsPtr peers;
     CoursesPtr courses;
@@ -27,19 +27,19 @@ std::string inWords(const Frame& frame, const Lagged& lagged);
 Table signalTable(const FramePtr& frame);
 /// A row for each member and bin in which any signal has a value, and a column a signal.
 Table seriesTable(const FramePtr& frame);
-/// With the lags among `lags`, if there are any.
+/// A row for each pair of metrics, with its strongest lag if `lags` has one.
 Table correlationTable(const CorrelationsPtr& correlations, std::span<const Lagged> lags, double alpha);
 /// One pair's r within each member.
 Table memberTable(const FramePtr& frame, SignalPair pair);
 Table pairTable(const MemberPairsPtr& paired);
-/// Every member of one comparison, after its stuck sensors or, with none named, those of all that stand out.
+/// The stuck sensors and all members of one comparison. With none given, the members that stand out in any.
 Table peerTable(const ComparisonsPtr& peers, std::optional<std::size_t> comparison = std::nullopt);
 Table stuckSensorTable(const Frame& frame);
 Table courseTable(const CoursesPtr& courses);
 Table queueTable(const Frame& frame);
 Table eventTable(const Frame& frame);
 
-/// Who stands out, and what changes before failures.
+/// Which components stand out, and which metrics change before failures.
 std::vector<Remark> headlines(const Findings& findings);
 /// With at most `mostRows` in each table.
 Section describe(const Findings& findings, std::size_t mostRows);

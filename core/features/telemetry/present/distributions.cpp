@@ -12,7 +12,7 @@
 namespace faultline::telemetry {
 namespace {
 
-/// Counts in equal classes.
+/// A histogram with classes of equal width.
 class Histogram {
 public:
     Histogram(double from, double width, std::size_t classes)
@@ -35,7 +35,7 @@ public:
         ++counts_[static_cast<std::size_t>(std::clamp((value - from_) / width_, 0.0, last))];
     }
 
-    /// `edge` words a value of the x axis. The axis's range is set here.
+    /// `edge` formats a value of the x axis. The axis's range is set here.
     Figure figure(std::string title, Axis x, const std::string& noun,
                   std::function<std::string(double)> edge) const {
         const auto most = static_cast<double>(std::ranges::max(counts_));
@@ -177,7 +177,7 @@ Figure rankPlot(const Frame& frame) {
         const auto& rows = events[0].at(kind);
         std::vector<Duration> gaps;
         for (std::size_t at = 1; at < rows.size(); ++at) {
-            // Events of one stamp have no place on a logarithmic axis.
+            // Events with equal times have a gap of 0, which a logarithmic axis cannot show.
             if (const auto gap = log.clockTime(rows[at]) - log.clockTime(rows[at - 1]); gap > Duration()) {
                 gaps.push_back(gap);
             }

@@ -24,7 +24,7 @@ void fitAxes(Chart& chart, std::string x, std::string y) {
     chart.y = axisAround(std::move(y), least.y, greatest.y);
 }
 
-/// One point for each cell of a fine grid, so that thinning loses no outlier.
+/// Keeps one point for each cell of a fine grid, so that thinning loses no outlier.
 class ThinnedPoints {
 public:
     struct Kept {

@@ -4,32 +4,32 @@
 
 namespace faultline::telemetry {
 
-// Over time.
+// Figures over time.
 
 /// One of each kind, for a first look: power, temperature, load, CPU time and the worst events.
 std::vector<std::size_t> leadingSignals(const Frame& frame);
 /// One member's metrics, with its failures and its jobs.
 Figure traces(const FramePtr& frame, std::size_t member, std::span<const std::size_t> metrics);
-/// These two take a frame of the system.
+/// These two need a frame at the system level.
 Figure dailyCpuTime(const FramePtr& frame);
 Figure dailyEvents(const FramePtr& frame);
 Figure courseFigure(const Course& course);
 
 // Distributions.
 
-/// Of one signal's values, in all the bins of all the members.
+/// A histogram of one signal's values, over all bins and members.
 Figure distribution(const Frame& frame, std::size_t signal);
 Figure distribution(const MemberPairs& paired);
-/// Of the jobs of a frame of the system: CPU time, run time, cores and queue time.
+/// Histograms of the jobs' CPU time, run time, cores and queue time, for a system-level frame.
 std::vector<Figure> jobDistributions(const Frame& frame);
-/// The times between the events of a frame of the system, longest first.
+/// The times between events, longest first, for a system-level frame.
 Figure rankPlot(const Frame& frame);
 
-// One thing against another.
+// Figures of one quantity against another.
 
-/// As many as a matrix has room for, `wanted` among them, in order.
+/// As many signals as the correlation matrix has room for, including `wanted`, in order.
 std::vector<std::size_t> signalsForMatrix(const Frame& frame, std::span<const std::size_t> wanted);
-/// A cell's key is its place in Correlations::pairs.
+/// A cell's key is its index in Correlations::pairs.
 Figure matrixFigure(const CorrelationsPtr& correlations, double alpha, std::optional<std::size_t> marked);
 Figure scatter(const FramePtr& frame, const Coefficient& coefficient, double alpha);
 Figure lagFigure(const Frame& frame, const Lagged& lagged);

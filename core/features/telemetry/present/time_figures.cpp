@@ -63,7 +63,7 @@ Figure tracesAt(std::string title, const FramePtr& frame, std::size_t member,
                 [&](std::size_t at) { content->lanes[at] = laneOf(*frame, metrics[at], member, step); });
     Period whole{Time::max(), Time::min()};
     for (const auto signal : metrics) {
-        // Sensors set the stretch that is shown, however much longer the other records are.
+        // The sensors set the period that is shown, however much longer the other records are.
         if (frame->metrics[signal].gauge != nullptr || frame->metrics[metrics[0]].gauge == nullptr) {
             const auto bins = Bins::over(frame->metrics[signal].covered, step);
             whole = {std::min(whole.start, bins.start(0)), std::max(whole.end, bins.start(bins.count))};
@@ -180,7 +180,7 @@ Figure courseFigure(const Course& course) {
                                                      {Series::Style::line, Tone::bad}});
         }
         const double x = placeOf(step.offset);
-        // That of two or three failures is wide enough to flatten the lines.
+        // The margin of two or three failures is so wide that it would flatten the lines.
         const double margin = step.difference.failures > 3 ? *step.difference.margin : 0;
         chart.series.end()[-3].points.push_back(
             {x, step.failing() + margin, {{}, at}, step.failing() - margin});
