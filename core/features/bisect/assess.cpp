@@ -8,36 +8,36 @@ namespace {
 
 /// A node is bad if it failed two tests whose other nodes have all passed. The tests must not all share a
 /// second node, or the fault could be the link to that one. For wrong values, passes are ignored.
-bool isConvicted(std::size_t node, std::span<const Trial> trials, const std::vector<bool>& passed) {
+bool isProvenBad(std::size_t node, std::span<const TestResult> results, const std::vector<bool>& passed) {
     std::optional<Members> shared;
-    for (const auto& trial : trials) {
-        if (trial.passed || (passed[node] && !trial.corrupted) || !holds(trial.members, node) ||
-            !std::ranges::all_of(trial.members, [&](auto other) {
-                return other == node || passed[other] || trial.corrupted;
+    for (const auto& result : results) {
+        if (result.passed || (passed[node] && !result.corrupted) || !holds(result.members, node) ||
+            !std::ranges::all_of(result.members, [&](auto other) {
+                return other == node || passed[other] || result.corrupted;
             })) {
             continue;
         }
         Members common;
-        std::ranges::set_intersection(shared.value_or(trial.members), trial.members,
+        std::ranges::set_intersection(shared.value_or(result.members), result.members,
                                       std::back_inserter(common));
         shared = std::move(common);
     }
     return shared && shared->size() == 1;
 }
 
-bool passedLater(const Trial& failure, std::span<const Trial> trials) {
-    return std::any_of(&failure, trials.data() + trials.size(), [&](const Trial& later) {
+bool passedLater(const TestResult& failure, std::span<const TestResult> results) {
+    return std::any_of(&failure, results.data() + results.size(), [&](const TestResult& later) {
         return later.passed && std::ranges::includes(later.members, failure.members);
     });
 }
 
 /// Judges failing pairs of good nodes. A pair that fails twice is a bad link; a node in three is erratic.
-void judgePairs(Knowledge& known, std::span<const Trial> trials) {
+void judgePairs(Assessment& known, std::span<const TestResult> results) {
     std::map<std::pair<std::size_t, std::size_t>, int> failures;
-    for (const auto& trial : trials) {
-        const auto& pair = trial.members;
-        if (!trial.passed && pair.size() == 2 && known.standing[pair[0]] == Standing::good &&
-            known.standing[pair[1]] == Standing::good && !passedLater(trial, trials)) {
+    for (const auto& result : results) {
+        const auto& pair = result.members;
+        if (!result.passed && pair.size() == 2 && known.standing[pair[0]] == Standing::good &&
+            known.standing[pair[1]] == Standing::good && !passedLater(result, results)) {
             ++failures[{pair[0], pair[1]}];
         }
     }
@@ -62,7 +62,7 @@ bool holds(const Members& members, std::size_t node) {
     return std::ranges::binary_search(members, node);
 }
 
-Members Knowledge::with(Standing wanted, std::size_t below) const {
+Members Assessment::with(Standing wanted, std::size_t below) const {
     Members found;
     for (std::size_t node = 0; node < below; ++node) {
         if (standing[node] == wanted) {
@@ -72,25 +72,25 @@ Members Knowledge::with(Standing wanted, std::size_t below) const {
     return found;
 }
 
-Knowledge assess(const Problem& problem, std::span<const Trial> trials) {
+Assessment assess(const Problem& problem, std::span<const TestResult> results) {
     std::vector<bool> passed(problem.total);
     for (const auto node : problem.vouched) {
         passed[node] = true;
     }
-    for (const auto& trial : trials) {
-        for (const auto node : trial.members) {
-            passed[node] = passed[node] || trial.passed;
+    for (const auto& result : results) {
+        for (const auto node : result.members) {
+            passed[node] = passed[node] || result.passed;
         }
     }
     // Until something passes, the fault may be in the command, whoever was vouched for.
-    const bool anyPassed = std::ranges::any_of(trials, &Trial::passed);
-    const bool anyCorrupted = std::ranges::any_of(trials, &Trial::corrupted);
-    Knowledge known;
+    const bool anyPassed = std::ranges::any_of(results, &TestResult::passed);
+    const bool anyCorrupted = std::ranges::any_of(results, &TestResult::corrupted);
+    Assessment known;
     for (std::size_t node = 0; node < problem.total; ++node) {
-        const bool bad = (anyCorrupted || (anyPassed && !passed[node])) && isConvicted(node, trials, passed);
+        const bool bad = (anyCorrupted || (anyPassed && !passed[node])) && isProvenBad(node, results, passed);
         known.standing.push_back(bad ? Standing::bad : (passed[node] ? Standing::good : Standing::suspect));
     }
-    judgePairs(known, trials);
+    judgePairs(known, results);
 
     const auto isOut = [&](std::size_t node) {
         return known.standing[node] == Standing::bad || known.standing[node] == Standing::erratic;
@@ -106,13 +106,13 @@ Knowledge assess(const Problem& problem, std::span<const Trial> trials) {
             known.remaining.pop_back();
         }
     }
-    for (const auto& trial : trials) {
-        const bool explained = std::ranges::any_of(trial.members, isOut) || holdsLink(trial.members);
-        if (trial.passed && std::ranges::includes(trial.members, known.remaining)) {
+    for (const auto& result : results) {
+        const bool explained = std::ranges::any_of(result.members, isOut) || holdsLink(result.members);
+        if (result.passed && std::ranges::includes(result.members, known.remaining)) {
             known.verified = true;
-        } else if (!trial.passed && !explained && !passedLater(trial, trials)) {
-            known.unexplained.push_back(&trial);
-            known.verified = known.verified && !std::ranges::includes(known.remaining, trial.members);
+        } else if (!result.passed && !explained && !passedLater(result, results)) {
+            known.unexplained.push_back(&result);
+            known.verified = known.verified && !std::ranges::includes(known.remaining, result.members);
         }
     }
     return known;

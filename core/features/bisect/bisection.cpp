@@ -104,9 +104,9 @@ Problem Bisection::problem() const {
     return {nodes.size(), all.size(), numbering.of(good), numbering.of(hinted), strategy};
 }
 
-std::vector<Trial> Bisection::trials() const {
+std::vector<TestResult> Bisection::results() const {
     const Numbering numbering(everyone());
-    std::vector<Trial> list;
+    std::vector<TestResult> list;
     list.reserve(outcomes.size());
     for (const auto& outcome : outcomes) {
         list.push_back({numbering.of(outcome.hosts), outcome.passed, outcome.round, outcome.corrupted});
@@ -116,7 +116,7 @@ std::vector<Trial> Bisection::trials() const {
 
 std::vector<Hosts> Bisection::openTests() const {
     // A test that the user chose may have settled everything in the middle of a round.
-    if (rounds.empty() || assess(problem(), trials()).verified) {
+    if (rounds.empty() || assess(problem(), results()).verified) {
         return {};
     }
     auto open = rounds.back().tests;
@@ -138,14 +138,14 @@ Hosts Bisection::resolve(const Hosts& hosts) const {
         spelt.emplace(names.find(host).value(), host);
     }
     Hosts known;
-    Hosts strangers;
+    Hosts unknown;
     for (const auto& host : hosts) {
         const auto found = spelt.find(names.find(host).value());
-        (found == spelt.end() ? strangers : known).push_back(found == spelt.end() ? host : found->second);
+        (found == spelt.end() ? unknown : known).push_back(found == spelt.end() ? host : found->second);
     }
-    if (!strangers.empty()) {
+    if (!unknown.empty()) {
         fail("this result is for the wrong nodes: {} {} not in the bisection of {}",
-             compressHostlist(strangers), strangers.size() == 1 ? "is" : "are", compressHostlist(nodes));
+             compressHostlist(unknown), unknown.size() == 1 ? "is" : "are", compressHostlist(nodes));
     }
     known = tidy(std::move(known));
     if (known.size() < 2) {
@@ -166,7 +166,7 @@ void Bisection::advance() {
     }
     const Numbering numbering(everyone());
     Round next{{}, lastStep()};
-    for (const auto& members : planRound(problem(), trials())) {
+    for (const auto& members : planRound(problem(), results())) {
         next.tests.push_back(numbering.of(members));
     }
     if (!next.tests.empty()) {

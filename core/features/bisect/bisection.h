@@ -55,7 +55,7 @@ struct Bisection {
     /// The searched nodes, then those that are lent. A node's number is its index in this list.
     Hosts everyone() const;
     Problem problem() const;
-    std::vector<Trial> trials() const;
+    std::vector<TestResult> results() const;
     /// The current round's tests that have no outcome yet. Empty once the bisection is done.
     std::vector<Hosts> openTests() const;
     std::size_t lastStep() const { return outcomes.empty() ? 0 : outcomes.back().step; }

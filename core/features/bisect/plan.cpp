@@ -8,7 +8,7 @@ namespace faultline::bisect {
 namespace {
 
 /// A failed test of more nodes than this says too little about any one of them.
-constexpr std::size_t smallTrial = 4;
+constexpr std::size_t smallTest = 4;
 
 Members pairOf(std::size_t a, std::size_t b) {
     return {std::min(a, b), std::max(a, b)};
@@ -26,13 +26,13 @@ void splitInto(const Members& nodes, std::size_t parts, std::vector<Members>& te
 }
 
 /// Plans one round of tests that narrow down the suspects.
-class NodeRound {
+class RoundPlanner {
 public:
-    NodeRound(const Problem& problem, std::span<const Trial> trials, const Knowledge& known)
-        : problem_(&problem), trials_(trials), free_(known.with(Standing::good, problem.total)) {
-        for (const auto& trial : trials) {
-            if (trial.members.size() == 2) {
-                pairsTried_.insert(trial.members);
+    RoundPlanner(const Problem& problem, std::span<const TestResult> results, const Assessment& known)
+        : problem_(&problem), results_(results), free_(known.with(Standing::good, problem.total)) {
+        for (const auto& result : results) {
+            if (result.members.size() == 2) {
+                pairsTried_.insert(result.members);
             }
         }
     }
@@ -40,10 +40,10 @@ public:
     std::vector<Members> plan(Members suspects) {
         std::ranges::stable_partition(suspects, [&](auto node) { return holds(problem_->hinted, node); });
         // Suspects that failed together, keyed by the smallest test in which they did.
-        std::map<std::pair<std::size_t, const Trial*>, Members> blocks;
+        std::map<std::pair<std::size_t, const TestResult*>, Members> blocks;
         for (const auto node : suspects) {
-            const auto* trial = smallestFailure(node);
-            blocks[{trial != nullptr ? trial->members.size() : SIZE_MAX, trial}].push_back(node);
+            const auto* result = smallestFailure(node);
+            blocks[{result != nullptr ? result->members.size() : SIZE_MAX, result}].push_back(node);
         }
         Members singles;
         for (const auto& [key, block] : blocks) {
@@ -60,12 +60,12 @@ public:
     }
 
 private:
-    const Trial* smallestFailure(std::size_t node) const {
-        const Trial* smallest = nullptr;
-        for (const auto& trial : trials_) {
-            if (!trial.passed && holds(trial.members, node) &&
-                (smallest == nullptr || trial.members.size() < smallest->members.size())) {
-                smallest = &trial;
+    const TestResult* smallestFailure(std::size_t node) const {
+        const TestResult* smallest = nullptr;
+        for (const auto& result : results_) {
+            if (!result.passed && holds(result.members, node) &&
+                (smallest == nullptr || result.members.size() < smallest->members.size())) {
+                smallest = &result;
             }
         }
         return smallest;
@@ -80,7 +80,7 @@ private:
         }
         // Groups of three leave a rack of 18 enough good partners for three faults. In larger sets, groups of
         // four save tests.
-        return failedAmong <= smallTrial
+        return failedAmong <= smallTest
                    ? 1
                    : std::max<std::size_t>(2, suspects >= 36 ? (suspects + 3) / 4 : suspects / 3);
     }
@@ -88,13 +88,13 @@ private:
     bool pairWithGoodNode(std::size_t suspect) {
         const auto untried = [&](std::size_t good) { return !pairsTried_.contains(pairOf(suspect, good)); };
         // A partner from the suspect's own failed group cannot tell a bad node from a bad link.
-        const auto stranger = [&](std::size_t good) {
-            return untried(good) && std::ranges::none_of(trials_, [&](const Trial& trial) {
-                       return !trial.passed && trial.members.size() <= smallTrial &&
-                              holds(trial.members, suspect) && holds(trial.members, good);
+        const auto unrelated = [&](std::size_t good) {
+            return untried(good) && std::ranges::none_of(results_, [&](const TestResult& result) {
+                       return !result.passed && result.members.size() <= smallTest &&
+                              holds(result.members, suspect) && holds(result.members, good);
                    });
         };
-        auto partner = std::ranges::find_if(free_, stranger);
+        auto partner = std::ranges::find_if(free_, unrelated);
         partner = partner != free_.end() ? partner : std::ranges::find_if(free_, untried);
         if (partner == free_.end()) {
             return false;
@@ -108,10 +108,10 @@ private:
     void pairWithEachOther(Members waiting) {
         // Among a few nodes every pair can be tried. Among many, a node is given up after three pairs, since
         // the fault is then probably not one node's.
-        const auto patience = problem_->searched <= 6 ? 5 : 3;
+        const auto mostPairsEach = problem_->searched <= 6 ? 5 : 3;
         std::erase_if(waiting, [&](auto node) {
-            return std::ranges::count_if(pairsTried_,
-                                         [&](const Members& pair) { return holds(pair, node); }) >= patience;
+            return std::ranges::count_if(
+                       pairsTried_, [&](const Members& pair) { return holds(pair, node); }) >= mostPairsEach;
         });
         while (waiting.size() > 1) {
             const auto node = waiting.front();
@@ -128,36 +128,36 @@ private:
     }
 
     const Problem* problem_;
-    std::span<const Trial> trials_;
+    std::span<const TestResult> results_;
     Members free_;
     std::set<Members> pairsTried_;
     std::vector<Members> tests_;
 };
 
-std::size_t failuresOf(const Members& members, const Knowledge& known) {
-    return static_cast<std::size_t>(std::ranges::count_if(known.unexplained, [&](const Trial* trial) {
-        return trial->round > 0 && trial->members == members;
+std::size_t failuresOf(const Members& members, const Assessment& known) {
+    return static_cast<std::size_t>(std::ranges::count_if(known.unexplained, [&](const TestResult* result) {
+        return result->round > 0 && result->members == members;
     }));
 }
 
 /// A bad node that passed once by luck fails with every partner, and would look like the end of a link. So
 /// each end must pass again, with another partner, after the link's first failure.
-std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowledge& known) {
+std::vector<Members> retestLinkEnds(std::span<const TestResult> results, const Assessment& known) {
     std::vector<Members> tests;
     std::set<std::size_t> busy;
     for (const auto& [a, b] : known.links) {
         busy.insert({a, b});
     }
     for (const auto& [a, b] : known.links) {
-        const std::span since(std::ranges::find(trials, Members{a, b}, &Trial::members), trials.end());
+        const std::span since(std::ranges::find(results, Members{a, b}, &TestResult::members), results.end());
         for (const auto end : {a, b}) {
             const auto untried = [&](std::size_t other) {
                 return !busy.contains(other) &&
-                       std::ranges::count(since, pairOf(end, other), &Trial::members) == 0;
+                       std::ranges::count(since, pairOf(end, other), &TestResult::members) == 0;
             };
             const auto partner = std::ranges::find_if(known.remaining, untried);
             const bool proven = std::ranges::any_of(
-                since, [&](const Trial& trial) { return trial.passed && holds(trial.members, end); });
+                since, [&](const TestResult& result) { return result.passed && holds(result.members, end); });
             if (!proven && partner != known.remaining.end() &&
                 std::ranges::none_of(tests, [&](const Members& test) { return holds(test, end); })) {
                 tests.push_back(pairOf(end, *partner));
@@ -169,12 +169,12 @@ std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowled
 }
 
 /// Once every node has passed a test: tests them all together, and if that fails, looks for a bad link.
-std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const Trial> trials,
-                                        const Knowledge& known) {
+std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const TestResult> results,
+                                        const Assessment& known) {
     if (known.verified || known.remaining.size() < 2) {
         return {};
     }
-    if (auto tests = retestLinkEnds(trials, known); !tests.empty()) {
+    if (auto tests = retestLinkEnds(results, known); !tests.empty()) {
         return tests;
     }
     const auto failures = failuresOf(known.remaining, known);
@@ -183,11 +183,12 @@ std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const 
         return {known.remaining};
     }
     auto failing = known.unexplained;
-    std::erase_if(
-        failing, [&](const Trial* trial) { return !std::ranges::includes(known.remaining, trial->members); });
-    std::ranges::stable_sort(failing, {}, [](const Trial* trial) { return trial->members.size(); });
-    for (const auto* trial : failing) {
-        if (auto tests = planLinkHunt(trial->members, trials); !tests.empty()) {
+    std::erase_if(failing, [&](const TestResult* result) {
+        return !std::ranges::includes(known.remaining, result->members);
+    });
+    std::ranges::stable_sort(failing, {}, [](const TestResult* result) { return result->members.size(); });
+    for (const auto* result : failing) {
+        if (auto tests = planLinkSearch(result->members, results); !tests.empty()) {
             return tests;
         }
     }
@@ -196,35 +197,35 @@ std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const 
 
 } // namespace
 
-std::vector<Members> planRound(const Problem& problem, std::span<const Trial> trials) {
-    const auto known = assess(problem, trials);
+std::vector<Members> planRound(const Problem& problem, std::span<const TestResult> results) {
+    const auto known = assess(problem, results);
     const auto suspects = known.with(Standing::suspect, problem.searched);
     if (suspects.empty()) {
-        return planAmongGoodNodes(problem, trials, known);
+        return planAmongGoodNodes(problem, results, known);
     }
     // If even the tests with good partners all fail, a control test of two good nodes shows whether any test
     // can pass.
     const auto& vouched = problem.vouched;
-    const auto hasVouched = [&](const Trial& trial) {
-        return trial.round > 0 &&
-               std::ranges::any_of(vouched, [&](auto node) { return holds(trial.members, node); });
+    const auto hasVouched = [&](const TestResult& result) {
+        return result.round > 0 &&
+               std::ranges::any_of(vouched, [&](auto node) { return holds(result.members, node); });
     };
-    if (vouched.size() >= 2 && std::ranges::none_of(trials, &Trial::passed) &&
-        std::ranges::any_of(trials, hasVouched)) {
+    if (vouched.size() >= 2 && std::ranges::none_of(results, &TestResult::passed) &&
+        std::ranges::any_of(results, hasVouched)) {
         const Members control{vouched[0], vouched[1]};
-        return std::vector<Members>(std::ranges::count(trials, control, &Trial::members) < 2 ? 1 : 0,
+        return std::vector<Members>(std::ranges::count(results, control, &TestResult::members) < 2 ? 1 : 0,
                                     control);
     }
     // Earlier runs may have found the fault already. If nothing else has failed, one test can clear the rest.
     const bool faultFound = known.remaining.size() < problem.searched && known.unexplained.empty();
-    const bool neverFailedClosely = std::ranges::none_of(trials, [&](const Trial& trial) {
-        return !trial.passed && trial.round > 0 &&
-               std::ranges::any_of(suspects, [&](auto node) { return holds(trial.members, node); });
+    const bool neverFailedClosely = std::ranges::none_of(results, [&](const TestResult& result) {
+        return !result.passed && result.round > 0 &&
+               std::ranges::any_of(suspects, [&](auto node) { return holds(result.members, node); });
     });
     if (faultFound && neverFailedClosely && known.remaining.size() >= 2) {
         return {known.remaining};
     }
-    return NodeRound(problem, trials, known).plan(suspects);
+    return RoundPlanner(problem, results, known).plan(suspects);
 }
 
 } // namespace faultline::bisect

@@ -13,7 +13,7 @@ using Members = std::vector<std::size_t>;
 
 enum class Strategy : std::uint8_t { fast, halves };
 
-struct Trial {
+struct TestResult {
     Members members;
     bool passed = false;
     /// 0 for a test from before the bisection began.
@@ -42,7 +42,7 @@ enum class Standing : std::uint8_t {
 };
 
 /// What the test results prove. It is computed afresh from all of them, so their order hardly matters.
-struct Knowledge {
+struct Assessment {
     std::vector<Standing> standing;
     std::vector<std::pair<std::size_t, std::size_t>> links;
     /// The searched nodes that can be used together: all but the bad, the erratic and one end of each link.
@@ -50,19 +50,19 @@ struct Knowledge {
     /// The last test of all the `remaining` nodes together passed.
     bool verified = false;
     /// The failed tests that no bad node, bad link or later pass accounts for.
-    std::vector<const Trial*> unexplained;
+    std::vector<const TestResult*> unexplained;
 
     Members with(Standing wanted, std::size_t below) const;
 };
 
 /// The assessment points into `results`.
-Knowledge assess(const Problem& problem, std::span<const Trial> trials);
+Assessment assess(const Problem& problem, std::span<const TestResult> results);
 
 /// The next round's tests, which share no node. None when nothing more can be learnt.
-std::vector<Members> planRound(const Problem& problem, std::span<const Trial> trials);
+std::vector<Members> planRound(const Problem& problem, std::span<const TestResult> results);
 
 /// Tests that halve the pairs within `failing` that could be its bad link. None if no pair could be.
-std::vector<Members> planLinkHunt(const Members& failing, std::span<const Trial> trials);
+std::vector<Members> planLinkSearch(const Members& failing, std::span<const TestResult> results);
 
 bool holds(const Members& members, std::size_t node);
 

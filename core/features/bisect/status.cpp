@@ -31,7 +31,7 @@ std::string reasonFor(const Bisection& bisection, const std::string& host, Stand
         }
     }
     std::ranges::stable_sort(failures, {}, [](const Outcome* outcome) { return outcome->hosts.size(); });
-    const auto company = [&](const Outcome* outcome) {
+    const auto withOthers = [&](const Outcome* outcome) {
         auto others = outcome->hosts;
         std::erase(others, host);
         return fmt::format("with {} {}",
@@ -39,16 +39,16 @@ std::string reasonFor(const Bisection& bisection, const std::string& host, Stand
                            whenOf(*outcome));
     };
     switch (standing) {
-    case Standing::good: return pass != nullptr ? "passed " + company(pass) : "you vouched for it";
+    case Standing::good: return pass != nullptr ? "passed " + withOthers(pass) : "you vouched for it";
     case Standing::bad:
-        return fmt::format("failed {} and {}, {}", company(failures[0]), company(failures[1]),
+        return fmt::format("failed {} and {}, {}", withOthers(failures[0]), withOthers(failures[1]),
                            pass != nullptr ? "with wrong values" : "and passed no test");
     case Standing::erratic: return "it has passed, but keeps failing with several good nodes";
     case Standing::suspect: break;
     }
     const auto* hint =
         std::ranges::binary_search(bisection.hinted, host, naturalLess) ? "; other tests flag it too" : "";
-    return (failures.empty() ? "not tested yet" : "failed " + company(failures[0])) + hint;
+    return (failures.empty() ? "not tested yet" : "failed " + withOthers(failures[0])) + hint;
 }
 
 Phrase hostsAsPhrase(const Hosts& hosts) {
@@ -161,8 +161,8 @@ Hosts Status::with(std::string_view key) const {
 Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Settings& settings) {
     Status status{std::move(bisection)};
     const auto& own = status.bisection;
-    const auto trials = own.trials();
-    const auto known = assess(own.problem(), trials);
+    const auto results = own.results();
+    const auto known = assess(own.problem(), results);
     const auto everyone = own.everyone();
     for (const auto& test : own.openTests()) {
         const auto& planned = own.rounds.back().tests;

@@ -21,23 +21,23 @@ public:
     HoleFinder(Holes& holes, const health::Signs& signs, double level)
         : holes_(&holes), trials_(holes.trials.get()), signs_(&signs), scanner_(*trials_),
           // A stretch may start at any job on any node. Each exceeds a score s with probability <= e^-s.
-          logTests_(
-              std::log(static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * waysTried))),
+          logTests_(std::log(
+              static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * hypothesisCount))),
           threshold_(logTests_ - std::log(level)) {}
 
     void findAll() {
-        std::priority_queue<std::pair<double, NodeId>> docket;
+        std::priority_queue<std::pair<double, NodeId>> queue;
         for (std::size_t node = 0; node < holes_->records.size(); ++node) {
-            docket.emplace(scanner_.bound(idAt<NodeId>(node)), idAt<NodeId>(node));
+            queue.emplace(scanner_.bound(idAt<NodeId>(node)), idAt<NodeId>(node));
         }
-        while (!docket.empty() && docket.top().first >= threshold_) {
-            const auto node = docket.top().second;
-            docket.pop();
+        while (!queue.empty() && queue.top().first >= threshold_) {
+            const auto node = queue.top().second;
+            queue.pop();
             const auto stretch = scanner_.worst(node);
-            if (stretch.score >= threshold_ && (docket.empty() || stretch.score >= docket.top().first)) {
+            if (stretch.score >= threshold_ && (queue.empty() || stretch.score >= queue.top().first)) {
                 judge(stretch);
             }
-            docket.emplace(stretch.score, node);
+            queue.emplace(stretch.score, node);
         }
     }
 
@@ -76,25 +76,26 @@ private:
     }
 
     /// The stretch itself, and those of the nodes that would explain its deaths nearly as well.
-    std::vector<Stretch> rivalsOf(const Stretch& stretch) {
+    std::vector<Stretch> alternativesTo(const Stretch& stretch) {
         constexpr double nearly = 2;
         std::map<NodeId, std::size_t> shared;
         for (const auto at : stretch.deaths) {
             std::ranges::for_each(trials_->all[at].job->nodes, [&](NodeId node) { ++shared[node]; });
         }
-        std::vector<Stretch> rivals;
+        std::vector<Stretch> alternatives;
         for (const auto& [node, deaths] : shared) {
             if (deaths * 5 >= stretch.deaths.size() * 4) {
-                if (auto rival = node == stretch.node ? stretch : scanner_.worst(node, periodOf(stretch));
-                    rival.score >= stretch.score - nearly && !rival.deaths.empty()) {
-                    rivals.push_back(std::move(rival));
+                if (auto alternative =
+                        node == stretch.node ? stretch : scanner_.worst(node, periodOf(stretch));
+                    alternative.score >= stretch.score - nearly && !alternative.deaths.empty()) {
+                    alternatives.push_back(std::move(alternative));
                 }
             }
         }
-        return rivals;
+        return alternatives;
     }
 
-    void doubt(Doubt doubt) {
+    void addDoubt(Doubt doubt) {
         std::ranges::for_each(doubt.lost, [&](TrialAt at) { scanner_.explain(at); });
         holes_->doubts.push_back(std::move(doubt));
     }
@@ -104,37 +105,37 @@ private:
             const auto user = stretch.scoreOfUser[0].second;
             auto lost = stretch.deaths;
             std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].user != user; });
-            doubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
+            addDoubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
             return;
         }
         if (mayRestOnOneUser(stretch)) {
             auto lost = stretch.deaths;
             std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].namesUser(); });
-            doubt({.kind = Doubt::Kind::maybeOneUser,
-                   .nodes = {stretch.node},
-                   .period = periodOf(stretch),
-                   .lost = std::move(lost),
-                   .ranThrough = stretch.ranThrough});
+            addDoubt({.kind = Doubt::Kind::maybeOneUser,
+                      .nodes = {stretch.node},
+                      .period = periodOf(stretch),
+                      .lost = std::move(lost),
+                      .ranThrough = stretch.ranThrough});
             return;
         }
-        const auto rivals = rivalsOf(stretch);
-        std::vector<std::pair<const Stretch*, Diagnosis>> guilty;
+        const auto alternatives = alternativesTo(stretch);
+        std::vector<std::pair<const Stretch*, Diagnosis>> blamed;
         std::vector<NodeId> nodes;
-        for (const auto& rival : rivals) {
-            nodes.push_back(rival.node);
-            if (auto diagnosis = diagnose(*signs_, rival.node, illPeriodOf(rival));
-                diagnosis.illness != nullptr || rivals.size() == 1) {
-                guilty.emplace_back(&rival, std::move(diagnosis));
+        for (const auto& alternative : alternatives) {
+            nodes.push_back(alternative.node);
+            if (auto diagnosis = diagnose(*signs_, alternative.node, illPeriodOf(alternative));
+                diagnosis.illness != nullptr || alternatives.size() == 1) {
+                blamed.emplace_back(&alternative, std::move(diagnosis));
             }
         }
-        if (guilty.size() == 1) {
-            convict(*guilty[0].first, std::move(guilty[0].second));
+        if (blamed.size() == 1) {
+            addHole(*blamed[0].first, std::move(blamed[0].second));
         } else {
-            doubt({Doubt::Kind::tied, std::move(nodes), periodOf(stretch), stretch.deaths});
+            addDoubt({Doubt::Kind::tied, std::move(nodes), periodOf(stretch), stretch.deaths});
         }
     }
 
-    void convict(const Stretch& stretch, Diagnosis diagnosis) {
+    void addHole(const Stretch& stretch, Diagnosis diagnosis) {
         const auto found = std::ranges::find(holes_->all, stretch.node, &Hole::node);
         auto& hole = found != holes_->all.end() ? *found : holes_->all.emplace_back(Hole{stretch.node});
         hole.stretches.push_back(periodOf(stretch));
@@ -166,13 +167,13 @@ private:
 
 std::vector<NodeRecord> recordsOf(const Trials& trials) {
     std::vector<NodeRecord> records(trials.snapshot->nodeCount());
-    Expectation expectation(trials);
+    DeathModel model(trials);
     for (std::size_t node = 0; node < records.size(); ++node) {
-        expectation.turnTo(idAt<NodeId>(node));
+        model.selectNode(idAt<NodeId>(node));
         for (const auto at : trials.on(idAt<NodeId>(node))) {
             ++records[node].jobs;
             records[node].died += trials.all[at].died() ? 1 : 0;
-            records[node].expected += expectation.usualChance(trials.all[at], Trial::End::diedLate);
+            records[node].expected += model.usualChance(trials.all[at], Trial::End::diedLate);
         }
     }
     return records;

@@ -15,20 +15,20 @@ using health::Sign;
 using Minute = std::chrono::sys_time<std::chrono::minutes>;
 
 /// How often a message was logged. Lines of one node in one minute count once.
-struct Logged {
+struct LineCounts {
     std::size_t here = 0;
     std::size_t elsewhere = 0;
     Evidence first;
     std::pair<NodeId, Minute> last = {noNode, {}};
 
-    bool isNews(NodeId node, Time time) {
+    bool isNewMinute(NodeId node, Time time) {
         const std::pair now(node, std::chrono::floor<std::chrono::minutes>(time));
         return std::exchange(last, now) != now;
     }
 };
 
 /// The log probability of `logged.here` or more in the period, at the rate of all other nodes and times.
-double logChance(const Logged& logged, const Log& log, const Period& period) {
+double logChance(const LineCounts& logged, const Log& log, const Period& period) {
     const double watched = secondsOf(log.period()->length()) * static_cast<double>(log.nodesInOrder.size());
     const double share = secondsOf(period.length()) /
                          std::max(watched - secondsOf(period.length()), secondsOf(period.length()));
@@ -54,10 +54,10 @@ Diagnosis byChecks(const health::Signs& signs, NodeId node, const Period& period
 }
 
 Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& period) {
-    std::map<const catalog::Illness*, Logged> logged;
+    std::map<const catalog::Illness*, LineCounts> logged;
     for (const auto& sign : signs.all) {
         if (sign.kind != Sign::Kind::line || !sign.time ||
-            !logged[sign.illness].isNews(sign.node, *sign.time)) {
+            !logged[sign.illness].isNewMinute(sign.node, *sign.time)) {
             continue;
         }
         auto& count = logged[sign.illness];
@@ -83,23 +83,23 @@ Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& pe
 
 /// Diagnoses from the words of error messages that no signature matches.
 Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
-    static const RE2 complaint(
+    static const RE2 errorWords(
         R"((?i)fail|error|cannot|can't|could ?n.t|unable|denied|refused|timed? ?out|\b(not|no|down|full|lost|missing|dead|degraded|skew)\b)");
     static const RE2 jobsOwnEnd(
         R"((?i)exit(ed)?[ _](with )?(code|status)|done with job|job_complete|Xid|segfault)");
-    std::map<TemplateId, Logged> logged;
+    std::map<TemplateId, LineCounts> logged;
     std::vector<std::size_t> lines(log.templates.size());
     for (const auto row : log.between(period.start, period.end)) {
         if (const auto& kind = log.kind(row); log.node(row) == node && kind.signature == nullptr) {
             auto& count = logged[kind.phrase];
             count.first = count.here == 0 ? log.evidence(row) : count.first;
-            count.here += count.isNews(node, log.clockTime(row)) ? 1 : 0;
+            count.here += count.isNewMinute(node, log.clockTime(row)) ? 1 : 0;
             ++lines[indexOf(kind.phrase)];
         }
     }
     std::erase_if(logged, [&](const auto& entry) {
         const auto& text = log.templates[indexOf(entry.first)].text;
-        return entry.second.here < 3 || !RE2::PartialMatch(text, complaint) ||
+        return entry.second.here < 3 || !RE2::PartialMatch(text, errorWords) ||
                RE2::PartialMatch(text, jobsOwnEnd);
     });
     if (logged.empty()) {

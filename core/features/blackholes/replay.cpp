@@ -8,7 +8,7 @@ namespace faultline::blackholes {
 namespace {
 
 /// One node's current streak of quick failures.
-class Watch {
+class FailureStreak {
 public:
     /// Takes the node's next trial, and returns whether the rule fires.
     bool see(const Trial& trial, const Rule& rule, bool knowsUsers) {
@@ -43,7 +43,7 @@ private:
     std::vector<Failure> failures_;
 };
 
-void account(Replayed& replayed, const Holes& holes, Time recordsEnd) {
+void account(RuleResult& replayed, const Holes& holes, Time recordsEnd) {
     for (auto& drain : replayed.drains) {
         drain.period.end = std::min(drain.period.end, std::max(recordsEnd, drain.period.start));
         auto healthy = drain.period.length();
@@ -69,13 +69,13 @@ Rule::Rule(const Settings& settings)
       window(durationOfSeconds(settings.number(setting::replayWindow) * 60)),
       drainedFor(durationOfSeconds(settings.number(setting::replayRepair) * 3600)) {}
 
-Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
+RuleResult replay(const Holes& holes, const Scope& scope, const Rule& rule) {
     const auto& trials = *holes.trials;
     const ScopeFilter filter(scope, holes.snapshot());
-    Replayed replayed{rule};
-    std::vector<Watch> watches(holes.records.size());
+    RuleResult replayed{rule};
+    std::vector<FailureStreak> streaks(holes.records.size());
     // For each node, 1 + the index of its last drain, or 0 if it has none.
-    std::vector<std::size_t> lastDrain(watches.size());
+    std::vector<std::size_t> lastDrain(streaks.size());
     Time recordsEnd = Time::min();
     for (TrialAt at = 0; at < trials.all.size(); ++at) {
         const auto& trial = trials.all[at];
@@ -103,8 +103,8 @@ Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
         for (const auto node : nodes) {
             const bool isOut = lastDrain[indexOf(node)] > 0 &&
                                replayed.drains[lastDrain[indexOf(node)] - 1].period.end >= trial.period.start;
-            if (filter.has(node) && !isOut && watches[indexOf(node)].see(trial, rule, trials.knowsUsers)) {
-                watches[indexOf(node)].forget();
+            if (filter.has(node) && !isOut && streaks[indexOf(node)].see(trial, rule, trials.knowsUsers)) {
+                streaks[indexOf(node)].forget();
                 replayed.drains.push_back({node, {trial.period.end, trial.period.end + rule.drainedFor}});
                 lastDrain[indexOf(node)] = replayed.drains.size();
             }

@@ -16,7 +16,7 @@ struct Rule {
     explicit Rule(const Settings& settings);
 };
 
-struct Replayed {
+struct RuleResult {
     struct Drain {
         NodeId node{};
         Period period;
@@ -35,20 +35,20 @@ struct Replayed {
 };
 
 /// Applies the rule to the recorded jobs. One whose node would have been drained counts as run elsewhere.
-Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule);
+RuleResult replay(const Holes& holes, const Scope& scope, const Rule& rule);
 
 struct Replay {
     HolesPtr holes;
-    Replayed chosen;
+    RuleResult chosen;
     /// The results of the same rule with 1 failure, with 2, and so on.
-    std::vector<Replayed> others;
+    std::vector<RuleResult> others;
 };
 
 using ReplayPtr = std::shared_ptr<const Replay>;
 
 Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings);
 
-Phrase sentenceOf(const Replayed& replayed);
+Phrase sentenceOf(const RuleResult& replayed);
 Table drainTable(const ReplayPtr& replay);
 Figure tradeOff(const ReplayPtr& replay);
 std::vector<Control> replayControls(const Settings& settings);

@@ -13,7 +13,7 @@ namespace {
 /// The hypotheses for the share of its jobs that a black hole kills.
 constexpr std::array killRates = {0.3, 0.6, 0.97};
 constexpr std::array waysToDie = {Trial::End::diedQuickly, Trial::End::diedLate};
-static_assert(killRates.size() * waysToDie.size() == waysTried);
+static_assert(killRates.size() * waysToDie.size() == hypothesisCount);
 
 double logRatio(double chance, double kills) {
     return std::log(chance == 0 ? 1 - kills : (kills / chance) + 1 - kills);
@@ -21,13 +21,12 @@ double logRatio(double chance, double kills) {
 
 } // namespace
 
-Scanner::Scanner(const Trials& trials)
-    : trials_(&trials), expectation_(trials), explained_(trials.all.size()) {}
+Scanner::Scanner(const Trials& trials) : trials_(&trials), model_(trials), explained_(trials.all.size()) {}
 
 /// When a file system fails, jobs die everywhere and no node is to blame. Returns the share of other nodes on
 /// which the job that started nearest in time died too, or 0 unless that is most of them.
 double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
-    constexpr std::size_t witnesses = 12;
+    constexpr std::size_t mostNodesAsked = 12;
     constexpr std::size_t farthest = 300;
     constexpr std::chrono::hours longest(1);
     const auto& all = trials_->all;
@@ -35,7 +34,7 @@ double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
     std::set<std::uint32_t> usersHit;
     bool hitUnnamed = false;
     std::size_t died = 0;
-    for (std::size_t step = 2; step < 2 * farthest && asked.size() < witnesses; ++step) {
+    for (std::size_t step = 2; step < 2 * farthest && asked.size() < mostNodesAsked; ++step) {
         // An index before the first trial wraps around, and so fails the size check below.
         const auto other = step % 2 == 0 ? at + (step / 2) : at - (step / 2);
         if (other >= all.size() || explained_[other] ||
@@ -75,9 +74,9 @@ std::vector<Scanner::Step> Scanner::stepsOf(NodeId node, Trial::End least, bool 
             }
             continue;
         }
-        steps.push_back({at, died ? std::max(expectation_.chance(trial, least),
-                                             lookAround ? deathsAround(at, node, least) : 0)
-                                  : 0});
+        steps.push_back(
+            {at, died ? std::max(model_.chance(trial, least), lookAround ? deathsAround(at, node, least) : 0)
+                      : 0});
     }
     return steps;
 }
@@ -106,7 +105,7 @@ Stretch Scanner::describe(NodeId node, Trial::End least, std::span<const Step> s
     for (const auto& step : steps.subspan(run.first, run.last + 1 - run.first)) {
         const auto& trial = trials_->all[step.at];
         ofUser[trial.user] += logRatio(step.chance, run.kills);
-        stretch.expected += expectation_.usualChance(trial, least);
+        stretch.expected += model_.usualChance(trial, least);
         if (step.chance > 0) {
             stretch.deaths.push_back(step.at);
         } else {
@@ -145,7 +144,7 @@ void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps
 }
 
 double Scanner::bound(NodeId node) {
-    expectation_.turnTo(node);
+    model_.selectNode(node);
     double score = 0;
     for (const auto least : waysToDie) {
         score = std::max(score, bestRun(stepsOf(node, least, false, std::nullopt)).score);
@@ -154,7 +153,7 @@ double Scanner::bound(NodeId node) {
 }
 
 Stretch Scanner::worst(NodeId node, std::optional<Period> within) {
-    expectation_.turnTo(node);
+    model_.selectNode(node);
     Stretch worst{node};
     for (const auto least : waysToDie) {
         const auto steps = stepsOf(node, least, true, within);

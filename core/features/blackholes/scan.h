@@ -27,7 +27,7 @@ struct Stretch {
 };
 
 /// The number of hypotheses (kill rate, kind of death) tested on each node. The threshold corrects for it.
-inline constexpr std::size_t waysTried = 6;
+inline constexpr std::size_t hypothesisCount = 6;
 
 /// Finds a node's worst stretch by Page's cumulative sum of log likelihood ratios.
 class Scanner {
@@ -63,7 +63,7 @@ private:
     void allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps) const;
 
     const Trials* trials_;
-    Expectation expectation_;
+    DeathModel model_;
     std::vector<bool> explained_;
 };
 

@@ -69,7 +69,7 @@ void indexByNode(Trials& trials) {
 
 } // namespace
 
-void Deaths::add(const Trial& trial, double sign) {
+void DeathCounts::add(const Trial& trial, double sign) {
     const double weight = sign * trial.weight;
     all += weight;
     died += trial.died() ? weight : 0;
@@ -119,11 +119,11 @@ Trials trialsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settin
     return trials;
 }
 
-Expectation::Expectation(const Trials& trials)
+DeathModel::DeathModel(const Trials& trials)
     : trials_(&trials), overall_(trials.overall), ofUser_(trials.ofUser), ofQueue_(trials.ofQueue),
       ofArray_(trials.ofArray) {}
 
-void Expectation::turnTo(NodeId node) {
+void DeathModel::selectNode(NodeId node) {
     // The previous node's counts are restored by copying, so that no rounding error builds up.
     overall_ = trials_->overall;
     for (const auto at : std::exchange(own_, trials_->on(node))) {
@@ -145,12 +145,12 @@ void Expectation::turnTo(NodeId node) {
     }
 }
 
-double Expectation::usualChance(const Trial& trial, Trial::End least) const {
+double DeathModel::usualChance(const Trial& trial, Trial::End least) const {
     // The prior counts as this many jobs, so that a user with few jobs stays near the overall rate.
-    constexpr double borrowedJobs = 4;
+    constexpr double priorJobs = 4;
     constexpr double leastJobs = 10;
-    const auto shrunk = [&](const Deaths& deaths, double prior) {
-        return (deaths.of(least) + (borrowedJobs * prior)) / (deaths.all + borrowedJobs);
+    const auto shrunk = [&](const DeathCounts& deaths, double prior) {
+        return (deaths.of(least) + (priorJobs * prior)) / (deaths.all + priorJobs);
     };
     const double common = (overall_.of(least) + 1) / (overall_.all + 2);
     const double usual = shrunk(ofUser_[trial.user], common);
@@ -161,7 +161,7 @@ double Expectation::usualChance(const Trial& trial, Trial::End least) const {
     return std::min(1.0, usual * std::max(1.0, shrunk(ofQueue_[trial.queue], common) / common));
 }
 
-double Expectation::chance(const Trial& trial, Trial::End least) const {
+double DeathModel::chance(const Trial& trial, Trial::End least) const {
     double chance =
         std::max(usualChance(trial, least), chanceAfterDeaths(trial.namesUser() ? trial.streak : 0));
     if (trial.array != Trial::noArray) {

@@ -36,7 +36,7 @@ struct Trial {
 using TrialAt = std::uint32_t;
 
 /// Sums of trials' weights: of all, of those that died, and of those that died quickly.
-struct Deaths {
+struct DeathCounts {
     double all = 0;
     double died = 0;
     double quickly = 0;
@@ -53,10 +53,10 @@ struct Trials {
     /// Some trial names its user. Without users, one user's mistakes cannot be told from a node's fault.
     bool knowsUsers = false;
 
-    Deaths overall;
-    std::vector<Deaths> ofUser;
-    std::vector<Deaths> ofQueue;
-    std::vector<Deaths> ofArray;
+    DeathCounts overall;
+    std::vector<DeathCounts> ofUser;
+    std::vector<DeathCounts> ofQueue;
+    std::vector<DeathCounts> ofArray;
 
     std::vector<std::size_t> firsts;
     std::vector<TrialAt> byNode;
@@ -78,11 +78,11 @@ inline double chanceAfterDeaths(std::size_t deaths) {
 
 /// Estimates the probability that a job would have died on any other node, from the jobs of its user, queue
 /// and array elsewhere. Call selectNode() before asking about a node's jobs. It is not thread-safe.
-class Expectation {
+class DeathModel {
 public:
-    explicit Expectation(const Trials& trials);
+    explicit DeathModel(const Trials& trials);
 
-    void turnTo(NodeId node);
+    void selectNode(NodeId node);
     /// The probability of any death or, if `least` is diedQuickly, of a quick one.
     double chance(const Trial& trial, Trial::End least) const;
     /// As chance(), but from the user and the queue alone, ignoring streaks and arrays.
@@ -92,10 +92,10 @@ private:
     const Trials* trials_;
     std::span<const TrialAt> own_;
     /// These counts leave out the selected node's trials.
-    Deaths overall_;
-    std::vector<Deaths> ofUser_;
-    std::vector<Deaths> ofQueue_;
-    std::vector<Deaths> ofArray_;
+    DeathCounts overall_;
+    std::vector<DeathCounts> ofUser_;
+    std::vector<DeathCounts> ofQueue_;
+    std::vector<DeathCounts> ofArray_;
 };
 
 } // namespace faultline::blackholes

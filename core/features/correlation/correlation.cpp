@@ -12,16 +12,16 @@ std::size_t distinctCount(std::vector<std::uint32_t> values) {
     return values.size() - std::ranges::unique(values).size();
 }
 
-std::vector<std::uint32_t> occasionsOf(const Correlation& correlation) {
+std::vector<std::uint32_t> eventIdsOf(const Correlation& correlation) {
     std::vector<OutageAt> firstOfIncident(correlation.outages().all.size());
     std::iota(firstOfIncident.begin(), firstOfIncident.end(), 0);
     for (const auto& incident : correlation.incidents) {
         std::ranges::for_each(incident.outages,
                               [&](OutageAt at) { firstOfIncident[at] = incident.outages[0]; });
     }
-    auto occasions = correlation.reliability->failures;
-    std::ranges::transform(occasions, occasions.begin(), [&](OutageAt at) { return firstOfIncident[at]; });
-    return occasions;
+    auto eventIds = correlation.reliability->failures;
+    std::ranges::transform(eventIds, eventIds.begin(), [&](OutageAt at) { return firstOfIncident[at]; });
+    return eventIds;
 }
 
 Correlation correlate(failures::ReliabilityPtr reliability, const Settings& settings) {
@@ -39,7 +39,7 @@ Correlation correlate(failures::ReliabilityPtr reliability, const Settings& sett
     std::vector<Grouping> levels;
     for (std::size_t level = 0; level < topology.levels().size(); ++level) {
         const auto& grouping = levels.emplace_back(topology, level, placed);
-        result.spatial.push_back({grouping.pairs(placed, placed.seats),
+        result.spatial.push_back({grouping.pairs(placed, placed.nodeIndexes),
                                   grouping.chance(placed) * static_cast<double>(placed.pairs())});
     }
 

@@ -8,18 +8,18 @@ namespace faultline::correlation {
 namespace {
 
 /// The failures of some nodes, and their exposure, which is in proportion to the failures expected.
-struct Load {
+struct FailureCount {
     std::size_t failures = 0;
     double exposure = 0;
 
     /// The probability that at least this many of the failures of `whole` fall on these nodes.
-    double chanceWithin(const Load& whole) const {
+    double chanceWithin(const FailureCount& whole) const {
         return exposure > 0 && whole.exposure > 0
                    ? stats::binomialTail(failures, std::max(failures, whole.failures),
                                          exposure / whole.exposure)
                    : 1;
     }
-    double expectedWithin(const Load& whole) const {
+    double expectedWithin(const FailureCount& whole) const {
         return whole.exposure > 0 ? static_cast<double>(whole.failures) * exposure / whole.exposure : 0;
     }
 };
@@ -28,12 +28,12 @@ class HotspotFinder {
 public:
     explicit HotspotFinder(const Correlation& correlation)
         : reliability_(correlation.reliability.get()), topology_(&correlation.snapshot().topology()),
-          occasionsOfNode_(correlation.snapshot().nodeCount()), levels_(topology_->levels().size()) {
+          eventIdsOfNode_(correlation.snapshot().nodeCount()), levels_(topology_->levels().size()) {
         // One power cut is one event: counting its 18 nodes would make every rack it hit a hotspot.
-        const auto occasions = occasionsOf(correlation);
-        for (std::size_t at = 0; at < occasions.size(); ++at) {
-            occasionsOfNode_[indexOf(reliability_->outage(reliability_->failures[at]).node)].push_back(
-                occasions[at]);
+        const auto eventIds = eventIdsOf(correlation);
+        for (std::size_t at = 0; at < eventIds.size(); ++at) {
+            eventIdsOfNode_[indexOf(reliability_->outage(reliability_->failures[at]).node)].push_back(
+                eventIds[at]);
         }
         for (const auto& repeater : reliability_->repeaters) {
             if (repeater.q < reliability_->offenderLevel) {
@@ -53,10 +53,10 @@ public:
                 hotspots.push_back(
                     {group, test.load.failures, test.load.expectedWithin(levelOf(group)), test.q});
                 std::ranges::for_each(topology_->group(group).nodes,
-                                      [&](NodeId node) { culprits_.erase(node); });
+                                      [&](NodeId node) { hotNodes_.erase(node); });
             }
         }
-        for (const auto node : culprits_) {
+        for (const auto node : hotNodes_) {
             const auto& offender = *offenders_.at(node);
             hotspots.push_back({node, offender.failures, offender.expected, offender.q});
         }
@@ -66,28 +66,28 @@ public:
 
 private:
     struct Test {
-        Load load;
+        FailureCount load;
         double p = 1;
         double q = 1;
     };
     /// Stricter than the level for hotspots, since these follow-up tests reuse the same failures.
     static constexpr double retestLevel = 0.01;
 
-    const Load& levelOf(GroupId group) const { return levels_[topology_->group(group).level]; }
+    const FailureCount& levelOf(GroupId group) const { return levels_[topology_->group(group).level]; }
 
-    Load loadOf(std::span<const NodeId> nodes) const {
-        Load load;
-        std::vector<std::uint32_t> occasions;
+    FailureCount loadOf(std::span<const NodeId> nodes) const {
+        FailureCount load;
+        std::vector<std::uint32_t> eventIds;
         for (const auto node : nodes) {
             load.exposure += reliability_->exposure[indexOf(node)];
-            std::ranges::copy(occasionsOfNode_[indexOf(node)], std::back_inserter(occasions));
+            std::ranges::copy(eventIdsOfNode_[indexOf(node)], std::back_inserter(eventIds));
         }
-        load.failures = distinctCount(std::move(occasions));
+        load.failures = distinctCount(std::move(eventIds));
         return load;
     }
 
     void testGroups() {
-        std::vector<Load> loads;
+        std::vector<FailureCount> loads;
         for (const auto& group : topology_->groups()) {
             const auto& load = loads.emplace_back(loadOf(group.nodes));
             levels_[group.level].failures += load.failures;
@@ -144,33 +144,33 @@ private:
                 ordinaryParts.push_back(part);
             }
         }
-        std::vector<NodeId> culprits;
+        std::vector<NodeId> hotNodes;
         std::vector<NodeId> rest;
         for (const auto node : group.nodes) {
             if (!hotInThemselves.contains(node)) {
-                (offenders_.contains(node) && standsOut({&node, 1}) ? culprits : rest).push_back(node);
+                (offenders_.contains(node) && standsOut({&node, 1}) ? hotNodes : rest).push_back(node);
             }
         }
         const auto left = loadOf(rest);
-        const Load level{levelOf(id).failures - (test.load.failures - left.failures),
-                         levelOf(id).exposure - (test.load.exposure - left.exposure)};
+        const FailureCount level{levelOf(id).failures - (test.load.failures - left.failures),
+                                 levelOf(id).exposure - (test.load.exposure - left.exposure)};
         if (rest.size() == group.nodes.size() || left.chanceWithin(level) < retestLevel / 10) {
             explained_.insert(ordinaryParts.begin(), ordinaryParts.end());
         } else {
             explained_.insert(id);
-            culprits_.insert(culprits.begin(), culprits.end());
+            hotNodes_.insert(hotNodes.begin(), hotNodes.end());
         }
     }
 
     const failures::Reliability* reliability_;
     const Topology* topology_;
-    std::vector<std::vector<std::uint32_t>> occasionsOfNode_;
+    std::vector<std::vector<std::uint32_t>> eventIdsOfNode_;
     std::map<NodeId, const failures::Offender*> offenders_;
-    std::vector<Load> levels_;
+    std::vector<FailureCount> levels_;
     std::map<GroupId, Test> hot_;
     /// The hot groups that another hotspot accounts for.
     std::set<GroupId> explained_;
-    std::set<NodeId> culprits_;
+    std::set<NodeId> hotNodes_;
 };
 
 } // namespace

@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// A possible incident: failures that share one thing, each within the window of the one before.
-struct Chain {
+struct Candidate {
     std::vector<OutageAt> outages;
     Incident::Kind kind = Incident::Kind::place;
     /// The fraction of all nodes that are in the shared group or job.
@@ -20,7 +20,7 @@ struct Chain {
     /// Minus the log probability that chance produces it.
     double surprise = 0;
 
-    bool operator<(const Chain& other) const {
+    bool operator<(const Candidate& other) const {
         // On a tie, as for a job that fills a rack, the job wins over the group.
         return std::tie(surprise, other.kind, other.outages) < std::tie(other.surprise, kind, outages);
     }
@@ -53,7 +53,7 @@ public:
                 take(best);
             }
         }
-        std::ranges::for_each(bursts(), [&](const Chain& burst) { take(burst); });
+        std::ranges::for_each(bursts(), [&](const Candidate& burst) { take(burst); });
         std::ranges::sort(incidents_, {}, [](const Incident& incident) {
             return std::pair(incident.period.start, incident.outages[0]);
         });
@@ -66,68 +66,68 @@ private:
         return std::min(1.0,
                         static_cast<double>(nodes) / static_cast<double>(correlation_->reliability->nodes));
     }
-    std::size_t nodesIn(const Chain& chain) const {
+    std::size_t nodesIn(const Candidate& candidate) const {
         std::vector<std::uint32_t> nodes;
-        std::ranges::transform(chain.outages, std::back_inserter(nodes),
+        std::ranges::transform(candidate.outages, std::back_inserter(nodes),
                                [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
         return distinctCount(std::move(nodes));
     }
     /// The log probability that so many other nodes fail within the candidate's duration plus `more`.
-    double logChanceOf(const Chain& chain, Duration more) const {
-        const auto length = all_[chain.outages.back()].start - all_[chain.outages[0]].start;
+    double logChanceOf(const Candidate& candidate, Duration more) const {
+        const auto length = all_[candidate.outages.back()].start - all_[candidate.outages[0]].start;
         return stats::logPoissonTail(
-            nodesIn(chain) - 1,
-            rate_ * chain.share * secondsOf(length + std::max(more, correlation_->reliability->grain)));
+            nodesIn(candidate) - 1,
+            rate_ * candidate.share * secondsOf(length + std::max(more, correlation_->reliability->grain)));
     }
 
     /// Splits the failures not yet in an incident at gaps over the window. Lone failures are dropped.
-    std::vector<Chain> chainsOf(const Chain& sharers) const {
-        std::vector<Chain> chains;
-        Chain chain{{}, sharers.kind, sharers.share, sharers.job};
+    std::vector<Candidate> candidatesOf(const Candidate& sharers) const {
+        std::vector<Candidate> candidates;
+        Candidate candidate{{}, sharers.kind, sharers.share, sharers.job};
         const auto close = [&] {
-            if (chain.outages.size() > 1) {
-                chains.push_back(chain);
+            if (candidate.outages.size() > 1) {
+                candidates.push_back(candidate);
             }
-            chain.outages.clear();
+            candidate.outages.clear();
         };
         for (const auto at : sharers.outages) {
             if (!taken_[at]) {
-                if (!chain.outages.empty() &&
-                    all_[at].start - all_[chain.outages.back()].start > correlation_->window) {
+                if (!candidate.outages.empty() &&
+                    all_[at].start - all_[candidate.outages.back()].start > correlation_->window) {
                     close();
                 }
-                chain.outages.push_back(at);
+                candidate.outages.push_back(at);
             }
         }
         close();
-        return chains;
+        return candidates;
     }
 
-    std::vector<Chain> bursts() const {
-        auto chains = chainsOf({inScope(), Incident::Kind::burst});
-        std::erase_if(chains, [&](const Chain& chain) {
-            return nodesIn(chain) < 3 || logChanceOf(chain, 1min) > std::log(0.001);
+    std::vector<Candidate> bursts() const {
+        auto candidates = candidatesOf({inScope(), Incident::Kind::burst});
+        std::erase_if(candidates, [&](const Candidate& candidate) {
+            return nodesIn(candidate) < 3 || logChanceOf(candidate, 1min) > std::log(0.001);
         });
-        return chains;
+        return candidates;
     }
 
     /// In a burst all over the machine, some nodes share a rack by chance. This tests for more than that.
-    bool standsOutOfItsBurst(const Chain& chain) const {
-        const auto burst = burstSize_[chain.outages[0]];
-        const auto size = chain.outages.size();
+    bool standsOutOfItsBurst(const Candidate& candidate) const {
+        const auto burst = burstSize_[candidate.outages[0]];
+        const auto size = candidate.outages.size();
         return size * 2 > burst ||
-               stats::binomialTail(size - 1, burst - 1, chain.share) * static_cast<double>(burst) <
+               stats::binomialTail(size - 1, burst - 1, candidate.share) * static_cast<double>(burst) <
                    0.01 * static_cast<double>(size);
     }
 
-    void offer(const Chain& sharers) {
+    void offer(const Candidate& sharers) {
         // If failures are so frequent that each has a close neighbour, a candidate would run on for days.
         constexpr double mostOrdinary = 0.2;
-        for (auto& chain : chainsOf(sharers)) {
-            if (logChanceOf(chain, correlation_->window) < std::log(mostOrdinary) &&
-                standsOutOfItsBurst(chain)) {
-                chain.surprise = -logChanceOf(chain, 1min);
-                offers_.push(std::move(chain));
+        for (auto& candidate : candidatesOf(sharers)) {
+            if (logChanceOf(candidate, correlation_->window) < std::log(mostOrdinary) &&
+                standsOutOfItsBurst(candidate)) {
+                candidate.surprise = -logChanceOf(candidate, 1min);
+                offers_.push(std::move(candidate));
             }
         }
     }
@@ -140,11 +140,11 @@ private:
         auto movedOn = Time::min();
         correlation_->outages().activity->wideJobs.during(
             all_[at].node, {failed - correlation_->window, failed},
-            [&](const failures::JobIndex::Stint& stint) {
-                if (stint.period.end > movedOn) {
-                    visit(stint.job);
-                    movedOn = std::min(failed, stint.period.end) - stint.period.start >= 5min
-                                  ? std::max(movedOn, stint.period.start)
+            [&](const failures::JobIndex::Allocation& allocation) {
+                if (allocation.period.end > movedOn) {
+                    visit(allocation.job);
+                    movedOn = std::min(failed, allocation.period.end) - allocation.period.start >= 5min
+                                  ? std::max(movedOn, allocation.period.start)
                                   : movedOn;
                 }
             });
@@ -198,26 +198,26 @@ private:
         }
     }
 
-    std::optional<JobAt> jobOfAll(const Chain& chain) const {
+    std::optional<JobAt> jobOfAll(const Candidate& candidate) const {
         std::map<JobAt, std::size_t> runners;
-        for (const auto at : chain.outages) {
+        for (const auto at : candidate.outages) {
             forEachJobOf(at, [&](JobAt job) { ++runners[job]; });
         }
         const auto common =
-            std::ranges::find(runners, chain.outages.size(), [](const auto& job) { return job.second; });
+            std::ranges::find(runners, candidate.outages.size(), [](const auto& job) { return job.second; });
         return common == runners.end() ? std::nullopt : std::optional(common->first);
     }
 
-    void take(const Chain& chain) {
-        Incident incident{.kind = chain.kind,
-                          .outages = chain.outages,
-                          .period = {all_[chain.outages[0]].start, all_[chain.outages.back()].start},
-                          .job = chain.job ? chain.job : jobOfAll(chain)};
-        if (chain.kind == Incident::Kind::cascade) {
-            const auto origin = *correlation_->outages().eventOf(all_[chain.outages[0]])->origin;
+    void take(const Candidate& candidate) {
+        Incident incident{.kind = candidate.kind,
+                          .outages = candidate.outages,
+                          .period = {all_[candidate.outages[0]].start, all_[candidate.outages.back()].start},
+                          .job = candidate.job ? candidate.job : jobOfAll(candidate)};
+        if (candidate.kind == Incident::Kind::cascade) {
+            const auto origin = *correlation_->outages().eventOf(all_[candidate.outages[0]])->origin;
             incident.period.start = std::min(incident.period.start, all_[origin].start);
         }
-        for (const auto at : chain.outages) {
+        for (const auto at : candidate.outages) {
             taken_[at] = true;
             incident.nodes.push_back(all_[at].node);
         }
@@ -245,7 +245,7 @@ private:
     double rate_ = 0;
     std::vector<bool> taken_;
     std::vector<std::size_t> burstSize_;
-    std::priority_queue<Chain> offers_;
+    std::priority_queue<Candidate> offers_;
     std::vector<Incident> incidents_;
 };
 

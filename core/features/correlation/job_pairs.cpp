@@ -5,18 +5,20 @@
 namespace faultline::correlation {
 
 JobSweep::JobSweep(const Sample& sample, std::size_t jobCount)
-    : sample_(&sample), buckets_(jobCount), metAt_(sample.seats.size()) {}
+    : sample_(&sample), buckets_(jobCount), metAt_(sample.nodeIndexes.size()) {}
 
 /// Counts the partners one by one, for the rare case that one shares two jobs or is on the same node.
 std::uint64_t JobSweep::partnersOf(std::span<const JobOfFailure> entries, std::span<const JobOfFailure> own) {
-    const auto seat = sample_->seats[own[0].failure];
+    const auto nodeIndex = sample_->nodeIndexes[own[0].failure];
     std::uint64_t partners = 0;
     ++meeting_;
     for (const auto& entry : own) {
         for (auto [left, at] = buckets_[entry.job]; left > 0; --left, at = previous_[at]) {
             const auto other = entries[at].failure;
             partners +=
-                std::exchange(metAt_[other], meeting_) != meeting_ && sample_->seats[other] != seat ? 1 : 0;
+                std::exchange(metAt_[other], meeting_) != meeting_ && sample_->nodeIndexes[other] != nodeIndex
+                    ? 1
+                    : 0;
         }
     }
     return partners;
@@ -58,11 +60,13 @@ std::uint64_t JobSweep::pairs(std::span<const JobOfFailure> entries, std::size_t
 
 std::uint64_t observedJobPairs(const Correlation& correlation, const Sample& sample) {
     std::vector<JobOfFailure> entries;
-    for (std::uint32_t at = 0; at < sample.seats.size(); ++at) {
+    for (std::uint32_t at = 0; at < sample.nodeIndexes.size(); ++at) {
         const auto time = timeFromMicros(sample.times[at]);
         correlation.outages().activity->wideJobs.during(
-            sample.population[sample.seats[at]], {time - correlation.window, time},
-            [&](const failures::JobIndex::Stint& stint) { entries.push_back({stint.job, at}); });
+            sample.population[sample.nodeIndexes[at]], {time - correlation.window, time},
+            [&](const failures::JobIndex::Allocation& allocation) {
+                entries.push_back({allocation.job, at});
+            });
     }
     return JobSweep(sample, correlation.snapshot().records().jobs.size()).pairs(entries, 0);
 }
@@ -76,12 +80,12 @@ JobStretch::JobStretch(const Correlation& correlation, const Sample& sample, std
     std::unordered_map<JobAt, Cover> coverOfJob;
     for (const auto node : sample.population) {
         correlation.outages().activity->wideJobs.during(
-            node, reach, [&](const failures::JobIndex::Stint& stint) {
-                const auto [cover, isNew] = coverOfJob.try_emplace(stint.job);
+            node, reach, [&](const failures::JobIndex::Allocation& allocation) {
+                const auto [cover, isNew] = coverOfJob.try_emplace(allocation.job);
                 if (isNew) {
-                    const auto from = std::ranges::lower_bound(times, microsOf(stint.period.start));
+                    const auto from = std::ranges::lower_bound(times, microsOf(allocation.period.start));
                     const auto to =
-                        std::ranges::upper_bound(times, microsOf(stint.period.end + correlation.window));
+                        std::ranges::upper_bound(times, microsOf(allocation.period.end + correlation.window));
                     cover->second = {static_cast<std::uint32_t>(coverOfJob.size() - 1),
                                      static_cast<std::uint32_t>(earliest_ + (from - times.begin())),
                                      static_cast<std::uint32_t>(to - from)};
@@ -95,11 +99,12 @@ JobStretch::JobStretch(const Correlation& correlation, const Sample& sample, std
     sweep_.emplace(sample, coverOfJob.size());
 }
 
-std::uint64_t JobStretch::pairs(std::span<const std::uint32_t> newSeats) {
+std::uint64_t JobStretch::pairs(std::span<const std::uint32_t> shuffledNodes) {
     // In a loop of their own, these scattered reads from memory can overlap.
     for (std::size_t at = 0; at < coversOfFailure_.size(); ++at) {
-        const auto seat = newSeats[sample_->seats[earliest_ + at]];
-        coversOfFailure_[at] = {covers_.data() + firstCover_[seat], covers_.data() + firstCover_[seat + 1]};
+        const auto nodeIndex = shuffledNodes[sample_->nodeIndexes[earliest_ + at]];
+        coversOfFailure_[at] = {covers_.data() + firstCover_[nodeIndex],
+                                covers_.data() + firstCover_[nodeIndex + 1]};
     }
     std::size_t kept = 0;
     auto failure = earliest_;

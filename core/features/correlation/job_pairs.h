@@ -46,7 +46,7 @@ public:
     JobStretch(const Correlation& correlation, const Sample& sample, std::size_t first, std::size_t last);
 
     /// Counts the pairs that end in this range, with population node i replaced by `shuffledNodes[i]`.
-    std::uint64_t pairs(std::span<const std::uint32_t> newSeats);
+    std::uint64_t pairs(std::span<const std::uint32_t> shuffledNodes);
 
 private:
     /// The range of failures that would count as a job's, had they been on one of its nodes.

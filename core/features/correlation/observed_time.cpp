@@ -73,29 +73,29 @@ std::optional<double> chanceOfCloseness(std::span<const Period> periods, Duratio
 
 ObservedTime::ObservedTime(const failures::Reliability& reliability, const Sample& sample)
     : anyTime_(reliability.nodeDays > 0) {
-    struct Seat {
+    struct NodeState {
         std::size_t failures = 0;
         std::optional<std::size_t> cohort;
     };
-    std::vector<Seat> seats(sample.population.size());
+    std::vector<NodeState> nodes(sample.population.size());
     std::map<std::vector<std::int64_t>, std::size_t> cohortOfEdges;
-    for (std::size_t at = 0; at < sample.seats.size(); ++at) {
-        auto& seat = seats[sample.seats[at]];
-        const auto periods = seat.failures++ == 0
-                                 ? reliability.observedOf(sample.population[sample.seats[at]])
+    for (std::size_t at = 0; at < sample.nodeIndexes.size(); ++at) {
+        auto& node = nodes[sample.nodeIndexes[at]];
+        const auto periods = node.failures++ == 0
+                                 ? reliability.observedOf(sample.population[sample.nodeIndexes[at]])
                                  : failures::Periods();
         if (!periods.empty()) {
-            seat.cohort =
+            node.cohort =
                 cohortOfEdges.try_emplace(roughEdges(periods, reliability.span->start), cohorts_.size())
                     .first->second;
             cohorts_.resize(cohortOfEdges.size());
-            std::ranges::copy(periods, std::back_inserter(cohorts_[*seat.cohort].periods));
+            std::ranges::copy(periods, std::back_inserter(cohorts_[*node.cohort].periods));
         }
-        if (seat.cohort) {
-            cohorts_[*seat.cohort].seats.push_back(sample.seats[at]);
-            cohorts_[*seat.cohort].squares += static_cast<double>((2 * seat.failures) - 1);
+        if (node.cohort) {
+            cohorts_[*node.cohort].nodeIndexes.push_back(sample.nodeIndexes[at]);
+            cohorts_[*node.cohort].squares += static_cast<double>((2 * node.failures) - 1);
         } else {
-            fixed_.emplace_back(sample.times[at], sample.seats[at]);
+            fixed_.emplace_back(sample.times[at], sample.nodeIndexes[at]);
         }
     }
     addUpCohorts();
@@ -106,11 +106,12 @@ void ObservedTime::addUpCohorts() {
     double count = 0;
     for (auto& cohort : cohorts_) {
         cohort.periods = failures::joined(std::move(cohort.periods));
-        const double rate = static_cast<double>(cohort.seats.size()) / failures::secondsIn(cohort.periods);
+        const double rate =
+            static_cast<double>(cohort.nodeIndexes.size()) / failures::secondsIn(cohort.periods);
         for (const auto& period : cohort.periods) {
             edges.insert(edges.end(), {{period.start, 1, rate}, {period.end, -1, -rate}});
         }
-        count += static_cast<double>(cohort.seats.size());
+        count += static_cast<double>(cohort.nodeIndexes.size());
     }
     std::ranges::sort(edges);
     int open = 0;
@@ -143,8 +144,8 @@ double ObservedTime::closenessOnOneNode(Duration window) const {
     double sum = 0;
     double count = 0;
     for (const auto& cohort : cohorts_) {
-        sum += static_cast<double>(cohort.seats.size()) * *chanceOfCloseness(cohort.periods, window);
-        count += static_cast<double>(cohort.seats.size());
+        sum += static_cast<double>(cohort.nodeIndexes.size()) * *chanceOfCloseness(cohort.periods, window);
+        count += static_cast<double>(cohort.nodeIndexes.size());
     }
     return count > 0 ? sum / count : 0;
 }
@@ -152,22 +153,22 @@ double ObservedTime::closenessOnOneNode(Duration window) const {
 void ObservedTime::redraw(Sample& sample, stats::Random& random) const {
     if (cohorts_.size() == 1 && fixed_.empty()) {
         redrawTimes(sample.times, cohorts_[0].periods, random);
-        random.shuffle(sample.seats);
+        random.shuffle(sample.nodeIndexes);
         return;
     }
     auto drawn = fixed_;
     std::vector<std::int64_t> times;
     for (const auto& cohort : cohorts_) {
-        times.resize(cohort.seats.size());
+        times.resize(cohort.nodeIndexes.size());
         redrawTimes(times, cohort.periods, random);
         random.shuffle(times);
         for (std::size_t at = 0; at < times.size(); ++at) {
-            drawn.emplace_back(times[at], cohort.seats[at]);
+            drawn.emplace_back(times[at], cohort.nodeIndexes[at]);
         }
     }
     std::ranges::sort(drawn);
     for (std::size_t at = 0; at < drawn.size(); ++at) {
-        std::tie(sample.times[at], sample.seats[at]) = drawn[at];
+        std::tie(sample.times[at], sample.nodeIndexes[at]) = drawn[at];
     }
 }
 

@@ -24,7 +24,7 @@ private:
     /// The failures of the nodes that were watched at about the same times.
     struct Cohort {
         failures::Periods periods;
-        std::vector<std::uint32_t> seats;
+        std::vector<std::uint32_t> nodeIndexes;
         /// The sum over its nodes of the square of their failures.
         double squares = 0;
     };

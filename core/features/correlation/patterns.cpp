@@ -64,7 +64,7 @@ Patterns findPatterns(const Correlation& correlation, const ObservedTime& observ
         };
         add(all.ownPairs, ofOneNode * observed.closenessOnOneNode(gap));
         for (auto level = levels.size(); level-- > 0;) {
-            add(levels[level].pairs(placed, placed.seats),
+            add(levels[level].pairs(placed, placed.nodeIndexes),
                 ofTwoNodes.value_or(0) * placedShare * levels[level].chance(placed));
         }
         add(all.pairs(), ofTwoNodes.value_or(0));

@@ -18,8 +18,8 @@ bool isPlaced(const Topology& topology, NodeId node) {
 std::vector<std::vector<std::uint32_t>> strataOf(const failures::Reliability& reliability,
                                                  std::span<const NodeId> population) {
     constexpr std::size_t mostStrata = 32;
-    const auto watchOf = [&](std::uint32_t seat) -> const auto& {
-        return reliability.outages->watches[indexOf(population[seat])];
+    const auto watchOf = [&](std::uint32_t nodeIndex) -> const auto& {
+        return reliability.outages->watches[indexOf(population[nodeIndex])];
     };
     const auto areAlike = [&](const failures::Periods& a, const failures::Periods& b) {
         if (a == b || !reliability.span) {
@@ -33,14 +33,14 @@ std::vector<std::vector<std::uint32_t>> strataOf(const failures::Reliability& re
                                       failures::secondsWithin(*reliability.span, b));
     };
     std::vector<std::vector<std::uint32_t>> strata;
-    for (std::uint32_t seat = 0; seat < population.size(); ++seat) {
+    for (std::uint32_t nodeIndex = 0; nodeIndex < population.size(); ++nodeIndex) {
         const auto like = std::ranges::find_if(
-            strata, [&](const auto& stratum) { return areAlike(watchOf(stratum[0]), watchOf(seat)); });
+            strata, [&](const auto& stratum) { return areAlike(watchOf(stratum[0]), watchOf(nodeIndex)); });
         if (like != strata.end()) {
-            like->push_back(seat);
+            like->push_back(nodeIndex);
         } else {
             strata.resize(std::min(strata.size() + 1, mostStrata));
-            strata.back().push_back(seat);
+            strata.back().push_back(nodeIndex);
         }
     }
     return strata;
@@ -50,20 +50,20 @@ Sample sampleOf(const Correlation& correlation, const std::function<bool(NodeId)
                 bool wholeGroupsToo) {
     const auto& reliability = *correlation.reliability;
     Sample sample;
-    std::vector<std::optional<std::uint32_t>> seatOfNode(correlation.snapshot().nodeCount());
+    std::vector<std::optional<std::uint32_t>> indexOfNode(correlation.snapshot().nodeCount());
     for (const auto node : reliability.population) {
         if (belongs(node)) {
-            seatOfNode[indexOf(node)] = static_cast<std::uint32_t>(sample.population.size());
+            indexOfNode[indexOf(node)] = static_cast<std::uint32_t>(sample.population.size());
             sample.population.push_back(node);
         }
     }
     for (const auto at : reliability.failures) {
         const auto& outage = reliability.outage(at);
         const auto* event = correlation.outages().eventOf(outage);
-        if (const auto seat = seatOfNode[indexOf(outage.node)];
-            seat && (wholeGroupsToo || event == nullptr || !event->group)) {
+        if (const auto nodeIndex = indexOfNode[indexOf(outage.node)];
+            nodeIndex && (wholeGroupsToo || event == nullptr || !event->group)) {
             sample.times.push_back(microsOf(outage.start));
-            sample.seats.push_back(*seat);
+            sample.nodeIndexes.push_back(*nodeIndex);
         }
     }
     sample.strata = strataOf(reliability, sample.population);
@@ -88,7 +88,7 @@ double pairsWithinEach(std::span<const std::uint32_t> labels, std::size_t labelC
 
 void Sample::setWindow(Duration window) {
     close.reset(times, window.count());
-    ownPairs = close.sharing(seats, population.size());
+    ownPairs = close.sharing(nodeIndexes, population.size());
 }
 
 Sample temporalSample(const Correlation& correlation) {
@@ -110,15 +110,15 @@ Sample logicalSample(const Correlation& correlation) {
         },
         false);
     std::vector<std::optional<std::size_t>> latest(sample.population.size());
-    for (std::size_t at = 0; at < sample.seats.size(); ++at) {
-        sample.repeats.push_back(latest[sample.seats[at]] >= sample.close.firstCloseTo(at));
-        latest[sample.seats[at]] = at;
+    for (std::size_t at = 0; at < sample.nodeIndexes.size(); ++at) {
+        sample.repeats.push_back(latest[sample.nodeIndexes[at]] >= sample.close.firstCloseTo(at));
+        latest[sample.nodeIndexes[at]] = at;
     }
     return sample;
 }
 
 Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sample)
-    : stratumOfSeat_(sample.population.size()) {
+    : stratumOfNode_(sample.population.size()) {
     std::vector<std::optional<std::uint32_t>> labelOfGroup(topology.groups().size());
     for (const auto node : sample.population) {
         // A node with no group here is a group of its own.
@@ -127,14 +127,14 @@ Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sa
             label = *(labelOfGroup[indexOf(*group)] = labelOfGroup[indexOf(*group)].value_or(label));
         }
         labelCount_ += label == labelCount_ ? 1 : 0;
-        labelOfSeat_.push_back(label);
+        labelOfNode_.push_back(label);
     }
     std::vector<std::vector<double>> nodesOfLabel;
     for (const auto& stratum : sample.strata) {
         auto& nodes = nodesOfLabel.emplace_back(labelCount_);
-        for (const auto seat : stratum) {
-            ++nodes[labelOfSeat_[seat]];
-            stratumOfSeat_[seat] = nodesOfLabel.size() - 1;
+        for (const auto nodeIndex : stratum) {
+            ++nodes[labelOfNode_[nodeIndex]];
+            stratumOfNode_[nodeIndex] = nodesOfLabel.size() - 1;
         }
     }
     for (std::size_t a = 0; a < nodesOfLabel.size(); ++a) {
@@ -150,9 +150,10 @@ Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sa
     }
 }
 
-std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> seats) const {
-    std::vector<std::uint32_t> labels(seats.size());
-    std::ranges::transform(seats, labels.begin(), [&](std::uint32_t seat) { return labelOfSeat_[seat]; });
+std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> nodeIndexes) const {
+    std::vector<std::uint32_t> labels(nodeIndexes.size());
+    std::ranges::transform(nodeIndexes, labels.begin(),
+                           [&](std::uint32_t nodeIndex) { return labelOfNode_[nodeIndex]; });
     return sample.close.sharing(labels, labelCount_) - sample.ownPairs;
 }
 
@@ -162,26 +163,26 @@ double Grouping::chance(const Sample& sample) const {
     }
     // The counts of failures in the window before the current one, by stratum and by node.
     std::vector<double> ofStratum(chances_.size());
-    std::vector<double> ofSeat(stratumOfSeat_.size());
+    std::vector<double> ofNode(stratumOfNode_.size());
     double sum = 0;
-    for (std::size_t at = 0, first = 0; at < sample.seats.size(); ++at) {
+    for (std::size_t at = 0, first = 0; at < sample.nodeIndexes.size(); ++at) {
         for (; first < sample.close.firstCloseTo(at); ++first) {
-            --ofSeat[sample.seats[first]];
-            --ofStratum[stratumOfSeat_[sample.seats[first]]];
+            --ofNode[sample.nodeIndexes[first]];
+            --ofStratum[stratumOfNode_[sample.nodeIndexes[first]]];
         }
-        const auto stratum = stratumOfSeat_[sample.seats[at]];
+        const auto stratum = stratumOfNode_[sample.nodeIndexes[at]];
         const auto& chances = chances_[stratum];
         sum += std::inner_product(chances.begin(), chances.end(), ofStratum.begin(), 0.0) -
-               (chances[stratum] * ofSeat[sample.seats[at]]);
-        ++ofSeat[sample.seats[at]];
+               (chances[stratum] * ofNode[sample.nodeIndexes[at]]);
+        ++ofNode[sample.nodeIndexes[at]];
         ++ofStratum[stratum];
     }
     return sum / static_cast<double>(sample.pairs());
 }
 
 double pairsOfDifferentNodes(const Sample& sample) {
-    return std::max(0.0, pairsAmong(sample.seats.size()) -
-                             pairsWithinEach(sample.seats, sample.population.size()));
+    return std::max(0.0, pairsAmong(sample.nodeIndexes.size()) -
+                             pairsWithinEach(sample.nodeIndexes, sample.population.size()));
 }
 
 } // namespace faultline::correlation

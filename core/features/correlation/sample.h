@@ -13,7 +13,7 @@ struct Sample {
     /// The start of each failure in microseconds, sorted.
     std::vector<std::int64_t> times;
     /// For each failure, its node's index in `population`.
-    std::vector<std::uint32_t> seats;
+    std::vector<std::uint32_t> nodeIndexes;
     stats::ClosePairs close;
     /// The close pairs with both failures on one node. No test counts them.
     std::uint64_t ownPairs = 0;
@@ -37,14 +37,14 @@ public:
 
     /// Counts the close pairs that share a group, had the failures been on `nodeIndexes`. Those must keep the
     /// failures of one node together, as a permutation of the nodes does.
-    std::uint64_t pairs(const Sample& sample, std::span<const std::uint32_t> seats) const;
+    std::uint64_t pairs(const Sample& sample, std::span<const std::uint32_t> nodeIndexes) const;
     /// The probability that the nodes of a close pair share a group, after the nodes are permuted.
     double chance(const Sample& sample) const;
 
 private:
-    std::vector<std::uint32_t> labelOfSeat_;
+    std::vector<std::uint32_t> labelOfNode_;
     std::size_t labelCount_ = 0;
-    std::vector<std::size_t> stratumOfSeat_;
+    std::vector<std::size_t> stratumOfNode_;
     /// For each two strata, the chance that a node of one shares a group with another node of the other.
     std::vector<std::vector<double>> chances_;
 };

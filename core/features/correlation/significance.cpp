@@ -52,17 +52,17 @@ Draws temporalDraws(const Correlation& correlation, std::size_t permutations, Pr
 }
 
 /// Permutes whole nodes, each with all its failures, so that a repeat offender stays one.
-std::vector<std::uint32_t> newSeats(const Sample& sample, Dimension dimension, std::size_t permutation) {
-    std::vector<std::uint32_t> seats(sample.population.size());
+std::vector<std::uint32_t> shuffledNodes(const Sample& sample, Dimension dimension, std::size_t permutation) {
+    std::vector<std::uint32_t> nodeIndexes(sample.population.size());
     auto random = randomFor(dimension, permutation);
     for (const auto& stratum : sample.strata) {
         auto places = stratum;
         random.shuffle(places);
         for (std::size_t at = 0; at < places.size(); ++at) {
-            seats[stratum[at]] = places[at];
+            nodeIndexes[stratum[at]] = places[at];
         }
     }
-    return seats;
+    return nodeIndexes;
 }
 
 std::vector<Draws> spatialDraws(const Correlation& correlation, const Sample& sample,
@@ -73,13 +73,13 @@ std::vector<Draws> spatialDraws(const Correlation& correlation, const Sample& sa
         levels.emplace_back(correlation.snapshot().topology(), level, sample);
     }
     std::vector<Draws> draws(levels.size(), Draws(permutations));
-    forEachPermutation(permutations, progress, sample.seats,
-                       [&](std::size_t at, std::vector<std::uint32_t>& seats) {
-                           const auto places = newSeats(sample, Dimension::spatial, at);
-                           std::ranges::transform(sample.seats, seats.begin(),
-                                                  [&](std::uint32_t seat) { return places[seat]; });
+    forEachPermutation(permutations, progress, sample.nodeIndexes,
+                       [&](std::size_t at, std::vector<std::uint32_t>& nodeIndexes) {
+                           const auto places = shuffledNodes(sample, Dimension::spatial, at);
+                           std::ranges::transform(sample.nodeIndexes, nodeIndexes.begin(),
+                                                  [&](std::uint32_t nodeIndex) { return places[nodeIndex]; });
                            for (std::size_t level = 0; level < levels.size(); ++level) {
-                               draws[level][at] = levels[level].pairs(sample, seats);
+                               draws[level][at] = levels[level].pairs(sample, nodeIndexes);
                            }
                        });
     return draws;
@@ -88,26 +88,27 @@ std::vector<Draws> spatialDraws(const Correlation& correlation, const Sample& sa
 /// Cuts the failures into ranges of a few jobs a node, but long compared with the window before each.
 std::vector<std::size_t> stretchEdges(const Sample& sample, const failures::JobIndex& jobs) {
     const auto usual = std::clamp<std::size_t>(
-        2 * sample.seats.size() * sample.population.size() / (jobs.size() + 1), 128, 4096);
+        2 * sample.nodeIndexes.size() * sample.population.size() / (jobs.size() + 1), 128, 4096);
     std::vector<std::size_t> edges = {0};
-    while (edges.back() < sample.seats.size()) {
+    while (edges.back() < sample.nodeIndexes.size()) {
         const auto lookBack = edges.back() - sample.close.firstCloseTo(edges.back());
-        edges.push_back(std::min(sample.seats.size(), edges.back() + std::max(usual, 4 * lookBack)));
+        edges.push_back(std::min(sample.nodeIndexes.size(), edges.back() + std::max(usual, 4 * lookBack)));
     }
     return edges;
 }
 
 Draws logicalDraws(const Correlation& correlation, const Sample& sample, std::size_t permutations,
                    Progress& progress) {
-    constexpr std::size_t mostSeatsHeld = 24'000'000;
-    const auto round = std::max<std::size_t>(1, mostSeatsHeld / sample.population.size());
+    constexpr std::size_t mostIndexesHeld = 24'000'000;
+    const auto round = std::max<std::size_t>(1, mostIndexesHeld / sample.population.size());
     const auto edges = stretchEdges(sample, correlation.outages().activity->wideJobs);
     Draws draws(permutations);
     std::mutex mutex;
     for (std::size_t done = 0; done < permutations; done += round) {
         std::vector<std::vector<std::uint32_t>> orders(std::min(round, permutations - done));
-        parallelFor(orders.size(),
-                    [&](std::size_t at) { orders[at] = newSeats(sample, Dimension::logical, done + at); });
+        parallelFor(orders.size(), [&](std::size_t at) {
+            orders[at] = shuffledNodes(sample, Dimension::logical, done + at);
+        });
         parallelFor(edges.size() - 1, [&](std::size_t task) {
             JobStretch stretch(correlation, sample, edges[task], edges[task + 1]);
             Draws own;
@@ -137,8 +138,8 @@ Significance judge(CorrelationPtr correlation, const Settings& settings, Progres
     const auto working = counts.logical ? logicalSample(counts) : Sample();
     const bool inTime = counts.failureCount() >= leastToJudge && counts.temporal.expected;
     const bool seesAll = !counts.reliability->seenOnlyByJobs;
-    const bool inSpace = seesAll && placed.seats.size() >= leastToJudge;
-    const bool inJobs = seesAll && working.seats.size() >= leastToJudge;
+    const bool inSpace = seesAll && placed.nodeIndexes.size() >= leastToJudge;
+    const bool inJobs = seesAll && working.nodeIndexes.size() >= leastToJudge;
     progress.expect(permutations *
                     static_cast<std::size_t>(std::ranges::count(std::array{inTime, inSpace, inJobs}, true)));
     if (inTime) {

@@ -7,7 +7,7 @@ namespace faultline::correlation {
 
 std::vector<Incident> findIncidents(const Correlation& correlation, const ObservedTime& observed);
 /// An id for each of Reliability::failures. The failures of one incident share an id, and no others do.
-std::vector<std::uint32_t> occasionsOf(const Correlation& correlation);
+std::vector<std::uint32_t> eventIdsOf(const Correlation& correlation);
 std::vector<Hotspot> findHotspots(const Correlation& correlation);
 Patterns findPatterns(const Correlation& correlation, const ObservedTime& observed, Sample all, Sample placed,
                       std::span<const Grouping> levels);

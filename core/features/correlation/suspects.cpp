@@ -6,10 +6,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct Account {
+struct Usage {
     std::size_t attempts = 0;
     double nodeSeconds = 0;
-    std::vector<std::uint32_t> occasions;
+    std::vector<std::uint32_t> eventIds;
 };
 
 /// The node-seconds of each job in scope. A failure just after a job counts as the job's, so each job gets
@@ -18,8 +18,8 @@ std::vector<double> nodeSecondsOfJobs(const failures::Reliability& reliability) 
     std::vector<double> seconds(reliability.snapshot().records().jobs.size());
     for (const auto node : reliability.population) {
         reliability.outages->activity->jobs.during(
-            node, *reliability.span, [&](const failures::JobIndex::Stint& stint) {
-                seconds[stint.job] += secondsOf(stint.period.overlap(*reliability.span) + 5min);
+            node, *reliability.span, [&](const failures::JobIndex::Allocation& allocation) {
+                seconds[allocation.job] += secondsOf(allocation.period.overlap(*reliability.span) + 5min);
             });
     }
     return seconds;
@@ -32,37 +32,37 @@ void addSuspects(const Correlation& correlation, Suspect::Kind kind, std::span<c
     const auto nameOf = [&](std::size_t job) -> std::string_view {
         return kind == Suspect::Kind::user ? jobs[job].user : jobs[job].id;
     };
-    std::unordered_map<std::string_view, Account> accounts;
+    std::unordered_map<std::string_view, Usage> usages;
     double whole = 0;
     for (std::size_t job = 0; job < jobs.size(); ++job) {
         if (nodeSeconds[job] > 0) {
-            auto& account = accounts[nameOf(job)];
-            ++account.attempts;
-            account.nodeSeconds += nodeSeconds[job];
+            auto& usage = usages[nameOf(job)];
+            ++usage.attempts;
+            usage.nodeSeconds += nodeSeconds[job];
             whole += nodeSeconds[job];
         }
     }
-    const auto occasions = occasionsOf(correlation);
-    for (std::size_t at = 0; at < occasions.size(); ++at) {
+    const auto eventIds = eventIdsOf(correlation);
+    for (std::size_t at = 0; at < eventIds.size(); ++at) {
         if (const auto& outage = reliability.outage(reliability.failures[at]);
             outage.kind != OutageClass::external) {
-            correlation.outages().activity->jobs.during(outage.node, {outage.start - 1min, outage.start},
-                                                        [&](const failures::JobIndex::Stint& stint) {
-                                                            accounts[nameOf(stint.job)].occasions.push_back(
-                                                                occasions[at]);
-                                                        });
+            correlation.outages().activity->jobs.during(
+                outage.node, {outage.start - 1min, outage.start},
+                [&](const failures::JobIndex::Allocation& allocation) {
+                    usages[nameOf(allocation.job)].eventIds.push_back(eventIds[at]);
+                });
         }
     }
 
     std::size_t total = 0;
     std::size_t tests = 0;
     std::vector<Suspect> tested;
-    for (const auto& [name, account] : accounts) {
-        const auto count = distinctCount(account.occasions);
+    for (const auto& [name, usage] : usages) {
+        const auto count = distinctCount(usage.eventIds);
         total += count;
-        tests += account.attempts > 0 ? 1 : 0;
-        if (!name.empty() && account.attempts > 0 && count > 1) {
-            tested.push_back({kind, std::string(name), count, account.nodeSeconds / whole});
+        tests += usage.attempts > 0 ? 1 : 0;
+        if (!name.empty() && usage.attempts > 0 && count > 1) {
+            tested.push_back({kind, std::string(name), count, usage.nodeSeconds / whole});
         }
     }
     std::vector<double> p;

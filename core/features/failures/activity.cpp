@@ -60,15 +60,15 @@ Activity survey(std::shared_ptr<const Log> log) {
     Activity activity{.snapshot = log->snapshot, .log = std::move(log)};
     activity.jobs = JobIndex(*activity.snapshot, 1);
     activity.wideJobs = JobIndex(*activity.snapshot, 2);
-    activity.habits.resize(activity.log->templates.size());
+    activity.roles.resize(activity.log->templates.size());
     activity.jobSpan = spanOfJobs(*activity.snapshot);
     activity.reports = findReports(activity);
     findCoverage(activity);
     findOtherSignsOfLife(activity);
     learnBoots(activity);
     findAllPauses(activity);
-    learnLastWords(activity);
-    readLastWords(activity);
+    learnLastLines(activity);
+    readLastLines(activity);
     findMentions(activity);
     activity.collectionGaps = findCollectionGaps(activity);
     return activity;

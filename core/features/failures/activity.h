@@ -28,31 +28,31 @@ struct NodeCadence {
     /// From its first line to the end of `covered`.
     Period watched;
     /// Absent if the node has no heartbeat. Its silence is then no evidence of an outage.
-    std::optional<Duration> usualGap;
+    std::optional<Duration> heartbeatPeriod;
     Heartbeat heartbeat;
     /// Its last file holds no other node's lines, so that file may end only because it was copied then.
     bool hasOwnFile = false;
 
     bool isCovered(Time time) const { return holds(covered, time); }
     /// Whether a gap is so long that a heartbeat is missing. That alone is far too short to be an outage.
-    bool isOverdue(Duration gap) const { return usualGap && gap > *usualGap * 3 / 2; }
+    bool isOverdue(Duration gap) const { return heartbeatPeriod && gap > *heartbeatPeriod * 3 / 2; }
     /// The longest gap in the log of a node that is up, if one heartbeat is lost.
-    std::optional<Duration> patience() const {
-        return usualGap ? std::optional(*usualGap * 11 / 5) : std::nullopt;
+    std::optional<Duration> longestNormalGap() const {
+        return heartbeatPeriod ? std::optional(*heartbeatPeriod * 11 / 5) : std::nullopt;
     }
 };
 
 /// What a node's last lines before some moment show.
-struct LastWords {
+struct LastLines {
     /// The line that shows an orderly stop.
     std::optional<LogRow> shutdown;
     /// The line that best shows what went wrong.
-    std::optional<LogRow> telling;
+    std::optional<LogRow> causeLine;
     bool crashed = false;
     /// A line shows a hardware fault of severity error or worse, before any shutdown.
-    bool broke = false;
+    bool hardwareFault = false;
     /// The templates of these lines that often come before outages in this log.
-    std::vector<TemplateId> omens;
+    std::vector<TemplateId> precursors;
 };
 
 /// A gap between a node's lines that misses a heartbeat, starts with a panic, or ends in a boot.
@@ -73,7 +73,7 @@ struct Pause {
     std::optional<LogRow> panic;
     /// The heartbeat was running just before the pause, and again after it if the node came back.
     bool lostHeartbeat = false;
-    LastWords words;
+    LastLines lastLines;
     /// The other nodes that its last lines name, unless such lines name them routinely.
     std::vector<Mention> mentions;
 };
@@ -96,7 +96,7 @@ struct CollectionGap {
 };
 
 /// The role of a template, as learnt from where it occurs in this log and not from signatures.
-enum class Habit : std::uint8_t {
+enum class TemplateRole : std::uint8_t {
     none,
     /// It often comes just after a silence.
     likelyBoot,
@@ -104,7 +104,7 @@ enum class Habit : std::uint8_t {
     boot,
     shutdown,
     /// It often comes just before an outage.
-    omen
+    precursor
 };
 
 struct Activity {
@@ -113,7 +113,7 @@ struct Activity {
     /// Indexed by NodeId.
     std::vector<NodeCadence> cadences;
     /// Indexed by TemplateId.
-    std::vector<Habit> habits;
+    std::vector<TemplateRole> roles;
     /// By node and then time.
     std::vector<Pause> pauses;
     /// All of them, however short. detect() keeps those that the settings count.
@@ -137,7 +137,7 @@ struct Activity {
     JobIndex wideJobs;
 
     const NodeCadence& cadence(NodeId node) const { return cadences[indexOf(node)]; }
-    Habit habit(LogRow row) const { return habits[indexOf(log->kind(row).phrase)]; }
+    TemplateRole role(LogRow row) const { return roles[indexOf(log->kind(row).phrase)]; }
     bool marks(LogRow row, Signature::Marks step) const {
         const auto* signature = log->kind(row).signature;
         return signature != nullptr && signature->marks == step;

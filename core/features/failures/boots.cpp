@@ -30,8 +30,8 @@ public:
     bool marks(std::size_t at, Marks step) const { return activity_->marks(row(at), step); }
     bool overdue(std::size_t at) const { return cadence_->isOverdue(gapBefore(at)); }
     bool looksLikeBoot(std::size_t at) const {
-        const auto habit = activity_->habit(row(at));
-        return habit == Habit::boot || habit == Habit::likelyBoot || marks(at, Marks::boot);
+        const auto role = activity_->role(row(at));
+        return role == TemplateRole::boot || role == TemplateRole::likelyBoot || marks(at, Marks::boot);
     }
     /// The index after the lines that come within `reach` of line `at`.
     std::size_t endOfBurst(std::size_t at, Duration reach) const {
@@ -70,7 +70,7 @@ public:
     bool provesBoot(std::size_t marker, std::size_t start) const {
         const auto end = endOfBurst(marker, 2min);
         for (auto at = marker; at < end; ++at) {
-            if (marks(at, Marks::boot) || activity_->habit(row(at)) == Habit::boot ||
+            if (marks(at, Marks::boot) || activity_->role(row(at)) == TemplateRole::boot ||
                 (looksLikeBoot(at) && phrase(at) != phrase(marker))) {
                 return true;
             }
@@ -168,7 +168,7 @@ void learnBoots(Activity& activity) {
     const auto errors = kindsOfError(log);
     double nodeDays = 0;
     for (const auto& cadence : activity.cadences) {
-        if (cadence.usualGap) {
+        if (cadence.heartbeatPeriod) {
             tallyFirstLines(OwnLines(activity, cadence), log, errors, tallies);
             nodeDays += std::max(6.0, secondsIn(cadence.covered) / 86400);
         }
@@ -183,8 +183,8 @@ void learnBoots(Activity& activity) {
         // Lines that all nodes write when the collector returns are no boot, or a gap would be a power cut.
         const auto program = lower(templates::programOf(log.shapes[kind.shape]));
         if (!contains(program, "syslog") && (tally.seen.length() > 3h || program == "kernel")) {
-            activity.habits[indexOf(kind.phrase)] =
-                tally.afterBreaks * 10 >= tally.lines * 7 ? Habit::boot : Habit::likelyBoot;
+            activity.roles[indexOf(kind.phrase)] =
+                tally.afterBreaks * 10 >= tally.lines * 7 ? TemplateRole::boot : TemplateRole::likelyBoot;
         }
     }
 }
@@ -223,7 +223,7 @@ std::vector<Pause> findPauses(const Activity& activity, NodeId node) {
         }
     }
     if (const auto last = lines.size() - 1;
-        cadence.usualGap && cadence.isOverdue(cadence.watched.end - lines.time(last))) {
+        cadence.heartbeatPeriod && cadence.isOverdue(cadence.watched.end - lines.time(last))) {
         pauses.push_back({node, {lines.time(last), cadence.watched.end}, lines.row(last)});
     }
     return pauses;

@@ -30,23 +30,24 @@ std::optional<OutageAt> outageNamed(const Outages& outages, std::span<const Outa
 
 /// Whether an outage can be part of a cascade. One with a hardware fault of its own cannot.
 bool mayBeClient(const Outage& outage) {
-    return outage.pause != nullptr && isUnexplained(outage) && !outage.pause->words.broke;
+    return outage.pause != nullptr && isUnexplained(outage) && !outage.pause->lastLines.hardwareFault;
 }
 
 /// Adds the nodes that failed with the clients and logged the same errors, but did not name the server.
 void addLookalikes(const Outages& outages, std::vector<OutageAt>& clients,
                    const std::map<OutageAt, OutageAt>& serverOf, OutageAt origin) {
-    std::map<TemplateId, std::size_t> sayers;
+    std::map<TemplateId, std::size_t> nodesWith;
     for (const auto at : clients) {
-        std::ranges::for_each(outages.all[at].pause->words.omens, [&](TemplateId omen) { ++sayers[omen]; });
+        std::ranges::for_each(outages.all[at].pause->lastLines.precursors,
+                              [&](TemplateId precursor) { ++nodesWith[precursor]; });
     }
     const auto named = clients.size();
     const auto until = outages.all[clients.back()].start + cascadeSpread;
     for (auto at = origin + 1; at < outages.all.size() && outages.all[at].start <= until; ++at) {
         const auto& outage = outages.all[at];
         if (mayBeClient(outage) && !serverOf.contains(at) &&
-            std::ranges::any_of(outage.pause->words.omens,
-                                [&](TemplateId omen) { return sayers[omen] * 2 > named; })) {
+            std::ranges::any_of(outage.pause->lastLines.precursors,
+                                [&](TemplateId precursor) { return nodesWith[precursor] * 2 > named; })) {
             clients.push_back(at);
         }
     }
@@ -70,7 +71,7 @@ void findNamedServers(Outages& outages) {
                 // A client of a client belongs to the first failure's cascade.
                 const auto origin = serverOf.contains(*server) ? serverOf[*server] : *server;
                 clientsOf[serverOf[at] = origin].push_back(at);
-                client.blames = row;
+                client.serverMention = row;
                 break;
             }
         }
@@ -91,7 +92,7 @@ void findFileSystemFailures(Outages& outages) {
         for (OutageAt at = 0; at < outages.all.size(); ++at) {
             const auto& outage = outages.all[at];
             const auto* signature =
-                outage.telling ? outages.activity->log->kind(*outage.telling).signature : nullptr;
+                outage.causeLine ? outages.activity->log->kind(*outage.causeLine).signature : nullptr;
             if (signature != nullptr && signature->component == component && isUnexplained(outage)) {
                 if (runs.empty() || outage.start - outages.all[runs.back().back()].start > cascadeSpread) {
                     runs.emplace_back();

@@ -13,12 +13,12 @@ std::vector<Period> quietTimes(const Activity& activity) {
     std::vector<Step> steps;
     for (const auto& cadence : activity.cadences) {
         for (const auto& stretch :
-             cadence.usualGap ? std::span(cadence.covered) : std::span<const Period>()) {
+             cadence.heartbeatPeriod ? std::span(cadence.covered) : std::span<const Period>()) {
             steps.insert(steps.end(), {{stretch.start, 1, 0}, {stretch.end, -1, 0}});
         }
     }
     for (const auto& pause : activity.pauses) {
-        if (const auto& cadence = activity.cadence(pause.node); cadence.usualGap) {
+        if (const auto& cadence = activity.cadence(pause.node); cadence.heartbeatPeriod) {
             for (const auto& part : within(cadence.covered, pause.period)) {
                 steps.insert(steps.end(), {{part.start, 0, 1}, {part.end, 0, -1}});
             }
@@ -49,7 +49,7 @@ bool othersLoggedOn(const Activity& activity, const CollectionGap& gap) {
     for (std::size_t node = 0; node < activity.cadences.size(); ++node) {
         const auto lines = activity.linesBefore(idAt<NodeId>(node), gap.period.end - margin,
                                                 gap.period.length() - (2 * margin), 1);
-        heard += !activity.cadences[node].usualGap && !lines.empty() ? 1 : 0;
+        heard += !activity.cadences[node].heartbeatPeriod && !lines.empty() ? 1 : 0;
     }
     return heard > 1 && heard * 9 > gap.nodes;
 }
@@ -62,12 +62,12 @@ std::optional<CollectionGap> gapIn(const Activity& activity, const Period& quiet
     std::size_t heardAgain = 0;
     double linesASecond = 0;
     for (std::size_t node = 0; node < activity.cadences.size(); ++node) {
-        const auto usual = activity.cadences[node].usualGap;
+        const auto usual = activity.cadences[node].heartbeatPeriod;
         if (const auto* pause = usual ? activity.pauseAt(idAt<NodeId>(node), middle) : nullptr) {
             gap.period = {std::max(gap.period.start, pause->period.start),
                           std::min(gap.period.end, pause->period.end)};
             ++gap.nodes;
-            down += pause->boot || pause->panic || pause->words.shutdown ? 1 : 0;
+            down += pause->boot || pause->panic || pause->lastLines.shutdown ? 1 : 0;
             booted += pause->boot ? 1 : 0;
             heardAgain += pause->next ? 1 : 0;
             linesASecond += 1 / secondsOf(*usual);

@@ -235,7 +235,7 @@ private:
     }
 
     static void extend(NodeCadence& cadence, Time until) {
-        if (cadence.usualGap) {
+        if (cadence.heartbeatPeriod) {
             cadence.covered.back().end = std::max(cadence.covered.back().end, until);
         }
     }
@@ -245,7 +245,8 @@ private:
         std::map<FileAt, Time> untilOfFile;
         std::vector<std::pair<std::size_t, Time>> extensions;
         for (std::size_t node = 0; node < nodes_; ++node) {
-            if (const auto& cadence = activity_->cadences[node]; cadence.usualGap && !cadence.hasOwnFile) {
+            if (const auto& cadence = activity_->cadences[node];
+                cadence.heartbeatPeriod && !cadence.hasOwnFile) {
                 const auto [known, isNew] = untilOfFile.try_emplace(*lastFileOf(node));
                 known->second = isNew ? usualEndIn(files_[known->first]) : known->second;
                 extensions.emplace_back(node, known->second);
@@ -300,7 +301,7 @@ private:
         const auto last = log_->clockTime(cadence.rows.back());
         cadence.watched = {log_->clockTime(cadence.rows[0]),
                            cadence.covered.empty() ? last : std::max(last, cadence.covered.back().end)};
-        if (cadence.usualGap) {
+        if (cadence.heartbeatPeriod) {
             cadence.covered = within(cadence.covered, cadence.watched);
         }
     }

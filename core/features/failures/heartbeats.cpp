@@ -16,7 +16,7 @@ bool isOfCron(std::string_view shape) {
 }
 
 /// The kinds that may be heartbeats. Repeating errors and job lines are steady too, but stop on a live node.
-std::vector<bool> kindsThatMayBeat(const Log& log) {
+std::vector<bool> possibleHeartbeats(const Log& log) {
     return log.perKind([&](const LineKind& kind) {
         const auto& shape = log.shapes[kind.shape];
         const auto program = lower(templates::programOf(shape));
@@ -31,11 +31,11 @@ std::vector<bool> kindsThatMayBeat(const Log& log) {
 }
 
 /// How evenly the lines of one template or shape follow each other.
-class Rhythm {
+class Periodicity {
 public:
-    Rhythm(Time first, bool ofCron) : lastLine_(first), lastBeat_(first), ofCron_(ofCron) {}
+    Periodicity(Time first, bool ofCron) : lastLine_(first), lastBeat_(first), ofCron_(ofCron) {}
 
-    void hear(Time time) {
+    void add(Time time) {
         // One run of a cron job may write the same line several times.
         if (time - std::exchange(lastLine_, time) < 2s) {
             return;
@@ -76,36 +76,36 @@ private:
 
 /// Sets the node's heartbeat: the fastest of those that last about as long as any. False if it has none.
 bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
-    std::unordered_map<std::uint32_t, Rhythm> rhythms;
+    std::unordered_map<std::uint32_t, Periodicity> periodicities;
     for (const auto row : cadence.rows) {
         if (mayBeat[log.kindIndex(row)]) {
             const auto time = log.clockTime(row);
             const auto key = Heartbeat::keyOf(log.kind(row), byShape);
-            auto found = rhythms.find(key);
-            if (found == rhythms.end()) {
-                found = rhythms.try_emplace(key, time, isOfCron(log.shape(row))).first;
+            auto found = periodicities.find(key);
+            if (found == periodicities.end()) {
+                found = periodicities.try_emplace(key, time, isOfCron(log.shape(row))).first;
             }
-            found->second.hear(time);
+            found->second.add(time);
         }
     }
     // One burst in a long log is no heartbeat, however even it is.
     const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(cadence.covered) / 10), 5min, 6h);
-    std::erase_if(rhythms, [&](const auto& entry) {
+    std::erase_if(periodicities, [&](const auto& entry) {
         return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
     });
     Duration longest{};
-    for (const auto& [key, rhythm] : rhythms) {
-        longest = std::max(longest, rhythm.evenTime());
+    for (const auto& [key, periodicity] : periodicities) {
+        longest = std::max(longest, periodicity.evenTime());
     }
     std::optional<std::pair<Duration, std::uint32_t>> fastest;
-    for (const auto& [key, rhythm] : rhythms) {
-        if (const std::pair own(rhythm.period(), key);
-            rhythm.evenTime() * 10 >= longest * 9 && (!fastest || own < *fastest)) {
+    for (const auto& [key, periodicity] : periodicities) {
+        if (const std::pair own(periodicity.period(), key);
+            periodicity.evenTime() * 10 >= longest * 9 && (!fastest || own < *fastest)) {
             fastest = own;
         }
     }
     if (fastest) {
-        cadence.usualGap = std::max<Duration>(fastest->first, 20s);
+        cadence.heartbeatPeriod = std::max<Duration>(fastest->first, 20s);
         cadence.heartbeat = {fastest->second, byShape};
     }
     return fastest.has_value();
@@ -120,7 +120,7 @@ bool beatsWithin(const Activity& activity, const NodeCadence& cadence, const Per
 } // namespace
 
 void findHeartbeats(Activity& activity) {
-    const auto mayBeat = kindsThatMayBeat(*activity.log);
+    const auto mayBeat = possibleHeartbeats(*activity.log);
     parallelFor(activity.cadences.size(), [&](std::size_t node) {
         // Retry by shape: one template may hold several cron jobs, each steady alone but uneven together.
         if (auto& cadence = activity.cadences[node];
@@ -134,11 +134,11 @@ void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses) {
     auto cameBack = Time::min();
     for (auto& pause : pauses) {
         const auto& cadence = activity.cadence(pause.node);
-        if (!cadence.usualGap) {
+        if (!cadence.heartbeatPeriod) {
             return;
         }
         // Long enough for two heartbeats in a row to be lost.
-        const auto reach = *cadence.usualGap * 7 / 2;
+        const auto reach = *cadence.heartbeatPeriod * 7 / 2;
         const auto [start, end] = pause.period;
         pause.lostHeartbeat =
             (cameBack >= start - reach || beatsWithin(activity, cadence, {start - reach, start})) &&

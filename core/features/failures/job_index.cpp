@@ -19,7 +19,7 @@ JobIndex::JobIndex(const Snapshot& snapshot, std::size_t leastNodes) : firsts_(s
     }
     std::ranges::stable_sort(started, {}, [&](JobAt at) { return *jobs[at].start; });
     std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
-    stints_.resize(firsts_.back());
+    allocations_.resize(firsts_.back());
     auto next = firsts_;
     for (const auto at : started) {
         const auto& job = jobs[at];
@@ -27,8 +27,8 @@ JobIndex::JobIndex(const Snapshot& snapshot, std::size_t leastNodes) : firsts_(s
         for (const auto node : job.nodes) {
             const auto place = next[indexOf(node)]++;
             const auto reach =
-                place == firsts_[indexOf(node)] ? end : std::max(end, stints_[place - 1].reach);
-            stints_[place] = {{*job.start, end}, reach, at};
+                place == firsts_[indexOf(node)] ? end : std::max(end, allocations_[place - 1].reach);
+            allocations_[place] = {{*job.start, end}, reach, at};
         }
     }
 }

@@ -26,7 +26,7 @@ std::optional<NodeId> onlySilentNodeOf(const Outages& outages, const Job& job) {
             return std::nullopt;
         }
         const bool isSilent =
-            cadence.usualGap
+            cadence.heartbeatPeriod
                 ? silenceAt(outages, node, *job.end) != nullptr
                 : nextSignOfLife(activity, node, *job.end - 1min).value_or(Time::max()) > *job.end + 10min;
         if (isSilent && std::exchange(silent, node)) {
@@ -40,14 +40,14 @@ void addLostJob(Outages& outages, OutagesByNode& known, NodeId node, JobAt job) 
     const auto& activity = *outages.activity;
     const auto& cadence = activity.cadence(node);
     const auto lost = *activity.snapshot->records().jobs[job].end;
-    if (!cadence.usualGap || !cadence.isCovered(lost)) {
+    if (!cadence.heartbeatPeriod || !cadence.isCovered(lost)) {
         auto& outage = known.add(node, lost, nextSignOfLife(activity, node, lost));
-        outage.witness = job;
+        outage.job = job;
         // Without a log, a node that gets no more jobs may only be idle.
         outage.wentDown = cadence.isCovered(lost);
     } else if (const auto* pause = silenceAt(outages, node, lost)) {
         auto& outage = known.add(outageIn(activity, *pause));
-        outage.witness = job;
+        outage.job = job;
         outage.wentDown = true;
     }
 }
@@ -69,7 +69,7 @@ void addLostJobs(Outages& outages, OutagesByNode& known) {
                 addLostJob(outages, known, *node, at);
             }
         } else if (auto* outage = outageOf(job.nodes[0])) {
-            outage->witness = outage->witness.value_or(at);
+            outage->job = outage->job.value_or(at);
             outage->wentDown = outage->wentDown || outage->pause != nullptr;
         } else {
             addLostJob(outages, known, job.nodes[0], at);

@@ -9,9 +9,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// When each node was down, or had only just come back.
-class Absences {
+class DownPeriods {
 public:
-    explicit Absences(const Activity& activity) : ofNode_(activity.cadences.size()) {
+    explicit DownPeriods(const Activity& activity) : ofNode_(activity.cadences.size()) {
         for (const auto& pause : activity.pauses) {
             if (couldBeOutage(activity, pause)) {
                 add(pause.node, pause.period);
@@ -36,7 +36,7 @@ private:
 };
 
 /// How often some lines name a node while it is up, and while it is down.
-struct Namings {
+struct MentionCounts {
     std::size_t up = 0;
     std::size_t down = 0;
 
@@ -45,20 +45,20 @@ struct Namings {
 };
 
 /// An even sample of the lines of each template that named a node while it was down. Sorted.
-std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& absences) {
+std::vector<LogRow> sampleOfMentions(const Activity& activity, const DownPeriods& downPeriods) {
     constexpr std::size_t mostOfEach = 100;
     const auto& log = *activity.log;
-    std::vector<bool> accuses(log.templates.size());
+    std::vector<bool> namesDownNode(log.templates.size());
     for (const auto& pause : activity.pauses) {
         for (const auto& [node, row] : pause.mentions) {
-            if (absences.has(node, log.clockTime(row))) {
-                accuses[indexOf(log.kind(row).phrase)] = true;
+            if (downPeriods.has(node, log.clockTime(row))) {
+                namesDownNode[indexOf(log.kind(row).phrase)] = true;
             }
         }
     }
     std::map<TemplateId, std::vector<LogRow>> rowsOf;
-    const auto isAccuser = [&](const LineKind& kind) -> bool { return accuses[indexOf(kind.phrase)]; };
-    for (const auto row : log.rowsOfKinds(log.rowsOnClock(), isAccuser)) {
+    const auto isWanted = [&](const LineKind& kind) -> bool { return namesDownNode[indexOf(kind.phrase)]; };
+    for (const auto row : log.rowsOfKinds(log.rowsOnClock(), isWanted)) {
         rowsOf[log.kind(row).phrase].push_back(row);
     }
     std::vector<LogRow> sample;
@@ -75,28 +75,28 @@ std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& a
 /// that includes a template that names a different healthy node each time.
 void dropRoutineMentions(Activity& activity) {
     const auto& log = *activity.log;
-    const Absences absences(activity);
-    const auto rows = sampleOfAccusers(activity, absences);
+    const DownPeriods downPeriods(activity);
+    const auto rows = sampleOfMentions(activity, downPeriods);
     if (rows.empty()) {
         return;
     }
     const auto lines = log.rawLines(rows);
-    std::map<std::pair<TemplateId, NodeId>, Namings> namings;
+    std::map<std::pair<TemplateId, NodeId>, MentionCounts> counts;
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto row = rows[at];
         for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
             if (node != log.node(row)) {
-                const bool isDown = absences.has(node, log.clockTime(row));
-                namings[{log.kind(row).phrase, node}].count(isDown);
-                namings[{log.kind(row).phrase, noNode}].count(isDown);
+                const bool isDown = downPeriods.has(node, log.clockTime(row));
+                counts[{log.kind(row).phrase, node}].count(isDown);
+                counts[{log.kind(row).phrase, noNode}].count(isDown);
             }
         }
     }
     for (auto& pause : activity.pauses) {
         std::erase_if(pause.mentions, [&](const Pause::Mention& mention) {
             const auto& kind = log.kind(mention.row);
-            return namings[{kind.phrase, mention.node}].areRoutine() ||
-                   (kind.severity < Severity::warning && namings[{kind.phrase, noNode}].areRoutine());
+            return counts[{kind.phrase, mention.node}].areRoutine() ||
+                   (kind.severity < Severity::warning && counts[{kind.phrase, noNode}].areRoutine());
         });
     }
 }
@@ -126,7 +126,7 @@ void findMentions(Activity& activity) {
     constexpr std::size_t mostRead = 12;
     std::vector<std::pair<LogRow, Pause*>> wanted;
     for (auto& pause : activity.pauses) {
-        if (couldBeOutage(activity, pause) && !pause.words.shutdown) {
+        if (couldBeOutage(activity, pause) && !pause.lastLines.shutdown) {
             for (const auto row :
                  activity.linesBefore(pause.node, pause.period.start, 2 * lastMinutes, mostRead)) {
                 if (!activity.isReport(row)) {

@@ -13,8 +13,8 @@ struct SilenceRule {
     double factor = 0;
     Duration least{};
 
-    Duration thresholdFor(Duration usualGap) const {
-        return std::max(least, durationOfSeconds(secondsOf(usualGap) * factor));
+    Duration thresholdFor(Duration heartbeatPeriod) const {
+        return std::max(least, durationOfSeconds(secondsOf(heartbeatPeriod) * factor));
     }
 };
 
@@ -31,10 +31,10 @@ Duration longestUnexcused(const Outages& outages, const Pause& pause) {
 /// Whether the node started and completed a job while its log was silent.
 bool workedThrough(const Activity& activity, const Outage& outage) {
     bool worked = false;
-    activity.jobs.during(outage.node, outage.pause->period, [&](const JobIndex::Stint& stint) {
-        worked =
-            worked || (stint.period.start > outage.downBy && stint.period.end < outage.pause->period.end &&
-                       activity.snapshot->records().jobs[stint.job].state == "COMPLETED");
+    activity.jobs.during(outage.node, outage.pause->period, [&](const JobIndex::Allocation& allocation) {
+        worked = worked || (allocation.period.start > outage.downBy &&
+                            allocation.period.end < outage.pause->period.end &&
+                            activity.snapshot->records().jobs[allocation.job].state == "COMPLETED");
     });
     return worked;
 }
@@ -42,15 +42,17 @@ bool workedThrough(const Activity& activity, const Outage& outage) {
 /// Moves the start up to the last job that started or ended before `downBy`. Later jobs prove nothing: the
 /// scheduler may be slow to notice a dead node, and its clock may be in another zone.
 void moveStartToLastJob(const Activity& activity, Outage& outage) {
-    activity.jobs.during(outage.node, {outage.start, outage.downBy}, [&](const JobIndex::Stint& stint) {
-        const bool ended = activity.snapshot->records().jobs[stint.job].end.has_value();
-        for (const auto sign : {stint.period.start, ended ? stint.period.end : stint.period.start}) {
-            if (sign > outage.start && sign < outage.downBy) {
-                outage.start = sign;
-                outage.witness = stint.job;
+    activity.jobs.during(
+        outage.node, {outage.start, outage.downBy}, [&](const JobIndex::Allocation& allocation) {
+            const bool ended = activity.snapshot->records().jobs[allocation.job].end.has_value();
+            for (const auto sign :
+                 {allocation.period.start, ended ? allocation.period.end : allocation.period.start}) {
+                if (sign > outage.start && sign < outage.downBy) {
+                    outage.start = sign;
+                    outage.job = allocation.job;
+                }
             }
-        }
-    });
+        });
 }
 
 /// Whether the pause follows a log that is only an excerpt. When and how the node went down is then unknown.
@@ -61,33 +63,33 @@ bool followsExcerpt(const Activity& activity, const Pause& pause) {
 
 void addSilences(Outages& outages, const SilenceRule& rule) {
     const auto& activity = *outages.activity;
-    std::vector<NodeId> onlyMute;
+    std::vector<NodeId> stoppedLogging;
     for (const auto& pause : activity.pauses) {
         if (followsExcerpt(activity, pause)) {
             continue;
         }
-        if (pause.boot || pause.panic || (pause.words.shutdown && pause.period.length() > rule.least)) {
+        if (pause.boot || pause.panic || (pause.lastLines.shutdown && pause.period.length() > rule.least)) {
             outages.all.push_back(outageIn(activity, pause));
         } else if (pause.lostHeartbeat && pause.period.length() > rule.least &&
                    longestUnexcused(outages, pause) >
-                       rule.thresholdFor(*activity.cadence(pause.node).usualGap)) {
+                       rule.thresholdFor(*activity.cadence(pause.node).heartbeatPeriod)) {
             if (auto outage = outageIn(activity, pause); !workedThrough(activity, outage)) {
                 outages.all.push_back(std::move(outage));
-            } else if (onlyMute.empty() || onlyMute.back() != pause.node) {
-                onlyMute.push_back(pause.node);
+            } else if (stoppedLogging.empty() || stoppedLogging.back() != pause.node) {
+                stoppedLogging.push_back(pause.node);
             }
         }
     }
-    if (!onlyMute.empty()) {
+    if (!stoppedLogging.empty()) {
         outages.remarks.push_back(
-            {Tone::notice, activity.snapshot->list(onlyMute) +
+            {Tone::notice, activity.snapshot->list(stoppedLogging) +
                                " went on completing jobs while silent: only the logging "
                                "stopped, which is no outage."});
     }
 }
 
 /// Files of one host each are seldom copied at one moment, so an early end alone is not counted as a failure.
-void doubtEndsOfFiles(Outages& outages) {
+void discountEndsOfFiles(Outages& outages) {
     std::vector<NodeId> nodes;
     for (auto& outage : outages.all) {
         if (outage.pause == nullptr || outage.pause->next || outage.wentDown || !outage.records.empty()) {
@@ -142,25 +144,26 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
                   .start = start,
                   .downBy = start,
                   .end = pause.next ? std::optional(end) : std::nullopt,
-                  .kind = pause.words.shutdown && !pause.words.broke ? OutageClass::normal
-                                                                     : OutageClass::internal,
+                  .kind = pause.lastLines.shutdown && !pause.lastLines.hardwareFault ? OutageClass::normal
+                                                                                     : OutageClass::internal,
                   .pause = &pause,
-                  .telling = pause.words.telling};
-    if (!pause.words.shutdown && !pause.words.crashed) {
-        outage.downBy = std::min(end, start + activity.cadence(pause.node).patience().value_or(end - start));
+                  .causeLine = pause.lastLines.causeLine};
+    if (!pause.lastLines.shutdown && !pause.lastLines.crashed) {
+        outage.downBy =
+            std::min(end, start + activity.cadence(pause.node).longestNormalGap().value_or(end - start));
         moveStartToLastJob(activity, outage);
     }
     // A crash line with no cause shows that the node was halted from outside, for an unknown reason.
     if (const auto* said = pause.panic ? activity.log->kind(*pause.panic).signature : nullptr;
-        said != nullptr && said->cause == Signature::Cause::none && outage.telling == pause.panic &&
+        said != nullptr && said->cause == Signature::Cause::none && outage.causeLine == pause.panic &&
         outage.kind == OutageClass::internal) {
         outage.kind = OutageClass::unknown;
     }
     if (!outage.end) {
         outage.end = nextSignBesideLines(activity, pause.node, outage.downBy);
     }
-    outage.wentDown =
-        pause.panic || pause.words.shutdown || outage.telling || !activity.cadence(pause.node).hasOwnFile;
+    outage.wentDown = pause.panic || pause.lastLines.shutdown || outage.causeLine ||
+                      !activity.cadence(pause.node).hasOwnFile;
     return outage;
 }
 
@@ -184,7 +187,7 @@ Outages detect(ActivityPtr activity, const Settings& settings) {
     applyMarks(outages, settings);
     findSimultaneous(outages);
     findCascades(outages);
-    doubtEndsOfFiles(outages);
+    discountEndsOfFiles(outages);
     checkSchedulerClock(outages);
     remarkOnStrayDates(outages);
     std::ranges::copy(outages.clockRemarks, std::back_inserter(outages.remarks));

@@ -26,16 +26,16 @@ struct Outage {
     /// The gap in the node's log. Null if only other sources show the outage.
     const Pause* pause = nullptr;
     /// The line that best shows what went wrong.
-    std::optional<LogRow> telling;
+    std::optional<LogRow> causeLine;
     std::vector<const Downtime*> records;
     /// The lines in which other machines say that the node is down.
     std::vector<LogRow> reports;
     /// The job that gave the node's last sign of life, or that ended in NODE_FAIL on it.
-    std::optional<JobAt> witness;
+    std::optional<JobAt> job;
     /// Its index in Outages::events.
     std::optional<std::uint32_t> event;
     /// In a cascade, the line in which this node names the server whose failure took it down.
-    std::optional<LogRow> blames;
+    std::optional<LogRow> serverMention;
     /// The user set its class, directly or by a maintenance window.
     bool overruled = false;
     /// It starts outside the time for which its node was watched, so it counts in no rate.
@@ -49,7 +49,7 @@ struct Outage {
     bool isStillDown() const { return wentDown && !end; }
     std::optional<Duration> length() const { return end ? std::optional(*end - start) : std::nullopt; }
     /// The node's last lines show an orderly shutdown, whatever led to it.
-    bool shutDown() const { return pause != nullptr && pause->words.shutdown; }
+    bool shutDown() const { return pause != nullptr && pause->lastLines.shutdown; }
 };
 
 /// Outages with one cause outside their nodes.
@@ -103,7 +103,9 @@ struct Outages {
         return outage.event ? &events[*outage.event] : nullptr;
     }
     /// Without a heartbeat or a history of records, the node may have been down unseen.
-    bool showsEveryOutageOf(NodeId node) const { return hasHistory || activity->cadence(node).usualGap; }
+    bool showsEveryOutageOf(NodeId node) const {
+        return hasHistory || activity->cadence(node).heartbeatPeriod;
+    }
     /// Whether it counts in rates and correlations: it is neither normal, nor part of a site-wide outage, nor
     /// outside the span.
     bool isFailure(const Outage& outage) const {

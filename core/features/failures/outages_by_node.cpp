@@ -61,14 +61,14 @@ Outage& OutagesByNode::add(Outage outage) {
 
 Outage& OutagesByNode::add(NodeId node, Time start, std::optional<Time> end) {
     const auto& cadence = outages_->activity->cadence(node);
-    const auto words = lastWordsOf(*outages_->activity, node, start);
-    const bool logged = words.telling || (cadence.usualGap && cadence.isCovered(start));
+    const auto lines = lastLinesOf(*outages_->activity, node, start);
+    const bool logged = lines.causeLine || (cadence.heartbeatPeriod && cadence.isCovered(start));
     return add({.node = node,
                 .start = start,
                 .downBy = start,
                 .end = end,
                 .kind = logged ? OutageClass::internal : OutageClass::unknown,
-                .telling = words.telling});
+                .causeLine = lines.causeLine});
 }
 
 } // namespace faultline::failures

@@ -27,7 +27,7 @@ void attachRecord(const Activity& activity, Outage& outage, const Downtime& reco
         outage.end = std::max(outage.end, record.end);
         outage.wentDown = outage.wentDown || (ofScheduler && record.kind != Downtime::Kind::drain);
     } else {
-        if (!activity.cadence(outage.node).usualGap && record.start > outage.start &&
+        if (!activity.cadence(outage.node).heartbeatPeriod && record.start > outage.start &&
             record.start < outage.downBy) {
             // The last line of a node that seldom logs may be days old.
             outage.start = outage.downBy = record.start;
@@ -66,7 +66,8 @@ void addReport(const Activity& activity, OutagesByNode& known, const Report& rep
         outage->downBy = time;
     } else if (outage->pause == nullptr) {
         outage->end = outage->end ? outage->end : back;
-    } else if (!activity.cadence(report.node).usualGap && outage->start < time && time < outage->downBy) {
+    } else if (!activity.cadence(report.node).heartbeatPeriod && outage->start < time &&
+               time < outage->downBy) {
         outage->start = std::max(outage->start, lastSignBefore(activity, report.node, time));
         outage->downBy = time;
     }

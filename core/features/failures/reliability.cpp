@@ -175,7 +175,7 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
         if (outages.watched[at]) {
             result.population.push_back(node);
             result.fullyWatched += outages.showsEveryOutageOf(node) ? 1 : 0;
-            if (!cadence.rows.empty() && !cadence.usualGap) {
+            if (!cadence.rows.empty() && !cadence.heartbeatPeriod) {
                 result.rarelyHeard.push_back(node);
             }
         } else if (cadence.rows.empty()) {
@@ -184,7 +184,7 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
     }
 }
 
-bool onlyJobsWitness(const Reliability& result) {
+bool isSeenOnlyByJobs(const Reliability& result) {
     const auto& activity = *result.outages->activity;
     if (result.failures.empty()) {
         return !activity.span && !activity.jobs.empty() && !result.outages->hasHistory &&
@@ -257,7 +257,7 @@ Reliability measure(OutagesPtr outages, const Scope& scope, const Settings& sett
         }
     }
     findPopulation(result, filter);
-    result.seenOnlyByJobs = onlyJobsWitness(result);
+    result.seenOnlyByJobs = isSeenOnlyByJobs(result);
     result.grain = grainOf(result);
     const auto fleet =
         filter.hasEveryNode() ? static_cast<std::size_t>(settings.number(setting::fleetSize)) : 0;

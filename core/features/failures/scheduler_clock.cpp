@@ -59,7 +59,7 @@ commonOffsetOf(std::span<const Loss> losses, const std::vector<std::vector<Perio
 void checkSchedulerClock(Outages& outages) {
     std::vector<std::vector<Period>> onsets(outages.watched.size());
     for (const auto& outage : outages.all) {
-        if (outage.pause != nullptr && outages.activity->cadence(outage.node).usualGap) {
+        if (outage.pause != nullptr && outages.activity->cadence(outage.node).heartbeatPeriod) {
             // Slurm marks a node down five minutes after it falls silent.
             onsets[indexOf(outage.node)].push_back({outage.pause->period.start - 1min, outage.downBy + 6min});
         }

@@ -14,13 +14,13 @@ std::optional<Time> earlierOf(std::optional<Time> a, std::optional<Time> b) {
 /// The scheduler goes on giving jobs to a dead node until it notices, and those do not complete.
 std::optional<Time> nextJobAfter(const Activity& activity, NodeId node, Time down) {
     constexpr std::chrono::minutes unnoticed(6);
-    const auto stints = activity.jobs.of(node);
-    for (auto stint = std::ranges::upper_bound(stints, down, {},
-                                               [](const JobIndex::Stint& each) { return each.period.start; });
-         stint != stints.end(); ++stint) {
-        const auto& state = activity.snapshot->records().jobs[stint->job].state;
-        if (state == "COMPLETED" || (state != "BOOT_FAIL" && stint->period.start > down + unnoticed)) {
-            return stint->period.start;
+    const auto allocations = activity.jobs.of(node);
+    for (auto allocation = std::ranges::upper_bound(
+             allocations, down, {}, [](const JobIndex::Allocation& each) { return each.period.start; });
+         allocation != allocations.end(); ++allocation) {
+        const auto& state = activity.snapshot->records().jobs[allocation->job].state;
+        if (state == "COMPLETED" || (state != "BOOT_FAIL" && allocation->period.start > down + unnoticed)) {
+            return allocation->period.start;
         }
     }
     return std::nullopt;

@@ -16,8 +16,8 @@ Period onsetOf(const Outage& outage) {
 }
 
 /// For each period in which at least `least` onsets overlap, the moment at which the most do.
-std::vector<Time> crowdedMoments(const Outages& outages, std::span<const OutageAt> candidates,
-                                 std::size_t least) {
+std::vector<Time> momentsOfOverlap(const Outages& outages, std::span<const OutageAt> candidates,
+                                   std::size_t least) {
     // An opening sorts before a closing of the same moment.
     std::vector<std::pair<Time, bool>> edges;
     for (const auto at : candidates) {
@@ -43,9 +43,9 @@ std::vector<Time> crowdedMoments(const Outages& outages, std::span<const OutageA
 }
 
 /// The outages of some nodes that may have begun at one moment.
-class Crowd {
+class JointOutage {
 public:
-    Crowd(const Outages& outages, std::span<const OutageAt> candidates, Time moment)
+    JointOutage(const Outages& outages, std::span<const OutageAt> candidates, Time moment)
         : outages_(&outages), moment_(moment) {
         for (const auto at : candidates) {
             const auto& outage = outages.all[at];
@@ -70,8 +70,8 @@ public:
     bool fromLogs() const {
         return most([](const Outage& outage) { return outage.pause != nullptr; });
     }
-    bool spoke() const {
-        return most([](const Outage& outage) { return outage.telling.has_value(); });
+    bool showCauses() const {
+        return most([](const Outage& outage) { return outage.causeLine.has_value(); });
     }
 
     /// Whether these are 80% of `nodes`, counting only those that were up and whose outage would show.
@@ -92,14 +92,14 @@ public:
         for (const auto node : nodes_) {
             outages_->activity->wideJobs.during(
                 node, {first - 1min, moment_},
-                [&](const JobIndex::Stint& stint) { ++nodesOfJob[stint.job]; });
+                [&](const JobIndex::Allocation& allocation) { ++nodesOfJob[allocation.job]; });
         }
         return std::ranges::any_of(nodesOfJob, [&](const auto& job) { return job.second == nodes_.size(); });
     }
 
     Reason reason() const {
         const bool lostPower = most([](const Outage& outage) {
-            return (outage.pause != nullptr && outage.pause->boot && !outage.telling) ||
+            return (outage.pause != nullptr && outage.pause->boot && !outage.causeLine) ||
                    std::ranges::any_of(outage.records, [](const Downtime* record) {
                        return contains(lower(record->cause), "power");
                    });
@@ -108,7 +108,7 @@ public:
             return outages_->all[at].pause != nullptr && outages_->all[at].pause->boot;
         };
         const bool allWhoReturnedBooted =
-            !spoke() && std::ranges::any_of(members, booted) &&
+            !showCauses() && std::ranges::any_of(members, booted) &&
             std::ranges::all_of(members, [&](OutageAt at) { return booted(at) || !outages_->all[at].end; });
         return lostPower || allWhoReturnedBooted ? Reason::power : Reason::other;
     }
@@ -123,34 +123,36 @@ private:
 };
 
 /// Adds an event for each time that nearly all `nodes` went down. With no `group`, they are the site.
-void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
-                std::optional<GroupId> group) {
+void findJointOutages(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
+                      std::optional<GroupId> group) {
     const auto heard = static_cast<std::size_t>(std::ranges::count_if(
         nodes, [&](NodeId node) { return !outages.activity->cadence(node).rows.empty(); }));
     const auto least = std::max<std::size_t>(group ? 3 : 2, (heard > 0 ? heard : nodes.size()) / 2);
     if (candidates.size() < least) {
         return;
     }
-    for (const auto moment : crowdedMoments(outages, candidates, least)) {
-        Crowd crowd(outages, candidates, moment);
-        if (crowd.nodeCount() < least || !crowd.isNearlyAllOf(nodes)) {
+    for (const auto moment : momentsOfOverlap(outages, candidates, least)) {
+        JointOutage joint(outages, candidates, moment);
+        if (joint.nodeCount() < least || !joint.isNearlyAllOf(nodes)) {
             continue;
         }
-        SharedEvent event{group ? SharedEvent::Kind::group : SharedEvent::Kind::site, crowd.members, group};
-        if (crowd.most([](const Outage& outage) { return outage.kind == OutageClass::normal; })) {
+        SharedEvent event{group ? SharedEvent::Kind::group : SharedEvent::Kind::site, joint.members, group};
+        if (joint.most([](const Outage& outage) { return outage.kind == OutageClass::normal; })) {
             // A shutdown's last lines are often lost, so only outages that show a fault are left out.
             std::erase_if(event.outages, [&](OutageAt at) {
                 const auto& outage = outages.all[at];
-                return outage.kind != OutageClass::normal && outage.telling && (group || !outage.shutDown());
+                return outage.kind != OutageClass::normal && outage.causeLine &&
+                       (group || !outage.shutDown());
             });
             event.reason = Reason::maintenance;
             addEvent(outages, std::move(event), OutageClass::normal);
             continue;
         }
         // Under ten nodes are no site-wide outage if they logged causes of their own, or come from records.
-        const bool tooSmallASite = !group && (!crowd.fromLogs() || crowd.spoke()) && crowd.nodeCount() < 10;
-        if (!tooSmallASite && !(crowd.spoke() && crowd.ranOneJob())) {
-            event.reason = crowd.reason();
+        const bool tooSmallASite =
+            !group && (!joint.fromLogs() || joint.showCauses()) && joint.nodeCount() < 10;
+        if (!tooSmallASite && !(joint.showCauses() && joint.ranOneJob())) {
+            event.reason = joint.reason();
             std::erase_if(event.outages,
                           [&](OutageAt at) { return outages.all[at].kind == OutageClass::normal; });
             addEvent(outages, std::move(event), OutageClass::external);
@@ -220,11 +222,11 @@ void findSimultaneous(Outages& outages) {
         }
     }
     if (!outages.onlyFailedNodesKnown) {
-        findCrowds(outages, site, everyOutage, std::nullopt);
+        findJointOutages(outages, site, everyOutage, std::nullopt);
     }
     // The largest groups come first, so the outage of a rack is not split among its chassis.
     for (std::size_t group = 0; group < ofGroup.size(); ++group) {
-        findCrowds(outages, topology.groups()[group].nodes, ofGroup[group], idAt<GroupId>(group));
+        findJointOutages(outages, topology.groups()[group].nodes, ofGroup[group], idAt<GroupId>(group));
     }
     findRollingMaintenance(outages, site.size());
 }

@@ -102,14 +102,14 @@ bool coversUnheardNodes(const Activity& activity) {
     const auto count = [&](auto test) { return std::ranges::count_if(activity.cadences, test); };
     return count([](const NodeCadence& cadence) { return !cadence.covered.empty(); }) <=
            2 * count([](const NodeCadence& cadence) {
-               return !cadence.covered.empty() && !cadence.usualGap && !cadence.hasOwnFile;
+               return !cadence.covered.empty() && !cadence.heartbeatPeriod && !cadence.hasOwnFile;
            });
 }
 
 /// The collection gaps that apply to a node: not those through which it went on logging.
 Periods gapsOf(const Outages& outages, NodeId node) {
     auto gaps = outages.gaps;
-    if (outages.activity->cadence(node).usualGap) {
+    if (outages.activity->cadence(node).heartbeatPeriod) {
         std::erase_if(gaps, [&](const Period& gap) {
             const auto middle = gap.start + (gap.length() / 2);
             return outages.activity->cadence(node).isCovered(middle) &&
@@ -176,7 +176,7 @@ void findSpan(Outages& outages) {
         !activity.span && outages.snapshot().topology().levels().empty() && records.jobs.empty();
 
     const bool anySteady = std::ranges::any_of(
-        activity.cadences, [](const NodeCadence& cadence) { return cadence.usualGap.has_value(); });
+        activity.cadences, [](const NodeCadence& cadence) { return cadence.heartbeatPeriod.has_value(); });
     const auto logged = usualCoverage(activity);
     const auto recorded = anySteady ? spanAround(outages, *logged) : spanOfRecords(outages, logged);
     findWatches(outages, recorded, !anySteady && activity.jobSpan);

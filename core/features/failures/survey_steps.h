@@ -30,10 +30,10 @@ void addPanics(const Activity& activity, NodeId node, std::span<const LogRow> pa
 /// Sets Pause::lostHeartbeat for the pauses of one node.
 void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses);
 /// Finds the templates that act as shutdown lines, or that often come before outages.
-void learnLastWords(Activity& activity);
-LastWords lastWordsOf(const Activity& activity, NodeId node, Time time);
+void learnLastLines(Activity& activity);
+LastLines lastLinesOf(const Activity& activity, NodeId node, Time time);
 /// Sets Pause::lastLines for the pauses that could be outages.
-void readLastWords(Activity& activity);
+void readLastLines(Activity& activity);
 /// Sets Pause::mentions for the pauses that could be outages.
 void findMentions(Activity& activity);
 std::vector<CollectionGap> findCollectionGaps(const Activity& activity);

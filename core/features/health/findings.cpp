@@ -68,33 +68,34 @@ void worstFirst(std::vector<Finding>& findings) {
     });
 }
 
-struct Saying {
+struct Message {
     std::string words;
     const Sign* first = nullptr;
     std::vector<Part> parts;
 };
 
 /// The first few distinct messages of a finding's signs, the gravest first.
-std::vector<Saying> sayingsOf(const Signs& signs, const Finding& finding) {
+std::vector<Message> messagesOf(const Signs& signs, const Finding& finding) {
     constexpr std::size_t mostLookedAt = 16;
     constexpr std::size_t mostSaid = 4;
-    std::vector<Saying> sayings;
+    std::vector<Message> messages;
     for (const auto* sign : finding.signs) {
         auto words = signs.wordsOf(*sign);
-        auto found = std::ranges::find(sayings, words, &Saying::words);
-        if (found == sayings.end() && sayings.size() == mostLookedAt) {
+        auto found = std::ranges::find(messages, words, &Message::words);
+        if (found == messages.end() && messages.size() == mostLookedAt) {
             break;
         }
-        auto& saying = found != sayings.end() ? *found : sayings.emplace_back(Saying{std::move(words), sign});
+        auto& message =
+            found != messages.end() ? *found : messages.emplace_back(Message{std::move(words), sign});
         if (sign->kind == Sign::Kind::check && !signs.checks[sign->at].part.isNode() &&
-            std::ranges::count(saying.parts, signs.checks[sign->at].part) == 0) {
-            saying.parts.push_back(signs.checks[sign->at].part);
+            std::ranges::count(message.parts, signs.checks[sign->at].part) == 0) {
+            message.parts.push_back(signs.checks[sign->at].part);
         }
     }
-    std::ranges::stable_sort(sayings, std::greater(),
-                             [](const Saying& saying) { return standingOf(*saying.first); });
-    sayings.resize(std::min(sayings.size(), mostSaid));
-    return sayings;
+    std::ranges::stable_sort(messages, std::greater(),
+                             [](const Message& message) { return standingOf(*message.first); });
+    messages.resize(std::min(messages.size(), mostSaid));
+    return messages;
 }
 
 } // namespace
@@ -146,7 +147,7 @@ std::string remedyOf(const Finding& finding) {
 
 std::string detailOf(const Signs& signs, const Finding& finding) {
     std::vector<std::string> said;
-    for (const auto& [words, first, parts] : sayingsOf(signs, finding)) {
+    for (const auto& [words, first, parts] : messagesOf(signs, finding)) {
         said.push_back(parts.empty() ? words : fmt::format("{}: {}", labelOf(parts), words));
     }
     return join(said, "; ");
@@ -154,8 +155,8 @@ std::string detailOf(const Signs& signs, const Finding& finding) {
 
 std::vector<Evidence> evidenceOf(const Signs& signs, const Finding& finding) {
     std::vector<Evidence> evidence;
-    for (const auto& saying : sayingsOf(signs, finding)) {
-        evidence.push_back(signs.evidenceOf(*saying.first));
+    for (const auto& message : messagesOf(signs, finding)) {
+        evidence.push_back(signs.evidenceOf(*message.first));
     }
     return evidence;
 }

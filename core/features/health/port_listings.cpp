@@ -16,12 +16,12 @@ namespace {
 struct PortListing {
     CheckResult* inventory = nullptr;
     CheckResult* rate = nullptr;
-    std::vector<CheckResult*> complaints = {};
+    std::vector<CheckResult*> problems = {};
 
     NodeId node() const { return inventory->node; }
     double up() const { return inventory->value.value_or(0); }
     bool isSound() const {
-        return std::ranges::none_of(complaints, [](const CheckResult* each) {
+        return std::ranges::none_of(problems, [](const CheckResult* each) {
             return each->outcome >= CheckResult::Outcome::incomplete;
         });
     }
@@ -56,7 +56,7 @@ std::vector<PortListing> portListingsIn(std::span<CheckResult* const> results) {
         if (result->check == portRate) {
             listing->second.rate = result;
         } else {
-            listing->second.complaints.push_back(result);
+            listing->second.problems.push_back(result);
         }
     }
     std::vector<PortListing> listings;
@@ -78,7 +78,7 @@ bool isFailedPort(const CheckResult* result) {
     return result->outcome == CheckResult::Outcome::failed && result->part.kind == Part::Kind::port;
 }
 
-void excusePort(CheckResult& result, std::string_view why) {
+void noteAsSpare(CheckResult& result, std::string_view why) {
     result.outcome = CheckResult::Outcome::noted;
     result.detail += fmt::format("; {}", why);
 }
@@ -92,9 +92,9 @@ void notePortsAsBuilt(std::span<const PortListing> listings, std::size_t leastNo
             return;
         }
         nodes.insert(listing.node());
-        for (auto* complaint : listing.complaints) {
-            if (isFailedPort(complaint)) {
-                failures[{complaint->part, complaint->fault}].push_back(complaint);
+        for (auto* problem : listing.problems) {
+            if (isFailedPort(problem)) {
+                failures[{problem->part, problem->fault}].push_back(problem);
             }
         }
     }
@@ -104,7 +104,7 @@ void notePortsAsBuilt(std::span<const PortListing> listings, std::size_t leastNo
         // A port is a spare only if it failed in every listing.
         if (nodes.size() >= leastNodes && std::ssize(results) >= std::max<std::ptrdiff_t>(whole, 2)) {
             std::ranges::for_each(results,
-                                  [](CheckResult* each) { excusePort(*each, "all like nodes are so"); });
+                                  [](CheckResult* each) { noteAsSpare(*each, "all like nodes are so"); });
         }
     }
 }
@@ -123,19 +123,19 @@ void notePortsBeyondNeed(std::span<const PortListing> listings, std::optional<st
     }
     const auto usual = reachedByMost(mostOf);
     for (const auto& listing : listings) {
-        const auto slow = std::ranges::count(listing.complaints, "slow_port", &CheckResult::fault);
+        const auto slow = std::ranges::count(listing.problems, "slow_port", &CheckResult::fault);
         const auto good = listing.up() - static_cast<double>(slow);
         const auto& sound = soundWith[good];
-        const auto witnesses = sound.size() - sound.count(listing.node());
+        const auto likeNodes = sound.size() - sound.count(listing.node());
         // One other node is enough only for 4, 8 or 16 ports, since it may itself have lost an adapter.
         const bool isWholeSet = good >= 4 && std::has_single_bit(static_cast<std::size_t>(good));
         const bool hasEnough = stated ? good >= std::max(static_cast<double>(*stated), usual)
-                                      : good > 0 && good >= most && witnesses >= (isWholeSet ? 1U : 2U);
-        for (auto* complaint : listing.complaints) {
+                                      : good > 0 && good >= most && likeNodes >= (isWholeSet ? 1U : 2U);
+        for (auto* problem : listing.problems) {
             if (hasEnough && good >= mostOf[listing.node()] - static_cast<double>(slow) &&
-                isFailedPort(complaint) && complaint->check == portCheck) {
-                excusePort(*complaint, stated ? fmt::format("the baseline asks for {}", *stated)
-                                              : std::string("like nodes have no more"));
+                isFailedPort(problem) && problem->check == portCheck) {
+                noteAsSpare(*problem, stated ? fmt::format("the baseline asks for {}", *stated)
+                                             : std::string("like nodes have no more"));
             }
         }
     }
@@ -164,7 +164,7 @@ void judgePortRates(std::span<PortListing> listings, std::optional<std::size_t> 
                 listing.rate->fault = "slow_port";
                 listing.rate->detail =
                     fmt::format("its fabric ports run at {} Gb/s, where {} at {}", rate, who, expected);
-                listing.complaints.push_back(listing.rate);
+                listing.problems.push_back(listing.rate);
                 break;
             }
         }

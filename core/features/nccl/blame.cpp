@@ -52,16 +52,16 @@ public:
             }
         }
         std::erase_if(failures, [&](const JudgedRun* run) { return holdsLink(*run); });
-        doubtHubs();
-        accuseNodes(failures);
+        markHubsUnresolved();
+        blameNodes(failures);
         for (const auto* run : contradicted_) {
             blame_.contradicted.push_back(run->id);
-            doubtContradicted(*run);
+            markContradicted(*run);
         }
         for (const auto& [pair, runs] : links_) {
             blame_.links.push_back({pair.first, pair.second, idsOf(runs), passesOtherwise(pair, *runs[0])});
         }
-        for (auto& [node, accusation] : doubted_) {
+        for (auto& [node, accusation] : unresolved_) {
             blame_.unresolved.push_back(std::move(accusation));
         }
         return std::move(blame_);
@@ -114,9 +114,9 @@ private:
         if (run.status != Status::wrong && snapshot_->run(run.id).nodes().size() != 1) {
             std::erase_if(suspects, [&](NodeId node) { return passes_.clears(node, run); });
         }
-        const auto& spoken = snapshot_->run(run.id).failures;
+        const auto& errors = snapshot_->run(run.id).failures;
         const auto isWitness = [&](NodeId node) {
-            return std::ranges::any_of(spoken, [&](const auto& f) { return f.node == node && f.witness; });
+            return std::ranges::any_of(errors, [&](const auto& f) { return f.node == node && f.witness; });
         };
         if (!std::ranges::all_of(suspects, isWitness) || suspects.size() < run.nodes.size() ||
             snapshot_->run(run.id).devices.empty()) {
@@ -125,7 +125,7 @@ private:
         return suspects;
     }
 
-    void doubt(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
+    void markUnresolved(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
         if (test.empty()) {
             // Suspects get different partners where possible, so that the tests can run at the same time.
             auto partner = passes_.partnerFor(node, *failures[0], partnersGiven_);
@@ -133,7 +133,7 @@ private:
             test = partner ? std::vector{node, *partner} : std::vector{node};
             partnersGiven_.insert(test.back());
         }
-        doubted_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
+        unresolved_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
     }
 
     /// Says that the node fails only with certain GPUs. Empty unless each run used a GPU that never passed.
@@ -160,7 +160,7 @@ private:
     }
 
     /// Replaces many bad links at one node by marking that node as unresolved.
-    void doubtHubs() {
+    void markHubsUnresolved() {
         std::map<NodeId, Runs> failuresOf;
         std::map<NodeId, std::size_t> linksOf;
         for (const auto& [pair, runs] : links_) {
@@ -176,24 +176,24 @@ private:
         }
         for (const auto& [node, failures] : failuresOf) {
             if (const auto gpus = onlyWithGpus(node, failures, true); linksOf[node] >= 2 && !gpus.empty()) {
-                doubt(node, failures, gpus);
+                markUnresolved(node, failures, gpus);
             } else if (linksOf[node] >= hubLinks && failures.size() > passingPairs[indexOf(node)]) {
-                doubt(node, failures,
-                      "it has passed, but fails with " + counted(linksOf[node], "other node"));
+                markUnresolved(node, failures,
+                               "it has passed, but fails with " + counted(linksOf[node], "other node"));
             }
         }
         std::erase_if(links_, [&](const auto& link) {
-            return doubted_.contains(link.first.first) || doubted_.contains(link.first.second);
+            return unresolved_.contains(link.first.first) || unresolved_.contains(link.first.second);
         });
     }
 
-    void accuseNodes(const Runs& failures) {
+    void blameNodes(const Runs& failures) {
         std::vector<std::vector<std::uint32_t>> sets;
         std::map<NodeId, Runs> failuresOf;
         for (const auto* run : failures) {
             const auto suspects = suspectsOf(*run);
             if (suspects.empty() && !snapshot_->run(run->id).devices.empty() &&
-                std::ranges::none_of(run->nodes, [&](NodeId n) { return doubted_.contains(n); })) {
+                std::ranges::none_of(run->nodes, [&](NodeId n) { return unresolved_.contains(n); })) {
                 blame_.unexplained.push_back(run->id);
             }
             // If several nodes reported errors of their own, each is at fault and gets its own set.
@@ -208,22 +208,23 @@ private:
         }
         const auto smallest = stats::smallestHittingSets(std::move(sets));
         for (const auto id : smallest.certain) {
-            accuse(idAt<NodeId>(id), failuresOf[idAt<NodeId>(id)]);
+            blameNode(idAt<NodeId>(id), failuresOf[idAt<NodeId>(id)]);
         }
         for (const auto id : smallest.possible) {
             const auto& own = failuresOf[idAt<NodeId>(id)];
-            doubt(idAt<NodeId>(id), own,
-                  "other nodes would explain its " + counted(own.size(), "failing run") + " as well");
+            markUnresolved(idAt<NodeId>(id), own,
+                           "other nodes would explain its " + counted(own.size(), "failing run") +
+                               " as well");
         }
     }
 
     /// The node's error message in a run whose errors point at it. Empty if there is none.
     std::string errorOn(NodeId node, const Runs& failures) const {
         for (const auto* run : failures) {
-            const auto& spoken = snapshot_->run(run->id).failures;
+            const auto& errors = snapshot_->run(run->id).failures;
             const auto own = std::ranges::find_if(
-                spoken, [&](const auto& failure) { return failure.node == node && !failure.witness; });
-            if (own != spoken.end() && std::ranges::count(namedIn(*run), node) > 0) {
+                errors, [&](const auto& failure) { return failure.node == node && !failure.witness; });
+            if (own != errors.end() && std::ranges::count(namedIn(*run), node) > 0) {
                 const auto line = snapshot_->quote({run->evidence.source, own->line}).text;
                 return contains(line, "'") ? shortened(trim(line.substr(line.find('\''))), 80) : "an error";
             }
@@ -232,7 +233,7 @@ private:
     }
 
     /// Why unfinished runs do not prove the node bad. Empty if they do.
-    std::string excuseFor(NodeId node, const Runs& failures, const std::string& error) const {
+    std::string reasonToDoubt(NodeId node, const Runs& failures, const std::string& error) const {
         const auto partnersCleared = [&](const JudgedRun* run) {
             return std::ranges::all_of(
                 run->nodes, [&](NodeId other) { return other == node || passes_.clears(other, *run); });
@@ -251,36 +252,35 @@ private:
                    : "";
     }
 
-    void accuse(NodeId node, const Runs& failures) {
+    void blameNode(NodeId node, const Runs& failures) {
         const auto count = [&](Status status) {
             return static_cast<std::size_t>(std::ranges::count(failures, status, &JudgedRun::status));
         };
         const auto error = errorOn(node, failures);
-        auto excuse = onlyWithGpus(node, failures, false);
-        if (excuse.empty() && count(Status::incomplete) == failures.size()) {
-            excuse = excuseFor(node, failures, error);
+        auto doubt = onlyWithGpus(node, failures, false);
+        if (doubt.empty() && count(Status::incomplete) == failures.size()) {
+            doubt = reasonToDoubt(node, failures, error);
         }
-        if (!excuse.empty()) {
-            doubt(node, failures, excuse);
+        if (!doubt.empty()) {
+            markUnresolved(node, failures, doubt);
             return;
         }
-        const auto clincher =
-            count(Status::wrong) > 0
-                ? "some computed wrong values"
-                : (error.empty() ? "it has passed none like them" : "a run died with " + error + " on it");
+        const auto proof = count(Status::wrong) > 0 ? "some computed wrong values"
+                                                    : (error.empty() ? "it has passed none like them"
+                                                                     : "a run died with " + error + " on it");
         blame_.bad.push_back(
             {node,
-             fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), clincher),
+             fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), proof),
              idsOf(failures)});
     }
 
-    void doubtContradicted(const JudgedRun& run) {
+    void markContradicted(const JudgedRun& run) {
         const auto isBad = [&](NodeId node) {
             return std::ranges::count(blame_.bad, node, &Accusation::node) > 0;
         };
         for (const auto node :
              std::ranges::any_of(run.nodes, isBad) ? std::span<const NodeId>() : run.nodes) {
-            doubt(node, {&run}, "the same test both passed and failed", run.nodes);
+            markUnresolved(node, {&run}, "the same test both passed and failed", run.nodes);
         }
     }
 
@@ -291,7 +291,7 @@ private:
     Passes passes_;
     std::set<std::pair<std::string_view, Pair>> passingPairs_;
     std::map<Pair, Runs> links_;
-    std::map<NodeId, Accusation> doubted_;
+    std::map<NodeId, Accusation> unresolved_;
     std::set<NodeId> partnersGiven_;
     Blame blame_;
 };

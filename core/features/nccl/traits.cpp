@@ -12,62 +12,63 @@ namespace {
 constexpr std::size_t mostTraitsOfFamily = 4;
 constexpr double significance = 0.05;
 
-struct Feature {
+struct Property {
     enum class Kind : std::uint8_t { node, spansIslands, islandGpu, gpu, group, version };
 
     Kind kind = Kind::node;
     std::size_t number = 0;
     std::string_view text;
 
-    auto operator<=>(const Feature&) const = default;
+    auto operator<=>(const Property&) const = default;
 };
 
-std::vector<Feature> featuresOf(const Diagnosis& diagnosis, const JudgedRun& judged) {
-    using enum Feature::Kind;
+std::vector<Property> propertiesOf(const Diagnosis& diagnosis, const JudgedRun& judged) {
+    using enum Property::Kind;
     const auto& snapshot = diagnosis.snapshot();
     const auto& run = snapshot.run(judged.id);
-    std::vector<Feature> features;
+    std::vector<Property> properties;
     std::optional<std::size_t> firstIsland;
     for (const auto member : judged.nodes) {
-        features.push_back({node, indexOf(member)});
+        properties.push_back({node, indexOf(member)});
         for (std::size_t level = 0; level < snapshot.topology().levels().size(); ++level) {
             if (const auto within = snapshot.topology().groupOf(member, level)) {
-                features.push_back({group, indexOf(*within)});
+                properties.push_back({group, indexOf(*within)});
             }
         }
         const auto island = diagnosis.blame.islandOf(member);
         firstIsland = firstIsland ? firstIsland : island;
         if (island && island != firstIsland) {
-            features.push_back({spansIslands});
+            properties.push_back({spansIslands});
         }
     }
     for (const auto& device : run.devices) {
         if (const auto& bus = snapshot.gpu(device.gpu).bus; !bus.empty()) {
-            features.push_back({gpu, 0, bus});
+            properties.push_back({gpu, 0, bus});
             if (const auto island = diagnosis.blame.islandOf(device.node)) {
-                features.push_back({islandGpu, *island, bus});
+                properties.push_back({islandGpu, *island, bus});
             }
         }
     }
     if (!run.libraryVersion.empty()) {
-        features.push_back({version, 0, run.libraryVersion});
+        properties.push_back({version, 0, run.libraryVersion});
     }
-    std::ranges::sort(features);
-    features.erase(std::unique(features.begin(), features.end()), features.end());
-    return features;
+    std::ranges::sort(properties);
+    properties.erase(std::unique(properties.begin(), properties.end()), properties.end());
+    return properties;
 }
 
-Phrase wordsFor(const Feature& feature, const Snapshot& snapshot) {
-    switch (feature.kind) {
-    case Feature::Kind::node: return "the node " + Phrase(snapshot.host(idAt<NodeId>(feature.number)));
-    case Feature::Kind::spansIslands: return "nodes of different groups";
-    case Feature::Kind::islandGpu:
-        return fmt::format("the GPU at {} of a node in group {}", feature.text, islandName(feature.number));
-    case Feature::Kind::gpu: return fmt::format("the GPU at {}", feature.text);
-    case Feature::Kind::group: return "a node in " + snapshot.topology().label(idAt<GroupId>(feature.number));
-    case Feature::Kind::version: break;
+Phrase wordsFor(const Property& property, const Snapshot& snapshot) {
+    switch (property.kind) {
+    case Property::Kind::node: return "the node " + Phrase(snapshot.host(idAt<NodeId>(property.number)));
+    case Property::Kind::spansIslands: return "nodes of different groups";
+    case Property::Kind::islandGpu:
+        return fmt::format("the GPU at {} of a node in group {}", property.text, islandName(property.number));
+    case Property::Kind::gpu: return fmt::format("the GPU at {}", property.text);
+    case Property::Kind::group:
+        return "a node in " + snapshot.topology().label(idAt<GroupId>(property.number));
+    case Property::Kind::version: break;
     }
-    return fmt::format("library version {}", feature.text);
+    return fmt::format("library version {}", property.text);
 }
 
 struct Sharing {
@@ -76,7 +77,7 @@ struct Sharing {
 };
 
 std::vector<Trait> traitsOf(const Diagnosis& diagnosis, const Family& family) {
-    std::map<Feature, Sharing> sharing;
+    std::map<Property, Sharing> sharing;
     Trait totals{family.title()};
     for (const auto at : family.runs) {
         const auto& run = diagnosis.judgement.runs[at];
@@ -84,16 +85,16 @@ std::vector<Trait> traitsOf(const Diagnosis& diagnosis, const Family& family) {
             continue;
         }
         ++(run.fails() ? totals.failing : totals.passing);
-        for (const auto& feature : featuresOf(diagnosis, run)) {
+        for (const auto& property : propertiesOf(diagnosis, run)) {
             if (run.fails()) {
-                sharing[feature].failing.push_back(at);
+                sharing[property].failing.push_back(at);
             } else {
-                ++sharing[feature].passing;
+                ++sharing[property].passing;
             }
         }
     }
     std::vector<std::pair<Trait, const Sharing*>> found;
-    for (const auto& [feature, shared] : sharing) {
+    for (const auto& [property, shared] : sharing) {
         auto trait = totals;
         trait.failingWith = shared.failing.size();
         trait.passingWith = shared.passing;
@@ -104,7 +105,7 @@ std::vector<Trait> traitsOf(const Diagnosis& diagnosis, const Family& family) {
                 static_cast<double>(sharing.size());
         }
         if (trait.p < significance) {
-            trait.what = wordsFor(feature, diagnosis.snapshot());
+            trait.what = wordsFor(property, diagnosis.snapshot());
             found.emplace_back(std::move(trait), &shared);
         }
     }

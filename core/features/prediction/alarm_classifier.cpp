@@ -43,7 +43,7 @@ AlarmResult AlarmClassifier::classify(NodeId node, Time alarm) const {
     // A node that falls silent just before the logs end may have failed, and is not yet seen to have.
     const auto& log = *outages_->activity->log;
     const auto& cadence = outages_->activity->cadence(node);
-    const auto seenUntil = cadence.usualGap ? log.clockTime(cadence.rows.back()) : log.period()->end;
+    const auto seenUntil = cadence.heartbeatPeriod ? log.clockTime(cadence.rows.back()) : log.period()->end;
     return {alarm + horizon_ > seenUntil ? Outcome::open : Outcome::falseAlarm};
 }
 

@@ -17,7 +17,7 @@ double worthOf(Duration lead) {
 }
 
 /// The alarms of one chain at one threshold.
-struct Showing {
+struct BacktestResult {
     TrackRecord record;
     std::size_t hits = 0;
     std::map<failures::OutageAt, double> worths;
@@ -25,75 +25,76 @@ struct Showing {
     double precision() const { return record.precision().value_or(0); }
 };
 
-Showing showingOf(std::span<const Match> matches, std::size_t threshold, const AlarmClassifier& classifier) {
+BacktestResult resultOf(std::span<const Match> matches, std::size_t threshold,
+                        const AlarmClassifier& classifier) {
     const auto& log = *classifier.outages().activity->log;
     HoldOff holdOff(classifier.horizon());
-    Showing showing;
+    BacktestResult result;
     for (const auto& match : matches) {
         const auto node = log.node(match.row);
         if (match.matched < threshold || !holdOff.allows(node, log.clockTime(match.row))) {
             continue;
         }
         const auto classified = classifier.classify(node, log.clockTime(match.row));
-        showing.record.wrong += classified.outcome == Outcome::falseAlarm ? 1 : 0;
-        showing.hits += classified.outcome == Outcome::hit ? 1 : 0;
+        result.record.wrong += classified.outcome == Outcome::falseAlarm ? 1 : 0;
+        result.hits += classified.outcome == Outcome::hit ? 1 : 0;
         if (classified.failure) {
-            ++showing.record.right;
-            showing.worths.try_emplace(*classified.failure, worthOf(classified.lead));
+            ++result.record.right;
+            result.worths.try_emplace(*classified.failure, worthOf(classified.lead));
         }
     }
-    return showing;
+    return result;
 }
 
-struct Contender {
+struct Candidate {
     Chain chain;
-    Showing showing;
+    BacktestResult result;
 
     /// The worth that it must add: that of the fewest failures that a chain is learnt from, with no lead.
     double leastGain() const { return leastWorth * (chain.forServices ? 1 : 3); }
 };
 
 /// Starts the threshold at half the steps, and raises it while that mostly removes false alarms.
-Contender withThreshold(Chain chain, std::span<const Match> matches, const AlarmClassifier& classifier,
+Candidate withThreshold(Chain chain, std::span<const Match> matches, const AlarmClassifier& classifier,
                         double leastPrecision) {
     // Above this precision, a longer lead is worth more than further precision.
     constexpr double goodPrecision = 0.8;
     chain.threshold = (chain.steps.size() + 1) / 2;
-    auto showing = showingOf(matches, chain.threshold, classifier);
+    auto result = resultOf(matches, chain.threshold, classifier);
     while (chain.threshold < chain.steps.size() &&
-           showing.precision() < std::max(goodPrecision, leastPrecision)) {
-        auto stricter = showingOf(matches, chain.threshold + 1, classifier);
-        const bool pays = showing.record.wrong + stricter.hits > stricter.record.wrong + showing.hits;
-        if (!pays && showing.precision() >= leastPrecision) {
+           result.precision() < std::max(goodPrecision, leastPrecision)) {
+        auto stricter = resultOf(matches, chain.threshold + 1, classifier);
+        const bool pays = result.record.wrong + stricter.hits > stricter.record.wrong + result.hits;
+        if (!pays && result.precision() >= leastPrecision) {
             break;
         }
-        showing = std::move(stricter);
+        result = std::move(stricter);
         ++chain.threshold;
     }
-    chain.inTraining = showing.record;
-    return {std::move(chain), std::move(showing)};
+    chain.inTraining = result.record;
+    return {std::move(chain), std::move(result)};
 }
 
 /// The worth that a candidate adds to the warnings of `others`, minus a penalty for its false alarms.
-double gainOver(const Contender& contender, std::span<const Contender> others, double leastPrecision) {
+double gainOver(const Candidate& candidate, std::span<const Candidate> others, double leastPrecision) {
     double gain = 0;
-    for (const auto& [failure, worth] : contender.showing.worths) {
+    for (const auto& [failure, worth] : candidate.result.worths) {
         double known = 0;
         for (const auto& other : others) {
-            const auto found = other.showing.worths.find(failure);
-            known = &other == &contender || found == other.showing.worths.end()
+            const auto found = other.result.worths.find(failure);
+            known = &other == &candidate || found == other.result.worths.end()
                         ? known
                         : std::max(known, found->second);
         }
         gain += std::max(worth - known, 0.0);
     }
-    return gain - (leastWorth * leastPrecision * static_cast<double>(contender.showing.record.wrong));
+    return gain - (leastWorth * leastPrecision * static_cast<double>(candidate.result.record.wrong));
 }
 
-std::vector<Contender> chooseAmong(std::vector<Contender> waiting, double leastPrecision) {
-    std::vector<Contender> chosen;
-    const auto gainOf = [&](const Contender& each) { return gainOver(each, chosen, leastPrecision); };
-    const auto addsLittle = [&](const Contender& each) { return gainOf(each) < each.leastGain(); };
+std::vector<Candidate> chooseAmong(std::vector<Candidate> waiting, double leastPrecision) {
+    std::vector<Candidate> chosen;
+    const auto gainOf = [&](const Candidate& each) { return gainOver(each, chosen, leastPrecision); };
+    const auto addsLittle = [&](const Candidate& each) { return gainOf(each) < each.leastGain(); };
     for (std::erase_if(waiting, addsLittle); !waiting.empty(); std::erase_if(waiting, addsLittle)) {
         const auto best = std::ranges::max_element(waiting, {}, gainOf);
         chosen.push_back(std::move(*best));
@@ -116,16 +117,16 @@ std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier
     for (const auto& match : findMatches(log, *log.period(), candidates, services)) {
         matches[match.chain].push_back(match);
     }
-    std::vector<Contender> contenders;
+    std::vector<Candidate> precise;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
-        auto contender = withThreshold(std::move(candidates[at]), matches[at], classifier, leastPrecision);
-        if (contender.showing.precision() >= leastPrecision) {
-            contenders.push_back(std::move(contender));
+        auto candidate = withThreshold(std::move(candidates[at]), matches[at], classifier, leastPrecision);
+        if (candidate.result.precision() >= leastPrecision) {
+            precise.push_back(std::move(candidate));
         }
     }
     std::vector<Chain> chains;
-    for (auto& contender : chooseAmong(std::move(contenders), leastPrecision)) {
-        chains.push_back(std::move(contender.chain));
+    for (auto& candidate : chooseAmong(std::move(precise), leastPrecision)) {
+        chains.push_back(std::move(candidate.chain));
     }
     return chains;
 }

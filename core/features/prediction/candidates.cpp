@@ -11,19 +11,20 @@ namespace faultline::prediction {
 namespace {
 
 using namespace std::chrono_literals;
-using Passages = std::vector<const Passage*>;
+using Windows = std::vector<const Window*>;
 using Phrases = std::vector<TemplateId>;
 
 /// The phrases that are in at least half of the windows, significantly often. Sorted by id.
-Phrases commonPhrases(const Preludes& preludes, const Passages& passages, std::size_t leastCount) {
+Phrases commonPhrases(const TrainingData& data, const Windows& windows, std::size_t leastCount) {
     std::map<TemplateId, std::size_t> counts;
-    for (const auto* passage : passages) {
-        std::ranges::for_each(passage->sayings, [&](const auto& saying) { ++counts[saying.phrase]; });
+    for (const auto* window : windows) {
+        std::ranges::for_each(window->occurrences,
+                              [&](const auto& occurrence) { ++counts[occurrence.phrase]; });
     }
     Phrases common;
     for (const auto& [phrase, count] : counts) {
-        if (count >= leastCount && count * 2 >= passages.size() &&
-            preludes.surprise(phrase, count, passages.size())) {
+        if (count >= leastCount && count * 2 >= windows.size() &&
+            data.pValue(phrase, count, windows.size())) {
             common.push_back(phrase);
         }
     }
@@ -31,14 +32,13 @@ Phrases commonPhrases(const Preludes& preludes, const Passages& passages, std::s
 }
 
 /// Builds a chain from some phrases, with the order and the delays that they have in some windows.
-class Arranger {
+class ChainBuilder {
 public:
-    Arranger(const Preludes& preludes, const Passages& passages)
-        : preludes_(&preludes), passages_(&passages) {}
+    ChainBuilder(const TrainingData& data, const Windows& windows) : data_(&data), windows_(&windows) {}
 
     Chain chainOf(const Phrases& unordered) const {
         const auto phrases = withoutBursts(inOrder(unordered));
-        Chain chain{.forServices = preludes_->ofServices, .window = windowOf(phrases)};
+        Chain chain{.forServices = data_->ofServices, .window = durationOf(phrases)};
         for (std::size_t at = 0; at < phrases.size(); ++at) {
             chain.steps.push_back(stepOf(phrases[at]));
             chain.steps.back().delay = at == 0 ? 0s : delayBetween(phrases[at - 1], phrases[at]);
@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    const Log& log() const { return preludes_->past->log(); }
+    const Log& log() const { return data_->past->log(); }
 
     /// Orders by how often each precedes the others. Times to the failure vary too much to order by.
     Phrases inOrder(const Phrases& phrases) const {
@@ -56,9 +56,9 @@ private:
             for (const auto second : phrases) {
                 double before = 0;
                 double together = 0;
-                for (const auto* passage : *passages_) {
-                    const auto a = passage->find(first);
-                    const auto b = passage->find(second);
+                for (const auto* window : *windows_) {
+                    const auto a = window->find(first);
+                    const auto b = window->find(second);
                     together += a && b ? 1 : 0;
                     before += a && b && *a < *b ? 1 : 0;
                 }
@@ -87,8 +87,8 @@ private:
 
     Duration delayBetween(TemplateId first, TemplateId second) const {
         std::vector<double> delays;
-        for (const auto* passage : *passages_) {
-            if (const auto a = passage->find(first), b = passage->find(second); a && b) {
+        for (const auto* window : *windows_) {
+            if (const auto a = window->find(first), b = window->find(second); a && b) {
                 delays.push_back(secondsOf(log().clockTime(*b) - log().clockTime(*a)));
             }
         }
@@ -97,72 +97,72 @@ private:
 
     Step stepOf(TemplateId phrase) const {
         std::vector<double> leads;
-        for (const auto* passage : *passages_) {
-            if (const auto row = passage->find(phrase)) {
-                leads.push_back(secondsOf(passage->end - log().clockTime(*row)));
+        for (const auto* window : *windows_) {
+            if (const auto row = window->find(phrase)) {
+                leads.push_back(secondsOf(window->end - log().clockTime(*row)));
             }
         }
-        return {.text = preludes_->past->phrases.texts[indexOf(phrase)],
-                .outline = preludes_->past->phrases.outlines[indexOf(phrase)],
+        return {.text = data_->past->phrases.texts[indexOf(phrase)],
+                .outline = data_->past->phrases.outlines[indexOf(phrase)],
                 .lead = durationOfSeconds(stats::median(leads)),
-                .share = static_cast<double>(leads.size()) / static_cast<double>(passages_->size())};
+                .share = static_cast<double>(leads.size()) / static_cast<double>(windows_->size())};
     }
 
     /// Twice the 90th percentile of the durations seen, since the next may be slower than any of them.
-    Duration windowOf(const Phrases& phrases) const {
+    Duration durationOf(const Phrases& phrases) const {
         std::vector<double> lengths;
-        for (const auto* passage : *passages_) {
+        for (const auto* window : *windows_) {
             std::set<Time> times;
             for (const auto phrase : phrases) {
-                if (const auto row = passage->find(phrase)) {
+                if (const auto row = window->find(phrase)) {
                     times.insert(log().clockTime(*row));
                 }
             }
             lengths.push_back(times.empty() ? 0 : secondsOf(*times.rbegin() - *times.begin()));
         }
         return std::clamp<Duration>(durationOfSeconds(std::ceil(2 * stats::quantile(lengths, 0.9))), 1min,
-                                    preludes_->horizon);
+                                    data_->horizon);
     }
 
-    const Preludes* preludes_;
-    const Passages* passages_;
+    const TrainingData* data_;
+    const Windows* windows_;
 };
 
-Passages passagesAt(const Preludes& preludes, std::span<const std::size_t> places) {
-    Passages passages(places.size());
-    std::ranges::transform(places, passages.begin(), [&](auto at) { return &preludes.beforeFailures[at]; });
-    return passages;
+Windows windowsAt(const TrainingData& data, std::span<const std::size_t> places) {
+    Windows windows(places.size());
+    std::ranges::transform(places, windows.begin(), [&](auto at) { return &data.beforeFailures[at]; });
+    return windows;
 }
 
-std::vector<std::size_t> everyFailure(const Preludes& preludes) {
-    std::vector<std::size_t> places(preludes.beforeFailures.size());
+std::vector<std::size_t> everyFailure(const TrainingData& data) {
+    std::vector<std::size_t> places(data.beforeFailures.size());
     std::iota(places.begin(), places.end(), 0);
     return places;
 }
 
 /// The windows that have `seed`, and at least half of `phrases`.
-Passages passagesWith(Passages passages, TemplateId seed, const Phrases& phrases = {}) {
-    std::erase_if(passages, [&](const Passage* passage) {
-        const auto isSaid = [&](TemplateId phrase) { return passage->find(phrase).has_value(); };
+Windows windowsWith(Windows windows, TemplateId seed, const Phrases& phrases = {}) {
+    std::erase_if(windows, [&](const Window* window) {
+        const auto isSaid = [&](TemplateId phrase) { return window->find(phrase).has_value(); };
         return !isSaid(seed) || std::ranges::count_if(phrases, isSaid) * 2 < std::ssize(phrases);
     });
-    return passages;
+    return windows;
 }
 
-std::vector<Chain> candidatesOfGroups(const Preludes& preludes, std::span<const Passages> groups) {
-    const auto all = passagesAt(preludes, everyFailure(preludes));
-    const std::set telling(preludes.telling.begin(), preludes.telling.end());
-    std::map<Phrases, Passages> found;
+std::vector<Chain> candidatesOfGroups(const TrainingData& data, std::span<const Windows> groups) {
+    const auto all = windowsAt(data, everyFailure(data));
+    const std::set predictive(data.predictive.begin(), data.predictive.end());
+    std::map<Phrases, Windows> found;
     for (const auto& group : groups) {
-        for (const auto seed : preludes.telling) {
-            auto sketch = commonPhrases(preludes, passagesWith(group, seed), 1);
-            std::erase_if(sketch, [&](TemplateId phrase) { return !telling.contains(phrase); });
+        for (const auto seed : data.predictive) {
+            auto sketch = commonPhrases(data, windowsWith(group, seed), 1);
+            std::erase_if(sketch, [&](TemplateId phrase) { return !predictive.contains(phrase); });
             if (sketch.empty()) {
                 continue;
             }
             // A topic may hold only one week of a chain's failures, so the steps are taken from all failures.
-            auto support = passagesWith(all, seed, sketch);
-            const auto phrases = commonPhrases(preludes, support, preludes.leastSupport());
+            auto support = windowsWith(all, seed, sketch);
+            const auto phrases = commonPhrases(data, support, data.leastSupport());
             // A single line before a single failure is no evidence.
             if (phrases.size() * support.size() > 1) {
                 auto& known = found[phrases];
@@ -172,7 +172,7 @@ std::vector<Chain> candidatesOfGroups(const Preludes& preludes, std::span<const 
     }
     std::map<std::string, Chain> byId;
     for (const auto& [phrases, support] : found) {
-        auto chain = Arranger(preludes, support).chainOf(phrases);
+        auto chain = ChainBuilder(data, support).chainOf(phrases);
         byId.try_emplace(chain.id(), chain);
     }
     std::vector<Chain> chains;
@@ -185,15 +185,15 @@ std::vector<Chain> candidatesOfGroups(const Preludes& preludes, std::span<const 
 
 } // namespace
 
-std::vector<Chain> candidatesOfTopics(const Preludes& preludes, std::span<const Topic> topics) {
-    std::vector<Passages> groups(topics.size());
+std::vector<Chain> candidatesOfTopics(const TrainingData& data, std::span<const Topic> topics) {
+    std::vector<Windows> groups(topics.size());
     std::ranges::transform(topics, groups.begin(),
-                           [&](const Topic& topic) { return passagesAt(preludes, topic.failures); });
-    return candidatesOfGroups(preludes, groups);
+                           [&](const Topic& topic) { return windowsAt(data, topic.failures); });
+    return candidatesOfGroups(data, groups);
 }
 
-std::vector<Chain> candidatesByFrequency(const Preludes& preludes) {
-    return candidatesOfGroups(preludes, std::array{passagesAt(preludes, everyFailure(preludes))});
+std::vector<Chain> candidatesByFrequency(const TrainingData& data) {
+    return candidatesOfGroups(data, std::array{windowsAt(data, everyFailure(data))});
 }
 
 } // namespace faultline::prediction

@@ -7,8 +7,8 @@
 namespace faultline::prediction {
 
 /// For each topic and predictive phrase: a chain of the phrases that accompany it before its failures.
-std::vector<Chain> candidatesOfTopics(const Preludes& preludes, std::span<const Topic> topics);
+std::vector<Chain> candidatesOfTopics(const TrainingData& data, std::span<const Topic> topics);
 /// As candidatesOfTopics(), but with all failures as one group, so that no topics are needed.
-std::vector<Chain> candidatesByFrequency(const Preludes& preludes);
+std::vector<Chain> candidatesByFrequency(const TrainingData& data);
 
 } // namespace faultline::prediction

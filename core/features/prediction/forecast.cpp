@@ -20,11 +20,11 @@ public:
         });
     }
 
-    std::vector<Match> alarmsOf(const Contest& contest, const Tuning& tuning) const {
-        const auto triggers = tuning.triggersOf(contest.chains);
+    std::vector<Match> alarmsOf(const ChainMatches& tested, const Tuning& tuning) const {
+        const auto triggers = tuning.triggersOf(tested.chains);
         HoldOff holdOff(tuning.horizon);
         std::vector<Match> alarms;
-        for (const auto& match : contest.matches) {
+        for (const auto& match : tested.matches) {
             if (triggers[match.chain].firesAt(match.step, match.matched) &&
                 holdOff.allows(log_->node(match.row), log_->clockTime(match.row))) {
                 alarms.push_back(match);
@@ -181,10 +181,10 @@ Value jobsAtRisk(const Snapshot& snapshot, const failures::JobIndex& jobs, std::
         return {};
     }
     Value::List ids;
-    for (const auto& stint : node ? jobs.of(*node) : std::span<const failures::JobIndex::Stint>()) {
+    for (const auto& allocation : node ? jobs.of(*node) : std::span<const failures::JobIndex::Allocation>()) {
         // A job that was running when its record was written is taken to be running still.
-        if (stint.period.start <= time) {
-            const auto& job = snapshot.records().jobs[stint.job];
+        if (allocation.period.start <= time) {
+            const auto& job = snapshot.records().jobs[allocation.job];
             if (job.end ? time <= *job.end : job.unfinished()) {
                 ids.emplace_back(job.id);
             }

@@ -9,8 +9,8 @@ namespace {
 constexpr Duration repeatPause = std::chrono::seconds(5);
 
 /// A chain's steps from the last to the first, so that a line which fits two of them advances only one.
-std::vector<Place> placesIn(std::span<const Chain> chains) {
-    std::vector<Place> places;
+std::vector<ChainStep> placesIn(std::span<const Chain> chains) {
+    std::vector<ChainStep> places;
     for (std::uint32_t chain = 0; chain < chains.size(); ++chain) {
         for (auto step = chains[chain].steps.size(); step-- > 0;) {
             places.push_back({chain, static_cast<std::uint8_t>(step)});
@@ -19,10 +19,10 @@ std::vector<Place> placesIn(std::span<const Chain> chains) {
     return places;
 }
 
-std::vector<templates::Outline> outlinesAt(std::span<const Place> places, std::span<const Chain> chains) {
+std::vector<templates::Outline> outlinesAt(std::span<const ChainStep> places, std::span<const Chain> chains) {
     std::vector<templates::Outline> outlines(places.size());
     std::ranges::transform(places, outlines.begin(),
-                           [&](Place place) { return chains[place.chain].steps[place.step].outline; });
+                           [&](ChainStep place) { return chains[place.chain].steps[place.step].outline; });
     return outlines;
 }
 
@@ -31,18 +31,18 @@ std::vector<templates::Outline> outlinesAt(std::span<const Place> places, std::s
 Matcher::Matcher(std::span<const Chain> chains)
     : chains_(chains), places_(placesIn(chains)), outlines_(outlinesAt(places_, chains)) {}
 
-std::vector<Place> Matcher::placesOf(std::string_view shape) const {
+std::vector<ChainStep> Matcher::placesOf(std::string_view shape) const {
     const auto found = outlines_.find(shape);
-    std::vector<Place> places(found.size());
+    std::vector<ChainStep> places(found.size());
     std::ranges::transform(found, places.begin(), [&](auto at) { return places_[at]; });
     return places;
 }
 
-std::uint8_t Matcher::advance(NodeId node, Place place, Time time) {
+std::uint8_t Matcher::advance(NodeId node, ChainStep place, Time time) {
     const auto& chain = chains_[place.chain];
-    auto& trails = trails_[(std::uint64_t{indexOf(node)} << 32U) | place.chain];
-    trails.resize(chain.steps.size());
-    auto& own = trails[place.step];
+    auto& progress = progress_[(std::uint64_t{indexOf(node)} << 32U) | place.chain];
+    progress.resize(chain.steps.size());
+    auto& own = progress[place.step];
     // A live log's lines may come a little out of order, and a node's clock may be set back.
     const Period recent{time - chain.window, time + chain.window};
     std::uint8_t matched = 1;
@@ -50,7 +50,7 @@ std::uint8_t Matcher::advance(NodeId node, Place place, Time time) {
     for (std::size_t length = 1; length <= place.step; ++length) {
         auto latest = Time::min();
         for (auto earlier = length - 1; earlier < place.step; ++earlier) {
-            const auto start = trails[earlier].starts[length - 1];
+            const auto start = progress[earlier].starts[length - 1];
             latest = recent.has(start) ? std::max(latest, start) : latest;
         }
         own.starts[length] = latest;
@@ -74,7 +74,7 @@ std::vector<Match> findMatches(const Log& log, const Period& period, std::span<c
     std::vector<bool> isService(log.snapshot->nodeCount());
     std::ranges::for_each(services, [&](NodeId node) { isService[indexOf(node)] = true; });
     Matcher matcher(chains);
-    std::vector<std::optional<std::vector<Place>>> placesOfShape(log.shapes.size());
+    std::vector<std::optional<std::vector<ChainStep>>> placesOfShape(log.shapes.size());
     std::vector<Match> matches;
     for (const auto row :
          log.between(period.start - std::ranges::max(chains, {}, &Chain::window).window, period.end)) {

@@ -6,7 +6,7 @@
 // Matches each node's lines against chains. Training, testing and live logs all use this.
 namespace faultline::prediction {
 
-struct Place {
+struct ChainStep {
     std::uint32_t chain = 0;
     std::uint8_t step = 0;
 };
@@ -26,25 +26,25 @@ public:
     explicit Matcher(std::span<const Chain> chains);
 
     /// The steps that a line of this shape matches. It takes microseconds, so cache the answer.
-    std::vector<Place> placesOf(std::string_view shape) const;
+    std::vector<ChainStep> placesOf(std::string_view shape) const;
     /// Takes a node's next line and returns Match::matched, or 0 if it repeats a line of seconds before.
-    std::uint8_t advance(NodeId node, Place place, Time time);
+    std::uint8_t advance(NodeId node, ChainStep place, Time time);
 
 private:
-    struct Trail {
+    struct StepProgress {
         /// For each length, the latest start of a sequence of steps that ends in this step.
         std::array<Time, mostSteps> starts;
         Time reported = Time::min();
         std::uint8_t reportedLength = 0;
 
-        Trail() { starts.fill(Time::min()); }
+        StepProgress() { starts.fill(Time::min()); }
     };
 
     std::span<const Chain> chains_;
-    std::vector<Place> places_;
+    std::vector<ChainStep> places_;
     templates::OutlineIndex outlines_;
     /// By node and chain, one for each step.
-    std::unordered_map<std::uint64_t, std::vector<Trail>> trails_;
+    std::unordered_map<std::uint64_t, std::vector<StepProgress>> progress_;
 };
 
 /// Limits each node to one alarm within the horizon.

@@ -26,16 +26,16 @@ Records recordsKnownIn(const Records& all, const Period& period) {
     return known;
 }
 
-Phrasebook phrasebookOf(const Log& log, const templates::Templates& clusters) {
-    Phrasebook book;
-    book.ofShape.resize(log.shapes.size());
-    book.outlines.resize(log.templates.size());
+PhraseTable phraseTableOf(const Log& log, const templates::Templates& clusters) {
+    PhraseTable table;
+    table.ofShape.resize(log.shapes.size());
+    table.outlines.resize(log.templates.size());
     for (const auto& kind : log.kinds) {
-        book.ofShape[kind.shape] = kind.phrase;
-        book.outlines[indexOf(kind.phrase)] = clusters.outlines[clusters.ofShape[kind.shape]];
+        table.ofShape[kind.shape] = kind.phrase;
+        table.outlines[indexOf(kind.phrase)] = clusters.outlines[clusters.ofShape[kind.shape]];
     }
-    std::ranges::transform(log.templates, std::back_inserter(book.texts), &LogTemplate::text);
-    return book;
+    std::ranges::transform(log.templates, std::back_inserter(table.texts), &LogTemplate::text);
+    return table;
 }
 
 } // namespace
@@ -52,7 +52,7 @@ Past pastOf(const Log& whole, const Period& period, const Settings& settings) {
         kind.phrase = idAt<TemplateId>(clusters.ofShape[kind.shape]);
     }
     templates::numberTemplates(*log, std::move(clusters.texts), log->linesPerKind());
-    Past past{period, nullptr, phrasebookOf(*log, clusters)};
+    Past past{period, nullptr, phraseTableOf(*log, clusters)};
     past.outages = std::make_shared<const failures::Outages>(failures::detect(
         std::make_shared<const failures::Activity>(failures::survey(std::move(log))), settings));
     return past;

@@ -6,7 +6,7 @@
 namespace faultline::prediction {
 
 /// The phrases that chains are made of. They start as a log's templates, and have the same ids.
-struct Phrasebook {
+struct PhraseTable {
     /// Indexed like Log::shapes.
     std::vector<TemplateId> ofShape;
     // These are indexed by TemplateId.
@@ -20,7 +20,7 @@ struct Past {
     Period period;
     /// These refer to a log and a snapshot of their own, whose ids differ from the case's.
     failures::OutagesPtr outages;
-    Phrasebook phrases;
+    PhraseTable phrases;
 
     const Log& log() const { return *outages->activity->log; }
     TemplateId phraseAt(LogRow row) const { return phrases.ofShape[log().kind(row).shape]; }

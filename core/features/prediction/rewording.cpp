@@ -11,7 +11,7 @@ namespace faultline::prediction {
 namespace {
 
 /// A wording must precede this many failures to be taken for a message of its own, and not a variable.
-constexpr std::size_t leastShowings = 3;
+constexpr std::size_t leastOccurrences = 3;
 
 /// The wordings of the templates that have several.
 class Wordings {
@@ -83,16 +83,16 @@ FailuresOfWording failuresAfter(const Wordings& wordings, const AlarmClassifier&
 bool mostlyComeTogether(std::span<const failures::OutageAt> a, std::span<const failures::OutageAt> b) {
     std::vector<failures::OutageAt> both;
     std::ranges::set_intersection(a, b, std::back_inserter(both));
-    return both.size() >= leastShowings && both.size() * 2 > std::max(a.size(), b.size());
+    return both.size() >= leastOccurrences && both.size() * 2 > std::max(a.size(), b.size());
 }
 
 std::set<std::uint32_t> wordingsApart(const Wordings& wordings, const FailuresOfWording& after) {
     constexpr double level = 0.001;
-    std::map<TemplateId, std::size_t> sayings;
+    std::map<TemplateId, std::size_t> occurrences;
     std::map<TemplateId, std::vector<std::uint32_t>> recurring;
     for (const auto& [wording, failed] : after) {
-        sayings[wordings.templateOf[wording]] += failed.size();
-        if (failed.size() >= leastShowings) {
+        occurrences[wordings.templateOf[wording]] += failed.size();
+        if (failed.size() >= leastOccurrences) {
             recurring[wordings.templateOf[wording]].push_back(wording);
         }
     }
@@ -101,7 +101,7 @@ std::set<std::uint32_t> wordingsApart(const Wordings& wordings, const FailuresOf
     for (const auto& [phrase, kin] : recurring) {
         for (const auto wording : kin) {
             const auto& own = after.at(wording);
-            const auto all = sayings[phrase];
+            const auto all = occurrences[phrase];
             const bool standsOut =
                 static_cast<double>(own.size()) >= 2 * shares[wording] * static_cast<double>(all) &&
                 stats::binomialTail(own.size(), all, shares[wording]) <= level;
@@ -120,16 +120,16 @@ std::set<std::uint32_t> wordingsApart(const Wordings& wordings, const FailuresOf
 
 void separateWordings(Past& past, const AlarmClassifier& classifier) {
     const Wordings wordings(past);
-    auto& book = past.phrases;
+    auto& table = past.phrases;
     std::map<std::uint32_t, TemplateId> phraseOf;
     for (const auto wording : wordingsApart(wordings, failuresAfter(wordings, classifier))) {
-        phraseOf[wording] = idAt<TemplateId>(book.texts.size());
-        book.texts.push_back(wordings.found.texts[wording]);
-        book.outlines.push_back(wordings.found.outlines[wording]);
+        phraseOf[wording] = idAt<TemplateId>(table.texts.size());
+        table.texts.push_back(wordings.found.texts[wording]);
+        table.outlines.push_back(wordings.found.outlines[wording]);
     }
-    for (std::size_t shape = 0; shape < book.ofShape.size(); ++shape) {
+    for (std::size_t shape = 0; shape < table.ofShape.size(); ++shape) {
         if (const auto wording = wordings.ofShape(shape); wording && phraseOf.contains(*wording)) {
-            book.ofShape[shape] = phraseOf[*wording];
+            table.ofShape[shape] = phraseOf[*wording];
         }
     }
 }

@@ -25,13 +25,12 @@ Duration joinTolerance(const Log& log) {
 
 class Corpus {
 public:
-    explicit Corpus(const Preludes& preludes)
-        : preludes_(&preludes), tolerance_(joinTolerance(preludes.past->log())),
-          isTelling_(preludes.chances.size()) {
-        std::ranges::for_each(preludes.telling,
-                              [&](TemplateId phrase) { isTelling_[indexOf(phrase)] = true; });
-        for (const auto* passages : {&preludes.beforeFailures, &preludes.ordinary}) {
-            std::ranges::for_each(*passages, [&](const Passage& passage) { add(passage); });
+    explicit Corpus(const TrainingData& data)
+        : data_(&data), tolerance_(joinTolerance(data.past->log())), isPredictive_(data.chances.size()) {
+        std::ranges::for_each(data.predictive,
+                              [&](TemplateId phrase) { isPredictive_[indexOf(phrase)] = true; });
+        for (const auto* windows : {&data.beforeFailures, &data.ordinary}) {
+            std::ranges::for_each(*windows, [&](const Window& window) { add(window); });
         }
         uses.resize(texts.size());
         for (const auto& document : documents) {
@@ -42,7 +41,7 @@ public:
     /// The documents of the windows before failures come first.
     std::vector<stats::Document> documents;
     /// For each document, how many of its first words are predictive phrases.
-    std::vector<std::size_t> tellingWords;
+    std::vector<std::size_t> predictiveWords;
     // These are indexed by word.
     std::vector<std::string> texts;
     std::vector<std::size_t> uses;
@@ -56,46 +55,46 @@ private:
         return entry->second;
     }
 
-    void add(const Passage& passage) {
+    void add(const Window& window) {
         constexpr std::size_t mostWords = 32;
-        const auto& period = preludes_->past->period;
-        auto sayings = passage.sayings;
-        const auto isTelling = [&](const Passage::Saying& saying) -> bool {
-            return isTelling_[indexOf(saying.phrase)];
+        const auto& period = data_->past->period;
+        auto occurrences = window.occurrences;
+        const auto isPredictive = [&](const Window::Occurrence& occurrence) -> bool {
+            return isPredictive_[indexOf(occurrence.phrase)];
         };
-        std::ranges::stable_partition(sayings, isTelling);
-        sayings.resize(std::min(sayings.size(), mostWords));
-        tellingWords.push_back(static_cast<std::size_t>(std::ranges::count_if(sayings, isTelling)));
-        documents.push_back({secondsOf(passage.end - period.start) / secondsOf(period.length())});
-        for (const auto& saying : sayings) {
-            documents.back().words.push_back(wordOf(preludes_->past->phrases.texts[indexOf(saying.phrase)]));
+        std::ranges::stable_partition(occurrences, isPredictive);
+        occurrences.resize(std::min(occurrences.size(), mostWords));
+        predictiveWords.push_back(static_cast<std::size_t>(std::ranges::count_if(occurrences, isPredictive)));
+        documents.push_back({secondsOf(window.end - period.start) / secondsOf(period.length())});
+        for (const auto& occurrence : occurrences) {
+            documents.back().words.push_back(wordOf(data_->past->phrases.texts[indexOf(occurrence.phrase)]));
         }
-        joinJobs(passage);
+        joinJobs(window);
     }
 
-    void joinJobs(const Passage& passage) {
-        const auto& log = preludes_->past->log();
+    void joinJobs(const Window& window) {
+        const auto& log = data_->past->log();
         auto& words = documents.back().words;
         const auto join = [&](std::optional<Time> time, const std::string& text) {
-            const auto isThen = [&](const Passage::Saying& saying) {
-                return std::chrono::abs(log.clockTime(saying.row) - *time) <= tolerance_;
+            const auto isThen = [&](const Window::Occurrence& occurrence) {
+                return std::chrono::abs(log.clockTime(occurrence.row) - *time) <= tolerance_;
             };
-            if (time && std::ranges::any_of(passage.sayings, isThen) &&
+            if (time && std::ranges::any_of(window.occurrences, isThen) &&
                 std::ranges::count(words, wordOf(text)) == 0) {
                 words.push_back(wordOf(text));
             }
         };
-        const Period around{passage.end - preludes_->horizon - tolerance_, passage.end + tolerance_};
-        preludes_->past->outages->activity->jobs.during(passage.node, around, [&](const auto& stint) {
-            const auto& job = log.snapshot->records().jobs[stint.job];
+        const Period around{window.end - data_->horizon - tolerance_, window.end + tolerance_};
+        data_->past->outages->activity->jobs.during(window.node, around, [&](const auto& allocation) {
+            const auto& job = log.snapshot->records().jobs[allocation.job];
             join(job.start, "(a job starts)");
             join(job.end, job.state.empty() ? "(a job ends)" : "(a job ends: " + job.state + ")");
         });
     }
 
-    const Preludes* preludes_;
+    const TrainingData* data_;
     Duration tolerance_;
-    std::vector<bool> isTelling_;
+    std::vector<bool> isPredictive_;
     std::map<std::string, std::uint32_t> words_;
 };
 
@@ -120,10 +119,10 @@ Topic summaryOf(const stats::Topic& fitted, const Corpus& corpus, double allWord
 
 } // namespace
 
-std::vector<Topic> findTopics(const Preludes& preludes, std::size_t most) {
+std::vector<Topic> findTopics(const TrainingData& data, std::size_t most) {
     // With too few documents for each topic, every failure would become a topic of its own.
     constexpr std::size_t leastDocuments = 15;
-    const Corpus corpus(preludes);
+    const Corpus corpus(data);
     if (corpus.texts.empty()) {
         return {};
     }
@@ -135,9 +134,9 @@ std::vector<Topic> findTopics(const Preludes& preludes, std::size_t most) {
     std::vector<Topic> topics(count);
     std::ranges::transform(fit.topics, topics.begin(),
                            [&](const auto& fitted) { return summaryOf(fitted, corpus, allWords); });
-    for (std::size_t failure = 0; failure < preludes.beforeFailures.size(); ++failure) {
+    for (std::size_t failure = 0; failure < data.beforeFailures.size(); ++failure) {
         std::vector<std::size_t> votes(count);
-        std::ranges::for_each(std::span(fit.topicOfWord[failure]).first(corpus.tellingWords[failure]),
+        std::ranges::for_each(std::span(fit.topicOfWord[failure]).first(corpus.predictiveWords[failure]),
                               [&](auto topic) { ++votes[topic]; });
         if (const auto best = std::ranges::max_element(votes); *best > 0) {
             topics[static_cast<std::size_t>(best - votes.begin())].failures.push_back(failure);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/prediction/preludes.h"
+#include "core/features/prediction/training_data.h"
 #include "core/stats/topics_over_time.h"
 
 namespace faultline::prediction {
@@ -20,6 +20,6 @@ struct Topic {
 
 /// Fits Topics over Time, with a document for each window. A job's start or end is a word of the window that
 /// has a line at that moment. The topics that precede the most failures come first.
-std::vector<Topic> findTopics(const Preludes& preludes, std::size_t most);
+std::vector<Topic> findTopics(const TrainingData& data, std::size_t most);
 
 } // namespace faultline::prediction

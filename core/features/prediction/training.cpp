@@ -90,11 +90,11 @@ Training train(const Log& log, const Period& period, const Settings& settings, P
     std::vector<Chain> byFrequency;
     const auto learnFrom = [&](std::span<const NodeId> nodes) {
         progress.throwIfCancelled();
-        const auto preludes = gatherPreludes(past, classifier, nodes);
+        const auto data = gatherTrainingData(past, classifier, nodes);
         progress.throwIfCancelled();
-        auto topics = findTopics(preludes, static_cast<std::size_t>(settings.number(setting::topicCount)));
-        std::ranges::move(candidatesOfTopics(preludes, topics), std::back_inserter(ofTopics));
-        std::ranges::move(candidatesByFrequency(preludes), std::back_inserter(byFrequency));
+        auto topics = findTopics(data, static_cast<std::size_t>(settings.number(setting::topicCount)));
+        std::ranges::move(candidatesOfTopics(data, topics), std::back_inserter(ofTopics));
+        std::ranges::move(candidatesByFrequency(data), std::back_inserter(byFrequency));
         return topics;
     };
     training.topics = learnFrom({});

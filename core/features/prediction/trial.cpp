@@ -34,24 +34,24 @@ std::optional<Period> spanOfLines(const Log& log) {
     return span;
 }
 
-void enter(Contest& contest, const Log& log, const Round& round, std::span<const Chain> chains) {
+void addMatches(ChainMatches& tested, const Log& log, const Round& round, std::span<const Chain> chains) {
     const auto services = servicesIn(*log.snapshot, round.training.model);
     for (auto match : findMatches(log, round.test, chains, services)) {
-        match.chain += static_cast<std::uint32_t>(contest.chains.size());
-        contest.matches.push_back(match);
+        match.chain += static_cast<std::uint32_t>(tested.chains.size());
+        tested.matches.push_back(match);
     }
-    contest.chains.insert(contest.chains.end(), chains.begin(), chains.end());
+    tested.chains.insert(tested.chains.end(), chains.begin(), chains.end());
 }
 
-void playRounds(Trial& trial, const Settings& settings) {
+void testRounds(Trial& trial, const Settings& settings) {
     const auto& log = *trial.log;
     HoldOff holdOff(Tuning(settings).horizon);
     for (const auto& round : trial.rounds) {
         if (!round.training.done) {
             continue;
         }
-        enter(trial.withTopics, log, round, round.training.model.chains);
-        enter(trial.byFrequency, log, round, round.training.byFrequency);
+        addMatches(trial.withTopics, log, round, round.training.model.chains);
+        addMatches(trial.byFrequency, log, round, round.training.byFrequency);
         for (const auto row : log.between(round.test.start, round.test.end)) {
             if (log.kind(row).severity >= Severity::error && log.node(row) != noNode &&
                 holdOff.allows(log.node(row), log.clockTime(row))) {
@@ -143,7 +143,7 @@ Trial runTrial(std::shared_ptr<const Log> log, const Settings& settings, Progres
         trial.rounds.push_back({trainUntil(test.start), test});
     }
     trial.latest = trainUntil(span->end + Duration(1));
-    playRounds(trial, settings);
+    testRounds(trial, settings);
     if (std::ranges::none_of(trial.rounds, [](const Round& round) { return round.training.done; })) {
         trial.shortfall = tooFewFailures(trial, settings);
     }
@@ -156,7 +156,7 @@ Trial tryModel(std::shared_ptr<const Log> log, Model model, const Settings& sett
     if (const auto span = spanOfLines(*trial.log)) {
         trial.test = span->length();
         trial.rounds.push_back({trial.latest, *span});
-        playRounds(trial, settings);
+        testRounds(trial, settings);
     } else {
         trial.shortfall = lacksLogs;
     }

@@ -13,7 +13,7 @@ struct Round {
 };
 
 /// The chains of every round, one round after another, and their matches in that round's test.
-struct Contest {
+struct ChainMatches {
     std::vector<Chain> chains;
     std::vector<Match> matches;
 };
@@ -29,8 +29,8 @@ struct Trial {
 
     /// A round with too few failures to train on tests nothing.
     std::vector<Round> rounds;
-    Contest withTopics;
-    Contest byFrequency;
+    ChainMatches withTopics;
+    ChainMatches byFrequency;
     /// The alarms of a simple rule for comparison: any line of severity error or worse.
     std::vector<Match> errorLines;
     /// The training on the end of the logs, whose model is the one to use from now on.

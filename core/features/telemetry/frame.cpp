@@ -34,16 +34,17 @@ Duration chosenStep(const Frame& frame) {
     constexpr int manyBins = 500'000;
     const bool bySensors = frame.metrics[0].gauge != nullptr;
     Duration longest{};
-    Duration pace{};
+    Duration interval{};
     for (const auto& signal : frame.metrics) {
-        if (signal.gauge != nullptr && signal.gauge->pace > 0s) {
-            pace = pace == 0s ? signal.gauge->pace : std::min(pace, signal.gauge->pace);
+        if (signal.gauge != nullptr && signal.gauge->interval > 0s) {
+            interval = interval == 0s ? signal.gauge->interval : std::min(interval, signal.gauge->interval);
         }
         longest =
             signal.gauge != nullptr || !bySensors ? std::max(longest, signal.covered.length()) : longest;
     }
-    const bool isShort = longest < 5min * fewBins && (pace > 0s || !bySensors);
-    return roundStep(std::max({pace, isShort ? longest / plentyOfBins : Duration(5min), longest / manyBins}));
+    const bool isShort = longest < 5min * fewBins && (interval > 0s || !bySensors);
+    return roundStep(
+        std::max({interval, isShort ? longest / plentyOfBins : Duration(5min), longest / manyBins}));
 }
 
 /// Enforces `mostBins`. Jobs and events are first cut to the sensors' time, as they may span years.
@@ -167,7 +168,7 @@ Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& s
         return frame;
     }
     frame.remarks = frame.readings->remarks;
-    addSensors(frame, Roster(frame), settings);
+    addSensors(frame, Membership(frame), settings);
     addStuckSensors(frame);
     addWorkload(frame);
     addEvents(frame);
@@ -178,7 +179,7 @@ Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& s
     const double seconds = settings.number(setting::telemetryResolution);
     frame.step = seconds > 0 ? std::max<Duration>(durationOfSeconds(seconds), 1ms) : chosenStep(frame);
     fitIntoBins(frame);
-    tellOfPartialSums(frame, settings);
+    remarkOnPartialSums(frame, settings);
     keepSeries(frame);
     return frame;
 }

@@ -49,7 +49,7 @@ struct Signal {
     std::string label() const { return unit.empty() ? name : name + " (" + unit + ")"; }
     /// `step`, or a longer one if that would leave bins between the sensors' samples.
     Duration stepWithoutHoles(Duration step) const {
-        return gauge != nullptr && gauge->pace * 10 > step * 11 ? roundStep(gauge->pace) : step;
+        return gauge != nullptr && gauge->interval * 10 > step * 11 ? roundStep(gauge->interval) : step;
     }
 };
 

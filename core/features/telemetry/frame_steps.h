@@ -8,10 +8,10 @@ namespace faultline::telemetry {
 std::vector<std::string> levelsOf(const Readings& readings);
 
 /// Finds the members at a frame's level, and the member that each sensor belongs to.
-class Roster {
+class Membership {
 public:
     /// Fills in the frame's members.
-    explicit Roster(Frame& frame);
+    explicit Membership(Frame& frame);
     std::optional<std::uint32_t> memberOf(const Channel::Owner& owner) const;
 
 private:
@@ -20,12 +20,12 @@ private:
     std::map<Channel::Owner, std::uint32_t> ofGpu_;
 };
 
-void addSensors(Frame& frame, const Roster& roster, const Settings& settings);
+void addSensors(Frame& frame, const Membership& membership, const Settings& settings);
 void addStuckSensors(Frame& frame);
 void addWorkload(Frame& frame);
 void addEvents(Frame& frame);
 /// Remarks on sums that lack some of their sensors in some bins. Frame::step must be set.
-void tellOfPartialSums(Frame& frame, const Settings& settings);
+void remarkOnPartialSums(Frame& frame, const Settings& settings);
 
 /// A sensor signal's series, with a gap wherever a sum lacks one of its sensors.
 Binned completeSeries(const Signal& signal, std::size_t member, const Bins& bins);

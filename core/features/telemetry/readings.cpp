@@ -49,7 +49,7 @@ Samples oneForEachMoment(const Samples& read) {
     return merged;
 }
 
-Duration paceOf(const Gauge& gauge) {
+Duration intervalOf(const Gauge& gauge) {
     constexpr std::size_t mostLookedAt = 64;
     std::vector<double> steps;
     for (std::size_t at = 0; at < gauge.channels.size(); at += (gauge.channels.size() / mostLookedAt) + 1) {
@@ -160,7 +160,7 @@ Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view patte
     });
     derivePower(readings);
     for (auto& gauge : readings.gauges) {
-        gauge.pace = paceOf(gauge);
+        gauge.interval = intervalOf(gauge);
     }
     // Short gauges sort last, so that a thermal test of minutes is not shown in place of weeks of data.
     const auto spanOf = [](const Gauge& gauge) {

@@ -47,7 +47,7 @@ struct Gauge {
     /// By owner.
     std::vector<Channel> channels;
     /// The median time between a sensor's samples; 0 if each sensor has only one.
-    Duration pace{};
+    Duration interval{};
 };
 
 /// Every sample of a case.

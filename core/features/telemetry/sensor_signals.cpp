@@ -98,7 +98,7 @@ std::size_t dropCountedTwice(Channels& channels, const std::vector<Site>& sites)
     });
 }
 
-Signal signalOf(Frame& frame, const Roster& roster, const Gauge& gauge, Combine how) {
+Signal signalOf(Frame& frame, const Membership& membership, const Gauge& gauge, Combine how) {
     Signal signal{gauge.name, gauge.unit, Signal::Family::sensor, {Time::max(), Time::min()}};
     signal.gauge = &gauge;
     signal.summed = how != Combine::mean;
@@ -107,7 +107,7 @@ Signal signalOf(Frame& frame, const Roster& roster, const Gauge& gauge, Combine 
         const auto& times = *channel.times;
         const auto first = std::ranges::lower_bound(times, frame.scope.since.value_or(Time::min()));
         const auto end = std::ranges::upper_bound(times, frame.scope.until.value_or(Time::max()));
-        if (const auto member = roster.memberOf(channel.owner); member && first < end) {
+        if (const auto member = membership.memberOf(channel.owner); member && first < end) {
             (*channels)[*member].push_back(&channel);
             signal.covered = {std::min(signal.covered.start, *first), std::max(signal.covered.end, end[-1])};
         }
@@ -146,9 +146,9 @@ std::pair<std::size_t, std::size_t> countPartialBins(const Channels& channels, c
 
 /// The extremes of a sum in each bin. A sensor's mean fills the samples it skips, or the sum would dip.
 std::pair<Binned, Binned> extremesOfSum(const Signal& signal, std::size_t member, const Bins& bins) {
-    const auto pace = roundStep(signal.gauge->pace);
+    const auto interval = roundStep(signal.gauge->interval);
     const auto parts =
-        std::clamp<std::size_t>(bins.step / pace, 1, std::max<std::size_t>(1, mostBins / bins.count));
+        std::clamp<std::size_t>(bins.step / interval, 1, std::max<std::size_t>(1, mostBins / bins.count));
     const auto count = bins.step.count() % static_cast<std::int64_t>(parts) == 0 ? parts : 1;
     const Bins fine{bins.step / count, bins.first * static_cast<std::int64_t>(count), bins.count * count};
     std::vector<std::pair<double, double>> swings(fine.count);
@@ -175,14 +175,14 @@ std::pair<Binned, Binned> extremesOfSum(const Signal& signal, std::size_t member
 
 } // namespace
 
-void addSensors(Frame& frame, const Roster& roster, const Settings& settings) {
+void addSensors(Frame& frame, const Membership& membership, const Settings& settings) {
     const auto partial = settings.text(setting::partialSums);
     const auto sum = partial == "fill" ? Combine::fill : (partial == "skip" ? Combine::skip : Combine::keep);
     const auto named = settings.text(setting::summedMetrics);
     for (const auto& gauge : frame.readings->gauges) {
         const bool summed = gauge.kind == SensorKind::power || gauge.kind == SensorKind::energy ||
                             std::ranges::count(split(named, ','), gauge.name, trim) > 0;
-        if (auto signal = signalOf(frame, roster, gauge, summed ? sum : Combine::mean);
+        if (auto signal = signalOf(frame, membership, gauge, summed ? sum : Combine::mean);
             signal.memberCount() > 0) {
             frame.metrics.push_back(std::move(signal));
         }
@@ -202,7 +202,7 @@ void addStuckSensors(Frame& frame) {
     }
 }
 
-void tellOfPartialSums(Frame& frame, const Settings& settings) {
+void remarkOnPartialSums(Frame& frame, const Settings& settings) {
     constexpr std::size_t mostNamed = 3;
     std::vector<Phrase> affected;
     for (std::size_t at = 0; at < frame.metrics.size(); ++at) {

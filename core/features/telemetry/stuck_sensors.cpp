@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t leastReadingsToJudge = 5;
 
 /// How one sensor's readings vary.
-struct Movement {
+struct Variation {
     std::size_t readings = 0;
     std::size_t changes = 0;
     double mean = 0;
@@ -29,29 +29,29 @@ struct Movement {
     bool leftItsRun() const { return runFirst + runLength < readings; }
 };
 
-Movement movementOf(const Channel& channel) {
+Variation variationOf(const Channel& channel) {
     const auto& values = channel.values;
-    Movement movement{values.size(), 0, channel.total / static_cast<double>(channel.samples)};
+    Variation variation{values.size(), 0, channel.total / static_cast<double>(channel.samples)};
     std::size_t first = 0;
     for (std::size_t at = 0; at < values.size(); ++at) {
         if (values[at] != values[first]) {
-            ++movement.changes;
+            ++variation.changes;
             first = at;
         }
-        if (at + 1 - first > movement.runLength) {
-            movement.runFirst = first;
-            movement.runLength = at + 1 - first;
+        if (at + 1 - first > variation.runLength) {
+            variation.runFirst = first;
+            variation.runLength = at + 1 - first;
         }
     }
-    movement.runValue = values[movement.runFirst];
-    return movement;
+    variation.runValue = values[variation.runFirst];
+    return variation;
 }
 
 /// All the sensors of one metric.
 struct LikeSensors {
     /// In the order of Gauge::channels.
-    std::vector<Movement> all;
-    std::vector<Movement> varying;
+    std::vector<Variation> all;
+    std::vector<Variation> varying;
     /// The share of its readings at which the median sensor changes.
     double changeRate = 0;
     double median = 0;
@@ -64,15 +64,15 @@ LikeSensors likeSensorsOf(const Gauge& gauge) {
     std::vector<double> means;
     std::vector<double> meansOfVarying;
     for (const auto& channel : gauge.channels) {
-        const auto& movement = like.all.emplace_back(movementOf(channel));
-        means.push_back(movement.mean);
-        if (movement.readings < leastReadingsToJudge) {
+        const auto& variation = like.all.emplace_back(variationOf(channel));
+        means.push_back(variation.mean);
+        if (variation.readings < leastReadingsToJudge) {
             continue;
         }
-        rates.push_back(static_cast<double>(movement.changes) / static_cast<double>(movement.readings - 1));
-        if (movement.changes > 0) {
-            like.varying.push_back(movement);
-            meansOfVarying.push_back(movement.mean);
+        rates.push_back(static_cast<double>(variation.changes) / static_cast<double>(variation.readings - 1));
+        if (variation.changes > 0) {
+            like.varying.push_back(variation);
+            meansOfVarying.push_back(variation.mean);
         }
     }
     like.changeRate = rates.empty() ? 0 : stats::median(std::move(rates));
@@ -114,7 +114,7 @@ std::optional<StuckSensor> impossibleReadingsOf(const Channel& channel, std::pai
 }
 
 /// Whether working sensors also rest near this value before they move on, as those of idle memory do.
-bool workingSensorsRestAt(const Movement& own, const LikeSensors& like) {
+bool workingSensorsRestAt(const Variation& own, const LikeSensors& like) {
     const auto isNear = [&](double value) {
         return std::abs(value - own.runValue) * 10 <= std::abs(own.runValue);
     };
@@ -130,7 +130,7 @@ bool workingSensorsRestAt(const Movement& own, const LikeSensors& like) {
 
 /// Whether `value` is a power cap, which working sensors also read exactly, again and again.
 bool isPowerCap(const Gauge& gauge, double value, const LikeSensors& like) {
-    const auto reaching = std::ranges::count_if(like.varying, [&](const Movement& other) {
+    const auto reaching = std::ranges::count_if(like.varying, [&](const Variation& other) {
         return other.runValue == value && other.runLength >= 3 && other.leftItsRun() && other.mean <= value;
     });
     return gauge.kind == SensorKind::power && reaching >= 2 && reaching * 20 >= std::ssize(like.varying);
@@ -163,7 +163,7 @@ bool wasIdle(const Readings& readings, const Channel::Owner& owner, const Period
 }
 
 std::optional<StuckSensor> frozenReadingsOf(const Readings& readings, const Gauge& gauge,
-                                            const Channel& channel, const Movement& own,
+                                            const Channel& channel, const Variation& own,
                                             const LikeSensors& like) {
     const bool throughout = own.changes == 0;
     // A sensor that changes again after its run may only have measured a steady job.

@@ -36,7 +36,7 @@ class BisectSearchTest : public QObject {
 
     static Search search(const World& world, Strategy strategy) {
         const bisect::Problem problem{world.nodes, world.nodes, {}, {}, strategy};
-        std::vector<bisect::Trial> trials;
+        std::vector<bisect::TestResult> trials;
         Search result;
         for (auto round = planRound(problem, trials); !round.empty() && result.rounds < 60;
              round = planRound(problem, trials)) {

@@ -174,11 +174,12 @@ private slots:
 
         // The permutations count in stretches; with every node left in its seat, they must come to the same.
         const auto sample = correlation::logicalSample(*result);
-        std::vector<std::uint32_t> seats(sample.population.size());
-        std::iota(seats.begin(), seats.end(), 0);
-        QCOMPARE(correlation::JobStretch(*result, sample, 0, 333).pairs(seats) +
-                     correlation::JobStretch(*result, sample, 333, sample.seats.size()).pairs(seats),
-                 pairs[2]);
+        std::vector<std::uint32_t> nodeIndexes(sample.population.size());
+        std::iota(nodeIndexes.begin(), nodeIndexes.end(), 0);
+        QCOMPARE(
+            correlation::JobStretch(*result, sample, 0, 333).pairs(nodeIndexes) +
+                correlation::JobStretch(*result, sample, 333, sample.nodeIndexes.size()).pairs(nodeIndexes),
+            pairs[2]);
     }
 
     void aDarkRackIsOneIncidentAndNoHotspot() {

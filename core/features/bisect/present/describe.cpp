@@ -12,15 +12,15 @@ namespace {
 /// The runs from before the start may be thousands of pair runs, so only this many are drawn.
 constexpr std::size_t mostEarlierTests = 12;
 
-struct Shown {
+struct ShownTest {
     Hosts hosts;
     std::optional<bool> passed;
     Ref run;
 };
 
-std::vector<Shown> testsOfRound(const Status& status, std::size_t round) {
+std::vector<ShownTest> testsOfRound(const Status& status, std::size_t round) {
     const auto& bisection = status.bisection;
-    std::vector<Shown> tests;
+    std::vector<ShownTest> tests;
     for (std::size_t at = 0; at < bisection.outcomes.size(); ++at) {
         if (const auto& outcome = bisection.outcomes[at]; outcome.round == round) {
             tests.push_back({outcome.hosts, outcome.passed, status.runs[at]});
@@ -31,13 +31,14 @@ std::vector<Shown> testsOfRound(const Status& status, std::size_t round) {
         tests.push_back({test.hosts});
     }
     if (round == 0) {
-        std::ranges::stable_sort(tests, {}, [](const Shown& test) {
+        std::ranges::stable_sort(tests, {}, [](const ShownTest& test) {
             return std::pair(test.passed, SIZE_MAX - test.hosts.size());
         });
         tests.resize(std::min(tests.size(), mostEarlierTests));
     } else {
-        std::ranges::stable_sort(
-            tests, [](const Shown& a, const Shown& b) { return naturalLess(a.hosts[0], b.hosts[0]); });
+        std::ranges::stable_sort(tests, [](const ShownTest& a, const ShownTest& b) {
+            return naturalLess(a.hosts[0], b.hosts[0]);
+        });
     }
     return tests;
 }
@@ -52,11 +53,11 @@ public:
         failures_.push_back({nodes, {0, 0}});
     }
 
-    void addRow(std::string label, const std::vector<Shown>& tests) {
+    void addRow(std::string label, const std::vector<ShownTest>& tests) {
         if (tests.empty()) {
             return;
         }
-        std::vector<std::pair<Tree::Box, const Shown*>> boxes;
+        std::vector<std::pair<Tree::Box, const ShownTest*>> boxes;
         for (const auto& test : tests) {
             const auto tone = !test.passed ? Tone::unknown : (*test.passed ? Tone::good : Tone::bad);
             const auto* word = !test.passed ? "to run" : (*test.passed ? "passed" : "failed");
@@ -78,7 +79,7 @@ public:
     }
 
     Tree tree;
-    std::vector<Shown> shown;
+    std::vector<ShownTest> shown;
 
 private:
     /// The newest failed test that holds all of `hosts` or, for a pair, either of them.

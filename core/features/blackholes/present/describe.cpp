@@ -17,7 +17,7 @@ Term illnessTerm(const Hole& hole) {
                               : Term{illness->key, illness->title, Tone::bad};
 }
 
-std::string surenessOf(const Hole& hole) {
+std::string displayP(const Hole& hole) {
     return hole.p < 1e-9 ? "<1e-9" : fmt::format("{:.1g}", hole.p);
 }
 
@@ -28,7 +28,7 @@ bool isInScope(const Doubt& doubt, const Scope& scope, const ScopeFilter& filter
 }
 
 /// Explains why the node with the most failed jobs is not blamed, since anyone would suspect it first.
-std::optional<Remark> acquittal(const Holes& holes, const ScopeFilter& filter) {
+std::optional<Remark> remarkOnMostFailures(const Holes& holes, const ScopeFilter& filter) {
     constexpr std::size_t leastDeaths = 20;
     const auto& trials = *holes.trials;
     const auto worst = std::ranges::max_element(holes.records, {}, &NodeRecord::died);
@@ -162,7 +162,7 @@ Table holeTable(const HolesPtr& holes, const Scope& scope) {
               "Its own time as a black hole, and that of the other nodes in the jobs that it killed."},
              {"users", "Users", of([](H h) { return h.users > 0 ? Value(h.users) : Value(); })},
              {"p", "p", of([](H h) { return h.p; }), 0, programs},
-             {"p_shown", "p", of(surenessOf), 0, people,
+             {"p_shown", "p", of(displayP), 0, people,
               "The most chance that any healthy node of the case would look so bad."},
              {"remedy", "Remedy", of([](H h) {
                   return h.diagnosis.illness != nullptr ? Value(h.diagnosis.illness->remedy) : Value();
@@ -211,7 +211,7 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
             {Tone::good, fmt::format("No node kills more jobs than its users' mistakes explain, in {}.",
                                      counted(trials.all.size(), "finished job"))});
     }
-    if (auto remark = acquittal(holes, ScopeFilter(scope, holes.snapshot()))) {
+    if (auto remark = remarkOnMostFailures(holes, ScopeFilter(scope, holes.snapshot()))) {
         remarks.push_back(std::move(*remark));
     }
     constexpr std::size_t mostRuns = 3;
@@ -264,7 +264,7 @@ std::vector<Section> inspect(const Holes& holes, NodeId node) {
         section.blocks.emplace_back(Remark{
             Tone::plain, fmt::format("It killed {}. On any other node about {} would have died (p {}{}).",
                                      counted(hole->lost.size(), "job"), formatNumber(hole->expected, 0),
-                                     hole->p < 1e-9 ? "" : "≤ ", surenessOf(*hole))});
+                                     hole->p < 1e-9 ? "" : "≤ ", displayP(*hole))});
     }
     for (const auto& doubt : holes.doubts) {
         if (std::ranges::count(doubt.nodes, node) > 0 && section.blocks.size() < 8) {

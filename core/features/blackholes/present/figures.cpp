@@ -156,10 +156,10 @@ Figure rateChart(const HolesPtr& holes, const Scope& scope) {
     Chart chart{{"Expected from its users (jobs)", 0, 1, Axis::Scale::count},
                 {"Failed on the node (jobs)", 0, 1, Axis::Scale::count}};
     Series others{Series::Style::points, Tone::plain};
-    Series guilty{Series::Style::points, Tone::bad};
+    Series blamed{Series::Style::points, Tone::bad};
     for (std::uint32_t node = 0; node < holes->records.size(); ++node) {
         if (const auto& record = holes->records[node]; record.jobs > 0 && filter.nodes()[node]) {
-            (holes->on(idAt<NodeId>(node)) != nullptr ? guilty : others)
+            (holes->on(idAt<NodeId>(node)) != nullptr ? blamed : others)
                 .points.push_back(
                     {record.expected, static_cast<double>(record.died), {idAt<NodeId>(node), node}});
             chart.x.max = std::max(chart.x.max, record.expected * 1.08);
@@ -167,14 +167,14 @@ Figure rateChart(const HolesPtr& holes, const Scope& scope) {
         }
     }
     Figure figure{"Failures, whole case"};
-    figure.absence = others.points.empty() && guilty.points.empty()
+    figure.absence = others.points.empty() && blamed.points.empty()
                          ? "No finished job in the selection names its nodes"
                          : "";
     chart.series = {{Series::Style::line,
                      Tone::unknown,
                      {{0, 0, {{}, Item::noKey}}, {chart.x.max, chart.x.max, {{}, Item::noKey}}}},
                     std::move(others),
-                    std::move(guilty)};
+                    std::move(blamed)};
     figure.body = std::move(chart);
     figure.legend = {{Tone::bad, "black hole"}};
     figure.explain = [holes](std::uint32_t key) -> Phrase {

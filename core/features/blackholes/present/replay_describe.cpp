@@ -11,8 +11,8 @@
 namespace faultline::blackholes {
 namespace {
 
-std::size_t deservedDrains(const Replayed& replayed) {
-    return static_cast<std::size_t>(std::ranges::count_if(replayed.drains, &Replayed::Drain::deserved));
+std::size_t deservedDrains(const RuleResult& replayed) {
+    return static_cast<std::size_t>(std::ranges::count_if(replayed.drains, &RuleResult::Drain::deserved));
 }
 
 Table ruleTable(const Replay& replay) {
@@ -36,7 +36,7 @@ Table ruleTable(const Replay& replay) {
 Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings) {
     constexpr std::size_t mostFailures = 8;
     const Rule rule(settings);
-    std::vector<Replayed> all(mostFailures + (rule.failures > mostFailures ? 1 : 0), Replayed{rule});
+    std::vector<RuleResult> all(mostFailures + (rule.failures > mostFailures ? 1 : 0), RuleResult{rule});
     parallelFor(all.size(), [&](std::size_t at) {
         auto other = rule;
         other.failures = at < mostFailures ? at + 1 : rule.failures;
@@ -46,7 +46,7 @@ Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings) {
     return {std::move(holes), std::move(chosen), std::move(all)};
 }
 
-Phrase sentenceOf(const Replayed& replayed) {
+Phrase sentenceOf(const RuleResult& replayed) {
     const auto& rule = replayed.rule;
     return fmt::format("Had a node been drained for {} after {} in a row from {} within {}, that would have "
                        "saved {} of the {} that black holes killed, "
@@ -59,7 +59,7 @@ Phrase sentenceOf(const Replayed& replayed) {
 }
 
 Table drainTable(const ReplayPtr& replay) {
-    using D = const Replayed::Drain&;
+    using D = const RuleResult::Drain&;
     const auto of = [replay](const auto& cell) {
         return [replay, cell](std::size_t row) -> Value { return cell(replay->chosen.drains[row]); };
     };

@@ -19,7 +19,7 @@ Phrase causeInEvent(const Outages& outages, const Outage& outage, const SharedEv
     case SharedEvent::Kind::cascade:
         return "Followed the failure of " + Phrase(snapshot.host(outages.all[*event.origin].node));
     case SharedEvent::Kind::fileSystem:
-        return "Shared file system: " + meaningOf(*outages.activity->log, *outage.telling);
+        return "Shared file system: " + meaningOf(*outages.activity->log, *outage.causeLine);
     case SharedEvent::Kind::site:
     case SharedEvent::Kind::group: break;
     }
@@ -58,8 +58,9 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
         return causeInEvent(outages, outage, *event) + (recorded.empty() ? "" : " (" + recorded + ")");
     }
     const bool shutDown = outage.shutDown();
-    if (outage.telling && (!shutDown || (outage.pause->words.broke && outage.kind != OutageClass::normal))) {
-        return meaningOf(*outages.activity->log, *outage.telling);
+    if (outage.causeLine &&
+        (!shutDown || (outage.pause->lastLines.hardwareFault && outage.kind != OutageClass::normal))) {
+        return meaningOf(*outages.activity->log, *outage.causeLine);
     }
     if (auto recorded = recordedCause(outage); !recorded.empty()) {
         return recorded;
@@ -76,7 +77,7 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
     if (outage.pause != nullptr) {
         return causeOfSilence(outage);
     }
-    return outage.witness ? "A job ended in NODE_FAIL" : Phrase();
+    return outage.job ? "A job ended in NODE_FAIL" : Phrase();
 }
 
 std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
@@ -86,9 +87,9 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
     const auto last = activity.linesBefore(outage.node, pause != nullptr ? pause->period.start : outage.start,
                                            std::chrono::minutes(10), lastLines);
     std::vector<LogRow> rows(last.begin(), last.end());
-    for (const auto row : {outage.telling, outage.blames,
+    for (const auto row : {outage.causeLine, outage.serverMention,
                            outage.reports.empty() ? std::nullopt : std::optional(outage.reports[0]),
-                           pause != nullptr ? pause->words.shutdown : std::nullopt,
+                           pause != nullptr ? pause->lastLines.shutdown : std::nullopt,
                            pause != nullptr && !pause->boot ? pause->next : std::nullopt,
                            pause != nullptr ? pause->boot : std::nullopt}) {
         if (row && std::ranges::count(rows, *row) == 0) {
@@ -100,8 +101,8 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
     std::ranges::transform(rows, std::back_inserter(evidence),
                            [&](LogRow row) { return activity.log->evidence(row); });
     std::ranges::transform(outage.records, std::back_inserter(evidence), &Downtime::evidence);
-    if (outage.witness) {
-        evidence.push_back(outages.snapshot().records().jobs[*outage.witness].evidence);
+    if (outage.job) {
+        evidence.push_back(outages.snapshot().records().jobs[*outage.job].evidence);
     }
     return evidence;
 }

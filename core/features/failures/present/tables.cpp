@@ -25,7 +25,7 @@ Value seenBy(const Outage& outage) {
             sources.emplace_back(origin == Downtime::Origin::table ? "table" : "scheduler");
         }
     }
-    if (outage.witness) {
+    if (outage.job) {
         sources.emplace_back("job");
     }
     return sources;

@@ -35,8 +35,8 @@ public:
     /// Returns false, and adds none, if there are too many.
     bool addAllJobs(std::span<const NodeId> nodes) {
         for (const auto node : nodes) {
-            outages_->activity->jobs.during(node, span_, [&](const JobIndex::Stint& stint) {
-                addJob(node, stint.period, stint.job, Tone::plain);
+            outages_->activity->jobs.during(node, span_, [&](const JobIndex::Allocation& allocation) {
+                addJob(node, allocation.period, allocation.job, Tone::plain);
             });
             if (lanes.backdrop.size() > mostJobBars) {
                 lanes.backdrop.clear();

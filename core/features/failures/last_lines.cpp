@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t mostLastLines = 2000;
 
-struct Farewell {
+struct BeforeOutages {
     std::size_t lines = 0;
     std::vector<const Pause*> pauses;
 };
@@ -22,18 +22,18 @@ bool holdsAny(std::string_view text, std::string_view parts) {
 
 /// Whether a template that precedes outages is a shutdown line, and not a crash's. It must show no fault.
 /// Then either half the nodes logged it together, or it reads like a shutdown and the nodes were soon back.
-bool actsAsShutdown(const LogTemplate& phrase, Farewell& farewell, std::size_t nodesHeard) {
+bool actsAsShutdown(const LogTemplate& phrase, BeforeOutages& before, std::size_t nodesHeard) {
     const auto text = lower(phrase.text);
     if (phrase.severity >= Severity::error ||
         (phrase.signature != nullptr && phrase.signature->cause != Signature::Cause::none) ||
         holdsAny(text, "battery|power fail|power loss|filesystem|file system")) {
         return false;
     }
-    auto& pauses = farewell.pauses;
+    auto& pauses = before.pauses;
     std::ranges::sort(pauses, {}, [](const Pause* pause) { return pause->period.start; });
-    const auto crowd = std::max<std::size_t>(3, (nodesHeard + 1) / 2);
-    for (std::size_t at = 0; at + crowd <= pauses.size(); ++at) {
-        if (pauses[at + crowd - 1]->period.start - pauses[at]->period.start <= 1h) {
+    const auto joint = std::max<std::size_t>(3, (nodesHeard + 1) / 2);
+    for (std::size_t at = 0; at + joint <= pauses.size(); ++at) {
+        if (pauses[at + joint - 1]->period.start - pauses[at]->period.start <= 1h) {
             return true;
         }
     }
@@ -46,12 +46,12 @@ bool actsAsShutdown(const LogTemplate& phrase, Farewell& farewell, std::size_t n
 /// How well a line shows what went wrong; 0 for not at all. A panic says less than the fault before it.
 int weightOf(const Activity& activity, LogRow row) {
     const auto* signature = activity.log->kind(row).signature;
-    const bool omen = activity.habit(row) == Habit::omen;
+    const bool precursor = activity.role(row) == TemplateRole::precursor;
     if (activity.isReport(row)) {
         return 0;
     }
     if (signature == nullptr || signature->guess) {
-        return omen ? 1 : 0;
+        return precursor ? 1 : 0;
     }
     if (signature->cause == Signature::Cause::hardware) {
         return 4;
@@ -60,7 +60,7 @@ int weightOf(const Activity& activity, LogRow row) {
         return 2;
     }
     // An application's fault gets no weight, since programs crash all day on healthy nodes.
-    return signature->cause == Signature::Cause::system || omen ? 3 : 0;
+    return signature->cause == Signature::Cause::system || precursor ? 3 : 0;
 }
 
 bool showsBrokenHardware(const Signature* signature) {
@@ -71,51 +71,53 @@ bool showsBrokenHardware(const Signature* signature) {
 } // namespace
 
 bool couldBeOutage(const Activity& activity, const Pause& pause) {
-    return pause.boot || pause.panic || pause.period.length() > activity.cadence(pause.node).patience();
+    return pause.boot || pause.panic ||
+           pause.period.length() > activity.cadence(pause.node).longestNormalGap();
 }
 
-LastWords lastWordsOf(const Activity& activity, NodeId node, Time time) {
-    LastWords words;
+LastLines lastLinesOf(const Activity& activity, NodeId node, Time time) {
+    LastLines lines;
     std::pair<int, Severity> best{1, Severity::debug};
     for (const auto row : activity.linesBefore(node, time, lastMinutes, mostLastLines)) {
         if (activity.marks(row, Signature::Marks::boot)) {
             // The lines before a boot belong to an earlier outage.
-            words = {};
+            lines = {};
             best = {1, Severity::debug};
         } else if (activity.marks(row, Signature::Marks::shutdown) ||
-                   activity.habit(row) == Habit::shutdown) {
-            words.shutdown = words.crashed ? words.shutdown : words.shutdown.value_or(row);
+                   activity.role(row) == TemplateRole::shutdown) {
+            lines.shutdown = lines.crashed ? lines.shutdown : lines.shutdown.value_or(row);
         } else if (const std::pair weight(weightOf(activity, row), activity.log->kind(row).severity);
                    weight >= best) {
             best = weight;
-            words.telling = row;
-            words.broke =
-                words.broke || (!words.shutdown && showsBrokenHardware(activity.log->kind(row).signature));
+            lines.causeLine = row;
+            lines.hardwareFault = lines.hardwareFault ||
+                                  (!lines.shutdown && showsBrokenHardware(activity.log->kind(row).signature));
         }
-        words.crashed = words.crashed || activity.marks(row, Signature::Marks::crash);
+        lines.crashed = lines.crashed || activity.marks(row, Signature::Marks::crash);
         if (const auto phrase = activity.log->kind(row).phrase;
-            activity.habit(row) == Habit::omen && std::ranges::count(words.omens, phrase) == 0) {
-            words.omens.push_back(phrase);
+            activity.role(row) == TemplateRole::precursor &&
+            std::ranges::count(lines.precursors, phrase) == 0) {
+            lines.precursors.push_back(phrase);
         }
     }
-    return words;
+    return lines;
 }
 
-void learnLastWords(Activity& activity) {
+void learnLastLines(Activity& activity) {
     const auto& log = *activity.log;
-    std::map<TemplateId, Farewell> farewells;
+    std::map<TemplateId, BeforeOutages> ofTemplate;
     for (const auto& pause : activity.pauses) {
-        const auto usual = activity.cadence(pause.node).usualGap;
+        const auto usual = activity.cadence(pause.node).heartbeatPeriod;
         if ((!pause.boot && !pause.panic && pause.period.length() < *usual * 5) ||
-            lastWordsOf(activity, pause.node, pause.period.start).shutdown) {
+            lastLinesOf(activity, pause.node, pause.period.start).shutdown) {
             continue;
         }
         for (const auto row :
              activity.linesBefore(pause.node, pause.period.start, lastMinutes, mostLastLines)) {
-            auto& farewell = farewells[log.kind(row).phrase];
-            ++farewell.lines;
-            if (farewell.pauses.empty() || farewell.pauses.back() != &pause) {
-                farewell.pauses.push_back(&pause);
+            auto& before = ofTemplate[log.kind(row).phrase];
+            ++before.lines;
+            if (before.pauses.empty() || before.pauses.back() != &pause) {
+                before.pauses.push_back(&pause);
             }
         }
     }
@@ -125,22 +127,22 @@ void learnLastWords(Activity& activity) {
         nodesHeard += cadence.rows.empty() ? 0 : 1;
         std::ranges::for_each(cadence.rows, [&](LogRow row) { ++totals[indexOf(log.kind(row).phrase)]; });
     }
-    for (auto& [phrase, farewell] : farewells) {
+    for (auto& [phrase, before] : ofTemplate) {
         const auto total = totals[indexOf(phrase)];
-        auto& habit = activity.habits[indexOf(phrase)];
-        if (habit != Habit::none || farewell.pauses.size() < 2 || farewell.lines * 3 < total) {
+        auto& role = activity.roles[indexOf(phrase)];
+        if (role != TemplateRole::none || before.pauses.size() < 2 || before.lines * 3 < total) {
             continue;
         }
-        const bool shutdown = farewell.lines * 10 >= total * 7 &&
-                              actsAsShutdown(log.templates[indexOf(phrase)], farewell, nodesHeard);
-        habit = shutdown ? Habit::shutdown : Habit::omen;
+        const bool shutdown = before.lines * 10 >= total * 7 &&
+                              actsAsShutdown(log.templates[indexOf(phrase)], before, nodesHeard);
+        role = shutdown ? TemplateRole::shutdown : TemplateRole::precursor;
     }
 }
 
-void readLastWords(Activity& activity) {
+void readLastLines(Activity& activity) {
     for (auto& pause : activity.pauses) {
         if (couldBeOutage(activity, pause)) {
-            pause.words = lastWordsOf(activity, pause.node, pause.period.start);
+            pause.lastLines = lastLinesOf(activity, pause.node, pause.period.start);
         }
     }
 }

@@ -31,7 +31,7 @@ std::string memberNameOf(const Site& site, const std::string& level) {
 }
 
 /// Collects the members by name. They are numbered once all are known.
-class Enrolment {
+class MemberCollector {
 public:
     struct Entry {
         Member member;
@@ -39,7 +39,7 @@ public:
         std::optional<Channel::Owner> gpu;
     };
 
-    explicit Enrolment(const Frame& frame) : frame_(&frame), filter_(frame.scope, frame.snapshot()) {
+    explicit MemberCollector(const Frame& frame) : frame_(&frame), filter_(frame.scope, frame.snapshot()) {
         if (frame.level == gpuLevel) {
             addGpus();
         } else {
@@ -146,10 +146,10 @@ std::vector<std::string> levelsOf(const Readings& readings) {
     return levels;
 }
 
-Roster::Roster(Frame& frame) : frame_(&frame), ofSite_(frame.readings->sites.size()) {
+Membership::Membership(Frame& frame) : frame_(&frame), ofSite_(frame.readings->sites.size()) {
     frame.membersOfNode.resize(frame.snapshot().nodeCount());
-    Enrolment enrolment(frame);
-    for (auto& [name, entry] : enrolment.entries) {
+    MemberCollector collector(frame);
+    for (auto& [name, entry] : collector.entries) {
         const auto at = static_cast<std::uint32_t>(frame.members.size());
         for (const auto node : entry.member.nodes) {
             frame.membersOfNode[indexOf(node)].push_back(at);
@@ -164,7 +164,7 @@ Roster::Roster(Frame& frame) : frame_(&frame), ofSite_(frame.readings->sites.siz
     }
 }
 
-std::optional<std::uint32_t> Roster::memberOf(const Channel::Owner& owner) const {
+std::optional<std::uint32_t> Membership::memberOf(const Channel::Owner& owner) const {
     if (frame_->level == gpuLevel) {
         const auto found = ofGpu_.find({owner.node, owner.site, owner.gpu});
         return found == ofGpu_.end() ? std::nullopt : std::optional(found->second);
