@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
@@ -14,6 +15,12 @@ namespace {
 
 constexpr std::array<std::pair<std::string_view, std::optional<double> Limits::*>, 3> limitFields = {
     {{"expected", &Limits::expected}, {"warn", &Limits::warn}, {"ghr", &Limits::ghr}}};
+
+constexpr std::array<std::pair<std::string_view, std::optional<std::size_t> Baseline::*>, 4> countFields = {
+    {{"fabric_ports", &Baseline::fabricPorts},
+     {"fabric_gbps", &Baseline::fabricGbps},
+     {"gpus_per_node", &Baseline::gpusPerNode},
+     {"nodes_per_rack", &Baseline::nodesPerRack}}};
 
 Limits readLimits(const std::string& test, const Value& table) {
     Limits limits;
@@ -43,19 +50,14 @@ std::size_t readCount(const std::string& key, const Value& value) {
 Baseline readBaseline(const std::string& name, const Value& table) {
     Baseline baseline{name};
     for (const auto& [key, value] : table.fields()) {
+        const auto* count =
+            std::ranges::find(countFields, key, [](const auto& field) { return field.first; });
         if (key == "aliases") {
-            std::ranges::transform(value.items(), std::back_inserter(baseline.aliases),
-                                   [](auto& a) { return a.text(); });
+            baseline.aliases = mapped(value.items(), [](const Value& alias) { return alias.text(); });
         } else if (key == "gpu_model") {
             baseline.gpuModel = value.text();
-        } else if (key == "fabric_ports") {
-            baseline.fabricPorts = readCount(key, value);
-        } else if (key == "fabric_gbps") {
-            baseline.fabricGbps = readCount(key, value);
-        } else if (key == "gpus_per_node") {
-            baseline.gpusPerNode = readCount(key, value);
-        } else if (key == "nodes_per_rack") {
-            baseline.nodesPerRack = readCount(key, value);
+        } else if (count != countFields.end()) {
+            baseline.*count->second = readCount(key, value);
         } else if (key == "tests") {
             for (const auto& [test, limits] : value.fields()) {
                 baseline.tests[test] = readLimits(test, limits);
@@ -77,10 +79,6 @@ const Baseline* findBaseline(const std::vector<Baseline>& baselines, std::string
     return found == baselines.end() ? nullptr : &*found;
 }
 
-std::vector<Baseline> readBaselines(const std::filesystem::path& file) {
-    return parseBaselines(readFile(file), file.string());
-}
-
 void addOrReplace(std::vector<Baseline>& baselines, const Baseline& added) {
     std::erase_if(baselines,
                   [&](const Baseline& other) { return equalsIgnoringCase(other.name, added.name); });
@@ -88,8 +86,7 @@ void addOrReplace(std::vector<Baseline>& baselines, const Baseline& added) {
 }
 
 [[noreturn]] void failUnknown(std::string_view name, const std::vector<Baseline>& known) {
-    std::vector<std::string> names;
-    std::ranges::transform(known, std::back_inserter(names), &Baseline::name);
+    const auto names = mapped<std::string>(known, &Baseline::name);
     fail("there is no baseline called '{}': choose from {}, or add it to {}", name, join(names, ", "),
          userBaselineFile().string());
 }
@@ -137,24 +134,16 @@ std::vector<Baseline> parseBaselines(std::string_view toml, std::string_view ori
 std::string toToml(const Baseline& baseline) {
     std::string text = "[" + tomlString(baseline.name) + "]\n";
     if (!baseline.aliases.empty()) {
-        std::vector<std::string> quoted;
-        std::ranges::transform(baseline.aliases, std::back_inserter(quoted), tomlString);
+        const auto quoted = mapped<std::string>(baseline.aliases, tomlString);
         text += "aliases = [" + join(quoted, ", ") + "]\n";
     }
     if (!baseline.gpuModel.empty()) {
         text += "gpu_model = " + tomlString(baseline.gpuModel) + "\n";
     }
-    if (baseline.fabricPorts) {
-        text += fmt::format("fabric_ports = {}\n", *baseline.fabricPorts);
-    }
-    if (baseline.fabricGbps) {
-        text += fmt::format("fabric_gbps = {}\n", *baseline.fabricGbps);
-    }
-    if (baseline.gpusPerNode) {
-        text += fmt::format("gpus_per_node = {}\n", *baseline.gpusPerNode);
-    }
-    if (baseline.nodesPerRack) {
-        text += fmt::format("nodes_per_rack = {}\n", *baseline.nodesPerRack);
+    for (const auto& [key, member] : countFields) {
+        if (const auto& count = baseline.*member) {
+            text += fmt::format("{} = {}\n", key, *count);
+        }
     }
     for (const auto& [test, limits] : baseline.tests) {
         std::vector<std::string> fields;
@@ -197,20 +186,20 @@ std::filesystem::path userBaselineFile() {
 
 std::vector<Baseline> availableBaselines(const std::filesystem::path& extraFile) {
     auto baselines = builtInBaselines();
-    std::error_code ignored;
-    for (const auto& file :
-         {std::filesystem::exists(userBaselineFile(), ignored) ? userBaselineFile() : "", extraFile}) {
-        for (const auto& baseline : file.empty() ? std::vector<Baseline>() : readBaselines(file)) {
+    const auto add = [&](const std::filesystem::path& file, const std::string& text) {
+        for (const auto& baseline : parseBaselines(text, file.string())) {
             addOrReplace(baselines, baseline);
         }
-    }
+    };
+    add(userBaselineFile(), textIfAny(userBaselineFile()));
+    add(extraFile, extraFile.empty() ? "" : readFile(extraFile));
     return baselines;
 }
 
 void saveBaseline(const std::filesystem::path& file, const Baseline& baseline) {
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);
-    std::string text = std::filesystem::exists(file, ignored) ? readFile(file) : "";
+    std::string text = textIfAny(file);
     auto baselines = parseBaselines(text, file.string());
     const auto before = baselines.size();
     addOrReplace(baselines, baseline);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
@@ -73,8 +74,7 @@ private:
             const toml::node& value = entry.second;
             at(value, [&] {
                 if (closed && std::ranges::count(thresholds, name, &Check::Threshold::name) == 0) {
-                    std::vector<std::string> names;
-                    std::ranges::transform(thresholds, std::back_inserter(names), &Check::Threshold::name);
+                    const auto names = mapped<std::string>(thresholds, &Check::Threshold::name);
                     fail("'{}' is not one of its keys: {}", name, join(names, ", "));
                 }
                 const bool isNew = std::ranges::count(thresholds, name, &Check::Threshold::name) == 0;
@@ -227,9 +227,7 @@ const CheckList& builtInChecks() {
 
 CheckList usersChecks() {
     const auto file = userFolder() / "checks.toml";
-    std::error_code ignored;
-    return withChecks(builtInChecks(), std::filesystem::exists(file, ignored) ? readFile(file) : "",
-                      file.string());
+    return withChecks(builtInChecks(), textIfAny(file), file.string());
 }
 
 CheckList availableChecks(const Settings& settings) {
@@ -251,12 +249,14 @@ std::string toToml(const CheckList& list, const CheckList& base) {
 }
 
 Table describe(const CheckList& list) {
-    std::vector<Value::List> rows;
-    rows.reserve(list.checks.size());
-    for (const auto& check : list.checks) {
-        rows.push_back({check.name, actionNames.at(indexOf(check.action)), check.illness, check.shared,
-                        join(changedThresholds(check.thresholds, {}), ", "), check.title});
-    }
+    auto rows = mapped(list.checks, [](const Check& check) -> Value::List {
+        return {check.name,
+                actionNames.at(indexOf(check.action)),
+                check.illness,
+                check.shared,
+                join(changedThresholds(check.thresholds, {}), ", "),
+                check.title};
+    });
     return tableOf("Health checks",
                    {{"name", "Check"},
                     {"action", "Action"},

@@ -1,5 +1,6 @@
 #include "core/catalog/cue_finder.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -39,8 +40,7 @@ CueFinder::CueFinder(std::span<const std::string> cues)
     sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
     // A bucket filters only as well as its shortest cue, so cues are grouped by length, short ones thinly.
     const auto weightOf = [](const std::string& cue) -> std::size_t { return cue.size() == 3 ? 3 : 1; };
-    std::size_t total = 0;
-    std::ranges::for_each(sorted, [&](const std::string& cue) { total += weightOf(cue); });
+    const auto total = sumOf(sorted, weightOf);
     for (std::size_t sum = 0; const auto& cue : sorted) {
         const auto bucket = sum * (cueBuckets / 2) / total;
         allow(cue, 0, bucket + cueBuckets / 2);

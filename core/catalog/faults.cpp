@@ -241,9 +241,8 @@ const Retest& Faults::test(std::string_view key) const {
 
 std::shared_ptr<const Faults> availableFaults(const Settings& settings) {
     const auto userFile = userFolder() / "faults.toml";
-    std::error_code ignored;
     const std::array<std::pair<std::string, std::string>, 2> changes = {
-        {{std::filesystem::exists(userFile, ignored) ? readFile(userFile) : "", userFile.string()},
+        {{textIfAny(userFile), userFile.string()},
          {settings.text(setting::ownFaults), std::string(setting::ownFaults.key)}}};
     if (changes[0].first.empty() && changes[1].first.empty()) {
         // Cached, since building hundreds of faults takes longer than the verdicts of a small case.

@@ -13,11 +13,7 @@ namespace {
 
 /// Quotes even a plain word, so that a reader of the script sees at once what is data.
 std::string inQuotes(std::string_view text) {
-    std::string quoted = "'";
-    for (const char c : text) {
-        quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    }
-    return quoted + "'";
+    return "'" + replaceAll(text, "'", "'\\''") + "'";
 }
 
 /// shellcheck reports a $ or a backslash in single quotes as a likely mistake, so it is disabled there.

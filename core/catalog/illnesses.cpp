@@ -1,6 +1,7 @@
 #include "core/catalog/illnesses.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
@@ -14,20 +15,16 @@ namespace faultline::catalog {
 
 std::span<const Illness> illnesses() {
     static const auto all = [] {
-        std::vector<Illness> list;
         const auto document = parseToml(resource("illnesses.toml"), "the built-in illnesses");
-        for (const auto& entry : document["illness"].items()) {
-            list.push_back({entry["key"].text(),
-                            entry["title"].text(),
-                            entry["short"].text(),
-                            entry["remedy"].text(),
-                            !entry["eats_jobs"].isNull(),
-                            {},
-                            entry["words"].text()});
-            std::ranges::transform(entry["components"].items(), std::back_inserter(list.back().components),
-                                   [](const Value& name) { return name.text(); });
-        }
-        return list;
+        return mapped(document["illness"].items(), [](const Value& entry) {
+            return Illness{entry["key"].text(),
+                           entry["title"].text(),
+                           entry["short"].text(),
+                           entry["remedy"].text(),
+                           !entry["eats_jobs"].isNull(),
+                           mapped(entry["components"].items(), [](const Value& name) { return name.text(); }),
+                           entry["words"].text()};
+        });
     }();
     return all;
 }
@@ -68,8 +65,7 @@ const Illness& illnessOf(const Signature& signature) {
 
 void checkIllness(std::string_view key) {
     if (!key.empty() && findIllness(key) == nullptr) {
-        std::vector<std::string> keys;
-        std::ranges::transform(illnesses(), std::back_inserter(keys), &Illness::key);
+        const auto keys = mapped<std::string>(illnesses(), &Illness::key);
         fail("illness must be one of {}, not '{}'", join(keys, ", "), key);
     }
 }

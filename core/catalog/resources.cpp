@@ -1,5 +1,7 @@
 #include "core/catalog/resources.h"
 
+#include "core/base/files.h"
+
 #include <cstdlib>
 #include <map>
 
@@ -21,6 +23,11 @@ std::filesystem::path userFolder() {
         }
     }
     return ".faultline";
+}
+
+std::string textIfAny(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::exists(file, ignored) ? readFile(file) : "";
 }
 
 } // namespace faultline::catalog

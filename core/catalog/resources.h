@@ -11,4 +11,7 @@ std::string_view resource(std::string_view name);
 /// The folder of the user's own versions of those files. It need not exist.
 std::filesystem::path userFolder();
 
+/// The text of a file that need not exist. Empty if it does not.
+std::string textIfAny(const std::filesystem::path& file);
+
 } // namespace faultline::catalog

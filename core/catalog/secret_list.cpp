@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
@@ -59,11 +60,8 @@ struct SecretEntries {
         if (!list.isNull() && list.as<Value::List>() == nullptr) {
             fail("'{}' must be in a list: ['...']", list.text());
         }
-        std::vector<decltype(make(std::string()))> made;
-        for (const auto& item : list.items()) {
-            made.push_back(make(item.text()));
-        }
-        return made;
+        return mapped<decltype(make(std::string()))>(list.items(),
+                                                     [&](const auto& item) { return make(item.text()); });
     }
 
     SecretKind kind(const Value& entry) const {
@@ -188,8 +186,7 @@ bool SecretList::keeps(std::string_view before, std::string_view value, std::str
 const SecretList& secretList() {
     static const auto list = [] {
         const auto file = userFolder() / "secrets.toml";
-        std::error_code ignored;
-        return SecretList(std::filesystem::exists(file, ignored) ? readFile(file) : "", file.string());
+        return SecretList(textIfAny(file), file.string());
     }();
     return list;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
@@ -27,13 +28,9 @@ std::size_t choiceOf(const Value& entry, std::string_view key, std::string_view 
 
 /// A list, or one text by itself.
 std::vector<std::string> textsOf(const Value& value) {
-    std::vector<std::string> texts;
-    if (value.as<Value::List>() == nullptr && !value.isNull()) {
-        texts.push_back(value.text());
-    }
-    std::ranges::transform(value.items(), std::back_inserter(texts),
-                           [](const Value& item) { return item.text(); });
-    return texts;
+    const bool isSingle = value.as<Value::List>() == nullptr && !value.isNull();
+    return mapped(isSingle ? Value::List{value} : value.items(),
+                  [](const Value& item) { return item.text(); });
 }
 
 Signature::Repeats repeatsFrom(const Value& table) {
@@ -136,13 +133,9 @@ std::vector<Signature> parseSignatures(std::string_view text, std::string_view o
 std::vector<Signature> availableSignatures(const Settings& settings) {
     static const auto builtIn = builtInSignatures();
     const auto userFile = userFolder() / "signatures.toml";
-    std::error_code ignored;
     std::vector<Signature> all;
-    for (const auto& some :
-         {parseSignatures(settings.text(setting::signatures), setting::signatures.key),
-          parseSignatures(std::filesystem::exists(userFile, ignored) ? readFile(userFile) : "",
-                          userFile.string()),
-          builtIn}) {
+    for (const auto& some : {parseSignatures(settings.text(setting::signatures), setting::signatures.key),
+                             parseSignatures(textIfAny(userFile), userFile.string()), builtIn}) {
         std::ranges::copy_if(some, std::back_inserter(all), [&](const Signature& signature) {
             return std::ranges::count(all, signature.id, &Signature::id) == 0;
         });

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/json.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <toml++/toml.h>
@@ -13,18 +14,12 @@ namespace {
 
 Value fromNode(const toml::node& node) {
     if (const auto* table = node.as_table()) {
-        Value::Record record;
-        for (const auto& [key, value] : *table) {
-            record.emplace_back(key.str(), fromNode(value));
-        }
-        return record;
+        return mapped(*table, [](const auto& field) {
+            return std::pair(std::string(field.first.str()), fromNode(field.second));
+        });
     }
     if (const auto* array = node.as_array()) {
-        Value::List list;
-        for (const auto& item : *array) {
-            list.push_back(fromNode(item));
-        }
-        return list;
+        return mapped(*array, fromNode);
     }
     if (node.is_boolean()) {
         return node.value<bool>();

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/source.h"
 #include "core/demo/checks.h"
@@ -48,11 +49,7 @@ void writeAll(const std::map<std::filesystem::path, std::string>& files) {
 } // namespace
 
 std::vector<std::string> bisectedNodes() {
-    std::vector<std::string> hosts;
-    for (const int node : nodesOfRack(rackOf(hiddenNcclNode))) {
-        hosts.push_back(hostOf(node));
-    }
-    return hosts;
+    return mapped<std::string>(nodesOfRack(rackOf(hiddenNcclNode)), hostOf);
 }
 
 void write(const std::filesystem::path& folder, std::uint64_t seed) {

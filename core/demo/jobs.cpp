@@ -1,5 +1,6 @@
 #include "core/demo/jobs.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/hostlist.h"
 #include "core/demo/checks.h"
 #include "core/demo/story.h"
@@ -65,8 +66,7 @@ std::string sacctOutput(const std::vector<Outage>& outages, stats::Random& rando
             });
             const bool lost = met != outages.end() && met->kind != Outage::Kind::maintenance;
             end = met == outages.end() ? end : met->from - (lost ? 0 : 10 * minute);
-            std::vector<std::string> hosts(nodes.size());
-            std::ranges::transform(nodes, hosts.begin(), hostOf);
+            const auto hosts = mapped<std::string>(nodes, hostOf);
             if (!nodes.empty()) {
                 text += fmt::format("{}|team{}|train|{}|0:0|{}|{}|{}|{}|{}\n", ++id, 1 + random.below(6),
                                     lost ? "NODE_FAIL" : "COMPLETED", submitted(start, 9 * hour),

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/period.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/demo/story.h"
@@ -49,8 +50,7 @@ public:
     SensedNode(int node, const std::vector<Outage>& outages, stats::Random& random)
         : node_(node), host_(hostOf(node)), efficiency_(random.normal(1, 0.008)),
           warmth_(random.normal(0, 0.6)) {
-        std::ranges::copy_if(outages, std::back_inserter(outages_),
-                             [&](const Outage& o) { return o.node == node; });
+        outages_ = filtered(outages, [&](const Outage& outage) { return outage.node == node; });
         warmth_ += (node == overheatingNode ? 13 : 0) + (rackOf(node) == warmRack ? 1.5 : 0);
     }
 

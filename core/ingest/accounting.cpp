@@ -25,13 +25,11 @@ std::optional<Time> accountingTime(std::string_view cell, std::string_view what)
 
 void readAccountingLines(Parse& file, const std::function<void(const Line&)>& read) {
     while (const auto line = file.lines().next()) {
-        try {
+        file.skipOnError(line->number, [&] {
             if (const auto text = trim(line->text); !text.empty() && !text.starts_with('#')) {
                 read({text, line->number, line->ended});
             }
-        } catch (const Error& error) {
-            file.skip(line->number, error.what());
-        }
+        });
     }
 }
 

@@ -72,6 +72,14 @@ public:
     void warn(LineNumber line, std::string_view message);
     /// Counts a line that should have held data and could not be read.
     void skip(LineNumber line, std::string_view cause);
+    /// Calls `read`, and counts the line as skipped if that throws an Error.
+    void skipOnError(LineNumber line, const auto& read) {
+        try {
+            read();
+        } catch (const Error& error) {
+            skip(line, error.what());
+        }
+    }
     /// Call it with the text of each time that is parsed. It warns once if the times name no zone.
     void checkZoneOf(std::string_view time);
     /// Gives up on the file; none of its records count.

@@ -49,13 +49,11 @@ void JsonItems::feed(std::string_view text) {
 void readJsonItems(Parse& file, std::string_view key,
                    const std::function<void(LineNumber, const Value&)>& visit) {
     JsonItems items([&](const std::string& under, LineNumber line, std::string_view object) {
-        try {
+        file.skipOnError(line, [&] {
             if (under == key) {
                 visit(line, parseJson(object));
             }
-        } catch (const Error& error) {
-            file.skip(line, error.what());
-        }
+        });
     });
     while (const auto line = file.lines().next()) {
         items.feed(line->text);

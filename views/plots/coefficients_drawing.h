@@ -11,7 +11,6 @@ public:
 
     void draw(QCPPainter& painter, const QRect& area, const Look& look) override;
     std::optional<Item> itemAt(QPoint position) const override;
-    std::optional<QPoint> positionOf(Ref /*ref*/) const override { return std::nullopt; }
     std::optional<QPoint> positionOfKey(std::uint32_t key) const override;
 
 private:

@@ -28,7 +28,7 @@ public:
     virtual void draw(QCPPainter& painter, const QRect& area, const Look& look) = 0;
     /// These and the lookups below use the layout of the last draw().
     virtual std::optional<Item> itemAt(QPoint position) const = 0;
-    virtual std::optional<QPoint> positionOf(Ref ref) const = 0;
+    virtual std::optional<QPoint> positionOf(Ref /*ref*/) const { return std::nullopt; }
     virtual std::optional<QPoint> positionOfKey(std::uint32_t /*key*/) const { return std::nullopt; }
     /// The items in a rectangle, for a drawing whose items can be selected by dragging.
     virtual std::vector<Item> itemsIn(const QRect& /*swept*/) const { return {}; }

@@ -1,5 +1,6 @@
 #include "views/plots/grid_drawing.h"
 
+#include "core/base/ranges.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>
@@ -47,10 +48,9 @@ QRect GridDrawing::placeOf(std::size_t cell) const {
 void GridDrawing::draw(QCPPainter& painter, const QRect& area, const Look& look) {
     constexpr int textHeight = 13;
     const auto metrics = painter.fontMetrics();
-    int labelWidth = 0;
-    for (const auto& row : grid_->rows) {
-        labelWidth = std::max(labelWidth, std::min(metrics.horizontalAdvance(qs(row)) + 7, area.width() / 3));
-    }
+    const int widest =
+        maxOf(grid_->rows, [&](const auto& row) { return metrics.horizontalAdvance(qs(row)) + 7; });
+    const int labelWidth = std::min(widest, area.width() / 3);
     cells_ = area.adjusted(labelWidth, 0, 0, -2 * textHeight);
 
     painter.setPen(look.colours->soft);

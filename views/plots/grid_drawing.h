@@ -13,7 +13,6 @@ public:
     void draw(QCPPainter& painter, const QRect& area, const Look& look) override;
     std::optional<Item> itemAt(QPoint position) const override;
     std::vector<Item> itemsIn(const QRect& swept) const override;
-    std::optional<QPoint> positionOf(Ref /*ref*/) const override { return std::nullopt; }
     std::optional<QPoint> positionOfKey(std::uint32_t key) const override { return placeOf(key).center(); }
 
 private:

@@ -1,5 +1,6 @@
 #include "views/plots/plot.h"
 
+#include "core/base/ranges.h"
 #include "core/base/value.h"
 #include "views/plots/coefficients_drawing.h"
 #include "views/plots/grid_drawing.h"
@@ -132,23 +133,16 @@ void Plot::setFigure(Figure figure, bool holdAxes) {
 }
 
 std::optional<std::pair<Axis, Axis>> Plot::wantedAxes() const {
-    if (const auto* body = drawing_ ? std::get_if<Chart>(&figure_.body) : nullptr) {
-        return std::pair(body->x, body->y);
-    }
-    if (const auto* body = drawing_ ? std::get_if<Matrix>(&figure_.body) : nullptr) {
-        const Axis members{"", 0, static_cast<double>(body->members.size())};
-        return std::pair(members, members);
-    }
-    if (const auto* body = drawing_ ? std::get_if<HeatMap>(&figure_.body) : nullptr) {
-        return std::pair(body->x, Axis());
-    }
-    if (const auto* body = drawing_ ? std::get_if<Lanes>(&figure_.body) : nullptr) {
-        return std::pair(body->x, Axis());
-    }
-    if (const auto* body = drawing_ ? std::get_if<Traces>(&figure_.body) : nullptr) {
-        return std::pair(body->x, Axis());
-    }
-    return std::nullopt;
+    const auto axesOf = Overloaded{[](const Chart& body) { return std::pair(body.x, body.y); },
+                                   [](const Matrix& body) {
+                                       const Axis members{"", 0, static_cast<double>(body.members.size())};
+                                       return std::pair(members, members);
+                                   },
+                                   [](const HeatMap& body) { return std::pair(body.x, Axis()); },
+                                   [](const Lanes& body) { return std::pair(body.x, Axis()); },
+                                   [](const Traces& body) { return std::pair(body.x, Axis()); },
+                                   [](const auto&) { return std::nullopt; }};
+    return drawing_ ? std::visit<decltype(axes_)>(axesOf, figure_.body) : std::nullopt;
 }
 
 void Plot::resetZoom() {
@@ -246,10 +240,7 @@ void Plot::drawHeader(QCPPainter& painter) const {
     const auto widthOf = [&](const LegendEntry& entry) {
         return painter.fontMetrics().horizontalAdvance(qs(entry.label)) + 21;
     };
-    int total = -8;
-    for (const auto& entry : figure_.legend) {
-        total += widthOf(entry);
-    }
+    const int total = sumOf(figure_.legend, widthOf) - 8;
     // Beside the title of a figure with an axis, if there is room; under anything else.
     const bool beside = xAxis->visible() || std::holds_alternative<Grid>(figure_.body);
     QPoint at = beside ? QPoint(header.right() - total, header.center().y())

@@ -136,7 +136,6 @@ void SectionView::makeOneLine() {
     setFixedHeight(38);
     setLineWrapMode(QTextEdit::NoWrap);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 
 void SectionView::setSections(std::vector<Section> sections) {

@@ -1,5 +1,6 @@
 #include "views/widgets/table_model.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "views/plots/qt_text.h"
 
@@ -26,12 +27,10 @@ void sortRows(std::vector<std::size_t>& rows, const Column& column, bool descend
 
         bool empty() const { return !number && text.empty(); }
     };
-    std::vector<Key> keys;
-    keys.reserve(rows.size());
-    for (const auto row : rows) {
+    auto keys = mapped(rows, [&](std::size_t row) {
         const auto value = column.cell(row);
-        keys.push_back({value.number(), value.number() ? "" : value.text(), row});
-    }
+        return Key{value.number(), value.number() ? "" : value.text(), row};
+    });
     const auto less = [](const Key& a, const Key& b) {
         return a.number != b.number ? a.number < b.number : naturalLess(a.text, b.text);
     };
@@ -49,14 +48,12 @@ TableModel::Rows TableModel::arrange(const Table& table, const Table& shown) con
     if (matched == nullptr && sorted == nullptr && filter_.empty()) {
         return std::nullopt;
     }
-    std::vector<std::size_t> rows(table.rows);
-    std::iota(rows.begin(), rows.end(), 0);
-    std::erase_if(rows, [&](std::size_t row) {
+    auto rows = indexesWhere(table.rows, [&](std::size_t row) {
         const auto holdsText = [&](const Column& column) {
             return contains(lower(column.cell(row).text(column.decimals)), filter_);
         };
-        return (matched != nullptr && std::ranges::count(match_.values, matched->cell(row).text()) == 0) ||
-               (!filter_.empty() && std::ranges::none_of(shown.columns, holdsText));
+        return (matched == nullptr || std::ranges::count(match_.values, matched->cell(row).text()) > 0) &&
+               (filter_.empty() || std::ranges::any_of(shown.columns, holdsText));
     });
     if (sorted != nullptr) {
         sortRows(rows, *sorted, sortOrder_ == Qt::DescendingOrder);
@@ -86,25 +83,21 @@ bool TableModel::setTable(Table table) {
     return newColumns;
 }
 
-void TableModel::rearrange() {
-    setTable(table_);
-}
-
 void TableModel::setFilter(const QString& text) {
     filter_ = lower(text.trimmed().toStdString());
-    rearrange();
+    setTable(table_);
 }
 
 void TableModel::setMatch(Match match) {
     match_ = std::move(match);
-    rearrange();
+    setTable(table_);
 }
 
 void TableModel::sort(int column, Qt::SortOrder order) {
     sortKey_ =
         column >= 0 && column < columnCount() ? shown_.columns[static_cast<std::size_t>(column)].key : "";
     sortOrder_ = order;
-    rearrange();
+    setTable(table_);
 }
 
 Table TableModel::arranged() const {

@@ -48,7 +48,6 @@ public:
 private:
     using Rows = std::optional<std::vector<std::size_t>>;
     Rows arrange(const Table& table, const Table& shown) const;
-    void rearrange();
 
     Table table_;
     Table shown_;

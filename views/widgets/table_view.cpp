@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/report/writers/delimited.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
@@ -294,10 +295,8 @@ void TableView::showCount() {
 }
 
 void TableView::copy() {
-    std::vector<std::size_t> rows;
-    for (const auto& index : grid_->selectionModel()->selectedRows()) {
-        rows.push_back(static_cast<std::size_t>(index.row()));
-    }
+    auto rows = mapped<std::size_t>(grid_->selectionModel()->selectedRows(),
+                                    [&](const auto& index) { return static_cast<std::size_t>(index.row()); });
     std::ranges::sort(rows);
     QApplication::clipboard()->setText(
         qs(report::toTabbed(rows.empty() ? model_->arranged() : model_->arranged().pick(rows))));

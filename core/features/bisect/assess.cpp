@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/bisect/search.h"
 
 #include <algorithm>
@@ -63,13 +64,7 @@ bool holds(const Members& members, std::size_t node) {
 }
 
 Members Assessment::with(Standing wanted, std::size_t below) const {
-    Members found;
-    for (std::size_t node = 0; node < below; ++node) {
-        if (standing[node] == wanted) {
-            found.push_back(node);
-        }
-    }
-    return found;
+    return indexesWhere(below, [&](std::size_t node) { return standing[node] == wanted; });
 }
 
 Assessment assess(const Problem& problem, std::span<const TestResult> results) {

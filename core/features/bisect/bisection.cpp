@@ -1,6 +1,7 @@
 #include "core/features/bisect/bisection.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/node_names.h"
@@ -42,10 +43,7 @@ public:
         return members;
     }
     Hosts of(const Members& members) const {
-        Hosts hosts;
-        std::ranges::transform(members, std::back_inserter(hosts),
-                               [&](std::size_t number) { return hosts_[number]; });
-        return tidy(std::move(hosts));
+        return tidy(mapped(members, [&](std::size_t number) { return hosts_[number]; }));
     }
 
 private:
@@ -54,10 +52,7 @@ private:
 };
 
 Hosts hostsFrom(const Value& list) {
-    Hosts hosts;
-    std::ranges::transform(list.items(), std::back_inserter(hosts),
-                           [](const Value& item) { return item.text(); });
-    return hosts;
+    return mapped<std::string>(list.items(), [](const Value& item) { return item.text(); });
 }
 
 std::size_t countFrom(const Value& value) {
@@ -106,12 +101,9 @@ Problem Bisection::problem() const {
 
 std::vector<TestResult> Bisection::results() const {
     const Numbering numbering(everyone());
-    std::vector<TestResult> list;
-    list.reserve(outcomes.size());
-    for (const auto& outcome : outcomes) {
-        list.push_back({numbering.of(outcome.hosts), outcome.passed, outcome.round, outcome.corrupted});
-    }
-    return list;
+    return mapped(outcomes, [&](const auto& outcome) {
+        return TestResult{numbering.of(outcome.hosts), outcome.passed, outcome.round, outcome.corrupted};
+    });
 }
 
 std::vector<Hosts> Bisection::openTests() const {
@@ -128,7 +120,7 @@ std::vector<Hosts> Bisection::openTests() const {
     return open;
 }
 
-Hosts Bisection::resolve(const Hosts& hosts) const {
+Hosts Bisection::spellingsOf(const Hosts& hosts) const {
     auto spellings = everyone();
     const auto ours = spellings.size();
     spellings.insert(spellings.end(), hosts.begin(), hosts.end());
@@ -137,11 +129,16 @@ Hosts Bisection::resolve(const Hosts& hosts) const {
     for (const auto& host : std::span(spellings).first(ours)) {
         spelt.emplace(names.find(host).value(), host);
     }
-    Hosts known;
+    return mapped(hosts, [&](const std::string& host) { return spelt[names.find(host).value()]; });
+}
+
+Hosts Bisection::resolve(const Hosts& hosts) const {
+    auto known = spellingsOf(hosts);
     Hosts unknown;
-    for (const auto& host : hosts) {
-        const auto found = spelt.find(names.find(host).value());
-        (found == spelt.end() ? unknown : known).push_back(found == spelt.end() ? host : found->second);
+    for (std::size_t at = 0; at < hosts.size(); ++at) {
+        if (known[at].empty()) {
+            unknown.push_back(hosts[at]);
+        }
     }
     if (!unknown.empty()) {
         fail("this result is for the wrong nodes: {} {} not in the bisection of {}",
@@ -166,9 +163,8 @@ void Bisection::advance() {
     }
     const Numbering numbering(everyone());
     Round next{{}, lastStep()};
-    for (const auto& members : planRound(problem(), results())) {
-        next.tests.push_back(numbering.of(members));
-    }
+    next.tests = mapped(planRound(problem(), results()),
+                        [&](const Members& members) { return numbering.of(members); });
     if (!next.tests.empty()) {
         rounds.push_back(std::move(next));
     }
@@ -207,12 +203,9 @@ void Bisection::undo() {
 }
 
 Value toValue(const Bisection& bisection) {
-    Value::List rounds;
-    for (const auto& round : bisection.rounds) {
-        Value::List tests;
-        std::ranges::transform(round.tests, std::back_inserter(tests), Value::listOf<Hosts>);
-        rounds.emplace_back(Value::Record{{"tests", std::move(tests)}, {"step", round.step}});
-    }
+    auto rounds = mapped<Value>(bisection.rounds, [](const Round& round) {
+        return Value::Record{{"tests", mapped(round.tests, Value::listOf<Hosts>)}, {"step", round.step}};
+    });
     Value::List outcomes;
     for (const auto& [hosts, passed, run, step, round, corrupted] : bisection.outcomes) {
         outcomes.emplace_back(Value::Record{{"hosts", Value::listOf(hosts)},
@@ -241,9 +234,8 @@ Bisection bisectionFrom(const Value& value) {
     bisection.collective = value["collective"].text();
     bisection.gpusPerNode = countFrom(value["gpus_per_node"]);
     for (const auto& round : value["rounds"].items()) {
-        auto& tests = bisection.rounds.emplace_back(Round{{}, countFrom(round["step"])}).tests;
-        std::ranges::transform(round["tests"].items(), std::back_inserter(tests),
-                               [&](const Value& test) { return bisection.resolve(hostsFrom(test)); });
+        const auto resolve = [&](const Value& test) { return bisection.resolve(hostsFrom(test)); };
+        bisection.rounds.push_back({mapped(round["tests"].items(), resolve), countFrom(round["step"])});
     }
     for (const auto& outcome : value["outcomes"].items()) {
         bisection.outcomes.push_back({hostsFrom(outcome["hosts"]), outcome["passed"].text() == "true",

@@ -60,6 +60,8 @@ struct Bisection {
     std::vector<Hosts> openTests() const;
     std::size_t lastStep() const { return outcomes.empty() ? 0 : outcomes.back().step; }
 
+    /// The bisection's own spelling of each of `hosts`; empty for one that is not in it.
+    Hosts spellingsOf(const Hosts& hosts) const;
     /// Spells the hosts as the bisection does. Throws if one is not in it, or if there are fewer than two.
     Hosts resolve(const Hosts& hosts) const;
     /// Adds an outcome to the current round, under `step`. Call advance() after the step's last one.

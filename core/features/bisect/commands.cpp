@@ -1,6 +1,7 @@
 #include "core/features/bisect/commands.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
 #include "core/catalog/baselines.h"
@@ -28,9 +29,8 @@ Fillings fillingsFor(const Bisection& bisection, const Hosts& test, const Settin
     const auto gpus = bisection.gpusPerNode > 0
                           ? bisection.gpusPerNode
                           : (baseline ? baseline->gpusPerNode : std::nullopt).value_or(commonestGpuCount);
-    Hosts slots;
-    std::ranges::transform(test, std::back_inserter(slots),
-                           [&](const auto& host) { return fmt::format("{}:{}", host, gpus); });
+    const auto slots =
+        mapped<std::string>(test, [&](const auto& host) { return fmt::format("{}:{}", host, gpus); });
     return {{"{hostlist}", compressHostlist(test)},
             {"{hosts}", join(test, ",")},
             {"{slots}", join(slots, ",")},
@@ -44,11 +44,7 @@ Fillings fillingsFor(const Bisection& bisection, const Hosts& test, const Settin
 } // namespace
 
 std::vector<std::string> builtInLaunchers() {
-    std::vector<std::string> names;
-    for (const auto& [name, text] : templates().fields()) {
-        names.push_back(name);
-    }
-    return names;
+    return mapped(templates().fields(), &Value::Record::value_type::first);
 }
 
 std::string commandFor(const Bisection& bisection, const Hosts& test, std::size_t number,

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/bisect/search.h"
 
 #include <algorithm>
@@ -16,12 +17,8 @@ UntestedPairs untestedPairs(const Members& failing, std::span<const TestResult> 
         untested[at][at] = false;
     }
     for (const auto& result : results) {
-        Members inside;
-        for (std::size_t at = 0; result.passed && at < failing.size(); ++at) {
-            if (holds(result.members, failing[at])) {
-                inside.push_back(at);
-            }
-        }
+        const auto inside = indexesWhere(result.passed ? failing.size() : 0,
+                                         [&](std::size_t at) { return holds(result.members, failing[at]); });
         for (const auto a : inside) {
             for (const auto b : inside) {
                 untested[a][b] = false;
@@ -68,9 +65,7 @@ std::array<Members, 2> halve(const Members& group, const UntestedPairs& untested
         return ties(halves.at(1 - side)) - ties(halves.at(side));
     };
     for (bool improved = true; std::exchange(improved, false);) {
-        std::vector<std::ptrdiff_t> pulls;
-        std::ranges::transform(halves[1], std::back_inserter(pulls),
-                               [&](auto node) { return pull(node, 1); });
+        const auto pulls = mapped<std::ptrdiff_t>(halves[1], [&](auto node) { return pull(node, 1); });
         for (std::size_t i = 0; i < halves[0].size() && !improved; ++i) {
             const auto own = pull(halves[0][i], 0);
             for (std::size_t j = 0; j < halves[1].size() && !improved; ++j) {

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/bisect/search.h"
 
 #include <algorithm>
@@ -135,9 +136,8 @@ private:
 };
 
 std::size_t failuresOf(const Members& members, const Assessment& known) {
-    return static_cast<std::size_t>(std::ranges::count_if(known.unexplained, [&](const TestResult* result) {
-        return result->round > 0 && result->members == members;
-    }));
+    return countIf(known.unexplained,
+                   [&](const TestResult* result) { return result->round > 0 && result->members == members; });
 }
 
 /// A bad node that passed once by luck fails with every partner, and would look like the end of a link. So

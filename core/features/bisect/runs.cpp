@@ -1,5 +1,6 @@
 #include "core/features/bisect/runs.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 
@@ -15,27 +16,14 @@ using NamedRuns = std::vector<std::pair<const JudgedRun*, Hosts>>;
 
 NamedRuns runsWithin(const Bisection& bisection, const Judgement& judgement) {
     const auto& snapshot = *judgement.snapshot;
-    auto spellings = bisection.everyone();
-    const auto ours = spellings.size();
-    spellings.insert(spellings.end(), snapshot.records().hosts.begin(), snapshot.records().hosts.end());
-    const NodeNames names(spellings);
-    std::map<NodeId, std::string> spelt;
-    for (const auto& host : std::span(spellings).first(ours)) {
-        spelt.emplace(names.find(host).value(), host);
-    }
-    std::vector<const std::string*> ourName;
-    for (const auto& host : snapshot.records().hosts) {
-        const auto found = spelt.find(names.find(host).value());
-        ourName.push_back(found == spelt.end() ? nullptr : &found->second);
-    }
+    const auto ourName = bisection.spellingsOf(snapshot.records().hosts);
     NamedRuns found;
     for (const auto& run : judgement.runs) {
         if (run.nodes.size() >= 2 && !snapshot.run(run.id).devices.empty() &&
-            std::ranges::all_of(run.nodes, [&](NodeId n) { return ourName[indexOf(n)] != nullptr; })) {
-            auto& hosts = found.emplace_back(&run, Hosts()).second;
-            std::ranges::transform(run.nodes, std::back_inserter(hosts),
-                                   [&](NodeId node) { return *ourName[indexOf(node)]; });
+            std::ranges::all_of(run.nodes, [&](NodeId n) { return !ourName[indexOf(n)].empty(); })) {
+            auto hosts = mapped(run.nodes, [&](NodeId node) { return ourName[indexOf(node)]; });
             std::ranges::sort(hosts, naturalLess);
+            found.emplace_back(&run, std::move(hosts));
         }
     }
     return found;

@@ -1,5 +1,6 @@
 #include "core/features/bisect/status.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/commands.h"
@@ -52,9 +53,7 @@ std::string reasonFor(const Bisection& bisection, const std::string& host, Stand
 }
 
 Phrase hostsAsPhrase(const Hosts& hosts) {
-    std::vector<Phrase> names;
-    std::ranges::transform(hosts, std::back_inserter(names),
-                           [](const auto& name) { return Phrase(Host{name}); });
+    const auto names = mapped<Phrase>(hosts, [](const auto& name) { return Phrase(Host{name}); });
     return listed(names, 8);
 }
 
@@ -149,13 +148,9 @@ void addCautions(Status& status, std::span<const MatchedRun> matched, const nccl
 } // namespace
 
 Hosts Status::with(std::string_view key) const {
-    Hosts found;
-    for (const auto& node : nodes) {
-        if (node.standing.key == key) {
-            found.push_back(node.name);
-        }
-    }
-    return found;
+    return mappedIfPresent(nodes, [&](const Node& node) {
+        return node.standing.key == key ? std::optional(node.name) : std::nullopt;
+    });
 }
 
 Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Settings& settings) {
@@ -192,9 +187,7 @@ Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Set
     for (const auto& run : matched) {
         runOfKey[run.key] = run.id;
     }
-    for (const auto& outcome : own.outcomes) {
-        status.runs.push_back(runOfKey[outcome.run]);
-    }
+    status.runs = mapped(own.outcomes, [&](const Outcome& outcome) { return runOfKey[outcome.run]; });
     addResult(status, known.remaining.size());
     addCautions(status, matched, judgement);
     return status;

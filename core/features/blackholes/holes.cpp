@@ -1,5 +1,6 @@
 #include "core/features/blackholes/holes.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/settings/health.h"
 #include "core/features/blackholes/scan.h"
 
@@ -103,14 +104,12 @@ private:
     void judge(const Stretch& stretch) {
         if (restsOnOneUser(stretch)) {
             const auto user = stretch.scoreOfUser[0].second;
-            auto lost = stretch.deaths;
-            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].user != user; });
+            auto lost = filtered(stretch.deaths, [&](TrialAt at) { return trials_->all[at].user == user; });
             addDoubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
             return;
         }
         if (mayRestOnOneUser(stretch)) {
-            auto lost = stretch.deaths;
-            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].namesUser(); });
+            auto lost = filtered(stretch.deaths, [&](TrialAt at) { return !trials_->all[at].namesUser(); });
             addDoubt({.kind = Doubt::Kind::maybeOneUser,
                       .nodes = {stretch.node},
                       .period = periodOf(stretch),
@@ -182,12 +181,10 @@ std::vector<NodeRecord> recordsOf(const Trials& trials) {
 void conclude(Hole& hole, const Trials& trials) {
     std::ranges::sort(hole.lost);
     std::ranges::sort(hole.stretches, {}, &Period::start);
-    std::set<std::uint32_t> users;
-    for (const auto at : hole.lost) {
-        if (trials.all[at].namesUser()) {
-            users.insert(trials.all[at].user);
-        }
-    }
+    auto users = mappedIfPresent(hole.lost, [&](TrialAt at) {
+        return trials.all[at].namesUser() ? std::optional(trials.all[at].user) : std::nullopt;
+    });
+    sortUnique(users);
     hole.users = users.size();
     hole.ongoing = std::ranges::none_of(
         trials.on(hole.node), [&](TrialAt at) { return at > hole.lost.back() && !trials.all[at].died(); });

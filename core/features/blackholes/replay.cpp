@@ -1,5 +1,6 @@
 #include "core/features/blackholes/replay.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/settings/health.h"
 
 #include <algorithm>
@@ -26,11 +27,9 @@ public:
         if (failures_.size() < rule.failures) {
             return false;
         }
-        std::vector<std::uint32_t> users;
-        std::ranges::transform(failures_, std::back_inserter(users), &Failure::user);
-        std::ranges::sort(users);
-        return !knowsUsers ||
-               std::cmp_greater_equal(std::ranges::unique(users).begin() - users.begin(), rule.users);
+        auto users = mapped<std::uint32_t>(failures_, &Failure::user);
+        sortUnique(users);
+        return !knowsUsers || users.size() >= rule.users;
     }
 
     void forget() { failures_.clear(); }

@@ -1,5 +1,6 @@
 #include "core/features/blackholes/scan.h"
 
+#include "core/base/ranges.h"
 #include "core/features/blackholes/submitters.h"
 
 #include <algorithm>
@@ -133,23 +134,18 @@ void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps
             step.chance = std::max(step.chance, chanceAfterDeaths(tries[death++]));
         }
     }
-    stretch.ranThrough =
-        static_cast<std::size_t>(std::ranges::count_if(trials_->on(stretch.node), [&](TrialAt at) {
-            return at < stretch.deaths.front() &&
-                   all[at].period.end > all[stretch.deaths.back()].period.end &&
-                   all[at].job->state == "COMPLETED" && !all[at].died();
-        }));
+    stretch.ranThrough = countIf(trials_->on(stretch.node), [&](TrialAt at) {
+        return at < stretch.deaths.front() && all[at].period.end > all[stretch.deaths.back()].period.end &&
+               all[at].job->state == "COMPLETED" && !all[at].died();
+    });
     const auto run = bestRun(cautious);
     stretch.cautiousScore = run.score + (static_cast<double>(stretch.ranThrough) * logRatio(0, run.kills));
 }
 
 double Scanner::bound(NodeId node) {
     model_.selectNode(node);
-    double score = 0;
-    for (const auto least : waysToDie) {
-        score = std::max(score, bestRun(stepsOf(node, least, false, std::nullopt)).score);
-    }
-    return score;
+    return maxOf(waysToDie,
+                 [&](Trial::End least) { return bestRun(stepsOf(node, least, false, std::nullopt)).score; });
 }
 
 Stretch Scanner::worst(NodeId node, std::optional<Period> within) {

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/correlation/steps.h"
 #include "core/stats/counts.h"
 
@@ -67,9 +68,8 @@ private:
                         static_cast<double>(nodes) / static_cast<double>(correlation_->reliability->nodes));
     }
     std::size_t nodesIn(const Candidate& candidate) const {
-        std::vector<std::uint32_t> nodes;
-        std::ranges::transform(candidate.outages, std::back_inserter(nodes),
-                               [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
+        auto nodes = mapped<std::uint32_t>(
+            candidate.outages, [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
         return distinctCount(std::move(nodes));
     }
     /// The log probability that so many other nodes fail within the candidate's duration plus `more`.
@@ -163,14 +163,7 @@ private:
 
     void offerGroups() {
         const auto& topology = correlation_->snapshot().topology();
-        std::vector<std::vector<OutageAt>> ofGroup(topology.groups().size());
-        for (std::size_t level = 0; level < topology.levels().size(); ++level) {
-            for (const auto at : inScope()) {
-                if (const auto group = topology.groupOf(all_[at].node, level)) {
-                    ofGroup[indexOf(*group)].push_back(at);
-                }
-            }
-        }
+        auto ofGroup = failures::outagesOfEachGroup(correlation_->outages(), inScope());
         for (std::size_t group = 0; group < ofGroup.size(); ++group) {
             // A group with most of the machine in it explains nothing.
             if (const auto size = topology.groups()[group].nodes.size();
@@ -221,8 +214,7 @@ private:
             taken_[at] = true;
             incident.nodes.push_back(all_[at].node);
         }
-        std::ranges::sort(incident.nodes);
-        incident.nodes.erase(std::ranges::unique(incident.nodes).begin(), incident.nodes.end());
+        sortUnique(incident.nodes);
         const auto& topology = correlation_->snapshot().topology();
         for (std::size_t level = 0; level < topology.levels().size(); ++level) {
             const auto group = topology.groupOf(incident.nodes[0], level);

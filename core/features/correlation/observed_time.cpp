@@ -1,5 +1,7 @@
 #include "core/features/correlation/observed_time.h"
 
+#include "core/base/ranges.h"
+
 #include <cmath>
 #include <map>
 
@@ -35,8 +37,7 @@ void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> perio
     for (auto& time : times) {
         time = sum += step();
     }
-    Duration whole{};
-    std::ranges::for_each(periods, [&](const Period& period) { whole += period.length(); });
+    const auto whole = sumOf(periods, &Period::length);
     const double scale = static_cast<double>(whole.count()) / static_cast<double>(sum + step() + 1);
     auto period = periods.begin();
     auto origin = microsOf(period->start);

@@ -1,5 +1,7 @@
 #include "core/features/correlation/sample.h"
 
+#include "core/base/ranges.h"
+
 #include <numeric>
 
 namespace faultline::correlation {
@@ -25,10 +27,8 @@ std::vector<std::vector<std::uint32_t>> strataOf(const failures::Reliability& re
         if (a == b || !reliability.span) {
             return true;
         }
-        double shared = 0;
-        for (const auto& part : failures::within(a, *reliability.span)) {
-            shared += failures::secondsWithin(part, b);
-        }
+        const double shared = sumOf(failures::within(a, *reliability.span),
+                                    [&](const Period& part) { return failures::secondsWithin(part, b); });
         return 2 * shared >= std::max(failures::secondsWithin(*reliability.span, a),
                                       failures::secondsWithin(*reliability.span, b));
     };
@@ -77,11 +77,7 @@ double pairsAmong(std::size_t count) {
 
 double pairsWithinEach(std::span<const std::uint32_t> labels, std::size_t labelCount) {
     std::vector<std::uint32_t> seen(labelCount);
-    double pairs = 0;
-    for (const auto label : labels) {
-        pairs += seen[label]++;
-    }
-    return pairs;
+    return sumOf(labels, [&](std::uint32_t label) -> double { return seen[label]++; });
 }
 
 } // namespace
@@ -151,9 +147,8 @@ Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sa
 }
 
 std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> nodeIndexes) const {
-    std::vector<std::uint32_t> labels(nodeIndexes.size());
-    std::ranges::transform(nodeIndexes, labels.begin(),
-                           [&](std::uint32_t nodeIndex) { return labelOfNode_[nodeIndex]; });
+    const auto labels =
+        mapped<std::uint32_t>(nodeIndexes, [&](std::uint32_t nodeIndex) { return labelOfNode_[nodeIndex]; });
     return sample.close.sharing(labels, labelCount_) - sample.ownPairs;
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/failures/detect_steps.h"
 
 #include <map>
@@ -54,10 +55,7 @@ void addLookalikes(const Outages& outages, std::vector<OutageAt>& clients,
 }
 
 void findNamedServers(Outages& outages) {
-    std::vector<std::vector<OutageAt>> ofNode(outages.watched.size());
-    for (OutageAt at = 0; at < outages.all.size(); ++at) {
-        ofNode[indexOf(outages.all[at].node)].push_back(at);
-    }
+    const auto ofNode = outagesOfEachNode(outages);
     std::map<OutageAt, OutageAt> serverOf;
     std::map<OutageAt, std::vector<OutageAt>> clientsOf;
     for (OutageAt at = 0; at < outages.all.size(); ++at) {

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/failures/survey_steps.h"
 
 namespace faultline::failures {
@@ -83,13 +84,7 @@ std::optional<CollectionGap> gapIn(const Activity& activity, const Period& quiet
 } // namespace
 
 std::vector<CollectionGap> findCollectionGaps(const Activity& activity) {
-    std::vector<CollectionGap> gaps;
-    for (const auto& quiet : quietTimes(activity)) {
-        if (const auto gap = gapIn(activity, quiet)) {
-            gaps.push_back(*gap);
-        }
-    }
-    return gaps;
+    return mappedIfPresent(quietTimes(activity), [&](const Period& quiet) { return gapIn(activity, quiet); });
 }
 
 } // namespace faultline::failures

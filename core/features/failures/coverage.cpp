@@ -1,5 +1,6 @@
 // Sorts lines by node, and finds the periods in which the case's files would hold each node's lines.
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
@@ -69,12 +70,7 @@ std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) 
             runs->push_back(line);
         }
     }
-    std::vector<Presence> presences;
-    presences.reserve(ofFile.size());
-    for (auto& [at, own] : ofFile) {
-        presences.push_back({at, std::move(own)});
-    }
-    return presences;
+    return mapped(ofFile, [](auto& entry) { return Presence{entry.first, std::move(entry.second)}; });
 }
 
 /// The time that two thirds of `ends` reach.
@@ -270,12 +266,9 @@ private:
 
     /// A node's own file ends when it dies, so it is covered as long as the other logs of that time last.
     void extendOwnFiles() {
-        Periods all;
-        for (const auto& cadence : activity_->cadences) {
-            if (!cadence.covered.empty()) {
-                all.push_back(cadence.covered.back());
-            }
-        }
+        const auto all = mappedIfPresent(activity_->cadences, [](const NodeCadence& cadence) {
+            return cadence.covered.empty() ? std::nullopt : std::optional(cadence.covered.back());
+        });
         const auto times = joined(all);
         const auto timeOf = [&](const Period& stretch) {
             return static_cast<std::size_t>(std::ranges::lower_bound(times, stretch.end, {}, &Period::end) -
@@ -284,8 +277,7 @@ private:
         std::vector<std::vector<Time>> ends(times.size());
         std::ranges::for_each(all,
                               [&](const Period& stretch) { ends[timeOf(stretch)].push_back(stretch.end); });
-        std::vector<Time> usualEnds;
-        std::ranges::transform(ends, std::back_inserter(usualEnds), usualEnd);
+        const auto usualEnds = mapped<Time>(ends, usualEnd);
         for (auto& cadence : activity_->cadences) {
             if (cadence.hasOwnFile) {
                 extend(cadence, usualEnds[timeOf(cadence.covered.back())]);

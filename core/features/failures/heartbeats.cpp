@@ -1,5 +1,6 @@
 // Finds the lines that a node writes at a steady period. Only their absence shows that it was down.
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
@@ -93,10 +94,7 @@ bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>
     std::erase_if(periodicities, [&](const auto& entry) {
         return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
     });
-    Duration longest{};
-    for (const auto& [key, periodicity] : periodicities) {
-        longest = std::max(longest, periodicity.evenTime());
-    }
+    const auto longest = maxOf(periodicities, [](const auto& entry) { return entry.second.evenTime(); });
     std::optional<std::pair<Duration, std::uint32_t>> fastest;
     for (const auto& [key, periodicity] : periodicities) {
         if (const std::pair own(periodicity.period(), key);

@@ -31,9 +31,9 @@ bool actsAsShutdown(const LogTemplate& phrase, BeforeOutages& before, std::size_
     }
     auto& pauses = before.pauses;
     std::ranges::sort(pauses, {}, [](const Pause* pause) { return pause->period.start; });
-    const auto joint = std::max<std::size_t>(3, (nodesHeard + 1) / 2);
-    for (std::size_t at = 0; at + joint <= pauses.size(); ++at) {
-        if (pauses[at + joint - 1]->period.start - pauses[at]->period.start <= 1h) {
+    const auto many = std::max<std::size_t>(3, (nodesHeard + 1) / 2);
+    for (std::size_t at = 0; at + many <= pauses.size(); ++at) {
+        if (pauses[at + many - 1]->period.start - pauses[at]->period.start <= 1h) {
             return true;
         }
     }

@@ -1,15 +1,15 @@
 #include "core/features/failures/marked.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::failures {
 
 std::vector<OutageName> namesOf(const Outages& outages, const OutageIndexes& marked) {
-    std::vector<OutageName> names;
-    for (const auto at : marked) {
-        names.emplace_back(outages.snapshot().name(outages.all[at].node), outages.all[at].start);
-    }
-    return names;
+    return mapped(marked, [&](OutageAt at) {
+        return OutageName(outages.snapshot().name(outages.all[at].node), outages.all[at].start);
+    });
 }
 
 OutageIndexes findNamed(const Outages& outages, std::span<const OutageName> names) {
@@ -27,18 +27,16 @@ OutageIndexes findNamed(const Outages& outages, std::span<const OutageName> name
     return marked;
 }
 
+bool isPartOf(NodeId node, Ref subject, const Topology& topology) {
+    const auto group = idAt<GroupId>(subject.id);
+    return subject.kind == Ref::Kind::group ? topology.groupOf(node, topology.group(group).level) == group
+                                            : subject == Ref(node);
+}
+
 OutageIndexes outagesOf(const Outages& outages, Ref subject) {
-    const auto& topology = outages.snapshot().topology();
-    OutageIndexes marked;
-    for (OutageAt at = 0; subject && at < outages.all.size(); ++at) {
-        const auto node = outages.all[at].node;
-        const auto group = idAt<GroupId>(subject.id);
-        if (subject.kind == Ref::Kind::group ? topology.groupOf(node, topology.group(group).level) == group
-                                             : subject == Ref(node)) {
-            marked.push_back(at);
-        }
-    }
-    return marked;
+    return indexesWhere<OutageAt>(outages.all.size(), [&](OutageAt at) {
+        return isPartOf(outages.all[at].node, subject, outages.snapshot().topology());
+    });
 }
 
 Scope scopeAround(const Outages& outages, const OutageIndexes& marked) {
@@ -52,8 +50,7 @@ Scope scopeAround(const Outages& outages, const OutageIndexes& marked) {
                                      scope.until.value_or(Time::min()));
         scope.nodes.push_back(outages.snapshot().name(outages.all[at].node));
     }
-    std::ranges::sort(scope.nodes);
-    scope.nodes.erase(std::ranges::unique(scope.nodes).begin(), scope.nodes.end());
+    sortUnique(scope.nodes);
     return scope;
 }
 

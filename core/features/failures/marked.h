@@ -14,6 +14,8 @@ std::vector<OutageName> namesOf(const Outages& outages, const OutageIndexes& mar
 /// The named outages that still exist.
 OutageIndexes findNamed(const Outages& outages, std::span<const OutageName> names);
 
+/// Whether `subject` is the node, or a group that holds it.
+bool isPartOf(NodeId node, Ref subject, const Topology& topology);
 /// The outages of a node, or of a group's nodes.
 OutageIndexes outagesOf(const Outages& outages, Ref subject);
 

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/survey_steps.h"
 
@@ -136,8 +137,7 @@ void findMentions(Activity& activity) {
         }
     }
     std::ranges::sort(wanted);
-    std::vector<LogRow> rows;
-    std::ranges::transform(wanted, std::back_inserter(rows), [](const auto& each) { return each.first; });
+    const auto rows = mapped<LogRow>(wanted, [](const auto& each) { return each.first; });
     const auto lines = rows.empty() ? std::vector<std::string>() : activity.log->rawLines(rows);
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto [row, pause] = wanted[at];

@@ -1,5 +1,6 @@
 #include "core/features/failures/outages.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
@@ -20,12 +21,8 @@ struct SilenceRule {
 
 /// The longest part of a pause that the node's files cover, and that lies in no gap of the collection.
 Duration longestUnexcused(const Outages& outages, const Pause& pause) {
-    Duration longest{};
-    for (const auto& part :
-         without(within(outages.activity->cadence(pause.node).covered, pause.period), outages.gaps)) {
-        longest = std::max(longest, part.length());
-    }
-    return longest;
+    const auto covered = within(outages.activity->cadence(pause.node).covered, pause.period);
+    return maxOf(without(covered, outages.gaps), &Period::length);
 }
 
 /// Whether the node started and completed a job while its log was silent.

@@ -125,6 +125,13 @@ using OutagesPtr = std::shared_ptr<const Outages>;
 /// Reads only settings whose keys start with "failures.".
 Outages detect(ActivityPtr activity, const Settings& settings);
 
+/// Indexed by NodeId: the node's outages, in the order of Outages::all.
+std::vector<std::vector<OutageAt>> outagesOfEachNode(const Outages& outages);
+
+/// Indexed by GroupId: those of `among` that are of the group's nodes, in their order.
+std::vector<std::vector<OutageAt>> outagesOfEachGroup(const Outages& outages,
+                                                      std::span<const OutageAt> among);
+
 /// Overrules an outage's class or, if `kind` is absent, removes the overrule.
 void reclassify(Settings& settings, const Outages& outages, const Outage& outage,
                 std::optional<OutageClass> kind);

@@ -31,10 +31,26 @@ bool lastsUntil(const Outages& outages, const Outage& outage, Time time) {
 
 } // namespace
 
-OutagesByNode::OutagesByNode(Outages& outages) : outages_(&outages), ofNode_(outages.snapshot().nodeCount()) {
+std::vector<std::vector<OutageAt>> outagesOfEachNode(const Outages& outages) {
+    std::vector<std::vector<OutageAt>> ofNode(outages.snapshot().nodeCount());
     for (OutageAt at = 0; at < outages.all.size(); ++at) {
-        ofNode_[indexOf(outages.all[at].node)].push_back(at);
+        ofNode[indexOf(outages.all[at].node)].push_back(at);
     }
+    return ofNode;
+}
+
+std::vector<std::vector<OutageAt>> outagesOfEachGroup(const Outages& outages,
+                                                      std::span<const OutageAt> among) {
+    const auto& topology = outages.snapshot().topology();
+    std::vector<std::vector<OutageAt>> ofGroup(topology.groups().size());
+    for (std::size_t level = 0; level < topology.levels().size(); ++level) {
+        for (const auto at : among) {
+            if (const auto group = topology.groupOf(outages.all[at].node, level)) {
+                ofGroup[indexOf(*group)].push_back(at);
+            }
+        }
+    }
+    return ofGroup;
 }
 
 Outage* OutagesByNode::find(NodeId node, const Period& period, const Downtime* record) const {

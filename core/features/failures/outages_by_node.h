@@ -7,7 +7,7 @@ namespace faultline::failures {
 /// An index of the outages found so far, so that a second source's evidence of one is not counted again.
 class OutagesByNode {
 public:
-    explicit OutagesByNode(Outages& outages);
+    explicit OutagesByNode(Outages& outages) : outages_(&outages), ofNode_(outagesOfEachNode(outages)) {}
 
     /// The known outage that evidence for this period is about: the nearest of several, or null if none is.
     /// `record` is null if the evidence is a report or a job.

@@ -1,5 +1,7 @@
 #include "core/features/failures/periods.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::failures {
@@ -50,9 +52,7 @@ bool holds(std::span<const Period> parts, Time time) {
 }
 
 double secondsIn(std::span<const Period> parts) {
-    Duration sum{};
-    std::ranges::for_each(parts, [&](const Period& part) { sum += part.length(); });
-    return secondsOf(sum);
+    return secondsOf(sumOf(parts, &Period::length));
 }
 
 double secondsWithin(const Period& period, std::span<const Period> parts) {

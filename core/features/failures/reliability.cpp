@@ -1,5 +1,6 @@
 #include "core/features/failures/reliability.h"
 
+#include "core/base/ranges.h"
 #include "core/stats/counts.h"
 #include "core/stats/summary.h"
 
@@ -16,9 +17,8 @@ std::vector<Period> siteWideTimes(const Outages& outages) {
     std::vector<Period> times;
     for (const auto& event : outages.events) {
         if (event.kind == SharedEvent::Kind::site && !event.outages.empty()) {
-            std::vector<Time> ends;
-            std::ranges::transform(event.outages, std::back_inserter(ends),
-                                   [&](OutageAt at) { return outages.periodOf(outages.all[at]).end; });
+            auto ends = mapped<Time>(event.outages,
+                                     [&](OutageAt at) { return outages.periodOf(outages.all[at]).end; });
             std::ranges::sort(ends);
             times.push_back({outages.all[event.outages[ends.size() / 2]].start, ends[ends.size() / 2]});
         }
@@ -46,9 +46,7 @@ std::vector<double> secondsDown(const Outages& outages, const Period& span, bool
 /// Each node's expected share of the failures, indexed by NodeId. Each failure is split evenly among the
 /// nodes watched when it began, so a time with few nodes watched changes nothing for the others.
 std::vector<double> sharesOfFailures(const Reliability& result) {
-    std::vector<Time> starts;
-    std::ranges::transform(result.failures, std::back_inserter(starts),
-                           [&](OutageAt at) { return result.outage(at).start; });
+    auto starts = mapped<Time>(result.failures, [&](OutageAt at) { return result.outage(at).start; });
     std::ranges::sort(starts);
     const auto forEachWatch = [&](auto visit) {
         for (const auto node : result.population) {
@@ -119,12 +117,10 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
 }
 
 void measureRepairs(Reliability& result) {
-    std::vector<double> repairs;
-    for (const auto at : result.failures) {
-        if (const auto& outage = result.outage(at); outage.end) {
-            repairs.push_back(secondsOf(*outage.end - outage.start));
-        }
-    }
+    auto repairs = mappedIfPresent(result.failures, [&](OutageAt at) {
+        const auto length = result.outage(at).length();
+        return length ? std::optional(secondsOf(*length)) : std::nullopt;
+    });
     if (!repairs.empty()) {
         result.meanRepair = durationOfSeconds(std::accumulate(repairs.begin(), repairs.end(), 0.0) /
                                               static_cast<double>(repairs.size()));
@@ -233,13 +229,8 @@ Periods Reliability::observedOf(NodeId node) const {
 }
 
 std::vector<NodeId> Reliability::offenders() const {
-    std::vector<NodeId> found;
-    for (const auto& repeater : repeaters) {
-        if (repeater.q < offenderLevel) {
-            found.push_back(repeater.node);
-        }
-    }
-    return found;
+    return mapped(filtered(repeaters, [&](const Offender& each) { return each.q < offenderLevel; }),
+                  &Offender::node);
 }
 
 Reliability measure(OutagesPtr outages, const Scope& scope, const Settings& settings) {

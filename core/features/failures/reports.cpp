@@ -1,5 +1,6 @@
 // Lines in which one machine says that another is down, or up again.
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/failures/survey_steps.h"
@@ -9,18 +10,13 @@ namespace {
 
 /// The known nodes of a hostlist that stands in a sentence.
 std::vector<NodeId> nodesOfHostlist(std::string_view word, const Snapshot& snapshot) {
-    std::vector<NodeId> nodes;
     try {
-        for (const auto& name : expandHostlist(word.substr(0, word.find_last_not_of(",.:;") + 1))) {
-            if (const auto node = snapshot.findNode(name)) {
-                nodes.push_back(*node);
-            }
-        }
+        return mappedIfPresent(expandHostlist(word.substr(0, word.find_last_not_of(",.:;") + 1)),
+                               [&](const std::string& name) { return snapshot.findNode(name); });
     } catch (const Error&) {
         // A list that syslog cut short names no node for certain.
         return {};
     }
-    return nodes;
 }
 
 /// The nodes that a report is about: those after the word "node" or "nodes", or else all that it names.
@@ -44,9 +40,8 @@ std::vector<NodeId> subjectsOf(std::string_view line, NodeId reporter, const Sna
 
 std::vector<Report> findReports(const Activity& activity) {
     const auto& log = *activity.log;
-    std::vector<LogRow> rows;
     // The reader of slurmctld's log has already turned that log's reports into records.
-    std::ranges::copy_if(log.knownRows(), std::back_inserter(rows), [&](LogRow row) {
+    const auto rows = filtered(log.knownRows(), [&](LogRow row) {
         return activity.isReport(row) && log.time(row) &&
                !isSchedulerLog(*activity.snapshot, log.evidence(row).source);
     });

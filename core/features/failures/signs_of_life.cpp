@@ -1,5 +1,6 @@
 #include "core/features/failures/signs_of_life.h"
 
+#include "core/base/ranges.h"
 #include "core/features/failures/survey_steps.h"
 
 namespace faultline::failures {
@@ -50,8 +51,7 @@ void findOtherSignsOfLife(Activity& activity) {
         }
     }
     auto& signs = activity.otherSignsOfLife;
-    std::ranges::sort(signs);
-    signs.erase(std::ranges::unique(signs).begin(), signs.end());
+    sortUnique(signs);
     signs.shrink_to_fit();
 }
 

@@ -1,7 +1,9 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
 
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace faultline::failures {
@@ -125,8 +127,8 @@ private:
 /// Adds an event for each time that nearly all `nodes` went down. With no `group`, they are the site.
 void findJointOutages(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
                       std::optional<GroupId> group) {
-    const auto heard = static_cast<std::size_t>(std::ranges::count_if(
-        nodes, [&](NodeId node) { return !outages.activity->cadence(node).rows.empty(); }));
+    const auto heard =
+        countIf(nodes, [&](NodeId node) { return !outages.activity->cadence(node).rows.empty(); });
     const auto least = std::max<std::size_t>(group ? 3 : 2, (heard > 0 ? heard : nodes.size()) / 2);
     if (candidates.size() < least) {
         return;
@@ -205,22 +207,11 @@ void addEvent(Outages& outages, SharedEvent event, OutageClass kind) {
 
 void findSimultaneous(Outages& outages) {
     const auto& topology = outages.snapshot().topology();
-    std::vector<NodeId> site;
-    for (std::size_t node = 0; node < outages.watched.size(); ++node) {
-        if (outages.watched[node]) {
-            site.push_back(idAt<NodeId>(node));
-        }
-    }
-    std::vector<OutageAt> everyOutage;
-    std::vector<std::vector<OutageAt>> ofGroup(topology.groups().size());
-    for (OutageAt at = 0; at < outages.all.size(); ++at) {
-        everyOutage.push_back(at);
-        for (std::size_t level = 0; level < topology.levels().size(); ++level) {
-            if (const auto group = topology.groupOf(outages.all[at].node, level)) {
-                ofGroup[indexOf(*group)].push_back(at);
-            }
-        }
-    }
+    const auto site = indexesWhere<NodeId>(outages.watched.size(),
+                                           [&](NodeId node) { return outages.watched[indexOf(node)]; });
+    std::vector<OutageAt> everyOutage(outages.all.size());
+    std::iota(everyOutage.begin(), everyOutage.end(), 0);
+    const auto ofGroup = outagesOfEachGroup(outages, everyOutage);
     if (!outages.onlyFailedNodesKnown) {
         findJointOutages(outages, site, everyOutage, std::nullopt);
     }

@@ -1,4 +1,5 @@
 // The time that a case covers, and the part of it for which each node was watched.
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
@@ -25,8 +26,7 @@ const Downtime* openRecordOf(const Outage& outage) {
 /// records count only if they are near. Of more, one that would alone double the time is ignored.
 Duration reachOfHistory(std::vector<Duration> beyond, Duration logged) {
     constexpr std::size_t leastHistory = 3;
-    std::ranges::sort(beyond);
-    beyond.erase(std::ranges::unique(beyond).begin(), beyond.end());
+    sortUnique(beyond);
     for (; !beyond.empty(); beyond.pop_back()) {
         if (beyond.size() < leastHistory ? beyond.back() <= std::max<Duration>(1h, logged / 10)
                                          : beyond.back() <= logged + (2 * beyond[beyond.size() - 2])) {

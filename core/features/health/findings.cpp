@@ -1,5 +1,6 @@
 #include "core/features/health/findings.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -124,11 +125,9 @@ Findings find(SignsPtr signs, const Scope& scope) {
         rest = rest.subspan(own.size());
     }
     worstFirst(findings.all);
-    for (std::uint32_t at = 0; at < all.checks.size(); ++at) {
-        if (inScope(all.checks[at].node) && filter.has(all.checks[at].time)) {
-            findings.checks.push_back(at);
-        }
-    }
+    findings.checks = indexesWhere<std::uint32_t>(all.checks.size(), [&](std::uint32_t at) {
+        return inScope(all.checks[at].node) && filter.has(all.checks[at].time);
+    });
     return findings;
 }
 
@@ -154,11 +153,8 @@ std::string detailOf(const Signs& signs, const Finding& finding) {
 }
 
 std::vector<Evidence> evidenceOf(const Signs& signs, const Finding& finding) {
-    std::vector<Evidence> evidence;
-    for (const auto& message : messagesOf(signs, finding)) {
-        evidence.push_back(signs.evidenceOf(*message.first));
-    }
-    return evidence;
+    return mapped<Evidence>(messagesOf(signs, finding),
+                            [&](const auto& message) { return signs.evidenceOf(*message.first); });
 }
 
 } // namespace faultline::health

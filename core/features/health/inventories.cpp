@@ -1,5 +1,6 @@
 #include "core/features/health/inventories.h"
 
+#include "core/base/ranges.h"
 #include "core/catalog/baselines.h"
 #include "core/features/health/port_listings.h"
 
@@ -87,10 +88,8 @@ using ResultsOfKinds = std::map<const NodeKinds::Kind*, Results>;
 std::set<const NodeKinds::Kind*> kindsDescribed(const ResultsOfKinds& ofKind,
                                                 const catalog::Baseline& baseline, std::string_view inventory,
                                                 std::optional<std::size_t> stated) {
-    double mostOfAll = 0;
-    for (const auto& [kind, results] : ofKind) {
-        mostOfAll = std::max(mostOfAll, Counts(results, inventory).most());
-    }
+    const double mostOfAll =
+        maxOf(ofKind, [&](const auto& entry) { return Counts(entry.second, inventory).most(); });
     std::set<const NodeKinds::Kind*> described;
     for (const auto& [kind, results] : ofKind) {
         if (stated && isDescribedBy(baseline, kind, Counts(results, inventory).most(),

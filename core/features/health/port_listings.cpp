@@ -1,5 +1,6 @@
 #include "core/features/health/port_listings.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/port_checks.h"
 
 #include <fmt/format.h>
@@ -59,17 +60,12 @@ std::vector<PortListing> portListingsIn(std::span<CheckResult* const> results) {
             listing->second.problems.push_back(result);
         }
     }
-    std::vector<PortListing> listings;
-    std::ranges::transform(byStart, std::back_inserter(listings),
-                           [](const auto& entry) { return entry.second; });
-    return listings;
+    return mapped<PortListing>(byStart, [](const auto& entry) { return entry.second; });
 }
 
 /// The highest value that more than half of at least three nodes reach; 0 with fewer nodes.
 double reachedByMost(const std::map<NodeId, double>& ofNode) {
-    std::vector<double> values;
-    std::ranges::transform(ofNode, std::back_inserter(values),
-                           [](const auto& entry) { return entry.second; });
+    auto values = mapped<double>(ofNode, [](const auto& entry) { return entry.second; });
     std::ranges::sort(values, std::greater());
     return values.size() < 3 ? 0 : values[values.size() / 2];
 }

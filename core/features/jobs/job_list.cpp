@@ -1,6 +1,7 @@
 #include "core/features/jobs/job_list.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -68,11 +69,7 @@ Table jobTable(const JobList& list) {
     add("exit_code", "Exit code", everyone, [](const Job& job) { return job.exitCode; });
     add("signal", "Signal", programs, [](const Job& job) { return job.signal; });
     add("nodes", "Nodes", programs, [snapshot](const Job& job) {
-        Value::List hosts;
-        for (const auto node : job.nodes) {
-            hosts.emplace_back(snapshot->host(node));
-        }
-        return hosts;
+        return mapped<Value>(job.nodes, [&](auto node) { return snapshot->host(node); });
     });
     add("some_nodes", "Nodes", people, [snapshot](const Job& job) { return snapshot->list(job.nodes, 3); });
     add("source", "Source", programs,

@@ -1,5 +1,6 @@
 #include "core/features/nccl/blame.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/nccl/breakdowns.h"
 #include "core/features/nccl/islands.h"
@@ -24,12 +25,6 @@ constexpr std::array<std::string_view, 7> setupErrors = {
     "out of memory",          "invalid usage",          "invalid argument",   "invalid device ordinal",
     "unhandled system error", "no CUDA-capable device", "busy or unavailable"};
 
-std::vector<RunId> idsOf(const Runs& runs) {
-    std::vector<RunId> ids;
-    std::ranges::transform(runs, std::back_inserter(ids), &JudgedRun::id);
-    return ids;
-}
-
 class BlameFinder {
 public:
     explicit BlameFinder(const Judgement& judgement)
@@ -43,9 +38,8 @@ public:
                 passingPairs_.insert({judgement_->classOf(*run).collective, {run->nodes[0], run->nodes[1]}});
             }
         }
-        Runs failures;
-        std::ranges::copy_if(runs_, std::back_inserter(failures),
-                             [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
+        auto failures =
+            filtered(runs_, [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
         for (const auto* run : failures) {
             if (run->nodes.size() == 2 && suspectsOf(*run).empty()) {
                 links_[{run->nodes[0], run->nodes[1]}].push_back(run);
@@ -59,11 +53,10 @@ public:
             markContradicted(*run);
         }
         for (const auto& [pair, runs] : links_) {
-            blame_.links.push_back({pair.first, pair.second, idsOf(runs), passesOtherwise(pair, *runs[0])});
+            blame_.links.push_back(
+                {pair.first, pair.second, mapped(runs, &JudgedRun::id), passesOtherwise(pair, *runs[0])});
         }
-        for (auto& [node, accusation] : unresolved_) {
-            blame_.unresolved.push_back(std::move(accusation));
-        }
+        blame_.unresolved = valuesOf(std::move(unresolved_));
         return std::move(blame_);
     }
 
@@ -92,8 +85,7 @@ private:
     /// The nodes that a run's errors point at: each that broke down, or else the only one that reported an
     /// error of its own, and did not just see another go away.
     std::vector<NodeId> namedIn(const JudgedRun& run) const {
-        std::vector<NodeId> named;
-        std::ranges::transform(breakdownsIn(*snapshot_, run.id), std::back_inserter(named), &Breakdown::node);
+        auto named = mapped<NodeId>(breakdownsIn(*snapshot_, run.id), &Breakdown::node);
         if (!named.empty()) {
             return named;
         }
@@ -133,7 +125,8 @@ private:
             test = partner ? std::vector{node, *partner} : std::vector{node};
             partnersGiven_.insert(test.back());
         }
-        unresolved_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
+        unresolved_.try_emplace(
+            node, Accusation{node, std::move(reason), mapped(failures, &JudgedRun::id), std::move(test)});
     }
 
     /// Says that the node fails only with certain GPUs. Empty unless each run used a GPU that never passed.
@@ -271,7 +264,7 @@ private:
         blame_.bad.push_back(
             {node,
              fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), proof),
-             idsOf(failures)});
+             mapped(failures, &JudgedRun::id)});
     }
 
     void markContradicted(const JudgedRun& run) {

@@ -1,5 +1,6 @@
 #include "core/features/nccl/diagnosis.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -24,11 +25,7 @@ std::vector<Family> familiesOf(const Diagnosis& diagnosis) {
             family.failing += run.status != Status::ok ? 1 : 0;
         }
     }
-    std::vector<Family> families;
-    families.reserve(byKey.size());
-    for (auto& [key, family] : byKey) {
-        families.push_back(std::move(family));
-    }
+    auto families = valuesOf(std::move(byKey));
     std::ranges::stable_sort(families, std::greater(), [](const Family& family) {
         return std::pair(family.failing, family.runs.size());
     });

@@ -1,5 +1,7 @@
 #include "core/features/nccl/passes.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::nccl {
@@ -24,11 +26,8 @@ Passes::Passes(const Judgement& judgement, std::span<const JudgedRun* const> run
             proof.gpus.insert(device.gpu);
         }
     }
-    for (std::size_t node = 0; node < byNode_.size(); ++node) {
-        if (!byNode_[node].empty()) {
-            provenNodes_.push_back(idAt<NodeId>(node));
-        }
-    }
+    provenNodes_ =
+        indexesWhere<NodeId>(byNode_.size(), [&](NodeId node) { return !byNode_[indexOf(node)].empty(); });
 }
 
 bool Passes::clears(NodeId node, const JudgedRun& failure) const {

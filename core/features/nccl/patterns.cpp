@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/nccl/diagnosis.h"
@@ -45,9 +46,7 @@ void addRackPattern(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
             }
         }
     }
-    std::vector<Phrase> names;
-    std::ranges::transform(slow, std::back_inserter(names),
-                           [&](GroupId rack) { return Phrase(topology.shortName(rack)); });
+    const auto names = mapped<Phrase>(slow, [&](GroupId rack) { return Phrase(topology.shortName(rack)); });
     if (slow.size() > 1 && slow.size() == tested.size()) {
         remarks.push_back({Tone::bad, "Every rack is slow: suspect the fabric, the NCCL settings or the "
                                       "baseline, and not the nodes."});

@@ -1,5 +1,6 @@
 #include "core/features/nccl/repeats.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/when.h"
 
 #include <algorithm>
@@ -22,14 +23,12 @@ bool ranAfter(const Snapshot& snapshot, const JudgedRun* later, const JudgedRun*
 }
 
 Runs withoutOverwritten(const Snapshot& snapshot, const Runs& runs) {
-    Runs left;
-    std::ranges::copy_if(runs, std::back_inserter(left), [&](const JudgedRun* run) {
+    return filtered(runs, [&](const JudgedRun* run) {
         const auto when = whenOfRun(snapshot, run);
         return run->status == Status::wrong || !when.source->superseded ||
                std::ranges::none_of(
                    runs, [&](const JudgedRun* other) { return overwrote(whenOfRun(snapshot, other), when); });
     });
-    return left;
 }
 
 const JudgedRun* newestOf(const Snapshot& snapshot, const Runs& runs) {

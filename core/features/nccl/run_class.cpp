@@ -1,6 +1,7 @@
 #include "core/features/nccl/run_class.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -62,8 +63,7 @@ RunClass classOf(const NcclRun& run, const Snapshot& snapshot) {
         runClass.extent = Extent::node;
         return runClass;
     }
-    const auto placed = static_cast<std::size_t>(
-        std::ranges::count_if(nodes, [&](NodeId node) { return topology.rackOf(node).has_value(); }));
+    const auto placed = countIf(nodes, [&](NodeId node) { return topology.rackOf(node).has_value(); });
     if (racks.size() > 1) {
         runClass.reach = Reach::acrossRacks;
     } else if (placed * 2 > nodes.size()) {

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/nccl/diagnosis.h"
 #include "core/stats/fisher.h"
 
@@ -52,8 +53,7 @@ std::vector<Property> propertiesOf(const Diagnosis& diagnosis, const JudgedRun& 
     if (!run.libraryVersion.empty()) {
         properties.push_back({version, 0, run.libraryVersion});
     }
-    std::ranges::sort(properties);
-    properties.erase(std::unique(properties.begin(), properties.end()), properties.end());
+    sortUnique(properties);
     return properties;
 }
 

@@ -1,5 +1,6 @@
 #include "core/features/outliers/chance.h"
 
+#include "core/base/ranges.h"
 #include "core/stats/chance_line.h"
 
 #include <algorithm>
@@ -28,9 +29,7 @@ void placeRunsAmongPeers(Fleet& fleet) {
     }
     for (const auto& [round, runs] : rounds) {
         if (runs.size() * 2 >= fleet.summary->count) {
-            std::vector<double> values;
-            std::ranges::transform(runs, std::back_inserter(values),
-                                   [](const PastRun* run) { return *run->value; });
+            auto values = mapped<double>(runs, [](const PastRun* run) { return *run->value; });
             const double shift = fleet.summary->median - stats::median(std::move(values));
             std::ranges::for_each(runs, [&](PastRun* run) { run->amongPeers = *run->value + shift; });
         }
@@ -56,23 +55,20 @@ std::optional<stats::Summary> summaryWithin(const Fleet& fleet, double line, con
     if (!fleet.isWorse(fleet.sign > 0 ? peers.min : peers.max, line)) {
         return std::nullopt;
     }
-    std::vector<double> values;
-    for (const auto& subject : fleet.subjects) {
-        if (subject.condition == Condition::measured && !fleet.isWorse(*subject.value, line)) {
-            values.push_back(*subject.value);
-        }
-    }
-    return stats::summarise(values);
+    return stats::summarise(mappedIfPresent(fleet.subjects, [&](const Subject& subject) {
+        const bool isWithin =
+            subject.condition == Condition::measured && !fleet.isWorse(*subject.value, line);
+        return isWithin ? subject.value : std::nullopt;
+    }));
 }
 
 } // namespace
 
 void allowForChance(std::span<Fleet> fleets, double chance) {
     constexpr int mostRounds = 3;
-    double comparisons = 0;
-    for (const auto& fleet : fleets) {
-        comparisons += fleet.summary ? static_cast<double>(fleet.summary->count) : 0;
-    }
+    const double comparisons = sumOf(fleets, [](const Fleet& fleet) {
+        return fleet.summary ? static_cast<double>(fleet.summary->count) : 0;
+    });
     stats::ChanceLines lines;
     for (auto& fleet : fleets) {
         if (!fleet.summary) {

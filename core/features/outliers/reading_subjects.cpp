@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/when.h"
 #include "core/features/outliers/subjects.h"
@@ -32,11 +33,8 @@ std::vector<std::size_t> gpuSlots(const Snapshot& snapshot) {
     for (auto& [label, slot] : byLabel) {
         slot = next++;
     }
-    std::vector<std::size_t> slots;
-    for (const auto& gpu : snapshot.records().gpus) {
-        slots.push_back(byLabel[gpu.label()]);
-    }
-    return slots;
+    return mapped<std::size_t>(snapshot.records().gpus,
+                               [&](const auto& gpu) { return byLabel[gpu.label()]; });
 }
 
 class SubjectMaker {
@@ -109,8 +107,7 @@ private:
     }
 
     std::vector<PastRun> counting(Readings readings) const {
-        std::vector<PastRun> runs;
-        std::ranges::transform(readings, std::back_inserter(runs), runOf);
+        auto runs = mapped<PastRun>(readings, runOf);
         markSuperseded(runs, *fleet_->snapshot);
         return countingRuns(std::move(runs));
     }
@@ -199,12 +196,7 @@ std::vector<PastRun> countingRuns(std::vector<PastRun> runs) {
 }
 
 PastRun medianRun(std::span<const PastRun> runs) {
-    std::vector<double> values;
-    for (const auto& run : runs) {
-        if (run.value) {
-            values.push_back(*run.value);
-        }
-    }
+    auto values = mappedIfPresent(runs, &PastRun::value);
     if (values.empty()) {
         return runs.back();
     }

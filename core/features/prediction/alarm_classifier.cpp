@@ -1,5 +1,6 @@
 #include "core/features/prediction/alarm_classifier.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/settings/prediction.h"
 
 namespace faultline::prediction {
@@ -17,14 +18,11 @@ Term termOf(Outcome outcome) {
 AlarmClassifier::AlarmClassifier(failures::OutagesPtr outages, const Settings& settings)
     : outages_(std::move(outages)), horizon_(durationOfSeconds(settings.number(setting::horizon) * 60)),
       leastLead_(durationOfSeconds(settings.number(setting::leastLead))),
-      ofNode_(outages_->snapshot().nodeCount()) {
-    for (failures::OutageAt at = 0; at < outages_->all.size(); ++at) {
+      ofNode_(failures::outagesOfEachNode(*outages_)) {
+    failures_ = indexesWhere<failures::OutageAt>(outages_->all.size(), [&](failures::OutageAt at) {
         const auto& outage = outages_->all[at];
-        ofNode_[indexOf(outage.node)].push_back(at);
-        if (outages_->isFailure(outage) && !outages_->activity->cadence(outage.node).rows.empty()) {
-            failures_.push_back(at);
-        }
-    }
+        return outages_->isFailure(outage) && !outages_->activity->cadence(outage.node).rows.empty();
+    });
 }
 
 AlarmResult AlarmClassifier::classify(NodeId node, Time alarm) const {

@@ -1,5 +1,6 @@
 #include "core/features/prediction/backtest.h"
 
+#include "core/base/ranges.h"
 #include "core/features/prediction/matching.h"
 
 #include <cmath>
@@ -124,11 +125,8 @@ std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier
             precise.push_back(std::move(candidate));
         }
     }
-    std::vector<Chain> chains;
-    for (auto& candidate : chooseAmong(std::move(precise), leastPrecision)) {
-        chains.push_back(std::move(candidate.chain));
-    }
-    return chains;
+    return mapped<Chain>(chooseAmong(std::move(precise), leastPrecision),
+                         [&](auto& candidate) { return std::move(candidate.chain); });
 }
 
 } // namespace faultline::prediction

@@ -1,5 +1,6 @@
 #include "core/features/prediction/candidates.h"
 
+#include "core/base/ranges.h"
 #include "core/stats/summary.h"
 
 #include <cmath>
@@ -128,16 +129,8 @@ private:
     const Windows* windows_;
 };
 
-Windows windowsAt(const TrainingData& data, std::span<const std::size_t> places) {
-    Windows windows(places.size());
-    std::ranges::transform(places, windows.begin(), [&](auto at) { return &data.beforeFailures[at]; });
-    return windows;
-}
-
-std::vector<std::size_t> everyFailure(const TrainingData& data) {
-    std::vector<std::size_t> places(data.beforeFailures.size());
-    std::iota(places.begin(), places.end(), 0);
-    return places;
+Windows allWindows(const TrainingData& data) {
+    return mapped(data.beforeFailures, [](const Window& window) { return &window; });
 }
 
 /// The windows that have `seed`, and at least half of `phrases`.
@@ -150,7 +143,7 @@ Windows windowsWith(Windows windows, TemplateId seed, const Phrases& phrases = {
 }
 
 std::vector<Chain> candidatesOfGroups(const TrainingData& data, std::span<const Windows> groups) {
-    const auto all = windowsAt(data, everyFailure(data));
+    const auto all = allWindows(data);
     const std::set predictive(data.predictive.begin(), data.predictive.end());
     std::map<Phrases, Windows> found;
     for (const auto& group : groups) {
@@ -175,25 +168,20 @@ std::vector<Chain> candidatesOfGroups(const TrainingData& data, std::span<const 
         auto chain = ChainBuilder(data, support).chainOf(phrases);
         byId.try_emplace(chain.id(), chain);
     }
-    std::vector<Chain> chains;
-    chains.reserve(byId.size());
-    for (auto& [id, chain] : byId) {
-        chains.push_back(std::move(chain));
-    }
-    return chains;
+    return valuesOf(std::move(byId));
 }
 
 } // namespace
 
 std::vector<Chain> candidatesOfTopics(const TrainingData& data, std::span<const Topic> topics) {
-    std::vector<Windows> groups(topics.size());
-    std::ranges::transform(topics, groups.begin(),
-                           [&](const Topic& topic) { return windowsAt(data, topic.failures); });
+    const auto groups = mapped<Windows>(topics, [&](const Topic& topic) {
+        return mapped(topic.failures, [&](std::size_t at) { return &data.beforeFailures[at]; });
+    });
     return candidatesOfGroups(data, groups);
 }
 
 std::vector<Chain> candidatesByFrequency(const TrainingData& data) {
-    return candidatesOfGroups(data, std::array{windowsAt(data, everyFailure(data))});
+    return candidatesOfGroups(data, std::array{allWindows(data)});
 }
 
 } // namespace faultline::prediction

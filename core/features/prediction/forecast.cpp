@@ -1,6 +1,7 @@
 #include "core/features/prediction/forecast.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/prediction.h"
 #include "core/stats/summary.h"
@@ -14,7 +15,7 @@ class Scorer {
 public:
     Scorer(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, const Settings& settings)
         : log_(trial.log.get()), classifier_(std::move(outages), settings), filter_(scope, *log_->snapshot) {
-        std::ranges::copy_if(classifier_.failures(), std::back_inserter(failures_), [&](auto at) {
+        failures_ = filtered(classifier_.failures(), [&](auto at) {
             const auto& failure = classifier_.outages().all[at];
             return trial.roundAt(failure.start) != nullptr && inScope(failure.node, failure.start);
         });
@@ -23,14 +24,10 @@ public:
     std::vector<Match> alarmsOf(const ChainMatches& tested, const Tuning& tuning) const {
         const auto triggers = tuning.triggersOf(tested.chains);
         HoldOff holdOff(tuning.horizon);
-        std::vector<Match> alarms;
-        for (const auto& match : tested.matches) {
-            if (triggers[match.chain].firesAt(match.step, match.matched) &&
-                holdOff.allows(log_->node(match.row), log_->clockTime(match.row))) {
-                alarms.push_back(match);
-            }
-        }
-        return alarms;
+        return filtered(tested.matches, [&](const auto& match) {
+            return triggers[match.chain].firesAt(match.step, match.matched) &&
+                   holdOff.allows(log_->node(match.row), log_->clockTime(match.row));
+        });
     }
 
     /// Scores the alarms. Also adds them, and the missed failures, to `events` unless that is null.
@@ -133,10 +130,8 @@ Forecast forecast(TrialPtr trial, failures::OutagesPtr outages, const Scope& sco
 }
 
 std::vector<Event> openAlarms(const Forecast& forecast) {
-    std::vector<Event> open;
-    std::ranges::copy_if(forecast.events, std::back_inserter(open),
-                         [](const Event& event) { return event.classified.outcome == Outcome::open; });
-    return open;
+    return filtered(forecast.events,
+                    [](const Event& event) { return event.classified.outcome == Outcome::open; });
 }
 
 Curves traceCurves(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, Settings settings) {

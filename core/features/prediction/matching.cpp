@@ -1,5 +1,7 @@
 #include "core/features/prediction/matching.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::prediction {
@@ -20,10 +22,8 @@ std::vector<ChainStep> placesIn(std::span<const Chain> chains) {
 }
 
 std::vector<templates::Outline> outlinesAt(std::span<const ChainStep> places, std::span<const Chain> chains) {
-    std::vector<templates::Outline> outlines(places.size());
-    std::ranges::transform(places, outlines.begin(),
-                           [&](ChainStep place) { return chains[place.chain].steps[place.step].outline; });
-    return outlines;
+    return mapped<templates::Outline>(
+        places, [&](ChainStep place) { return chains[place.chain].steps[place.step].outline; });
 }
 
 } // namespace
@@ -33,9 +33,7 @@ Matcher::Matcher(std::span<const Chain> chains)
 
 std::vector<ChainStep> Matcher::placesOf(std::string_view shape) const {
     const auto found = outlines_.find(shape);
-    std::vector<ChainStep> places(found.size());
-    std::ranges::transform(found, places.begin(), [&](auto at) { return places_[at]; });
-    return places;
+    return mapped<ChainStep>(found, [&](auto at) { return places_[at]; });
 }
 
 std::uint8_t Matcher::advance(NodeId node, ChainStep place, Time time) {

@@ -1,5 +1,6 @@
 #include "core/features/prediction/model.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/prediction.h"
 
@@ -64,9 +65,7 @@ Trigger Tuning::triggerOf(const Chain& chain) const {
 }
 
 std::vector<Trigger> Tuning::triggersOf(std::span<const Chain> chains) const {
-    std::vector<Trigger> triggers(chains.size());
-    std::ranges::transform(chains, triggers.begin(), [&](const Chain& chain) { return triggerOf(chain); });
-    return triggers;
+    return mapped<Trigger>(chains, [&](const Chain& chain) { return triggerOf(chain); });
 }
 
 Settings tuningSettings(const Settings& settings) {

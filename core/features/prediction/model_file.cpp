@@ -1,6 +1,7 @@
 #include "core/features/prediction/model_file.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/logstore/templates/shape.h"
 
@@ -111,15 +112,14 @@ Service serviceFrom(const ModelField& field) {
 }
 
 Value chainDocument(const Chain& chain) {
-    Value::List steps;
-    for (const auto& step : chain.steps) {
-        steps.emplace_back(Value::Record{{"text", step.text},
-                                         {"words", step.outline.words},
-                                         {"loose_words", step.outline.looseWords},
-                                         {"delay_s", secondsOf(step.delay)},
-                                         {"lead_s", secondsOf(step.lead)},
-                                         {"share", step.share}});
-    }
+    auto steps = mapped<Value>(chain.steps, [&](const auto& step) {
+        return Value::Record{{"text", step.text},
+                             {"words", step.outline.words},
+                             {"loose_words", step.outline.looseWords},
+                             {"delay_s", secondsOf(step.delay)},
+                             {"lead_s", secondsOf(step.lead)},
+                             {"share", step.share}};
+    });
     return Value::Record{{"id", chain.id()},
                          {"for_services", chain.forServices},
                          {"window_s", secondsOf(chain.window)},
@@ -132,12 +132,9 @@ Value chainDocument(const Chain& chain) {
 } // namespace
 
 Value toDocument(const Model& model) {
-    Value::List chains;
-    std::ranges::transform(model.chains, std::back_inserter(chains), chainDocument);
-    Value::List services;
-    for (const auto& [node, clients] : model.services) {
-        services.emplace_back(Value::Record{{"node", node}, {"clients", Value::listOf(clients)}});
-    }
+    auto services = mapped<Value>(model.services, [](const Service& service) {
+        return Value::Record{{"node", service.node}, {"clients", Value::listOf(service.clients)}};
+    });
     const auto& chosen = model.settings.chosen();
     return Value::Record{{"format", modelMark},
                          {"version", modelVersion},
@@ -145,7 +142,7 @@ Value toDocument(const Model& model) {
                          {"trained_until", formatTime(model.training.end)},
                          {"failures", model.failures},
                          {"settings", Value::Record(chosen.begin(), chosen.end())},
-                         {"chains", std::move(chains)},
+                         {"chains", mapped<Value>(model.chains, chainDocument)},
                          {"services", std::move(services)}};
 }
 

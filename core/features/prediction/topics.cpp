@@ -1,5 +1,7 @@
 #include "core/features/prediction/topics.h"
 
+#include "core/base/ranges.h"
+
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -102,10 +104,8 @@ Topic summaryOf(const stats::Topic& fitted, const Corpus& corpus, double allWord
     constexpr std::size_t mostPhrases = 8;
     constexpr double leastShare = 0.005;
     Topic topic{.weight = static_cast<double>(fitted.total) / allWords, .when = fitted.when};
-    std::vector<std::size_t> order(fitted.counts.size());
-    std::iota(order.begin(), order.end(), 0);
     // Weighted by exclusivity, or the common phrases of a topic's days would outrank its own.
-    std::ranges::stable_sort(order, std::greater(), [&](auto word) {
+    const auto order = sortedIndexes(fitted.counts.size(), std::greater(), [&](auto word) {
         return std::pow(fitted.counts[word], 2) / static_cast<double>(corpus.uses[word]);
     });
     for (const auto word : std::span(order).first(std::min(order.size(), mostPhrases))) {
@@ -128,12 +128,8 @@ std::vector<Topic> findTopics(const TrainingData& data, std::size_t most) {
     }
     const auto count = std::min(most, std::max<std::size_t>(corpus.documents.size() / leastDocuments, 2));
     const auto fit = stats::fitTopics(corpus.documents, {.topics = count});
-    double allWords = 0;
-    std::ranges::for_each(fit.topics,
-                          [&](const auto& topic) { allWords += static_cast<double>(topic.total); });
-    std::vector<Topic> topics(count);
-    std::ranges::transform(fit.topics, topics.begin(),
-                           [&](const auto& fitted) { return summaryOf(fitted, corpus, allWords); });
+    const auto allWords = static_cast<double>(sumOf(fit.topics, &stats::Topic::total));
+    auto topics = mapped(fit.topics, [&](const auto& fitted) { return summaryOf(fitted, corpus, allWords); });
     for (std::size_t failure = 0; failure < data.beforeFailures.size(); ++failure) {
         std::vector<std::size_t> votes(count);
         std::ranges::for_each(std::span(fit.topicOfWord[failure]).first(corpus.predictiveWords[failure]),

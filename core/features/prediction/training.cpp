@@ -1,5 +1,6 @@
 #include "core/features/prediction/training.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/settings/prediction.h"
 #include "core/features/prediction/backtest.h"
@@ -53,25 +54,16 @@ std::vector<Service> findServices(const failures::Outages& outages, const Settin
             }
         }
     }
-    std::vector<Service> services;
-    services.reserve(clientsOf.size());
-    for (const auto& [node, clients] : clientsOf) {
-        services.push_back(
-            {snapshot.name(node), snapshot.names(std::vector(clients.begin(), clients.end()))});
-    }
-    return services;
+    return mapped(clientsOf, [&](const auto& entry) {
+        const auto& [node, clients] = entry;
+        return Service{snapshot.name(node), snapshot.names(std::vector(clients.begin(), clients.end()))};
+    });
 }
 
 } // namespace
 
 std::vector<NodeId> servicesIn(const Snapshot& snapshot, const Model& model) {
-    std::vector<NodeId> nodes;
-    for (const auto& service : model.services) {
-        if (const auto node = snapshot.findNode(service.node)) {
-            nodes.push_back(*node);
-        }
-    }
-    return nodes;
+    return mappedIfPresent(model.services, [&](const Service& each) { return snapshot.findNode(each.node); });
 }
 
 Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress) {

@@ -1,5 +1,6 @@
 #include "core/features/prediction/training_data.h"
 
+#include "core/base/ranges.h"
 #include "core/stats/counts.h"
 #include "core/stats/random.h"
 
@@ -103,9 +104,7 @@ void findPredictive(TrainingData& data) {
         }
     }
     std::ranges::sort(ranked);
-    for (const auto& [chance, phrase] : std::span(ranked).first(std::min(ranked.size(), mostPredictive))) {
-        data.predictive.push_back(phrase);
-    }
+    data.predictive = mapped(firstOf(ranked, mostPredictive), [](const auto& each) { return each.second; });
 }
 
 } // namespace
@@ -131,9 +130,8 @@ TrainingData gatherTrainingData(const Past& past, const AlarmClassifier& classif
     TrainingData data{&past, classifier.horizon(), !services.empty()};
     std::vector<bool> wanted(past.log().snapshot->nodeCount(), services.empty());
     std::ranges::for_each(services, [&](NodeId node) { wanted[indexOf(node)] = true; });
-    std::vector<failures::OutageAt> failed;
-    std::ranges::copy_if(classifier.failures(), std::back_inserter(failed),
-                         [&](auto at) { return wanted[indexOf(past.outages->all[at].node)]; });
+    const auto failed =
+        filtered(classifier.failures(), [&](auto at) { return wanted[indexOf(past.outages->all[at].node)]; });
     if (failed.empty()) {
         return data;
     }

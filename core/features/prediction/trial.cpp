@@ -1,5 +1,6 @@
 #include "core/features/prediction/trial.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/prediction.h"
 
@@ -86,10 +87,7 @@ std::vector<Period> testTimes(const Trial& trial, const Period& span) {
 constexpr std::string_view lacksLogs = "there are no logs with times to learn from: add the nodes' syslog";
 
 std::string tooFewFailures(const Trial& trial, const Settings& settings) {
-    std::size_t most = 0;
-    for (const auto& round : trial.rounds) {
-        most = std::max(most, round.training.model.failures);
-    }
+    const auto most = maxOf(trial.rounds, [](const Round& round) { return round.training.model.failures; });
     return fmt::format(
         "too few failures to learn from: {} of training hold {}{}, and at least {} are needed. Add "
         "more logs, train for longer with --train, or lower {}",

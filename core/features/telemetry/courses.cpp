@@ -1,6 +1,7 @@
 #include "core/features/telemetry/courses.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/margin.h"
@@ -72,8 +73,7 @@ public:
             }
         }
         found.before = differenceOf(meansOfIncidents(before));
-        found.before.failures = static_cast<std::size_t>(
-            std::ranges::count_if(before, [](const auto& own) { return !own.empty(); }));
+        found.before.failures = countIf(before, [](const auto& own) { return !own.empty(); });
         found.lead = bins_.step * lead;
         return found;
     }
@@ -92,10 +92,7 @@ private:
                 byBin[windows_[at].bin].push_back(differenceOf(differences[at]).mean);
             }
         }
-        std::vector<double> means;
-        std::ranges::for_each(byBin,
-                              [&](const auto& entry) { means.push_back(differenceOf(entry.second).mean); });
-        return means;
+        return mapped(byBin, [](const auto& entry) { return differenceOf(entry.second).mean; });
     }
 
     std::int64_t binOf(Time time) const { return Bins::numberOf(time, bins_.step) - bins_.first; }

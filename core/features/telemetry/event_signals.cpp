@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/logs/selection.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
@@ -95,13 +96,11 @@ std::vector<std::vector<const failures::Outage*>> failuresOf(const Frame& frame)
 }
 
 void addEvents(Frame& frame) {
-    std::vector<bool> has;
-    has.reserve(frame.members.size());
-    for (const auto& member : frame.members) {
-        has.push_back(frame.isWhole() || std::ranges::any_of(member.nodes, [&](NodeId node) {
-                          return frame.outages->watched[indexOf(node)];
-                      }));
-    }
+    const auto has = mapped<bool>(frame.members, [&](const auto& member) {
+        return frame.isWhole() || std::ranges::any_of(member.nodes, [&](NodeId node) {
+                   return frame.outages->watched[indexOf(node)];
+               });
+    });
     if (std::ranges::count(has, true) == 0) {
         return;
     }

@@ -53,8 +53,7 @@ void fitIntoBins(Frame& frame) {
     for (auto& signal : frame.metrics) {
         const auto isTooLong = [&] { return Bins::over(signal.covered, frame.step).count > mostBins; };
         if (signal.gauge != nullptr) {
-            const auto sofar = sensed.value_or(signal.covered);
-            sensed = {std::min(sofar.start, signal.covered.start), std::max(sofar.end, signal.covered.end)};
+            failures::widen(sensed, signal.covered);
         } else if (isTooLong() && sensed && signal.covered.overlap(*sensed) > 0s) {
             signal.covered = {std::max(signal.covered.start, sensed->start),
                               std::min(signal.covered.end, sensed->end)};

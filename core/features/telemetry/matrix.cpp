@@ -1,6 +1,7 @@
 #include "core/features/telemetry/matrix.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/telemetry.h"
 #include "core/stats/pearson.h"
@@ -108,10 +109,8 @@ double centreOf(const Signal& signal) {
         return 0;
     }
     const auto& channels = (*signal.channels)[member];
-    double sum = 0;
-    for (const auto* channel : channels) {
-        sum += channel->total / static_cast<double>(channel->samples);
-    }
+    const double sum =
+        sumOf(channels, [](const Channel* each) { return each->total / static_cast<double>(each->samples); });
     return signal.summed ? sum : sum / static_cast<double>(channels.size());
 }
 
@@ -159,10 +158,8 @@ Correlations correlate(FramePtr frame, std::vector<std::size_t> metrics, const P
 
 std::vector<Lagged> findLags(const Frame& frame, std::span<const SignalPair> pairs, const Settings& settings,
                              const Progress& progress) {
-    std::vector<Lagged> found;
-    std::ranges::for_each(pairs, [&](SignalPair pair) { found.push_back({pair}); });
-    std::vector<double> centres(frame.metrics.size());
-    std::ranges::transform(frame.metrics, centres.begin(), centreOf);
+    auto found = mapped(pairs, [](SignalPair pair) { return Lagged{pair}; });
+    const auto centres = mapped<double>(frame.metrics, centreOf);
     const auto stepOf = [&](const stats::LaggedCorrelation::AtLag& point) {
         return Lagged::Step{frame.step * point.lag, point.r, point.count};
     };

@@ -1,6 +1,7 @@
 #include "core/features/telemetry/member_pairs.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/stats/pearson.h"
 
 #include <algorithm>
@@ -11,12 +12,8 @@ MemberPairs pairMembers(FramePtr frame, std::size_t signal, const Progress& prog
     constexpr std::size_t mostMembers = 2000;
     constexpr std::size_t mostValues = 25'000'000;
     const auto bins = frame->binsOf(signal);
-    std::vector<std::uint32_t> having;
-    for (std::uint32_t member = 0; member < frame->members.size(); ++member) {
-        if (frame->metrics[signal].has[member]) {
-            having.push_back(member);
-        }
-    }
+    const auto having = indexesWhere<std::uint32_t>(
+        frame->members.size(), [&](std::uint32_t member) { return frame->metrics[signal].has[member]; });
     const auto count = std::min({having.size(), mostMembers, mostValues / bins.count});
     const auto memberAt = [&](std::size_t at) { return having[at * having.size() / count]; };
     std::vector<Binned> series(count);

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/frame_steps.h"
 
@@ -126,8 +127,7 @@ std::vector<std::string> levelsOf(const Readings& readings) {
             groups[level].insert(group);
         }
     }
-    std::vector<std::string> levels;
-    std::ranges::transform(groups, std::back_inserter(levels), [](const auto& entry) { return entry.first; });
+    auto levels = mapped<std::string>(groups, [](const auto& entry) { return entry.first; });
     std::ranges::stable_sort(levels, {}, [&](const std::string& level) { return groups[level].size(); });
     levels.emplace(levels.begin(), systemLevel);
     const auto add = [&](std::string_view level, bool exists) {

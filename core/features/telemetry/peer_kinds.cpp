@@ -1,5 +1,6 @@
 #include "core/features/telemetry/peer_kinds.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -49,12 +50,8 @@ std::vector<std::vector<std::size_t>> groupByKind(const Frame& frame, const Sign
         }
         ofKind[kind].push_back(at);
     }
-    std::vector<std::vector<std::size_t>> groups;
-    for (auto& [kind, members] : ofKind) {
-        if (members.size() >= leastPeers) {
-            groups.push_back(std::move(members));
-        }
-    }
+    auto groups = valuesOf(std::move(ofKind));
+    std::erase_if(groups, [](const auto& members) { return members.size() < leastPeers; });
     return groups;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
@@ -117,8 +118,7 @@ std::vector<std::vector<Observation>> observe(const Comparison& comparison,
 std::vector<Observation> curveOf(const std::vector<std::vector<Observation>>& observations) {
     constexpr std::size_t classes = 20;
     constexpr std::size_t mostUsed = 200'000;
-    std::size_t total = 0;
-    std::ranges::for_each(observations, [&](const auto& own) { total += own.size(); });
+    const auto total = sumOf(observations, std::ranges::size);
     struct Seen {
         double load;
         double value;

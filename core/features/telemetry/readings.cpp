@@ -1,6 +1,7 @@
 #include "core/features/telemetry/readings.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/stats/summary.h"
 
@@ -164,17 +165,11 @@ Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view patte
     }
     // Short gauges sort last, so that a thermal test of minutes is not shown in place of weeks of data.
     const auto spanOf = [](const Gauge& gauge) {
-        Duration longest{};
-        for (const auto& channel : gauge.channels) {
-            longest = channel.times->empty()
-                          ? longest
-                          : std::max(longest, channel.times->back() - channel.times->front());
-        }
-        return longest;
+        return maxOf(gauge.channels, [](const Channel& channel) {
+            return channel.times->empty() ? Duration() : channel.times->back() - channel.times->front();
+        });
     };
-    Duration longest{};
-    std::ranges::for_each(readings.gauges,
-                          [&](const Gauge& gauge) { longest = std::max(longest, spanOf(gauge)); });
+    const auto longest = maxOf(readings.gauges, spanOf);
     std::ranges::sort(readings.gauges, [&](const Gauge& a, const Gauge& b) {
         const auto rank = [&](const Gauge& gauge) {
             return std::tuple(gauge.kind, spanOf(gauge) < longest / 10, -std::ssize(gauge.channels),

@@ -1,6 +1,7 @@
 // Power is summed up the hierarchy, and everything else is averaged. Each sensor is first averaged within
 // each bin, so one that reports more often weighs no more.
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
@@ -35,10 +36,7 @@ void forEachBin(const Channel& channel, const Period& period, const Bins& bins, 
 }
 
 double meanOf(std::span<const double> values) {
-    double sum = 0;
-    for (const double value : values) {
-        sum += value;
-    }
+    const double sum = sumOf(values, std::identity());
     return values.size() == 1 ? sum : sum / static_cast<double>(values.size());
 }
 
@@ -191,11 +189,10 @@ void addSensors(Frame& frame, const Membership& membership, const Settings& sett
 
 void addStuckSensors(Frame& frame) {
     const ScopeFilter filter(frame.scope, frame.snapshot());
-    std::ranges::copy_if(frame.readings->stuck, std::back_inserter(frame.stuck),
-                         [&](const StuckSensor& sensor) {
-                             return (sensor.node ? filter.has(*sensor.node) : filter.hasEveryNode()) &&
-                                    frame.selected(sensor.period);
-                         });
+    frame.stuck = filtered(frame.readings->stuck, [&](const StuckSensor& sensor) {
+        return (sensor.node ? filter.has(*sensor.node) : filter.hasEveryNode()) &&
+               frame.selected(sensor.period);
+    });
     if (!frame.stuck.empty()) {
         frame.remarks.push_back(
             {Tone::notice, sentenceOf(frame.stuck) + " Such readings are not compared with peers."});

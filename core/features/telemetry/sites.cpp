@@ -1,5 +1,6 @@
 #include "core/features/telemetry/sites.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/component_names.h"
 
@@ -85,8 +86,7 @@ private:
 };
 
 void addPatternPlaces(std::vector<Site>& sites, std::string_view pattern) {
-    std::vector<std::string> names(sites.size());
-    std::ranges::transform(sites, names.begin(), &Site::name);
+    const auto names = mapped<std::string>(sites, &Site::name);
     for (const auto& placement : placeByPattern(pattern, names)) {
         sites[indexOf(placement.node)].places.emplace(placement.level, placement.group);
     }

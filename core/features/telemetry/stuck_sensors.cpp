@@ -1,6 +1,7 @@
 #include "core/features/telemetry/stuck_sensors.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/readings.h"
 #include "core/stats/summary.h"
@@ -256,11 +257,10 @@ Phrase sentenceOf(std::span<const StuckSensor> sensors) {
     if (sensors.size() == 1) {
         return sentenceOf(sensors[0]);
     }
-    std::vector<Phrase> named;
-    for (const auto& sensor : sensors.first(std::min(sensors.size(), mostNamed))) {
-        named.push_back(sensor.component +
-                        fmt::format(" ({} at {})", sensor.metric, displayReading(sensor.value, sensor.unit)));
-    }
+    const auto named = mapped(firstOf(sensors, mostNamed), [](const StuckSensor& sensor) {
+        return sensor.component +
+               fmt::format(" ({} at {})", sensor.metric, displayReading(sensor.value, sensor.unit));
+    });
     return counted(sensors.size(), "sensor") +
            " are stuck at one value or give impossible ones: " + listed(named, mostNamed, sensors.size()) +
            ".";

@@ -1,4 +1,6 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/features/failures/periods.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
 
@@ -16,8 +18,7 @@ std::optional<Period> spanOfJobs(const std::vector<Job>& jobs) {
     std::optional<Period> span;
     for (const auto& job : jobs) {
         if (job.start) {
-            const Period own{*job.start, std::max(*job.start, job.end.value_or(*job.start))};
-            span = span ? Period{std::min(span->start, own.start), std::max(span->end, own.end)} : own;
+            failures::widen(span, {*job.start, std::max(*job.start, job.end.value_or(*job.start))});
         }
     }
     return span;
@@ -118,8 +119,7 @@ std::vector<std::string> queuesOf(const std::vector<std::vector<JobShare>>& jobs
         }
     }
     load.erase("");
-    std::vector<std::string> queues;
-    std::ranges::for_each(load, [&](const auto& entry) { queues.emplace_back(entry.first); });
+    auto queues = mapped(load, [](const auto& entry) { return std::string(entry.first); });
     std::ranges::stable_sort(queues, std::greater(), [&](const std::string& queue) { return load[queue]; });
     return queues;
 }
@@ -172,9 +172,7 @@ void addWorkload(Frame& frame) {
     const auto add = [&](std::string_view name, const char* unit, Signal::Family family,
                          const auto& measure) {
         Signal signal{std::string(name), unit, family, *covered};
-        for (std::size_t member = 0; member < jobs->size(); ++member) {
-            signal.has.push_back(!(*jobs)[member].empty());
-        }
+        signal.has = mapped(*jobs, [](const auto& own) { return !own.empty(); });
         signal.binned = [jobs, measure, period = *covered](std::size_t member, const Bins& bins) {
             return measure((*jobs)[member], period, bins);
         };

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/period.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 
@@ -172,10 +173,7 @@ void NvidiaSamples::addThermalResult(const std::string& host, const Courses& gpu
     Reading ofNode{.node = file_->node(host), .value = 0};
     std::vector<Reading> failures;
     std::string unfinished;
-    std::size_t mostSamples = 0;
-    for (const auto& [label, course] : gpus) {
-        mostSamples = std::max(mostSamples, course.samples);
-    }
+    const auto mostSamples = maxOf(gpus, [](const auto& entry) { return entry.second.samples; });
     for (const auto& [label, course] : gpus) {
         const auto gpu = judgeLastRow(label, course);
         ofNode.time = std::max(ofNode.time, timeOf(columns_.time.of(course.last)));

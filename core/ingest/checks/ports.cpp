@@ -1,5 +1,6 @@
 #include "core/ingest/checks/ports.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/port_checks.h"
 
@@ -23,7 +24,7 @@ double rateOf(const Port& port) {
 
 template <typename Predicate>
 std::size_t countOf(const Ports& ports, Predicate fits) {
-    return static_cast<std::size_t>(std::ranges::count_if(ports, fits));
+    return countIf(ports, fits);
 }
 
 template <typename Predicate>
@@ -175,11 +176,8 @@ std::string ratesOf(const Ports& ports) {
     std::set<double, std::greater<>> rates;
     std::ranges::transform(ports, std::inserter(rates, rates.end()), rateOf);
     rates.erase(0);
-    std::vector<std::string> groups;
-    groups.reserve(rates.size());
-    for (const auto rate : rates) {
-        groups.push_back(fmt::format("{} at {} Gb/s", countAt(ports, rate), rate));
-    }
+    const auto groups = mapped<std::string>(
+        rates, [&](auto rate) { return fmt::format("{} at {} Gb/s", countAt(ports, rate), rate); });
     return join(groups, " and ");
 }
 

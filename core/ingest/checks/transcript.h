@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/text.h"
 #include "core/ingest/format.h"
 
 namespace faultline::ingest {
@@ -22,6 +23,16 @@ struct Transcript {
 /// The parser of every transcript format. It runs the readers of all tools on each node's lines, since one
 /// file often holds several tools' output, and with pdsh-style host labels several nodes'.
 void parseTranscripts(Parse& file);
+
+/// Reads a transcript with a class that has read(text, line) for each trimmed line, and then finish().
+template <typename Reader>
+void readLineByLine(const Transcript& transcript) {
+    Reader reader(transcript);
+    for (const auto& row : transcript.rows) {
+        reader.read(trim(row.text), row.number);
+    }
+    reader.finish();
+}
 
 constexpr Format transcriptFormat(std::string_view name, std::string_view title,
                                   bool (*detect)(const Sample& sample),

@@ -1,5 +1,6 @@
 #include "core/ingest/failures/failure_columns.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/failures/failure_words.h"
 #include "core/ingest/tables/column_guess.h"
@@ -126,10 +127,8 @@ bool isTicketStatus(const FailureRows& table, const FailureColumns& columns) {
         unstarted[columns.node.of(row)] +=
             static_cast<int>(isRepair) - static_cast<int>(word->second == Edge::start);
     }
-    std::ptrdiff_t strays = 0;
-    for (const auto& [node, count] : unstarted) {
-        strays += std::max<std::ptrdiff_t>(count, 0);
-    }
+    const auto strays =
+        sumOf(unstarted, [](const auto& entry) { return std::max<std::ptrdiff_t>(entry.second, 0); });
     return strays * 2 > repairs;
 }
 

@@ -70,11 +70,7 @@ public:
 
     void read() {
         for (const auto& row : table_->rows) {
-            try {
-                readRow(row);
-            } catch (const Error& error) {
-                file_->skip(row.line, error.what());
-            }
+            file_->skipOnError(row.line, [&] { readRow(row); });
         }
         skipUnsetStarts();
         if (columns_->event) {

@@ -127,17 +127,10 @@ bool detect(const Sample& sample) {
     return hasBanner(text) || (contains(text, "T/V ") && RE2::PartialMatch(text, header));
 }
 
-void read(const Transcript& transcript) {
-    Linpack linpack(transcript);
-    for (const auto& row : transcript.rows) {
-        linpack.read(trim(row.text), row.number);
-    }
-    linpack.finish();
-}
-
 } // namespace
 } // namespace hpl
 
-const Format hplFormat = transcriptFormat("hpl", "the output of HPL", hpl::detect, hpl::read);
+const Format hplFormat =
+    transcriptFormat("hpl", "the output of HPL", hpl::detect, readLineByLine<hpl::Linpack>);
 
 } // namespace faultline::ingest

@@ -61,14 +61,12 @@ void parse(Parse& file) {
     std::string entry;
     LineNumber first = 0;
     const auto finishEntry = [&] {
-        try {
+        file.skipOnError(first, [&] {
             if (!trim(entry).empty()) {
                 file.records.jobs.push_back(jobOf(file, entry, clock));
                 file.records.jobs.back().evidence = file.at(first);
             }
-        } catch (const Error& error) {
-            file.skip(first, error.what());
-        }
+        });
         entry.clear();
     };
     while (const auto line = file.lines().next()) {

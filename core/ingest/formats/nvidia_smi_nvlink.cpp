@@ -1,4 +1,5 @@
 // nvidia-smi nvlink -s, with the rate of each link, and nvidia-smi nvlink -e, with its counts of errors.
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/nvidia_headings.h"
@@ -101,9 +102,7 @@ bool breaksOff(const Transcript& transcript, const HeadedGpus& run, std::span<co
 }
 
 void readRun(const Transcript& transcript, const HeadedGpus& run) {
-    std::vector<Links> links;
-    std::ranges::transform(run.rows, std::back_inserter(links),
-                           [](const auto& rows) { return linksIn(rows); });
+    auto links = mapped<Links>(run.rows, [](const auto& rows) { return linksIn(rows); });
     if (std::ranges::all_of(links, &Links::saysNothing)) {
         return;
     }

@@ -245,18 +245,10 @@ bool detect(const Sample& sample) {
            (contains(text, "Dual-port") && RE2::PartialMatch(text, title()));
 }
 
-void read(const Transcript& transcript) {
-    Perftest reader(transcript);
-    for (const auto& row : transcript.rows) {
-        reader.read(trim(row.text), row.number);
-    }
-    reader.finish();
-}
-
 } // namespace
 } // namespace perftest
 
-const Format perftestFormat =
-    transcriptFormat("perftest", "the output of perftest", perftest::detect, perftest::read);
+const Format perftestFormat = transcriptFormat("perftest", "the output of perftest", perftest::detect,
+                                               readLineByLine<perftest::Perftest>);
 
 } // namespace faultline::ingest

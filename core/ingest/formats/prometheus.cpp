@@ -158,13 +158,11 @@ void parse(Parse& file) {
         linesBefore += static_cast<LineNumber>(
             std::ranges::count(std::string_view(text).substr(counted, starts[at] - counted), '\n'));
         JsonItems items([&](const std::string& key, LineNumber line, std::string_view object) {
-            try {
+            file.skipOnError(linesBefore + line, [&] {
                 if (key.empty()) {
                     answers.addSeries(linesBefore + line, parseJson(object));
                 }
-            } catch (const Error& error) {
-                file.skip(linesBefore + line, error.what());
-            }
+            });
         });
         const bool isLast = at + 1 == starts.size();
         items.feed(

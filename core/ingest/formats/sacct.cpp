@@ -1,5 +1,6 @@
 // sacct's text: any columns, delimited or of fixed width, or without a header as Open XDMoD collects it.
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/job_steps.h"
@@ -258,8 +259,7 @@ private:
         job.end = job.end && step.end ? std::max(job.end, step.end) : std::nullopt;
         job.cpus = std::max(job.cpus, step.cpus);
         job.nodes.insert(job.nodes.end(), step.nodes.begin(), step.nodes.end());
-        std::ranges::sort(job.nodes);
-        job.nodes.erase(std::ranges::unique(job.nodes).begin(), job.nodes.end());
+        sortUnique(job.nodes);
         if (isScript || step.unfinished()) {
             std::tie(job.state, job.exitCode, job.signal) = std::tie(step.state, step.exitCode, step.signal);
         }

@@ -42,11 +42,8 @@ void readNode(Parse& file, slurm::NodeStates& states, std::string_view entry, Li
     if (const auto at = entry.find(" Reason="); at != std::string_view::npos) {
         line += static_cast<LineNumber>(std::ranges::count(entry.substr(0, at), '\n'));
     }
-    try {
-        states.add(line, slurm::valueOf(entry, "NodeName"), state, trim(reason), since);
-    } catch (const Error& error) {
-        file.skip(line, error.what());
-    }
+    file.skipOnError(
+        line, [&] { states.add(line, slurm::valueOf(entry, "NodeName"), state, trim(reason), since); });
 }
 
 void parse(Parse& file) {

@@ -4,6 +4,7 @@
 // metrics and the pace of the rows tell the two apart.
 #include "core/base/number.h"
 #include "core/base/period.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/sensors/dcgm_health.h"
@@ -41,9 +42,7 @@ Pace paceOf(const SensorColumns& columns, const Rows& rows) {
     const auto keys = columns.keyColumns();
     std::map<std::vector<std::string_view>, std::set<std::string>> stamps;
     for (const auto& row : rows) {
-        std::vector<std::string_view> key;
-        std::ranges::transform(keys, std::back_inserter(key),
-                               [&](std::size_t column) { return row.cell(column); });
+        const auto key = mapped<std::string_view>(keys, [&](std::size_t column) { return row.cell(column); });
         stamps[key].insert(columns.time.of(row));
     }
     const auto most =

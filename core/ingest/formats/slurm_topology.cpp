@@ -43,7 +43,7 @@ void readEntry(Parse& file, std::string_view entry, LineNumber line, Switches& s
     // An aggregated block only helps the scheduler to plan large jobs, and is not a physical group.
     const bool placesNothing = trim(entry).empty() || fields.contains("blocksizes") ||
                                fields.contains("aggregatedblock") || saysThereIsNone(entry);
-    try {
+    file.skipOnError(line, [&] {
         if (fields.contains("switchname")) {
             switches[fields["switchname"]] = {expandHostlist(fields["nodes"]),
                                               expandHostlist(fields["switches"]), line};
@@ -55,9 +55,7 @@ void readEntry(Parse& file, std::string_view entry, LineNumber line, Switches& s
         } else if (!placesNothing) {
             file.skip(line, "neither a switch nor a block");
         }
-    } catch (const Error& error) {
-        file.skip(line, error.what());
-    }
+    });
 }
 
 void parse(Parse& file) {

@@ -75,14 +75,12 @@ private:
     void forEachNamed(const YamlNode& list, std::string_view nameKey,
                       const std::function<void(const YamlNode&, const std::string&)>& visit) {
         for (const auto& entry : list.children) {
-            try {
+            file_->skipOnError(entry.line, [&] {
                 if (entry[nameKey].text.empty()) {
                     fail("the entry has no '{}'", nameKey);
                 }
                 visit(entry, entry[nameKey].text);
-            } catch (const Error& error) {
-                file_->skip(entry.line, error.what());
-            }
+            });
         }
     }
 

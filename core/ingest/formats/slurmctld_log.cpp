@@ -65,13 +65,11 @@ void parse(Parse& file) {
         if (!entry || !slurm::ControllerLog::mayConcern(entry->message)) {
             continue;
         }
-        try {
+        file.skipOnError(line->number, [&] {
             if (const auto time = timeOf(entry->time, clock)) {
                 log.read(*time, entry->message, line->number);
             }
-        } catch (const Error& error) {
-            file.skip(line->number, error.what());
-        }
+        });
     }
 }
 

@@ -129,18 +129,10 @@ bool detect(const Sample& sample) {
            (contains(text, "Triad:") && RE2::PartialMatch(text, header()));
 }
 
-void read(const Transcript& transcript) {
-    Stream stream(transcript);
-    for (const auto& row : transcript.rows) {
-        stream.read(trim(row.text), row.number);
-    }
-    stream.finish();
-}
-
 } // namespace
 } // namespace stream_benchmark
 
-const Format streamFormat =
-    transcriptFormat("stream", "the output of STREAM", stream_benchmark::detect, stream_benchmark::read);
+const Format streamFormat = transcriptFormat("stream", "the output of STREAM", stream_benchmark::detect,
+                                             readLineByLine<stream_benchmark::Stream>);
 
 } // namespace faultline::ingest

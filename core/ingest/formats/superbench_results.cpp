@@ -105,13 +105,11 @@ void parse(Parse& file) {
         readJsonItems(file, "", [&](LineNumber line, const Value& object) { summary.addNode(line, object); });
     }
     while (const auto line = file.lines().next()) {
-        try {
+        file.skipOnError(line->number, [&] {
             if (!trim(line->text).empty()) {
                 summary.addNode(line->number, parseJson(line->text));
             }
-        } catch (const Error& error) {
-            file.skip(line->number, error.what());
-        }
+        });
     }
     summary.markMissing();
 }

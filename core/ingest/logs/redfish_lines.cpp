@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/logs/json_objects.h"
@@ -65,8 +66,7 @@ public:
             row.time = before = row.time.value_or(before);
         }
         std::ranges::stable_sort(rows_, {}, &Row::time);
-        std::vector<std::string> all;
-        std::ranges::transform(rows_, std::back_inserter(all), &Row::text);
+        auto all = mapped<std::string>(rows_, &Row::text);
         if (!trouble_.empty()) {
             all.push_back(fmt::format("-- {} --", trouble_));
         } else if (all.empty()) {

@@ -1,6 +1,7 @@
 #include "core/ingest/logs/years.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -94,10 +95,7 @@ std::vector<Family> familiesOf(std::span<const UndatedLog> logs) {
     std::vector<Family> families;
     for (auto& [stem, ages] : byStem) {
         std::ranges::sort(ages);
-        std::vector<std::size_t> order;
-        for (const auto& age : ages) {
-            order.push_back(std::get<4>(age));
-        }
+        const auto order = mapped<std::size_t>(ages, [&](const auto& age) { return std::get<4>(age); });
         families.emplace_back(logs, order);
     }
     return families;

@@ -1,5 +1,6 @@
 #include "core/ingest/sensors/sensor_columns.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/wide_header.h"
@@ -184,11 +185,8 @@ void findGpuColumns(std::vector<SensorColumns::Reading>& readings) {
 }
 
 void findNodeColumns(SensorColumns& columns, const std::vector<std::string>& headings) {
-    std::vector<std::string> names;
-    names.reserve(columns.readings.size());
-    for (const auto& reading : columns.readings) {
-        names.push_back(headings[reading.column]);
-    }
+    const auto names =
+        mapped<std::string>(columns.readings, [&](const auto& reading) { return headings[reading.column]; });
     const auto wide = splitWideHeader(names);
     for (std::size_t at = 0; wide && at < names.size(); ++at) {
         columns.readings[at] = readingUnder(columns.readings[at].column, (*wide)[at].metric);

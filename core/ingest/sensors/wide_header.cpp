@@ -1,5 +1,6 @@
 #include "core/ingest/sensors/wide_header.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/component_names.h"
 #include "core/cluster/sensor_names.h"
@@ -67,8 +68,7 @@ std::optional<std::size_t> namesLeftBy(std::span<const std::string> headings, co
             return std::nullopt;
         }
     }
-    const auto count = static_cast<std::size_t>(
-        std::ranges::count_if(components, [](const auto& entry) { return entry.second; }));
+    const auto count = countIf(components, [](const auto& entry) { return entry.second; });
     // A real split gives nodes that have their metrics in common.
     const bool likeGrid = count > 1 && count * metrics.size() <= 2 * headings.size();
     return explicitCut || likeGrid ? std::optional(count + metrics.size() + misfits) : std::nullopt;

@@ -82,7 +82,7 @@ bool ControllerLog::mayConcern(std::string_view message) {
 void ControllerLog::read(Time time, std::string_view message, LineNumber line) {
     time_ = time;
     line_ = line;
-    try {
+    file_->skipOnError(line, [&] {
         if (readNodeMessage(message)) {
             return;
         }
@@ -91,9 +91,7 @@ void ControllerLog::read(Time time, std::string_view message, LineNumber line) {
                 putBack(node, true, false);
             }
         }
-    } catch (const Error& error) {
-        file_->skip(line, error.what());
-    }
+    });
 }
 
 bool ControllerLog::readNodeMessage(std::string_view message) {

@@ -1,5 +1,6 @@
 #include "core/ingest/slurm/listing.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/slurm/row_cutter.h"
 #include "core/ingest/tables/vocabulary.h"
@@ -55,11 +56,9 @@ Listing withHeadings(std::span<const std::pair<std::string_view, std::size_t>> h
 Listing splitHeader(std::string_view header, std::string_view delimiter, std::span<const Wanted> wanted) {
     std::vector<std::string_view> parts;
     splitAt(header, delimiter, parts);
-    std::vector<std::pair<std::string_view, std::size_t>> headings;
-    headings.reserve(parts.size());
-    for (const auto part : parts) {
-        headings.emplace_back(part, part.data() - header.data());
-    }
+    const auto headings = mapped(parts, [&](std::string_view part) {
+        return std::pair<std::string_view, std::size_t>(part, part.data() - header.data());
+    });
     return withHeadings(headings, delimiter, wanted);
 }
 
@@ -193,11 +192,7 @@ private:
                 line, "a cell holds the delimiter and it is not sure which, so the names in this row may be "
                       "wrong. Export with another --delimiter");
         }
-        try {
-            (*visit_)(line, cutter_.cells());
-        } catch (const Error& error) {
-            file_->skip(line, error.what());
-        }
+        file_->skipOnError(line, [&] { (*visit_)(line, cutter_.cells()); });
     }
 
     Parse* file_;
@@ -215,8 +210,7 @@ bool Listing::has(std::size_t wanted) const {
 }
 
 std::size_t Listing::wantedCount() const {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(columns, [](const Column& column) { return column.wanted.has_value(); }));
+    return countIf(columns, [](const Column& column) { return column.wanted.has_value(); });
 }
 
 Listing listingOf(std::string_view header, std::string_view rule, std::span<const Wanted> wanted) {

@@ -1,6 +1,7 @@
 #include "core/ingest/slurm/words.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 
@@ -126,11 +127,7 @@ std::vector<NodeId> readNodes(Parse& file, std::string_view hostlist) {
     if (hostlist.find_first_of("[,") == std::string_view::npos) {
         return {file.node(hostlist)};
     }
-    std::vector<NodeId> nodes;
-    for (const auto& host : expandHostlist(hostlist)) {
-        nodes.push_back(file.node(host));
-    }
-    return nodes;
+    return mapped<NodeId>(expandHostlist(hostlist), [&](const auto& host) { return file.node(host); });
 }
 
 bool mayBeExitCode(std::string_view cell) {

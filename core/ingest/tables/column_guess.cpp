@@ -1,5 +1,6 @@
 #include "core/ingest/tables/column_guess.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/quantity.h"
@@ -72,13 +73,8 @@ std::string roleOfColumn(const std::string& heading, const Profile& profile) {
 }
 
 std::vector<std::string> columnsWith(const ColumnGuess& guess, std::string_view role) {
-    std::vector<std::string> found;
-    for (const auto& assignment : guess.map) {
-        if (assignment.role == role) {
-            found.push_back(assignment.column);
-        }
-    }
-    return found;
+    return mapped(filtered(guess.map, [&](const auto& each) { return each.role == role; }),
+                  [](const auto& each) { return each.column; });
 }
 
 std::string doubtAbout(const ColumnGuess& guess, const Profile& node, bool hasLevels) {

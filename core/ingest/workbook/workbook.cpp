@@ -2,6 +2,7 @@
 #include "core/ingest/workbook/workbook.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/workbook/cell_format.h"
@@ -38,10 +39,7 @@ std::string_view localName(std::string_view name) {
 }
 
 std::vector<XmlNode> childrenNamed(XmlNode parent, std::string_view name) {
-    std::vector<XmlNode> found;
-    std::ranges::copy_if(parent, std::back_inserter(found),
-                         [&](XmlNode child) { return localName(child.name()) == name; });
-    return found;
+    return filtered(parent, [&](XmlNode child) { return localName(child.name()) == name; });
 }
 
 XmlNode childNamed(XmlNode parent, std::string_view name) {

@@ -1,5 +1,6 @@
 #include "core/report/pseudonyms/anonymizer.h"
 
+#include "core/base/ranges.h"
 #include "core/workbench/inspection.h"
 
 #include <algorithm>
@@ -29,11 +30,8 @@ NameSurvey surveyOwnWords(Workbench& workbench, const Request& request) {
 std::shared_ptr<const Pseudonyms> pseudonymsOf(Workbench& workbench, const Request& request,
                                                std::string_view title) {
     const auto decided = answer(workbench, request).verdicts;
-    std::vector<std::string> nodes;
-    nodes.reserve(decided->all.size());
-    for (const auto& verdict : decided->all) {
-        nodes.push_back(decided->hostOf(verdict).name);
-    }
+    const auto nodes =
+        mapped<std::string>(decided->all, [&](const auto& verdict) { return decided->hostOf(verdict).name; });
     auto aliases = parseAliases(request.settings.text(setting::aliases));
     std::ranges::copy(request.snapshot->records().aliases, std::back_inserter(aliases));
 
@@ -211,11 +209,7 @@ Report Anonymizer::operator()(Report report) const {
 }
 
 Table Anonymizer::key() const {
-    std::vector<Value::List> rows;
-    rows.reserve(names_->key.size());
-    for (const auto& [pseudonym, name] : names_->key) {
-        rows.push_back({pseudonym, name});
-    }
+    auto rows = mapped(names_->key, [](const auto& entry) { return Value::List{entry.first, entry.second}; });
     return tableOf("Pseudonyms", {{"pseudonym", "Pseudonym"}, {"name", "Name"}}, std::move(rows));
 }
 

@@ -1,6 +1,7 @@
 #include "core/report/pseudonyms/pseudonyms.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/secrets.h"
 #include "core/cluster/hostlist.h"
@@ -113,11 +114,8 @@ void Pseudonyms::addNodes(std::span<const std::string> nodes, std::span<const Al
 }
 
 void Pseudonyms::addNames(const NameSurvey& survey) {
-    std::vector<const NameSurvey::Name*> names;
-    names.reserve(survey.names.size());
-    for (const auto& each : survey.names) {
-        names.push_back(&each.second);
-    }
+    auto names =
+        mapped<const NameSurvey::Name*>(survey.names, [&](const auto& each) { return &each.second; });
     std::ranges::sort(names, {}, [](const auto* name) { return std::tie(name->kind, name->spelling); });
     for (const auto* name : names) {
         const auto lowerCase = withMarks(lower(name->spelling));

@@ -52,6 +52,12 @@ void Flow::fill(const QRectF& place, const QColor& colour) {
     put([place, colour](plots::Easel& easel) { easel.painter().fillRect(place, colour); });
 }
 
+void Flow::mark(QPointF centre, double size, Tone tone) {
+    put([=](plots::Easel& easel) {
+        plots::drawMark(easel.painter(), centre, size, tone, plots::Colours::light().of(tone));
+    });
+}
+
 void Flow::write(const QRectF& place, const QStringList& lines, const Type& type, Qt::Alignment side) {
     put([place, lines, type, side](plots::Easel& easel) {
         auto& painter = easel.painter();

@@ -36,6 +36,7 @@ public:
     void skip(double height) { y_ += y_ > top ? height : 0; }
     void put(Drawing drawing) { pages_.back().push_back(std::move(drawing)); }
     void fill(const QRectF& place, const QColor& colour);
+    void mark(QPointF centre, double size, Tone tone);
     void write(const QRectF& place, const QStringList& lines, const Type& type,
                Qt::Alignment side = Qt::AlignLeft);
     /// Writes wrapped text, which may run over several pages.

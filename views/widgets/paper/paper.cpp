@@ -64,10 +64,7 @@ void Paper::add(const Remark& remark) {
     flow_.skip(4);
     flow_.need(type.lineHeight);
     if (remark.tone != Tone::plain) {
-        flow_.put([tone = remark.tone,
-                   centre = flow_.take(0).topLeft() + QPointF(4, type.lineHeight / 2)](plots::Easel& easel) {
-            plots::drawMark(easel.painter(), centre, 8, tone, inks().of(tone));
-        });
+        flow_.mark(flow_.take(0).topLeft() + QPointF(4, type.lineHeight / 2), 8, remark.tone);
     }
     flow_.paragraph(qs(remark.text.text()), type, remark.tone == Tone::plain ? 0 : 15);
 }
@@ -81,9 +78,7 @@ void Paper::add(const Tally& tally) {
     card.setWidth(((card.width() + gap) / static_cast<double>(tally.counts.size())) - gap);
     for (const auto& fact : tally.counts) {
         flow_.fill(card, inks().window);
-        flow_.put([tone = fact.tone, centre = card.topLeft() + QPointF(14, 13)](plots::Easel& easel) {
-            plots::drawMark(easel.painter(), centre, 8, tone, inks().of(tone));
-        });
+        flow_.mark(card.topLeft() + QPointF(14, 13), 8, fact.tone);
         const Flow::Type small(8, inks().soft);
         flow_.write(card.adjusted(23, 6, 0, 0), {qs(fact.label)}, {10, inks().ink, QFont::DemiBold});
         flow_.write(card.adjusted(10, 20, 0, 0), {qs(fact.value)}, {20, inks().ink, QFont::DemiBold});

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/report/writers/terminal.h"
 #include "views/plots/colours.h"
@@ -58,12 +59,8 @@ std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head
 void fitColumns(std::vector<PaperColumn>& columns) {
     static constexpr double narrow = 70;
     const auto claimOf = [](const PaperColumn& column) { return std::sqrt(std::max(column.width, narrow)); };
-    std::vector<PaperColumn*> byWidth;
-    double claims = 0;
-    for (auto& column : columns) {
-        byWidth.push_back(&column);
-        claims += claimOf(column);
-    }
+    auto byWidth = mapped(columns, [](PaperColumn& column) { return &column; });
+    double claims = sumOf(columns, claimOf);
     std::ranges::stable_sort(byWidth, {}, &PaperColumn::width);
     double room = Flow::width;
     for (std::size_t at = 0; at < byWidth.size(); ++at) {
@@ -100,10 +97,7 @@ public:
             place.setWidth(column.width);
             auto inside = place.adjusted(paperPadding, 2, -paperPadding, 0);
             if (const auto tone = column.cells[row_].second; tone != Tone::plain) {
-                flow.put([tone, centre = inside.topLeft() +
-                                         QPointF(3, type_->lineHeight / 2)](plots::Easel& easel) {
-                    plots::drawMark(easel.painter(), centre, 6, tone, plots::Colours::light().of(tone));
-                });
+                flow.mark(inside.topLeft() + QPointF(3, type_->lineHeight / 2), 6, tone);
                 inside.setLeft(inside.left() + markWidth);
             }
             flow.write(inside, lines_[at], *type_, column.numeric ? Qt::AlignRight : Qt::AlignLeft);

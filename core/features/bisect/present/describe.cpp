@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/status.h"
@@ -155,22 +156,15 @@ Section describe(const StatusPtr& status, bool withFigures) {
 }
 
 Value::Record toValue(const Status& status) {
-    Value::List tests;
-    for (const auto& test : status.open) {
-        tests.emplace_back(Value::Record{{"nodes", Value::listOf(test.hosts)}, {"command", test.command}});
-    }
-    Value::List links;
-    for (const auto& [a, b] : status.links) {
-        links.emplace_back(Value::List{a, b});
-    }
-    Value::List remarks;
-    std::ranges::transform(status.remarks, std::back_inserter(remarks),
-                           [](const Remark& remark) { return Value(remark.text); });
-    Value::List nodes;
-    for (const auto& node : status.nodes) {
-        nodes.emplace_back(
-            Value::Record{{"node", node.name}, {"standing", node.standing}, {"reason", node.reason}});
-    }
+    auto tests = mapped<Value>(status.open, [&](const auto& test) {
+        return Value::Record{{"nodes", Value::listOf(test.hosts)}, {"command", test.command}};
+    });
+    auto links =
+        mapped<Value>(status.links, [](const auto& link) { return Value::List{link.first, link.second}; });
+    auto remarks = mapped<Value>(status.remarks, [](const Remark& remark) { return Value(remark.text); });
+    auto nodes = mapped<Value>(status.nodes, [&](const auto& node) {
+        return Value::Record{{"node", node.name}, {"standing", node.standing}, {"reason", node.reason}};
+    });
     return {{"done", status.done()},
             {"verified", status.verified},
             {"round", status.bisection.rounds.size()},

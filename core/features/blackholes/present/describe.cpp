@@ -1,6 +1,7 @@
 #include "core/features/blackholes/present/describe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -19,12 +20,6 @@ Term illnessTerm(const Hole& hole) {
 
 std::string displayP(const Hole& hole) {
     return hole.p < 1e-9 ? "<1e-9" : fmt::format("{:.1g}", hole.p);
-}
-
-bool isInScope(const Doubt& doubt, const Scope& scope, const ScopeFilter& filter) {
-    return doubt.period.end >= scope.since.value_or(Time::min()) &&
-           doubt.period.start <= scope.until.value_or(Time::max()) &&
-           std::ranges::any_of(doubt.nodes, [&](NodeId node) { return filter.has(node); });
 }
 
 /// Explains why the node with the most failed jobs is not blamed, since anyone would suspect it first.
@@ -64,15 +59,22 @@ Phrase sentenceOfUnnamedRun(const Holes& holes, const Doubt& doubt) {
                                     : "");
 }
 
-/// The doubts of the kind maybeOneUser in the scope, those with the most jobs first.
-std::vector<const Doubt*> unnamedRunsIn(const Holes& holes, const Scope& scope) {
+std::vector<const Doubt*> doubtsIn(const Holes& holes, const Scope& scope, Doubt::Kind kind) {
     const ScopeFilter filter(scope, holes.snapshot());
-    std::vector<const Doubt*> runs;
+    std::vector<const Doubt*> doubts;
     for (const auto& doubt : holes.doubts) {
-        if (doubt.kind == Doubt::Kind::maybeOneUser && isInScope(doubt, scope, filter)) {
-            runs.push_back(&doubt);
+        if (doubt.kind == kind && doubt.period.end >= scope.since.value_or(Time::min()) &&
+            doubt.period.start <= scope.until.value_or(Time::max()) &&
+            std::ranges::any_of(doubt.nodes, [&](NodeId node) { return filter.has(node); })) {
+            doubts.push_back(&doubt);
         }
     }
+    return doubts;
+}
+
+/// The doubts of the kind maybeOneUser in the scope, those with the most jobs first.
+std::vector<const Doubt*> unnamedRunsIn(const Holes& holes, const Scope& scope) {
+    auto runs = doubtsIn(holes, scope, Doubt::Kind::maybeOneUser);
     std::ranges::stable_sort(runs, std::greater(), [](const Doubt* doubt) { return doubt->lost.size(); });
     return runs;
 }
@@ -100,8 +102,8 @@ std::vector<Evidence> evidenceOf(const Holes& holes, const Hole& hole) {
 
 std::string storyOf(const Holes& holes, const Hole& hole) {
     const auto period = hole.period();
-    const auto completed = static_cast<std::size_t>(std::ranges::count_if(
-        hole.lost, [&](TrialAt at) { return holes.trials->all[at].job->state == "COMPLETED"; }));
+    const auto completed =
+        countIf(hole.lost, [&](TrialAt at) { return holes.trials->all[at].job->state == "COMPLETED"; });
     return fmt::format(
         "killed {}{}{} in {} from {}{}. {}{}",
         hole.survivors > 0 ? fmt::format("{} of ", hole.lost.size()) : "",
@@ -169,10 +171,8 @@ Table holeTable(const HolesPtr& holes, const Scope& scope) {
               }),
               0, programs},
              {"evidence", "Evidence", of([all](H h) {
-                  Value::List cited;
-                  std::ranges::transform(evidenceOf(*all, h), std::back_inserter(cited),
-                                         [&](Evidence place) { return all->snapshot().cite(place); });
-                  return cited;
+                  return mapped<Value>(evidenceOf(*all, h),
+                                       [&](Evidence place) { return all->snapshot().cite(place); });
               }),
               0, programs}},
             [holes, shown](std::size_t row) { return Ref((*shown)[row]->node); }};
@@ -180,10 +180,9 @@ Table holeTable(const HolesPtr& holes, const Scope& scope) {
 
 std::vector<Remark> headlines(const Holes& holes, const Scope& scope) {
     constexpr std::size_t most = 5;
-    const ScopeFilter filter(scope, holes.snapshot());
     const auto shown = holes.within(scope);
     std::vector<Remark> remarks;
-    for (const auto* hole : std::span(shown).first(std::min(shown.size(), most))) {
+    for (const auto* hole : firstOf(shown, most)) {
         remarks.push_back({Tone::bad, "Black hole: " + Phrase(holes.snapshot().host(hole->node)) + " " +
                                           storyOf(holes, *hole)});
     }
@@ -191,10 +190,9 @@ std::vector<Remark> headlines(const Holes& holes, const Scope& scope) {
         remarks.push_back({Tone::bad, fmt::format("{} more killed fewer jobs.",
                                                   counted(shown.size() - most, "black hole"))});
     }
-    for (const auto& doubt : holes.doubts) {
-        if (doubt.kind == Doubt::Kind::tied && isInScope(doubt, scope, filter) && remarks.size() < 2 * most) {
-            remarks.push_back({Tone::warning, sentenceOfTie(holes, doubt)});
-        }
+    const auto ties = doubtsIn(holes, scope, Doubt::Kind::tied);
+    for (const auto* tie : firstOf(ties, (2 * most) - remarks.size())) {
+        remarks.push_back({Tone::warning, sentenceOfTie(holes, *tie)});
     }
     return remarks;
 }
@@ -215,7 +213,7 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
         remarks.push_back(std::move(*remark));
     }
     constexpr std::size_t mostRuns = 3;
-    for (const auto* run : std::span(runs).first(std::min(runs.size(), mostRuns))) {
+    for (const auto* run : firstOf(runs, mostRuns)) {
         remarks.push_back(remarkOnDoubt(holes, *run));
     }
     if (runs.size() > mostRuns) {
@@ -237,12 +235,8 @@ Section inBrief(const Holes& holes, const Scope& scope) {
                         "Black holes cannot be looked for: " + absence.substr(0, absence.find('.')) + "."}}};
     }
     const auto shown = holes.within(scope);
-    std::size_t lost = 0;
-    double hours = 0;
-    for (const auto* hole : shown) {
-        lost += hole->lost.size();
-        hours += hole->nodeHours;
-    }
+    const auto lost = sumOf(shown, [](const Hole* hole) { return hole->lost.size(); });
+    const double hours = sumOf(shown, &Hole::nodeHours);
     const auto& all = holes.trials->all;
     const auto died = static_cast<double>(std::ranges::count_if(all, &Trial::died));
     return {"",
@@ -294,25 +288,19 @@ Section describe(const HolesPtr& holes, const Scope& scope) {
 }
 
 Value::Record toValue(const HolesPtr& holes, const Scope& scope) {
-    const ScopeFilter filter(scope, holes->snapshot());
-    Value::List unresolved;
-    for (const auto& doubt : holes->doubts) {
-        if (doubt.kind == Doubt::Kind::tied && isInScope(doubt, scope, filter)) {
-            unresolved.emplace_back(
-                Value::Record{{"nodes", Value::listOf(holes->snapshot().names(doubt.nodes))},
-                              {"since", doubt.period.start},
-                              {"until", doubt.period.end},
-                              {"jobs_lost", doubt.lost.size()}});
-        }
-    }
-    Value::List unnamedRuns;
-    for (const auto* run : unnamedRunsIn(*holes, scope)) {
-        unnamedRuns.emplace_back(Value::Record{{"node", holes->snapshot().host(run->nodes[0])},
-                                               {"since", run->period.start},
-                                               {"until", run->period.end},
-                                               {"jobs_failed", run->lost.size()},
-                                               {"jobs_ran_through", run->ranThrough}});
-    }
+    auto unresolved = mapped<Value>(doubtsIn(*holes, scope, Doubt::Kind::tied), [&](const Doubt* tie) {
+        return Value::Record{{"nodes", Value::listOf(holes->snapshot().names(tie->nodes))},
+                             {"since", tie->period.start},
+                             {"until", tie->period.end},
+                             {"jobs_lost", tie->lost.size()}};
+    });
+    auto unnamedRuns = mapped<Value>(unnamedRunsIn(*holes, scope), [&](const auto* run) {
+        return Value::Record{{"node", holes->snapshot().host(run->nodes[0])},
+                             {"since", run->period.start},
+                             {"until", run->period.end},
+                             {"jobs_failed", run->lost.size()},
+                             {"jobs_ran_through", run->ranThrough}};
+    });
     return {{"nodes", holeTable(holes, scope).records()},
             {"unresolved", std::move(unresolved)},
             {"maybe_one_user", std::move(unnamedRuns)},

@@ -1,6 +1,7 @@
 #include "core/features/failures/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/present/node_rows.h"
@@ -106,12 +107,9 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
     const auto& snapshot = holes->snapshot();
     const auto& jobs = snapshot.records().jobs;
     const ScopeFilter filter(scope, snapshot);
-    std::vector<NodeId> nodes;
-    for (std::size_t node = 0; node < snapshot.nodeCount(); ++node) {
-        if (holes->records[node].jobs > 0 && filter.nodes()[node]) {
-            nodes.push_back(idAt<NodeId>(node));
-        }
-    }
+    const auto nodes = indexesWhere<NodeId>(snapshot.nodeCount(), [&](NodeId node) {
+        return holes->records[indexOf(node)].jobs > 0 && filter.nodes()[indexOf(node)];
+    });
     Figure figure{"Jobs"};
     const auto span = spanOfJobs(jobs, scope);
     if (!span || nodes.empty()) {
@@ -142,9 +140,8 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
     }
     raster.drawOn(lanes);
     figure.body = std::move(lanes);
-    std::ranges::for_each(outcomes, [&](const Term& outcome) {
-        figure.legend.push_back({outcome.tone, std::string(outcome.label)});
-    });
+    figure.legend =
+        mapped(outcomes, [](const Term& term) { return LegendEntry{term.tone, std::string(term.label)}; });
     figure.explain = [holes](std::uint32_t key) {
         return explainJob(holes->snapshot().records().jobs.at(key));
     };

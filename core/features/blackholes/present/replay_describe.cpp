@@ -1,5 +1,6 @@
 #include "core/base/number.h"
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/health.h"
 #include "core/features/blackholes/replay.h"
@@ -12,16 +13,14 @@ namespace faultline::blackholes {
 namespace {
 
 std::size_t deservedDrains(const RuleResult& replayed) {
-    return static_cast<std::size_t>(std::ranges::count_if(replayed.drains, &RuleResult::Drain::deserved));
+    return countIf(replayed.drains, &RuleResult::Drain::deserved);
 }
 
 Table ruleTable(const Replay& replay) {
-    std::vector<Value::List> rows;
-    rows.reserve(replay.others.size());
-    for (const auto& other : replay.others) {
-        rows.push_back({other.rule.failures, other.saved, other.healthyHours, other.drains.size(),
-                        deservedDrains(other)});
-    }
+    auto rows = mapped(replay.others, [&](const auto& other) {
+        return Value::List{other.rule.failures, other.saved, other.healthyHours, other.drains.size(),
+                           deservedDrains(other)};
+    });
     return tableOf("With other numbers of failures",
                    {{"failures", "Quick failures"},
                     {"jobs_saved", "Jobs saved"},

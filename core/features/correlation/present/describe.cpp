@@ -1,8 +1,10 @@
 #include "core/features/correlation/present/describe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/correlation/outcomes.h"
+#include "core/features/failures/marked.h"
 #include "core/features/failures/present/describe.h"
 
 #include <fmt/format.h>
@@ -79,10 +81,8 @@ Remark remarkOn(const Correlation& correlation, const Incident& incident) {
 }
 
 std::vector<std::size_t> largestIncidents(const Correlation& correlation, std::size_t count) {
-    std::vector<std::size_t> rows(correlation.incidents.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::stable_sort(rows, std::greater(),
-                             [&](std::size_t at) { return correlation.incidents[at].nodes.size(); });
+    auto rows = sortedIndexes(correlation.incidents.size(), std::greater(),
+                              [&](std::size_t at) { return correlation.incidents[at].nodes.size(); });
     rows.resize(std::min(count, rows.size()));
     std::ranges::sort(rows);
     return rows;
@@ -90,11 +90,8 @@ std::vector<std::size_t> largestIncidents(const Correlation& correlation, std::s
 
 std::vector<Remark> headlines(const Correlation& correlation) {
     constexpr std::size_t mostOfEach = 4;
-    std::vector<Remark> remarks;
-    for (const auto& spot :
-         std::span(correlation.hotspots).first(std::min(mostOfEach, correlation.hotspots.size()))) {
-        remarks.push_back(remarkOn(correlation.snapshot(), spot));
-    }
+    auto remarks = mapped(firstOf(correlation.hotspots, mostOfEach),
+                          [&](const Hotspot& spot) { return remarkOn(correlation.snapshot(), spot); });
     for (const auto at : largestIncidents(correlation, mostOfEach)) {
         // Two neighbours that fail together are often chance.
         if (correlation.incidents[at].nodes.size() > 2) {
@@ -137,10 +134,9 @@ std::vector<Remark> findings(const Correlation& correlation, const Significance*
     if (auto remark = remarkOnUser(correlation)) {
         remarks.push_back(std::move(*remark));
     }
-    const auto crashingJobs =
-        static_cast<std::size_t>(std::ranges::count_if(correlation.incidents, [](const Incident& incident) {
-            return incident.kind == Incident::Kind::job && incident.nodes.size() > 2;
-        }));
+    const auto crashingJobs = countIf(correlation.incidents, [](const Incident& incident) {
+        return incident.kind == Incident::Kind::job && incident.nodes.size() > 2;
+    });
     if (crashingJobs > 0 && std::ranges::any_of(levels, &Outcome::significant)) {
         remarks.push_back(
             {Tone::notice, fmt::format("Jobs run on neighbouring nodes, so the {} that took several nodes "
@@ -218,12 +214,7 @@ Section describe(const Significance& significance, std::size_t mostRows) {
 std::vector<Section> inspect(const Correlation& correlation, Ref subject) {
     constexpr std::size_t mostListed = 10;
     const auto& topology = correlation.snapshot().topology();
-    const auto holds = [&](Ref place, NodeId node) {
-        return place.kind == Ref::Kind::group
-                   ? topology.groupOf(node, topology.group(idAt<GroupId>(place.id)).level) ==
-                         idAt<GroupId>(place.id)
-                   : place == Ref(node);
-    };
+    const auto holds = [&](Ref place, NodeId node) { return failures::isPartOf(node, place, topology); };
     Section section{"Shared failures"};
     for (const auto& spot : correlation.hotspots) {
         if (spot.subject == subject ||

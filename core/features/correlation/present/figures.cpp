@@ -1,6 +1,7 @@
 #include "core/features/correlation/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -18,12 +19,6 @@ constexpr std::array weekdays = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"
 
 bool holdsKey(Keys keys, std::size_t key) {
     return std::ranges::count(keys, key) > 0;
-}
-
-OutageIndexes sortedOnce(OutageIndexes marked) {
-    std::ranges::sort(marked);
-    marked.erase(std::ranges::unique(marked).begin(), marked.end());
-    return marked;
 }
 
 std::string absenceWith(const Correlation& correlation, std::size_t least) {
@@ -161,7 +156,8 @@ OutageIndexes failuresOfGaps(const Correlation& correlation, Keys keys) {
             marked.insert(marked.end(), {before, after});
         }
     });
-    return sortedOnce(std::move(marked));
+    sortUnique(marked);
+    return marked;
 }
 
 Figure pairGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
@@ -207,7 +203,8 @@ OutageIndexes failuresOfPairs(const Correlation& correlation, Keys keys) {
             pairedIn(correlation, correlation.reliability->failures, key / columns, key % columns),
             std::back_inserter(marked));
     }
-    return sortedOnce(std::move(marked));
+    sortUnique(marked);
+    return marked;
 }
 
 Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
@@ -232,7 +229,7 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
                 static_cast<std::uint32_t>(hourOfWeek(correlation->outages().all[at].start)));
         }
     }
-    grid.marked = sortedOnce(std::move(grid.marked));
+    sortUnique(grid.marked);
     Figure figure{
         "By hour and weekday",
         std::move(grid),
@@ -254,11 +251,9 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
 }
 
 OutageIndexes failuresOfHours(const Correlation& correlation, Keys keys) {
-    OutageIndexes marked;
-    std::ranges::copy_if(correlation.reliability->failures, std::back_inserter(marked), [&](OutageAt at) {
+    return filtered(correlation.reliability->failures, [&](OutageAt at) {
         return holdsKey(keys, hourOfWeek(correlation.outages().all[at].start));
     });
-    return marked;
 }
 
 } // namespace faultline::correlation

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/correlation/outcomes.h"
@@ -15,10 +16,9 @@ Value noteOf(std::string_view lack, const Correlation& correlation) {
 } // namespace
 
 Table testTable(const Correlation& correlation, const Significance* significance) {
-    std::vector<Value::List> rows;
-    for (const auto& outcome : outcomesOf(correlation, significance)) {
-        rows.push_back({outcome.dimension, outcome.level, outcome.observed, outcome.expected, outcome.p});
-    }
+    auto rows = mapped(outcomesOf(correlation, significance), [&](const auto& outcome) {
+        return Value::List{outcome.dimension, outcome.level, outcome.observed, outcome.expected, outcome.p};
+    });
     auto table = tableOf("Pairs against chance",
                          {{"dimension", "Dimension"},
                           {"level", "Level"},
@@ -78,12 +78,10 @@ Table incidentTable(const CorrelationPtr& correlation) {
 }
 
 Table suspectTable(const Significance& significance) {
-    std::vector<Value::List> rows;
-    rows.reserve(significance.suspects.size());
-    for (const auto& suspect : significance.suspects) {
-        rows.push_back({suspect.kind == Suspect::Kind::user ? "user" : "job", suspect.name, suspect.failures,
-                        suspect.expected, suspect.q});
-    }
+    auto rows = mapped(significance.suspects, [&](const auto& suspect) {
+        return Value::List{suspect.kind == Suspect::Kind::user ? "user" : "job", suspect.name,
+                           suspect.failures, suspect.expected, suspect.q};
+    });
     auto table = tableOf("Users and jobs under which nodes keep failing",
                          {{"kind", "Kind"},
                           {"name", "Name"},
@@ -110,12 +108,10 @@ Value::Record toValue(const Significance& significance) {
         level.emplace(level.begin(), "level", outcome.level);
         levels.emplace_back(std::move(level));
     }
-    Value::List remarks;
-    std::ranges::transform(findings(*correlation, &significance), std::back_inserter(remarks), &Remark::text);
     return {{"failures", correlation->failureCount()},
             {"window_s", secondsOf(correlation->window)},
             {"permutations", significance.permutations},
-            {"remarks", std::move(remarks)},
+            {"remarks", mapped<Value>(findings(*correlation, &significance), &Remark::text)},
             {"temporal", std::move(temporal)},
             {"spatial", Value::Record{{"levels", std::move(levels)},
                                       {"hotspots", hotspotTable(correlation).records()},

@@ -1,7 +1,9 @@
 #include "core/features/failures/present/describe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/features/failures/marked.h"
 
 #include <fmt/format.h>
 
@@ -32,10 +34,9 @@ void addSiteWide(const Reliability& reliability, std::vector<Remark>& remarks) {
 }
 
 std::string whatJobsShow(const Snapshot& snapshot) {
-    const auto wide =
-        static_cast<std::size_t>(std::ranges::count_if(snapshot.records().jobs, [](const Job& job) {
-            return job.nodes.size() > 1 && job.state == "NODE_FAIL";
-        }));
+    const auto wide = countIf(snapshot.records().jobs, [](const Job& job) {
+        return job.nodes.size() > 1 && job.state == "NODE_FAIL";
+    });
     return fmt::format("Only jobs of one node that ended in NODE_FAIL are counted{}. Add syslog, "
                        "slurmctld.log or the output of: sacctmgr -P show event",
                        wide > 0 ? ", and not " + counted(wide, "wider job") +
@@ -78,8 +79,7 @@ std::string whyOutagesMayBeMissed(const Reliability& reliability) {
 
 Remark countOfFailures(const Reliability& reliability) {
     const auto others =
-        static_cast<std::size_t>(std::ranges::count_if(
-            reliability.shown, [&](OutageAt at) { return !reliability.outage(at).outsideSpan; })) -
+        countIf(reliability.shown, [&](OutageAt at) { return !reliability.outage(at).outsideSpan; }) -
         reliability.failures.size();
     const auto besides = others > 0 ? ", besides " + counted(others, "normal or site-wide outage") : "";
     if (reliability.cannotTell()) {
@@ -103,8 +103,7 @@ void addStillDown(const Reliability& reliability, std::vector<Remark>& remarks) 
             nodes.push_back(outage.node);
         }
     }
-    std::ranges::sort(nodes);
-    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    sortUnique(nodes);
     if (!nodes.empty()) {
         remarks.push_back({Tone::warning, reliability.snapshot().list(nodes) +
                                               " went down and gave no sign of life since."});
@@ -135,7 +134,7 @@ std::vector<Remark> headlines(const Reliability& reliability) {
     std::vector remarks = {countOfFailures(reliability)};
     addStillDown(reliability, remarks);
     addSiteWide(reliability, remarks);
-    for (const auto& gap : std::span(reliability.gaps).first(std::min(mostGaps, reliability.gaps.size()))) {
+    for (const auto& gap : firstOf(reliability.gaps, mostGaps)) {
         remarks.push_back({Tone::notice, fmt::format("No logs were collected for {} from {}. The nodes did "
                                                      "not boot afterwards, so this is a gap and no outage.",
                                                      displayDuration(gap.length()), displayTime(gap.start))});
@@ -244,12 +243,9 @@ std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mos
         section.blocks.emplace_back(std::move(table));
         return {std::move(section)};
     }
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < table.rows; ++row) {
-        if (reliability->outages->isFailure(reliability->outage(reliability->shown[row]))) {
-            rows.push_back(row);
-        }
-    }
+    auto rows = indexesWhere(table.rows, [&](std::size_t row) {
+        return reliability->outages->isFailure(reliability->outage(reliability->shown[row]));
+    });
     rows.erase(rows.begin(), rows.end() - static_cast<std::ptrdiff_t>(std::min(mostRows, rows.size())));
     table.title = "The latest failures";
     section.blocks.emplace_back(table.pick(rows));
@@ -261,18 +257,11 @@ std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mos
 
 std::vector<Section> inspect(const ReliabilityPtr& reliability, Ref subject) {
     constexpr std::size_t mostListed = 20;
-    std::vector<bool> members(reliability->snapshot().nodeCount());
-    if (subject.kind == Ref::Kind::node) {
-        members[subject.id] = true;
-    } else if (subject.kind == Ref::Kind::group) {
-        std::ranges::for_each(reliability->snapshot().topology().group(idAt<GroupId>(subject.id)).nodes,
-                              [&](NodeId node) { members[indexOf(node)] = true; });
-    }
     std::vector<std::size_t> rows;
     std::vector<const Outage*> failed;
     for (auto row = reliability->shown.size(); row-- > 0;) {
         if (const auto& outage = reliability->outage(reliability->shown[row]);
-            members[indexOf(outage.node)]) {
+            isPartOf(outage.node, subject, reliability->snapshot().topology())) {
             rows.push_back(row);
             if (reliability->outages->isFailure(outage)) {
                 failed.push_back(&outage);

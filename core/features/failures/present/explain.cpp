@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/present/describe.h"
 
@@ -92,14 +93,12 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
                            pause != nullptr ? pause->lastLines.shutdown : std::nullopt,
                            pause != nullptr && !pause->boot ? pause->next : std::nullopt,
                            pause != nullptr ? pause->boot : std::nullopt}) {
-        if (row && std::ranges::count(rows, *row) == 0) {
+        if (row) {
             rows.push_back(*row);
         }
     }
-    std::ranges::sort(rows);
-    std::vector<Evidence> evidence;
-    std::ranges::transform(rows, std::back_inserter(evidence),
-                           [&](LogRow row) { return activity.log->evidence(row); });
+    sortUnique(rows);
+    auto evidence = mapped<Evidence>(rows, [&](LogRow row) { return activity.log->evidence(row); });
     std::ranges::transform(outage.records, std::back_inserter(evidence), &Downtime::evidence);
     if (outage.job) {
         evidence.push_back(outages.snapshot().records().jobs[*outage.job].evidence);

@@ -1,5 +1,6 @@
 #include "core/features/failures/present/figures.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/present/node_rows.h"
 
@@ -51,12 +52,10 @@ Figure room(const ReliabilityPtr& reliability) {
 Figure withFailures(Figure overview, const Outages& outages, const Scope& scope) {
     constexpr std::size_t bins = 120;
     const ScopeFilter filter(scope, outages.snapshot());
-    std::vector<Time> starts;
-    for (const auto& outage : outages.all) {
-        if (outages.isFailure(outage) && filter.has(outage.node)) {
-            starts.push_back(outage.start);
-        }
-    }
+    const auto starts = mappedIfPresent(outages.all, [&](const Outage& outage) {
+        return outages.isFailure(outage) && filter.has(outage.node) ? std::optional(outage.start)
+                                                                    : std::nullopt;
+    });
     const bool hasLines = !overview.title.empty() && overview.absence.empty();
     if (!outages.span || (starts.empty() && (hasLines || outages.all.empty()))) {
         return overview;

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/failures/present/describe.h"
 
 #include <map>
@@ -111,11 +112,8 @@ Table causeTable(const Reliability& reliability) {
             ++counts.try_emplace(cause.text(), cause, 0).first->second.second;
         }
     }
-    std::vector<Value::List> rows;
-    rows.reserve(counts.size());
-    for (const auto& [text, entry] : counts) {
-        rows.push_back({entry.first, entry.second});
-    }
+    auto rows = mapped(
+        counts, [](const auto& entry) { return Value::List{entry.second.first, entry.second.second}; });
     std::ranges::stable_sort(rows, std::greater(), [](const Value::List& row) { return row[1].number(); });
     return tableOf("Likely causes", {{"cause", "Cause"}, {"failures", "Failures"}}, std::move(rows));
 }
@@ -123,19 +121,14 @@ Table causeTable(const Reliability& reliability) {
 Value::Record toValue(const ReliabilityPtr& reliability) {
     const auto& snapshot = reliability->snapshot();
     auto table = outageTable(reliability);
-    table.columns.push_back(
-        {"evidence", "Evidence", [&](std::size_t row) {
-             Value::List cited;
-             for (const auto& place :
-                  evidenceOf(*reliability->outages, reliability->outage(reliability->shown[row]))) {
-                 cited.push_back(snapshot.cite(place));
-             }
-             return cited;
-         }});
-    Value::List gaps;
-    for (const auto& gap : reliability->gaps) {
-        gaps.emplace_back(Value::Record{{"start", gap.start}, {"end", gap.end}});
-    }
+    table.columns.push_back({"evidence", "Evidence", [&](std::size_t row) {
+                                 const auto& outage = reliability->outage(reliability->shown[row]);
+                                 return mapped(evidenceOf(*reliability->outages, outage),
+                                               [&](Evidence place) { return snapshot.cite(place); });
+                             }});
+    auto gaps = mapped<Value>(reliability->gaps, [&](const auto& gap) {
+        return Value::Record{{"start", gap.start}, {"end", gap.end}};
+    });
     Value::List remarks;
     for (const auto& some : {headlines(*reliability), caveats(*reliability)}) {
         std::ranges::transform(some, std::back_inserter(remarks), &Remark::text);

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/health/present/describe.h"
 
@@ -67,10 +68,8 @@ Table findingTable(const FindingsPtr& findings) {
              {"detail", "What", of([](F f, S s) { return detailOf(s, f); })},
              {"remedy", "Remedy", of([](F f, S) { return remedyOf(f); }), 0, programs},
              {"evidence", "Evidence", of([](F f, S s) {
-                  Value::List cited;
-                  std::ranges::transform(evidenceOf(s, f), std::back_inserter(cited),
-                                         [&](Evidence place) { return s.snapshot().cite(place); });
-                  return cited;
+                  return mapped<Value>(evidenceOf(s, f),
+                                       [&](Evidence place) { return s.snapshot().cite(place); });
               }),
               0, programs}},
             [findings](std::size_t row) { return refOrNone(findings->all[row].node); }};

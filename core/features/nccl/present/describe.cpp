@@ -1,5 +1,6 @@
 #include "core/features/nccl/present/describe.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/nccl/present/figures.h"
@@ -42,10 +43,7 @@ std::vector<std::size_t> worstFirst(const Diagnosis& diagnosis, const Family* fa
         }
     }
     std::ranges::sort(keys);
-    std::vector<std::size_t> order;
-    std::ranges::transform(keys, std::back_inserter(order),
-                           [](const auto& key) { return std::get<std::size_t>(key); });
-    return order;
+    return mapped<std::size_t>(keys, [](const auto& key) { return std::get<std::size_t>(key); });
 }
 
 Table runTable(const DiagnosisPtr& diagnosis, const Family* family) {
@@ -135,42 +133,34 @@ std::vector<Section> describe(const DiagnosisPtr& diagnosis, const GemmLookup& g
 Value::Record toValue(const DiagnosisPtr& diagnosis, const GemmLookup& gemmIsLow) {
     const auto& snapshot = diagnosis->snapshot();
     const auto& blame = diagnosis->blame;
-    const auto each = [](const auto& items, const auto& describe) {
-        Value::List list;
-        for (const auto& item : items) {
-            list.emplace_back(describe(item));
-        }
-        return list;
-    };
     const auto name = [&](const Accusation& accusation) { return snapshot.name(accusation.node); };
     auto remarks = headlines(*diagnosis, gemmIsLow);
     remarks.insert(remarks.end(), diagnosis->patterns.begin(), diagnosis->patterns.end());
     // Programs get the runs in the order of their files.
     auto runs = runTable(diagnosis);
-    std::vector<std::size_t> rows(runs.rows);
-    std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::sort(rows, {}, [&](std::size_t row) { return runs.ref(row).id; });
-    return {{"bad", each(blame.bad, name)},
-            {"unresolved", each(blame.unresolved, name)},
-            {"links", each(blame.links,
-                           [&](const Link& link) {
-                               return Value::List{snapshot.name(link.a), snapshot.name(link.b)};
-                           })},
-            {"groups",
-             each(blame.islands, [&](const auto& island) { return Value::listOf(snapshot.names(island)); })},
-            {"reasons", accusationsAsData(*diagnosis, gemmIsLow)},
-            {"common", each(diagnosis->traits,
-                            [](const Trait& trait) {
-                                return Value::Record{{"runs", trait.family},
-                                                     {"trait", trait.what},
-                                                     {"failing_with", trait.failingWith},
-                                                     {"failing", trait.failing},
-                                                     {"passing_with", trait.passingWith},
-                                                     {"passing", trait.passing},
-                                                     {"p", trait.p}};
-                            })},
-            {"remarks", each(remarks, [](const Remark& remark) { return remark.text; })},
-            {"runs", runs.pick(std::move(rows)).records()}};
+    auto rows = sortedIndexes(runs.rows, std::less(), [&](std::size_t row) { return runs.ref(row).id; });
+    return {
+        {"bad", mapped<Value>(blame.bad, name)},
+        {"unresolved", mapped<Value>(blame.unresolved, name)},
+        {"links", mapped<Value>(blame.links,
+                                [&](const Link& link) {
+                                    return Value::List{snapshot.name(link.a), snapshot.name(link.b)};
+                                })},
+        {"groups", mapped<Value>(blame.islands,
+                                 [&](const auto& island) { return Value::listOf(snapshot.names(island)); })},
+        {"reasons", accusationsAsData(*diagnosis, gemmIsLow)},
+        {"common", mapped<Value>(diagnosis->traits,
+                                 [](const Trait& trait) {
+                                     return Value::Record{{"runs", trait.family},
+                                                          {"trait", trait.what},
+                                                          {"failing_with", trait.failingWith},
+                                                          {"failing", trait.failing},
+                                                          {"passing_with", trait.passingWith},
+                                                          {"passing", trait.passing},
+                                                          {"p", trait.p}};
+                                 })},
+        {"remarks", mapped<Value>(remarks, [](const Remark& remark) { return remark.text; })},
+        {"runs", runs.pick(std::move(rows)).records()}};
 }
 
 } // namespace faultline::nccl

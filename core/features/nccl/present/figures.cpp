@@ -1,6 +1,7 @@
 #include "core/features/nccl/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 
@@ -76,12 +77,7 @@ std::vector<NodeId> orderOfNodes(const Diagnosis& diagnosis, std::span<const std
             paired[indexOf(node)] = true;
         }
     }
-    std::vector<NodeId> nodes;
-    for (std::size_t node = 0; node < paired.size(); ++node) {
-        if (paired[node]) {
-            nodes.push_back(idAt<NodeId>(node));
-        }
-    }
+    auto nodes = indexesWhere<NodeId>(paired.size(), [&](NodeId node) { return paired[indexOf(node)]; });
     std::ranges::stable_sort(nodes, {}, blockOf);
     return nodes;
 }
@@ -133,10 +129,8 @@ Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
     const auto& topology = diagnosis->snapshot().topology();
     const auto extent = topology.rackLevel() ? RunClass::Extent::rack : RunClass::Extent::group;
     auto figure = figureOfRuns(diagnosis, topology.rackLevel() ? "Racks" : "Runs of many nodes");
-    std::vector<std::size_t> runs;
-    std::ranges::copy_if(family.runs, std::back_inserter(runs), [&](std::size_t at) {
-        return judgement.classOf(judgement.runs[at]).extent == extent;
-    });
+    auto runs = filtered(
+        family.runs, [&](std::size_t at) { return judgement.classOf(judgement.runs[at]).extent == extent; });
     if (runs.empty()) {
         figure.absence = "No run covers a whole rack.";
         return figure;
@@ -173,9 +167,7 @@ Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIs
     const auto& snapshot = diagnosis->snapshot();
     byIslands = byIslands && !diagnosis->blame.islands.empty();
     auto figure = figureOfRuns(diagnosis, byIslands ? "Pairs, by group" : "Pairs");
-    std::vector<std::size_t> pairs;
-    std::ranges::copy_if(family.runs, std::back_inserter(pairs),
-                         [&](std::size_t at) { return judgement.runs[at].nodes.size() == 2; });
+    auto pairs = filtered(family.runs, [&](std::size_t at) { return judgement.runs[at].nodes.size() == 2; });
     if (pairs.empty()) {
         figure.absence = "No runs of two nodes.";
         return figure;

@@ -1,4 +1,5 @@
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/nccl/present/describe.h"
@@ -30,12 +31,6 @@ Phrase decidingTest(const Snapshot& snapshot, const Accusation& doubt) {
     }
     return doubt.test.size() > 2 ? Phrase("Repeat the run.")
                                  : "Test " + snapshot.list(doubt.test) + " together.";
-}
-
-std::vector<NodeId> nodesOf(std::span<const Accusation> accusations) {
-    std::vector<NodeId> nodes;
-    std::ranges::transform(accusations, std::back_inserter(nodes), &Accusation::node);
-    return nodes;
 }
 
 void addVerdictOnAll(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
@@ -101,8 +96,8 @@ Section inspectNode(const Diagnosis& diagnosis, NodeId node, const GemmLookup& g
     const auto& snapshot = diagnosis.snapshot();
     const auto& blame = diagnosis.blame;
     const auto& own = diagnosis.runsOfNode[indexOf(node)];
-    const auto failing = static_cast<std::size_t>(std::ranges::count_if(
-        own, [&](std::size_t at) { return diagnosis.judgement.runs[at].status != Status::ok; }));
+    const auto failing =
+        countIf(own, [&](std::size_t at) { return diagnosis.judgement.runs[at].status != Status::ok; });
     Section section{"NCCL blame"};
     std::vector<RunId> evidence;
     const auto say = [&](Tone tone, Phrase text, const std::vector<RunId>& failures) {
@@ -129,7 +124,7 @@ Section inspectNode(const Diagnosis& diagnosis, NodeId node, const GemmLookup& g
         fmt::format("{} of its {} failed{}", failing, counted(own.size(), "run"),
                     section.blocks.empty() && failing > 0 ? ", and it is not to blame." : "."),
         {});
-    for (const auto id : std::span(evidence).first(std::min<std::size_t>(evidence.size(), 2))) {
+    for (const auto id : firstOf(evidence, 2)) {
         section.blocks.emplace_back(snapshot.quote(diagnosis.judgement.find(id)->evidence));
     }
     return section;
@@ -141,14 +136,16 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
     const auto& snapshot = diagnosis.snapshot();
     const auto& blame = diagnosis.blame;
     std::vector<Remark> remarks;
-    for (const auto& bad : std::span(blame.bad).first(std::min(blame.bad.size(), mostNamed))) {
+    for (const auto& bad : firstOf(blame.bad, mostNamed)) {
         remarks.push_back({Tone::bad, Phrase(snapshot.host(bad.node)) + " is bad in NCCL: " + bad.reason +
                                           "." + gemmSays(gemmIsLow(bad.node))});
     }
     if (blame.bad.size() > mostNamed) {
         remarks.push_back(
             {Tone::bad,
-             "Also bad: " + snapshot.list(nodesOf(std::span(blame.bad).subspan(mostNamed)), 40) + "."});
+             "Also bad: " +
+                 snapshot.list(mapped(std::span(blame.bad).subspan(mostNamed), &Accusation::node), 40) +
+                 "."});
     }
     if (!blame.islands.empty()) {
         Phrase text = fmt::format("The nodes split into {}, fast inside and slow between: look at the "
@@ -161,10 +158,8 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
         remarks.push_back({Tone::bad, std::move(text)});
     }
     if (!blame.links.empty()) {
-        std::vector<Phrase> names;
-        for (const auto& link : std::span(blame.links).first(std::min(blame.links.size(), mostNamed))) {
-            names.push_back(linkName(snapshot, link));
-        }
+        const auto names = mapped(firstOf(blame.links, mostNamed),
+                                  [&](const Link& link) { return linkName(snapshot, link); });
         remarks.push_back({Tone::warning, counted(blame.links.size(), "bad link") +
                                               ", whose ends pass with others: " +
                                               listed(names, mostNamed, blame.links.size()) + "."});
@@ -174,8 +169,9 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
             " On other GPUs {} of these pass, so look at the adapters of the GPUs that failed.", partly);
     }
     if (!blame.unresolved.empty()) {
-        remarks.push_back({Tone::warning, counted(blame.unresolved.size(), "unresolved NCCL suspect") + ": " +
-                                              snapshot.list(nodesOf(blame.unresolved), mostNamed) + "."});
+        remarks.push_back(
+            {Tone::warning, counted(blame.unresolved.size(), "unresolved NCCL suspect") + ": " +
+                                snapshot.list(mapped(blame.unresolved, &Accusation::node), mostNamed) + "."});
     }
     if (!blame.contradicted.empty()) {
         remarks.push_back(
@@ -208,7 +204,7 @@ std::vector<Section> findings(const Diagnosis& diagnosis, const GemmLookup& gemm
     }
     sections[2].blocks.assign(diagnosis.patterns.begin(), diagnosis.patterns.end());
     const auto& doubts = diagnosis.blame.unresolved;
-    for (const auto& doubt : std::span(doubts).first(std::min(doubts.size(), mostNamed))) {
+    for (const auto& doubt : firstOf(doubts, mostNamed)) {
         sections[3].blocks.emplace_back(
             Remark{Tone::warning, Phrase(diagnosis.snapshot().host(doubt.node)) + ": " + doubt.reason + ". " +
                                       decidingTest(diagnosis.snapshot(), doubt) +
@@ -216,10 +212,10 @@ std::vector<Section> findings(const Diagnosis& diagnosis, const GemmLookup& gemm
     }
     if (doubts.size() > mostNamed) {
         // A test for each of a whole rack would be slower than bisecting it.
-        sections[3].blocks = {
-            Remark{Tone::warning,
-                   "With this many suspects a bisection is quickest: " +
-                       shortened(compressHostlist(diagnosis.snapshot().names(nodesOf(doubts))), 400)}};
+        sections[3].blocks = {Remark{Tone::warning, "With this many suspects a bisection is quickest: " +
+                                                        shortened(compressHostlist(diagnosis.snapshot().names(
+                                                                      mapped(doubts, &Accusation::node))),
+                                                                  400)}};
     }
     std::erase_if(sections, [](const Section& section) { return section.blocks.empty(); });
     return sections;

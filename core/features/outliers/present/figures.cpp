@@ -1,6 +1,7 @@
 #include "core/features/outliers/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/outliers/present/explain.h"
 #include "core/present/node_rows.h"
@@ -15,6 +16,12 @@ namespace {
 
 constexpr std::array bestFirst = {Category::healthy, Category::warning, Category::ghr};
 constexpr std::array worstFirst = {Category::ghr, Category::warning, Category::healthy};
+
+std::vector<LegendEntry> legendOfCategories() {
+    return mapped(worstFirst, [](Category each) {
+        return LegendEntry{termOf(each).tone, std::string(termOf(each).label)};
+    });
+}
 
 /// A dead GPU's 0 would squeeze all the others into one pixel.
 bool isPlotted(const Subject& subject) {
@@ -198,9 +205,7 @@ Figure rankedPlot(const GradingPtr& test) {
     addSubjects(chart, *test, Series::Style::points,
                 [](std::size_t rank, double value) { return std::pair(static_cast<double>(rank), value); });
     figure.body = std::move(chart);
-    for (const auto category : worstFirst) {
-        figure.legend.push_back({termOf(category).tone, std::string(termOf(category).label)});
-    }
+    figure.legend = legendOfCategories();
     return figure;
 }
 
@@ -217,9 +222,7 @@ Figure rackMap(const GradingPtr& test) {
     });
 
     Figure figure{topology.rackLevel() ? "Racks by nodes" : "Nodes by name (no topology)", std::move(map)};
-    for (const auto category : worstFirst) {
-        figure.legend.push_back({termOf(category).tone, std::string(termOf(category).label)});
-    }
+    figure.legend = legendOfCategories();
     figure.legend.push_back({Tone::unknown, "Not tested"});
     figure.explain = [test, worst](std::uint32_t node) {
         const Phrase name = test->fleet->snapshot->host(idAt<NodeId>(node));

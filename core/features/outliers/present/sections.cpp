@@ -1,6 +1,7 @@
 #include "core/features/outliers/present/sections.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/outliers/present/explain.h"
@@ -36,9 +37,7 @@ std::vector<Fact> categoryLists(const Grading& test) {
         facts.push_back({category == Category::ghr ? "GHR required" : std::string(termOf(category).label),
                          joined(std::move(names)), termOf(category).tone});
     }
-    std::vector<std::string> untested;
-    std::ranges::transform(fleet.untested, std::back_inserter(untested),
-                           [&](Ref ref) { return fleet.snapshot->name(ref); });
+    auto untested = mapped<std::string>(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
     if (!untested.empty()) {
         facts.push_back({"Not tested", joined(std::move(untested)), Tone::unknown});
     }
@@ -58,9 +57,7 @@ std::size_t rowsToShow(const Grading& test, Depth depth) {
 Section describeTest(const GradingPtr& test, Depth depth, bool withFigures) {
     Section section{test->fleet->title(), {tallyOf(*test)}};
     auto& blocks = section.blocks;
-    for (auto& remark : remarksOn(*test)) {
-        blocks.emplace_back(std::move(remark));
-    }
+    std::ranges::move(remarksOn(*test), std::back_inserter(blocks));
     blocks.emplace_back(Facts{"Fleet", statisticsOf(*test->fleet)});
     if (withFigures) {
         for (auto& figure : std::array{histogram(test), rankedPlot(test), rackMap(test)}) {
@@ -247,10 +244,9 @@ std::vector<Section> inspect(const Result& result, Ref subject, std::string_view
     std::ranges::stable_sort(found, {}, [&](const Found& each) {
         return std::pair(each.test->fleet->id != firstTest, each.test->grades[each.position].category);
     });
-    std::vector<Section> sections;
-    for (const auto& [test, position] : std::span(found).first(std::min(found.size(), mostSections))) {
-        sections.push_back(inspectSubject(*test, position, subject));
-    }
+    auto sections = mapped(firstOf(found, mostSections), [&](const Found& each) {
+        return inspectSubject(*each.test, each.position, subject);
+    });
     if (found.size() > mostSections) {
         sections.push_back({"Other tests",
                             {Remark{Tone::plain, counted(found.size() - mostSections, "more result") +

@@ -1,6 +1,7 @@
 #include "core/features/outliers/present/tables.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/outliers/present/explain.h"
 
@@ -27,15 +28,6 @@ Value scoresThatFlag(const Subject& subject, const Grade& grade) {
     return grade.lowMad ? Value(Term{"mad", "MAD only", subject.z ? Tone::notice : Tone::plain}) : Value();
 }
 
-template <typename Describe>
-Value eachGpu(const Subject& subject, Describe describe) {
-    Value::List list;
-    for (const auto& gpu : subject.gpus) {
-        list.emplace_back(describe(gpu));
-    }
-    return list;
-}
-
 Value summaryValue(const Fleet& fleet) {
     const auto& summary = fleet.summary;
     const auto field = [&](auto member) { return summary ? Value((*summary).*member) : Value(); };
@@ -55,14 +47,8 @@ Value summaryValue(const Fleet& fleet) {
 Value testValue(const GradingPtr& test) {
     const auto& fleet = *test->fleet;
     const auto& lines = test->thresholds;
-    Value::List untested;
-    for (const auto ref : fleet.untested) {
-        untested.emplace_back(fleet.snapshot->name(ref));
-    }
-    Value::List remarks;
-    for (const auto& remark : remarksOn(*test)) {
-        remarks.emplace_back(remark.text);
-    }
+    auto untested = mapped<Value>(fleet.untested, [&](auto ref) { return fleet.snapshot->name(ref); });
+    auto remarks = mapped<Value>(remarksOn(*test), [](const auto& remark) { return remark.text; });
     return Value::Record{
         {"test", fleet.metric.name},
         {"id", fleet.id},
@@ -139,10 +125,11 @@ Table subjectTable(const GradingPtr& test) {
          of([snapshot](S s, G) { return s.rack ? snapshot->topology().group(*s.rack).name : Value(); }), 0,
          Audience::programs},
         {"gpus", "GPUs",
-         of([](S s, G) { return eachGpu(s, [](const GpuResult& gpu) { return gpu.value; }); }), 0,
+         of([](S s, G) { return mapped<Value>(s.gpus, [](const GpuResult& gpu) { return gpu.value; }); }), 0,
          Audience::programs},
         {"gpu_ids", "GPU ids", of([snapshot](S s, G) {
-             return eachGpu(s, [&](const GpuResult& gpu) { return snapshot->gpu(gpu.gpu).label(); });
+             return mapped<Value>(s.gpus,
+                                  [&](const GpuResult& gpu) { return snapshot->gpu(gpu.gpu).label(); });
          }),
          0, Audience::programs},
         {"runs", "Runs", of([](S s, G) { return s.runs.size(); }), 0, Audience::programs},
@@ -327,9 +314,7 @@ std::vector<Fact> thresholdFacts(const Grading& test) {
 }
 
 Value toValue(const Result& result) {
-    Value::List tests;
-    std::ranges::transform(result.tests, std::back_inserter(tests), testValue);
-    return tests;
+    return mapped<Value>(result.tests, testValue);
 }
 
 } // namespace faultline::outliers

@@ -1,6 +1,7 @@
 #include "core/features/prediction/present/describe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/prediction.h"
 
@@ -51,8 +52,7 @@ std::string ruleOf(const Chain& chain, const Trigger& trigger) {
 
 Phrase listOfHosts(const std::vector<std::string>& names) {
     constexpr std::size_t mostNamed = 20;
-    std::vector<Phrase> hosts(names.size());
-    std::ranges::transform(names, hosts.begin(), [](const std::string& name) { return Phrase(Host{name}); });
+    const auto hosts = mapped<Phrase>(names, [](const std::string& name) { return Phrase(Host{name}); });
     return listed(hosts, mostNamed);
 }
 
@@ -72,11 +72,7 @@ std::vector<std::string> outcomesOfCount(std::size_t place) {
     using enum Outcome;
     const std::array<std::vector<Outcome>, 5> outcomes = {
         {{hit, late, missed}, {hit, late, falseAlarm}, {hit}, {falseAlarm}, {late}}};
-    std::vector<std::string> keys;
-    for (const auto outcome : outcomes.at(place)) {
-        keys.emplace_back(termOf(outcome).key);
-    }
-    return keys;
+    return mapped<std::string>(outcomes.at(place), [&](auto outcome) { return termOf(outcome).key; });
 }
 
 Tally tally(const Score& score) {
@@ -93,10 +89,8 @@ Tally tally(const Score& score) {
 }
 
 std::vector<Control> controls(const Forecast& forecast) {
-    std::size_t longest = 2;
-    for (const auto& result : forecast.chains) {
-        longest = std::max(longest, result.chain->steps.size());
-    }
+    const auto longest = std::max<std::size_t>(
+        2, maxOf(forecast.chains, [](const ChainResult& each) { return each.chain->steps.size(); }));
     const auto control = [](const Setting& setting, double value, double high, int decimals) {
         return Control{&setting, std::string(setting.key), value, setting.min, high, decimals};
     };
@@ -112,9 +106,7 @@ std::vector<Evidence> evidenceOf(const Forecast& forecast, const Event& event) {
                                                               mostLastLines);
     const auto rows = event.alarm ? linesOf(log, *event.alarm, forecast.chainOf(*event.alarm))
                                   : std::vector(last.begin(), last.end());
-    std::vector<Evidence> places(rows.size());
-    std::ranges::transform(rows, places.begin(), [&](LogRow row) { return log.evidence(row); });
-    return places;
+    return mapped<Evidence>(rows, [&](LogRow row) { return log.evidence(row); });
 }
 
 std::vector<std::string> clientsOf(const Forecast& forecast, const Event& event) {
@@ -188,10 +180,8 @@ std::vector<Section> describe(const ForecastPtr& forecast, std::size_t mostRows)
 Value::Record toValue(const ForecastPtr& forecast, const Curves& curves) {
     const auto& trial = *forecast->trial;
     const auto& score = forecast->score;
-    Value::List sentences;
-    for (const auto& remark : remarks(*forecast)) {
-        sentences.emplace_back(remark.text.text());
-    }
+    auto sentences =
+        mapped<Value>(remarks(*forecast), [&](const auto& remark) { return remark.text.text(); });
     Value::List missed;
     for (const auto& event : forecast->events) {
         if (!event.alarm) {

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/prediction.h"
 #include "core/features/prediction/present/describe.h"
@@ -23,8 +24,7 @@ void remarkOnTraining(const Trial& trial, std::vector<Remark>& all) {
         }
         return;
     }
-    const auto skipped = static_cast<std::size_t>(
-        std::ranges::count_if(trial.rounds, [](const Round& round) { return !round.training.done; }));
+    const auto skipped = countIf(trial.rounds, [](const Round& round) { return !round.training.done; });
     all.push_back({Tone::plain, fmt::format("Trained on {1} and tested on up to {2} after them, in {0}.",
                                             counted(trial.rounds.size() - skipped, "round"),
                                             displayDuration(trial.train), displayDuration(trial.test))});
@@ -59,8 +59,7 @@ Remark remarkOnTopics(const Forecast& forecast) {
 
 void remarkOnOpenAlarms(const Forecast& forecast, std::vector<Remark>& all) {
     constexpr std::size_t mostNamed = 10;
-    std::vector<NodeId> nodes;
-    std::ranges::transform(openAlarms(forecast), std::back_inserter(nodes), &Event::node);
+    const auto nodes = mapped<NodeId>(openAlarms(forecast), &Event::node);
     if (!nodes.empty()) {
         all.push_back({Tone::warning, "The logs end with an alarm still open on " +
                                           forecast.snapshot().list(nodes, mostNamed) + "."});

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/prediction/present/describe.h"
 
@@ -7,11 +8,8 @@ namespace faultline::prediction {
 namespace {
 
 Value citations(const Forecast& forecast, const Event& event) {
-    Value::List cited;
-    for (const auto place : evidenceOf(forecast, event)) {
-        cited.push_back(forecast.snapshot().cite(place));
-    }
-    return cited;
+    return mapped<Value>(evidenceOf(forecast, event),
+                         [&](auto place) { return forecast.snapshot().cite(place); });
 }
 
 Term stateOf(const ChainResult& result) {
@@ -56,20 +54,14 @@ std::string densityLine(const stats::BetaShape& when) {
 }
 
 Value phrasesOf(const Topic& topic) {
-    Value::List phrases;
-    for (const auto& [text, share] : topic.phrases) {
-        phrases.emplace_back(Value::Record{{"text", text}, {"share", share}});
-    }
-    return phrases;
+    return mapped<Value>(topic.phrases, [](const auto& phrase) {
+        return Value::Record{{"text", phrase.first}, {"share", phrase.second}};
+    });
 }
 
 std::string phrasesInLine(const Topic& topic) {
-    std::vector<std::string> texts;
-    for (const auto& [text, share] :
-         std::span(topic.phrases).first(std::min<std::size_t>(topic.phrases.size(), 3))) {
-        texts.push_back(shortened(text, 60));
-    }
-    return join(texts, " · ");
+    const auto shorten = [](const auto& phrase) { return shortened(phrase.first, 60); };
+    return join(mapped(firstOf(topic.phrases, 3), shorten), " · ");
 }
 
 } // namespace
@@ -105,12 +97,8 @@ Table eventTable(const ForecastPtr& forecast) {
 }
 
 Table alarmTable(const ForecastPtr& forecast) {
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < forecast->events.size(); ++row) {
-        if (forecast->events[row].alarm) {
-            rows.push_back(row);
-        }
-    }
+    auto rows =
+        indexesWhere(forecast->events.size(), [&](std::size_t row) { return forecast->events[row].alarm; });
     return eventTable(forecast).pick(std::move(rows));
 }
 

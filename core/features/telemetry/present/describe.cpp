@@ -1,6 +1,7 @@
 #include "core/features/telemetry/present/describe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -13,13 +14,10 @@ namespace {
 
 /// The significant pairs, then the others, then those with no r. Each group is sorted strongest first.
 std::vector<std::size_t> strongestFirst(const Correlations& correlations, double alpha) {
-    std::vector<std::size_t> order(correlations.pairs.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) {
+    return sortedIndexes(correlations.pairs.size(), std::greater(), [&](std::size_t at) {
         const auto& pair = correlations.pairs[at];
         return std::pair(!pair.couldBeChance(alpha), pair.r ? std::abs(*pair.r) : -1);
     });
-    return order;
 }
 
 Remark summaryOf(const Findings& findings) {
@@ -152,8 +150,6 @@ Value::Record toValue(const Findings& findings) {
                                             {"n", strongest->n}});
         }
     }
-    Value::List remarks;
-    std::ranges::for_each(frame->remarks, [&](const Remark& remark) { remarks.emplace_back(remark.text); });
     return {
         {"level", frame->level},
         {"levels", Value::listOf(frame->levels)},
@@ -166,7 +162,7 @@ Value::Record toValue(const Findings& findings) {
         {"before_failures", courseTable(findings.courses).records()},
         {"queues", queueTable(*frame).records()},
         {"events", eventTable(*frame).records()},
-        {"remarks", std::move(remarks)}};
+        {"remarks", mapped<Value>(frame->remarks, &Remark::text)}};
 }
 
 } // namespace faultline::telemetry

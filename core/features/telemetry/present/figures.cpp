@@ -1,6 +1,7 @@
 #include "core/features/telemetry/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/stats/pearson.h"
 
@@ -117,8 +118,7 @@ Figure matrixFigure(const CorrelationsPtr& correlations, double alpha, std::opti
         return absent("Correlations", "There is one metric, and nothing to correlate it with");
     }
     Coefficients body;
-    std::ranges::for_each(metrics,
-                          [&](std::size_t signal) { body.names.push_back(frame.metrics[signal].name); });
+    body.names = mapped(metrics, [&](std::size_t signal) { return frame.metrics[signal].name; });
     const auto placeOf = [&](std::size_t signal) {
         return static_cast<std::uint32_t>(std::ranges::find(metrics, signal) - metrics.begin());
     };

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/present/describe.h"
 #include "core/features/telemetry/frame_steps.h"
@@ -66,8 +67,7 @@ Value::List signalRow(const Signal& signal) {
 } // namespace
 
 Table signalTable(const FramePtr& frame) {
-    std::vector<Value::List> rows(frame->metrics.size());
-    std::ranges::transform(frame->metrics, rows.begin(), signalRow);
+    auto rows = mapped<Value::List>(frame->metrics, signalRow);
     return styled(tableOf("Metrics, and their sensors' readings over all time",
                           {{"metric", "Metric"},
                            {"unit", "Unit"},

@@ -1,5 +1,6 @@
 #include "core/base/number.h"
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/present/figures.h"
 #include "core/features/telemetry/frame_steps.h"
@@ -101,12 +102,8 @@ Figure tracesAt(std::string title, const FramePtr& frame, std::size_t member,
 
 template <typename Test>
 Figure dailyFigure(std::string title, const FramePtr& frame, Test isWanted, const char* absence) {
-    std::vector<std::size_t> metrics;
-    for (std::size_t at = 0; at < frame->metrics.size(); ++at) {
-        if (isWanted(frame->metrics[at])) {
-            metrics.push_back(at);
-        }
-    }
+    const auto metrics =
+        indexesWhere(frame->metrics.size(), [&](std::size_t at) { return isWanted(frame->metrics[at]); });
     return metrics.empty() ? absent(std::move(title), absence)
                            : tracesAt(std::move(title), frame, 0, metrics, std::chrono::days(1), false);
 }
