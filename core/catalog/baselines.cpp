@@ -86,7 +86,7 @@ void addOrReplace(std::vector<Baseline>& baselines, const Baseline& added) {
 }
 
 [[noreturn]] void failUnknown(std::string_view name, const std::vector<Baseline>& known) {
-    const auto names = mapped<std::string>(known, &Baseline::name);
+    const auto names = mapped(known, &Baseline::name);
     fail("there is no baseline called '{}': choose from {}, or add it to {}", name, join(names, ", "),
          userBaselineFile().string());
 }
@@ -134,7 +134,7 @@ std::vector<Baseline> parseBaselines(std::string_view toml, std::string_view ori
 std::string toToml(const Baseline& baseline) {
     std::string text = "[" + tomlString(baseline.name) + "]\n";
     if (!baseline.aliases.empty()) {
-        const auto quoted = mapped<std::string>(baseline.aliases, tomlString);
+        const auto quoted = mapped(baseline.aliases, tomlString);
         text += "aliases = [" + join(quoted, ", ") + "]\n";
     }
     if (!baseline.gpuModel.empty()) {

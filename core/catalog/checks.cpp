@@ -1,7 +1,6 @@
 #include "core/catalog/checks.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -74,7 +73,7 @@ private:
             const toml::node& value = entry.second;
             at(value, [&] {
                 if (closed && std::ranges::count(thresholds, name, &Check::Threshold::name) == 0) {
-                    const auto names = mapped<std::string>(thresholds, &Check::Threshold::name);
+                    const auto names = mapped(thresholds, &Check::Threshold::name);
                     fail("'{}' is not one of its keys: {}", name, join(names, ", "));
                 }
                 const bool isNew = std::ranges::count(thresholds, name, &Check::Threshold::name) == 0;

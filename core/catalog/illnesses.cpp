@@ -65,7 +65,7 @@ const Illness& illnessOf(const Signature& signature) {
 
 void checkIllness(std::string_view key) {
     if (!key.empty() && findIllness(key) == nullptr) {
-        const auto keys = mapped<std::string>(illnesses(), &Illness::key);
+        const auto keys = mapped(illnesses(), &Illness::key);
         fail("illness must be one of {}, not '{}'", join(keys, ", "), key);
     }
 }

@@ -1,7 +1,6 @@
 #include "core/catalog/secret_list.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/resources.h"
@@ -60,8 +59,7 @@ struct SecretEntries {
         if (!list.isNull() && list.as<Value::List>() == nullptr) {
             fail("'{}' must be in a list: ['...']", list.text());
         }
-        return mapped<decltype(make(std::string()))>(list.items(),
-                                                     [&](const auto& item) { return make(item.text()); });
+        return mapped(list.items(), [&](const auto& item) { return make(item.text()); });
     }
 
     SecretKind kind(const Value& entry) const {

@@ -49,7 +49,7 @@ void writeAll(const std::map<std::filesystem::path, std::string>& files) {
 } // namespace
 
 std::vector<std::string> bisectedNodes() {
-    return mapped<std::string>(nodesOfRack(rackOf(hiddenNcclNode)), hostOf);
+    return mapped(nodesOfRack(rackOf(hiddenNcclNode)), hostOf);
 }
 
 void write(const std::filesystem::path& folder, std::uint64_t seed) {

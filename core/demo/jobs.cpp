@@ -66,7 +66,7 @@ std::string sacctOutput(const std::vector<Outage>& outages, stats::Random& rando
             });
             const bool lost = met != outages.end() && met->kind != Outage::Kind::maintenance;
             end = met == outages.end() ? end : met->from - (lost ? 0 : 10 * minute);
-            const auto hosts = mapped<std::string>(nodes, hostOf);
+            const auto hosts = mapped(nodes, hostOf);
             if (!nodes.empty()) {
                 text += fmt::format("{}|team{}|train|{}|0:0|{}|{}|{}|{}|{}\n", ++id, 1 + random.below(6),
                                     lost ? "NODE_FAIL" : "COMPLETED", submitted(start, 9 * hour),

@@ -21,13 +21,7 @@ const Format* chooseFormat(const Sample& sample, bool binary) {
         const auto& named = formatNamed(sample.options());
         return binary && !named.isLog() ? nullptr : &named;
     }
-    if (patternLogFormat.detect(sample)) {
-        return &patternLogFormat;
-    }
-    const auto all = formats();
-    const auto found = std::ranges::find_if(
-        all, [&](const Format* format) { return (!binary || format->isLog()) && format->detect(sample); });
-    return found == all.end() ? nullptr : *found;
+    return firstFormatFor(sample, binary);
 }
 
 /// Whether a format reads the host labels of pdsh and the like, to learn which node each line is about.
@@ -57,6 +51,16 @@ bool mixesNodes(const Sample& marked, const Detected& bare) {
 }
 
 } // namespace
+
+const Format* firstFormatFor(const Sample& sample, bool onlyLogs) {
+    if (patternLogFormat.detect(sample)) {
+        return &patternLogFormat;
+    }
+    const auto all = formats();
+    const auto found = std::ranges::find_if(
+        all, [&](const Format* format) { return (!onlyLogs || format->isLog()) && format->detect(sample); });
+    return found == all.end() ? nullptr : *found;
+}
 
 Detected detectFormat(std::string_view head, const ReadOptions& options, bool binary) {
     Detected marked{{head, options}};

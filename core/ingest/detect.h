@@ -11,6 +11,9 @@ struct Detected {
     const Format* format = nullptr;
 };
 
+/// The user's own log format that fits, or else the first built-in format that does; null if none does.
+const Format* firstFormatFor(const Sample& sample, bool onlyLogs);
+
 /// The format that `--as` names, or else the first that fits the start of a file.
 Detected detectFormat(std::string_view head, const ReadOptions& options, bool binary);
 

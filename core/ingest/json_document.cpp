@@ -1,7 +1,6 @@
 #include "core/ingest/json_document.h"
 
 #include "core/base/json.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 

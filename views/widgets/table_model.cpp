@@ -5,7 +5,6 @@
 #include "views/plots/qt_text.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace faultline::views {
 namespace {

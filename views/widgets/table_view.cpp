@@ -295,8 +295,8 @@ void TableView::showCount() {
 }
 
 void TableView::copy() {
-    auto rows = mapped<std::size_t>(grid_->selectionModel()->selectedRows(),
-                                    [&](const auto& index) { return static_cast<std::size_t>(index.row()); });
+    auto rows = mapped(grid_->selectionModel()->selectedRows(),
+                       [&](const auto& index) { return static_cast<std::size_t>(index.row()); });
     std::ranges::sort(rows);
     QApplication::clipboard()->setText(
         qs(report::toTabbed(rows.empty() ? model_->arranged() : model_->arranged().pick(rows))));

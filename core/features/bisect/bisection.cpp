@@ -52,7 +52,7 @@ private:
 };
 
 Hosts hostsFrom(const Value& list) {
-    return mapped<std::string>(list.items(), [](const Value& item) { return item.text(); });
+    return mapped(list.items(), [](const Value& item) { return item.text(); });
 }
 
 std::size_t countFrom(const Value& value) {

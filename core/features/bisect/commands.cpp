@@ -10,8 +10,6 @@
 #include "core/cluster/hostlist.h"
 #include "core/cluster/nccl_run.h"
 
-#include <algorithm>
-
 namespace faultline::bisect {
 namespace {
 
@@ -29,8 +27,7 @@ Fillings fillingsFor(const Bisection& bisection, const Hosts& test, const Settin
     const auto gpus = bisection.gpusPerNode > 0
                           ? bisection.gpusPerNode
                           : (baseline ? baseline->gpusPerNode : std::nullopt).value_or(commonestGpuCount);
-    const auto slots =
-        mapped<std::string>(test, [&](const auto& host) { return fmt::format("{}:{}", host, gpus); });
+    const auto slots = mapped(test, [&](const auto& host) { return fmt::format("{}:{}", host, gpus); });
     return {{"{hostlist}", compressHostlist(test)},
             {"{hosts}", join(test, ",")},
             {"{slots}", join(slots, ",")},

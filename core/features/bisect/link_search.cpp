@@ -65,7 +65,7 @@ std::array<Members, 2> halve(const Members& group, const UntestedPairs& untested
         return ties(halves.at(1 - side)) - ties(halves.at(side));
     };
     for (bool improved = true; std::exchange(improved, false);) {
-        const auto pulls = mapped<std::ptrdiff_t>(halves[1], [&](auto node) { return pull(node, 1); });
+        const auto pulls = mapped(halves[1], [&](auto node) { return pull(node, 1); });
         for (std::size_t i = 0; i < halves[0].size() && !improved; ++i) {
             const auto own = pull(halves[0][i], 0);
             for (std::size_t j = 0; j < halves[1].size() && !improved; ++j) {

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <map>
 #include <queue>
-#include <set>
 
 namespace faultline::blackholes {
 namespace {

@@ -27,7 +27,7 @@ public:
         if (failures_.size() < rule.failures) {
             return false;
         }
-        auto users = mapped<std::uint32_t>(failures_, &Failure::user);
+        auto users = mapped(failures_, &Failure::user);
         sortUnique(users);
         return !knowsUsers || users.size() >= rule.users;
     }

@@ -68,8 +68,8 @@ private:
                         static_cast<double>(nodes) / static_cast<double>(correlation_->reliability->nodes));
     }
     std::size_t nodesIn(const Candidate& candidate) const {
-        auto nodes = mapped<std::uint32_t>(
-            candidate.outages, [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
+        auto nodes =
+            mapped(candidate.outages, [&](OutageAt at) { return static_cast<std::uint32_t>(all_[at].node); });
         return distinctCount(std::move(nodes));
     }
     /// The log probability that so many other nodes fail within the candidate's duration plus `more`.

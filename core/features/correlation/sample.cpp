@@ -71,15 +71,6 @@ Sample sampleOf(const Correlation& correlation, const std::function<bool(NodeId)
     return sample;
 }
 
-double pairsAmong(std::size_t count) {
-    return static_cast<double>(count) * (static_cast<double>(count) - 1) / 2;
-}
-
-double pairsWithinEach(std::span<const std::uint32_t> labels, std::size_t labelCount) {
-    std::vector<std::uint32_t> seen(labelCount);
-    return sumOf(labels, [&](std::uint32_t label) -> double { return seen[label]++; });
-}
-
 } // namespace
 
 void Sample::setWindow(Duration window) {
@@ -147,8 +138,7 @@ Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sa
 }
 
 std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> nodeIndexes) const {
-    const auto labels =
-        mapped<std::uint32_t>(nodeIndexes, [&](std::uint32_t nodeIndex) { return labelOfNode_[nodeIndex]; });
+    const auto labels = mapped(nodeIndexes, [&](std::uint32_t nodeIndex) { return labelOfNode_[nodeIndex]; });
     return sample.close.sharing(labels, labelCount_) - sample.ownPairs;
 }
 
@@ -176,8 +166,10 @@ double Grouping::chance(const Sample& sample) const {
 }
 
 double pairsOfDifferentNodes(const Sample& sample) {
-    return std::max(0.0, pairsAmong(sample.nodeIndexes.size()) -
-                             pairsWithinEach(sample.nodeIndexes, sample.population.size()));
+    const auto count = static_cast<double>(sample.nodeIndexes.size());
+    std::vector<std::uint32_t> earlier(sample.population.size());
+    const double ofOneNode = sumOf(sample.nodeIndexes, [&](auto node) -> double { return earlier[node]++; });
+    return std::max(0.0, (count * (count - 1) / 2) - ofOneNode);
 }
 
 } // namespace faultline::correlation

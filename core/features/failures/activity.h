@@ -47,7 +47,7 @@ struct LastLines {
     /// The line that shows an orderly stop.
     std::optional<LogRow> shutdown;
     /// The line that best shows what went wrong.
-    std::optional<LogRow> causeLine;
+    std::optional<LogRow> telling;
     bool crashed = false;
     /// A line shows a hardware fault of severity error or worse, before any shutdown.
     bool hardwareFault = false;

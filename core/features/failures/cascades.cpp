@@ -1,4 +1,3 @@
-#include "core/base/ranges.h"
 #include "core/features/failures/detect_steps.h"
 
 #include <map>
@@ -90,7 +89,7 @@ void findFileSystemFailures(Outages& outages) {
         for (OutageAt at = 0; at < outages.all.size(); ++at) {
             const auto& outage = outages.all[at];
             const auto* signature =
-                outage.causeLine ? outages.activity->log->kind(*outage.causeLine).signature : nullptr;
+                outage.telling ? outages.activity->log->kind(*outage.telling).signature : nullptr;
             if (signature != nullptr && signature->component == component && isUnexplained(outage)) {
                 if (runs.empty() || outage.start - outages.all[runs.back().back()].start > cascadeSpread) {
                     runs.emplace_back();

@@ -277,7 +277,7 @@ private:
         std::vector<std::vector<Time>> ends(times.size());
         std::ranges::for_each(all,
                               [&](const Period& stretch) { ends[timeOf(stretch)].push_back(stretch.end); });
-        const auto usualEnds = mapped<Time>(ends, usualEnd);
+        const auto usualEnds = mapped(ends, usualEnd);
         for (auto& cadence : activity_->cadences) {
             if (cadence.hasOwnFile) {
                 extend(cadence, usualEnds[timeOf(cadence.covered.back())]);

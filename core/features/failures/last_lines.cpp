@@ -89,7 +89,7 @@ LastLines lastLinesOf(const Activity& activity, NodeId node, Time time) {
         } else if (const std::pair weight(weightOf(activity, row), activity.log->kind(row).severity);
                    weight >= best) {
             best = weight;
-            lines.causeLine = row;
+            lines.telling = row;
             lines.hardwareFault = lines.hardwareFault ||
                                   (!lines.shutdown && showsBrokenHardware(activity.log->kind(row).signature));
         }

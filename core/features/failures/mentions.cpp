@@ -137,7 +137,7 @@ void findMentions(Activity& activity) {
         }
     }
     std::ranges::sort(wanted);
-    const auto rows = mapped<LogRow>(wanted, [](const auto& each) { return each.first; });
+    const auto rows = mapped(wanted, [](const auto& each) { return each.first; });
     const auto lines = rows.empty() ? std::vector<std::string>() : activity.log->rawLines(rows);
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto [row, pause] = wanted[at];

@@ -144,7 +144,7 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
                   .kind = pause.lastLines.shutdown && !pause.lastLines.hardwareFault ? OutageClass::normal
                                                                                      : OutageClass::internal,
                   .pause = &pause,
-                  .causeLine = pause.lastLines.causeLine};
+                  .telling = pause.lastLines.telling};
     if (!pause.lastLines.shutdown && !pause.lastLines.crashed) {
         outage.downBy =
             std::min(end, start + activity.cadence(pause.node).longestNormalGap().value_or(end - start));
@@ -152,15 +152,15 @@ Outage outageIn(const Activity& activity, const Pause& pause) {
     }
     // A crash line with no cause shows that the node was halted from outside, for an unknown reason.
     if (const auto* said = pause.panic ? activity.log->kind(*pause.panic).signature : nullptr;
-        said != nullptr && said->cause == Signature::Cause::none && outage.causeLine == pause.panic &&
+        said != nullptr && said->cause == Signature::Cause::none && outage.telling == pause.panic &&
         outage.kind == OutageClass::internal) {
         outage.kind = OutageClass::unknown;
     }
     if (!outage.end) {
         outage.end = nextSignBesideLines(activity, pause.node, outage.downBy);
     }
-    outage.wentDown = pause.panic || pause.lastLines.shutdown || outage.causeLine ||
-                      !activity.cadence(pause.node).hasOwnFile;
+    outage.wentDown =
+        pause.panic || pause.lastLines.shutdown || outage.telling || !activity.cadence(pause.node).hasOwnFile;
     return outage;
 }
 

@@ -26,7 +26,7 @@ struct Outage {
     /// The gap in the node's log. Null if only other sources show the outage.
     const Pause* pause = nullptr;
     /// The line that best shows what went wrong.
-    std::optional<LogRow> causeLine;
+    std::optional<LogRow> telling;
     std::vector<const Downtime*> records;
     /// The lines in which other machines say that the node is down.
     std::vector<LogRow> reports;

@@ -78,13 +78,13 @@ Outage& OutagesByNode::add(Outage outage) {
 Outage& OutagesByNode::add(NodeId node, Time start, std::optional<Time> end) {
     const auto& cadence = outages_->activity->cadence(node);
     const auto lines = lastLinesOf(*outages_->activity, node, start);
-    const bool logged = lines.causeLine || (cadence.heartbeatPeriod && cadence.isCovered(start));
+    const bool logged = lines.telling || (cadence.heartbeatPeriod && cadence.isCovered(start));
     return add({.node = node,
                 .start = start,
                 .downBy = start,
                 .end = end,
                 .kind = logged ? OutageClass::internal : OutageClass::unknown,
-                .causeLine = lines.causeLine});
+                .telling = lines.telling});
 }
 
 } // namespace faultline::failures

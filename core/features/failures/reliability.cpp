@@ -17,8 +17,8 @@ std::vector<Period> siteWideTimes(const Outages& outages) {
     std::vector<Period> times;
     for (const auto& event : outages.events) {
         if (event.kind == SharedEvent::Kind::site && !event.outages.empty()) {
-            auto ends = mapped<Time>(event.outages,
-                                     [&](OutageAt at) { return outages.periodOf(outages.all[at]).end; });
+            auto ends =
+                mapped(event.outages, [&](OutageAt at) { return outages.periodOf(outages.all[at]).end; });
             std::ranges::sort(ends);
             times.push_back({outages.all[event.outages[ends.size() / 2]].start, ends[ends.size() / 2]});
         }
@@ -46,7 +46,7 @@ std::vector<double> secondsDown(const Outages& outages, const Period& span, bool
 /// Each node's expected share of the failures, indexed by NodeId. Each failure is split evenly among the
 /// nodes watched when it began, so a time with few nodes watched changes nothing for the others.
 std::vector<double> sharesOfFailures(const Reliability& result) {
-    auto starts = mapped<Time>(result.failures, [&](OutageAt at) { return result.outage(at).start; });
+    auto starts = mapped(result.failures, [&](OutageAt at) { return result.outage(at).start; });
     std::ranges::sort(starts);
     const auto forEachWatch = [&](auto visit) {
         for (const auto node : result.population) {

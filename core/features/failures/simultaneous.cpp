@@ -73,7 +73,7 @@ public:
         return most([](const Outage& outage) { return outage.pause != nullptr; });
     }
     bool showCauses() const {
-        return most([](const Outage& outage) { return outage.causeLine.has_value(); });
+        return most([](const Outage& outage) { return outage.telling.has_value(); });
     }
 
     /// Whether these are 80% of `nodes`, counting only those that were up and whose outage would show.
@@ -101,7 +101,7 @@ public:
 
     Reason reason() const {
         const bool lostPower = most([](const Outage& outage) {
-            return (outage.pause != nullptr && outage.pause->boot && !outage.causeLine) ||
+            return (outage.pause != nullptr && outage.pause->boot && !outage.telling) ||
                    std::ranges::any_of(outage.records, [](const Downtime* record) {
                        return contains(lower(record->cause), "power");
                    });
@@ -143,8 +143,7 @@ void findJointOutages(Outages& outages, std::span<const NodeId> nodes, std::span
             // A shutdown's last lines are often lost, so only outages that show a fault are left out.
             std::erase_if(event.outages, [&](OutageAt at) {
                 const auto& outage = outages.all[at];
-                return outage.kind != OutageClass::normal && outage.causeLine &&
-                       (group || !outage.shutDown());
+                return outage.kind != OutageClass::normal && outage.telling && (group || !outage.shutDown());
             });
             event.reason = Reason::maintenance;
             addEvent(outages, std::move(event), OutageClass::normal);

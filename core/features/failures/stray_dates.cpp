@@ -1,5 +1,7 @@
 #include "core/features/failures/stray_dates.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 #include <tuple>
 
@@ -52,8 +54,7 @@ Periods straysAmong(const std::vector<DateRun>& runs, bool ofOneFile) {
         return std::tuple(!isAtEndOfClock(run), run.period.length(), run.lines, run.period.start);
     });
     constexpr std::size_t leastLines = 100;
-    std::size_t lines = 0;
-    std::ranges::for_each(runs, [&](const DateRun& run) { lines += run.lines; });
+    const auto lines = sumOf(runs, &DateRun::lines);
     const bool mainFillsFile = ofOneFile && main->lines >= leastLines && main->lines * 10 >= lines * 9 &&
                                main->period.length() >= 12h;
     Periods strays;
@@ -96,10 +97,7 @@ std::optional<Period> spanWithoutStrays(std::span<const Time> times) {
     if (!span || span->length() <= farOff) {
         return span;
     }
-    std::vector<DateRun> runs;
-    runs.reserve(times.size());
-    std::ranges::for_each(times, [&](Time time) { runs.push_back({{time, time}}); });
-    const auto strays = farStrays(std::move(runs));
+    const auto strays = farStrays(mapped(times, [](Time time) { return DateRun{{time, time}}; }));
     span.reset();
     for (const auto time : times) {
         if (!holds(strays, time)) {

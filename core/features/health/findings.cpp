@@ -153,8 +153,8 @@ std::string detailOf(const Signs& signs, const Finding& finding) {
 }
 
 std::vector<Evidence> evidenceOf(const Signs& signs, const Finding& finding) {
-    return mapped<Evidence>(messagesOf(signs, finding),
-                            [&](const auto& message) { return signs.evidenceOf(*message.first); });
+    return mapped(messagesOf(signs, finding),
+                  [&](const auto& message) { return signs.evidenceOf(*message.first); });
 }
 
 } // namespace faultline::health

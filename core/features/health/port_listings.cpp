@@ -60,12 +60,12 @@ std::vector<PortListing> portListingsIn(std::span<CheckResult* const> results) {
             listing->second.problems.push_back(result);
         }
     }
-    return mapped<PortListing>(byStart, [](const auto& entry) { return entry.second; });
+    return valuesOf(std::move(byStart));
 }
 
 /// The highest value that more than half of at least three nodes reach; 0 with fewer nodes.
 double reachedByMost(const std::map<NodeId, double>& ofNode) {
-    auto values = mapped<double>(ofNode, [](const auto& entry) { return entry.second; });
+    auto values = valuesOf(ofNode);
     std::ranges::sort(values, std::greater());
     return values.size() < 3 ? 0 : values[values.size() / 2];
 }

@@ -7,8 +7,6 @@
 #include "core/features/health/gpu_peers.h"
 #include "core/features/health/inventories.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <set>

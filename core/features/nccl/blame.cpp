@@ -85,7 +85,7 @@ private:
     /// The nodes that a run's errors point at: each that broke down, or else the only one that reported an
     /// error of its own, and did not just see another go away.
     std::vector<NodeId> namedIn(const JudgedRun& run) const {
-        auto named = mapped<NodeId>(breakdownsIn(*snapshot_, run.id), &Breakdown::node);
+        auto named = mapped(breakdownsIn(*snapshot_, run.id), &Breakdown::node);
         if (!named.empty()) {
             return named;
         }

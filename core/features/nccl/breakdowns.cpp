@@ -1,7 +1,5 @@
 #include "core/features/nccl/breakdowns.h"
 
-#include <algorithm>
-
 namespace faultline::nccl {
 
 std::vector<Breakdown> breakdownsIn(const Snapshot& snapshot, RunId id) {

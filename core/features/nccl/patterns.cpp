@@ -1,6 +1,5 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/cluster/hostlist.h"
 #include "core/features/nccl/diagnosis.h"
 
 #include <fmt/format.h>

@@ -29,7 +29,7 @@ void placeRunsAmongPeers(Fleet& fleet) {
     }
     for (const auto& [round, runs] : rounds) {
         if (runs.size() * 2 >= fleet.summary->count) {
-            auto values = mapped<double>(runs, [](const PastRun* run) { return *run->value; });
+            auto values = mapped(runs, [](const PastRun* run) { return *run->value; });
             const double shift = fleet.summary->median - stats::median(std::move(values));
             std::ranges::for_each(runs, [&](PastRun* run) { run->amongPeers = *run->value + shift; });
         }

@@ -1,6 +1,7 @@
 #include "core/features/outliers/fleet.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/node_kinds.h"
 #include "core/cluster/settings/verdicts.h"
@@ -100,12 +101,8 @@ void splitByListedModel(std::map<Metric, std::vector<Reading>>& readings, const 
 }
 
 std::string slug(std::string_view text) {
-    std::string plain;
-    for (const char c : lower(text)) {
-        if (isLetter(c) || isDigit(c)) {
-            plain += c;
-        }
-    }
+    auto plain = lower(text);
+    std::erase_if(plain, [](char c) { return !isLetter(c) && !isDigit(c); });
     return plain;
 }
 
@@ -265,12 +262,9 @@ Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& 
         sortWorstFirst(fleet);
     }
     allowForChance(fleets, settings.number(setting::flagChance));
-    Fleets formed;
-    for (auto& fleet : fleets) {
-        if (!fleet.subjects.empty()) {
-            formed.push_back(std::make_shared<Fleet>(std::move(fleet)));
-        }
-    }
+    std::erase_if(fleets, [](const Fleet& fleet) { return fleet.subjects.empty(); });
+    auto formed =
+        mapped(fleets, [](Fleet& fleet) { return std::make_shared<const Fleet>(std::move(fleet)); });
     std::ranges::stable_sort(formed, [](const auto& a, const auto& b) {
         return rankOfTest(*a) != rankOfTest(*b) ? rankOfTest(*a) < rankOfTest(*b) : naturalLess(a->id, b->id);
     });

@@ -33,8 +33,7 @@ std::vector<std::size_t> gpuSlots(const Snapshot& snapshot) {
     for (auto& [label, slot] : byLabel) {
         slot = next++;
     }
-    return mapped<std::size_t>(snapshot.records().gpus,
-                               [&](const auto& gpu) { return byLabel[gpu.label()]; });
+    return mapped(snapshot.records().gpus, [&](const auto& gpu) { return byLabel[gpu.label()]; });
 }
 
 class SubjectMaker {
@@ -107,7 +106,7 @@ private:
     }
 
     std::vector<PastRun> counting(Readings readings) const {
-        auto runs = mapped<PastRun>(readings, runOf);
+        auto runs = mapped(readings, runOf);
         markSuperseded(runs, *fleet_->snapshot);
         return countingRuns(std::move(runs));
     }

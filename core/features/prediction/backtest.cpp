@@ -125,8 +125,8 @@ std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier
             precise.push_back(std::move(candidate));
         }
     }
-    return mapped<Chain>(chooseAmong(std::move(precise), leastPrecision),
-                         [&](auto& candidate) { return std::move(candidate.chain); });
+    return mapped(chooseAmong(std::move(precise), leastPrecision),
+                  [&](auto& candidate) { return std::move(candidate.chain); });
 }
 
 } // namespace faultline::prediction

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 
 namespace faultline::prediction {
@@ -174,7 +173,7 @@ std::vector<Chain> candidatesOfGroups(const TrainingData& data, std::span<const 
 } // namespace
 
 std::vector<Chain> candidatesOfTopics(const TrainingData& data, std::span<const Topic> topics) {
-    const auto groups = mapped<Windows>(topics, [&](const Topic& topic) {
+    const auto groups = mapped(topics, [&](const Topic& topic) {
         return mapped(topic.failures, [&](std::size_t at) { return &data.beforeFailures[at]; });
     });
     return candidatesOfGroups(data, groups);

@@ -11,8 +11,8 @@ namespace {
 constexpr Duration repeatPause = std::chrono::seconds(5);
 
 /// A chain's steps from the last to the first, so that a line which fits two of them advances only one.
-std::vector<ChainStep> placesIn(std::span<const Chain> chains) {
-    std::vector<ChainStep> places;
+std::vector<Place> placesIn(std::span<const Chain> chains) {
+    std::vector<Place> places;
     for (std::uint32_t chain = 0; chain < chains.size(); ++chain) {
         for (auto step = chains[chain].steps.size(); step-- > 0;) {
             places.push_back({chain, static_cast<std::uint8_t>(step)});
@@ -21,22 +21,18 @@ std::vector<ChainStep> placesIn(std::span<const Chain> chains) {
     return places;
 }
 
-std::vector<templates::Outline> outlinesAt(std::span<const ChainStep> places, std::span<const Chain> chains) {
-    return mapped<templates::Outline>(
-        places, [&](ChainStep place) { return chains[place.chain].steps[place.step].outline; });
-}
-
 } // namespace
 
 Matcher::Matcher(std::span<const Chain> chains)
-    : chains_(chains), places_(placesIn(chains)), outlines_(outlinesAt(places_, chains)) {}
-
-std::vector<ChainStep> Matcher::placesOf(std::string_view shape) const {
-    const auto found = outlines_.find(shape);
-    return mapped<ChainStep>(found, [&](auto at) { return places_[at]; });
+    : chains_(chains), places_(placesIn(chains)),
+      outlines_(mapped(places_, [&](Place place) { return chains[place.chain].steps[place.step].outline; })) {
 }
 
-std::uint8_t Matcher::advance(NodeId node, ChainStep place, Time time) {
+std::vector<Place> Matcher::placesOf(std::string_view shape) const {
+    return mapped(outlines_.find(shape), [&](auto at) { return places_[at]; });
+}
+
+std::uint8_t Matcher::advance(NodeId node, Place place, Time time) {
     const auto& chain = chains_[place.chain];
     auto& progress = progress_[(std::uint64_t{indexOf(node)} << 32U) | place.chain];
     progress.resize(chain.steps.size());
@@ -72,7 +68,7 @@ std::vector<Match> findMatches(const Log& log, const Period& period, std::span<c
     std::vector<bool> isService(log.snapshot->nodeCount());
     std::ranges::for_each(services, [&](NodeId node) { isService[indexOf(node)] = true; });
     Matcher matcher(chains);
-    std::vector<std::optional<std::vector<ChainStep>>> placesOfShape(log.shapes.size());
+    std::vector<std::optional<std::vector<Place>>> placesOfShape(log.shapes.size());
     std::vector<Match> matches;
     for (const auto row :
          log.between(period.start - std::ranges::max(chains, {}, &Chain::window).window, period.end)) {

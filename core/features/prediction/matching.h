@@ -6,7 +6,7 @@
 // Matches each node's lines against chains. Training, testing and live logs all use this.
 namespace faultline::prediction {
 
-struct ChainStep {
+struct Place {
     std::uint32_t chain = 0;
     std::uint8_t step = 0;
 };
@@ -26,9 +26,9 @@ public:
     explicit Matcher(std::span<const Chain> chains);
 
     /// The steps that a line of this shape matches. It takes microseconds, so cache the answer.
-    std::vector<ChainStep> placesOf(std::string_view shape) const;
+    std::vector<Place> placesOf(std::string_view shape) const;
     /// Takes a node's next line and returns Match::matched, or 0 if it repeats a line of seconds before.
-    std::uint8_t advance(NodeId node, ChainStep place, Time time);
+    std::uint8_t advance(NodeId node, Place place, Time time);
 
 private:
     struct StepProgress {
@@ -41,7 +41,7 @@ private:
     };
 
     std::span<const Chain> chains_;
-    std::vector<ChainStep> places_;
+    std::vector<Place> places_;
     templates::OutlineIndex outlines_;
     /// By node and chain, one for each step.
     std::unordered_map<std::uint64_t, std::vector<StepProgress>> progress_;

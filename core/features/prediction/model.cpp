@@ -65,7 +65,7 @@ Trigger Tuning::triggerOf(const Chain& chain) const {
 }
 
 std::vector<Trigger> Tuning::triggersOf(std::span<const Chain> chains) const {
-    return mapped<Trigger>(chains, [&](const Chain& chain) { return triggerOf(chain); });
+    return mapped(chains, [&](const Chain& chain) { return triggerOf(chain); });
 }
 
 Settings tuningSettings(const Settings& settings) {

@@ -96,7 +96,7 @@ std::vector<std::vector<const failures::Outage*>> failuresOf(const Frame& frame)
 }
 
 void addEvents(Frame& frame) {
-    const auto has = mapped<bool>(frame.members, [&](const auto& member) {
+    const auto has = mapped(frame.members, [&](const auto& member) {
         return frame.isWhole() || std::ranges::any_of(member.nodes, [&](NodeId node) {
                    return frame.outages->watched[indexOf(node)];
                });

@@ -1,6 +1,7 @@
 #include "core/features/telemetry/frame.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/telemetry.h"
 #include "core/features/telemetry/frame_steps.h"
@@ -72,10 +73,8 @@ void fitIntoBins(Frame& frame) {
 
 void keepSeries(Frame& frame) {
     constexpr std::size_t mostKept = 10'000'000;
-    std::size_t total = 0;
-    for (std::size_t signal = 0; signal < frame.metrics.size(); ++signal) {
-        total += frame.binsOf(signal).count;
-    }
+    const auto total = sumOf(
+        frame.metrics, [&](const Signal& signal) { return Bins::over(signal.covered, frame.step).count; });
     if (frame.members.size() == 1 && total <= mostKept) {
         frame.kept.resize(frame.metrics.size());
         parallelFor(frame.kept.size(), [&](std::size_t signal) {

@@ -159,7 +159,7 @@ Correlations correlate(FramePtr frame, std::vector<std::size_t> metrics, const P
 std::vector<Lagged> findLags(const Frame& frame, std::span<const SignalPair> pairs, const Settings& settings,
                              const Progress& progress) {
     auto found = mapped(pairs, [](SignalPair pair) { return Lagged{pair}; });
-    const auto centres = mapped<double>(frame.metrics, centreOf);
+    const auto centres = mapped(frame.metrics, centreOf);
     const auto stepOf = [&](const stats::LaggedCorrelation::AtLag& point) {
         return Lagged::Step{frame.step * point.lag, point.r, point.count};
     };

@@ -127,7 +127,7 @@ std::vector<std::string> levelsOf(const Readings& readings) {
             groups[level].insert(group);
         }
     }
-    auto levels = mapped<std::string>(groups, [](const auto& entry) { return entry.first; });
+    auto levels = mapped(groups, [](const auto& entry) { return entry.first; });
     std::ranges::stable_sort(levels, {}, [&](const std::string& level) { return groups[level].size(); });
     levels.emplace(levels.begin(), systemLevel);
     const auto add = [&](std::string_view level, bool exists) {

@@ -299,7 +299,6 @@ Oddity oddityOf(const Comparison& comparison, const Comparison::Standing& standi
                   .metric = signal.name,
                   .offset = standing.offset,
                   .z = standing.z.value_or(0),
-                  .underLikeLoad = comparison.load.has_value() || isOfIntake(signal),
                   .sentence = member.name,
                   .evidence = (*signal.channels)[standing.member][0]->evidence};
     if (member.ref.kind == Ref::Kind::node) {

@@ -46,8 +46,6 @@ struct Oddity {
     std::string metric;
     double offset = 0;
     double z = 0;
-    /// False if its load is unknown, and so may explain the difference.
-    bool underLikeLoad = false;
     /// "gb152 runs 11.8 °C hotter than its peers at like gpu_util (gpu_temp)."
     Phrase sentence;
     /// The first line of its sensor.

@@ -86,7 +86,7 @@ private:
 };
 
 void addPatternPlaces(std::vector<Site>& sites, std::string_view pattern) {
-    const auto names = mapped<std::string>(sites, &Site::name);
+    const auto names = mapped(sites, &Site::name);
     for (const auto& placement : placeByPattern(pattern, names)) {
         sites[indexOf(placement.node)].places.emplace(placement.level, placement.group);
     }

@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <algorithm>
-
 namespace faultline::ingest {
 namespace nvbandwidth_run {
 namespace {

@@ -176,8 +176,8 @@ std::string ratesOf(const Ports& ports) {
     std::set<double, std::greater<>> rates;
     std::ranges::transform(ports, std::inserter(rates, rates.end()), rateOf);
     rates.erase(0);
-    const auto groups = mapped<std::string>(
-        rates, [&](auto rate) { return fmt::format("{} at {} Gb/s", countAt(ports, rate), rate); });
+    const auto groups =
+        mapped(rates, [&](auto rate) { return fmt::format("{} at {} Gb/s", countAt(ports, rate), rate); });
     return join(groups, " and ");
 }
 

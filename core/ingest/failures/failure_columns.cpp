@@ -10,7 +10,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <set>
 
 namespace faultline::ingest {
 namespace {

@@ -2,7 +2,6 @@
 #include "core/base/number.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/cluster/log_clock.h"
-#include "core/cluster/text_chunk.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/logs/scanner.h"

@@ -102,7 +102,7 @@ bool breaksOff(const Transcript& transcript, const HeadedGpus& run, std::span<co
 }
 
 void readRun(const Transcript& transcript, const HeadedGpus& run) {
-    auto links = mapped<Links>(run.rows, [](const auto& rows) { return linksIn(rows); });
+    auto links = mapped(run.rows, [](const auto& rows) { return linksIn(rows); });
     if (std::ranges::all_of(links, &Links::saysNothing)) {
         return;
     }

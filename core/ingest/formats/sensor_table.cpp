@@ -3,7 +3,6 @@
 // Dated repeats of a benchmark have the same shape, and belong to the table of measurements. The names of the
 // metrics and the pace of the rows tell the two apart.
 #include "core/base/number.h"
-#include "core/base/period.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"

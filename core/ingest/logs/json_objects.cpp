@@ -1,6 +1,5 @@
 #include "core/ingest/logs/json_objects.h"
 
-#include "core/base/text.h"
 #include "core/ingest/line_reader.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "core/ingest/logs/live_log.h"
 
 #include "core/base/text.h"
+#include "core/ingest/detect.h"
 #include "core/ingest/formats/registry.h"
 
 #include <algorithm>
@@ -10,19 +11,6 @@ namespace faultline::ingest {
 namespace {
 
 constexpr LineNumber openingLines = 256;
-
-const Format* logFormatOf(const Sample& sample) {
-    if (!sample.options().format.empty()) {
-        return &formatNamed(sample.options());
-    }
-    if (patternLogFormat.detect(sample)) {
-        return &patternLogFormat;
-    }
-    const auto all = formats();
-    const auto found = std::ranges::find_if(
-        all, [&](const Format* format) { return format->isLog() && format->detect(sample); });
-    return found == all.end() ? nullptr : *found;
-}
 
 /// The last year in which the timestamp is not in the future, in any zone.
 int latestYearFor(std::int64_t yearless) {
@@ -84,7 +72,8 @@ void LiveLog::finish() const {
 
 void LiveLog::detectFormat() {
     const Sample sample(opening_, options_);
-    if (const auto* format = logFormatOf(sample)) {
+    if (const auto* format =
+            options_.format.empty() ? firstFormatFor(sample, true) : &formatNamed(options_)) {
         parser_ = format->log.parserFor(sample);
     }
 }

@@ -95,7 +95,7 @@ std::vector<Family> familiesOf(std::span<const UndatedLog> logs) {
     std::vector<Family> families;
     for (auto& [stem, ages] : byStem) {
         std::ranges::sort(ages);
-        const auto order = mapped<std::size_t>(ages, [&](const auto& age) { return std::get<4>(age); });
+        const auto order = mapped(ages, [&](const auto& age) { return std::get<4>(age); });
         families.emplace_back(logs, order);
     }
     return families;

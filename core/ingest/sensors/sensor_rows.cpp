@@ -1,6 +1,5 @@
 #include "core/ingest/sensors/sensor_rows.h"
 
-#include "core/base/number.h"
 #include "core/base/period.h"
 #include "core/base/text.h"
 #include "core/ingest/sensors/sensor_origin.h"

@@ -4,8 +4,6 @@
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
 
-#include <algorithm>
-
 namespace faultline::ingest::slurm {
 namespace {
 

@@ -127,7 +127,7 @@ std::vector<NodeId> readNodes(Parse& file, std::string_view hostlist) {
     if (hostlist.find_first_of("[,") == std::string_view::npos) {
         return {file.node(hostlist)};
     }
-    return mapped<NodeId>(expandHostlist(hostlist), [&](const auto& host) { return file.node(host); });
+    return mapped(expandHostlist(hostlist), [&](const auto& host) { return file.node(host); });
 }
 
 bool mayBeExitCode(std::string_view cell) {

@@ -31,7 +31,7 @@ std::shared_ptr<const Pseudonyms> pseudonymsOf(Workbench& workbench, const Reque
                                                std::string_view title) {
     const auto decided = answer(workbench, request).verdicts;
     const auto nodes =
-        mapped<std::string>(decided->all, [&](const auto& verdict) { return decided->hostOf(verdict).name; });
+        mapped(decided->all, [&](const auto& verdict) { return decided->hostOf(verdict).name; });
     auto aliases = parseAliases(request.settings.text(setting::aliases));
     std::ranges::copy(request.snapshot->records().aliases, std::back_inserter(aliases));
 

@@ -114,8 +114,7 @@ void Pseudonyms::addNodes(std::span<const std::string> nodes, std::span<const Al
 }
 
 void Pseudonyms::addNames(const NameSurvey& survey) {
-    auto names =
-        mapped<const NameSurvey::Name*>(survey.names, [&](const auto& each) { return &each.second; });
+    auto names = mapped(survey.names, [&](const auto& each) { return &each.second; });
     std::ranges::sort(names, {}, [](const auto* name) { return std::tie(name->kind, name->spelling); });
     for (const auto* name : names) {
         const auto lowerCase = withMarks(lower(name->spelling));

@@ -10,7 +10,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <numeric>
 
 namespace faultline::correlation {
 namespace {

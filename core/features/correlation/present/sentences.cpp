@@ -18,7 +18,7 @@ Phrase commonCause(const Correlation& correlation, const Incident& incident, dou
     std::map<std::string, std::size_t> counts;
     for (const auto at : incident.outages) {
         const auto& outage = correlation.outages().all[at];
-        auto cause = outage.causeLine || !outage.records.empty()
+        auto cause = outage.telling || !outage.records.empty()
                          ? failures::causeOf(correlation.outages(), outage)
                          : Phrase();
         if (!cause.empty() && static_cast<double>(++counts[cause.text()]) >=

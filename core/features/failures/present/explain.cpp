@@ -20,7 +20,7 @@ Phrase causeInEvent(const Outages& outages, const Outage& outage, const SharedEv
     case SharedEvent::Kind::cascade:
         return "Followed the failure of " + Phrase(snapshot.host(outages.all[*event.origin].node));
     case SharedEvent::Kind::fileSystem:
-        return "Shared file system: " + meaningOf(*outages.activity->log, *outage.causeLine);
+        return "Shared file system: " + meaningOf(*outages.activity->log, *outage.telling);
     case SharedEvent::Kind::site:
     case SharedEvent::Kind::group: break;
     }
@@ -59,9 +59,9 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
         return causeInEvent(outages, outage, *event) + (recorded.empty() ? "" : " (" + recorded + ")");
     }
     const bool shutDown = outage.shutDown();
-    if (outage.causeLine &&
+    if (outage.telling &&
         (!shutDown || (outage.pause->lastLines.hardwareFault && outage.kind != OutageClass::normal))) {
-        return meaningOf(*outages.activity->log, *outage.causeLine);
+        return meaningOf(*outages.activity->log, *outage.telling);
     }
     if (auto recorded = recordedCause(outage); !recorded.empty()) {
         return recorded;
@@ -88,7 +88,7 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
     const auto last = activity.linesBefore(outage.node, pause != nullptr ? pause->period.start : outage.start,
                                            std::chrono::minutes(10), lastLines);
     std::vector<LogRow> rows(last.begin(), last.end());
-    for (const auto row : {outage.causeLine, outage.serverMention,
+    for (const auto row : {outage.telling, outage.serverMention,
                            outage.reports.empty() ? std::nullopt : std::optional(outage.reports[0]),
                            pause != nullptr ? pause->lastLines.shutdown : std::nullopt,
                            pause != nullptr && !pause->boot ? pause->next : std::nullopt,
@@ -98,7 +98,7 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
         }
     }
     sortUnique(rows);
-    auto evidence = mapped<Evidence>(rows, [&](LogRow row) { return activity.log->evidence(row); });
+    auto evidence = mapped(rows, [&](LogRow row) { return activity.log->evidence(row); });
     std::ranges::transform(outage.records, std::back_inserter(evidence), &Downtime::evidence);
     if (outage.job) {
         evidence.push_back(outages.snapshot().records().jobs[*outage.job].evidence);

@@ -1,5 +1,6 @@
 #include "core/features/health/present/describe.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -45,13 +46,10 @@ std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
             }
         }
     }
-    std::vector<Remark> remarks;
-    remarks.reserve(failing.size());
-    for (const auto& [illness, nodes] : failing) {
-        remarks.push_back(
-            {Tone::bad, "Checks: " + Phrase(illness->title) + " on " + signs.snapshot().list(nodes) + "."});
-    }
-    return remarks;
+    return mapped(failing, [&](const auto& entry) -> Remark {
+        const auto& [illness, nodes] = entry;
+        return {Tone::bad, "Checks: " + Phrase(illness->title) + " on " + signs.snapshot().list(nodes) + "."};
+    });
 }
 
 std::vector<Section> inspect(const Signs& signs, NodeId node) {
@@ -93,13 +91,10 @@ std::vector<Section> describe(const FindingsPtr& findings, const Scope& scope, s
         }
     };
     addTable(findingTable(findings));
-    std::vector<std::size_t> notes;
-    for (std::size_t row = 0; row < findings->checks.size(); ++row) {
-        if (const auto& result = signs.checks[findings->checks[row]];
-            result.outcome <= CheckResult::Outcome::noted && !result.detail.empty()) {
-            notes.push_back(row);
-        }
-    }
+    auto notes = indexesWhere(findings->checks.size(), [&](std::size_t row) {
+        const auto& result = signs.checks[findings->checks[row]];
+        return result.outcome <= CheckResult::Outcome::noted && !result.detail.empty();
+    });
     auto others = checkTable(findings).pick(std::move(notes));
     others.title = "Other results of checks";
     addTable(others);

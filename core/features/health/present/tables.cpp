@@ -1,5 +1,4 @@
 #include "core/base/ranges.h"
-#include "core/base/text.h"
 #include "core/features/health/present/describe.h"
 
 #include <algorithm>

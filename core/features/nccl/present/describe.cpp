@@ -6,7 +6,6 @@
 #include "core/features/nccl/present/figures.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace faultline::nccl {
 namespace {
@@ -43,7 +42,7 @@ std::vector<std::size_t> worstFirst(const Diagnosis& diagnosis, const Family* fa
         }
     }
     std::ranges::sort(keys);
-    return mapped<std::size_t>(keys, [](const auto& key) { return std::get<std::size_t>(key); });
+    return mapped(keys, [](const auto& key) { return std::get<std::size_t>(key); });
 }
 
 Table runTable(const DiagnosisPtr& diagnosis, const Family* family) {

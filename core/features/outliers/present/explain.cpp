@@ -1,6 +1,5 @@
 #include "core/features/outliers/present/explain.h"
 
-#include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/wrong_results.h"
@@ -8,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace faultline::outliers {
@@ -241,7 +239,7 @@ bool allGpusLow(const Grading& grading, std::size_t position) {
         return false;
     }
     // One GPU that is far worse than its neighbours is the fault, whatever they read.
-    auto values = mapped<double>(subject.gpus, [](const GpuResult& gpu) { return *gpu.value; });
+    auto values = mapped(subject.gpus, [](const GpuResult& gpu) { return *gpu.value; });
     if (const double usual = stats::median(std::move(values));
         std::abs(*subject.value - usual) > std::abs(usual) / 10) {
         return false;

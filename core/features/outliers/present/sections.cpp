@@ -37,7 +37,7 @@ std::vector<Fact> categoryLists(const Grading& test) {
         facts.push_back({category == Category::ghr ? "GHR required" : std::string(termOf(category).label),
                          joined(std::move(names)), termOf(category).tone});
     }
-    auto untested = mapped<std::string>(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
+    auto untested = mapped(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
     if (!untested.empty()) {
         facts.push_back({"Not tested", joined(std::move(untested)), Tone::unknown});
     }

@@ -106,7 +106,7 @@ std::vector<Evidence> evidenceOf(const Forecast& forecast, const Event& event) {
                                                               mostLastLines);
     const auto rows = event.alarm ? linesOf(log, *event.alarm, forecast.chainOf(*event.alarm))
                                   : std::vector(last.begin(), last.end());
-    return mapped<Evidence>(rows, [&](LogRow row) { return log.evidence(row); });
+    return mapped(rows, [&](LogRow row) { return log.evidence(row); });
 }
 
 std::vector<std::string> clientsOf(const Forecast& forecast, const Event& event) {

@@ -59,7 +59,7 @@ Remark remarkOnTopics(const Forecast& forecast) {
 
 void remarkOnOpenAlarms(const Forecast& forecast, std::vector<Remark>& all) {
     constexpr std::size_t mostNamed = 10;
-    const auto nodes = mapped<NodeId>(openAlarms(forecast), &Event::node);
+    const auto nodes = mapped(openAlarms(forecast), &Event::node);
     if (!nodes.empty()) {
         all.push_back({Tone::warning, "The logs end with an alarm still open on " +
                                           forecast.snapshot().list(nodes, mostNamed) + "."});

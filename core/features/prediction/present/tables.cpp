@@ -2,14 +2,11 @@
 #include "core/base/text.h"
 #include "core/features/prediction/present/describe.h"
 
-#include <fmt/format.h>
-
 namespace faultline::prediction {
 namespace {
 
 Value citations(const Forecast& forecast, const Event& event) {
-    return mapped<Value>(evidenceOf(forecast, event),
-                         [&](auto place) { return forecast.snapshot().cite(place); });
+    return mapped(evidenceOf(forecast, event), [&](Evidence at) { return forecast.snapshot().cite(at); });
 }
 
 Term stateOf(const ChainResult& result) {
@@ -97,9 +94,8 @@ Table eventTable(const ForecastPtr& forecast) {
 }
 
 Table alarmTable(const ForecastPtr& forecast) {
-    auto rows =
-        indexesWhere(forecast->events.size(), [&](std::size_t row) { return forecast->events[row].alarm; });
-    return eventTable(forecast).pick(std::move(rows));
+    const auto isAlarm = [&](std::size_t row) { return forecast->events[row].alarm.has_value(); };
+    return eventTable(forecast).pick(indexesWhere(forecast->events.size(), isAlarm));
 }
 
 Table chainTable(const ForecastPtr& forecast) {

@@ -67,7 +67,7 @@ Value::List signalRow(const Signal& signal) {
 } // namespace
 
 Table signalTable(const FramePtr& frame) {
-    auto rows = mapped<Value::List>(frame->metrics, signalRow);
+    auto rows = mapped(frame->metrics, signalRow);
     return styled(tableOf("Metrics, and their sensors' readings over all time",
                           {{"metric", "Metric"},
                            {"unit", "Unit"},
@@ -86,11 +86,9 @@ Table signalTable(const FramePtr& frame) {
 
 Table seriesTable(const FramePtr& frame) {
     constexpr std::size_t mostCells = 50'000'000;
-    auto whole = frame->metrics[0].covered;
-    for (const auto& signal : frame->metrics) {
-        whole = {std::min(whole.start, signal.covered.start), std::max(whole.end, signal.covered.end)};
-    }
-    const auto bins = Bins::over(whole, frame->step);
+    std::optional<Period> whole;
+    std::ranges::for_each(frame->metrics, [&](const Signal& each) { failures::widen(whole, each.covered); });
+    const auto bins = Bins::over(*whole, frame->step);
     if (bins.count > mostCells / frame->members.size() / frame->metrics.size()) {
         fail("the series would have more than {}. Select less, or a coarser level or resolution",
              counted(mostCells, "value"));
