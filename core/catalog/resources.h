@@ -14,4 +14,7 @@ std::vector<std::string_view> resourcesIn(std::string_view folder);
 /// The folder of the user's own versions of those files. It need not exist.
 std::filesystem::path userFolder();
 
+/// The text of a file that need not exist. Empty if it does not.
+std::string textIfAny(const std::filesystem::path& file);
+
 } // namespace faultline::catalog

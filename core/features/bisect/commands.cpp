@@ -1,6 +1,7 @@
 #include "core/features/bisect/commands.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
 #include "core/catalog/baselines.h"
@@ -9,8 +10,6 @@
 #include "core/cluster/hostlist.h"
 #include "core/cluster/nccl_run.h"
 #include "core/features/bisect/settings.h"
-
-#include <algorithm>
 
 namespace faultline::bisect {
 namespace {
@@ -29,9 +28,7 @@ Fillings fillingsFor(const Bisection& bisection, const Hosts& test, const Settin
     const auto gpus = bisection.gpusPerNode > 0
                           ? bisection.gpusPerNode
                           : (baseline ? baseline->gpusPerNode : std::nullopt).value_or(commonestGpuCount);
-    Hosts slots;
-    std::ranges::transform(test, std::back_inserter(slots),
-                           [&](const auto& host) { return fmt::format("{}:{}", host, gpus); });
+    const auto slots = mapped(test, [&](const auto& host) { return fmt::format("{}:{}", host, gpus); });
     return {{"{hostlist}", compressHostlist(test)},
             {"{hosts}", join(test, ",")},
             {"{slots}", join(slots, ",")},
@@ -45,11 +42,7 @@ Fillings fillingsFor(const Bisection& bisection, const Hosts& test, const Settin
 } // namespace
 
 std::vector<std::string> builtInLaunchers() {
-    std::vector<std::string> names;
-    for (const auto& [name, text] : templates().fields()) {
-        names.push_back(name);
-    }
-    return names;
+    return mapped(templates().fields(), &Value::Record::value_type::first);
 }
 
 std::string commandFor(const Bisection& bisection, const Hosts& test, std::size_t number,
@@ -74,7 +67,7 @@ std::vector<std::string> launcherArguments(std::string_view launcher, const Bise
     bool namesHosts = false;
     for (auto& word : arguments) {
         const bool hasHosts = contains(word, "{host") || contains(word, "{slots}");
-        // A word with a space in it is a script for some shell, and a name put into that would be code.
+        // A word with a space in it is probably a shell script, in which a host name would run as code.
         if (hasHosts && contains(word, " ")) {
             fail("the launcher has a host placeholder inside '{}': give it as a word of its own, or use the "
                  "hosts that come as arguments",

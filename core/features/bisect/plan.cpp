@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/bisect/search.h"
 
 #include <algorithm>
@@ -7,14 +8,14 @@
 namespace faultline::bisect {
 namespace {
 
-/// A failed trial of more nodes than this says too little about any one of them.
-constexpr std::size_t smallTrial = 4;
+/// A failed test of more nodes than this says too little about any one of them.
+constexpr std::size_t smallTest = 4;
 
 Members pairOf(std::size_t a, std::size_t b) {
     return {std::min(a, b), std::max(a, b)};
 }
 
-/// Into `parts` runs of neighbours, as equal as may be.
+/// Adds `parts` tests of neighbouring nodes, as equal in size as possible.
 void splitInto(const Members& nodes, std::size_t parts, std::vector<Members>& tests) {
     for (std::size_t part = 0; part < parts; ++part) {
         const auto edge = [&](std::size_t at) {
@@ -25,25 +26,25 @@ void splitInto(const Members& nodes, std::size_t parts, std::vector<Members>& te
     }
 }
 
-/// One round of narrowing down the suspects.
-class NodeRound {
+/// Plans one round of tests that narrow down the suspects.
+class RoundPlanner {
 public:
-    NodeRound(const Problem& problem, std::span<const Trial> trials, const Knowledge& known)
-        : problem_(&problem), trials_(trials), free_(known.with(Standing::good, problem.total)) {
-        for (const auto& trial : trials) {
-            if (trial.members.size() == 2) {
-                pairsTried_.insert(trial.members);
+    RoundPlanner(const Problem& problem, std::span<const TestResult> results, const Assessment& known)
+        : problem_(&problem), results_(results), free_(known.with(Standing::good, problem.total)) {
+        for (const auto& result : results) {
+            if (result.members.size() == 2) {
+                pairsTried_.insert(result.members);
             }
         }
     }
 
     std::vector<Members> plan(Members suspects) {
         std::ranges::stable_partition(suspects, [&](auto node) { return holds(problem_->hinted, node); });
-        // Suspects that failed together, keyed by the smallest trial in which they did.
-        std::map<std::pair<std::size_t, const Trial*>, Members> blocks;
+        // Suspects that failed together, keyed by the smallest test in which they did.
+        std::map<std::pair<std::size_t, const TestResult*>, Members> blocks;
         for (const auto node : suspects) {
-            const auto* trial = smallestFailure(node);
-            blocks[{trial != nullptr ? trial->members.size() : SIZE_MAX, trial}].push_back(node);
+            const auto* result = smallestFailure(node);
+            blocks[{result != nullptr ? result->members.size() : SIZE_MAX, result}].push_back(node);
         }
         Members singles;
         for (const auto& [key, block] : blocks) {
@@ -60,12 +61,12 @@ public:
     }
 
 private:
-    const Trial* smallestFailure(std::size_t node) const {
-        const Trial* smallest = nullptr;
-        for (const auto& trial : trials_) {
-            if (!trial.passed && holds(trial.members, node) &&
-                (smallest == nullptr || trial.members.size() < smallest->members.size())) {
-                smallest = &trial;
+    const TestResult* smallestFailure(std::size_t node) const {
+        const TestResult* smallest = nullptr;
+        for (const auto& result : results_) {
+            if (!result.passed && holds(result.members, node) &&
+                (smallest == nullptr || result.members.size() < smallest->members.size())) {
+                smallest = &result;
             }
         }
         return smallest;
@@ -78,22 +79,23 @@ private:
         if (problem_->strategy == Strategy::halves) {
             return 2;
         }
-        // Threes leave a rack of 18 enough good partners for three faults; fours save tests in larger groups.
-        return failedAmong <= smallTrial
+        // Groups of three leave a rack of 18 enough good partners for three faults. In larger sets, groups of
+        // four save tests.
+        return failedAmong <= smallTest
                    ? 1
                    : std::max<std::size_t>(2, suspects >= 36 ? (suspects + 3) / 4 : suspects / 3);
     }
 
     bool pairWithGoodNode(std::size_t suspect) {
         const auto untried = [&](std::size_t good) { return !pairsTried_.contains(pairOf(suspect, good)); };
-        // A partner from its own failed group could not tell the node from the link between them.
-        const auto stranger = [&](std::size_t good) {
-            return untried(good) && std::ranges::none_of(trials_, [&](const Trial& trial) {
-                       return !trial.passed && trial.members.size() <= smallTrial &&
-                              holds(trial.members, suspect) && holds(trial.members, good);
+        // A partner from the suspect's own failed group cannot tell a bad node from a bad link.
+        const auto unrelated = [&](std::size_t good) {
+            return untried(good) && std::ranges::none_of(results_, [&](const TestResult& result) {
+                       return !result.passed && result.members.size() <= smallTest &&
+                              holds(result.members, suspect) && holds(result.members, good);
                    });
         };
-        auto partner = std::ranges::find_if(free_, stranger);
+        auto partner = std::ranges::find_if(free_, unrelated);
         partner = partner != free_.end() ? partner : std::ranges::find_if(free_, untried);
         if (partner == free_.end()) {
             return false;
@@ -103,19 +105,19 @@ private:
         return true;
     }
 
-    /// With too few good nodes to go round, two suspects that pass together make two more.
+    /// Pairs up the suspects that got no good partner. A pair that passes gives two more good nodes.
     void pairWithEachOther(Members waiting) {
-        // In a few nodes every pair can be tried. In many, three failures each say that the fault is not one
-        // node's.
-        const auto patience = problem_->searched <= 6 ? 5 : 3;
+        // Among a few nodes every pair can be tried. Among many, a node is given up after three pairs, since
+        // the fault is then probably not one node's.
+        const auto mostPairsEach = problem_->searched <= 6 ? 5 : 3;
         std::erase_if(waiting, [&](auto node) {
-            return std::ranges::count_if(pairsTried_,
-                                         [&](const Members& pair) { return holds(pair, node); }) >= patience;
+            return std::ranges::count_if(
+                       pairsTried_, [&](const Members& pair) { return holds(pair, node); }) >= mostPairsEach;
         });
         while (waiting.size() > 1) {
             const auto node = waiting.front();
             waiting.erase(waiting.begin());
-            // From the far end, since neighbours have failed together already.
+            // Search from the far end, since neighbours have already failed together.
             const auto other = std::find_if(waiting.rbegin(), waiting.rend(), [&](auto far) {
                 return !pairsTried_.contains(pairOf(node, far));
             });
@@ -127,36 +129,35 @@ private:
     }
 
     const Problem* problem_;
-    std::span<const Trial> trials_;
+    std::span<const TestResult> results_;
     Members free_;
     std::set<Members> pairsTried_;
     std::vector<Members> tests_;
 };
 
-std::size_t failuresOf(const Members& members, const Knowledge& known) {
-    return static_cast<std::size_t>(std::ranges::count_if(known.unexplained, [&](const Trial* trial) {
-        return trial->round > 0 && trial->members == members;
-    }));
+std::size_t failuresOf(const Members& members, const Assessment& known) {
+    return countIf(known.unexplained,
+                   [&](const TestResult* result) { return result->round > 0 && result->members == members; });
 }
 
-/// A node that passed once by luck fails with everyone, and would look like one end of a link. So each end
-/// must pass again, with another partner, after the link's first failure.
-std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowledge& known) {
+/// A bad node that passed once by luck fails with every partner, and would look like the end of a link. So
+/// each end must pass again, with another partner, after the link's first failure.
+std::vector<Members> retestLinkEnds(std::span<const TestResult> results, const Assessment& known) {
     std::vector<Members> tests;
     std::set<std::size_t> busy;
     for (const auto& [a, b] : known.links) {
         busy.insert({a, b});
     }
     for (const auto& [a, b] : known.links) {
-        const std::span since(std::ranges::find(trials, Members{a, b}, &Trial::members), trials.end());
+        const std::span since(std::ranges::find(results, Members{a, b}, &TestResult::members), results.end());
         for (const auto end : {a, b}) {
             const auto untried = [&](std::size_t other) {
                 return !busy.contains(other) &&
-                       std::ranges::count(since, pairOf(end, other), &Trial::members) == 0;
+                       std::ranges::count(since, pairOf(end, other), &TestResult::members) == 0;
             };
             const auto partner = std::ranges::find_if(known.remaining, untried);
             const bool proven = std::ranges::any_of(
-                since, [&](const Trial& trial) { return trial.passed && holds(trial.members, end); });
+                since, [&](const TestResult& result) { return result.passed && holds(result.members, end); });
             if (!proven && partner != known.remaining.end() &&
                 std::ranges::none_of(tests, [&](const Members& test) { return holds(test, end); })) {
                 tests.push_back(pairOf(end, *partner));
@@ -167,13 +168,13 @@ std::vector<Members> retestLinkEnds(std::span<const Trial> trials, const Knowled
     return tests;
 }
 
-/// Every node has passed something: verify them together, and if that fails, look for a link.
-std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const Trial> trials,
-                                        const Knowledge& known) {
+/// Once every node has passed a test: tests them all together, and if that fails, looks for a bad link.
+std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const TestResult> results,
+                                        const Assessment& known) {
     if (known.verified || known.remaining.size() < 2) {
         return {};
     }
-    if (auto tests = retestLinkEnds(trials, known); !tests.empty()) {
+    if (auto tests = retestLinkEnds(results, known); !tests.empty()) {
         return tests;
     }
     const auto failures = failuresOf(known.remaining, known);
@@ -182,11 +183,12 @@ std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const 
         return {known.remaining};
     }
     auto failing = known.unexplained;
-    std::erase_if(
-        failing, [&](const Trial* trial) { return !std::ranges::includes(known.remaining, trial->members); });
-    std::ranges::stable_sort(failing, {}, [](const Trial* trial) { return trial->members.size(); });
-    for (const auto* trial : failing) {
-        if (auto tests = planLinkHunt(trial->members, trials); !tests.empty()) {
+    std::erase_if(failing, [&](const TestResult* result) {
+        return !std::ranges::includes(known.remaining, result->members);
+    });
+    std::ranges::stable_sort(failing, {}, [](const TestResult* result) { return result->members.size(); });
+    for (const auto* result : failing) {
+        if (auto tests = planLinkSearch(result->members, results); !tests.empty()) {
             return tests;
         }
     }
@@ -195,35 +197,35 @@ std::vector<Members> planAmongGoodNodes(const Problem& problem, std::span<const 
 
 } // namespace
 
-std::vector<Members> planRound(const Problem& problem, std::span<const Trial> trials) {
-    const auto known = assess(problem, trials);
+std::vector<Members> planRound(const Problem& problem, std::span<const TestResult> results) {
+    const auto known = assess(problem, results);
     const auto suspects = known.with(Standing::suspect, problem.searched);
     if (suspects.empty()) {
-        return planAmongGoodNodes(problem, trials, known);
+        return planAmongGoodNodes(problem, results, known);
     }
-    // When even tests with vouched-for partners all fail, two of those together show whether anything can
-    // pass.
+    // If even the tests with good partners all fail, a control test of two good nodes shows whether any test
+    // can pass.
     const auto& vouched = problem.vouched;
-    const auto hasVouched = [&](const Trial& trial) {
-        return trial.round > 0 &&
-               std::ranges::any_of(vouched, [&](auto node) { return holds(trial.members, node); });
+    const auto hasVouched = [&](const TestResult& result) {
+        return result.round > 0 &&
+               std::ranges::any_of(vouched, [&](auto node) { return holds(result.members, node); });
     };
-    if (vouched.size() >= 2 && std::ranges::none_of(trials, &Trial::passed) &&
-        std::ranges::any_of(trials, hasVouched)) {
+    if (vouched.size() >= 2 && std::ranges::none_of(results, &TestResult::passed) &&
+        std::ranges::any_of(results, hasVouched)) {
         const Members control{vouched[0], vouched[1]};
-        return std::vector<Members>(std::ranges::count(trials, control, &Trial::members) < 2 ? 1 : 0,
+        return std::vector<Members>(std::ranges::count(results, control, &TestResult::members) < 2 ? 1 : 0,
                                     control);
     }
     // Earlier runs may have found the fault already. If nothing else has failed, one test can clear the rest.
     const bool faultFound = known.remaining.size() < problem.searched && known.unexplained.empty();
-    const bool neverFailedClosely = std::ranges::none_of(trials, [&](const Trial& trial) {
-        return !trial.passed && trial.round > 0 &&
-               std::ranges::any_of(suspects, [&](auto node) { return holds(trial.members, node); });
+    const bool neverFailedClosely = std::ranges::none_of(results, [&](const TestResult& result) {
+        return !result.passed && result.round > 0 &&
+               std::ranges::any_of(suspects, [&](auto node) { return holds(result.members, node); });
     });
     if (faultFound && neverFailedClosely && known.remaining.size() >= 2) {
         return {known.remaining};
     }
-    return NodeRound(problem, trials, known).plan(suspects);
+    return RoundPlanner(problem, results, known).plan(suspects);
 }
 
 } // namespace faultline::bisect

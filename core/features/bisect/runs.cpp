@@ -1,5 +1,6 @@
 #include "core/features/bisect/runs.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 
@@ -15,33 +16,20 @@ using NamedRuns = std::vector<std::pair<const JudgedRun*, Hosts>>;
 
 NamedRuns runsWithin(const Bisection& bisection, const Judgement& judgement) {
     const auto& snapshot = *judgement.snapshot;
-    auto spellings = bisection.everyone();
-    const auto ours = spellings.size();
-    spellings.insert(spellings.end(), snapshot.records().hosts.begin(), snapshot.records().hosts.end());
-    const NodeNames names(spellings);
-    std::map<NodeId, std::string> spelt;
-    for (const auto& host : std::span(spellings).first(ours)) {
-        spelt.emplace(names.find(host).value(), host);
-    }
-    std::vector<const std::string*> ourName;
-    for (const auto& host : snapshot.records().hosts) {
-        const auto found = spelt.find(names.find(host).value());
-        ourName.push_back(found == spelt.end() ? nullptr : &found->second);
-    }
+    const auto ourName = bisection.spellingsOf(snapshot.records().hosts);
     NamedRuns found;
     for (const auto& run : judgement.runs) {
         if (run.nodes.size() >= 2 && !snapshot.run(run.id).devices.empty() &&
-            std::ranges::all_of(run.nodes, [&](NodeId n) { return ourName[indexOf(n)] != nullptr; })) {
-            auto& hosts = found.emplace_back(&run, Hosts()).second;
-            std::ranges::transform(run.nodes, std::back_inserter(hosts),
-                                   [&](NodeId node) { return *ourName[indexOf(node)]; });
+            std::ranges::all_of(run.nodes, [&](NodeId n) { return !ourName[indexOf(n)].empty(); })) {
+            auto hosts = mapped(run.nodes, [&](NodeId node) { return ourName[indexOf(node)]; });
             std::ranges::sort(hosts, naturalLess);
+            found.emplace_back(&run, std::move(hosts));
         }
     }
     return found;
 }
 
-/// A bisection's tests differ in size, so without a baseline they are compared with each other all the same.
+/// The range of speeds among runs of any number of nodes. Without a baseline, tests are judged by it.
 class SpeedRanges {
 public:
     SpeedRanges(const NamedRuns& runs, const Judgement& judgement) : judgement_(&judgement) {
@@ -54,13 +42,13 @@ public:
         }
     }
 
-    /// If no run stands out, nothing tells whether all are fast or all are slow.
+    /// Absent if no run is clearly slower than the fastest, since they could all be fast or all be slow.
     std::optional<bool> passed(const JudgedRun& run, double slowPercent) const {
         const auto& cohort = judgement_->cohorts[run.cohort];
         if (!run.busbw || run.status == nccl::Status::wrong || cohort.byBaseline) {
             return run.status == nccl::Status::ok;
         }
-        // Most of a bisection's tests may fail, so even their upper quartile can be a broken value.
+        // Most of a bisection's tests may fail, so even their upper quartile may be too slow a reference.
         const auto [slowest, fastest] = ranges_.at(kindOf(run));
         const double line = std::max(fastest, cohort.reference.value_or(0)) * (1 - (slowPercent / 100));
         return slowest < line ? std::optional(*run.busbw >= line) : std::nullopt;
@@ -111,7 +99,7 @@ std::vector<MatchedRun> matchRuns(const Bisection& bisection, const Judgement& j
         const auto& source = judgement.snapshot->source(run->evidence.source);
         auto key = fmt::format("{} {}{}", source.hash, compressHostlist(hosts),
                                source.date ? " " + formatTime(*source.date) : "");
-        // In one file, a retry stands in place of the run before it.
+        // Within one file, a retry replaces the run before it.
         const auto [place, added] = places.try_emplace(key, matched.size());
         matched.resize(matched.size() + (added ? 1 : 0));
         matched[place->second] = {std::move(key), hosts, run->id, passed, run->status == nccl::Status::wrong};
@@ -123,7 +111,7 @@ void begin(Bisection& bisection, const Judgement& judgement, double slowPercent)
     adoptKindOfRun(bisection, judgement);
     auto runs = matchRuns(bisection, judgement, slowPercent);
     const auto timeOf = [&](const MatchedRun& run) { return judgement.snapshot->run(run.id).time; };
-    // Where order is unknown, failures come last: a pass then cannot end the search before it has begun.
+    // Of runs with no known order, failures come last, so that a pass cannot end the search at once.
     std::ranges::stable_sort(
         runs, {}, [&](const MatchedRun& run) { return std::pair(timeOf(run), run.passed != true); });
     const auto lastFailure =
@@ -163,7 +151,7 @@ void catchUp(Bisection& bisection, const Judgement& judgement, double slowPercen
         }
     }
     bisection.outcomes.insert(bisection.outcomes.begin(), fromBefore.begin(), fromBefore.end());
-    // Files of several rounds may come at once: each round takes its own first.
+    // The files of several rounds may be imported at once, so each round takes its open tests first.
     bisection.advance();
     while (!fresh.empty()) {
         const auto open = bisection.openTests();

@@ -1,5 +1,6 @@
 #include "core/features/bisect/status.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/commands.h"
@@ -34,7 +35,7 @@ std::string reasonFor(const Bisection& bisection, const std::string& host, Stand
         }
     }
     std::ranges::stable_sort(failures, {}, [](const Outcome* outcome) { return outcome->hosts.size(); });
-    const auto company = [&](const Outcome* outcome) {
+    const auto withOthers = [&](const Outcome* outcome) {
         auto others = outcome->hosts;
         std::erase(others, host);
         return fmt::format("with {} {}",
@@ -42,22 +43,20 @@ std::string reasonFor(const Bisection& bisection, const std::string& host, Stand
                            whenOf(*outcome));
     };
     switch (standing) {
-    case Standing::good: return pass != nullptr ? "passed " + company(pass) : "you vouched for it";
+    case Standing::good: return pass != nullptr ? "passed " + withOthers(pass) : "you vouched for it";
     case Standing::bad:
-        return fmt::format("failed {} and {}, {}", company(failures[0]), company(failures[1]),
+        return fmt::format("failed {} and {}, {}", withOthers(failures[0]), withOthers(failures[1]),
                            pass != nullptr ? "with wrong values" : "and passed no test");
     case Standing::erratic: return "it has passed, but keeps failing with several good nodes";
     case Standing::suspect: break;
     }
     const auto* hint =
         std::ranges::binary_search(bisection.hinted, host, naturalLess) ? "; other tests flag it too" : "";
-    return (failures.empty() ? "not tested yet" : "failed " + company(failures[0])) + hint;
+    return (failures.empty() ? "not tested yet" : "failed " + withOthers(failures[0])) + hint;
 }
 
 Phrase hostsAsPhrase(const Hosts& hosts) {
-    std::vector<Phrase> names;
-    std::ranges::transform(hosts, std::back_inserter(names),
-                           [](const auto& name) { return Phrase(Host{name}); });
+    const auto names = mapped<Phrase>(hosts, [](const auto& name) { return Phrase(Host{name}); });
     return listed(names, 8);
 }
 
@@ -152,20 +151,16 @@ void addCautions(Status& status, std::span<const MatchedRun> matched, const nccl
 } // namespace
 
 Hosts Status::with(std::string_view key) const {
-    Hosts found;
-    for (const auto& node : nodes) {
-        if (node.standing.key == key) {
-            found.push_back(node.name);
-        }
-    }
-    return found;
+    return mappedIfPresent(nodes, [&](const Node& node) {
+        return node.standing.key == key ? std::optional(node.name) : std::nullopt;
+    });
 }
 
 Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Settings& settings) {
     Status status{std::move(bisection)};
     const auto& own = status.bisection;
-    const auto trials = own.trials();
-    const auto known = assess(own.problem(), trials);
+    const auto results = own.results();
+    const auto known = assess(own.problem(), results);
     const auto everyone = own.everyone();
     for (const auto& test : own.openTests()) {
         const auto& planned = own.rounds.back().tests;
@@ -195,9 +190,7 @@ Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Set
     for (const auto& run : matched) {
         runOfKey[run.key] = run.id;
     }
-    for (const auto& outcome : own.outcomes) {
-        status.runs.push_back(runOfKey[outcome.run]);
-    }
+    status.runs = mapped(own.outcomes, [&](const Outcome& outcome) { return runOfKey[outcome.run]; });
     addResult(status, known.remaining.size());
     addCautions(status, matched, judgement);
     return status;

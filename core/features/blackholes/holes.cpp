@@ -1,5 +1,6 @@
 #include "core/features/blackholes/holes.h"
 
+#include "core/base/ranges.h"
 #include "core/features/blackholes/scan.h"
 #include "core/features/blackholes/settings.h"
 
@@ -7,37 +8,36 @@
 #include <cmath>
 #include <map>
 #include <queue>
-#include <set>
 
 namespace faultline::blackholes {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// Takes the node with the worst stretch, charges it with those deaths, and looks again. So a job on many
-/// nodes is charged once, and the neighbours of a black hole go free.
+/// Repeatedly takes the node with the worst stretch and attributes those deaths to it. So a job on many nodes
+/// counts against only one, and the neighbours of a black hole are not blamed.
 class HoleFinder {
 public:
     HoleFinder(Holes& holes, const health::Signs& signs, double level)
         : holes_(&holes), trials_(holes.trials.get()), signs_(&signs), scanner_(*trials_),
-          // A stretch may start at any job on any node, and by chance passes a score s at most once in e^s.
-          logTests_(
-              std::log(static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * waysTried))),
+          // A stretch may start at any job on any node. Each exceeds a score s with probability <= e^-s.
+          logTests_(std::log(
+              static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * hypothesisCount))),
           threshold_(logTests_ - std::log(level)) {}
 
     void findAll() {
-        std::priority_queue<std::pair<double, NodeId>> docket;
+        std::priority_queue<std::pair<double, NodeId>> queue;
         for (std::size_t node = 0; node < holes_->records.size(); ++node) {
-            docket.emplace(scanner_.bound(idAt<NodeId>(node)), idAt<NodeId>(node));
+            queue.emplace(scanner_.bound(idAt<NodeId>(node)), idAt<NodeId>(node));
         }
-        while (!docket.empty() && docket.top().first >= threshold_) {
-            const auto node = docket.top().second;
-            docket.pop();
+        while (!queue.empty() && queue.top().first >= threshold_) {
+            const auto node = queue.top().second;
+            queue.pop();
             const auto stretch = scanner_.worst(node);
-            if (stretch.score >= threshold_ && (docket.empty() || stretch.score >= docket.top().first)) {
+            if (stretch.score >= threshold_ && (queue.empty() || stretch.score >= queue.top().first)) {
                 judge(stretch);
             }
-            docket.emplace(stretch.score, node);
+            queue.emplace(stretch.score, node);
         }
     }
 
@@ -50,7 +50,7 @@ private:
         return period;
     }
 
-    /// The illness began after the last job that lived had started.
+    /// The period in which to look for an illness. It starts with the last job that survived.
     Period illPeriodOf(const Stretch& stretch) const {
         auto period = periodOf(stretch);
         const auto own = trials_->on(stretch.node);
@@ -62,13 +62,13 @@ private:
         return {period.start - 1min, period.end + 5min};
     }
 
-    /// However much one user's jobs say, the others must say a third of what convicts.
+    /// Whether the stretch without its worst user's jobs scores under a third of the threshold.
     bool restsOnOneUser(const Stretch& stretch) const {
         const auto [score, user] = stretch.scoreOfUser[0];
         return !trials_->users[user].empty() && stretch.score - score < threshold_ / 3;
     }
 
-    /// An illness at that time points to the node after all, unless jobs ran through it unharmed.
+    /// For jobs that name no user. An illness at the time still blames the node, unless jobs ran through.
     bool mayRestOnOneUser(const Stretch& stretch) const {
         return stretch.cautiousScore < threshold_ &&
                (stretch.ranThrough > 0 ||
@@ -76,25 +76,26 @@ private:
     }
 
     /// The stretch itself, and those of the nodes that would explain its deaths nearly as well.
-    std::vector<Stretch> rivalsOf(const Stretch& stretch) {
+    std::vector<Stretch> alternativesTo(const Stretch& stretch) {
         constexpr double nearly = 2;
         std::map<NodeId, std::size_t> shared;
         for (const auto at : stretch.deaths) {
             std::ranges::for_each(trials_->all[at].job->nodes, [&](NodeId node) { ++shared[node]; });
         }
-        std::vector<Stretch> rivals;
+        std::vector<Stretch> alternatives;
         for (const auto& [node, deaths] : shared) {
             if (deaths * 5 >= stretch.deaths.size() * 4) {
-                if (auto rival = node == stretch.node ? stretch : scanner_.worst(node, periodOf(stretch));
-                    rival.score >= stretch.score - nearly && !rival.deaths.empty()) {
-                    rivals.push_back(std::move(rival));
+                if (auto alternative =
+                        node == stretch.node ? stretch : scanner_.worst(node, periodOf(stretch));
+                    alternative.score >= stretch.score - nearly && !alternative.deaths.empty()) {
+                    alternatives.push_back(std::move(alternative));
                 }
             }
         }
-        return rivals;
+        return alternatives;
     }
 
-    void doubt(Doubt doubt) {
+    void addDoubt(Doubt doubt) {
         std::ranges::for_each(doubt.lost, [&](TrialAt at) { scanner_.explain(at); });
         holes_->doubts.push_back(std::move(doubt));
     }
@@ -102,39 +103,37 @@ private:
     void judge(const Stretch& stretch) {
         if (restsOnOneUser(stretch)) {
             const auto user = stretch.scoreOfUser[0].second;
-            auto lost = stretch.deaths;
-            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].user != user; });
-            doubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
+            auto lost = filtered(stretch.deaths, [&](TrialAt at) { return trials_->all[at].user == user; });
+            addDoubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
             return;
         }
         if (mayRestOnOneUser(stretch)) {
-            auto lost = stretch.deaths;
-            std::erase_if(lost, [&](TrialAt at) { return trials_->all[at].namesUser(); });
-            doubt({.kind = Doubt::Kind::maybeOneUser,
-                   .nodes = {stretch.node},
-                   .period = periodOf(stretch),
-                   .lost = std::move(lost),
-                   .ranThrough = stretch.ranThrough});
+            auto lost = filtered(stretch.deaths, [&](TrialAt at) { return !trials_->all[at].namesUser(); });
+            addDoubt({.kind = Doubt::Kind::maybeOneUser,
+                      .nodes = {stretch.node},
+                      .period = periodOf(stretch),
+                      .lost = std::move(lost),
+                      .ranThrough = stretch.ranThrough});
             return;
         }
-        const auto rivals = rivalsOf(stretch);
-        std::vector<std::pair<const Stretch*, Diagnosis>> guilty;
+        const auto alternatives = alternativesTo(stretch);
+        std::vector<std::pair<const Stretch*, Diagnosis>> blamed;
         std::vector<NodeId> nodes;
-        for (const auto& rival : rivals) {
-            nodes.push_back(rival.node);
-            if (auto diagnosis = diagnose(*signs_, rival.node, illPeriodOf(rival));
-                diagnosis.illness != nullptr || rivals.size() == 1) {
-                guilty.emplace_back(&rival, std::move(diagnosis));
+        for (const auto& alternative : alternatives) {
+            nodes.push_back(alternative.node);
+            if (auto diagnosis = diagnose(*signs_, alternative.node, illPeriodOf(alternative));
+                diagnosis.illness != nullptr || alternatives.size() == 1) {
+                blamed.emplace_back(&alternative, std::move(diagnosis));
             }
         }
-        if (guilty.size() == 1) {
-            convict(*guilty[0].first, std::move(guilty[0].second));
+        if (blamed.size() == 1) {
+            addHole(*blamed[0].first, std::move(blamed[0].second));
         } else {
-            doubt({Doubt::Kind::tied, std::move(nodes), periodOf(stretch), stretch.deaths});
+            addDoubt({Doubt::Kind::tied, std::move(nodes), periodOf(stretch), stretch.deaths});
         }
     }
 
-    void convict(const Stretch& stretch, Diagnosis diagnosis) {
+    void addHole(const Stretch& stretch, Diagnosis diagnosis) {
         const auto found = std::ranges::find(holes_->all, stretch.node, &Hole::node);
         auto& hole = found != holes_->all.end() ? *found : holes_->all.emplace_back(Hole{stretch.node});
         hole.stretches.push_back(periodOf(stretch));
@@ -166,13 +165,13 @@ private:
 
 std::vector<NodeRecord> recordsOf(const Trials& trials) {
     std::vector<NodeRecord> records(trials.snapshot->nodeCount());
-    Expectation expectation(trials);
+    DeathModel model(trials);
     for (std::size_t node = 0; node < records.size(); ++node) {
-        expectation.turnTo(idAt<NodeId>(node));
+        model.selectNode(idAt<NodeId>(node));
         for (const auto at : trials.on(idAt<NodeId>(node))) {
             ++records[node].jobs;
             records[node].died += trials.all[at].died() ? 1 : 0;
-            records[node].expected += expectation.usualChance(trials.all[at], Trial::End::diedLate);
+            records[node].expected += model.usualChance(trials.all[at], Trial::End::diedLate);
         }
     }
     return records;
@@ -181,12 +180,10 @@ std::vector<NodeRecord> recordsOf(const Trials& trials) {
 void conclude(Hole& hole, const Trials& trials) {
     std::ranges::sort(hole.lost);
     std::ranges::sort(hole.stretches, {}, &Period::start);
-    std::set<std::uint32_t> users;
-    for (const auto at : hole.lost) {
-        if (trials.all[at].namesUser()) {
-            users.insert(trials.all[at].user);
-        }
-    }
+    auto users = mappedIfPresent(hole.lost, [&](TrialAt at) {
+        return trials.all[at].namesUser() ? std::optional(trials.all[at].user) : std::nullopt;
+    });
+    sortUnique(users);
     hole.users = users.size();
     hole.ongoing = std::ranges::none_of(
         trials.on(hole.node), [&](TrialAt at) { return at > hole.lost.back() && !trials.all[at].died(); });

@@ -14,21 +14,21 @@ namespace {
 using health::Sign;
 using Minute = std::chrono::sys_time<std::chrono::minutes>;
 
-/// How often something was logged, with the lines of one node in one minute as one.
-struct Logged {
+/// How often a message was logged. Lines of one node in one minute count once.
+struct LineCounts {
     std::size_t here = 0;
     std::size_t elsewhere = 0;
     Evidence first;
     std::pair<NodeId, Minute> last = {noNode, {}};
 
-    bool isNews(NodeId node, Time time) {
+    bool isNewMinute(NodeId node, Time time) {
         const std::pair now(node, std::chrono::floor<std::chrono::minutes>(time));
         return std::exchange(last, now) != now;
     }
 };
 
-/// The logarithm of the chance of so many in the period, at the rate of all other nodes and times.
-double logChance(const Logged& logged, const Log& log, const Period& period) {
+/// The log probability of `logged.here` or more in the period, at the rate of all other nodes and times.
+double logChance(const LineCounts& logged, const Log& log, const Period& period) {
     const double watched = secondsOf(log.period()->length()) * static_cast<double>(log.nodesInOrder.size());
     const double share = secondsOf(period.length()) /
                          std::max(watched - secondsOf(period.length()), secondsOf(period.length()));
@@ -36,7 +36,7 @@ double logChance(const Logged& logged, const Log& log, const Period& period) {
 }
 
 Diagnosis byChecks(const health::Signs& signs, NodeId node, const Period& period, bool dated) {
-    // A node is often examined only on the morning after.
+    // A node is often checked only on the morning after.
     const Period examined{period.start, period.end + std::chrono::hours(24)};
     const Sign* best = nullptr;
     const auto worth = [](const Sign* sign) {
@@ -54,10 +54,10 @@ Diagnosis byChecks(const health::Signs& signs, NodeId node, const Period& period
 }
 
 Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& period) {
-    std::map<const catalog::Illness*, Logged> logged;
+    std::map<const catalog::Illness*, LineCounts> logged;
     for (const auto& sign : signs.all) {
         if (sign.kind != Sign::Kind::line || !sign.time ||
-            !logged[sign.illness].isNews(sign.node, *sign.time)) {
+            !logged[sign.illness].isNewMinute(sign.node, *sign.time)) {
             continue;
         }
         auto& count = logged[sign.illness];
@@ -70,7 +70,7 @@ Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& pe
     Diagnosis diagnosis;
     double best = std::log(2e-4);
     for (const auto& [illness, count] : logged) {
-        // With little other log to go by, it is enough that nothing else shows it.
+        // In a short log, it is enough that the illness shows on no other node and at no other time.
         const double chance =
             count.here == 0 ? 0 : logChance(count, *signs.log, period) - (count.elsewhere == 0 ? 10 : 0);
         if (chance < best) {
@@ -81,25 +81,25 @@ Diagnosis byKnownLines(const health::Signs& signs, NodeId node, const Period& pe
     return diagnosis;
 }
 
-/// A complaint that no signature knows may still say what it is about.
+/// Diagnoses from the words of error messages that no signature matches.
 Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
-    static const RE2 complaint(
+    static const RE2 errorWords(
         R"((?i)fail|error|cannot|can't|could ?n.t|unable|denied|refused|timed? ?out|\b(not|no|down|full|lost|missing|dead|degraded|skew)\b)");
     static const RE2 jobsOwnEnd(
         R"((?i)exit(ed)?[ _](with )?(code|status)|done with job|job_complete|Xid|segfault)");
-    std::map<TemplateId, Logged> logged;
+    std::map<TemplateId, LineCounts> logged;
     std::vector<std::size_t> lines(log.templates.size());
     for (const auto row : log.between(period.start, period.end)) {
         if (const auto& kind = log.kind(row); log.node(row) == node && kind.signature == nullptr) {
             auto& count = logged[kind.phrase];
             count.first = count.here == 0 ? log.evidence(row) : count.first;
-            count.here += count.isNews(node, log.clockTime(row)) ? 1 : 0;
+            count.here += count.isNewMinute(node, log.clockTime(row)) ? 1 : 0;
             ++lines[indexOf(kind.phrase)];
         }
     }
     std::erase_if(logged, [&](const auto& entry) {
         const auto& text = log.templates[indexOf(entry.first)].text;
-        return entry.second.here < 3 || !RE2::PartialMatch(text, complaint) ||
+        return entry.second.here < 3 || !RE2::PartialMatch(text, errorWords) ||
                RE2::PartialMatch(text, jobsOwnEnd);
     });
     if (logged.empty()) {

@@ -1,16 +1,17 @@
 #include "core/features/blackholes/replay.h"
 
 #include "core/features/blackholes/settings.h"
+#include "core/base/ranges.h"
 
 #include <algorithm>
 
 namespace faultline::blackholes {
 namespace {
 
-/// What the rule remembers of one node.
-class Watch {
+/// One node's current streak of quick failures.
+class FailureStreak {
 public:
-    /// Gives whether the rule fires.
+    /// Takes the node's next trial, and returns whether the rule fires.
     bool see(const Trial& trial, const Rule& rule, bool knowsUsers) {
         if (trial.end != Trial::End::diedQuickly) {
             failures_.clear();
@@ -18,7 +19,7 @@ public:
         }
         std::erase_if(failures_,
                       [&](const Failure& failure) { return trial.period.end - failure.last > rule.window; });
-        // One entry for each run of a user's failures keeps a broken array of any size cheap.
+        // Repeated failures of one user share an entry, so that a huge failing job array stays cheap.
         if (failures_.empty() || failures_.back().user != trial.user || failures_.size() < rule.failures) {
             failures_.push_back({trial.period.end, trial.user});
         }
@@ -26,11 +27,9 @@ public:
         if (failures_.size() < rule.failures) {
             return false;
         }
-        std::vector<std::uint32_t> users;
-        std::ranges::transform(failures_, std::back_inserter(users), &Failure::user);
-        std::ranges::sort(users);
-        return !knowsUsers ||
-               std::cmp_greater_equal(std::ranges::unique(users).begin() - users.begin(), rule.users);
+        auto users = mapped(failures_, &Failure::user);
+        sortUnique(users);
+        return !knowsUsers || users.size() >= rule.users;
     }
 
     void forget() { failures_.clear(); }
@@ -43,7 +42,7 @@ private:
     std::vector<Failure> failures_;
 };
 
-void account(Replayed& replayed, const Holes& holes, Time recordsEnd) {
+void account(RuleResult& replayed, const Holes& holes, Time recordsEnd) {
     for (auto& drain : replayed.drains) {
         drain.period.end = std::min(drain.period.end, std::max(recordsEnd, drain.period.start));
         auto healthy = drain.period.length();
@@ -69,13 +68,13 @@ Rule::Rule(const Settings& settings)
       window(durationOfSeconds(settings.number(setting::replayWindow) * 60)),
       drainedFor(durationOfSeconds(settings.number(setting::replayRepair) * 3600)) {}
 
-Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
+RuleResult replay(const Holes& holes, const Scope& scope, const Rule& rule) {
     const auto& trials = *holes.trials;
     const ScopeFilter filter(scope, holes.snapshot());
-    Replayed replayed{rule};
-    std::vector<Watch> watches(holes.records.size());
-    // Each node's last drain, counted from 1.
-    std::vector<std::size_t> lastDrain(watches.size());
+    RuleResult replayed{rule};
+    std::vector<FailureStreak> streaks(holes.records.size());
+    // For each node, 1 + the index of its last drain, or 0 if it has none.
+    std::vector<std::size_t> lastDrain(streaks.size());
     Time recordsEnd = Time::min();
     for (TrialAt at = 0; at < trials.all.size(); ++at) {
         const auto& trial = trials.all[at];
@@ -95,7 +94,7 @@ Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
                 ++drain->saved;
             }
         }
-        // With only a neighbour drained, a job that a black hole killed would still have met it.
+        // A killed job is avoided only by draining the black hole itself, not another of the job's nodes.
         const auto& nodes = trial.job->nodes;
         if (culprit != noNode ? drainMet(culprit) != nullptr : std::ranges::any_of(nodes, drainMet)) {
             continue;
@@ -103,8 +102,8 @@ Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule) {
         for (const auto node : nodes) {
             const bool isOut = lastDrain[indexOf(node)] > 0 &&
                                replayed.drains[lastDrain[indexOf(node)] - 1].period.end >= trial.period.start;
-            if (filter.has(node) && !isOut && watches[indexOf(node)].see(trial, rule, trials.knowsUsers)) {
-                watches[indexOf(node)].forget();
+            if (filter.has(node) && !isOut && streaks[indexOf(node)].see(trial, rule, trials.knowsUsers)) {
+                streaks[indexOf(node)].forget();
                 replayed.drains.push_back({node, {trial.period.end, trial.period.end + rule.drainedFor}});
                 lastDrain[indexOf(node)] = replayed.drains.size();
             }

@@ -4,11 +4,11 @@
 #include "core/present/control.h"
 #include "core/present/section.h"
 
-// What a rule that drains a node for its failing jobs would have done.
+// A rule that drains a node after repeated job failures. replay() shows what it would have done.
 namespace faultline::blackholes {
 
 struct Rule {
-    /// Quick failures in a row.
+    /// The number of quick failures in a row that drains a node.
     std::size_t failures = 0;
     std::size_t users = 0;
     Duration window{};
@@ -17,11 +17,11 @@ struct Rule {
     explicit Rule(const Settings& settings);
 };
 
-struct Replayed {
+struct RuleResult {
     struct Drain {
         NodeId node{};
         Period period;
-        /// It met a stretch in which the node was a black hole.
+        /// The drain overlaps a period in which the node was a black hole.
         bool deserved = false;
         std::size_t saved = 0;
         double healthyHours = 0;
@@ -29,28 +29,27 @@ struct Replayed {
 
     Rule rule;
     std::vector<Drain> drains;
-    /// The jobs that black holes killed, and those of them that would have run elsewhere.
+    /// The jobs that black holes killed, and how many of them the rule would have sent elsewhere.
     std::size_t lost = 0;
     std::size_t saved = 0;
     double healthyHours = 0;
 };
 
-/// The jobs keep their times and nodes. One that would have met a drained node is taken to have run
-/// elsewhere.
-Replayed replay(const Holes& holes, const Scope& scope, const Rule& rule);
+/// Applies the rule to the recorded jobs. One whose node would have been drained counts as run elsewhere.
+RuleResult replay(const Holes& holes, const Scope& scope, const Rule& rule);
 
 struct Replay {
     HolesPtr holes;
-    Replayed chosen;
-    /// The same rule with 1 failure, with 2, and so on.
-    std::vector<Replayed> others;
+    RuleResult chosen;
+    /// The results of the same rule with 1 failure, with 2, and so on.
+    std::vector<RuleResult> others;
 };
 
 using ReplayPtr = std::shared_ptr<const Replay>;
 
 Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings);
 
-Phrase sentenceOf(const Replayed& replayed);
+Phrase sentenceOf(const RuleResult& replayed);
 Table drainTable(const ReplayPtr& replay);
 Figure tradeOff(const ReplayPtr& replay);
 std::vector<Control> replayControls(const Settings& settings);

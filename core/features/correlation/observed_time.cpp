@@ -1,12 +1,14 @@
 #include "core/features/correlation/observed_time.h"
 
+#include "core/base/ranges.h"
+
 #include <cmath>
 #include <map>
 
 namespace faultline::correlation {
 namespace {
 
-/// The pairs of moments within `window` of each other, each pair once and weighted by its two periods.
+/// The measure of the pairs of moments within `window` of each other, weighted by their two periods.
 template <typename Weight>
 double closeArea(std::span<const Period> periods, Duration window, Weight weightOf) {
     // Areas in the plane of the two moments: the band around the diagonal cuts triangles off each rectangle.
@@ -27,7 +29,7 @@ double closeArea(std::span<const Period> periods, Duration window, Weight weight
     return area;
 }
 
-/// Even draws from the periods, in order without sorting: the steps between them are exponential.
+/// Draws sorted uniform times from the periods. Summing exponential steps gives them without sorting.
 void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> periods, stats::Random& random) {
     constexpr double tick = 0x1p32;
     const auto step = [&] { return static_cast<std::int64_t>(-std::log(random.uniform()) * tick); };
@@ -35,8 +37,7 @@ void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> perio
     for (auto& time : times) {
         time = sum += step();
     }
-    Duration whole{};
-    std::ranges::for_each(periods, [&](const Period& period) { whole += period.length(); });
+    const auto whole = sumOf(periods, &Period::length);
     const double scale = static_cast<double>(whole.count()) / static_cast<double>(sum + step() + 1);
     auto period = periods.begin();
     auto origin = microsOf(period->start);
@@ -49,8 +50,8 @@ void redrawTimes(std::vector<std::int64_t>& times, std::span<const Period> perio
     }
 }
 
-/// The edges of a node's periods, in hundredths of their length. Heartbeats start at different seconds, and
-/// that must not give each node a cohort of its own.
+/// The edges of a node's periods, rounded to about a hundredth of their length. Heartbeats start at different
+/// seconds, and that must not give each node a cohort of its own.
 std::vector<std::int64_t> roughEdges(std::span<const Period> periods, Time origin) {
     const auto scale = std::llround(std::log2(std::max(1.0, failures::secondsIn(periods) / 100)));
     const double step = std::exp2(static_cast<double>(scale));
@@ -73,29 +74,29 @@ std::optional<double> chanceOfCloseness(std::span<const Period> periods, Duratio
 
 ObservedTime::ObservedTime(const failures::Reliability& reliability, const Sample& sample)
     : anyTime_(reliability.nodeDays > 0) {
-    struct Seat {
+    struct NodeState {
         std::size_t failures = 0;
         std::optional<std::size_t> cohort;
     };
-    std::vector<Seat> seats(sample.population.size());
+    std::vector<NodeState> nodes(sample.population.size());
     std::map<std::vector<std::int64_t>, std::size_t> cohortOfEdges;
-    for (std::size_t at = 0; at < sample.seats.size(); ++at) {
-        auto& seat = seats[sample.seats[at]];
-        const auto periods = seat.failures++ == 0
-                                 ? reliability.observedOf(sample.population[sample.seats[at]])
+    for (std::size_t at = 0; at < sample.nodeIndexes.size(); ++at) {
+        auto& node = nodes[sample.nodeIndexes[at]];
+        const auto periods = node.failures++ == 0
+                                 ? reliability.observedOf(sample.population[sample.nodeIndexes[at]])
                                  : failures::Periods();
         if (!periods.empty()) {
-            seat.cohort =
+            node.cohort =
                 cohortOfEdges.try_emplace(roughEdges(periods, reliability.span->start), cohorts_.size())
                     .first->second;
             cohorts_.resize(cohortOfEdges.size());
-            std::ranges::copy(periods, std::back_inserter(cohorts_[*seat.cohort].periods));
+            std::ranges::copy(periods, std::back_inserter(cohorts_[*node.cohort].periods));
         }
-        if (seat.cohort) {
-            cohorts_[*seat.cohort].seats.push_back(sample.seats[at]);
-            cohorts_[*seat.cohort].squares += static_cast<double>((2 * seat.failures) - 1);
+        if (node.cohort) {
+            cohorts_[*node.cohort].nodeIndexes.push_back(sample.nodeIndexes[at]);
+            cohorts_[*node.cohort].squares += static_cast<double>((2 * node.failures) - 1);
         } else {
-            fixed_.emplace_back(sample.times[at], sample.seats[at]);
+            fixed_.emplace_back(sample.times[at], sample.nodeIndexes[at]);
         }
     }
     addUpCohorts();
@@ -106,11 +107,12 @@ void ObservedTime::addUpCohorts() {
     double count = 0;
     for (auto& cohort : cohorts_) {
         cohort.periods = failures::joined(std::move(cohort.periods));
-        const double rate = static_cast<double>(cohort.seats.size()) / failures::secondsIn(cohort.periods);
+        const double rate =
+            static_cast<double>(cohort.nodeIndexes.size()) / failures::secondsIn(cohort.periods);
         for (const auto& period : cohort.periods) {
             edges.insert(edges.end(), {{period.start, 1, rate}, {period.end, -1, -rate}});
         }
-        count += static_cast<double>(cohort.seats.size());
+        count += static_cast<double>(cohort.nodeIndexes.size());
     }
     std::ranges::sort(edges);
     int open = 0;
@@ -132,7 +134,7 @@ std::optional<double> ObservedTime::expectedPairs(Duration window) const {
         return std::nullopt;
     }
     double pairs = closeArea(stretches_, window, [&](std::size_t at) { return rates_[at]; });
-    // That also pairs each failure with those of its own node, and with itself.
+    // Subtract the pairs of each failure with itself and with others of its node.
     for (const auto& cohort : cohorts_) {
         pairs -= cohort.squares / 2 * *chanceOfCloseness(cohort.periods, window);
     }
@@ -143,8 +145,8 @@ double ObservedTime::closenessOnOneNode(Duration window) const {
     double sum = 0;
     double count = 0;
     for (const auto& cohort : cohorts_) {
-        sum += static_cast<double>(cohort.seats.size()) * *chanceOfCloseness(cohort.periods, window);
-        count += static_cast<double>(cohort.seats.size());
+        sum += static_cast<double>(cohort.nodeIndexes.size()) * *chanceOfCloseness(cohort.periods, window);
+        count += static_cast<double>(cohort.nodeIndexes.size());
     }
     return count > 0 ? sum / count : 0;
 }
@@ -152,22 +154,22 @@ double ObservedTime::closenessOnOneNode(Duration window) const {
 void ObservedTime::redraw(Sample& sample, stats::Random& random) const {
     if (cohorts_.size() == 1 && fixed_.empty()) {
         redrawTimes(sample.times, cohorts_[0].periods, random);
-        random.shuffle(sample.seats);
+        random.shuffle(sample.nodeIndexes);
         return;
     }
     auto drawn = fixed_;
     std::vector<std::int64_t> times;
     for (const auto& cohort : cohorts_) {
-        times.resize(cohort.seats.size());
+        times.resize(cohort.nodeIndexes.size());
         redrawTimes(times, cohort.periods, random);
         random.shuffle(times);
         for (std::size_t at = 0; at < times.size(); ++at) {
-            drawn.emplace_back(times[at], cohort.seats[at]);
+            drawn.emplace_back(times[at], cohort.nodeIndexes[at]);
         }
     }
     std::ranges::sort(drawn);
     for (std::size_t at = 0; at < drawn.size(); ++at) {
-        std::tie(sample.times[at], sample.seats[at]) = drawn[at];
+        std::tie(sample.times[at], sample.nodeIndexes[at]) = drawn[at];
     }
 }
 

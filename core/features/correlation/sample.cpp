@@ -1,5 +1,7 @@
 #include "core/features/correlation/sample.h"
 
+#include "core/base/ranges.h"
+
 #include <numeric>
 
 namespace faultline::correlation {
@@ -14,33 +16,31 @@ bool isPlaced(const Topology& topology, NodeId node) {
     return false;
 }
 
-/// Two racks whose logs are of different weeks can only fail apart, and that is no sign of a shared cause.
+/// Groups the nodes by when they were watched. Racks with logs of different weeks cannot fail together.
 std::vector<std::vector<std::uint32_t>> strataOf(const failures::Reliability& reliability,
                                                  std::span<const NodeId> population) {
     constexpr std::size_t mostStrata = 32;
-    const auto watchOf = [&](std::uint32_t seat) -> const auto& {
-        return reliability.outages->watches[indexOf(population[seat])];
+    const auto watchOf = [&](std::uint32_t nodeIndex) -> const auto& {
+        return reliability.outages->watches[indexOf(population[nodeIndex])];
     };
     const auto areAlike = [&](const failures::Periods& a, const failures::Periods& b) {
         if (a == b || !reliability.span) {
             return true;
         }
-        double shared = 0;
-        for (const auto& part : failures::within(a, *reliability.span)) {
-            shared += failures::secondsWithin(part, b);
-        }
+        const double shared = sumOf(failures::within(a, *reliability.span),
+                                    [&](const Period& part) { return failures::secondsWithin(part, b); });
         return 2 * shared >= std::max(failures::secondsWithin(*reliability.span, a),
                                       failures::secondsWithin(*reliability.span, b));
     };
     std::vector<std::vector<std::uint32_t>> strata;
-    for (std::uint32_t seat = 0; seat < population.size(); ++seat) {
+    for (std::uint32_t nodeIndex = 0; nodeIndex < population.size(); ++nodeIndex) {
         const auto like = std::ranges::find_if(
-            strata, [&](const auto& stratum) { return areAlike(watchOf(stratum[0]), watchOf(seat)); });
+            strata, [&](const auto& stratum) { return areAlike(watchOf(stratum[0]), watchOf(nodeIndex)); });
         if (like != strata.end()) {
-            like->push_back(seat);
+            like->push_back(nodeIndex);
         } else {
             strata.resize(std::min(strata.size() + 1, mostStrata));
-            strata.back().push_back(seat);
+            strata.back().push_back(nodeIndex);
         }
     }
     return strata;
@@ -50,20 +50,20 @@ Sample sampleOf(const Correlation& correlation, const std::function<bool(NodeId)
                 bool wholeGroupsToo) {
     const auto& reliability = *correlation.reliability;
     Sample sample;
-    std::vector<std::optional<std::uint32_t>> seatOfNode(correlation.snapshot().nodeCount());
+    std::vector<std::optional<std::uint32_t>> indexOfNode(correlation.snapshot().nodeCount());
     for (const auto node : reliability.population) {
         if (belongs(node)) {
-            seatOfNode[indexOf(node)] = static_cast<std::uint32_t>(sample.population.size());
+            indexOfNode[indexOf(node)] = static_cast<std::uint32_t>(sample.population.size());
             sample.population.push_back(node);
         }
     }
     for (const auto at : reliability.failures) {
         const auto& outage = reliability.outage(at);
         const auto* event = correlation.outages().eventOf(outage);
-        if (const auto seat = seatOfNode[indexOf(outage.node)];
-            seat && (wholeGroupsToo || event == nullptr || !event->group)) {
+        if (const auto nodeIndex = indexOfNode[indexOf(outage.node)];
+            nodeIndex && (wholeGroupsToo || event == nullptr || !event->group)) {
             sample.times.push_back(microsOf(outage.start));
-            sample.seats.push_back(*seat);
+            sample.nodeIndexes.push_back(*nodeIndex);
         }
     }
     sample.strata = strataOf(reliability, sample.population);
@@ -71,24 +71,11 @@ Sample sampleOf(const Correlation& correlation, const std::function<bool(NodeId)
     return sample;
 }
 
-double pairsAmong(std::size_t count) {
-    return static_cast<double>(count) * (static_cast<double>(count) - 1) / 2;
-}
-
-double pairsWithinEach(std::span<const std::uint32_t> labels, std::size_t labelCount) {
-    std::vector<std::uint32_t> seen(labelCount);
-    double pairs = 0;
-    for (const auto label : labels) {
-        pairs += seen[label]++;
-    }
-    return pairs;
-}
-
 } // namespace
 
 void Sample::setWindow(Duration window) {
     close.reset(times, window.count());
-    ownPairs = close.sharing(seats, population.size());
+    ownPairs = close.sharing(nodeIndexes, population.size());
 }
 
 Sample temporalSample(const Correlation& correlation) {
@@ -110,15 +97,15 @@ Sample logicalSample(const Correlation& correlation) {
         },
         false);
     std::vector<std::optional<std::size_t>> latest(sample.population.size());
-    for (std::size_t at = 0; at < sample.seats.size(); ++at) {
-        sample.repeats.push_back(latest[sample.seats[at]] >= sample.close.firstCloseTo(at));
-        latest[sample.seats[at]] = at;
+    for (std::size_t at = 0; at < sample.nodeIndexes.size(); ++at) {
+        sample.repeats.push_back(latest[sample.nodeIndexes[at]] >= sample.close.firstCloseTo(at));
+        latest[sample.nodeIndexes[at]] = at;
     }
     return sample;
 }
 
 Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sample)
-    : stratumOfSeat_(sample.population.size()) {
+    : stratumOfNode_(sample.population.size()) {
     std::vector<std::optional<std::uint32_t>> labelOfGroup(topology.groups().size());
     for (const auto node : sample.population) {
         // A node with no group here is a group of its own.
@@ -127,14 +114,14 @@ Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sa
             label = *(labelOfGroup[indexOf(*group)] = labelOfGroup[indexOf(*group)].value_or(label));
         }
         labelCount_ += label == labelCount_ ? 1 : 0;
-        labelOfSeat_.push_back(label);
+        labelOfNode_.push_back(label);
     }
     std::vector<std::vector<double>> nodesOfLabel;
     for (const auto& stratum : sample.strata) {
         auto& nodes = nodesOfLabel.emplace_back(labelCount_);
-        for (const auto seat : stratum) {
-            ++nodes[labelOfSeat_[seat]];
-            stratumOfSeat_[seat] = nodesOfLabel.size() - 1;
+        for (const auto nodeIndex : stratum) {
+            ++nodes[labelOfNode_[nodeIndex]];
+            stratumOfNode_[nodeIndex] = nodesOfLabel.size() - 1;
         }
     }
     for (std::size_t a = 0; a < nodesOfLabel.size(); ++a) {
@@ -150,9 +137,8 @@ Grouping::Grouping(const Topology& topology, std::size_t level, const Sample& sa
     }
 }
 
-std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> seats) const {
-    std::vector<std::uint32_t> labels(seats.size());
-    std::ranges::transform(seats, labels.begin(), [&](std::uint32_t seat) { return labelOfSeat_[seat]; });
+std::uint64_t Grouping::pairs(const Sample& sample, std::span<const std::uint32_t> nodeIndexes) const {
+    const auto labels = mapped(nodeIndexes, [&](std::uint32_t nodeIndex) { return labelOfNode_[nodeIndex]; });
     return sample.close.sharing(labels, labelCount_) - sample.ownPairs;
 }
 
@@ -160,28 +146,30 @@ double Grouping::chance(const Sample& sample) const {
     if (chances_.size() < 2 || sample.pairs() == 0) {
         return chances_.size() == 1 ? chances_[0][0] : 0;
     }
-    // The failures that are close before each one, by stratum and by node.
+    // The counts of failures in the window before the current one, by stratum and by node.
     std::vector<double> ofStratum(chances_.size());
-    std::vector<double> ofSeat(stratumOfSeat_.size());
+    std::vector<double> ofNode(stratumOfNode_.size());
     double sum = 0;
-    for (std::size_t at = 0, first = 0; at < sample.seats.size(); ++at) {
+    for (std::size_t at = 0, first = 0; at < sample.nodeIndexes.size(); ++at) {
         for (; first < sample.close.firstCloseTo(at); ++first) {
-            --ofSeat[sample.seats[first]];
-            --ofStratum[stratumOfSeat_[sample.seats[first]]];
+            --ofNode[sample.nodeIndexes[first]];
+            --ofStratum[stratumOfNode_[sample.nodeIndexes[first]]];
         }
-        const auto stratum = stratumOfSeat_[sample.seats[at]];
+        const auto stratum = stratumOfNode_[sample.nodeIndexes[at]];
         const auto& chances = chances_[stratum];
         sum += std::inner_product(chances.begin(), chances.end(), ofStratum.begin(), 0.0) -
-               (chances[stratum] * ofSeat[sample.seats[at]]);
-        ++ofSeat[sample.seats[at]];
+               (chances[stratum] * ofNode[sample.nodeIndexes[at]]);
+        ++ofNode[sample.nodeIndexes[at]];
         ++ofStratum[stratum];
     }
     return sum / static_cast<double>(sample.pairs());
 }
 
 double pairsOfDifferentNodes(const Sample& sample) {
-    return std::max(0.0, pairsAmong(sample.seats.size()) -
-                             pairsWithinEach(sample.seats, sample.population.size()));
+    const auto count = static_cast<double>(sample.nodeIndexes.size());
+    std::vector<std::uint32_t> earlier(sample.population.size());
+    const double ofOneNode = sumOf(sample.nodeIndexes, [&](auto node) -> double { return earlier[node]++; });
+    return std::max(0.0, (count * (count - 1) / 2) - ofOneNode);
 }
 
 } // namespace faultline::correlation

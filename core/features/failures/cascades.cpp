@@ -11,12 +11,12 @@ using namespace std::chrono_literals;
 /// How far apart the failures that one file system causes may lie.
 constexpr Duration cascadeSpread = 15min;
 
-/// The outage that the named node had just gone into when the line was written.
+/// The outage that the named node had just begun when the client's line was written, at `said`.
 std::optional<OutageAt> outageNamed(const Outages& outages, std::span<const OutageAt> ofNamedNode,
                                     const Outage& client, Time said) {
     for (const auto at : ofNamedNode) {
         const auto& server = outages.all[at];
-        // A record gives the time at which the failure was noticed, which its clients may have done first.
+        // A record gives the time when the failure was noticed, and the clients may have noticed sooner.
         const auto earliest = server.start - (server.pause != nullptr ? 0min : 5min);
         const auto back = server.end.value_or(server.downBy + 6h) + cascadeSpread;
         const auto* event = outages.eventOf(server);
@@ -28,35 +28,33 @@ std::optional<OutageAt> outageNamed(const Outages& outages, std::span<const Outa
     return std::nullopt;
 }
 
-/// A node whose own hardware broke did not follow another.
+/// Whether an outage can be part of a cascade. One with a hardware fault of its own cannot.
 bool mayBeClient(const Outage& outage) {
-    return outage.pause != nullptr && isUnexplained(outage) && !outage.pause->words.broke;
+    return outage.pause != nullptr && isUnexplained(outage) && !outage.pause->lastLines.hardwareFault;
 }
 
-/// Lines get lost. A node that failed along with the clients, in the same words, is one of them.
+/// Adds the nodes that failed with the clients and logged the same errors, but did not name the server.
 void addLookalikes(const Outages& outages, std::vector<OutageAt>& clients,
                    const std::map<OutageAt, OutageAt>& serverOf, OutageAt origin) {
-    std::map<TemplateId, std::size_t> sayers;
+    std::map<TemplateId, std::size_t> nodesWith;
     for (const auto at : clients) {
-        std::ranges::for_each(outages.all[at].pause->words.omens, [&](TemplateId omen) { ++sayers[omen]; });
+        std::ranges::for_each(outages.all[at].pause->lastLines.precursors,
+                              [&](TemplateId precursor) { ++nodesWith[precursor]; });
     }
     const auto named = clients.size();
     const auto until = outages.all[clients.back()].start + cascadeSpread;
     for (auto at = origin + 1; at < outages.all.size() && outages.all[at].start <= until; ++at) {
         const auto& outage = outages.all[at];
         if (mayBeClient(outage) && !serverOf.contains(at) &&
-            std::ranges::any_of(outage.pause->words.omens,
-                                [&](TemplateId omen) { return sayers[omen] * 2 > named; })) {
+            std::ranges::any_of(outage.pause->lastLines.precursors,
+                                [&](TemplateId precursor) { return nodesWith[precursor] * 2 > named; })) {
             clients.push_back(at);
         }
     }
 }
 
 void findNamedServers(Outages& outages) {
-    std::vector<std::vector<OutageAt>> ofNode(outages.watched.size());
-    for (OutageAt at = 0; at < outages.all.size(); ++at) {
-        ofNode[indexOf(outages.all[at].node)].push_back(at);
-    }
+    const auto ofNode = outagesOfEachNode(outages);
     std::map<OutageAt, OutageAt> serverOf;
     std::map<OutageAt, std::vector<OutageAt>> clientsOf;
     for (OutageAt at = 0; at < outages.all.size(); ++at) {
@@ -70,7 +68,7 @@ void findNamedServers(Outages& outages) {
                 // A client of a client belongs to the first failure's cascade.
                 const auto origin = serverOf.contains(*server) ? serverOf[*server] : *server;
                 clientsOf[serverOf[at] = origin].push_back(at);
-                client.blames = row;
+                client.serverMention = row;
                 break;
             }
         }
@@ -83,7 +81,7 @@ void findNamedServers(Outages& outages) {
     }
 }
 
-/// The server is often named only by its address, or sends its logs elsewhere.
+/// Finds failures after file system errors. The server may be named only by address, or log elsewhere.
 void findFileSystemFailures(Outages& outages) {
     constexpr std::size_t leastClients = 3;
     for (const std::string_view component : {"lustre", "nfs"}) {

@@ -1,5 +1,6 @@
-// Which lines are whose, and for which stretches of time each node's files would have held its lines.
+// Sorts lines by node, and finds the periods in which the case's files would hold each node's lines.
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
@@ -11,10 +12,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A place in Log::files.
+/// An index into Log::files.
 using FileAt = std::size_t;
 
-/// One file follows another without a break if it starts this soon. A daily file that is missing is a break.
+/// A file continues the one before if it starts this soon after it. A missing daily file is a break.
 constexpr Duration rotationSlack = 12h;
 /// A file that holds no line for this long was not being written.
 constexpr Duration longestQuietFile = std::chrono::days(90);
@@ -34,7 +35,7 @@ std::vector<bool> kindsThatShowLife(const Log& log) {
     });
 }
 
-/// Indexed by NodeId, with the lines that name no node last.
+/// The rows of each node, indexed by NodeId. One more entry holds the rows that name no node.
 std::vector<std::vector<LogRow>> rowsByNode(const Log& log, std::size_t nodes) {
     const auto alive = kindsThatShowLife(log);
     // Counted first, since vectors that grow by doubling would hold half as much again.
@@ -69,15 +70,10 @@ std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) 
             runs->push_back(line);
         }
     }
-    std::vector<Presence> presences;
-    presences.reserve(ofFile.size());
-    for (auto& [at, own] : ofFile) {
-        presences.push_back({at, std::move(own)});
-    }
-    return presences;
+    return mapped(ofFile, [](auto& entry) { return Presence{entry.first, std::move(entry.second)}; });
 }
 
-/// The time until which two in three of some watches last.
+/// The time that two thirds of `ends` reach.
 Time usualEnd(std::vector<Time> ends) {
     const auto third = ends.begin() + (std::ssize(ends) / 3);
     std::ranges::nth_element(ends, third);
@@ -111,11 +107,11 @@ private:
     struct FileCoverage {
         std::vector<std::size_t> nodes;
         Periods stretches;
-        /// The part of them that speaks for all its nodes.
+        /// The part of the file's time that counts as covered for all its nodes.
         Period common{Time::min(), Time::max()};
     };
 
-    /// A report is about the node that it names: a machine that wrote nothing else was not being watched.
+    /// A report counts for the node that it names. A machine that wrote only reports was not watched.
     void findPresences() {
         std::vector<std::vector<LogRow>> reported(nodes_ + 1);
         for (const auto& report : activity_->reports) {
@@ -140,7 +136,7 @@ private:
         });
     }
 
-    /// For each file.
+    /// The periods of stray dates in each file.
     std::vector<Periods> findStrays() const {
         std::vector<std::vector<DateRun>> ofFile(files_.size());
         std::vector<DateRun> all;
@@ -198,7 +194,7 @@ private:
                 }
             }
         }
-        // Where a file of many nodes goes on with the lines of only one, it says nothing of the others.
+        // Where a file of many nodes goes on with the lines of only one, it does not cover the others.
         constexpr std::size_t manyNodes = 5;
         for (FileAt at = 0; at < files_.size(); ++at) {
             auto& file = files_[at];
@@ -235,17 +231,18 @@ private:
     }
 
     static void extend(NodeCadence& cadence, Time until) {
-        if (cadence.usualGap) {
+        if (cadence.heartbeatPeriod) {
             cadence.covered.back().end = std::max(cadence.covered.back().end, until);
         }
     }
 
-    /// A node that died is missing from the next file, in which the others of its last file go on.
+    /// A dead node is missing from the next rotated file, so it is covered as long as its file's others are.
     void extendToRotatedFiles() {
         std::map<FileAt, Time> untilOfFile;
         std::vector<std::pair<std::size_t, Time>> extensions;
         for (std::size_t node = 0; node < nodes_; ++node) {
-            if (const auto& cadence = activity_->cadences[node]; cadence.usualGap && !cadence.hasOwnFile) {
+            if (const auto& cadence = activity_->cadences[node];
+                cadence.heartbeatPeriod && !cadence.hasOwnFile) {
                 const auto [known, isNew] = untilOfFile.try_emplace(*lastFileOf(node));
                 known->second = isNew ? usualEndIn(files_[known->first]) : known->second;
                 extensions.emplace_back(node, known->second);
@@ -267,14 +264,11 @@ private:
         return usualEnd(std::move(ends));
     }
 
-    /// A file of a node's own ends when the node dies, so there the logs of the same time count.
+    /// A node's own file ends when it dies, so it is covered as long as the other logs of that time last.
     void extendOwnFiles() {
-        Periods all;
-        for (const auto& cadence : activity_->cadences) {
-            if (!cadence.covered.empty()) {
-                all.push_back(cadence.covered.back());
-            }
-        }
+        const auto all = mappedIfPresent(activity_->cadences, [](const NodeCadence& cadence) {
+            return cadence.covered.empty() ? std::nullopt : std::optional(cadence.covered.back());
+        });
         const auto times = joined(all);
         const auto timeOf = [&](const Period& stretch) {
             return static_cast<std::size_t>(std::ranges::lower_bound(times, stretch.end, {}, &Period::end) -
@@ -283,8 +277,7 @@ private:
         std::vector<std::vector<Time>> ends(times.size());
         std::ranges::for_each(all,
                               [&](const Period& stretch) { ends[timeOf(stretch)].push_back(stretch.end); });
-        std::vector<Time> usualEnds;
-        std::ranges::transform(ends, std::back_inserter(usualEnds), usualEnd);
+        const auto usualEnds = mapped(ends, usualEnd);
         for (auto& cadence : activity_->cadences) {
             if (cadence.hasOwnFile) {
                 extend(cadence, usualEnds[timeOf(cadence.covered.back())]);
@@ -292,7 +285,7 @@ private:
         }
     }
 
-    /// A node with a heartbeat would have been heard at once, so before its first line it was not there.
+    /// Sets `watched`. A node with a heartbeat logs as soon as it exists, so it starts at its first line.
     void closeWatch(NodeCadence& cadence) const {
         if (cadence.rows.empty()) {
             return;
@@ -300,7 +293,7 @@ private:
         const auto last = log_->clockTime(cadence.rows.back());
         cadence.watched = {log_->clockTime(cadence.rows[0]),
                            cadence.covered.empty() ? last : std::max(last, cadence.covered.back().end)};
-        if (cadence.usualGap) {
+        if (cadence.heartbeatPeriod) {
             cadence.covered = within(cadence.covered, cadence.watched);
         }
     }

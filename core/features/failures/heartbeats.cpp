@@ -1,5 +1,6 @@
 // Finds the lines that a node writes at a steady period. Only their absence shows that it was down.
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
@@ -15,8 +16,8 @@ bool isOfCron(std::string_view shape) {
     return contains(lower(templates::programOf(shape)), "cron");
 }
 
-/// An error that repeats, and the lines of jobs of one length, are steady too, but stop on a node that is up.
-std::vector<bool> kindsThatMayBeat(const Log& log) {
+/// The kinds that may be heartbeats. Repeating errors and job lines are steady too, but stop on a live node.
+std::vector<bool> possibleHeartbeats(const Log& log) {
     return log.perKind([&](const LineKind& kind) {
         const auto& shape = log.shapes[kind.shape];
         const auto program = lower(templates::programOf(shape));
@@ -31,11 +32,11 @@ std::vector<bool> kindsThatMayBeat(const Log& log) {
 }
 
 /// How evenly the lines of one template or shape follow each other.
-class Rhythm {
+class Periodicity {
 public:
-    Rhythm(Time first, bool ofCron) : lastLine_(first), lastBeat_(first), ofCron_(ofCron) {}
+    Periodicity(Time first, bool ofCron) : lastLine_(first), lastBeat_(first), ofCron_(ofCron) {}
 
-    void hear(Time time) {
+    void add(Time time) {
         // One run of a cron job may write the same line several times.
         if (time - std::exchange(lastLine_, time) < 2s) {
             return;
@@ -50,12 +51,12 @@ public:
         }
     }
 
-    /// Lines that come at random pass the test of evenness about one time in sixteen.
+    /// Whether most gaps match the gap before. For random lines, only about one gap in sixteen does.
     bool isSteady(Duration leastTime) const {
         constexpr std::int64_t leastEvenGaps = 5;
         return evenGaps_ >= leastEvenGaps && evenGaps_ * 10 >= gaps_ * 6 && evenTime_ >= leastTime;
     }
-    /// It comes and goes, as the lines of a job's program do.
+    /// Whether the lines stop and start again, as those of a job's program do.
     bool isIntermittent() const { return !ofCron_ && breaks_ >= 3 && evenTime_ * 5 < allTime_ * 4; }
     Duration evenTime() const { return evenTime_; }
     Duration period() const { return evenTime_ / evenGaps_; }
@@ -74,38 +75,35 @@ private:
     std::int64_t breaks_ = 0;
 };
 
-/// Gives the node the fastest of the heartbeats that last about as long as any. False if it has none.
+/// Sets the node's heartbeat: the fastest of those that last about as long as any. False if it has none.
 bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
-    std::unordered_map<std::uint32_t, Rhythm> rhythms;
+    std::unordered_map<std::uint32_t, Periodicity> periodicities;
     for (const auto row : cadence.rows) {
         if (mayBeat[log.kindIndex(row)]) {
             const auto time = log.clockTime(row);
             const auto key = Heartbeat::keyOf(log.kind(row), byShape);
-            auto found = rhythms.find(key);
-            if (found == rhythms.end()) {
-                found = rhythms.try_emplace(key, time, isOfCron(log.shape(row))).first;
+            auto found = periodicities.find(key);
+            if (found == periodicities.end()) {
+                found = periodicities.try_emplace(key, time, isOfCron(log.shape(row))).first;
             }
-            found->second.hear(time);
+            found->second.add(time);
         }
     }
-    // One burst in a long log is no rhythm, however even it is.
+    // One burst in a long log is no heartbeat, however even it is.
     const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(cadence.covered) / 10), 5min, 6h);
-    std::erase_if(rhythms, [&](const auto& entry) {
+    std::erase_if(periodicities, [&](const auto& entry) {
         return !entry.second.isSteady(leastTime) || entry.second.isIntermittent();
     });
-    Duration longest{};
-    for (const auto& [key, rhythm] : rhythms) {
-        longest = std::max(longest, rhythm.evenTime());
-    }
+    const auto longest = maxOf(periodicities, [](const auto& entry) { return entry.second.evenTime(); });
     std::optional<std::pair<Duration, std::uint32_t>> fastest;
-    for (const auto& [key, rhythm] : rhythms) {
-        if (const std::pair own(rhythm.period(), key);
-            rhythm.evenTime() * 10 >= longest * 9 && (!fastest || own < *fastest)) {
+    for (const auto& [key, periodicity] : periodicities) {
+        if (const std::pair own(periodicity.period(), key);
+            periodicity.evenTime() * 10 >= longest * 9 && (!fastest || own < *fastest)) {
             fastest = own;
         }
     }
     if (fastest) {
-        cadence.usualGap = std::max<Duration>(fastest->first, 20s);
+        cadence.heartbeatPeriod = std::max<Duration>(fastest->first, 20s);
         cadence.heartbeat = {fastest->second, byShape};
     }
     return fastest.has_value();
@@ -120,9 +118,9 @@ bool beatsWithin(const Activity& activity, const NodeCadence& cadence, const Per
 } // namespace
 
 void findHeartbeats(Activity& activity) {
-    const auto mayBeat = kindsThatMayBeat(*activity.log);
+    const auto mayBeat = possibleHeartbeats(*activity.log);
     parallelFor(activity.cadences.size(), [&](std::size_t node) {
-        // One template may hold several cron jobs, which are uneven together and each steady by itself.
+        // Retry by shape: one template may hold several cron jobs, each steady alone but uneven together.
         if (auto& cadence = activity.cadences[node];
             !cadence.covered.empty() && !findHeartbeat(cadence, *activity.log, mayBeat, false)) {
             findHeartbeat(cadence, *activity.log, mayBeat, true);
@@ -134,11 +132,11 @@ void markLostHeartbeats(const Activity& activity, std::span<Pause> pauses) {
     auto cameBack = Time::min();
     for (auto& pause : pauses) {
         const auto& cadence = activity.cadence(pause.node);
-        if (!cadence.usualGap) {
+        if (!cadence.heartbeatPeriod) {
             return;
         }
-        // Two beats in a row may be lost.
-        const auto reach = *cadence.usualGap * 7 / 2;
+        // Long enough for two heartbeats in a row to be lost.
+        const auto reach = *cadence.heartbeatPeriod * 7 / 2;
         const auto [start, end] = pause.period;
         pause.lostHeartbeat =
             (cameBack >= start - reach || beatsWithin(activity, cadence, {start - reach, start})) &&

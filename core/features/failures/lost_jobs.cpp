@@ -1,4 +1,4 @@
-// Jobs that ended in NODE_FAIL, as the second sign that makes a silence an outage.
+// Finds outages from jobs that ended in NODE_FAIL, which also confirm that a silence is an outage.
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
 #include "core/features/failures/survey_steps.h"
@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The silence of a node with a heartbeat in which a job was lost, unless every node was silent.
+/// The node's pause at `time`, if it could be an outage and is not in a collection gap; else null.
 const Pause* silenceAt(const Outages& outages, NodeId node, Time time) {
     const auto* pause = outages.activity->pauseAt(node, time);
     return pause != nullptr && couldBeOutage(*outages.activity, *pause) && !holds(outages.gaps, time)
@@ -16,7 +16,7 @@ const Pause* silenceAt(const Outages& outages, NodeId node, Time time) {
                : nullptr;
 }
 
-/// A job does not say which of its nodes failed. Their logs do, if all but one go on.
+/// The one node of a lost job that stopped logging. The job's record does not say which node failed.
 std::optional<NodeId> onlySilentNodeOf(const Outages& outages, const Job& job) {
     const auto& activity = *outages.activity;
     std::optional<NodeId> silent;
@@ -26,7 +26,7 @@ std::optional<NodeId> onlySilentNodeOf(const Outages& outages, const Job& job) {
             return std::nullopt;
         }
         const bool isSilent =
-            cadence.usualGap
+            cadence.heartbeatPeriod
                 ? silenceAt(outages, node, *job.end) != nullptr
                 : nextSignOfLife(activity, node, *job.end - 1min).value_or(Time::max()) > *job.end + 10min;
         if (isSilent && std::exchange(silent, node)) {
@@ -40,14 +40,14 @@ void addLostJob(Outages& outages, OutagesByNode& known, NodeId node, JobAt job) 
     const auto& activity = *outages.activity;
     const auto& cadence = activity.cadence(node);
     const auto lost = *activity.snapshot->records().jobs[job].end;
-    if (!cadence.usualGap || !cadence.isCovered(lost)) {
+    if (!cadence.heartbeatPeriod || !cadence.isCovered(lost)) {
         auto& outage = known.add(node, lost, nextSignOfLife(activity, node, lost));
-        outage.witness = job;
-        // With no log to fall silent, a node that gets no more jobs may only be idle.
+        outage.job = job;
+        // Without a log, a node that gets no more jobs may only be idle.
         outage.wentDown = cadence.isCovered(lost);
     } else if (const auto* pause = silenceAt(outages, node, lost)) {
         auto& outage = known.add(outageIn(activity, *pause));
-        outage.witness = job;
+        outage.job = job;
         outage.wentDown = true;
     }
 }
@@ -69,7 +69,7 @@ void addLostJobs(Outages& outages, OutagesByNode& known) {
                 addLostJob(outages, known, *node, at);
             }
         } else if (auto* outage = outageOf(job.nodes[0])) {
-            outage->witness = outage->witness.value_or(at);
+            outage->job = outage->job.value_or(at);
             outage->wentDown = outage->wentDown || outage->pause != nullptr;
         } else {
             addLostJob(outages, known, job.nodes[0], at);

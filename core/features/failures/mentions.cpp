@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/survey_steps.h"
 
@@ -9,9 +10,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// When each node was down, or had only just come back.
-class Absences {
+class DownPeriods {
 public:
-    explicit Absences(const Activity& activity) : ofNode_(activity.cadences.size()) {
+    explicit DownPeriods(const Activity& activity) : ofNode_(activity.cadences.size()) {
         for (const auto& pause : activity.pauses) {
             if (couldBeOutage(activity, pause)) {
                 add(pause.node, pause.period);
@@ -36,7 +37,7 @@ private:
 };
 
 /// How often some lines name a node while it is up, and while it is down.
-struct Namings {
+struct MentionCounts {
     std::size_t up = 0;
     std::size_t down = 0;
 
@@ -44,21 +45,21 @@ struct Namings {
     bool areRoutine() const { return up >= 3 && up > down; }
 };
 
-/// Evenly spread lines of each template that named a node which was down. Sorted.
-std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& absences) {
+/// An even sample of the lines of each template that named a node while it was down. Sorted.
+std::vector<LogRow> sampleOfMentions(const Activity& activity, const DownPeriods& downPeriods) {
     constexpr std::size_t mostOfEach = 100;
     const auto& log = *activity.log;
-    std::vector<bool> accuses(log.templates.size());
+    std::vector<bool> namesDownNode(log.templates.size());
     for (const auto& pause : activity.pauses) {
         for (const auto& [node, row] : pause.mentions) {
-            if (absences.has(node, log.clockTime(row))) {
-                accuses[indexOf(log.kind(row).phrase)] = true;
+            if (downPeriods.has(node, log.clockTime(row))) {
+                namesDownNode[indexOf(log.kind(row).phrase)] = true;
             }
         }
     }
     std::map<TemplateId, std::vector<LogRow>> rowsOf;
-    const auto isAccuser = [&](const LineKind& kind) -> bool { return accuses[indexOf(kind.phrase)]; };
-    for (const auto row : log.rowsOfKinds(log.rowsOnClock(), isAccuser)) {
+    const auto isWanted = [&](const LineKind& kind) -> bool { return namesDownNode[indexOf(kind.phrase)]; };
+    for (const auto row : log.rowsOfKinds(log.rowsOnClock(), isWanted)) {
         rowsOf[log.kind(row).phrase].push_back(row);
     }
     std::vector<LogRow> sample;
@@ -71,32 +72,32 @@ std::vector<LogRow> sampleOfAccusers(const Activity& activity, const Absences& a
     return sample;
 }
 
-/// A login from a node says nothing of that node's failure. A harmless line that names a different healthy
-/// node each time is as routine as one that keeps naming the same.
+/// Drops mentions by templates that mostly name nodes that are up, such as logins. Below warning severity,
+/// that includes a template that names a different healthy node each time.
 void dropRoutineMentions(Activity& activity) {
     const auto& log = *activity.log;
-    const Absences absences(activity);
-    const auto rows = sampleOfAccusers(activity, absences);
+    const DownPeriods downPeriods(activity);
+    const auto rows = sampleOfMentions(activity, downPeriods);
     if (rows.empty()) {
         return;
     }
     const auto lines = log.rawLines(rows);
-    std::map<std::pair<TemplateId, NodeId>, Namings> namings;
+    std::map<std::pair<TemplateId, NodeId>, MentionCounts> counts;
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto row = rows[at];
         for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
             if (node != log.node(row)) {
-                const bool isDown = absences.has(node, log.clockTime(row));
-                namings[{log.kind(row).phrase, node}].count(isDown);
-                namings[{log.kind(row).phrase, noNode}].count(isDown);
+                const bool isDown = downPeriods.has(node, log.clockTime(row));
+                counts[{log.kind(row).phrase, node}].count(isDown);
+                counts[{log.kind(row).phrase, noNode}].count(isDown);
             }
         }
     }
     for (auto& pause : activity.pauses) {
         std::erase_if(pause.mentions, [&](const Pause::Mention& mention) {
             const auto& kind = log.kind(mention.row);
-            return namings[{kind.phrase, mention.node}].areRoutine() ||
-                   (kind.severity < Severity::warning && namings[{kind.phrase, noNode}].areRoutine());
+            return counts[{kind.phrase, mention.node}].areRoutine() ||
+                   (kind.severity < Severity::warning && counts[{kind.phrase, noNode}].areRoutine());
         });
     }
 }
@@ -121,12 +122,12 @@ std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot
     return named;
 }
 
-/// Shapes mask the digits of names, so this reads the text, of all the pauses at once.
+/// Shapes mask the digits of host names, so this reads the lines' text, for all the pauses at once.
 void findMentions(Activity& activity) {
     constexpr std::size_t mostRead = 12;
     std::vector<std::pair<LogRow, Pause*>> wanted;
     for (auto& pause : activity.pauses) {
-        if (couldBeOutage(activity, pause) && !pause.words.shutdown) {
+        if (couldBeOutage(activity, pause) && !pause.lastLines.shutdown) {
             for (const auto row :
                  activity.linesBefore(pause.node, pause.period.start, 2 * lastMinutes, mostRead)) {
                 if (!activity.isReport(row)) {
@@ -136,8 +137,7 @@ void findMentions(Activity& activity) {
         }
     }
     std::ranges::sort(wanted);
-    std::vector<LogRow> rows;
-    std::ranges::transform(wanted, std::back_inserter(rows), [](const auto& each) { return each.first; });
+    const auto rows = mapped(wanted, [](const auto& each) { return each.first; });
     const auto lines = rows.empty() ? std::vector<std::string>() : activity.log->rawLines(rows);
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const auto [row, pause] = wanted[at];

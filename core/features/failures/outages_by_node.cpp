@@ -6,11 +6,11 @@
 namespace faultline::failures {
 namespace {
 
-/// Slurm gives a node up five minutes after it falls silent, and people write times down by hand.
+/// Slurm marks a node down five minutes after it falls silent, and times noted by hand are rough.
 constexpr Duration recordSlack = std::chrono::minutes(10);
 
-/// Two rows of one table are two faults, even if they overlap. A scheduler repeats itself while a node is
-/// out.
+/// Whether `record` is another outage than one from its own file. Two rows of a table are, even if they
+/// overlap.
 bool toldApart(const Outage& outage, const Downtime* record) {
     return record != nullptr && std::ranges::any_of(outage.records, [&](const Downtime* other) {
                return other->evidence.source == record->evidence.source &&
@@ -19,7 +19,7 @@ bool toldApart(const Outage& outage, const Downtime* record) {
            });
 }
 
-/// Whether the node was still in this outage at `time`, for all that is known.
+/// Whether the node was still in this outage at `time`, as far as is known.
 bool lastsUntil(const Outages& outages, const Outage& outage, Time time) {
     if (!outage.isStillDown()) {
         return false;
@@ -31,10 +31,26 @@ bool lastsUntil(const Outages& outages, const Outage& outage, Time time) {
 
 } // namespace
 
-OutagesByNode::OutagesByNode(Outages& outages) : outages_(&outages), ofNode_(outages.snapshot().nodeCount()) {
+std::vector<std::vector<OutageAt>> outagesOfEachNode(const Outages& outages) {
+    std::vector<std::vector<OutageAt>> ofNode(outages.snapshot().nodeCount());
     for (OutageAt at = 0; at < outages.all.size(); ++at) {
-        ofNode_[indexOf(outages.all[at].node)].push_back(at);
+        ofNode[indexOf(outages.all[at].node)].push_back(at);
     }
+    return ofNode;
+}
+
+std::vector<std::vector<OutageAt>> outagesOfEachGroup(const Outages& outages,
+                                                      std::span<const OutageAt> among) {
+    const auto& topology = outages.snapshot().topology();
+    std::vector<std::vector<OutageAt>> ofGroup(topology.groups().size());
+    for (std::size_t level = 0; level < topology.levels().size(); ++level) {
+        for (const auto at : among) {
+            if (const auto group = topology.groupOf(outages.all[at].node, level)) {
+                ofGroup[indexOf(*group)].push_back(at);
+            }
+        }
+    }
+    return ofGroup;
 }
 
 Outage* OutagesByNode::find(NodeId node, const Period& period, const Downtime* record) const {
@@ -61,14 +77,14 @@ Outage& OutagesByNode::add(Outage outage) {
 
 Outage& OutagesByNode::add(NodeId node, Time start, std::optional<Time> end) {
     const auto& cadence = outages_->activity->cadence(node);
-    const auto words = lastWordsOf(*outages_->activity, node, start);
-    const bool logged = words.telling || (cadence.usualGap && cadence.isCovered(start));
+    const auto lines = lastLinesOf(*outages_->activity, node, start);
+    const bool logged = lines.telling || (cadence.heartbeatPeriod && cadence.isCovered(start));
     return add({.node = node,
                 .start = start,
                 .downBy = start,
                 .end = end,
                 .kind = logged ? OutageClass::internal : OutageClass::unknown,
-                .telling = words.telling});
+                .telling = lines.telling});
 }
 
 } // namespace faultline::failures

@@ -2,6 +2,7 @@
 
 #include "core/features/correlation/settings.h"
 #include "core/features/failures/settings.h"
+#include "core/base/ranges.h"
 #include "core/stats/counts.h"
 #include "core/stats/summary.h"
 
@@ -13,14 +14,13 @@ namespace {
 
 constexpr double secondsADay = 86400;
 
-/// For each site-wide outage, the time from its middle start to its middle end.
+/// For each site-wide outage, the period from its nodes' median start to their median end.
 std::vector<Period> siteWideTimes(const Outages& outages) {
     std::vector<Period> times;
     for (const auto& event : outages.events) {
         if (event.kind == SharedEvent::Kind::site && !event.outages.empty()) {
-            std::vector<Time> ends;
-            std::ranges::transform(event.outages, std::back_inserter(ends),
-                                   [&](OutageAt at) { return outages.periodOf(outages.all[at]).end; });
+            auto ends =
+                mapped(event.outages, [&](OutageAt at) { return outages.periodOf(outages.all[at]).end; });
             std::ranges::sort(ends);
             times.push_back({outages.all[event.outages[ends.size() / 2]].start, ends[ends.size() / 2]});
         }
@@ -28,7 +28,7 @@ std::vector<Period> siteWideTimes(const Outages& outages) {
     return joined(std::move(times));
 }
 
-/// Indexed by NodeId. Outages that overlap count once.
+/// The seconds that each node was down, indexed by NodeId. Outages that overlap count once.
 std::vector<double> secondsDown(const Outages& outages, const Period& span, bool normalToo) {
     std::vector<double> down(outages.watched.size());
     std::vector<Time> countedUntil(down.size(), Time::min());
@@ -45,12 +45,10 @@ std::vector<double> secondsDown(const Outages& outages, const Period& span, bool
     return down;
 }
 
-/// Indexed by NodeId, and adding up to 1. Each failure is shared among the nodes that were watched when it
-/// began, so a time in which only a few were watched changes nothing for the others.
+/// Each node's expected share of the failures, indexed by NodeId. Each failure is split evenly among the
+/// nodes watched when it began, so a time with few nodes watched changes nothing for the others.
 std::vector<double> sharesOfFailures(const Reliability& result) {
-    std::vector<Time> starts;
-    std::ranges::transform(result.failures, std::back_inserter(starts),
-                           [&](OutageAt at) { return result.outage(at).start; });
+    auto starts = mapped(result.failures, [&](OutageAt at) { return result.outage(at).start; });
     std::ranges::sort(starts);
     const auto forEachWatch = [&](auto visit) {
         for (const auto node : result.population) {
@@ -79,7 +77,7 @@ std::vector<double> sharesOfFailures(const Reliability& result) {
     return shares;
 }
 
-/// `seconds` is indexed by NodeId.
+/// Computes the rates and the availability. `seconds` is each node's watched time, indexed by NodeId.
 void measureTime(Reliability& result, std::span<const double> seconds) {
     const auto down = secondsDown(*result.outages, *result.span, true);
     const auto unplanned = secondsDown(*result.outages, *result.span, false);
@@ -97,11 +95,11 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
     if (watched <= 0) {
         return;
     }
-    // The nodes that only `failures.fleet_size` tells of are taken to be watched as long as the others.
+    // The extra nodes of `failures.fleet_size` are taken to be watched as long as the others.
     const double ofOneNode = watched / static_cast<double>(result.population.size());
     watched = ofOneNode * static_cast<double>(result.nodes);
     result.nodeDays = watched / secondsADay;
-    // A listing of node states shows who is out now, which is no rate.
+    // A listing of node states shows only which nodes are out now, and so gives no rate.
     const auto& activity = *result.outages->activity;
     if (result.cannotTell() || (!result.outages->hasHistory && !activity.span && activity.jobs.empty())) {
         return;
@@ -114,19 +112,17 @@ void measureTime(Reliability& result, std::span<const double> seconds) {
         result.unplannedAvailability = std::max(0.0, 1 - (lostUnplanned / watched));
     }
     if (count > 0) {
-        // The microseconds of a Duration last some 290,000 years.
+        // Clamped, since a Duration holds only some 290,000 years.
         result.nodeMtbf = durationOfSeconds(std::clamp((watched - lost) / count, 0.0, 9e12));
         result.systemMtbf = durationOfSeconds(ofOneNode / count);
     }
 }
 
 void measureRepairs(Reliability& result) {
-    std::vector<double> repairs;
-    for (const auto at : result.failures) {
-        if (const auto& outage = result.outage(at); outage.end) {
-            repairs.push_back(secondsOf(*outage.end - outage.start));
-        }
-    }
+    auto repairs = mappedIfPresent(result.failures, [&](OutageAt at) {
+        const auto length = result.outage(at).length();
+        return length ? std::optional(secondsOf(*length)) : std::nullopt;
+    });
     if (!repairs.empty()) {
         result.meanRepair = durationOfSeconds(std::accumulate(repairs.begin(), repairs.end(), 0.0) /
                                               static_cast<double>(repairs.size()));
@@ -134,8 +130,8 @@ void measureRepairs(Reliability& result) {
     }
 }
 
-/// A node is not to blame for its rack's power. Its time down counts as its time: one that is forever in
-/// repair has had little chance to fail, but is no surprise for that.
+/// Tests each node's count of failures, without external ones such as a rack's power loss. Time down is not
+/// subtracted from a node's share, or one that is always in repair would stand out for that alone.
 void findRepeaters(Reliability& result, std::span<const double> shares) {
     std::vector<std::size_t> counts(shares.size());
     std::size_t total = 0;
@@ -177,7 +173,7 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
         if (outages.watched[at]) {
             result.population.push_back(node);
             result.fullyWatched += outages.showsEveryOutageOf(node) ? 1 : 0;
-            if (!cadence.rows.empty() && !cadence.usualGap) {
+            if (!cadence.rows.empty() && !cadence.heartbeatPeriod) {
                 result.rarelyHeard.push_back(node);
             }
         } else if (cadence.rows.empty()) {
@@ -186,7 +182,7 @@ void findPopulation(Reliability& result, const ScopeFilter& filter) {
     }
 }
 
-bool onlyJobsWitness(const Reliability& result) {
+bool isSeenOnlyByJobs(const Reliability& result) {
     const auto& activity = *result.outages->activity;
     if (result.failures.empty()) {
         return !activity.span && !activity.jobs.empty() && !result.outages->hasHistory &&
@@ -198,7 +194,7 @@ bool onlyJobsWitness(const Reliability& result) {
     });
 }
 
-/// Most of the failures come from tables, and start at midnight or on the hour of the table's own clock.
+/// A day or an hour, if most failures come from tables and start at local midnight or on the hour.
 Duration grainOf(const Reliability& result) {
     using namespace std::chrono_literals;
     constexpr std::size_t leastHours = 5;
@@ -235,13 +231,8 @@ Periods Reliability::observedOf(NodeId node) const {
 }
 
 std::vector<NodeId> Reliability::offenders() const {
-    std::vector<NodeId> found;
-    for (const auto& repeater : repeaters) {
-        if (repeater.q < offenderLevel) {
-            found.push_back(repeater.node);
-        }
-    }
-    return found;
+    return mapped(filtered(repeaters, [&](const Offender& each) { return each.q < offenderLevel; }),
+                  &Offender::node);
 }
 
 Reliability measure(OutagesPtr outages, const Scope& scope, const Settings& settings) {
@@ -259,7 +250,7 @@ Reliability measure(OutagesPtr outages, const Scope& scope, const Settings& sett
         }
     }
     findPopulation(result, filter);
-    result.seenOnlyByJobs = onlyJobsWitness(result);
+    result.seenOnlyByJobs = isSeenOnlyByJobs(result);
     result.grain = grainOf(result);
     const auto fleet =
         filter.hasEveryNode() ? static_cast<std::size_t>(settings.number(setting::fleetSize)) : 0;

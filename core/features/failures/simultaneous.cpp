@@ -1,7 +1,9 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/detect_steps.h"
 
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace faultline::failures {
@@ -9,16 +11,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// When the node may have gone down, with room for clocks that differ. Shutting many nodes down takes a
-/// while.
+/// The period in which the node may have gone down, allowing for clock skew and for slow mass shutdowns.
 Period onsetOf(const Outage& outage) {
     return {outage.start - 1min,
             outage.downBy + (outage.kind == OutageClass::normal || outage.shutDown() ? 30min : 1min)};
 }
 
-/// The moments at which most onsets meet, one for each stretch in which at least `least` do.
-std::vector<Time> crowdedMoments(const Outages& outages, std::span<const OutageAt> candidates,
-                                 std::size_t least) {
+/// For each period in which at least `least` onsets overlap, the moment at which the most do.
+std::vector<Time> momentsOfOverlap(const Outages& outages, std::span<const OutageAt> candidates,
+                                   std::size_t least) {
     // An opening sorts before a closing of the same moment.
     std::vector<std::pair<Time, bool>> edges;
     for (const auto at : candidates) {
@@ -44,9 +45,9 @@ std::vector<Time> crowdedMoments(const Outages& outages, std::span<const OutageA
 }
 
 /// The outages of some nodes that may have begun at one moment.
-class Crowd {
+class JointOutage {
 public:
-    Crowd(const Outages& outages, std::span<const OutageAt> candidates, Time moment)
+    JointOutage(const Outages& outages, std::span<const OutageAt> candidates, Time moment)
         : outages_(&outages), moment_(moment) {
         for (const auto at : candidates) {
             const auto& outage = outages.all[at];
@@ -71,11 +72,11 @@ public:
     bool fromLogs() const {
         return most([](const Outage& outage) { return outage.pause != nullptr; });
     }
-    bool spoke() const {
+    bool showCauses() const {
         return most([](const Outage& outage) { return outage.telling.has_value(); });
     }
 
-    /// Four in five of those that were up, and whose outage would have been seen.
+    /// Whether these are 80% of `nodes`, counting only those that were up and whose outage would show.
     bool isNearlyAllOf(std::span<const NodeId> nodes) const {
         const bool logged = fromLogs();
         const auto spared = std::ranges::count_if(nodes, [&](NodeId node) {
@@ -86,14 +87,14 @@ public:
         return nodes_.size() >= static_cast<std::size_t>(spared) * 4;
     }
 
-    /// Jobs run on neighbours, so one that crashes its nodes may take a whole chassis.
+    /// Whether one job ran on all the nodes. A job that crashes its nodes may take a whole chassis.
     bool ranOneJob() const {
         std::map<JobAt, std::size_t> nodesOfJob;
         const auto first = outages_->all[members[0]].start;
         for (const auto node : nodes_) {
             outages_->activity->wideJobs.during(
                 node, {first - 1min, moment_},
-                [&](const JobIndex::Stint& stint) { ++nodesOfJob[stint.job]; });
+                [&](const JobIndex::Allocation& allocation) { ++nodesOfJob[allocation.job]; });
         }
         return std::ranges::any_of(nodesOfJob, [&](const auto& job) { return job.second == nodes_.size(); });
     }
@@ -109,7 +110,7 @@ public:
             return outages_->all[at].pause != nullptr && outages_->all[at].pause->boot;
         };
         const bool allWhoReturnedBooted =
-            !spoke() && std::ranges::any_of(members, booted) &&
+            !showCauses() && std::ranges::any_of(members, booted) &&
             std::ranges::all_of(members, [&](OutageAt at) { return booted(at) || !outages_->all[at].end; });
         return lostPower || allWhoReturnedBooted ? Reason::power : Reason::other;
     }
@@ -123,23 +124,23 @@ private:
     std::set<NodeId> excused_;
 };
 
-/// With no group, `nodes` are the whole site.
-void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
-                std::optional<GroupId> group) {
-    const auto heard = static_cast<std::size_t>(std::ranges::count_if(
-        nodes, [&](NodeId node) { return !outages.activity->cadence(node).rows.empty(); }));
+/// Adds an event for each time that nearly all `nodes` went down. With no `group`, they are the site.
+void findJointOutages(Outages& outages, std::span<const NodeId> nodes, std::span<const OutageAt> candidates,
+                      std::optional<GroupId> group) {
+    const auto heard =
+        countIf(nodes, [&](NodeId node) { return !outages.activity->cadence(node).rows.empty(); });
     const auto least = std::max<std::size_t>(group ? 3 : 2, (heard > 0 ? heard : nodes.size()) / 2);
     if (candidates.size() < least) {
         return;
     }
-    for (const auto moment : crowdedMoments(outages, candidates, least)) {
-        Crowd crowd(outages, candidates, moment);
-        if (crowd.nodeCount() < least || !crowd.isNearlyAllOf(nodes)) {
+    for (const auto moment : momentsOfOverlap(outages, candidates, least)) {
+        JointOutage joint(outages, candidates, moment);
+        if (joint.nodeCount() < least || !joint.isNearlyAllOf(nodes)) {
             continue;
         }
-        SharedEvent event{group ? SharedEvent::Kind::group : SharedEvent::Kind::site, crowd.members, group};
-        if (crowd.most([](const Outage& outage) { return outage.kind == OutageClass::normal; })) {
-            // The last lines of a shutdown are often lost with the network, but a crash is still a crash.
+        SharedEvent event{group ? SharedEvent::Kind::group : SharedEvent::Kind::site, joint.members, group};
+        if (joint.most([](const Outage& outage) { return outage.kind == OutageClass::normal; })) {
+            // A shutdown's last lines are often lost, so only outages that show a fault are left out.
             std::erase_if(event.outages, [&](OutageAt at) {
                 const auto& outage = outages.all[at];
                 return outage.kind != OutageClass::normal && outage.telling && (group || !outage.shutDown());
@@ -148,10 +149,11 @@ void findCrowds(Outages& outages, std::span<const NodeId> nodes, std::span<const
             addEvent(outages, std::move(event), OutageClass::normal);
             continue;
         }
-        // A handful of nodes that each had something to say, or a short table, is not a site going dark.
-        const bool tooSmallASite = !group && (!crowd.fromLogs() || crowd.spoke()) && crowd.nodeCount() < 10;
-        if (!tooSmallASite && !(crowd.spoke() && crowd.ranOneJob())) {
-            event.reason = crowd.reason();
+        // Under ten nodes are no site-wide outage if they logged causes of their own, or come from records.
+        const bool tooSmallASite =
+            !group && (!joint.fromLogs() || joint.showCauses()) && joint.nodeCount() < 10;
+        if (!tooSmallASite && !(joint.showCauses() && joint.ranOneJob())) {
+            event.reason = joint.reason();
             std::erase_if(event.outages,
                           [&](OutageAt at) { return outages.all[at].kind == OutageClass::normal; });
             addEvent(outages, std::move(event), OutageClass::external);
@@ -204,28 +206,17 @@ void addEvent(Outages& outages, SharedEvent event, OutageClass kind) {
 
 void findSimultaneous(Outages& outages) {
     const auto& topology = outages.snapshot().topology();
-    std::vector<NodeId> site;
-    for (std::size_t node = 0; node < outages.watched.size(); ++node) {
-        if (outages.watched[node]) {
-            site.push_back(idAt<NodeId>(node));
-        }
-    }
-    std::vector<OutageAt> everyOutage;
-    std::vector<std::vector<OutageAt>> ofGroup(topology.groups().size());
-    for (OutageAt at = 0; at < outages.all.size(); ++at) {
-        everyOutage.push_back(at);
-        for (std::size_t level = 0; level < topology.levels().size(); ++level) {
-            if (const auto group = topology.groupOf(outages.all[at].node, level)) {
-                ofGroup[indexOf(*group)].push_back(at);
-            }
-        }
-    }
+    const auto site = indexesWhere<NodeId>(outages.watched.size(),
+                                           [&](NodeId node) { return outages.watched[indexOf(node)]; });
+    std::vector<OutageAt> everyOutage(outages.all.size());
+    std::iota(everyOutage.begin(), everyOutage.end(), 0);
+    const auto ofGroup = outagesOfEachGroup(outages, everyOutage);
     if (!outages.onlyFailedNodesKnown) {
-        findCrowds(outages, site, everyOutage, std::nullopt);
+        findJointOutages(outages, site, everyOutage, std::nullopt);
     }
-    // The largest groups come first, so a dark rack is not told as its chassis.
+    // The largest groups come first, so the outage of a rack is not split among its chassis.
     for (std::size_t group = 0; group < ofGroup.size(); ++group) {
-        findCrowds(outages, topology.groups()[group].nodes, ofGroup[group], idAt<GroupId>(group));
+        findJointOutages(outages, topology.groups()[group].nodes, ofGroup[group], idAt<GroupId>(group));
     }
     findRollingMaintenance(outages, site.size());
 }

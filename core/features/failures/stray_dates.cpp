@@ -1,5 +1,7 @@
 #include "core/features/failures/stray_dates.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 #include <tuple>
 
@@ -8,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A quiet node's file may hold a line a year, so the distance alone proves a wrong clock only beyond this.
+/// Distance alone proves a wrong clock only beyond this, since a quiet node may log once a year.
 constexpr Duration farOff = std::chrono::years(5);
 
 /// A clock that was never set counts from 1970, and one of 32 bits ends in 2038.
@@ -31,7 +33,7 @@ std::vector<DateRun> joinedRuns(std::vector<DateRun> runs) {
     return all;
 }
 
-/// `main` is the longest run, and `body` the time of all those believed so far.
+/// `main` is the longest run, and `body` the period of all the runs accepted so far.
 bool isStray(const DateRun& run, const DateRun& main, const Period& body, bool mainFillsFile) {
     const auto distance = std::max(body.start - run.period.end, run.period.start - body.end);
     const bool brief = run.period.length() <= std::max<Duration>(2h, main.period.length() / 10);
@@ -52,8 +54,7 @@ Periods straysAmong(const std::vector<DateRun>& runs, bool ofOneFile) {
         return std::tuple(!isAtEndOfClock(run), run.period.length(), run.lines, run.period.start);
     });
     constexpr std::size_t leastLines = 100;
-    std::size_t lines = 0;
-    std::ranges::for_each(runs, [&](const DateRun& run) { lines += run.lines; });
+    const auto lines = sumOf(runs, &DateRun::lines);
     const bool mainFillsFile = ofOneFile && main->lines >= leastLines && main->lines * 10 >= lines * 9 &&
                                main->period.length() >= 12h;
     Periods strays;
@@ -96,10 +97,7 @@ std::optional<Period> spanWithoutStrays(std::span<const Time> times) {
     if (!span || span->length() <= farOff) {
         return span;
     }
-    std::vector<DateRun> runs;
-    runs.reserve(times.size());
-    std::ranges::for_each(times, [&](Time time) { runs.push_back({{time, time}}); });
-    const auto strays = farStrays(std::move(runs));
+    const auto strays = farStrays(mapped(times, [](Time time) { return DateRun{{time, time}}; }));
     span.reset();
     for (const auto time : times) {
         if (!holds(strays, time)) {

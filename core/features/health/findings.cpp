@@ -1,5 +1,6 @@
 #include "core/features/health/findings.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -42,7 +43,7 @@ void sumUp(Finding& finding) {
     }
 }
 
-/// `own` are one node's. Files that name no node may be of different ones, so they stay apart.
+/// `own` are one node's signs. Files that name no node may be of different nodes, so each has its own.
 void addFindings(const Signs& signs, std::span<const Sign> own, const ScopeFilter* filter,
                  std::vector<Finding>& findings) {
     std::map<std::pair<const Illness*, std::string_view>, Finding> byIllness;
@@ -68,33 +69,34 @@ void worstFirst(std::vector<Finding>& findings) {
     });
 }
 
-struct Saying {
+struct Message {
     std::string words;
     const Sign* first = nullptr;
     std::vector<Part> parts;
 };
 
-/// The first few things that a finding's signs say, the gravest first.
-std::vector<Saying> sayingsOf(const Signs& signs, const Finding& finding) {
+/// The first few distinct messages of a finding's signs, the gravest first.
+std::vector<Message> messagesOf(const Signs& signs, const Finding& finding) {
     constexpr std::size_t mostLookedAt = 16;
     constexpr std::size_t mostSaid = 4;
-    std::vector<Saying> sayings;
+    std::vector<Message> messages;
     for (const auto* sign : finding.signs) {
         auto words = signs.wordsOf(*sign);
-        auto found = std::ranges::find(sayings, words, &Saying::words);
-        if (found == sayings.end() && sayings.size() == mostLookedAt) {
+        auto found = std::ranges::find(messages, words, &Message::words);
+        if (found == messages.end() && messages.size() == mostLookedAt) {
             break;
         }
-        auto& saying = found != sayings.end() ? *found : sayings.emplace_back(Saying{std::move(words), sign});
+        auto& message =
+            found != messages.end() ? *found : messages.emplace_back(Message{std::move(words), sign});
         if (sign->kind == Sign::Kind::check && !signs.checks[sign->at].part.isNode() &&
-            std::ranges::count(saying.parts, signs.checks[sign->at].part) == 0) {
-            saying.parts.push_back(signs.checks[sign->at].part);
+            std::ranges::count(message.parts, signs.checks[sign->at].part) == 0) {
+            message.parts.push_back(signs.checks[sign->at].part);
         }
     }
-    std::ranges::stable_sort(sayings, std::greater(),
-                             [](const Saying& saying) { return standingOf(*saying.first); });
-    sayings.resize(std::min(sayings.size(), mostSaid));
-    return sayings;
+    std::ranges::stable_sort(messages, std::greater(),
+                             [](const Message& message) { return standingOf(*message.first); });
+    messages.resize(std::min(messages.size(), mostSaid));
+    return messages;
 }
 
 } // namespace
@@ -123,11 +125,9 @@ Findings find(SignsPtr signs, const Scope& scope) {
         rest = rest.subspan(own.size());
     }
     worstFirst(findings.all);
-    for (std::uint32_t at = 0; at < all.checks.size(); ++at) {
-        if (inScope(all.checks[at].node) && filter.has(all.checks[at].time)) {
-            findings.checks.push_back(at);
-        }
-    }
+    findings.checks = indexesWhere<std::uint32_t>(all.checks.size(), [&](std::uint32_t at) {
+        return inScope(all.checks[at].node) && filter.has(all.checks[at].time);
+    });
     return findings;
 }
 
@@ -146,18 +146,15 @@ std::string remedyOf(const Finding& finding) {
 
 std::string detailOf(const Signs& signs, const Finding& finding) {
     std::vector<std::string> said;
-    for (const auto& [words, first, parts] : sayingsOf(signs, finding)) {
+    for (const auto& [words, first, parts] : messagesOf(signs, finding)) {
         said.push_back(parts.empty() ? words : fmt::format("{}: {}", labelOf(parts), words));
     }
     return join(said, "; ");
 }
 
 std::vector<Evidence> evidenceOf(const Signs& signs, const Finding& finding) {
-    std::vector<Evidence> evidence;
-    for (const auto& saying : sayingsOf(signs, finding)) {
-        evidence.push_back(signs.evidenceOf(*saying.first));
-    }
-    return evidence;
+    return mapped(messagesOf(signs, finding),
+                  [&](const auto& message) { return signs.evidenceOf(*message.first); });
 }
 
 } // namespace faultline::health

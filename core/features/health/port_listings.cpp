@@ -1,5 +1,6 @@
 #include "core/features/health/port_listings.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/port_checks.h"
 
 #include <fmt/format.h>
@@ -16,12 +17,12 @@ namespace {
 struct PortListing {
     CheckResult* inventory = nullptr;
     CheckResult* rate = nullptr;
-    std::vector<CheckResult*> complaints = {};
+    std::vector<CheckResult*> problems = {};
 
     NodeId node() const { return inventory->node; }
     double up() const { return inventory->value.value_or(0); }
     bool isSound() const {
-        return std::ranges::none_of(complaints, [](const CheckResult* each) {
+        return std::ranges::none_of(problems, [](const CheckResult* each) {
             return each->outcome >= CheckResult::Outcome::incomplete;
         });
     }
@@ -47,7 +48,7 @@ std::vector<PortListing> portListingsIn(std::span<CheckResult* const> results) {
             return inventory->node == result->node && inventory->evidence.source == result->evidence.source &&
                    inventory->tool == result->tool;
         };
-        // Standard error may have come before the listing.
+        // A result belongs to the listing before it, or else the next: stderr may have been written first.
         auto listing = byStart.upper_bound(placeOf(result));
         listing = listing != byStart.begin() && isOwn(*std::prev(listing)) ? std::prev(listing) : listing;
         if (listing == byStart.end() || !isOwn(*listing)) {
@@ -56,20 +57,15 @@ std::vector<PortListing> portListingsIn(std::span<CheckResult* const> results) {
         if (result->check == portRate) {
             listing->second.rate = result;
         } else {
-            listing->second.complaints.push_back(result);
+            listing->second.problems.push_back(result);
         }
     }
-    std::vector<PortListing> listings;
-    std::ranges::transform(byStart, std::back_inserter(listings),
-                           [](const auto& entry) { return entry.second; });
-    return listings;
+    return valuesOf(std::move(byStart));
 }
 
 /// The highest value that more than half of at least three nodes reach; 0 with fewer nodes.
 double reachedByMost(const std::map<NodeId, double>& ofNode) {
-    std::vector<double> values;
-    std::ranges::transform(ofNode, std::back_inserter(values),
-                           [](const auto& entry) { return entry.second; });
+    auto values = valuesOf(ofNode);
     std::ranges::sort(values, std::greater());
     return values.size() < 3 ? 0 : values[values.size() / 2];
 }
@@ -78,7 +74,7 @@ bool isFailedPort(const CheckResult* result) {
     return result->outcome == CheckResult::Outcome::failed && result->part.kind == Part::Kind::port;
 }
 
-void excusePort(CheckResult& result, std::string_view why) {
+void noteAsSpare(CheckResult& result, std::string_view why) {
     result.outcome = CheckResult::Outcome::noted;
     result.detail += fmt::format("; {}", why);
 }
@@ -87,24 +83,24 @@ void notePortsAsBuilt(std::span<const PortListing> listings, std::size_t leastNo
     std::map<std::pair<Part, std::string_view>, std::vector<CheckResult*>> failures;
     std::set<NodeId> nodes;
     for (const auto& listing : listings) {
-        // A port without which none works is no spare.
+        // If some node has no working port at all, the ports that are down are not spares.
         if (listing.inventory->value == 0.0) {
             return;
         }
         nodes.insert(listing.node());
-        for (auto* complaint : listing.complaints) {
-            if (isFailedPort(complaint)) {
-                failures[{complaint->part, complaint->fault}].push_back(complaint);
+        for (auto* problem : listing.problems) {
+            if (isFailedPort(problem)) {
+                failures[{problem->part, problem->fault}].push_back(problem);
             }
         }
     }
     const auto whole =
         std::ranges::count_if(listings, [](const auto& each) { return each.inventory->value.has_value(); });
     for (const auto& [port, results] : failures) {
-        // Nor is one that was ever seen to work.
+        // A port is a spare only if it failed in every listing.
         if (nodes.size() >= leastNodes && std::ssize(results) >= std::max<std::ptrdiff_t>(whole, 2)) {
             std::ranges::for_each(results,
-                                  [](CheckResult* each) { excusePort(*each, "all like nodes are so"); });
+                                  [](CheckResult* each) { noteAsSpare(*each, "all like nodes are so"); });
         }
     }
 }
@@ -123,19 +119,19 @@ void notePortsBeyondNeed(std::span<const PortListing> listings, std::optional<st
     }
     const auto usual = reachedByMost(mostOf);
     for (const auto& listing : listings) {
-        const auto slow = std::ranges::count(listing.complaints, "slow_port", &CheckResult::fault);
+        const auto slow = std::ranges::count(listing.problems, "slow_port", &CheckResult::fault);
         const auto good = listing.up() - static_cast<double>(slow);
         const auto& sound = soundWith[good];
-        const auto witnesses = sound.size() - sound.count(listing.node());
-        // One other node may itself have lost an adapter, which leaves it an odd number.
+        const auto likeNodes = sound.size() - sound.count(listing.node());
+        // One other node is enough only for 4, 8 or 16 ports, since it may itself have lost an adapter.
         const bool isWholeSet = good >= 4 && std::has_single_bit(static_cast<std::size_t>(good));
         const bool hasEnough = stated ? good >= std::max(static_cast<double>(*stated), usual)
-                                      : good > 0 && good >= most && witnesses >= (isWholeSet ? 1U : 2U);
-        for (auto* complaint : listing.complaints) {
+                                      : good > 0 && good >= most && likeNodes >= (isWholeSet ? 1U : 2U);
+        for (auto* problem : listing.problems) {
             if (hasEnough && good >= mostOf[listing.node()] - static_cast<double>(slow) &&
-                isFailedPort(complaint) && complaint->check == portCheck) {
-                excusePort(*complaint, stated ? fmt::format("the baseline asks for {}", *stated)
-                                              : std::string("like nodes have no more"));
+                isFailedPort(problem) && problem->check == portCheck) {
+                noteAsSpare(*problem, stated ? fmt::format("the baseline asks for {}", *stated)
+                                             : std::string("like nodes have no more"));
             }
         }
     }
@@ -164,7 +160,7 @@ void judgePortRates(std::span<PortListing> listings, std::optional<std::size_t> 
                 listing.rate->fault = "slow_port";
                 listing.rate->detail =
                     fmt::format("its fabric ports run at {} Gb/s, where {} at {}", rate, who, expected);
-                listing.complaints.push_back(listing.rate);
+                listing.problems.push_back(listing.rate);
                 break;
             }
         }

@@ -1,5 +1,6 @@
 #include "core/features/nccl/blame.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/nccl/breakdowns.h"
 #include "core/features/nccl/islands.h"
@@ -16,19 +17,13 @@ namespace {
 
 using Pair = std::pair<NodeId, NodeId>;
 
-/// A node in this many bad links, and in more bad ones than good, is itself in doubt.
+/// A node in this many bad links, and in more failing pairs than passing ones, is itself unresolved.
 constexpr std::size_t hubLinks = 3;
 
 /// Errors that a wrong command line or environment gives on a healthy node.
 constexpr std::array<std::string_view, 7> setupErrors = {
     "out of memory",          "invalid usage",          "invalid argument",   "invalid device ordinal",
     "unhandled system error", "no CUDA-capable device", "busy or unavailable"};
-
-std::vector<RunId> idsOf(const Runs& runs) {
-    std::vector<RunId> ids;
-    std::ranges::transform(runs, std::back_inserter(ids), &JudgedRun::id);
-    return ids;
-}
 
 class BlameFinder {
 public:
@@ -43,27 +38,25 @@ public:
                 passingPairs_.insert({judgement_->classOf(*run).collective, {run->nodes[0], run->nodes[1]}});
             }
         }
-        Runs failures;
-        std::ranges::copy_if(runs_, std::back_inserter(failures),
-                             [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
+        auto failures =
+            filtered(runs_, [&](const JudgedRun* run) { return run->fails() && !spansIslands(*run); });
         for (const auto* run : failures) {
             if (run->nodes.size() == 2 && suspectsOf(*run).empty()) {
                 links_[{run->nodes[0], run->nodes[1]}].push_back(run);
             }
         }
         std::erase_if(failures, [&](const JudgedRun* run) { return holdsLink(*run); });
-        doubtHubs();
-        accuseNodes(failures);
+        markHubsUnresolved();
+        blameNodes(failures);
         for (const auto* run : contradicted_) {
             blame_.contradicted.push_back(run->id);
-            doubtContradicted(*run);
+            markContradicted(*run);
         }
         for (const auto& [pair, runs] : links_) {
-            blame_.links.push_back({pair.first, pair.second, idsOf(runs), passesOtherwise(pair, *runs[0])});
+            blame_.links.push_back(
+                {pair.first, pair.second, mapped(runs, &JudgedRun::id), passesOtherwise(pair, *runs[0])});
         }
-        for (auto& [node, accusation] : doubted_) {
-            blame_.unresolved.push_back(std::move(accusation));
-        }
+        blame_.unresolved = valuesOf(std::move(unresolved_));
         return std::move(blame_);
     }
 
@@ -92,8 +85,7 @@ private:
     /// The nodes that a run's errors point at: each that broke down, or else the only one that reported an
     /// error of its own, and did not just see another go away.
     std::vector<NodeId> namedIn(const JudgedRun& run) const {
-        std::vector<NodeId> named;
-        std::ranges::transform(breakdownsIn(*snapshot_, run.id), std::back_inserter(named), &Breakdown::node);
+        auto named = mapped(breakdownsIn(*snapshot_, run.id), &Breakdown::node);
         if (!named.empty()) {
             return named;
         }
@@ -114,9 +106,9 @@ private:
         if (run.status != Status::wrong && snapshot_->run(run.id).nodes().size() != 1) {
             std::erase_if(suspects, [&](NodeId node) { return passes_.clears(node, run); });
         }
-        const auto& spoken = snapshot_->run(run.id).failures;
+        const auto& errors = snapshot_->run(run.id).failures;
         const auto isWitness = [&](NodeId node) {
-            return std::ranges::any_of(spoken, [&](const auto& f) { return f.node == node && f.witness; });
+            return std::ranges::any_of(errors, [&](const auto& f) { return f.node == node && f.witness; });
         };
         if (!std::ranges::all_of(suspects, isWitness) || suspects.size() < run.nodes.size() ||
             snapshot_->run(run.id).devices.empty()) {
@@ -125,18 +117,19 @@ private:
         return suspects;
     }
 
-    void doubt(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
+    void markUnresolved(NodeId node, const Runs& failures, Phrase reason, std::vector<NodeId> test = {}) {
         if (test.empty()) {
-            // Each suspect gets a partner of its own while they last, so that the tests can run together.
+            // Suspects get different partners where possible, so that the tests can run at the same time.
             auto partner = passes_.partnerFor(node, *failures[0], partnersGiven_);
             partner = partner ? partner : passes_.partnerFor(node, *failures[0], {});
             test = partner ? std::vector{node, *partner} : std::vector{node};
             partnersGiven_.insert(test.back());
         }
-        doubted_.try_emplace(node, Accusation{node, std::move(reason), idsOf(failures), std::move(test)});
+        unresolved_.try_emplace(
+            node, Accusation{node, std::move(reason), mapped(failures, &JudgedRun::id), std::move(test)});
     }
 
-    /// Empty unless each of these runs used a GPU of the node that never passed.
+    /// Says that the node fails only with certain GPUs. Empty unless each run used a GPU that never passed.
     std::string onlyWithGpus(NodeId node, const Runs& failures, bool sameWidth) const {
         auto gpus = passes_.unprovenGpus(node, *failures[0], sameWidth);
         std::set<std::string> all;
@@ -148,7 +141,7 @@ private:
             all.insert(unproven.begin(), unproven.end());
             std::erase_if(gpus, [&](const auto& gpu) { return !unproven.contains(gpu); });
         }
-        // Among runs that each use a few GPUs at random, some are unproven by chance: one must recur.
+        // If runs use a few GPUs at random, some never pass by chance. So one must be in every failure.
         const auto& named = sameWidth ? gpus : all;
         return named.empty() ? ""
                              : "it passes with some GPUs, and fails only with " +
@@ -159,8 +152,8 @@ private:
         return passingPairs_.contains({judgement_->classOf(failure).collective, pair});
     }
 
-    /// Many bad links at one node are one fault.
-    void doubtHubs() {
+    /// Replaces many bad links at one node by marking that node as unresolved.
+    void markHubsUnresolved() {
         std::map<NodeId, Runs> failuresOf;
         std::map<NodeId, std::size_t> linksOf;
         for (const auto& [pair, runs] : links_) {
@@ -176,27 +169,27 @@ private:
         }
         for (const auto& [node, failures] : failuresOf) {
             if (const auto gpus = onlyWithGpus(node, failures, true); linksOf[node] >= 2 && !gpus.empty()) {
-                doubt(node, failures, gpus);
+                markUnresolved(node, failures, gpus);
             } else if (linksOf[node] >= hubLinks && failures.size() > passingPairs[indexOf(node)]) {
-                doubt(node, failures,
-                      "it has passed, but fails with " + counted(linksOf[node], "other node"));
+                markUnresolved(node, failures,
+                               "it has passed, but fails with " + counted(linksOf[node], "other node"));
             }
         }
         std::erase_if(links_, [&](const auto& link) {
-            return doubted_.contains(link.first.first) || doubted_.contains(link.first.second);
+            return unresolved_.contains(link.first.first) || unresolved_.contains(link.first.second);
         });
     }
 
-    void accuseNodes(const Runs& failures) {
+    void blameNodes(const Runs& failures) {
         std::vector<std::vector<std::uint32_t>> sets;
         std::map<NodeId, Runs> failuresOf;
         for (const auto* run : failures) {
             const auto suspects = suspectsOf(*run);
             if (suspects.empty() && !snapshot_->run(run->id).devices.empty() &&
-                std::ranges::none_of(run->nodes, [&](NodeId n) { return doubted_.contains(n); })) {
+                std::ranges::none_of(run->nodes, [&](NodeId n) { return unresolved_.contains(n); })) {
                 blame_.unexplained.push_back(run->id);
             }
-            // Of nodes that broke down together, none explains another.
+            // If several nodes reported errors of their own, each is at fault and gets its own set.
             const bool eachIsAtFault = suspects.size() > 1 && !namedIn(*run).empty();
             for (const auto node : suspects) {
                 if (eachIsAtFault || node == suspects.front()) {
@@ -208,22 +201,23 @@ private:
         }
         const auto smallest = stats::smallestHittingSets(std::move(sets));
         for (const auto id : smallest.certain) {
-            accuse(idAt<NodeId>(id), failuresOf[idAt<NodeId>(id)]);
+            blameNode(idAt<NodeId>(id), failuresOf[idAt<NodeId>(id)]);
         }
         for (const auto id : smallest.possible) {
             const auto& own = failuresOf[idAt<NodeId>(id)];
-            doubt(idAt<NodeId>(id), own,
-                  "other nodes would explain its " + counted(own.size(), "failing run") + " as well");
+            markUnresolved(idAt<NodeId>(id), own,
+                           "other nodes would explain its " + counted(own.size(), "failing run") +
+                               " as well");
         }
     }
 
-    /// What the node said as a run died, where the run's errors point at it; else empty.
+    /// The node's error message in a run whose errors point at it. Empty if there is none.
     std::string errorOn(NodeId node, const Runs& failures) const {
         for (const auto* run : failures) {
-            const auto& spoken = snapshot_->run(run->id).failures;
+            const auto& errors = snapshot_->run(run->id).failures;
             const auto own = std::ranges::find_if(
-                spoken, [&](const auto& failure) { return failure.node == node && !failure.witness; });
-            if (own != spoken.end() && std::ranges::count(namedIn(*run), node) > 0) {
+                errors, [&](const auto& failure) { return failure.node == node && !failure.witness; });
+            if (own != errors.end() && std::ranges::count(namedIn(*run), node) > 0) {
                 const auto line = snapshot_->quote({run->evidence.source, own->line}).text;
                 return contains(line, "'") ? shortened(trim(line.substr(line.find('\''))), 80) : "an error";
             }
@@ -231,8 +225,8 @@ private:
         return {};
     }
 
-    /// Why runs that only died do not convict the node; empty if they do.
-    std::string excuseFor(NodeId node, const Runs& failures, const std::string& error) const {
+    /// Why unfinished runs do not prove the node bad. Empty if they do.
+    std::string reasonToDoubt(NodeId node, const Runs& failures, const std::string& error) const {
         const auto partnersCleared = [&](const JudgedRun* run) {
             return std::ranges::all_of(
                 run->nodes, [&](NodeId other) { return other == node || passes_.clears(other, *run); });
@@ -251,36 +245,35 @@ private:
                    : "";
     }
 
-    void accuse(NodeId node, const Runs& failures) {
+    void blameNode(NodeId node, const Runs& failures) {
         const auto count = [&](Status status) {
             return static_cast<std::size_t>(std::ranges::count(failures, status, &JudgedRun::status));
         };
         const auto error = errorOn(node, failures);
-        auto excuse = onlyWithGpus(node, failures, false);
-        if (excuse.empty() && count(Status::incomplete) == failures.size()) {
-            excuse = excuseFor(node, failures, error);
+        auto doubt = onlyWithGpus(node, failures, false);
+        if (doubt.empty() && count(Status::incomplete) == failures.size()) {
+            doubt = reasonToDoubt(node, failures, error);
         }
-        if (!excuse.empty()) {
-            doubt(node, failures, excuse);
+        if (!doubt.empty()) {
+            markUnresolved(node, failures, doubt);
             return;
         }
-        const auto clincher =
-            count(Status::wrong) > 0
-                ? "some computed wrong values"
-                : (error.empty() ? "it has passed none like them" : "a run died with " + error + " on it");
+        const auto proof = count(Status::wrong) > 0 ? "some computed wrong values"
+                                                    : (error.empty() ? "it has passed none like them"
+                                                                     : "a run died with " + error + " on it");
         blame_.bad.push_back(
             {node,
-             fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), clincher),
-             idsOf(failures)});
+             fmt::format("it alone explains {}, and {}", counted(failures.size(), "failing run"), proof),
+             mapped(failures, &JudgedRun::id)});
     }
 
-    void doubtContradicted(const JudgedRun& run) {
+    void markContradicted(const JudgedRun& run) {
         const auto isBad = [&](NodeId node) {
             return std::ranges::count(blame_.bad, node, &Accusation::node) > 0;
         };
         for (const auto node :
              std::ranges::any_of(run.nodes, isBad) ? std::span<const NodeId>() : run.nodes) {
-            doubt(node, {&run}, "the same test both passed and failed", run.nodes);
+            markUnresolved(node, {&run}, "the same test both passed and failed", run.nodes);
         }
     }
 
@@ -291,7 +284,7 @@ private:
     Passes passes_;
     std::set<std::pair<std::string_view, Pair>> passingPairs_;
     std::map<Pair, Runs> links_;
-    std::map<NodeId, Accusation> doubted_;
+    std::map<NodeId, Accusation> unresolved_;
     std::set<NodeId> partnersGiven_;
     Blame blame_;
 };

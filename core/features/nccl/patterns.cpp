@@ -1,5 +1,5 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/cluster/hostlist.h"
 #include "core/features/nccl/diagnosis.h"
 
 #include <fmt/format.h>
@@ -45,9 +45,7 @@ void addRackPattern(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
             }
         }
     }
-    std::vector<Phrase> names;
-    std::ranges::transform(slow, std::back_inserter(names),
-                           [&](GroupId rack) { return Phrase(topology.shortName(rack)); });
+    const auto names = mapped<Phrase>(slow, [&](GroupId rack) { return Phrase(topology.shortName(rack)); });
     if (slow.size() > 1 && slow.size() == tested.size()) {
         remarks.push_back({Tone::bad, "Every rack is slow: suspect the fabric, the NCCL settings or the "
                                       "baseline, and not the nodes."});
@@ -60,7 +58,7 @@ void addRackPattern(const Diagnosis& diagnosis, std::vector<Remark>& remarks) {
     }
 }
 
-/// Its speed at the judged size is far below its own best at a smaller one.
+/// Whether the run's busbw at the judged size is far below its own best at a smaller size.
 bool collapses(const NcclRun& run, const JudgedRun& judged) {
     const auto* last = run.judgedRow();
     return judged.busbw && std::ranges::any_of(run.rows, [&](const auto& row) {

@@ -1,5 +1,6 @@
 #include "core/features/outliers/chance.h"
 
+#include "core/base/ranges.h"
 #include "core/stats/chance_line.h"
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 namespace faultline::outliers {
 namespace {
 
-/// A new driver may speed up every node, so an earlier run is set against the runs of its own day or job.
+/// Sets PastRun::amongPeers from the runs of the same day or job, since a new driver may speed up all nodes.
 void placeRunsAmongPeers(Fleet& fleet) {
     if (std::ranges::none_of(fleet.subjects,
                              [](const Subject& subject) { return subject.runs.size() > 1; })) {
@@ -28,9 +29,7 @@ void placeRunsAmongPeers(Fleet& fleet) {
     }
     for (const auto& [round, runs] : rounds) {
         if (runs.size() * 2 >= fleet.summary->count) {
-            std::vector<double> values;
-            std::ranges::transform(runs, std::back_inserter(values),
-                                   [](const PastRun* run) { return *run->value; });
+            auto values = mapped(runs, [](const PastRun* run) { return *run->value; });
             const double shift = fleet.summary->median - stats::median(std::move(values));
             std::ranges::for_each(runs, [&](PastRun* run) { run->amongPeers = *run->value + shift; });
         }
@@ -51,28 +50,25 @@ bool isPastUnlikely(const Fleet& fleet, const Thresholds& lines, double value,
            !differsByLastDigit(value, median);
 }
 
-/// Of the values that are not past the line. Absent if those are all of `peers`.
+/// The summary of the values that are not past `line`. Absent if none of `peers` is past it.
 std::optional<stats::Summary> summaryWithin(const Fleet& fleet, double line, const stats::Summary& peers) {
     if (!fleet.isWorse(fleet.sign > 0 ? peers.min : peers.max, line)) {
         return std::nullopt;
     }
-    std::vector<double> values;
-    for (const auto& subject : fleet.subjects) {
-        if (subject.condition == Condition::measured && !fleet.isWorse(*subject.value, line)) {
-            values.push_back(*subject.value);
-        }
-    }
-    return stats::summarise(values);
+    return stats::summarise(mappedIfPresent(fleet.subjects, [&](const Subject& subject) {
+        const bool isWithin =
+            subject.condition == Condition::measured && !fleet.isWorse(*subject.value, line);
+        return isWithin ? subject.value : std::nullopt;
+    }));
 }
 
 } // namespace
 
 void allowForChance(std::span<Fleet> fleets, double chance) {
     constexpr int mostRounds = 3;
-    double comparisons = 0;
-    for (const auto& fleet : fleets) {
-        comparisons += fleet.summary ? static_cast<double>(fleet.summary->count) : 0;
-    }
+    const double comparisons = sumOf(fleets, [](const Fleet& fleet) {
+        return fleet.summary ? static_cast<double>(fleet.summary->count) : 0;
+    });
     stats::ChanceLines lines;
     for (auto& fleet : fleets) {
         if (!fleet.summary) {
@@ -89,7 +85,7 @@ void allowForChance(std::span<Fleet> fleets, double chance) {
         };
         auto left = *fleet.summary;
         fleet.unlikelyOnce = lineAt(left, chance / comparisons);
-        // Very bad nodes hide a less bad one, so the line is drawn again among those that are left.
+        // Very bad nodes hide a less bad one, so the threshold is computed again without them.
         for (int round = 0; round < mostRounds && fleet.unlikelyOnce; ++round) {
             const auto rest = summaryWithin(fleet, *fleet.unlikelyOnce, left);
             const auto line = rest ? lineAt(*rest, chance / comparisons) : std::nullopt;

@@ -1,6 +1,7 @@
 #include "core/features/outliers/fleet.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/cluster/node_kinds.h"
@@ -20,7 +21,7 @@
 namespace faultline::outliers {
 namespace {
 
-/// Whether `vague` says nothing that `exact` does not.
+/// Whether `vague` equals `exact` in every field that it gives.
 bool fitsInto(const Metric& vague, const Metric& exact) {
     return vague.name == exact.name && vague.kind == exact.kind &&
            (vague.unit.empty() || vague.unit == exact.unit) &&
@@ -29,7 +30,7 @@ bool fitsInto(const Metric& vague, const Metric& exact) {
            (!vague.direction || vague.direction == exact.direction);
 }
 
-/// A file that does not name its hardware joins the others of its metric, if they are all alike.
+/// Groups readings by metric. One that names no hardware joins the others of its name, if they are alike.
 std::map<Metric, std::vector<Reading>> likeReadings(std::span<const Measurements> all) {
     std::multimap<std::string_view, const Metric*> byName;
     for (const auto& series : all) {
@@ -102,16 +103,12 @@ void splitByListedModel(std::map<Metric, std::vector<Reading>>& readings, const 
 }
 
 std::string slug(std::string_view text) {
-    std::string plain;
-    for (const char c : lower(text)) {
-        if (isLetter(c) || isDigit(c)) {
-            plain += c;
-        }
-    }
+    auto plain = lower(text);
+    std::erase_if(plain, [](char c) { return !isLetter(c) && !isDigit(c); });
     return plain;
 }
 
-/// Adds to a fleet's id and title each thing in which it differs from a twin.
+/// Adds to a fleet's id and title each property in which it differs from other fleets with its id.
 void markDifferences(Fleet& fleet, std::span<Fleet* const> twins) {
     using Trait = std::string (*)(const Fleet&);
     static constexpr std::array<Trait, 5> traits = {
@@ -267,12 +264,9 @@ Fleets formFleets(const std::shared_ptr<const Snapshot>& snapshot, const Scope& 
         sortWorstFirst(fleet);
     }
     allowForChance(fleets, settings.number(setting::flagChance));
-    Fleets formed;
-    for (auto& fleet : fleets) {
-        if (!fleet.subjects.empty()) {
-            formed.push_back(std::make_shared<Fleet>(std::move(fleet)));
-        }
-    }
+    std::erase_if(fleets, [](const Fleet& fleet) { return fleet.subjects.empty(); });
+    auto formed =
+        mapped(fleets, [](Fleet& fleet) { return std::make_shared<const Fleet>(std::move(fleet)); });
     std::ranges::stable_sort(formed, [](const auto& a, const auto& b) {
         return rankOfTest(*a) != rankOfTest(*b) ? rankOfTest(*a) < rankOfTest(*b) : naturalLess(a->id, b->id);
     });

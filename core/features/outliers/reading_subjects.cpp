@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/when.h"
 #include "core/features/outliers/subjects.h"
@@ -11,7 +12,7 @@ namespace {
 
 using Readings = std::span<const Reading* const>;
 
-/// Calls `visit` with each stretch of neighbours that have the same key.
+/// Calls `visit` with each range of consecutive readings that have the same key.
 template <typename Key, typename Visitor>
 void forEachStretch(Readings readings, Key key, Visitor visit) {
     for (auto first = readings.begin(); first != readings.end();) {
@@ -22,7 +23,7 @@ void forEachStretch(Readings readings, Key key, Visitor visit) {
     }
 }
 
-/// Sources may know more or less of a GPU; those with one label in one node are one GPU. Numbered in order.
+/// Numbers the GPUs by label, in natural order. Sources may give one GPU different ids, but one label.
 std::vector<std::size_t> gpuSlots(const Snapshot& snapshot) {
     std::map<std::string, std::size_t, decltype(&naturalLess)> byLabel(naturalLess);
     for (const auto& gpu : snapshot.records().gpus) {
@@ -32,11 +33,7 @@ std::vector<std::size_t> gpuSlots(const Snapshot& snapshot) {
     for (auto& [label, slot] : byLabel) {
         slot = next++;
     }
-    std::vector<std::size_t> slots;
-    for (const auto& gpu : snapshot.records().gpus) {
-        slots.push_back(byLabel[gpu.label()]);
-    }
-    return slots;
+    return mapped(snapshot.records().gpus, [&](const auto& gpu) { return byLabel[gpu.label()]; });
 }
 
 class SubjectMaker {
@@ -109,8 +106,7 @@ private:
     }
 
     std::vector<PastRun> counting(Readings readings) const {
-        std::vector<PastRun> runs;
-        std::ranges::transform(readings, std::back_inserter(runs), runOf);
+        auto runs = mapped(readings, runOf);
         markSuperseded(runs, *fleet_->snapshot);
         return countingRuns(std::move(runs));
     }
@@ -157,7 +153,7 @@ private:
     bool zeroIsDead_;
 };
 
-/// In a table with a row a GPU, a GPU that is missing leaves no empty cell behind.
+/// Marks nodes with fewer GPUs than most. In a table with a row a GPU, a missing one leaves no empty cell.
 void markMissingGpus(Fleet& fleet) {
     std::map<std::size_t, std::size_t> nodesByGpuCount;
     for (const auto& subject : fleet.subjects) {
@@ -199,12 +195,7 @@ std::vector<PastRun> countingRuns(std::vector<PastRun> runs) {
 }
 
 PastRun medianRun(std::span<const PastRun> runs) {
-    std::vector<double> values;
-    for (const auto& run : runs) {
-        if (run.value) {
-            values.push_back(*run.value);
-        }
-    }
+    auto values = mappedIfPresent(runs, &PastRun::value);
     if (values.empty()) {
         return runs.back();
     }

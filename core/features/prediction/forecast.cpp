@@ -1,6 +1,7 @@
 #include "core/features/prediction/forecast.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/prediction/settings.h"
 #include "core/stats/summary.h"
@@ -14,26 +15,22 @@ class Scorer {
 public:
     Scorer(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, const Settings& settings)
         : log_(trial.log.get()), classifier_(std::move(outages), settings), filter_(scope, *log_->snapshot) {
-        std::ranges::copy_if(classifier_.failures(), std::back_inserter(failures_), [&](auto at) {
+        failures_ = filtered(classifier_.failures(), [&](auto at) {
             const auto& failure = classifier_.outages().all[at];
             return trial.roundAt(failure.start) != nullptr && inScope(failure.node, failure.start);
         });
     }
 
-    std::vector<Match> alarmsOf(const Contest& contest, const Tuning& tuning) const {
-        const auto triggers = tuning.triggersOf(contest.chains);
+    std::vector<Match> alarmsOf(const ChainMatches& tested, const Tuning& tuning) const {
+        const auto triggers = tuning.triggersOf(tested.chains);
         HoldOff holdOff(tuning.horizon);
-        std::vector<Match> alarms;
-        for (const auto& match : contest.matches) {
-            if (triggers[match.chain].firesAt(match.step, match.matched) &&
-                holdOff.allows(log_->node(match.row), log_->clockTime(match.row))) {
-                alarms.push_back(match);
-            }
-        }
-        return alarms;
+        return filtered(tested.matches, [&](const auto& match) {
+            return triggers[match.chain].firesAt(match.step, match.matched) &&
+                   holdOff.allows(log_->node(match.row), log_->clockTime(match.row));
+        });
     }
 
-    /// Adds to `events`, unless that is null.
+    /// Scores the alarms. Also adds them, and the missed failures, to `events` unless that is null.
     Score score(std::span<const Match> alarms, std::vector<Event>* events = nullptr) const {
         Score score{failures_.size()};
         std::vector<AlarmResult> warnings(classifier_.outages().all.size());
@@ -84,7 +81,7 @@ std::optional<Period> testedWithin(const Trial& trial, const Scope& scope) {
     return period.start <= period.end ? std::optional(period) : std::nullopt;
 }
 
-/// Those of the latest model first, and then the others from the newest.
+/// The chains of the latest model first, and then the others from the newest.
 std::vector<ChainResult> chainResults(const Forecast& forecast) {
     std::vector<ChainResult> results;
     std::map<std::string, std::size_t> placeOfId;
@@ -133,10 +130,8 @@ Forecast forecast(TrialPtr trial, failures::OutagesPtr outages, const Scope& sco
 }
 
 std::vector<Event> openAlarms(const Forecast& forecast) {
-    std::vector<Event> open;
-    std::ranges::copy_if(forecast.events, std::back_inserter(open),
-                         [](const Event& event) { return event.classified.outcome == Outcome::open; });
-    return open;
+    return filtered(forecast.events,
+                    [](const Event& event) { return event.classified.outcome == Outcome::open; });
 }
 
 Curves traceCurves(const Trial& trial, failures::OutagesPtr outages, const Scope& scope, Settings settings) {
@@ -181,10 +176,10 @@ Value jobsAtRisk(const Snapshot& snapshot, const failures::JobIndex& jobs, std::
         return {};
     }
     Value::List ids;
-    for (const auto& stint : node ? jobs.of(*node) : std::span<const failures::JobIndex::Stint>()) {
-        // One that was running when its record was written is taken to run still.
-        if (stint.period.start <= time) {
-            const auto& job = snapshot.records().jobs[stint.job];
+    for (const auto& allocation : node ? jobs.of(*node) : std::span<const failures::JobIndex::Allocation>()) {
+        // A job that was running when its record was written is taken to be running still.
+        if (allocation.period.start <= time) {
+            const auto& job = snapshot.records().jobs[allocation.job];
             if (job.end ? time <= *job.end : job.unfinished()) {
                 ids.emplace_back(job.id);
             }

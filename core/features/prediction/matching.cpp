@@ -1,11 +1,13 @@
 #include "core/features/prediction/matching.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::prediction {
 namespace {
 
-/// A storm of a million lines must not make a million matches.
+/// Repeats within this time are skipped, so that a storm of a million lines makes few matches.
 constexpr Duration repeatPause = std::chrono::seconds(5);
 
 /// A chain's steps from the last to the first, so that a line which fits two of them advances only one.
@@ -19,30 +21,22 @@ std::vector<Place> placesIn(std::span<const Chain> chains) {
     return places;
 }
 
-std::vector<templates::Outline> outlinesAt(std::span<const Place> places, std::span<const Chain> chains) {
-    std::vector<templates::Outline> outlines(places.size());
-    std::ranges::transform(places, outlines.begin(),
-                           [&](Place place) { return chains[place.chain].steps[place.step].outline; });
-    return outlines;
-}
-
 } // namespace
 
 Matcher::Matcher(std::span<const Chain> chains)
-    : chains_(chains), places_(placesIn(chains)), outlines_(outlinesAt(places_, chains)) {}
+    : chains_(chains), places_(placesIn(chains)),
+      outlines_(mapped(places_, [&](Place place) { return chains[place.chain].steps[place.step].outline; })) {
+}
 
 std::vector<Place> Matcher::placesOf(std::string_view shape) const {
-    const auto found = outlines_.find(shape);
-    std::vector<Place> places(found.size());
-    std::ranges::transform(found, places.begin(), [&](auto at) { return places_[at]; });
-    return places;
+    return mapped(outlines_.find(shape), [&](auto at) { return places_[at]; });
 }
 
 std::uint8_t Matcher::advance(NodeId node, Place place, Time time) {
     const auto& chain = chains_[place.chain];
-    auto& trails = trails_[(std::uint64_t{indexOf(node)} << 32U) | place.chain];
-    trails.resize(chain.steps.size());
-    auto& own = trails[place.step];
+    auto& progress = progress_[(std::uint64_t{indexOf(node)} << 32U) | place.chain];
+    progress.resize(chain.steps.size());
+    auto& own = progress[place.step];
     // A live log's lines may come a little out of order, and a node's clock may be set back.
     const Period recent{time - chain.window, time + chain.window};
     std::uint8_t matched = 1;
@@ -50,7 +44,7 @@ std::uint8_t Matcher::advance(NodeId node, Place place, Time time) {
     for (std::size_t length = 1; length <= place.step; ++length) {
         auto latest = Time::min();
         for (auto earlier = length - 1; earlier < place.step; ++earlier) {
-            const auto start = trails[earlier].starts[length - 1];
+            const auto start = progress[earlier].starts[length - 1];
             latest = recent.has(start) ? std::max(latest, start) : latest;
         }
         own.starts[length] = latest;

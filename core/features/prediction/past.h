@@ -6,7 +6,7 @@
 namespace faultline::prediction {
 
 /// The phrases that chains are made of. They start as a log's templates, and have the same ids.
-struct Phrasebook {
+struct PhraseTable {
     /// Indexed like Log::shapes.
     std::vector<TemplateId> ofShape;
     // These are indexed by TemplateId.
@@ -14,13 +14,13 @@ struct Phrasebook {
     std::vector<templates::Outline> outlines;
 };
 
-/// A stretch of a case, as it would have looked at its end. The case's own templates and outages are worked
-/// out from all its lines, so a model that used them would know of the time that it is tested on.
+/// A period of a case, as it would have looked at its end. The case's own templates and outages come from all
+/// its lines, so training on those would leak information from the test period.
 struct Past {
     Period period;
-    /// They lead to a log and a snapshot of their own, whose ids are not the case's.
+    /// These refer to a log and a snapshot of their own, whose ids differ from the case's.
     failures::OutagesPtr outages;
-    Phrasebook phrases;
+    PhraseTable phrases;
 
     const Log& log() const { return *outages->activity->log; }
     TemplateId phraseAt(LogRow row) const { return phrases.ofShape[log().kind(row).shape]; }

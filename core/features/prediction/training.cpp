@@ -1,5 +1,6 @@
 #include "core/features/prediction/training.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/prediction/backtest.h"
 #include "core/features/prediction/candidates.h"
@@ -12,7 +13,7 @@
 namespace faultline::prediction {
 namespace {
 
-/// The nodes that log and run no job or, where jobs do not tell, that stand in no rack. Either must be rare.
+/// The nodes that log but run no job or, failing that, are in no rack. They must be a quarter at most.
 std::vector<NodeId> likelyServices(const failures::Activity& activity) {
     std::vector<NodeId> jobless;
     std::vector<NodeId> unplaced;
@@ -53,25 +54,16 @@ std::vector<Service> findServices(const failures::Outages& outages, const Settin
             }
         }
     }
-    std::vector<Service> services;
-    services.reserve(clientsOf.size());
-    for (const auto& [node, clients] : clientsOf) {
-        services.push_back(
-            {snapshot.name(node), snapshot.names(std::vector(clients.begin(), clients.end()))});
-    }
-    return services;
+    return mapped(clientsOf, [&](const auto& entry) {
+        const auto& [node, clients] = entry;
+        return Service{snapshot.name(node), snapshot.names(std::vector(clients.begin(), clients.end()))};
+    });
 }
 
 } // namespace
 
 std::vector<NodeId> servicesIn(const Snapshot& snapshot, const Model& model) {
-    std::vector<NodeId> nodes;
-    for (const auto& service : model.services) {
-        if (const auto node = snapshot.findNode(service.node)) {
-            nodes.push_back(*node);
-        }
-    }
-    return nodes;
+    return mappedIfPresent(model.services, [&](const Service& each) { return snapshot.findNode(each.node); });
 }
 
 Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress) {
@@ -90,11 +82,11 @@ Training train(const Log& log, const Period& period, const Settings& settings, P
     std::vector<Chain> byFrequency;
     const auto learnFrom = [&](std::span<const NodeId> nodes) {
         progress.throwIfCancelled();
-        const auto preludes = gatherPreludes(past, classifier, nodes);
+        const auto data = gatherTrainingData(past, classifier, nodes);
         progress.throwIfCancelled();
-        auto topics = findTopics(preludes, static_cast<std::size_t>(settings.number(setting::topicCount)));
-        std::ranges::move(candidatesOfTopics(preludes, topics), std::back_inserter(ofTopics));
-        std::ranges::move(candidatesByFrequency(preludes), std::back_inserter(byFrequency));
+        auto topics = findTopics(data, static_cast<std::size_t>(settings.number(setting::topicCount)));
+        std::ranges::move(candidatesOfTopics(data, topics), std::back_inserter(ofTopics));
+        std::ranges::move(candidatesByFrequency(data), std::back_inserter(byFrequency));
         return topics;
     };
     training.topics = learnFrom({});

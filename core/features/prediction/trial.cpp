@@ -1,5 +1,6 @@
 #include "core/features/prediction/trial.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/prediction/settings.h"
 
@@ -10,15 +11,15 @@ namespace {
 
 using std::chrono::days;
 
-/// Steps, and no share of the logs: cutting them after an alarm must not change what was trained on.
+/// Fixed lengths, not a share of the logs, so that cutting the logs after an alarm keeps the training.
 constexpr std::array<Duration, 3> trainingTimes = {days(28), days(14), days(7)};
 
-/// Without the few lines of a host whose clock was months out.
+/// The period of the log, without a few lines at either end from a clock that was far off.
 std::optional<Period> spanOfLines(const Log& log) {
     auto span = log.period();
     const auto end = log.rowsOnClock().last;
     const auto areStrays = [&](std::size_t lines, Duration gap, const Period& beside) {
-        // Only the week beside them counts, or later lines could move the first round.
+        // Compared only with the week beside them, or later lines could move the first round.
         return gap > days(7) && lines * 100 <= log.between(beside.start, beside.end).size();
     };
     for (LogRow lines = 1; lines < end && lines <= 1000; ++lines) {
@@ -34,24 +35,24 @@ std::optional<Period> spanOfLines(const Log& log) {
     return span;
 }
 
-void enter(Contest& contest, const Log& log, const Round& round, std::span<const Chain> chains) {
+void addMatches(ChainMatches& tested, const Log& log, const Round& round, std::span<const Chain> chains) {
     const auto services = servicesIn(*log.snapshot, round.training.model);
     for (auto match : findMatches(log, round.test, chains, services)) {
-        match.chain += static_cast<std::uint32_t>(contest.chains.size());
-        contest.matches.push_back(match);
+        match.chain += static_cast<std::uint32_t>(tested.chains.size());
+        tested.matches.push_back(match);
     }
-    contest.chains.insert(contest.chains.end(), chains.begin(), chains.end());
+    tested.chains.insert(tested.chains.end(), chains.begin(), chains.end());
 }
 
-void playRounds(Trial& trial, const Settings& settings) {
+void testRounds(Trial& trial, const Settings& settings) {
     const auto& log = *trial.log;
     HoldOff holdOff(Tuning(settings).horizon);
     for (const auto& round : trial.rounds) {
         if (!round.training.done) {
             continue;
         }
-        enter(trial.withTopics, log, round, round.training.model.chains);
-        enter(trial.byFrequency, log, round, round.training.byFrequency);
+        addMatches(trial.withTopics, log, round, round.training.model.chains);
+        addMatches(trial.byFrequency, log, round, round.training.byFrequency);
         for (const auto row : log.between(round.test.start, round.test.end)) {
             if (log.kind(row).severity >= Severity::error && log.node(row) != noNode &&
                 holdOff.allows(log.node(row), log.clockTime(row))) {
@@ -86,10 +87,7 @@ std::vector<Period> testTimes(const Trial& trial, const Period& span) {
 constexpr std::string_view lacksLogs = "there are no logs with times to learn from: add the nodes' syslog";
 
 std::string tooFewFailures(const Trial& trial, const Settings& settings) {
-    std::size_t most = 0;
-    for (const auto& round : trial.rounds) {
-        most = std::max(most, round.training.model.failures);
-    }
+    const auto most = maxOf(trial.rounds, [](const Round& round) { return round.training.model.failures; });
     return fmt::format(
         "too few failures to learn from: {} of training hold {}{}, and at least {} are needed. Add "
         "more logs, train for longer with --train, or lower {}",
@@ -143,7 +141,7 @@ Trial runTrial(std::shared_ptr<const Log> log, const Settings& settings, Progres
         trial.rounds.push_back({trainUntil(test.start), test});
     }
     trial.latest = trainUntil(span->end + Duration(1));
-    playRounds(trial, settings);
+    testRounds(trial, settings);
     if (std::ranges::none_of(trial.rounds, [](const Round& round) { return round.training.done; })) {
         trial.shortfall = tooFewFailures(trial, settings);
     }
@@ -156,7 +154,7 @@ Trial tryModel(std::shared_ptr<const Log> log, Model model, const Settings& sett
     if (const auto span = spanOfLines(*trial.log)) {
         trial.test = span->length();
         trial.rounds.push_back({trial.latest, *span});
-        playRounds(trial, settings);
+        testRounds(trial, settings);
     } else {
         trial.shortfall = lacksLogs;
     }

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/logs/selection.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
@@ -11,7 +12,7 @@ std::size_t classOf(Severity severity) {
     return severity < Severity::warning ? 0 : 1 + indexOf(severity) - indexOf(Severity::warning);
 }
 
-/// An empty bin counts 0, unless it is outside `covered` or the logs were not collected for most of it.
+/// Counts items by bin. A bin is a gap if it is outside `covered`, or empty and mostly in a collection gap.
 template <typename Items, typename TimeOf>
 Binned countsOf(const Items& items, TimeOf timeOf, const Period& covered, std::span<const Period> gaps,
                 const Bins& bins) {
@@ -95,13 +96,11 @@ std::vector<std::vector<const failures::Outage*>> failuresOf(const Frame& frame)
 }
 
 void addEvents(Frame& frame) {
-    std::vector<bool> has;
-    has.reserve(frame.members.size());
-    for (const auto& member : frame.members) {
-        has.push_back(frame.isWhole() || std::ranges::any_of(member.nodes, [&](NodeId node) {
-                          return frame.outages->watched[indexOf(node)];
-                      }));
-    }
+    const auto has = mapped(frame.members, [&](const auto& member) {
+        return frame.isWhole() || std::ranges::any_of(member.nodes, [&](NodeId node) {
+                   return frame.outages->watched[indexOf(node)];
+               });
+    });
     if (std::ranges::count(has, true) == 0) {
         return;
     }

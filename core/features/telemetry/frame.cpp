@@ -1,6 +1,7 @@
 #include "core/features/telemetry/frame.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/features/telemetry/settings.h"
@@ -15,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Takes the other words for a board, and boards or modules for nodes where there are no others.
+/// The level that `wanted` means. "node" and the words for a board stand in for each other.
 std::string levelMeant(std::string_view wanted, const std::vector<std::string>& levels) {
     auto level = lower(wanted);
     const auto boards = words("node board nodeboard node-board node_board nodecard");
@@ -34,26 +35,26 @@ Duration chosenStep(const Frame& frame) {
     constexpr int manyBins = 500'000;
     const bool bySensors = frame.metrics[0].gauge != nullptr;
     Duration longest{};
-    Duration pace{};
+    Duration interval{};
     for (const auto& signal : frame.metrics) {
-        if (signal.gauge != nullptr && signal.gauge->pace > 0s) {
-            pace = pace == 0s ? signal.gauge->pace : std::min(pace, signal.gauge->pace);
+        if (signal.gauge != nullptr && signal.gauge->interval > 0s) {
+            interval = interval == 0s ? signal.gauge->interval : std::min(interval, signal.gauge->interval);
         }
         longest =
             signal.gauge != nullptr || !bySensors ? std::max(longest, signal.covered.length()) : longest;
     }
-    const bool isShort = longest < 5min * fewBins && (pace > 0s || !bySensors);
-    return roundStep(std::max({pace, isShort ? longest / plentyOfBins : Duration(5min), longest / manyBins}));
+    const bool isShort = longest < 5min * fewBins && (interval > 0s || !bySensors);
+    return roundStep(
+        std::max({interval, isShort ? longest / plentyOfBins : Duration(5min), longest / manyBins}));
 }
 
-/// Years of jobs must not forbid looking at an hour of sensors by the second.
+/// Enforces `mostBins`. Jobs and events are first cut to the sensors' time, as they may span years.
 void fitIntoBins(Frame& frame) {
     std::optional<Period> sensed;
     for (auto& signal : frame.metrics) {
         const auto isTooLong = [&] { return Bins::over(signal.covered, frame.step).count > mostBins; };
         if (signal.gauge != nullptr) {
-            const auto sofar = sensed.value_or(signal.covered);
-            sensed = {std::min(sofar.start, signal.covered.start), std::max(sofar.end, signal.covered.end)};
+            failures::widen(sensed, signal.covered);
         } else if (isTooLong() && sensed && signal.covered.overlap(*sensed) > 0s) {
             signal.covered = {std::max(signal.covered.start, sensed->start),
                               std::min(signal.covered.end, sensed->end)};
@@ -72,10 +73,8 @@ void fitIntoBins(Frame& frame) {
 
 void keepSeries(Frame& frame) {
     constexpr std::size_t mostKept = 10'000'000;
-    std::size_t total = 0;
-    for (std::size_t signal = 0; signal < frame.metrics.size(); ++signal) {
-        total += frame.binsOf(signal).count;
-    }
+    const auto total = sumOf(
+        frame.metrics, [&](const Signal& signal) { return Bins::over(signal.covered, frame.step).count; });
     if (frame.members.size() == 1 && total <= mostKept) {
         frame.kept.resize(frame.metrics.size());
         parallelFor(frame.kept.size(), [&](std::size_t signal) {
@@ -159,7 +158,7 @@ Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& s
         return frame;
     }
     frame.remarks = frame.readings->remarks;
-    addSensors(frame, Roster(frame), settings);
+    addSensors(frame, Membership(frame), settings);
     addStuckSensors(frame);
     addWorkload(frame);
     addEvents(frame);
@@ -170,7 +169,7 @@ Frame frameOf(ReadingsPtr readings, failures::OutagesPtr outages, const Scope& s
     const double seconds = settings.number(setting::telemetryResolution);
     frame.step = seconds > 0 ? std::max<Duration>(durationOfSeconds(seconds), 1ms) : chosenStep(frame);
     fitIntoBins(frame);
-    tellOfPartialSums(frame, settings);
+    remarkOnPartialSums(frame, settings);
     keepSeries(frame);
     return frame;
 }

@@ -1,6 +1,7 @@
 #include "core/features/telemetry/readings.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/stats/summary.h"
 
@@ -13,7 +14,7 @@
 namespace faultline::telemetry {
 namespace {
 
-/// Keeps one copy of each run of stamps, which halves the memory of most cases.
+/// Lets channels with equal timestamps share one copy of them, which halves the memory of most cases.
 class StampPool {
 public:
     void share(Channel& channel) {
@@ -49,7 +50,7 @@ Samples oneForEachMoment(const Samples& read) {
     return merged;
 }
 
-Duration paceOf(const Gauge& gauge) {
+Duration intervalOf(const Gauge& gauge) {
     constexpr std::size_t mostLookedAt = 64;
     std::vector<double> steps;
     for (std::size_t at = 0; at < gauge.channels.size(); at += (gauge.channels.size() / mostLookedAt) + 1) {
@@ -86,7 +87,7 @@ std::vector<GaugePlan> planGauges(const TelemetryRecords& records, const Sites& 
     }
     std::vector<GaugePlan> all;
     for (auto& [metric, plans] : byMetric) {
-        // The commonest of units that cannot be converted keeps the bare name.
+        // If a metric has units that cannot be converted, the commonest comes first and keeps the bare name.
         std::ranges::stable_sort(plans, std::greater(), [](const auto& plan) { return plan.sensors.size(); });
         std::ranges::move(plans, std::back_inserter(all));
     }
@@ -160,21 +161,15 @@ Readings gather(std::shared_ptr<const Snapshot> snapshot, std::string_view patte
     });
     derivePower(readings);
     for (auto& gauge : readings.gauges) {
-        gauge.pace = paceOf(gauge);
+        gauge.interval = intervalOf(gauge);
     }
-    // The few minutes of a thermal test must not stand for a kind of which there are weeks.
+    // Short gauges sort last, so that a thermal test of minutes is not shown in place of weeks of data.
     const auto spanOf = [](const Gauge& gauge) {
-        Duration longest{};
-        for (const auto& channel : gauge.channels) {
-            longest = channel.times->empty()
-                          ? longest
-                          : std::max(longest, channel.times->back() - channel.times->front());
-        }
-        return longest;
+        return maxOf(gauge.channels, [](const Channel& channel) {
+            return channel.times->empty() ? Duration() : channel.times->back() - channel.times->front();
+        });
     };
-    Duration longest{};
-    std::ranges::for_each(readings.gauges,
-                          [&](const Gauge& gauge) { longest = std::max(longest, spanOf(gauge)); });
+    const auto longest = maxOf(readings.gauges, spanOf);
     std::ranges::sort(readings.gauges, [&](const Gauge& a, const Gauge& b) {
         const auto rank = [&](const Gauge& gauge) {
             return std::tuple(gauge.kind, spanOf(gauge) < longest / 10, -std::ssize(gauge.channels),

@@ -1,6 +1,7 @@
-// Power adds up the hierarchy, and everything else is averaged. Each sensor first becomes its mean in each
-// bin, so one that reports more often weighs no more.
+// Power is summed up the hierarchy, and everything else is averaged. Each sensor is first averaged within
+// each bin, so one that reports more often weighs no more.
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/features/telemetry/settings.h"
@@ -16,7 +17,7 @@ namespace {
 
 using Channels = std::vector<const Channel*>;
 
-/// Calls `visit` with each bin that has samples within `period`, and with those.
+/// Calls `visit` with each bin that has samples within `period`, and with those samples.
 template <typename Visit>
 void forEachBin(const Channel& channel, const Period& period, const Bins& bins, Visit visit) {
     const auto& times = *channel.times;
@@ -35,10 +36,7 @@ void forEachBin(const Channel& channel, const Period& period, const Bins& bins, 
 }
 
 double meanOf(std::span<const double> values) {
-    double sum = 0;
-    for (const double value : values) {
-        sum += value;
-    }
+    const double sum = sumOf(values, std::identity());
     return values.size() == 1 ? sum : sum / static_cast<double>(values.size());
 }
 
@@ -66,7 +64,7 @@ Binned combined(const Channels& channels, const Period& period, const Bins& bins
     return sums;
 }
 
-/// A meter on a rack has already counted its nodes, and a node's its GPUs. Returns how many were dropped.
+/// Drops the sensors that a meter further up includes, such as a metered rack's nodes. Returns how many.
 std::size_t dropCountedTwice(Channels& channels, const std::vector<Site>& sites) {
     std::set<NodeId> served;
     std::set<NodeId> metered;
@@ -98,7 +96,7 @@ std::size_t dropCountedTwice(Channels& channels, const std::vector<Site>& sites)
     });
 }
 
-Signal signalOf(Frame& frame, const Roster& roster, const Gauge& gauge, Combine how) {
+Signal signalOf(Frame& frame, const Membership& membership, const Gauge& gauge, Combine how) {
     Signal signal{gauge.name, gauge.unit, Signal::Family::sensor, {Time::max(), Time::min()}};
     signal.gauge = &gauge;
     signal.summed = how != Combine::mean;
@@ -107,7 +105,7 @@ Signal signalOf(Frame& frame, const Roster& roster, const Gauge& gauge, Combine 
         const auto& times = *channel.times;
         const auto first = std::ranges::lower_bound(times, frame.scope.since.value_or(Time::min()));
         const auto end = std::ranges::upper_bound(times, frame.scope.until.value_or(Time::max()));
-        if (const auto member = roster.memberOf(channel.owner); member && first < end) {
+        if (const auto member = membership.memberOf(channel.owner); member && first < end) {
             (*channels)[*member].push_back(&channel);
             signal.covered = {std::min(signal.covered.start, *first), std::max(signal.covered.end, end[-1])};
         }
@@ -130,7 +128,7 @@ Signal signalOf(Frame& frame, const Roster& roster, const Gauge& gauge, Combine 
     return signal;
 }
 
-/// The bins in which some of the channels report, and those of them in which not all do.
+/// The number of bins in which any channel reports, and how many of those lack some channel.
 std::pair<std::size_t, std::size_t> countPartialBins(const Channels& channels, const Period& period,
                                                      const Bins& bins) {
     std::set<const std::vector<Time>*> stamps;
@@ -144,11 +142,11 @@ std::pair<std::size_t, std::size_t> countPartialBins(const Channels& channels, c
     return {filled, filled - static_cast<std::size_t>(std::ranges::count(counts, stamps.size()))};
 }
 
-/// Where a sensor skips a short step, its mean over the long one stands in, or the sum would seem to dip.
+/// The extremes of a sum in each bin. A sensor's mean fills the samples it skips, or the sum would dip.
 std::pair<Binned, Binned> extremesOfSum(const Signal& signal, std::size_t member, const Bins& bins) {
-    const auto pace = roundStep(signal.gauge->pace);
+    const auto interval = roundStep(signal.gauge->interval);
     const auto parts =
-        std::clamp<std::size_t>(bins.step / pace, 1, std::max<std::size_t>(1, mostBins / bins.count));
+        std::clamp<std::size_t>(bins.step / interval, 1, std::max<std::size_t>(1, mostBins / bins.count));
     const auto count = bins.step.count() % static_cast<std::int64_t>(parts) == 0 ? parts : 1;
     const Bins fine{bins.step / count, bins.first * static_cast<std::int64_t>(count), bins.count * count};
     std::vector<std::pair<double, double>> swings(fine.count);
@@ -175,14 +173,14 @@ std::pair<Binned, Binned> extremesOfSum(const Signal& signal, std::size_t member
 
 } // namespace
 
-void addSensors(Frame& frame, const Roster& roster, const Settings& settings) {
+void addSensors(Frame& frame, const Membership& membership, const Settings& settings) {
     const auto partial = settings.text(setting::partialSums);
     const auto sum = partial == "fill" ? Combine::fill : (partial == "skip" ? Combine::skip : Combine::keep);
     const auto named = settings.text(setting::summedMetrics);
     for (const auto& gauge : frame.readings->gauges) {
         const bool summed = gauge.kind == SensorKind::power || gauge.kind == SensorKind::energy ||
                             std::ranges::count(split(named, ','), gauge.name, trim) > 0;
-        if (auto signal = signalOf(frame, roster, gauge, summed ? sum : Combine::mean);
+        if (auto signal = signalOf(frame, membership, gauge, summed ? sum : Combine::mean);
             signal.memberCount() > 0) {
             frame.metrics.push_back(std::move(signal));
         }
@@ -191,18 +189,17 @@ void addSensors(Frame& frame, const Roster& roster, const Settings& settings) {
 
 void addStuckSensors(Frame& frame) {
     const ScopeFilter filter(frame.scope, frame.snapshot());
-    std::ranges::copy_if(frame.readings->stuck, std::back_inserter(frame.stuck),
-                         [&](const StuckSensor& sensor) {
-                             return (sensor.node ? filter.has(*sensor.node) : filter.hasEveryNode()) &&
-                                    frame.selected(sensor.period);
-                         });
+    frame.stuck = filtered(frame.readings->stuck, [&](const StuckSensor& sensor) {
+        return (sensor.node ? filter.has(*sensor.node) : filter.hasEveryNode()) &&
+               frame.selected(sensor.period);
+    });
     if (!frame.stuck.empty()) {
         frame.remarks.push_back(
             {Tone::notice, sentenceOf(frame.stuck) + " Such readings are not compared with peers."});
     }
 }
 
-void tellOfPartialSums(Frame& frame, const Settings& settings) {
+void remarkOnPartialSums(Frame& frame, const Settings& settings) {
     constexpr std::size_t mostNamed = 3;
     std::vector<Phrase> affected;
     for (std::size_t at = 0; at < frame.metrics.size(); ++at) {

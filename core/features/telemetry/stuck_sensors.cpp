@@ -1,6 +1,7 @@
 #include "core/features/telemetry/stuck_sensors.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/readings.h"
 #include "core/stats/summary.h"
@@ -13,11 +14,11 @@
 namespace faultline::telemetry {
 namespace {
 
-/// With fewer, as in one dump of each node, a sensor has had no chance to move.
+/// With fewer readings, as in one dump of each node, a sensor has had no chance to change.
 constexpr std::size_t leastReadingsToJudge = 5;
 
-/// How one sensor's readings move.
-struct Movement {
+/// How one sensor's readings vary.
+struct Variation {
     std::size_t readings = 0;
     std::size_t changes = 0;
     double mean = 0;
@@ -29,29 +30,29 @@ struct Movement {
     bool leftItsRun() const { return runFirst + runLength < readings; }
 };
 
-Movement movementOf(const Channel& channel) {
+Variation variationOf(const Channel& channel) {
     const auto& values = channel.values;
-    Movement movement{values.size(), 0, channel.total / static_cast<double>(channel.samples)};
+    Variation variation{values.size(), 0, channel.total / static_cast<double>(channel.samples)};
     std::size_t first = 0;
     for (std::size_t at = 0; at < values.size(); ++at) {
         if (values[at] != values[first]) {
-            ++movement.changes;
+            ++variation.changes;
             first = at;
         }
-        if (at + 1 - first > movement.runLength) {
-            movement.runFirst = first;
-            movement.runLength = at + 1 - first;
+        if (at + 1 - first > variation.runLength) {
+            variation.runFirst = first;
+            variation.runLength = at + 1 - first;
         }
     }
-    movement.runValue = values[movement.runFirst];
-    return movement;
+    variation.runValue = values[variation.runFirst];
+    return variation;
 }
 
 /// All the sensors of one metric.
 struct LikeSensors {
-    /// As Gauge::channels.
-    std::vector<Movement> all;
-    std::vector<Movement> varying;
+    /// In the order of Gauge::channels.
+    std::vector<Variation> all;
+    std::vector<Variation> varying;
     /// The share of its readings at which the median sensor changes.
     double changeRate = 0;
     double median = 0;
@@ -64,15 +65,15 @@ LikeSensors likeSensorsOf(const Gauge& gauge) {
     std::vector<double> means;
     std::vector<double> meansOfVarying;
     for (const auto& channel : gauge.channels) {
-        const auto& movement = like.all.emplace_back(movementOf(channel));
-        means.push_back(movement.mean);
-        if (movement.readings < leastReadingsToJudge) {
+        const auto& variation = like.all.emplace_back(variationOf(channel));
+        means.push_back(variation.mean);
+        if (variation.readings < leastReadingsToJudge) {
             continue;
         }
-        rates.push_back(static_cast<double>(movement.changes) / static_cast<double>(movement.readings - 1));
-        if (movement.changes > 0) {
-            like.varying.push_back(movement);
-            meansOfVarying.push_back(movement.mean);
+        rates.push_back(static_cast<double>(variation.changes) / static_cast<double>(variation.readings - 1));
+        if (variation.changes > 0) {
+            like.varying.push_back(variation);
+            meansOfVarying.push_back(variation.mean);
         }
     }
     like.changeRate = rates.empty() ? 0 : stats::median(std::move(rates));
@@ -88,7 +89,8 @@ std::pair<double, double> possibleRange(const Gauge& gauge, const LikeSensors& l
     if (gauge.kind == SensorKind::power) {
         return {like.median > 0 ? 0 : -HUGE_VAL, HUGE_VAL};
     }
-    // A margin to a limit is a temperature too, and lies far below zero. A failed read is -128 or 255.
+    // The range is wide, as a margin to a limit is a temperature far below zero. A failed read is -128 or
+    // 255.
     constexpr double coldest = -120;
     constexpr double hottest = 150;
     const auto change = changeOfUnit("°C", gauge.unit);
@@ -108,13 +110,12 @@ std::optional<StuckSensor> impossibleReadingsOf(const Channel& channel, std::pai
             sensor.period.end = (*channel.times)[at];
         }
     }
-    // Fewer are glitches, which the comparison with peers trims away.
+    // A tenth of the readings or fewer are glitches, which the comparison with peers trims away.
     return sensor.badReadings * 10 > channel.values.size() ? std::optional(sensor) : std::nullopt;
 }
 
-/// Idle memory may hold one value for hours. That shows in working sensors,
-/// which rest near that value and then move on.
-bool workingSensorsRestAt(const Movement& own, const LikeSensors& like) {
+/// Whether working sensors also rest near this value before they move on, as those of idle memory do.
+bool workingSensorsRestAt(const Variation& own, const LikeSensors& like) {
     const auto isNear = [&](double value) {
         return std::abs(value - own.runValue) * 10 <= std::abs(own.runValue);
     };
@@ -128,15 +129,15 @@ bool workingSensorsRestAt(const Movement& own, const LikeSensors& like) {
     return resting >= 2 && resting * 20 >= nearby;
 }
 
-/// Power stops at a cap, and working sensors then read exactly that value again and again.
+/// Whether `value` is a power cap, which working sensors also read exactly, again and again.
 bool isPowerCap(const Gauge& gauge, double value, const LikeSensors& like) {
-    const auto reaching = std::ranges::count_if(like.varying, [&](const Movement& other) {
+    const auto reaching = std::ranges::count_if(like.varying, [&](const Variation& other) {
         return other.runValue == value && other.runLength >= 3 && other.leftItsRun() && other.mean <= value;
     });
     return gauge.kind == SensorKind::power && reaching >= 2 && reaching * 20 >= std::ssize(like.varying);
 }
 
-/// Its load is known, and stayed within a tenth of the highest that any component reached.
+/// Whether the owner's load is known, and stayed under a tenth of the highest of any component.
 bool wasIdle(const Readings& readings, const Channel::Owner& owner, const Period& period) {
     const auto machineOf = [](const Channel& channel) {
         return std::pair(channel.owner.node, channel.owner.site);
@@ -163,10 +164,10 @@ bool wasIdle(const Readings& readings, const Channel::Owner& owner, const Period
 }
 
 std::optional<StuckSensor> frozenReadingsOf(const Readings& readings, const Gauge& gauge,
-                                            const Channel& channel, const Movement& own,
+                                            const Channel& channel, const Variation& own,
                                             const LikeSensors& like) {
     const bool throughout = own.changes == 0;
-    // A sensor that moves again may only have watched a steady job.
+    // A sensor that changes again after its run may only have measured a steady job.
     if (own.leftItsRun() || own.runLength < leastReadingsToJudge || own.runLength * 4 < own.readings ||
         like.varying.size() < (throughout ? 2U : 3U)) {
         return std::nullopt;
@@ -256,11 +257,10 @@ Phrase sentenceOf(std::span<const StuckSensor> sensors) {
     if (sensors.size() == 1) {
         return sentenceOf(sensors[0]);
     }
-    std::vector<Phrase> named;
-    for (const auto& sensor : sensors.first(std::min(sensors.size(), mostNamed))) {
-        named.push_back(sensor.component +
-                        fmt::format(" ({} at {})", sensor.metric, displayReading(sensor.value, sensor.unit)));
-    }
+    const auto named = mapped(firstOf(sensors, mostNamed), [](const StuckSensor& sensor) {
+        return sensor.component +
+               fmt::format(" ({} at {})", sensor.metric, displayReading(sensor.value, sensor.unit));
+    });
     return counted(sensors.size(), "sensor") +
            " are stuck at one value or give impossible ones: " + listed(named, mostNamed, sensors.size()) +
            ".";

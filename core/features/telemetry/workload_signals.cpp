@@ -1,4 +1,6 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/features/failures/periods.h"
 #include "core/features/telemetry/frame_steps.h"
 #include "core/stats/pearson.h"
 
@@ -16,8 +18,7 @@ std::optional<Period> spanOfJobs(const std::vector<Job>& jobs) {
     std::optional<Period> span;
     for (const auto& job : jobs) {
         if (job.start) {
-            const Period own{*job.start, std::max(*job.start, job.end.value_or(*job.start))};
-            span = span ? Period{std::min(span->start, own.start), std::max(span->end, own.end)} : own;
+            failures::widen(span, {*job.start, std::max(*job.start, job.end.value_or(*job.start))});
         }
     }
     return span;
@@ -27,7 +28,7 @@ bool namesNoNodes(const std::vector<Job>& jobs) {
     return std::ranges::all_of(jobs, [](const Job& job) { return job.nodes.empty(); });
 }
 
-/// 0 where the records cover a bin, and a gap elsewhere.
+/// A series of 0 where the records cover a bin, and a gap elsewhere.
 Binned idleBins(const Period& covered, const Bins& bins) {
     Binned values(bins.count, stats::gap);
     // Jobs that end at midnight say nothing of the next day.
@@ -38,11 +39,11 @@ Binned idleBins(const Period& covered, const Bins& bins) {
     return values;
 }
 
-/// In core hours, each job's spread over the time that it ran. With a `queue`, only that one's.
+/// Core hours by bin, with each job's spread over its run time. With a `queue`, only that queue's jobs.
 Binned cpuTime(JobShares jobs, const Period& covered, const Bins& bins, const std::string* queue) {
     auto hours = idleBins(covered, bins);
     const auto within = bins.clip(covered);
-    // Whole bins are added up from where they start and end, however long the job.
+    // Whole bins are added as a running sum of starts and ends, so a long job costs no more than a short one.
     std::vector<std::pair<double, int>> changes(bins.count + 1);
     const auto hoursOf = [](Duration length) { return secondsOf(length) / 3600; };
     for (const auto& each : jobs) {
@@ -109,7 +110,7 @@ Binned variationOfQueues(JobShares jobs, const Period& covered, const Bins& bins
     return sums;
 }
 
-/// The busiest first.
+/// The names of the queues, the busiest first.
 std::vector<std::string> queuesOf(const std::vector<std::vector<JobShare>>& jobs) {
     std::map<std::string_view, double> load;
     for (const auto& own : jobs) {
@@ -118,8 +119,7 @@ std::vector<std::string> queuesOf(const std::vector<std::vector<JobShare>>& jobs
         }
     }
     load.erase("");
-    std::vector<std::string> queues;
-    std::ranges::for_each(load, [&](const auto& entry) { queues.emplace_back(entry.first); });
+    auto queues = mapped(load, [](const auto& entry) { return std::string(entry.first); });
     std::ranges::stable_sort(queues, std::greater(), [&](const std::string& queue) { return load[queue]; });
     return queues;
 }
@@ -172,9 +172,7 @@ void addWorkload(Frame& frame) {
     const auto add = [&](std::string_view name, const char* unit, Signal::Family family,
                          const auto& measure) {
         Signal signal{std::string(name), unit, family, *covered};
-        for (std::size_t member = 0; member < jobs->size(); ++member) {
-            signal.has.push_back(!(*jobs)[member].empty());
-        }
+        signal.has = mapped(*jobs, [](const auto& own) { return !own.empty(); });
         signal.binned = [jobs, measure, period = *covered](std::size_t member, const Bins& bins) {
             return measure((*jobs)[member], period, bins);
         };

@@ -4,8 +4,6 @@
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
 
-#include <algorithm>
-
 namespace faultline::ingest::slurm {
 namespace {
 
@@ -82,7 +80,7 @@ bool ControllerLog::mayConcern(std::string_view message) {
 void ControllerLog::read(Time time, std::string_view message, LineNumber line) {
     time_ = time;
     line_ = line;
-    try {
+    file_->skipOnError(line, [&] {
         if (readNodeMessage(message)) {
             return;
         }
@@ -91,9 +89,7 @@ void ControllerLog::read(Time time, std::string_view message, LineNumber line) {
                 putBack(node, true, false);
             }
         }
-    } catch (const Error& error) {
-        file_->skip(line, error.what());
-    }
+    });
 }
 
 bool ControllerLog::readNodeMessage(std::string_view message) {

@@ -4,6 +4,8 @@
 #include "core/features/logs/feature.h"
 #include "core/features/notes/feature.h"
 #include "core/features/verdicts/feature.h"
+#include "core/base/ranges.h"
+#include "core/workbench/inspection.h"
 
 #include <algorithm>
 
@@ -31,11 +33,7 @@ NameSurvey surveyOwnWords(const Request& request) {
 
 std::shared_ptr<const Pseudonyms> pseudonymsOf(const Request& request, std::string_view title) {
     const auto decided = verdicts::verdictsFor(request);
-    std::vector<std::string> nodes;
-    nodes.reserve(decided->all.size());
-    for (const auto& verdict : decided->all) {
-        nodes.push_back(decided->hostOf(verdict).name);
-    }
+    const auto nodes = mapped(decided->all, [&](const auto& verdict) { return decided->hostOf(verdict).name; });
     auto aliases = parseAliases(request.settings.text(setting::aliases));
     std::ranges::copy(request.snapshot->records().aliases, std::back_inserter(aliases));
 
@@ -213,11 +211,7 @@ Report Anonymizer::operator()(Report report) const {
 }
 
 Table Anonymizer::key() const {
-    std::vector<Value::List> rows;
-    rows.reserve(names_->key.size());
-    for (const auto& [pseudonym, name] : names_->key) {
-        rows.push_back({pseudonym, name});
-    }
+    auto rows = mapped(names_->key, [](const auto& entry) { return Value::List{entry.first, entry.second}; });
     return tableOf("Pseudonyms", {{"pseudonym", "Pseudonym"}, {"name", "Name"}}, std::move(rows));
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/status.h"
@@ -9,18 +10,18 @@
 namespace faultline::bisect {
 namespace {
 
-/// Earlier runs may be a whole campaign of pairs.
+/// The runs from before the start may be thousands of pair runs, so only this many are drawn.
 constexpr std::size_t mostEarlierTests = 12;
 
-struct Shown {
+struct ShownTest {
     Hosts hosts;
     std::optional<bool> passed;
     Ref run;
 };
 
-std::vector<Shown> testsOfRound(const Status& status, std::size_t round) {
+std::vector<ShownTest> testsOfRound(const Status& status, std::size_t round) {
     const auto& bisection = status.bisection;
-    std::vector<Shown> tests;
+    std::vector<ShownTest> tests;
     for (std::size_t at = 0; at < bisection.outcomes.size(); ++at) {
         if (const auto& outcome = bisection.outcomes[at]; outcome.round == round) {
             tests.push_back({outcome.hosts, outcome.passed, status.runs[at]});
@@ -31,13 +32,14 @@ std::vector<Shown> testsOfRound(const Status& status, std::size_t round) {
         tests.push_back({test.hosts});
     }
     if (round == 0) {
-        std::ranges::stable_sort(tests, {}, [](const Shown& test) {
+        std::ranges::stable_sort(tests, {}, [](const ShownTest& test) {
             return std::pair(test.passed, SIZE_MAX - test.hosts.size());
         });
         tests.resize(std::min(tests.size(), mostEarlierTests));
     } else {
-        std::ranges::stable_sort(
-            tests, [](const Shown& a, const Shown& b) { return naturalLess(a.hosts[0], b.hosts[0]); });
+        std::ranges::stable_sort(tests, [](const ShownTest& a, const ShownTest& b) {
+            return naturalLess(a.hosts[0], b.hosts[0]);
+        });
     }
     return tests;
 }
@@ -52,11 +54,11 @@ public:
         failures_.push_back({nodes, {0, 0}});
     }
 
-    void addRow(std::string label, const std::vector<Shown>& tests) {
+    void addRow(std::string label, const std::vector<ShownTest>& tests) {
         if (tests.empty()) {
             return;
         }
-        std::vector<std::pair<Tree::Box, const Shown*>> boxes;
+        std::vector<std::pair<Tree::Box, const ShownTest*>> boxes;
         for (const auto& test : tests) {
             const auto tone = !test.passed ? Tone::unknown : (*test.passed ? Tone::good : Tone::bad);
             const auto* word = !test.passed ? "to run" : (*test.passed ? "passed" : "failed");
@@ -78,10 +80,10 @@ public:
     }
 
     Tree tree;
-    std::vector<Shown> shown;
+    std::vector<ShownTest> shown;
 
 private:
-    /// The newest failed test that holds all of it; for a pair of a suspect and a partner, the suspect's.
+    /// The newest failed test that holds all of `hosts` or, for a pair, either of them.
     std::pair<std::size_t, std::size_t> parentOf(const Hosts& hosts) const {
         const auto found = std::find_if(failures_.rbegin(), failures_.rend(), [&](const auto& failure) {
             const auto inside = [&](const auto& host) {
@@ -154,22 +156,15 @@ Section describe(const StatusPtr& status, bool withFigures) {
 }
 
 Value::Record toValue(const Status& status) {
-    Value::List tests;
-    for (const auto& test : status.open) {
-        tests.emplace_back(Value::Record{{"nodes", Value::listOf(test.hosts)}, {"command", test.command}});
-    }
-    Value::List links;
-    for (const auto& [a, b] : status.links) {
-        links.emplace_back(Value::List{a, b});
-    }
-    Value::List remarks;
-    std::ranges::transform(status.remarks, std::back_inserter(remarks),
-                           [](const Remark& remark) { return Value(remark.text); });
-    Value::List nodes;
-    for (const auto& node : status.nodes) {
-        nodes.emplace_back(
-            Value::Record{{"node", node.name}, {"standing", node.standing}, {"reason", node.reason}});
-    }
+    auto tests = mapped<Value>(status.open, [&](const auto& test) {
+        return Value::Record{{"nodes", Value::listOf(test.hosts)}, {"command", test.command}};
+    });
+    auto links =
+        mapped<Value>(status.links, [](const auto& link) { return Value::List{link.first, link.second}; });
+    auto remarks = mapped<Value>(status.remarks, [](const Remark& remark) { return Value(remark.text); });
+    auto nodes = mapped<Value>(status.nodes, [&](const auto& node) {
+        return Value::Record{{"node", node.name}, {"standing", node.standing}, {"reason", node.reason}};
+    });
     return {{"done", status.done()},
             {"verified", status.verified},
             {"round", status.bisection.rounds.size()},

@@ -1,6 +1,7 @@
 #include "core/features/failures/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/present/node_rows.h"
@@ -12,7 +13,7 @@
 namespace faultline::blackholes {
 namespace {
 
-/// From the least to the most worth seeing, which wins where jobs share a pixel.
+/// From the least important to the most. Where jobs share a pixel, the most important is drawn.
 constexpr std::array<Term, 5> outcomes = {{{"", "ran"},
                                            {"", "other", Tone::unknown},
                                            {"", "failed", Tone::warning},
@@ -29,7 +30,7 @@ std::uint8_t outcomeOf(const Job& job) {
     return job.state == "COMPLETED" || job.state == "RUNNING" ? 0 : 1;
 }
 
-/// Jobs are laid on a grid of about a pixel a cell, so that a million draw as quickly as a thousand.
+/// Puts jobs on a grid of about one pixel a cell, so that a million draw as quickly as a thousand.
 class JobRaster {
 public:
     JobRaster(std::size_t rows, const Period& span) : span_(span), cells_(rows * columns) {}
@@ -106,12 +107,9 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
     const auto& snapshot = holes->snapshot();
     const auto& jobs = snapshot.records().jobs;
     const ScopeFilter filter(scope, snapshot);
-    std::vector<NodeId> nodes;
-    for (std::size_t node = 0; node < snapshot.nodeCount(); ++node) {
-        if (holes->records[node].jobs > 0 && filter.nodes()[node]) {
-            nodes.push_back(idAt<NodeId>(node));
-        }
-    }
+    const auto nodes = indexesWhere<NodeId>(snapshot.nodeCount(), [&](NodeId node) {
+        return holes->records[indexOf(node)].jobs > 0 && filter.nodes()[indexOf(node)];
+    });
     Figure figure{"Jobs"};
     const auto span = spanOfJobs(jobs, scope);
     if (!span || nodes.empty()) {
@@ -142,9 +140,8 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
     }
     raster.drawOn(lanes);
     figure.body = std::move(lanes);
-    std::ranges::for_each(outcomes, [&](const Term& outcome) {
-        figure.legend.push_back({outcome.tone, std::string(outcome.label)});
-    });
+    figure.legend =
+        mapped(outcomes, [](const Term& term) { return LegendEntry{term.tone, std::string(term.label)}; });
     figure.explain = [holes](std::uint32_t key) {
         return explainJob(holes->snapshot().records().jobs.at(key));
     };
@@ -156,10 +153,10 @@ Figure rateChart(const HolesPtr& holes, const Scope& scope) {
     Chart chart{{"Expected from its users (jobs)", 0, 1, Axis::Scale::count},
                 {"Failed on the node (jobs)", 0, 1, Axis::Scale::count}};
     Series others{Series::Style::points, Tone::plain};
-    Series guilty{Series::Style::points, Tone::bad};
+    Series blamed{Series::Style::points, Tone::bad};
     for (std::uint32_t node = 0; node < holes->records.size(); ++node) {
         if (const auto& record = holes->records[node]; record.jobs > 0 && filter.nodes()[node]) {
-            (holes->on(idAt<NodeId>(node)) != nullptr ? guilty : others)
+            (holes->on(idAt<NodeId>(node)) != nullptr ? blamed : others)
                 .points.push_back(
                     {record.expected, static_cast<double>(record.died), {idAt<NodeId>(node), node}});
             chart.x.max = std::max(chart.x.max, record.expected * 1.08);
@@ -167,14 +164,14 @@ Figure rateChart(const HolesPtr& holes, const Scope& scope) {
         }
     }
     Figure figure{"Failures, whole case"};
-    figure.absence = others.points.empty() && guilty.points.empty()
+    figure.absence = others.points.empty() && blamed.points.empty()
                          ? "No finished job in the selection names its nodes"
                          : "";
     chart.series = {{Series::Style::line,
                      Tone::unknown,
                      {{0, 0, {{}, Item::noKey}}, {chart.x.max, chart.x.max, {{}, Item::noKey}}}},
                     std::move(others),
-                    std::move(guilty)};
+                    std::move(blamed)};
     figure.body = std::move(chart);
     figure.legend = {{Tone::bad, "black hole"}};
     figure.explain = [holes](std::uint32_t key) -> Phrase {

@@ -1,5 +1,6 @@
 #include "core/base/number.h"
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/blackholes/replay.h"
 #include "core/features/blackholes/settings.h"
@@ -11,17 +12,15 @@
 namespace faultline::blackholes {
 namespace {
 
-std::size_t deservedDrains(const Replayed& replayed) {
-    return static_cast<std::size_t>(std::ranges::count_if(replayed.drains, &Replayed::Drain::deserved));
+std::size_t deservedDrains(const RuleResult& replayed) {
+    return countIf(replayed.drains, &RuleResult::Drain::deserved);
 }
 
 Table ruleTable(const Replay& replay) {
-    std::vector<Value::List> rows;
-    rows.reserve(replay.others.size());
-    for (const auto& other : replay.others) {
-        rows.push_back({other.rule.failures, other.saved, other.healthyHours, other.drains.size(),
-                        deservedDrains(other)});
-    }
+    auto rows = mapped(replay.others, [&](const auto& other) {
+        return Value::List{other.rule.failures, other.saved, other.healthyHours, other.drains.size(),
+                           deservedDrains(other)};
+    });
     return tableOf("With other numbers of failures",
                    {{"failures", "Quick failures"},
                     {"jobs_saved", "Jobs saved"},
@@ -36,7 +35,7 @@ Table ruleTable(const Replay& replay) {
 Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings) {
     constexpr std::size_t mostFailures = 8;
     const Rule rule(settings);
-    std::vector<Replayed> all(mostFailures + (rule.failures > mostFailures ? 1 : 0), Replayed{rule});
+    std::vector<RuleResult> all(mostFailures + (rule.failures > mostFailures ? 1 : 0), RuleResult{rule});
     parallelFor(all.size(), [&](std::size_t at) {
         auto other = rule;
         other.failures = at < mostFailures ? at + 1 : rule.failures;
@@ -46,7 +45,7 @@ Replay compare(HolesPtr holes, const Scope& scope, const Settings& settings) {
     return {std::move(holes), std::move(chosen), std::move(all)};
 }
 
-Phrase sentenceOf(const Replayed& replayed) {
+Phrase sentenceOf(const RuleResult& replayed) {
     const auto& rule = replayed.rule;
     return fmt::format("Had a node been drained for {} after {} in a row from {} within {}, that would have "
                        "saved {} of the {} that black holes killed, "
@@ -59,7 +58,7 @@ Phrase sentenceOf(const Replayed& replayed) {
 }
 
 Table drainTable(const ReplayPtr& replay) {
-    using D = const Replayed::Drain&;
+    using D = const RuleResult::Drain&;
     const auto of = [replay](const auto& cell) {
         return [replay, cell](std::size_t row) -> Value { return cell(replay->chosen.drains[row]); };
     };

@@ -1,6 +1,7 @@
 #include "core/features/correlation/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -18,12 +19,6 @@ constexpr std::array weekdays = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"
 
 bool holdsKey(Keys keys, std::size_t key) {
     return std::ranges::count(keys, key) > 0;
-}
-
-OutageIndexes sortedOnce(OutageIndexes marked) {
-    std::ranges::sort(marked);
-    marked.erase(std::ranges::unique(marked).begin(), marked.end());
-    return marked;
 }
 
 std::string absenceWith(const Correlation& correlation, std::size_t least) {
@@ -49,7 +44,7 @@ std::string gapsInWords(std::optional<Duration> over, Duration upTo) {
     return (over ? displayDuration(*over) + " to " : "up to ") + displayDuration(upTo);
 }
 
-/// Those of `among` that form a pair of this row and column of Patterns::pairs with another of them.
+/// The failures in `among` that pair with another of them in this row and column of Patterns::pairs.
 OutageIndexes pairedIn(const Correlation& correlation, std::span<const OutageAt> among, std::size_t row,
                        std::size_t column) {
     const auto& patterns = correlation.patterns;
@@ -89,7 +84,7 @@ OutageIndexes pairedIn(const Correlation& correlation, std::span<const OutageAt>
     return paired;
 }
 
-/// Red from twice what chance gives, unless the count is too small to mean anything.
+/// A cell is red from twice the expected count, unless the count is too small to be significant.
 Cell cellOfPairs(const PairCount& count, std::uint32_t key) {
     const auto observed = static_cast<double>(count.observed);
     const double expected = count.expected.value_or(observed);
@@ -123,7 +118,7 @@ Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& m
             std::ranges::binary_search(marked, before) && std::ranges::binary_search(marked, after) ? 1 : 0;
     });
 
-    // Bins are equally wide on this axis, and the first also takes all that is shorter.
+    // Bins are equally wide on the log axis. The first also holds all shorter gaps.
     const auto logOf = [&](std::size_t bin) { return std::log10(secondsOf(bins[bin].upTo)); };
     const double width = bins.size() > 1 ? logOf(1) - logOf(0) : 1;
     Chart chart{
@@ -161,7 +156,8 @@ OutageIndexes failuresOfGaps(const Correlation& correlation, Keys keys) {
             marked.insert(marked.end(), {before, after});
         }
     });
-    return sortedOnce(std::move(marked));
+    sortUnique(marked);
+    return marked;
 }
 
 Figure pairGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
@@ -207,7 +203,8 @@ OutageIndexes failuresOfPairs(const Correlation& correlation, Keys keys) {
             pairedIn(correlation, correlation.reliability->failures, key / columns, key % columns),
             std::back_inserter(marked));
     }
-    return sortedOnce(std::move(marked));
+    sortUnique(marked);
+    return marked;
 }
 
 Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
@@ -232,7 +229,7 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
                 static_cast<std::uint32_t>(hourOfWeek(correlation->outages().all[at].start)));
         }
     }
-    grid.marked = sortedOnce(std::move(grid.marked));
+    sortUnique(grid.marked);
     Figure figure{
         "By hour and weekday",
         std::move(grid),
@@ -254,11 +251,9 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
 }
 
 OutageIndexes failuresOfHours(const Correlation& correlation, Keys keys) {
-    OutageIndexes marked;
-    std::ranges::copy_if(correlation.reliability->failures, std::back_inserter(marked), [&](OutageAt at) {
+    return filtered(correlation.reliability->failures, [&](OutageAt at) {
         return holdsKey(keys, hourOfWeek(correlation.outages().all[at].start));
     });
-    return marked;
 }
 
 } // namespace faultline::correlation

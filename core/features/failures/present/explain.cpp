@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/present/describe.h"
 
@@ -58,7 +59,8 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
         return causeInEvent(outages, outage, *event) + (recorded.empty() ? "" : " (" + recorded + ")");
     }
     const bool shutDown = outage.shutDown();
-    if (outage.telling && (!shutDown || (outage.pause->words.broke && outage.kind != OutageClass::normal))) {
+    if (outage.telling &&
+        (!shutDown || (outage.pause->lastLines.hardwareFault && outage.kind != OutageClass::normal))) {
         return meaningOf(*outages.activity->log, *outage.telling);
     }
     if (auto recorded = recordedCause(outage); !recorded.empty()) {
@@ -76,7 +78,7 @@ Phrase causeOf(const Outages& outages, const Outage& outage) {
     if (outage.pause != nullptr) {
         return causeOfSilence(outage);
     }
-    return outage.witness ? "A job ended in NODE_FAIL" : Phrase();
+    return outage.job ? "A job ended in NODE_FAIL" : Phrase();
 }
 
 std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
@@ -86,22 +88,20 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage) {
     const auto last = activity.linesBefore(outage.node, pause != nullptr ? pause->period.start : outage.start,
                                            std::chrono::minutes(10), lastLines);
     std::vector<LogRow> rows(last.begin(), last.end());
-    for (const auto row : {outage.telling, outage.blames,
+    for (const auto row : {outage.telling, outage.serverMention,
                            outage.reports.empty() ? std::nullopt : std::optional(outage.reports[0]),
-                           pause != nullptr ? pause->words.shutdown : std::nullopt,
+                           pause != nullptr ? pause->lastLines.shutdown : std::nullopt,
                            pause != nullptr && !pause->boot ? pause->next : std::nullopt,
                            pause != nullptr ? pause->boot : std::nullopt}) {
-        if (row && std::ranges::count(rows, *row) == 0) {
+        if (row) {
             rows.push_back(*row);
         }
     }
-    std::ranges::sort(rows);
-    std::vector<Evidence> evidence;
-    std::ranges::transform(rows, std::back_inserter(evidence),
-                           [&](LogRow row) { return activity.log->evidence(row); });
+    sortUnique(rows);
+    auto evidence = mapped(rows, [&](LogRow row) { return activity.log->evidence(row); });
     std::ranges::transform(outage.records, std::back_inserter(evidence), &Downtime::evidence);
-    if (outage.witness) {
-        evidence.push_back(outages.snapshot().records().jobs[*outage.witness].evidence);
+    if (outage.job) {
+        evidence.push_back(outages.snapshot().records().jobs[*outage.job].evidence);
     }
     return evidence;
 }

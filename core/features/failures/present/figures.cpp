@@ -1,5 +1,6 @@
 #include "core/features/failures/present/figures.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/present/node_rows.h"
 
@@ -16,7 +17,7 @@ Axis axisOver(const Period& period) {
 
 Figure room(const ReliabilityPtr& reliability) {
     const auto& snapshot = reliability->snapshot();
-    // Absent for a node that is not selected, or whose outages might not show and did not.
+    // Absent for a node that is not selected, or that has no failure but may have had unseen ones.
     auto counts = std::make_shared<std::vector<std::optional<std::uint32_t>>>(snapshot.nodeCount());
     for (const auto node : reliability->population) {
         if (reliability->outages->showsEveryOutageOf(node)) {
@@ -51,12 +52,10 @@ Figure room(const ReliabilityPtr& reliability) {
 Figure withFailures(Figure overview, const Outages& outages, const Scope& scope) {
     constexpr std::size_t bins = 120;
     const ScopeFilter filter(scope, outages.snapshot());
-    std::vector<Time> starts;
-    for (const auto& outage : outages.all) {
-        if (outages.isFailure(outage) && filter.has(outage.node)) {
-            starts.push_back(outage.start);
-        }
-    }
+    const auto starts = mappedIfPresent(outages.all, [&](const Outage& outage) {
+        return outages.isFailure(outage) && filter.has(outage.node) ? std::optional(outage.start)
+                                                                    : std::nullopt;
+    });
     const bool hasLines = !overview.title.empty() && overview.absence.empty();
     if (!outages.span || (starts.empty() && (hasLines || outages.all.empty()))) {
         return overview;
@@ -74,7 +73,7 @@ Figure withFailures(Figure overview, const Outages& outages, const Scope& scope)
         ++counts[std::min(static_cast<std::size_t>((secondsOf(start) - chart.x.min) / width), bins - 1)];
     });
 
-    // Past any key of the logs' own.
+    // Greater than any key that the overview of the logs uses.
     constexpr std::uint32_t firstKey = 1U << 16U;
     auto& series = chart.series.emplace_back(
         Series{hasLines ? Series::Style::points : Series::Style::bars, Tone::notice, {}, width});

@@ -1,6 +1,7 @@
 #include "core/features/nccl/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/cluster/hostlist.h"
@@ -34,7 +35,7 @@ Figure figureOfRuns(const DiagnosisPtr& diagnosis, std::string title) {
     return figure;
 }
 
-/// The lines of the cohort that has the most of these runs.
+/// The slow and reference lines of the cohort that has the most of these runs.
 std::vector<Guide> guidesFor(const Diagnosis& diagnosis, std::span<const std::size_t> runs) {
     std::map<std::size_t, std::size_t> sizes;
     for (const auto at : runs) {
@@ -77,12 +78,7 @@ std::vector<NodeId> orderOfNodes(const Diagnosis& diagnosis, std::span<const std
             paired[indexOf(node)] = true;
         }
     }
-    std::vector<NodeId> nodes;
-    for (std::size_t node = 0; node < paired.size(); ++node) {
-        if (paired[node]) {
-            nodes.push_back(idAt<NodeId>(node));
-        }
-    }
+    auto nodes = indexesWhere<NodeId>(paired.size(), [&](NodeId node) { return paired[indexOf(node)]; });
     std::ranges::stable_sort(nodes, {}, blockOf);
     return nodes;
 }
@@ -134,10 +130,8 @@ Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
     const auto& topology = diagnosis->snapshot().topology();
     const auto extent = topology.rackLevel() ? RunClass::Extent::rack : RunClass::Extent::group;
     auto figure = figureOfRuns(diagnosis, topology.rackLevel() ? "Racks" : "Runs of many nodes");
-    std::vector<std::size_t> runs;
-    std::ranges::copy_if(family.runs, std::back_inserter(runs), [&](std::size_t at) {
-        return judgement.classOf(judgement.runs[at]).extent == extent;
-    });
+    auto runs = filtered(
+        family.runs, [&](std::size_t at) { return judgement.classOf(judgement.runs[at]).extent == extent; });
     if (runs.empty()) {
         figure.absence = "No run covers a whole rack.";
         return figure;
@@ -148,7 +142,7 @@ Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
                       Axis::Scale::names},
                 .guides = guidesFor(*diagnosis, runs)};
     for (const auto status : {Status::wrong, Status::slow, Status::incomplete, Status::ok}) {
-        // A run with no speed has no bar to show.
+        // An incomplete run has no speed, so it is drawn as a point.
         chart.series.push_back({status == Status::incomplete ? Series::Style::points : Series::Style::bars,
                                 termOf(status).tone,
                                 {},
@@ -174,9 +168,7 @@ Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIs
     const auto& snapshot = diagnosis->snapshot();
     byIslands = byIslands && !diagnosis->blame.islands.empty();
     auto figure = figureOfRuns(diagnosis, byIslands ? "Pairs, by group" : "Pairs");
-    std::vector<std::size_t> pairs;
-    std::ranges::copy_if(family.runs, std::back_inserter(pairs),
-                         [&](std::size_t at) { return judgement.runs[at].nodes.size() == 2; });
+    auto pairs = filtered(family.runs, [&](std::size_t at) { return judgement.runs[at].nodes.size() == 2; });
     if (pairs.empty()) {
         figure.absence = "No runs of two nodes.";
         return figure;
@@ -194,7 +186,7 @@ Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIs
         matrix.members.push_back(
             {snapshot.name(node), node, std::exchange(block, blockOf(node)) != blockOf(node)});
     }
-    // Of a pair's repeats the worst is drawn last, and so shows.
+    // Of a pair's repeats the worst is drawn last, on top of the others.
     std::ranges::stable_sort(pairs, std::greater(),
                              [&](std::size_t at) { return judgement.runs[at].status; });
     for (const auto at : pairs) {

@@ -1,6 +1,7 @@
 #include "core/features/outliers/present/figures.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/outliers/present/explain.h"
@@ -17,6 +18,12 @@ namespace {
 
 constexpr std::array bestFirst = {Category::healthy, Category::warning, Category::ghr};
 constexpr std::array worstFirst = {Category::ghr, Category::warning, Category::healthy};
+
+std::vector<LegendEntry> legendOfCategories() {
+    return mapped(worstFirst, [](Category each) {
+        return LegendEntry{termOf(each).tone, std::string(termOf(each).label)};
+    });
+}
 
 /// A dead GPU's 0 would squeeze all the others into one pixel.
 bool isPlotted(const Subject& subject) {
@@ -81,7 +88,7 @@ Figure emptyFigure(const GradingPtr& test, std::string title) {
     return figure;
 }
 
-/// A series for each category, the worst drawn last.
+/// Adds a series for each category, with the worst drawn last.
 template <typename Place>
 void addSubjects(Chart& chart, const Grading& test, Series::Style style, Place place) {
     const auto first = chart.series.size();
@@ -99,7 +106,7 @@ void addSubjects(Chart& chart, const Grading& test, Series::Style style, Place p
     }
 }
 
-/// Where each cell of the map gets its colour from: its own result, or its rack's.
+/// For each node, the worst subject that it is or is part of. That colours its cell of the map.
 std::vector<std::optional<std::uint32_t>> worstSubjectOfNodes(const Grading& test) {
     const auto& snapshot = *test.fleet->snapshot;
     std::vector<std::optional<std::uint32_t>> worst(snapshot.nodeCount());
@@ -149,7 +156,7 @@ Figure histogram(const GradingPtr& test) {
         }
     }
 
-    // Keys past the subjects' are bars'.
+    // Keys below this stand for subjects, and the rest for bars.
     const auto firstBarKey = static_cast<std::uint32_t>(fleet.subjects.size());
     std::vector<double> heights(bins.size());
     for (const auto category : worstFirst) {
@@ -200,9 +207,7 @@ Figure rankedPlot(const GradingPtr& test) {
     addSubjects(chart, *test, Series::Style::points,
                 [](std::size_t rank, double value) { return std::pair(static_cast<double>(rank), value); });
     figure.body = std::move(chart);
-    for (const auto category : worstFirst) {
-        figure.legend.push_back({termOf(category).tone, std::string(termOf(category).label)});
-    }
+    figure.legend = legendOfCategories();
     return figure;
 }
 
@@ -219,9 +224,7 @@ Figure rackMap(const GradingPtr& test) {
     });
 
     Figure figure{topology.rackLevel() ? "Racks by nodes" : "Nodes by name (no topology)", std::move(map)};
-    for (const auto category : worstFirst) {
-        figure.legend.push_back({termOf(category).tone, std::string(termOf(category).label)});
-    }
+    figure.legend = legendOfCategories();
     figure.legend.push_back({Tone::unknown, "Not tested"});
     figure.explain = [test, worst](std::uint32_t node) {
         const Phrase name = test->fleet->snapshot->host(idAt<NodeId>(node));

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/frame_steps.h"
 
@@ -19,7 +20,7 @@ bool isSelected(const Site& site, const Scope& scope, const ScopeFilter& filter)
             std::ranges::all_of(site.nodes, [&](NodeId node) { return filter.has(node); }));
 }
 
-/// Empty if it is in no member.
+/// The name of the member that the site belongs to at `level`. Empty if there is none.
 std::string memberNameOf(const Site& site, const std::string& level) {
     if (level == systemLevel) {
         return level;
@@ -30,8 +31,8 @@ std::string memberNameOf(const Site& site, const std::string& level) {
     return level == componentLevel && !site.isWholeSystem ? site.name : "";
 }
 
-/// Members by name, which are numbered once all are known.
-class Enrolment {
+/// Collects the members by name. They are numbered once all are known.
+class MemberCollector {
 public:
     struct Entry {
         Member member;
@@ -39,7 +40,7 @@ public:
         std::optional<Channel::Owner> gpu;
     };
 
-    explicit Enrolment(const Frame& frame) : frame_(&frame), filter_(frame.scope, frame.snapshot()) {
+    explicit MemberCollector(const Frame& frame) : frame_(&frame), filter_(frame.scope, frame.snapshot()) {
         if (frame.level == gpuLevel) {
             addGpus();
         } else {
@@ -126,8 +127,7 @@ std::vector<std::string> levelsOf(const Readings& readings) {
             groups[level].insert(group);
         }
     }
-    std::vector<std::string> levels;
-    std::ranges::transform(groups, std::back_inserter(levels), [](const auto& entry) { return entry.first; });
+    auto levels = mapped(groups, [](const auto& entry) { return entry.first; });
     std::ranges::stable_sort(levels, {}, [&](const std::string& level) { return groups[level].size(); });
     levels.emplace(levels.begin(), systemLevel);
     const auto add = [&](std::string_view level, bool exists) {
@@ -146,10 +146,10 @@ std::vector<std::string> levelsOf(const Readings& readings) {
     return levels;
 }
 
-Roster::Roster(Frame& frame) : frame_(&frame), ofSite_(frame.readings->sites.size()) {
+Membership::Membership(Frame& frame) : frame_(&frame), ofSite_(frame.readings->sites.size()) {
     frame.membersOfNode.resize(frame.snapshot().nodeCount());
-    Enrolment enrolment(frame);
-    for (auto& [name, entry] : enrolment.entries) {
+    MemberCollector collector(frame);
+    for (auto& [name, entry] : collector.entries) {
         const auto at = static_cast<std::uint32_t>(frame.members.size());
         for (const auto node : entry.member.nodes) {
             frame.membersOfNode[indexOf(node)].push_back(at);
@@ -164,7 +164,7 @@ Roster::Roster(Frame& frame) : frame_(&frame), ofSite_(frame.readings->sites.siz
     }
 }
 
-std::optional<std::uint32_t> Roster::memberOf(const Channel::Owner& owner) const {
+std::optional<std::uint32_t> Membership::memberOf(const Channel::Owner& owner) const {
     if (frame_->level == gpuLevel) {
         const auto found = ofGpu_.find({owner.node, owner.site, owner.gpu});
         return found == ofGpu_.end() ? std::nullopt : std::optional(found->second);
@@ -172,7 +172,7 @@ std::optional<std::uint32_t> Roster::memberOf(const Channel::Owner& owner) const
     if (!owner.node) {
         return ofSite_[owner.site];
     }
-    // A power module serves nodes, and their sensors are not its own.
+    // A power module serves nodes, but their sensors do not belong to it.
     const auto& members = frame_->membersOfNode[indexOf(*owner.node)];
     return members.empty() || frame_->level == componentLevel ? std::nullopt : std::optional(members[0]);
 }
