@@ -18,10 +18,7 @@ faultline_layer(workbench USES base cluster present store logstore catalog inges
 faultline_layer(report USES base cluster present logstore catalog request findings features
     LINKS PkgConfig::archive PkgConfig::re2 PkgConfig::xlsxwriter pugixml::pugixml ${HPDF_LIBRARY})
 
-file(GLOB own_output RELATIVE "${PROJECT_SOURCE_DIR}/resources" CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/own-output/*.toml")
-faultline_embed(faultline_catalog ${own_output}
-    baselines.toml checks.toml faults.toml health-script.sh illnesses.toml collect.sh launchers.toml report.css schedulers.toml
-    secrets.toml signatures.toml xids.toml common-words.txt pseudonyms.toml)
+faultline_embed(faultline_catalog *.toml *.sh *.txt report.css)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
 
 # A case's records are derived again when any of these differs from what made them.

@@ -96,6 +96,16 @@ auto sumOf(const auto& items, auto measure) {
     return sum;
 }
 
+/// Adds the items of `more` at the end. They are moved if `more` is a temporary that owns them.
+template <typename Items>
+void append(auto& list, Items&& more) {
+    if constexpr (std::ranges::borrowed_range<Items>) {
+        std::ranges::copy(more, std::back_inserter(list));
+    } else {
+        std::ranges::move(std::forward<Items>(more), std::back_inserter(list));
+    }
+}
+
 /// Sorts the items and drops the repeats.
 void sortUnique(auto& items) {
     std::ranges::sort(items);

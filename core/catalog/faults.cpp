@@ -182,6 +182,9 @@ Faults::Faults(std::span<const std::pair<std::string, std::string>> changes) {
             files.onlyInXidCatalogue.insert(signature.id);
         }
         files.read(resource("faults.toml"), "the built-in faults");
+        for (const auto name : resourcesIn("faults/")) {
+            files.read(resource(name), std::string(name));
+        }
         return files;
     }();
     auto files = builtIn;

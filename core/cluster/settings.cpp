@@ -24,7 +24,7 @@ std::string validated(const Setting& setting, std::string_view key, std::string_
         if (!number) {
             fail("{} must be a number, not '{}'", key, value);
         }
-        if (*number < setting.min || *number > setting.max) {
+        if (*number < setting.bounds.min || *number > setting.bounds.max) {
             fail("{} must be from {}, not {}", key, setting.range(), value);
         }
         return exactNumber(*number);
@@ -66,7 +66,7 @@ std::string Setting::range() const {
     if (type != Type::number) {
         return std::string(choices);
     }
-    return max == Setting().max ? "" : fmt::format("{} to {}", min, max);
+    return bounds.max == Bounds().max ? "" : fmt::format("{} to {}", bounds.min, bounds.max);
 }
 
 void Settings::set(const Setting& setting, std::string_view value, std::string_view subject) {

@@ -13,6 +13,11 @@ namespace faultline {
 /// The one declaration of a setting, from which `--set`, the profile and the window's control all come.
 struct Setting {
     enum class Type : std::uint8_t { number, choice, text };
+    struct Bounds {
+        double min = std::numeric_limits<double>::lowest();
+        double max = std::numeric_limits<double>::max();
+    };
+    using Check = void (*)(std::string_view key, std::string_view value);
 
     /// TEST in a key stands for any test's id, and FILE for a source's name or folder.
     std::string_view key;
@@ -20,13 +25,12 @@ struct Setting {
     Type type = Type::number;
     /// Empty if it has none.
     std::string_view fallback;
-    double min = std::numeric_limits<double>::lowest();
-    double max = std::numeric_limits<double>::max();
+    Bounds bounds;
     /// Separated by '|'.
     std::string_view choices;
     std::string_view help;
     /// For a text: throws if the value is not valid.
-    void (*check)(std::string_view key, std::string_view value) = nullptr;
+    Check check = nullptr;
 
     /// The key, with `subject` in place of TEST or FILE.
     std::string keyFor(std::string_view subject) const;
@@ -37,9 +41,18 @@ struct Setting {
     std::string range() const;
 };
 
-namespace setting {
-using enum Setting::Type;
-} // namespace setting
+constexpr Setting numberSetting(const char* key, const char* label, const char* fallback,
+                                Setting::Bounds bounds, const char* help) {
+    return {key, label, Setting::Type::number, fallback, bounds, {}, help};
+}
+constexpr Setting choiceSetting(const char* key, const char* label, const char* fallback, const char* choices,
+                                const char* help) {
+    return {key, label, Setting::Type::choice, fallback, {}, choices, help};
+}
+constexpr Setting textSetting(const char* key, const char* label, const char* fallback, const char* help,
+                              Setting::Check check = nullptr) {
+    return {key, label, Setting::Type::text, fallback, {}, {}, help, check};
+}
 
 /// The settings that were chosen; the rest have their defaults. Every value in it is valid.
 class Settings {

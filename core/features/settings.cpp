@@ -1,6 +1,7 @@
 #include "core/features/settings.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/feature.h"
@@ -23,9 +24,9 @@ std::span<const Setting* const> allSettings() {
     static const auto all = [] {
         std::vector<const Setting*> list;
         for (const auto* feature : allFeatures()) {
-            std::ranges::copy(feature->settings, std::back_inserter(list));
+            append(list, feature->settings);
         }
-        std::ranges::copy(setting::ofCase, std::back_inserter(list));
+        append(list, setting::ofCase);
         // A prefix that is not named here comes after those that are, and before the settings of single
         // tests.
         const auto order =

@@ -1,6 +1,7 @@
 #include "core/findings/gpu_counts.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/dcgm_tests.h"
 
@@ -31,9 +32,7 @@ std::vector<std::size_t> expectedGpusOf(const Signs& signs) {
         }
     }
     for (const auto& kind : signs.kinds.all) {
-        std::vector<std::size_t> known;
-        std::ranges::transform(kind.nodes, std::back_inserter(known),
-                               [&](NodeId node) { return counts[indexOf(node)]; });
+        auto known = mapped<std::size_t>(kind.nodes, [&](NodeId node) { return counts[indexOf(node)]; });
         std::erase(known, 0);
         std::ranges::sort(known);
         for (const auto node : known.empty() ? std::span<const NodeId>() : std::span(kind.nodes)) {

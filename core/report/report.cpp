@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
 #include "core/features/inputs/sources.h"
@@ -78,7 +79,7 @@ Value asData(const Request& request, const Options& options) {
                        {"simulated", request.snapshot->simulated()},
                        {"selection", request.scope.describe()}};
     for (const auto* part : partsWanted(options)) {
-        std::ranges::move(part->data(request), std::back_inserter(data));
+        append(data, part->data(request));
     }
     return data;
 }
@@ -111,10 +112,8 @@ std::string contentOf(const std::string& ending, const Request& request, const O
 } // namespace
 
 std::vector<std::pair<std::string_view, std::string_view>> parts() {
-    std::vector<std::pair<std::string_view, std::string_view>> named;
-    std::ranges::transform(allChapters(), std::back_inserter(named),
-                           [](const Chapter* part) { return std::pair(part->key, part->title); });
-    return named;
+    return mapped<std::pair<std::string_view, std::string_view>>(
+        allChapters(), [](const Chapter* part) { return std::pair(part->key, part->title); });
 }
 
 Report compose(const Request& request, const Options& options) {
@@ -146,8 +145,8 @@ Report compose(const Request& request, const Options& options) {
             blocks.insert(blocks.end() - (std::holds_alternative<Figure>(blocks.back()) ? 1 : 0),
                           chapter.findings.begin(), chapter.findings.end());
         }
-        std::ranges::move(chapter.sections, std::back_inserter(report.sections));
-        std::ranges::move(chapter.tables, std::back_inserter(report.tables));
+        append(report.sections, std::move(chapter.sections));
+        append(report.tables, std::move(chapter.tables));
     }
     return options.pseudonyms ? Anonymizer(request, options.title)(std::move(report)) : report;
 }

@@ -1,6 +1,7 @@
 #include "core/workbench/demo_case.h"
 
 #include "core/base/files.h"
+#include "core/base/ranges.h"
 #include "core/cluster/case_settings.h"
 #include "core/demo/demo.h"
 #include "core/workbench/bisections.h"
@@ -17,8 +18,7 @@ std::vector<Source> importDemo(Workbench& workbench, Progress& progress) {
     std::filesystem::rename(folder / demo::bisectionFolder, later);
     auto outcome = workbench.import(std::array{folder}, {.zone = "UTC"}, progress, scratch.path());
     startBisection(workbench, demoSettings(), demo::bisectedNodes(), {}, bisect::Strategy::fast);
-    std::ranges::move(workbench.import(std::array{later}, {}, progress, scratch.path()),
-                      std::back_inserter(outcome));
+    append(outcome, workbench.import(std::array{later}, {}, progress, scratch.path()));
     return outcome;
 }
 

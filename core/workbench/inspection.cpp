@@ -1,5 +1,6 @@
 #include "core/workbench/inspection.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/correlation/present/describe.h"
 #include "core/features/failures/present/describe.h"
@@ -57,10 +58,10 @@ std::vector<Section> sectionsOn(const Request& request, const verdicts::Verdicts
                             added.begin(), added.end());
         }
         if (const auto node = inspected.node(); node && feature->inspectLines != nullptr) {
-            std::ranges::move(feature->inspectLines(request, *node), std::back_inserter(lines));
+            append(lines, feature->inspectLines(request, *node));
         }
     }
-    std::ranges::move(lines, std::back_inserter(sections));
+    append(sections, std::move(lines));
     return sections;
 }
 
@@ -96,10 +97,9 @@ Inspection inspect(const Request& request, const verdicts::Verdicts& verdicts, c
     if (!subject) {
         Section lists;
         for (const auto action : {NodeAction::drain, NodeAction::retest, NodeAction::notTested}) {
-            std::vector<Phrase> names;
-            std::ranges::transform(
-                verdicts.with(action), std::back_inserter(names),
-                [&](const verdicts::Verdict* verdict) { return verdicts.hostOf(*verdict); });
+            auto names = mapped<Phrase>(verdicts.with(action), [&](const verdicts::Verdict* verdict) {
+                return verdicts.hostOf(*verdict);
+            });
             if (!names.empty()) {
                 lists.blocks.emplace_back(Remark{termOf(action).tone, std::string(termOf(action).label) +
                                                                           ": " + listed(names, 24)});
@@ -166,7 +166,7 @@ Inspection inspect(const correlation::Correlation& correlation, const failures::
     if (!shared.blocks.empty()) {
         inspection.sections.push_back(std::move(shared));
     }
-    for (const auto at : std::span(marked).first(std::min(marked.size(), mostDetailed))) {
+    for (const auto at : firstOf(marked, mostDetailed)) {
         auto& section = inspection.sections.emplace_back(failures::inspect(outages, outages.all[at]));
         if (marked.size() > 1) {
             section.title = fmt::format("{}, {}", correlation.snapshot().name(outages.all[at].node),

@@ -1,5 +1,6 @@
 #include "core/workbench/sources.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/log_patterns.h"
 #include "core/ingest/format.h"
@@ -23,12 +24,10 @@ std::vector<Source> sourcesAt(std::span<const Source> sources, std::string_view 
     const auto wanted = plain(name);
     std::error_code ignored;
     const auto absolute = plain(std::filesystem::absolute(name, ignored).string());
-    std::vector<Source> found;
-    std::ranges::copy_if(sources, std::back_inserter(found), [&](const Source& source) {
+    return filtered(sources, [&](const Source& source) {
         const auto own = plain(source.path);
         return !name.empty() && (own.starts_with(wanted) || own.starts_with(absolute));
     });
-    return found;
 }
 
 std::vector<Source> sourcesNamed(std::span<const Source> sources, std::string_view name) {

@@ -1,5 +1,6 @@
 #include "core/workbench/watch.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/log_patterns.h"
 #include "core/features/prediction/forecast.h"
@@ -15,7 +16,7 @@ Settings overlaid(Settings settings, const Settings& chosen) {
 }
 
 ReadOptions withEveryLogPattern(ReadOptions options) {
-    std::ranges::move(catalog::userLogPatterns(), std::back_inserter(options.patterns));
+    append(options.patterns, catalog::userLogPatterns());
     return options;
 }
 

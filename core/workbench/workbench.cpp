@@ -1,5 +1,6 @@
 #include "core/workbench/workbench.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/log_patterns.h"
 #include "core/cluster/case_settings.h"
@@ -20,7 +21,7 @@ store::CaseFile::Access fileAccess(Workbench::Access access) {
 }
 
 ReadOptions withUserPatterns(ReadOptions options) {
-    std::ranges::move(catalog::userLogPatterns(), std::back_inserter(options.patterns));
+    append(options.patterns, catalog::userLogPatterns());
     return options;
 }
 

@@ -84,10 +84,12 @@ function(faultline_layer name)
     file(APPEND "${FAULTLINE_LAYER_LIST}" "${name} ${folder} ${uses}\n")
 endfunction()
 
-# faultline_embed(TARGET FILES...): compiles text files of resources/ into catalog::resource().
+# faultline_embed(TARGET PATTERNS...): compiles the matching files in and below resources/ into catalog::resource().
 function(faultline_embed target)
     set(entries "")
-    foreach(name IN LISTS ARGN)
+    list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/resources/" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE names RELATIVE "${PROJECT_SOURCE_DIR}/resources" CONFIGURE_DEPENDS ${patterns})
+    foreach(name IN LISTS names)
         set(path "${PROJECT_SOURCE_DIR}/resources/${name}")
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
         file(READ "${path}" text)

@@ -52,7 +52,8 @@ int runCorrelate(Call& call) {
     Settings chosen;
     if (!window.empty()) {
         const auto length = parseDuration(window);
-        if (!length || *length < Duration() || secondsOf(*length) / 60 > setting::correlationWindow.max) {
+        if (!length || *length < Duration() ||
+            secondsOf(*length) / 60 > setting::correlationWindow.bounds.max) {
             fail("--window must be a length of time such as 90s, 15m or 2h, up to 69d, not '{}'", window);
         }
         chosen.set(setting::correlationWindow, secondsOf(*length) / 60);

@@ -26,7 +26,7 @@ void chooseDays(Settings& settings, const Setting& setting, std::string_view opt
     }
     const auto length = parseDuration(text);
     const double days = length ? secondsOf(*length) / 86'400 : 0;
-    if (days < setting.min || days > setting.max) {
+    if (days < setting.bounds.min || days > setting.bounds.max) {
         fail("{} must be a length of time such as 12h or 28d, from 15m to 3650d, not '{}'", option, text);
     }
     settings.set(setting, days);

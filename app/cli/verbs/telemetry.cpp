@@ -18,7 +18,7 @@ Settings telemetryChoices(const std::string& level, const std::string& resolutio
     if (!resolution.empty()) {
         const auto length = parseDuration(resolution);
         if (!length || *length < std::chrono::milliseconds(1) ||
-            secondsOf(*length) > setting::telemetryResolution.max) {
+            secondsOf(*length) > setting::telemetryResolution.bounds.max) {
             fail("--resolution must be a length of time such as 10s, 5m or 1d, up to 7d, not '{}'",
                  resolution);
         }

@@ -4,12 +4,10 @@
 
 namespace faultline::setting {
 
-inline constexpr Setting bisectCommand{.key = "bisect.command",
-                                       .label = "Bisection command",
-                                       .type = text,
-                                       .fallback = "sbatch",
-                                       .help = "The command to print for each test: sbatch, srun, mpirun, or "
-                                               "your own with {hostlist}, {count} and the like. Never run."};
+inline constexpr auto bisectCommand =
+    textSetting("bisect.command", "Bisection command", "sbatch",
+                "The command to print for each test: sbatch, srun, mpirun, or your own with {hostlist}, "
+                "{count} and the like. Never run.");
 
 inline constexpr std::array ofBisect = {&bisectCommand};
 

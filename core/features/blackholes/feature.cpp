@@ -1,5 +1,6 @@
 #include "core/features/blackholes/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/features/blackholes/observe.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/features/blackholes/settings.h"
@@ -51,8 +52,7 @@ Chapter::Content healthChapter(const Request& request) {
             addFigures(chapter.sections.emplace_back(describe(replay, 0)), {tradeOff(replay)});
         }
     }
-    std::ranges::move(health::describe(health::findingsFor(request), request.scope, mostRows),
-                      std::back_inserter(chapter.sections));
+    append(chapter.sections, health::describe(health::findingsFor(request), request.scope, mostRows));
     chapter.tables = {holeTable(holesFor(request), request.scope),
                       health::findingTable(health::findingsFor(request))};
     chapter.tables[1].title = "Health findings";

@@ -1,5 +1,6 @@
 #include "core/features/correlation/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/features/correlation/present/describe.h"
 #include "core/features/correlation/present/figures.h"
 #include "core/features/correlation/settings.h"
@@ -15,7 +16,7 @@ namespace {
 findings::Observed summarise(const CorrelationPtr& found) {
     constexpr std::size_t mostOfEach = 4;
     findings::Observed out;
-    for (const auto& spot : std::span(found->hotspots).first(std::min(mostOfEach, found->hotspots.size()))) {
+    for (const auto& spot : firstOf(found->hotspots, mostOfEach)) {
         out.summaries.push_back({remarkOn(found->snapshot(), spot), page::failures, spot.subject});
     }
     for (const auto at : largestIncidents(*found, mostOfEach)) {

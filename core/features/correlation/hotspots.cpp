@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/features/correlation/steps.h"
 #include "core/stats/counts.h"
 
@@ -80,7 +81,7 @@ private:
         std::vector<std::uint32_t> eventIds;
         for (const auto node : nodes) {
             load.exposure += reliability_->exposure[indexOf(node)];
-            std::ranges::copy(eventIdsOfNode_[indexOf(node)], std::back_inserter(eventIds));
+            append(eventIds, eventIdsOfNode_[indexOf(node)]);
         }
         load.failures = distinctCount(std::move(eventIds));
         return load;

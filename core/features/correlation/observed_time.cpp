@@ -90,7 +90,7 @@ ObservedTime::ObservedTime(const failures::Reliability& reliability, const Sampl
                 cohortOfEdges.try_emplace(roughEdges(periods, reliability.span->start), cohorts_.size())
                     .first->second;
             cohorts_.resize(cohortOfEdges.size());
-            std::ranges::copy(periods, std::back_inserter(cohorts_[*node.cohort].periods));
+            append(cohorts_[*node.cohort].periods, periods);
         }
         if (node.cohort) {
             cohorts_[*node.cohort].nodeIndexes.push_back(sample.nodeIndexes[at]);

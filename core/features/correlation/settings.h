@@ -4,27 +4,15 @@
 
 namespace faultline::setting {
 
-inline constexpr Setting correlationWindow{
-    .key = "correlation.window_min",
-    .label = "Window, min",
-    .fallback = "15",
-    .min = 0,
-    .max = 100'000,
-    .help = "Failures that start within this many minutes of each other are close in time."};
-inline constexpr Setting permutations{
-    .key = "correlation.permutations",
-    .label = "Permutations",
-    .fallback = "999",
-    .min = 19,
-    .max = 1'000'000,
-    .help = "How many times chance is redrawn. The least p is 1 over one more than this."};
-inline constexpr Setting hotspotLevel{
-    .key = "correlation.hotspot_q",
-    .label = "Hotspot q",
-    .fallback = "0.05",
-    .min = 0,
-    .max = 1,
-    .help = "The false discovery rate at which hotspots, repeat offenders and suspect jobs are listed."};
+inline constexpr auto correlationWindow =
+    numberSetting("correlation.window_min", "Window, min", "15", {0, 100'000},
+                  "Failures that start within this many minutes of each other are close in time.");
+inline constexpr auto permutations =
+    numberSetting("correlation.permutations", "Permutations", "999", {19, 1'000'000},
+                  "How many times chance is redrawn. The least p is 1 over one more than this.");
+inline constexpr auto hotspotLevel = numberSetting(
+    "correlation.hotspot_q", "Hotspot q", "0.05", {0, 1},
+    "The false discovery rate at which hotspots, repeat offenders and suspect jobs are listed.");
 
 inline constexpr std::array ofCorrelation = {&correlationWindow, &permutations, &hotspotLevel};
 

@@ -1,6 +1,7 @@
 #include "core/features/failures/activity.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
 
@@ -37,7 +38,7 @@ void findAllPauses(Activity& activity) {
         markLostHeartbeats(activity, ofNode[node]);
     });
     for (auto& pauses : ofNode) {
-        std::ranges::move(pauses, std::back_inserter(activity.pauses));
+        append(activity.pauses, std::move(pauses));
     }
 }
 

@@ -142,15 +142,15 @@ private:
         std::vector<DateRun> all;
         for (const auto& presences : presences_) {
             for (const auto& [file, runs] : presences) {
-                std::ranges::copy(runs, std::back_inserter(ofFile[file]));
-                std::ranges::copy(runs, std::back_inserter(all));
+                append(ofFile[file], runs);
+                append(all, runs);
             }
         }
         const auto ofCase = farStrays(std::move(all));
         std::vector<Periods> strays;
         for (auto& runs : ofFile) {
             auto own = straysOfFile(std::move(runs));
-            std::ranges::copy(ofCase, std::back_inserter(own));
+            append(own, ofCase);
             strays.push_back(joined(std::move(own)));
         }
         return strays;
@@ -205,7 +205,7 @@ private:
                 file.common = {starts[at][1], ends[at][1]};
             }
             if (isSchedulerLog(*activity_->snapshot, log_->files[at].source)) {
-                std::ranges::copy(file.stretches, std::back_inserter(activity_->schedulerLogs));
+                append(activity_->schedulerLogs, file.stretches);
             }
         }
         activity_->schedulerLogs = joined(std::move(activity_->schedulerLogs), rotationSlack);
@@ -223,7 +223,7 @@ private:
             const auto& file = files_[presence.file];
             std::optional reach = presence.period();
             widen(reach, file.common);
-            std::ranges::copy(within(file.stretches, *reach), std::back_inserter(cadence.covered));
+            append(cadence.covered, within(file.stretches, *reach));
         }
         cadence.covered = joined(std::move(cadence.covered), rotationSlack);
         const auto last = lastFileOf(node);

@@ -188,7 +188,7 @@ Outages detect(ActivityPtr activity, const Settings& settings) {
     discountEndsOfFiles(outages);
     checkSchedulerClock(outages);
     remarkOnStrayDates(outages);
-    std::ranges::copy(outages.clockRemarks, std::back_inserter(outages.remarks));
+    append(outages.remarks, outages.clockRemarks);
     return outages;
 }
 

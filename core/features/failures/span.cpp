@@ -140,7 +140,7 @@ void findWatches(Outages& outages, const std::optional<Period>& recorded, bool j
         if (jobsCover && !activity.jobs.of(idAt<NodeId>(at)).empty()) {
             watch.push_back(*activity.jobSpan);
         }
-        std::ranges::copy(activity.schedulerLogs, std::back_inserter(watch));
+        append(watch, activity.schedulerLogs);
         outages.watched.push_back(unheard || !watch.empty());
         outages.watches.push_back(watch.size() > 1 ? joined(std::move(watch)) : std::move(watch));
     }

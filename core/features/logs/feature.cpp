@@ -1,5 +1,6 @@
 #include "core/features/logs/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/signatures.h"
 #include "core/features/extent.h"
@@ -48,7 +49,7 @@ std::vector<Coverage> coverage(const Request& request) {
 
 Chapter::Content logsChapter(const Request& request) {
     Chapter::Content chapter{.sections = describe(selectionFor(request), knownFor(request))};
-    std::ranges::move(faultline::describe(*bookmarksFor(request)), std::back_inserter(chapter.sections));
+    append(chapter.sections, faultline::describe(*bookmarksFor(request)));
     return chapter;
 }
 

@@ -1,5 +1,6 @@
 #include "core/features/logs/known.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -144,7 +145,7 @@ std::vector<Section> inspect(const Known& known, NodeId node) {
     const auto& log = *known.log;
     const auto& own = known.ofNode[indexOf(node)];
     Section section{"In its log"};
-    for (const auto& occurrence : std::span(own).first(std::min(own.size(), most))) {
+    for (const auto& occurrence : firstOf(own, most)) {
         const auto time = log.time(occurrence.first);
         const auto tone = toneOf(occurrence);
         section.blocks.emplace_back(

@@ -1,6 +1,7 @@
 #include "core/features/logs/selection.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/features/logs/sieve.h"
 #include "core/present/node_rows.h"
 
@@ -22,9 +23,8 @@ constexpr double leastRatio = 2;
 constexpr double leastSurprise = 10.83 / 2;
 
 std::vector<NodeRow> heatRows(const Log& log, const Sieve& sieve) {
-    std::vector<NodeId> nodes;
-    std::ranges::copy_if(log.nodesInOrder, std::back_inserter(nodes),
-                         [&](NodeId node) { return sieve.nodes[Sieve::slotOf(node)] != 0; });
+    auto nodes =
+        filtered(log.nodesInOrder, [&](NodeId node) { return sieve.nodes[Sieve::slotOf(node)] != 0; });
     return nodeRows(*log.snapshot, nodes, mostHeatRows - 1);
 }
 

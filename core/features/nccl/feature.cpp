@@ -1,5 +1,6 @@
 #include "core/features/nccl/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/extent.h"
@@ -81,7 +82,7 @@ Observed observeRuns(const Request& request, const Context& context, findings::T
 void addRuns(const Request& request, NodeId node, std::vector<Moment>& moments) {
     const auto diagnosis = diagnosisFor(request);
     const auto& runs = diagnosis->runsOfNode[indexOf(node)];
-    for (const auto at : std::span(runs).first(std::min(runs.size(), Moment::mostInLane))) {
+    for (const auto at : firstOf(runs, Moment::mostInLane)) {
         const auto& run = diagnosis->judgement.runs[at];
         if (const auto time = request.snapshot->run(run.id).time) {
             moments.push_back({Moment::Lane::tests,

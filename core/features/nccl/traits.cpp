@@ -131,7 +131,7 @@ std::vector<Trait> sharedTraits(const Diagnosis& diagnosis) {
     std::vector<Trait> traits;
     for (const auto& family : diagnosis.families) {
         if (family.failing > 0) {
-            std::ranges::move(traitsOf(diagnosis, family), std::back_inserter(traits));
+            append(traits, traitsOf(diagnosis, family));
         }
     }
     std::ranges::stable_sort(traits, {}, &Trait::p);

@@ -1,5 +1,6 @@
 #include "core/features/notes/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/features/outliers/feature.h"
 
 #include <fmt/format.h>
@@ -10,9 +11,7 @@ namespace faultline::notes {
 namespace {
 
 std::vector<Note> notesIn(const DocumentPtr& stored) {
-    std::vector<Note> notes;
-    std::ranges::transform(stored->items(), std::back_inserter(notes), noteFrom);
-    return notes;
+    return mapped<Note>(stored->items(), noteFrom);
 }
 
 void addNotes(const Request& request, NodeId node, std::vector<Moment>& moments) {

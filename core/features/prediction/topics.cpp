@@ -107,7 +107,7 @@ Topic summaryOf(const stats::Topic& fitted, const Corpus& corpus, double allWord
     const auto order = sortedIndexes(fitted.counts.size(), std::greater(), [&](auto word) {
         return std::pow(fitted.counts[word], 2) / static_cast<double>(corpus.uses[word]);
     });
-    for (const auto word : std::span(order).first(std::min(order.size(), mostPhrases))) {
+    for (const auto word : firstOf(order, mostPhrases)) {
         const double share = fitted.counts[word] / std::max(static_cast<double>(fitted.total), 1.0);
         if (share >= leastShare || topic.phrases.empty()) {
             topic.phrases.emplace_back(corpus.texts[word], share);

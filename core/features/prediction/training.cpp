@@ -85,8 +85,8 @@ Training train(const Log& log, const Period& period, const Settings& settings, P
         const auto data = gatherTrainingData(past, classifier, nodes);
         progress.throwIfCancelled();
         auto topics = findTopics(data, static_cast<std::size_t>(settings.number(setting::topicCount)));
-        std::ranges::move(candidatesOfTopics(data, topics), std::back_inserter(ofTopics));
-        std::ranges::move(candidatesByFrequency(data), std::back_inserter(byFrequency));
+        append(ofTopics, candidatesOfTopics(data, topics));
+        append(byFrequency, candidatesByFrequency(data));
         return topics;
     };
     training.topics = learnFrom({});

@@ -89,7 +89,7 @@ std::vector<GaugePlan> planGauges(const TelemetryRecords& records, const Sites& 
     for (auto& [metric, plans] : byMetric) {
         // If a metric has units that cannot be converted, the commonest comes first and keeps the bare name.
         std::ranges::stable_sort(plans, std::greater(), [](const auto& plan) { return plan.sensors.size(); });
-        std::ranges::move(plans, std::back_inserter(all));
+        append(all, std::move(plans));
     }
     return all;
 }

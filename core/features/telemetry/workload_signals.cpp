@@ -191,7 +191,7 @@ void addWorkload(Frame& frame) {
         });
     }
     if (const auto queues = queuesOf(*jobs); queues.size() > 1) {
-        for (const auto& name : std::span(queues).first(std::min(mostQueues, queues.size()))) {
+        for (const auto& name : firstOf(queues, mostQueues)) {
             add(fmt::format("{}.{}", cpuTimeSignal, name), "core h", queue,
                 [name](JobShares own, const Period& period, const Bins& bins) {
                     return cpuTime(own, period, bins, &name);

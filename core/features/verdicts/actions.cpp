@@ -1,6 +1,7 @@
 #include "core/features/verdicts/actions.h"
 
 #include "core/base/json.h"
+#include "core/base/ranges.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
 #include "core/catalog/baselines.h"
@@ -248,7 +249,7 @@ Section describe(const Actions& actions, std::size_t mostDrafts) {
     add("After the repair. A drained node takes no job, so resume it into a reservation first",
         linesOf(actions.afterRepair));
     const auto& drafts = actions.healthReports;
-    for (const auto& draft : std::span(drafts).first(std::min(drafts.size(), mostDrafts))) {
+    for (const auto& draft : firstOf(drafts, mostDrafts)) {
         add(fmt::format("Azure Guest Health Report for {}. Fill in: {}", draft.node,
                         join(draft.toFillIn, ", ")),
             toJson(draft.body));

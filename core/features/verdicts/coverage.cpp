@@ -1,5 +1,7 @@
 #include "core/features/verdicts/coverage.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::verdicts {
@@ -8,7 +10,7 @@ std::vector<Coverage> coverageFor(const Request& request) {
     std::vector<Coverage> all;
     for (const auto* feature : allFeatures()) {
         if (feature->coverage != nullptr) {
-            std::ranges::move(feature->coverage(request), std::back_inserter(all));
+            append(all, feature->coverage(request));
         }
     }
     return all;

@@ -1,6 +1,7 @@
 #include "core/features/verdicts/describe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/verdicts/history.h"
@@ -15,10 +16,7 @@ namespace faultline::verdicts {
 namespace {
 
 Value citationsOf(const Verdicts& verdicts, const std::vector<Evidence>& evidence) {
-    Value::List cited;
-    std::ranges::transform(evidence, std::back_inserter(cited),
-                           [&](Evidence place) { return verdicts.snapshot().cite(place); });
-    return cited;
+    return mapped<Value>(evidence, [&](Evidence place) { return verdicts.snapshot().cite(place); });
 }
 
 Value evidenceOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
@@ -113,9 +111,9 @@ Facts hostlistsOf(const Verdicts& verdicts) {
     constexpr std::size_t longest = 1500;
     Facts facts{"Nodes by action", {}, Facts::Layout::list};
     for (std::size_t at = 0; at < nodeActionCount; ++at) {
-        std::vector<std::string> names;
-        std::ranges::transform(verdicts.with(idAt<NodeAction>(at)), std::back_inserter(names),
-                               [&](const Verdict* verdict) { return verdicts.hostOf(*verdict).name; });
+        auto names = mapped<std::string>(verdicts.with(idAt<NodeAction>(at)), [&](const Verdict* verdict) {
+            return verdicts.hostOf(*verdict).name;
+        });
         if (const auto term = termOf(idAt<NodeAction>(at)); !names.empty()) {
             const auto hostlist = compressHostlist(names);
             facts.items.push_back({std::string(term.label),
@@ -208,7 +206,7 @@ Section inspect(const Verdicts& verdicts, const Verdict& verdict) {
         blocks.emplace_back(Remark{Tone::accent, "Note: " + note->text});
     }
     const auto reasons = verdict.reasons();
-    for (const auto* reason : std::span(reasons).first(std::min(reasons.size(), mostReasons))) {
+    for (const auto* reason : firstOf(reasons, mostReasons)) {
         auto account = accountOf(verdict, *reason);
         blocks.emplace_back(Remark{termOf(*reason->action).tone, std::move(account.text)});
         account.evidence.resize(std::min(account.evidence.size(), mostQuotes));

@@ -1,5 +1,6 @@
 #include "core/features/verdicts/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/coverage.h"
@@ -63,7 +64,7 @@ Chapter::Content verdictsChapter(const Request& request) {
 
     Section detail{"Why each node is drained"};
     const auto drains = decided->with(NodeAction::drain);
-    for (const auto* verdict : std::span(drains).first(std::min(drains.size(), mostDetailed))) {
+    for (const auto* verdict : firstOf(drains, mostDetailed)) {
         auto blocks = inspect(*decided, *verdict).blocks;
         if (auto* toDo = std::get_if<Facts>(blocks.data())) {
             toDo->title =
@@ -73,7 +74,7 @@ Chapter::Content verdictsChapter(const Request& request) {
             detail.blocks.emplace_back(
                 Facts{decided->hostOf(*verdict).name, {{"To do", remedyOf(*verdict)}}, Facts::Layout::list});
         }
-        std::ranges::move(blocks, std::back_inserter(detail.blocks));
+        append(detail.blocks, std::move(blocks));
     }
     Chapter::Content chapter{.sections = {std::move(section)}, .tables = {verdictTable(decided)}};
     if (!drains.empty()) {
@@ -119,10 +120,8 @@ VerdictsPtr verdictsFor(const Request& request) {
 }
 
 VerdictsPtr verdictsSoFar(const Request& request) {
-    std::vector<const Feature*> slow;
-    std::ranges::copy_if(allFeatures(), std::back_inserter(slow), [&](const Feature* each) {
-        return each->isSlow != nullptr && each->isSlow(request);
-    });
+    auto slow = filtered(
+        allFeatures(), [&](const Feature* each) { return each->isSlow != nullptr && each->isSlow(request); });
     return decide(request, {}, std::move(slow));
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/verdicts/describe.h"
 
@@ -58,10 +59,8 @@ void addNodes(const Verdicts& verdicts, NodeAction action, std::size_t mostApart
             .second.push_back(verdict);
     }
     for (const auto& [faults, alike] : groups) {
-        std::vector<Phrase> names;
-        std::ranges::transform(std::span(alike).first(std::min(alike.size(), mostNamed)),
-                               std::back_inserter(names),
-                               [&](const Verdict* verdict) { return verdicts.hostOf(*verdict); });
+        auto names = mapped<Phrase>(firstOf(alike, mostNamed),
+                                    [&](const Verdict* verdict) { return verdicts.hostOf(*verdict); });
         const auto& first = *alike[0];
         const bool advises =
             action == NodeAction::drain && first.overrule == nullptr && faults == faultsOf(first);
@@ -171,17 +170,16 @@ int urgencyOf(const Finding& finding) {
 
 std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     constexpr std::ptrdiff_t mostShared = 12;
-    const auto append = [](std::vector<Finding>& list, std::span<const findings::ObservedPtr> observers,
+    const auto gather = [](std::vector<Finding>& list, std::span<const findings::ObservedPtr> observers,
                            std::vector<Finding> Observed::* kind) {
-        std::ranges::for_each(
-            observers, [&](const auto& each) { std::ranges::copy((*each).*kind, std::back_inserter(list)); });
+        std::ranges::for_each(observers, [&](const auto& each) { append(list, (*each).*kind); });
     };
     std::vector<Finding> findings;
     addNodes(verdicts, NodeAction::drain, 12, findings);
     std::vector<Finding> shared;
-    append(shared, verdicts.ofTests, &Observed::findings);
+    gather(shared, verdicts.ofTests, &Observed::findings);
     addSharedFaults(verdicts, shared);
-    append(shared, verdicts.ofService, &Observed::findings);
+    gather(shared, verdicts.ofService, &Observed::findings);
     std::erase_if(shared, [&](const Finding& each) { return !isListed(verdicts, each); });
     std::ranges::stable_sort(shared, {}, urgencyOf);
     const auto notices = std::ranges::find(shared, 2, urgencyOf);
@@ -193,16 +191,16 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     addSome(shared.begin(), warnings);
     addNodes(verdicts, NodeAction::retest, 4, findings);
     addSome(warnings, notices);
-    append(findings, verdicts.ofTests, &Observed::summaries);
-    append(findings, verdicts.ofService, &Observed::summaries);
+    gather(findings, verdicts.ofTests, &Observed::summaries);
+    gather(findings, verdicts.ofService, &Observed::summaries);
     addSome(notices, shared.end());
     addUnreadFiles(verdicts.snapshot(), findings);
     std::erase_if(findings, [&](const Finding& each) { return !isListed(verdicts, each); });
     for (const auto& remark : verdicts.snapshot().remarks()) {
         findings.push_back({remark, page::overview});
     }
-    append(findings, verdicts.ofTests, &Observed::caveats);
-    append(findings, verdicts.ofService, &Observed::caveats);
+    gather(findings, verdicts.ofTests, &Observed::caveats);
+    gather(findings, verdicts.ofService, &Observed::caveats);
     std::ranges::stable_sort(findings, {}, urgencyOf);
     return findings;
 }

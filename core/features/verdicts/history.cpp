@@ -1,5 +1,6 @@
 #include "core/features/verdicts/history.h"
 
+#include "core/base/ranges.h"
 #include "core/features/verdicts/reasons.h"
 
 #include <fmt/format.h>
@@ -99,9 +100,7 @@ Table historyTable(const VerdictsPtr& verdicts, std::span<const Verdict* const> 
 }
 
 Table historyTable(const VerdictsPtr& verdicts) {
-    std::vector<const Verdict*> nodes;
-    std::ranges::transform(verdicts->shown, std::back_inserter(nodes),
-                           [&](auto at) { return &verdicts->all[at]; });
+    auto nodes = mapped<const Verdict*>(verdicts->shown, [&](auto at) { return &verdicts->all[at]; });
     return historyTable(verdicts, nodes);
 }
 

@@ -1,5 +1,6 @@
 #include "core/features/verdicts/verdicts.h"
 
+#include "core/base/ranges.h"
 #include "core/features/blackholes/feature.h"
 #include "core/features/failures/feature.h"
 #include "core/features/health/feature.h"
@@ -116,7 +117,7 @@ void rank(Verdicts& verdicts) {
     }
     for (std::size_t action = 0; action < nodeActionCount; ++action) {
         verdicts.counts.at(action) = places.at(action).size();
-        std::ranges::copy(places.at(action), std::back_inserter(verdicts.shown));
+        append(verdicts.shown, places.at(action));
     }
 }
 

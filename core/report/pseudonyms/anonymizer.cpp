@@ -1,10 +1,10 @@
 #include "core/report/pseudonyms/anonymizer.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/logs/feature.h"
 #include "core/features/notes/feature.h"
 #include "core/features/verdicts/feature.h"
-#include "core/base/ranges.h"
 #include "core/workbench/inspection.h"
 
 #include <algorithm>
@@ -33,9 +33,10 @@ NameSurvey surveyOwnWords(const Request& request) {
 
 std::shared_ptr<const Pseudonyms> pseudonymsOf(const Request& request, std::string_view title) {
     const auto decided = verdicts::verdictsFor(request);
-    const auto nodes = mapped(decided->all, [&](const auto& verdict) { return decided->hostOf(verdict).name; });
+    const auto nodes =
+        mapped(decided->all, [&](const auto& verdict) { return decided->hostOf(verdict).name; });
     auto aliases = parseAliases(request.settings.text(setting::aliases));
-    std::ranges::copy(request.snapshot->records().aliases, std::back_inserter(aliases));
+    append(aliases, request.snapshot->records().aliases);
 
     const auto ofSources = surveyNames(request.snapshot);
     const auto ofEngineer = surveyOwnWords(request);

@@ -1,6 +1,7 @@
 #include "core/report/pseudonyms/mentions.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/report/pseudonyms/addresses.h"
 #include "core/report/pseudonyms/name_text.h"
@@ -13,10 +14,6 @@
 
 namespace faultline::report {
 namespace {
-
-void append(Mentions& all, const Mentions& more) {
-    all.insert(all.end(), more.begin(), more.end());
-}
 
 std::size_t offsetIn(std::string_view text, std::string_view part) {
     return static_cast<std::size_t>(part.data() - text.data());

@@ -274,7 +274,7 @@ std::vector<Section> inspect(const Holes& holes, NodeId node) {
 
 Section describe(const HolesPtr& holes, const Scope& scope) {
     Section section{"Black holes"};
-    std::ranges::copy(remarksOn(*holes, scope), std::back_inserter(section.blocks));
+    append(section.blocks, remarksOn(*holes, scope));
     section.blocks.emplace_back(holeTable(holes, scope));
     Facts remedies{"What to do", {}, Facts::Layout::list};
     for (const auto* hole : holes->within(scope)) {

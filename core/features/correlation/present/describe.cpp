@@ -194,7 +194,7 @@ std::vector<Control> controls(const Settings& settings) {
 Section describe(const Significance& significance, std::size_t mostRows) {
     const auto& correlation = significance.correlation;
     Section section{"Correlation of failures"};
-    std::ranges::move(findings(*correlation, &significance), std::back_inserter(section.blocks));
+    append(section.blocks, findings(*correlation, &significance));
     if (correlation->hotspots.empty() && !correlation->reliability->seenOnlyByJobs &&
         !correlation->spatial.empty() && correlation->failureCount() >= leastToJudge) {
         section.blocks.emplace_back(Remark{Tone::plain, "No component is a hotspot."});

@@ -199,9 +199,8 @@ OutageIndexes failuresOfPairs(const Correlation& correlation, Keys keys) {
     const auto columns = correlation.patterns.pairGaps.size();
     OutageIndexes marked;
     for (const auto key : keys) {
-        std::ranges::copy(
-            pairedIn(correlation, correlation.reliability->failures, key / columns, key % columns),
-            std::back_inserter(marked));
+        append(marked,
+               pairedIn(correlation, correlation.reliability->failures, key / columns, key % columns));
     }
     sortUnique(marked);
     return marked;

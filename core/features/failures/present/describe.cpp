@@ -3,8 +3,8 @@
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/features/failures/settings.h"
 #include "core/features/failures/marked.h"
+#include "core/features/failures/settings.h"
 
 #include <fmt/format.h>
 
@@ -222,7 +222,7 @@ Facts rates(const Reliability& reliability) {
 
 std::vector<Control> controls(const Settings& settings) {
     const auto control = [&](const Setting& setting, double high, int decimals) {
-        return Control{&setting, std::string(setting.key), settings.number(setting), setting.min, high,
+        return Control{&setting, std::string(setting.key), settings.number(setting), setting.bounds.min, high,
                        decimals};
     };
     return {control(setting::silence, 30, 1), control(setting::leastSilence, 240, 0)};
@@ -235,7 +235,7 @@ std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mos
         return {};
     }
     Section section{"Failures", {opening.begin(), opening.end()}};
-    std::ranges::move(caveats(*reliability), std::back_inserter(section.blocks));
+    append(section.blocks, caveats(*reliability));
     section.blocks.insert(section.blocks.end(), {classTally(*reliability), rates(*reliability),
                                                  causeTable(*reliability).slice(0, mostInSummary),
                                                  repeaterTable(reliability).slice(0, mostInSummary)});

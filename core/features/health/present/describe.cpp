@@ -80,8 +80,8 @@ std::vector<Section> describe(const FindingsPtr& findings, const Scope& scope, s
                                            counted(signs.log->size(), "log line"),
                                            counted(findings->checks.size(), "check result"))});
     }
-    std::ranges::copy(headlines(signs, scope), std::back_inserter(section.blocks));
-    std::ranges::copy(sharedIllnesses(*findings), std::back_inserter(section.blocks));
+    append(section.blocks, headlines(signs, scope));
+    append(section.blocks, sharedIllnesses(*findings));
     const auto addTable = [&](const Table& table) {
         section.blocks.emplace_back(table.slice(0, mostRows));
         if (table.rows > mostRows) {

@@ -1,4 +1,5 @@
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/logs/present/describe.h"
 #include "core/features/logs/sieve.h"
@@ -182,7 +183,7 @@ std::vector<Section> describe(const SelectionPtr& selection, const std::shared_p
         }
     }
     section.blocks.emplace_back(knownTable(known));
-    for (const auto& summary : std::span(known->all).first(std::min(known->all.size(), mostQuotes))) {
+    for (const auto& summary : firstOf(known->all, mostQuotes)) {
         if (summary.condemns()) {
             section.blocks.emplace_back(log.snapshot->quote(log.evidence(summary.first)));
         }

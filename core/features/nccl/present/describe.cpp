@@ -101,7 +101,7 @@ std::vector<Section> describe(const DiagnosisPtr& diagnosis, const GemmLookup& g
     }
     Section section{"NCCL diagnosis"};
     for (auto& part : findings(*diagnosis, gemmIsLow)) {
-        std::ranges::move(part.blocks, std::back_inserter(section.blocks));
+        append(section.blocks, std::move(part.blocks));
     }
     std::size_t failing = 0;
     std::size_t drawn = 0;

@@ -57,7 +57,7 @@ std::size_t rowsToShow(const Grading& test, Depth depth) {
 Section describeTest(const GradingPtr& test, Depth depth, bool withFigures) {
     Section section{test->fleet->title(), {tallyOf(*test)}};
     auto& blocks = section.blocks;
-    std::ranges::move(remarksOn(*test), std::back_inserter(blocks));
+    append(blocks, remarksOn(*test));
     blocks.emplace_back(Facts{"Fleet", statisticsOf(*test->fleet)});
     if (withFigures) {
         for (auto& figure : std::array{histogram(test), rankedPlot(test), rackMap(test)}) {

@@ -92,7 +92,7 @@ std::vector<Control> controls(const Forecast& forecast) {
     const auto longest = std::max<std::size_t>(
         2, maxOf(forecast.chains, [](const ChainResult& each) { return each.chain->steps.size(); }));
     const auto control = [](const Setting& setting, double value, double high, int decimals) {
-        return Control{&setting, std::string(setting.key), value, setting.min, high, decimals};
+        return Control{&setting, std::string(setting.key), value, setting.bounds.min, high, decimals};
     };
     return {control(setting::similarity, forecast.tuning.similarity, 1, 2),
             control(setting::prunedSteps, static_cast<double>(forecast.tuning.pruned),
@@ -149,7 +149,7 @@ Section inspect(const Forecast& forecast, const Event& event) {
 
 Section inWords(const Forecast& forecast) {
     Section section{"", {headline(forecast)}};
-    std::ranges::copy(remarks(forecast), std::back_inserter(section.blocks));
+    append(section.blocks, remarks(forecast));
     if (forecast.trial->shortfall.empty()) {
         section.blocks.insert(section.blocks.end(), {ruleTable(forecast), roundTable(*forecast.trial)});
     }

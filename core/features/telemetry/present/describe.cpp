@@ -77,7 +77,7 @@ std::vector<Remark> headlines(const Findings& findings) {
     constexpr std::size_t mostNamed = 3;
     std::vector<Remark> remarks;
     const auto oddities = odditiesIn(*findings.peers);
-    for (const auto& oddity : std::span(oddities).first(std::min(mostNamed, oddities.size()))) {
+    for (const auto& oddity : firstOf(oddities, mostNamed)) {
         remarks.push_back({Tone::warning, oddity.sentence});
     }
     if (oddities.size() > mostNamed) {
@@ -105,8 +105,8 @@ std::vector<Remark> headlines(const Findings& findings) {
 Section describe(const Findings& findings, std::size_t mostRows) {
     const auto& frame = findings.correlations->frame;
     Section section{"Telemetry", {summaryOf(findings)}};
-    std::ranges::copy(headlines(findings), std::back_inserter(section.blocks));
-    std::ranges::copy(frame->remarks, std::back_inserter(section.blocks));
+    append(section.blocks, headlines(findings));
+    append(section.blocks, frame->remarks);
     for (const auto& table : {signalTable(frame),
                               correlationTable(findings.correlations, findings.lags, findings.alpha)
                                   .pick(strongestFirst(*findings.correlations, findings.alpha)),
