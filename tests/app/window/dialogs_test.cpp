@@ -132,7 +132,8 @@ private slots:
     }
 
     void theOffsetsOfATableOfFailuresGetTheirOrigin() {
-        Session session({{"trace.csv", "node,start_hours,end_hours,cause\nn1,30,36,fan\nn2,50,51,disk\n"}});
+        Session session(
+            Files{{"trace.csv", "node,start_hours,end_hours,cause\nn1,30,36,fan\nn2,50,51,disk\n"}});
         session.openSource("trace.csv");
         session.pressAndAnswer<QInputDialog>("Offsets", [](QInputDialog& prompt) {
             prompt.setTextValue("2026-03-01");
