@@ -12,6 +12,8 @@
 
 #include <QtWidgets>
 
+#include <fmt/format.h>
+
 namespace faultline::window {
 namespace {
 

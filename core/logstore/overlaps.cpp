@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/logstore/lookalikes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 

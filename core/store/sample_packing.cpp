@@ -10,6 +10,7 @@
 #include <bit>
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace faultline::store {
 namespace {

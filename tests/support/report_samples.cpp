@@ -2,6 +2,8 @@
 
 #include "tests/support/fault_samples.h"
 
+#include <fmt/format.h>
+
 namespace faultline::testing {
 
 std::string BugReportSample::text() const {

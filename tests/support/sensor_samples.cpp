@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/workbench/telemetry_answers.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace faultline::testing {

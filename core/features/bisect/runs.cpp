@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 

@@ -4,6 +4,8 @@
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/commands.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 

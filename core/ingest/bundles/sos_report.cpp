@@ -2,6 +2,7 @@
 #include "core/ingest/bundles/bundle.h"
 #include "core/ingest/logs/scanner.h"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <cmath>

@@ -5,6 +5,7 @@
 #include "core/ingest/limits.h"
 #include "core/ingest/source_text.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace faultline::ingest {

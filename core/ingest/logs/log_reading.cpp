@@ -7,6 +7,8 @@
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/host_in_path.h"
 
+#include <algorithm>
+
 namespace faultline::ingest {
 namespace {
 

@@ -7,6 +7,8 @@
 #include "core/report/writers/delimited.h"
 #include "core/report/writers/terminal.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline::report {
