@@ -12,6 +12,8 @@
 #include "core/workbench/telemetry_answers.h"
 #include "core/workbench/verdict_answers.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>

@@ -3,6 +3,7 @@
 #include "core/cluster/snapshot.h"
 #include "core/present/table.h"
 
+#include <filesystem>
 #include <span>
 
 namespace faultline {

@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/verbs.h"
+#include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/cluster/settings/prediction.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cluster/scope.h"
 #include "core/findings/observation.h"
 #include "core/logstore/log.h"
 

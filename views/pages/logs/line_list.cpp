@@ -8,6 +8,8 @@
 
 #include <QtWidgets>
 
+#include <fmt/format.h>
+
 namespace faultline::views {
 
 LineList::LineList(QWidget* parent) : QAbstractScrollArea(parent) {

@@ -6,6 +6,8 @@
 
 #include <QTimer>
 
+#include <filesystem>
+
 class QLabel;
 class QProgressBar;
 

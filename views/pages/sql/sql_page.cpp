@@ -11,6 +11,8 @@
 
 #include <QtWidgets>
 
+#include <fmt/format.h>
+
 namespace faultline::views {
 namespace {
 
