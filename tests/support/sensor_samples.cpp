@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace faultline::testing {
