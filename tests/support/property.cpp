@@ -1,6 +1,7 @@
 #include "tests/support/property.h"
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -13,8 +14,9 @@ bool holds(int trials, const std::function<void()>& property) {
     const auto parameters = std::getenv("RC_PARAMS") != nullptr
                                 ? rc::detail::configuration().testParams
                                 : rc::detail::TestParams{.seed = 1, .maxSuccess = trials};
+    rc::detail::TestListenerAdapter silent;
     const auto result =
-        rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata(), parameters);
+        rc::detail::checkProperty(rc::detail::toProperty([&] { property(); }), {}, parameters, silent, {});
     const bool passed = result.is<rc::detail::SuccessResult>();
     if (!passed) {
         rc::detail::printResultMessage(result, std::cerr);

@@ -132,8 +132,10 @@ private slots:
             }
             Files files;
             for (std::size_t end = 0; end < seconds.size();) {
-                const auto first = end < 2 || anyBelow(3) == 0 ? end : anyBelow(end - 1);
-                end = std::min(end + 2 + anyBelow(15), seconds.size());
+                // Pieces start in even seconds and end in odd ones, since a line counts twice where one
+                // file ends with it and another starts with it.
+                const auto first = end < 2 || anyBelow(3) == 0 ? end : 2 * anyBelow(end / 2);
+                end = std::min(end + 2 + (2 * anyBelow(8)), seconds.size());
                 files.emplace_back(fmt::format("log{}x{}", anyBelow(1'000), files.size()),
                                    join(std::span(seconds).subspan(first, end - first), ""));
             }
