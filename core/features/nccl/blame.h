@@ -32,7 +32,6 @@ struct Blame {
     /// For each set of nodes that both passed and was slow, one of its slow runs.
     std::vector<RunId> contradicted;
 
-    bool empty() const { return bad.empty() && unresolved.empty() && links.empty() && islands.empty(); }
     std::optional<std::size_t> islandOf(NodeId node) const;
 };
 

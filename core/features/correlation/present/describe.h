@@ -29,8 +29,6 @@ Section inWords(const Correlation& correlation, const Significance* significance
 /// The slider that sets the correlation window.
 std::vector<Control> controls(const Settings& settings);
 
-/// Each count beside its expected value and p. `significance` is null while it is being computed.
-Table testTable(const Correlation& correlation, const Significance* significance);
 Table hotspotTable(const CorrelationPtr& correlation);
 /// Row n is `incidents[n]`.
 Table incidentTable(const CorrelationPtr& correlation);

@@ -15,20 +15,6 @@ Value noteOf(std::string_view lack, const Correlation& correlation) {
 
 } // namespace
 
-Table testTable(const Correlation& correlation, const Significance* significance) {
-    auto rows = mapped(outcomesOf(correlation, significance), [&](const auto& outcome) {
-        return Value::List{outcome.dimension, outcome.level, outcome.observed, outcome.expected, outcome.p};
-    });
-    auto table = tableOf("Pairs against chance",
-                         {{"dimension", "Dimension"},
-                          {"level", "Level"},
-                          {"observed", "Pairs"},
-                          {"expected", "By chance"},
-                          {"p", "p"}},
-                         std::move(rows));
-    return failures::withSmallChances(std::move(table));
-}
-
 Table hotspotTable(const CorrelationPtr& correlation) {
     const auto& snapshot = correlation->snapshot();
     std::vector<Value::List> rows;
