@@ -51,8 +51,8 @@ inline constexpr std::string_view portInventory = "fabric ports";
 
 /// The pass of a whole run of NHC or of the health script.
 inline constexpr std::string_view allChecks = "all checks";
-/// A pass that only tells which GPU is which: its bus address as the part, its serial, its UUID as the
-/// detail, and its index as the value.
+/// A pass that only shows a GPU in the lists of checks, with its UUID as the detail and its index as the
+/// value. Analyses read the GPU's attributes instead.
 inline constexpr std::string_view gpuIdentity = "GPU identity";
 /// A node state that the scheduler lists without a time. Its outcome is `noted`, and it has a fault.
 inline constexpr std::string_view nodeState = "node state";

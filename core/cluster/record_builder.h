@@ -33,6 +33,13 @@ public:
         return entry->second;
     }
 
+    /// An empty value is left out.
+    void addAttribute(Attribute attribute) {
+        if (!attribute.value.empty()) {
+            records.attributes.push_back(std::move(attribute));
+        }
+    }
+
     std::vector<Reading>& readings(const Metric& metric) {
         const auto [entry, added] = metrics_.try_emplace(metric, records.measurements.size());
         if (added) {

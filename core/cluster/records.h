@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cluster/attributes.h"
 #include "core/cluster/check_result.h"
 #include "core/cluster/downtime.h"
 #include "core/cluster/gpu.h"
@@ -43,43 +44,24 @@ struct Records {
     std::vector<Downtime> downtimes;
     std::vector<CheckResult> checks;
     TelemetryRecords telemetry;
-
-    /// Calls `visit` with every NodeId in the records.
-    template <typename Visitor>
-    void forEachNode(Visitor visit) {
-        const auto each = [&](auto& items) {
-            for (auto& item : items) {
-                visit(item.node);
-            }
-        };
-        for (auto& series : measurements) {
-            each(series.readings);
-        }
-        for (auto& run : ncclRuns) {
-            each(run.devices);
-            each(run.failures);
-        }
-        each(placements);
-        for (auto& log : logs) {
-            for (auto& node : log.hosts) {
-                if (node != noNode) {
-                    visit(node);
-                }
-            }
-        }
-        for (auto& job : jobs) {
-            for (auto& node : job.nodes) {
-                visit(node);
-            }
-        }
-        each(downtimes);
-        for (auto& result : checks) {
-            if (result.node != noNode) {
-                visit(result.node);
-            }
-        }
-        each(telemetry.sensors);
-    }
+    /// A snapshot holds both from the oldest to the newest.
+    std::vector<Attribute> attributes;
+    std::vector<Link> links;
 };
+
+/// Calls `visit` with each list of records, except the logs and the telemetry, whose bulk is packed.
+/// The store, the count of a source's records and the merging of hosts all follow from this.
+template <typename AnyRecords, typename Visitor>
+void forEachPlainList(AnyRecords& records, Visitor visit) {
+    const auto each = [&](auto&... lists) {
+        static_assert((sizeof(lists) + ...) + sizeof(Records::hosts) + sizeof(Records::gpus) +
+                              sizeof(Records::logs) + sizeof(Records::telemetry) ==
+                          sizeof(Records),
+                      "name each list of Records below");
+        (visit(lists), ...);
+    };
+    each(records.measurements, records.ncclRuns, records.expectations, records.placements, records.aliases,
+         records.jobs, records.downtimes, records.checks, records.attributes, records.links);
+}
 
 } // namespace faultline

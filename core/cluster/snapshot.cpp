@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace faultline {
@@ -62,6 +63,34 @@ void markSuperseded(std::vector<Source>& sources, const Records& records) {
     }
 }
 
+/// Replaces each NodeId in a record, or in a list of records, by its entry in `newIds`.
+template <typename Record>
+void renumberNodes(std::span<const NodeId> newIds, Record& record) {
+    [[maybe_unused]] const auto renumber = [&](auto&... members) { (renumberNodes(newIds, members), ...); };
+    if constexpr (std::same_as<Record, NodeId>) {
+        record = record == noNode ? noNode : newIds[indexOf(record)];
+    } else if constexpr (std::ranges::range<Record>) {
+        std::ranges::for_each(record, renumber);
+    } else if constexpr (requires { indexOf(record.node); }) {
+        renumber(record.node);
+    } else if constexpr (std::same_as<Record, Measurements>) {
+        renumber(record.readings);
+    } else if constexpr (std::same_as<Record, NcclRun>) {
+        renumber(record.devices, record.failures);
+    } else if constexpr (std::same_as<Record, LogFile>) {
+        renumber(record.hosts);
+    } else if constexpr (std::same_as<Record, Job>) {
+        renumber(record.nodes);
+    } else if constexpr (std::same_as<Record, Attribute>) {
+        renumber(record.of);
+    } else if constexpr (std::same_as<Record, Link>) {
+        renumber(record.a, record.b);
+    } else {
+        static_assert(std::same_as<Record, Alias> || std::same_as<Record, Expectation>,
+                      "say which of the record's members hold nodes, or that none does");
+    }
+}
+
 Records withSensorNodes(Records records, const Settings& settings) {
     findSensorNodes(records, settings.text(setting::topologyPattern));
     return records;
@@ -89,7 +118,9 @@ Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings&
     for (const auto& spelling : records_.hosts) {
         identity.push_back(names_.find(spelling).value());
     }
-    records_.forEachNode([&](NodeId& node) { node = identity[indexOf(node)]; });
+    forEachPlainList(records_, [&](auto& list) { renumberNodes(identity, list); });
+    renumberNodes(identity, records_.logs);
+    renumberNodes(identity, records_.telemetry.sensors);
     records_.hosts = names_.names();
 
     sortRecords();
@@ -115,6 +146,9 @@ void Snapshot::sortRecords() {
     std::ranges::stable_sort(records_.checks, {}, [&](const CheckResult& result) {
         return std::pair(result.time, place(result));
     });
+    const auto whenSeen = [&](const auto& record) { return std::pair(record.seen, place(record)); };
+    std::ranges::stable_sort(records_.attributes, {}, whenSeen);
+    std::ranges::stable_sort(records_.links, {}, whenSeen);
     reconcileChecks(records_.checks);
     reconcileJobs(records_.jobs, sourceOrder_);
     reconcileDowntimes(records_.downtimes, sourceOrder_);

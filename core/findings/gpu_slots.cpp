@@ -1,5 +1,6 @@
 #include "core/findings/gpu_slots.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -20,18 +21,7 @@ std::string pciAddressIn(std::string_view text) {
 }
 
 GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
-    for (const auto& result : log.snapshot->records().checks) {
-        if (result.check == gpuIdentity && result.node != noNode && times.has(result.time)) {
-            sightings_[result.node].push_back(
-                {Part::gpu(pciAddressIn(result.part.name)),
-                 {.index = result.value ? std::optional(static_cast<int>(*result.value)) : std::nullopt,
-                  .bus = result.part.name,
-                  .uuid = result.detail,
-                  .serial = result.serial},
-                 whenOf(*log.snapshot, result.time, result.evidence),
-                 result.evidence});
-        }
-    }
+    addListed(*log.snapshot, times);
     addLogged(log, times);
     for (auto& [node, own] : sightings_) {
         std::ranges::stable_sort(own, {}, [](const Sighting& each) { return each.when.time; });
@@ -39,6 +29,33 @@ GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
     for (const auto row : sightings_.empty() ? std::span<const LogRow>() : log.knownRows()) {
         if (log.kind(row).signature->marks == Signature::Marks::boot && log.time(row)) {
             boots_[log.node(row)].push_back(log.clockTime(row));
+        }
+    }
+}
+
+/// The attributes of one slot that share a line and a time describe one card.
+void GpuSlots::addListed(const Snapshot& snapshot, const ScopeFilter& times) {
+    const Attribute* previous = nullptr;
+    for (const auto& each : snapshot.records().attributes) {
+        const auto& slot = each.of;
+        if (slot.kind != Subject::gpu || slot.node == noNode || !times.has(each.seen)) {
+            continue;
+        }
+        auto& own = sightings_[slot.node];
+        if (previous == nullptr || previous->of != each.of || previous->evidence != each.evidence ||
+            previous->seen != each.seen) {
+            own.push_back({Part::gpu(pciAddressIn(slot.name)),
+                           {.bus = slot.name},
+                           whenOf(snapshot, each.seen, each.evidence),
+                           each.evidence});
+        }
+        previous = &each;
+        if (each.key == Attribute::serial) {
+            own.back().gpu.serial = each.value;
+        } else if (each.key == Attribute::uuid) {
+            own.back().gpu.uuid = each.value;
+        } else if (each.key == Attribute::index) {
+            own.back().gpu.index = parseInteger(each.value);
         }
     }
 }

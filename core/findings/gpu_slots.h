@@ -8,7 +8,7 @@
 
 namespace faultline::findings {
 
-/// Which GPU was in which slot, and when, from listings and from the driver's lines.
+/// Which GPU was in which slot, and when, from the GPUs' attributes and from the driver's lines.
 class GpuSlots {
 public:
     struct Sighting {
@@ -34,6 +34,7 @@ public:
     Subject subjectOf(NodeId node, const Part& part, const When& when) const;
 
 private:
+    void addListed(const Snapshot& snapshot, const ScopeFilter& times);
     void addLogged(const Log& log, const ScopeFilter& times);
 
     std::map<NodeId, std::vector<Sighting>> sightings_;

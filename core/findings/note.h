@@ -3,6 +3,8 @@
 #include "core/base/value.h"
 #include "core/cluster/scope.h"
 
+#include <memory>
+
 namespace faultline {
 
 /// What to do with a node, the strongest first.

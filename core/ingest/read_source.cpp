@@ -108,7 +108,8 @@ Content parseAs(const Format& format, Parse& file) {
         source.records = countRecords(file.records) + file.sections.size();
         const bool isSoundlyEmpty = source.records == 0 && mayBeEmpty(format) && source.skippedLines == 0 &&
                                     format.detect(file.sample());
-        if (source.records == 0 && !format.isLog() && !isSoundlyEmpty) {
+        const bool hasData = source.records + file.records.attributes.size() + file.records.links.size() > 0;
+        if (!hasData && !format.isLog() && !isSoundlyEmpty) {
             giveUp(source, SourceStatus::failed, fmt::format("read as {}, it holds no data", format.title));
         }
     } catch (const store::CaseError&) {
@@ -154,9 +155,11 @@ void reportBlankedSecrets(Source& source, const FileText& content) {
 } // namespace
 
 std::uint64_t countRecords(const Records& records) {
-    auto count = records.expectations.size() + records.ncclRuns.size() + records.placements.size() +
-                 records.aliases.size() + records.jobs.size() + records.downtimes.size() +
-                 records.checks.size();
+    std::uint64_t count = 0;
+    forEachPlainList(records, [&](const auto& list) { count += list.size(); });
+    // A series counts as its readings. Attributes and links only add detail to the records that they come
+    // with.
+    count -= records.measurements.size() + records.attributes.size() + records.links.size();
     for (const auto& series : records.measurements) {
         count += series.readings.size();
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/store/derived_tables.h"
+#include "core/store/record_tables.h"
 #include "core/store/sample_table.h"
 
 #include <re2/re2.h>
@@ -133,20 +134,12 @@ void Console::copyViews(Database& sandbox, std::string_view sql) const {
     auto& stored = *file_->database_;
     const Transaction reading(stored, Transaction::Purpose::read);
     Transaction writing(sandbox);
-    for (const std::string_view view : documentedViews()) {
+    for (const std::string_view view : recordSchema().views) {
         auto row = stored.query(fmt::format("SELECT * FROM {}", view));
-        std::vector<std::string> columns;
-        for (const auto& name : row.columnNames()) {
-            columns.push_back(identifier(name));
-        }
-        sandbox.execute(fmt::format("CREATE TABLE {} ({})", view, join(columns, ", ")));
-        const auto insert = fmt::format("INSERT INTO {} VALUES ({})", view,
-                                        join(std::vector<std::string>(columns.size(), "?"), ", "));
+        sandbox.execute(fmt::format("CREATE TABLE {} ({})", view, join(row.columnNames(), ", ")));
         // A query cannot read a table without spelling its name.
-        while (contains(wanted, view) && row.step()) {
-            auto copy = sandbox.query(insert);
-            copy.bindRow(row);
-            copy.step();
+        if (contains(wanted, view)) {
+            row.copyRowsTo(sandbox, view);
         }
     }
     writing.commit();

@@ -1,173 +1,175 @@
+// The tables of what is derived from a case's sources. They change freely: a case whose records were made by
+// other code is made anew.
 #include "core/store/record_tables.h"
 
-#include "core/cluster/record_builder.h"
-#include "core/store/check_tables.h"
-#include "core/store/job_tables.h"
-#include "core/store/log_tables.h"
+#include "core/store/log_packing.h"
+#include "core/store/record_rows.h"
+#include "core/store/record_views.h"
+#include "core/store/seals.h"
 #include "core/store/telemetry_tables.h"
 
 namespace faultline::store {
+
+template <>
+constexpr auto storedAs<Metric> =
+    table("", column("name", &Metric::name), column("unit", &Metric::unit),
+          column("hardware", &Metric::hardware), column("gpus_per_node", &Metric::gpusPerNode),
+          column("kind", &Metric::kind, Metric::Kind::outcome),
+          column("direction", &Metric::direction, Direction::lowerIsBetter));
+template <>
+constexpr auto storedAs<Reading> = table("reading", column("host", &Reading::node),
+                                         column("gpu_", &Reading::gpu), column("value", &Reading::value),
+                                         column("time", &Reading::time), column("line", &Reading::evidence));
+template <>
+constexpr auto storedAs<Measurements> =
+    table("metric", column("", &Measurements::metric), column("", &Measurements::readings));
+
+template <>
+constexpr auto storedAs<NcclRun::Device> =
+    table("nccl_device", column("host", &NcclRun::Device::node), column("gpu_", &NcclRun::Device::gpu));
+template <>
+constexpr auto storedAs<NcclRun::Row> =
+    table("nccl_row", column("bytes", &NcclRun::Row::bytes),
+          column("out_of_place", &NcclRun::Row::outOfPlace), column("in_place", &NcclRun::Row::inPlace),
+          column("wrong", &NcclRun::Row::wrong), column("line", &NcclRun::Row::line));
+template <>
+constexpr auto storedAs<NcclRun::Failure> =
+    table("nccl_failure", column("host", &NcclRun::Failure::node),
+          column("witness", &NcclRun::Failure::witness), column("line", &NcclRun::Failure::line));
+template <>
+constexpr auto storedAs<NcclRun> =
+    table("nccl_run", column("line", &NcclRun::evidence), column("last_line", &NcclRun::lastLine),
+          column("time", &NcclRun::time), column("collective", &NcclRun::collective),
+          column("library_version", &NcclRun::libraryVersion), column("ranks", &NcclRun::ranks),
+          column("", &NcclRun::devices), column("", &NcclRun::rows), column("", &NcclRun::failures),
+          column("finished", &NcclRun::finished), column("out_of_bounds", &NcclRun::outOfBounds));
+
+template <>
+constexpr auto storedAs<Expectation> =
+    table("expectation", column("metric", &Expectation::metric), column("value", &Expectation::value),
+          column("line", &Expectation::evidence));
+template <>
+constexpr auto storedAs<Placement> =
+    table("placement", column("host", &Placement::node), column("level", &Placement::level),
+          column("name", &Placement::group), column("line", &Placement::evidence));
+template <>
+constexpr auto storedAs<Alias> = table("alias", column("name", &Alias::name), column("node", &Alias::node),
+                                       column("line", &Alias::evidence));
+
+template <>
+constexpr auto storedAs<Job> =
+    table("job", column("id", &Job::id), column("raw_id", &Job::rawId), column("name", &Job::name),
+          column("user", &Job::user), column("queue", &Job::queue), column("state", &Job::state),
+          column("submit_time", &Job::submit), column("start_time", &Job::start),
+          column("end_time", &Job::end), column("hosts", &Job::nodes), column("cpus", &Job::cpus),
+          column("exit_code", &Job::exitCode), column("signal", &Job::signal),
+          column("inferred", &Job::inferred), column("line", &Job::evidence));
+template <>
+constexpr auto storedAs<Downtime> =
+    table("downtime", column("host", &Downtime::node), column("start_time", &Downtime::start),
+          column("end_time", &Downtime::end), column("kind", &Downtime::kind, Downtime::Kind::maintenance),
+          column("origin", &Downtime::origin, Downtime::Origin::table), column("cause", &Downtime::cause),
+          column("category", &Downtime::category), column("line", &Downtime::evidence),
+          column("is_return", &Downtime::isReturn));
+
+template <>
+constexpr auto storedAs<Part> =
+    table("", column("kind", &Part::kind, Part::Kind::sensor), column("name", &Part::name));
+template <>
+constexpr auto storedAs<CheckResult> =
+    table("check_result", column("host", &CheckResult::node, noNode), column("time", &CheckResult::time),
+          column("tool", &CheckResult::tool), column("name", &CheckResult::check),
+          column("illness", &CheckResult::illness),
+          column("outcome", &CheckResult::outcome, CheckResult::Outcome::failed),
+          column("fault", &CheckResult::fault), column("part_", &CheckResult::part),
+          column("serial", &CheckResult::serial), column("model", &CheckResult::model),
+          column("detail", &CheckResult::detail), column("value", &CheckResult::value),
+          column("action", &CheckResult::action), column("job", &CheckResult::job),
+          column("line", &CheckResult::evidence));
+
+template <>
+constexpr auto storedAs<Subject> =
+    table("", column("kind", &Subject::kind), column("host", &Subject::node, noNode),
+          column("name", &Subject::name), column("port", &Subject::port));
+template <>
+constexpr auto storedAs<Attribute> =
+    table("attribute", column("", &Attribute::of), column("key", &Attribute::key),
+          column("value", &Attribute::value), column("time", &Attribute::seen),
+          column("line", &Attribute::evidence));
+template <>
+constexpr auto storedAs<Link> =
+    table("link", column("a_", &Link::a), column("b_", &Link::b), column("kind", &Link::kind),
+          column("time", &Link::seen), column("line", &Link::evidence));
+
 namespace {
 
-Gpu gpuFrom(const Query& row, int first) {
-    return {row.maybe<int>(first), row.text(first + 1), row.text(first + 2), row.text(first + 3),
-            row.text(first + 4)};
-}
+// A log's lines are not rows: log_chunk holds their columns, beside the text_chunk of the same lines.
+constexpr std::string_view logSchema = R"sql(
+CREATE TABLE log (
+    source_id INTEGER PRIMARY KEY REFERENCES source ON DELETE CASCADE,
+    year INTEGER, earliest INTEGER, latest INTEGER, hosts BLOB NOT NULL, shapes BLOB NOT NULL);
+CREATE TABLE log_chunk (
+    source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE, first_line INTEGER NOT NULL,
+    lines INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
+)sql";
 
-Evidence evidenceFrom(const Query& row, int source, int line) {
-    return {row.get<SourceId>(source), row.get<LineNumber>(line)};
-}
-
-void writeMeasurements(Database& database, SourceId source, const Records& records) {
-    for (const auto& [metric, readings] : records.measurements) {
-        const auto lowerIsBetter =
-            metric.direction ? std::optional(metric.direction == Direction::lowerIsBetter) : std::nullopt;
-        database.run("INSERT INTO metric VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", source, metric.name,
-                     metric.unit, metric.hardware, metric.gpusPerNode, metric.kind == Metric::Kind::outcome,
-                     lowerIsBetter);
-        const auto id = database.lastRowId();
-        std::size_t position = 0;
-        for (const auto& reading : readings) {
-            const auto& gpu = records.gpus[indexOf(reading.gpu)];
-            database.run("INSERT INTO reading VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, position++,
-                         records.hosts[indexOf(reading.node)], reading.value, reading.time,
-                         reading.evidence.line, gpu.index, gpu.bus, gpu.uuid, gpu.serial, gpu.model);
+/// Each published log's hosts and dates. Its lines stay in the case until they are asked for.
+void readLogFiles(Database& database, RecordBuilder& out) {
+    for (auto row = publishedRows(database, "log"); row.step();) {
+        LogFile log{row.get<SourceId>(0), {}, row.get<int>(1), row.maybe<Time>(2), row.maybe<Time>(3)};
+        const auto hosts = unpackNames(row.view(4));
+        if (!hosts) {
+            database.refuseDamaged("the stored hosts of a log are damaged");
         }
-    }
-}
-
-void readMeasurements(Database& database, RecordBuilder& out) {
-    auto metrics =
-        database.query("SELECT m.* FROM metric m JOIN published_source s ON s.id = source_id ORDER BY m.id");
-    while (metrics.step()) {
-        Measurements series{{metrics.text(2), metrics.text(3), metrics.text(4), metrics.get<std::size_t>(5),
-                             metrics.get<bool>(6) ? Metric::Kind::outcome : Metric::Kind::quantity}};
-        if (!metrics.isNull(7)) {
-            series.metric.direction =
-                metrics.get<bool>(7) ? Direction::lowerIsBetter : Direction::higherIsBetter;
+        for (const auto& host : *hosts) {
+            log.hosts.push_back(host.empty() ? noNode : out.node(host));
         }
-        const auto source = metrics.get<SourceId>(1);
-        auto row =
-            database.query("SELECT * FROM reading WHERE metric_id = ? ORDER BY position", metrics.integer(0));
-        while (row.step()) {
-            series.readings.push_back({out.node(row.view(2)),
-                                       out.gpu(gpuFrom(row, 6)),
-                                       row.maybe<double>(3),
-                                       row.maybe<Time>(4),
-                                       {source, row.get<LineNumber>(5)}});
-        }
-        out.records.measurements.push_back(std::move(series));
-    }
-}
-
-void writeNcclRun(Database& database, SourceId source, const NcclRun& run, const Records& records) {
-    database.run("INSERT INTO nccl_run VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, run.evidence.line,
-                 run.lastLine, run.time, run.collective, run.libraryVersion, run.ranks, run.finished,
-                 run.outOfBounds);
-    const auto id = database.lastRowId();
-    std::size_t position = 0;
-    for (const auto& device : run.devices) {
-        const auto& gpu = records.gpus[indexOf(device.gpu)];
-        database.run("INSERT INTO nccl_device VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, position++,
-                     records.hosts[indexOf(device.node)], gpu.index, gpu.bus, gpu.uuid, gpu.serial,
-                     gpu.model);
-    }
-    for (const auto& row : run.rows) {
-        database.run("INSERT INTO nccl_row VALUES (?, ?, ?, ?, ?, ?, ?)", id, position++, row.bytes,
-                     row.outOfPlace, row.inPlace, row.wrong, row.line);
-    }
-    for (const auto& failure : run.failures) {
-        database.run("INSERT INTO nccl_failure VALUES (?, ?, ?, ?, ?)", id, position++,
-                     records.hosts[indexOf(failure.node)], failure.witness, failure.line);
-    }
-}
-
-void readNcclRuns(Database& database, RecordBuilder& out) {
-    auto runs = database.query(
-        "SELECT r.* FROM nccl_run r JOIN published_source s ON s.id = source_id ORDER BY r.id");
-    while (runs.step()) {
-        const auto id = runs.integer(0);
-        NcclRun run{.evidence = evidenceFrom(runs, 1, 2),
-                    .lastLine = runs.get<LineNumber>(3),
-                    .time = runs.maybe<Time>(4),
-                    .collective = runs.text(5),
-                    .libraryVersion = runs.text(6),
-                    .ranks = runs.get<std::size_t>(7),
-                    .finished = runs.get<bool>(8),
-                    .outOfBounds = runs.integer(9)};
-        for (auto row = database.query("SELECT * FROM nccl_device WHERE run_id = ? ORDER BY position", id);
-             row.step();) {
-            run.devices.push_back({out.node(row.view(2)), out.gpu(gpuFrom(row, 3))});
-        }
-        for (auto row = database.query("SELECT * FROM nccl_row WHERE run_id = ? ORDER BY position", id);
-             row.step();) {
-            run.rows.push_back({row.get<std::uint64_t>(2), row.maybe<double>(3), row.maybe<double>(4),
-                                row.maybe<std::int64_t>(5), row.get<LineNumber>(6)});
-        }
-        for (auto row = database.query("SELECT * FROM nccl_failure WHERE run_id = ? ORDER BY position", id);
-             row.step();) {
-            run.failures.push_back({out.node(row.view(2)), row.get<bool>(3), row.get<LineNumber>(4)});
-        }
-        out.records.ncclRuns.push_back(std::move(run));
+        out.records.logs.push_back(std::move(log));
     }
 }
 
 } // namespace
 
+const RecordSchema& recordSchema() {
+    static const auto schema = [] {
+        RecordSchema all{std::string(logSchema).append(telemetrySchema)};
+        const Records none;
+        forEachPlainList(none, [&](const auto& list) { all.script += declareTable(list); });
+        Database model(":memory:", "the schema", true);
+        model.execute(all.script.append(recordViews));
+        for (auto row = model.query(
+                 R"(SELECT name, "from", "table" FROM sqlite_schema, pragma_foreign_key_list(name))");
+             row.step();) {
+            all.tables.push_back({row.text(0), row.text(1), row.text(2)});
+        }
+        for (auto row = model.query("SELECT name FROM sqlite_schema WHERE type = 'view'"); row.step();) {
+            all.views.push_back(row.text(0));
+        }
+        return all;
+    }();
+    return schema;
+}
+
 void writeRecords(Database& database, SourceId source, const Records& records) {
-    writeMeasurements(database, source, records);
-    writeChecks(database, source, records);
-    writeJobsAndDowntimes(database, source, records);
+    forEachPlainList(records, [&](const auto& list) { writeRows(database, indexOf(source), list, records); });
     writeTelemetry(database, source, records);
-    for (const auto& run : records.ncclRuns) {
-        writeNcclRun(database, source, run, records);
-    }
-    std::size_t position = 0;
-    for (const auto& expectation : records.expectations) {
-        database.run("INSERT INTO expectation VALUES (?, ?, ?, ?, ?)", source, position++, expectation.metric,
-                     expectation.value, expectation.evidence.line);
-    }
-    for (const auto& placement : records.placements) {
-        database.run("INSERT INTO placement VALUES (?, ?, ?, ?, ?, ?)", source, position++,
-                     records.hosts[indexOf(placement.node)], placement.level, placement.group,
-                     placement.evidence.line);
-    }
-    for (const auto& alias : records.aliases) {
-        database.run("INSERT INTO alias VALUES (?, ?, ?, ?, ?)", source, position++, alias.name, alias.node,
-                     alias.evidence.line);
-    }
 }
 
 Records readRecords(Database& database, Digest* digest) {
     RecordBuilder out;
     out.records.jobs.reserve(static_cast<std::size_t>(database.integer("SELECT count(*) FROM job")));
     const Digesting digesting(database, digest);
-    readMeasurements(database, out);
-    readNcclRuns(database, out);
-    readChecks(database, out);
-    readJobsAndDowntimes(database, out);
-    for (auto row = database.query(
-             "SELECT * FROM expectation "
-             "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
-         row.step();) {
-        out.records.expectations.push_back({row.text(2), row.real(3), evidenceFrom(row, 0, 4)});
-    }
-    for (auto row = database.query(
-             "SELECT * FROM placement "
-             "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
-         row.step();) {
-        out.records.placements.push_back(
-            {out.node(row.view(2)), row.text(3), row.text(4), evidenceFrom(row, 0, 5)});
-    }
-    for (auto row = database.query(
-             "SELECT * FROM alias "
-             "WHERE source_id IN (SELECT id FROM published_source) ORDER BY source_id, position");
-         row.step();) {
-        out.records.aliases.push_back({row.text(2), row.text(3), evidenceFrom(row, 0, 4)});
-    }
-    readTelemetry(database, out);
+    forEachPlainList(out.records, [&]<typename Record>(std::vector<Record>& list) {
+        readRows(database, publishedRows(database, storedAs<Record>.name), std::nullopt, list, out);
+    });
     readLogFiles(database, out);
+    readTelemetry(database, out);
     return std::move(out.records);
+}
+
+Query publishedRows(Database& database, std::string_view table) {
+    return database.query(
+        fmt::format("SELECT * FROM {} WHERE source_id IN ({}) ORDER BY 1, 2", table, publishedSources));
 }
 
 } // namespace faultline::store

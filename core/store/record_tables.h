@@ -3,11 +3,29 @@
 #include "core/cluster/records.h"
 #include "core/store/sqlite.h"
 
-// How records map to the case's tables.
 namespace faultline::store {
 
+struct RecordSchema {
+    /// A table whose rows are deleted with the row of `parent` that `column` refers to.
+    struct Table {
+        std::string name;
+        std::string column;
+        std::string parent;
+    };
+
+    std::string script;
+    std::vector<Table> tables;
+    /// Those that users' SQL may rely on.
+    std::vector<std::string> views;
+};
+const RecordSchema& recordSchema();
+
+/// All but logs, which PendingImport writes while their files are read.
 void writeRecords(Database& database, SourceId source, const Records& records);
 /// Those of every published source. Each row that is read is added, whole, to `digest`, unless that is null.
 Records readRecords(Database& database, Digest* digest);
+
+/// The whole rows that published sources have in a table that starts with source_id, in their order.
+Query publishedRows(Database& database, std::string_view table);
 
 } // namespace faultline::store

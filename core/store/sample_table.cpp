@@ -51,10 +51,8 @@ private:
 Table samplesOfCase(CaseFile& file) {
     const auto cursor = std::make_shared<SampleCursor>(file);
     const auto ofSensor = [cursor](std::string key, std::string Sensor::* field) {
-        return Column{std::move(key), "", [cursor, field](std::size_t row) {
-                          const auto& text = cursor->sensor(row).*field;
-                          return text.empty() ? Value() : Value(text);
-                      }};
+        return Column{std::move(key), "",
+                      [cursor, field](std::size_t row) { return textOrNull(cursor->sensor(row).*field); }};
     };
     return {
         "",

@@ -1,13 +1,8 @@
 #include "core/store/schema.h"
 
-#include "core/store/check_tables.h"
-#include "core/store/record_schema.h"
-#include "core/store/telemetry_tables.h"
+#include "core/store/record_tables.h"
 
 #include <fmt/ranges.h>
-
-#include <algorithm>
-#include <array>
 
 namespace faultline::store {
 namespace {
@@ -38,12 +33,10 @@ CREATE TABLE text_chunk (
     first_line INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
 )sql";
 
-constexpr std::array recordSchemas = {resultSchema, eventSchema, checkSchema, telemetrySchema};
-
-/// The first table or view of these scripts that the database lacks or has otherwise; empty if there is none.
-std::string firstDifference(Database& database, std::span<const std::string_view> scripts) {
+/// The first table or view of the script that the database lacks or has otherwise; empty if there is none.
+std::string firstDifference(Database& database, std::string_view script) {
     Database model(":memory:", database.name(), true);
-    std::ranges::for_each(scripts, [&](auto script) { model.execute(script); });
+    model.execute(script);
     for (auto row = model.query("SELECT name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
          row.step();) {
         if (database.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? AND sql = ?", row.view(0),
@@ -77,25 +70,11 @@ void copyRows(Database& from, Database& to, std::string_view table) {
     for (auto row = from.query("SELECT name FROM pragma_table_info(?)", table); row.step();) {
         columns.push_back(identifier(row.view(0)));
     }
-    const auto insert =
-        fmt::format("INSERT INTO {} ({}) VALUES ({})", identifier(table), fmt::join(columns, ", "),
-                    fmt::join(std::vector(columns.size(), '?'), ", "));
-    for (auto row = from.query(fmt::format("SELECT {} FROM {}", fmt::join(columns, ", "), identifier(table)));
-         row.step();) {
-        auto copy = to.query(insert);
-        copy.bindRow(row);
-        copy.step();
-    }
+    from.query(fmt::format("SELECT {} FROM {}", fmt::join(columns, ", "), identifier(table)))
+        .copyRowsTo(to, table);
 }
 
 } // namespace
-
-std::span<const std::string_view> documentedViews() {
-    static constexpr auto views = std::to_array<std::string_view>(
-        {"sources", "measurements", "topology", "aliases", "nccl_runs", "nccl_results", "jobs", "job_nodes",
-         "downtimes", "checks", "sensors"});
-    return views;
-}
 
 void createCase(Database& database) {
     // The file then shrinks by what a newer copy of a source replaces.
@@ -103,7 +82,7 @@ void createCase(Database& database) {
     Transaction transaction(database);
     if (formatOf(database) == 0) {
         database.execute(keptSchema);
-        std::ranges::for_each(recordSchemas, [&](auto script) { database.execute(script); });
+        database.execute(recordSchema().script);
         database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
                                      currentFormat));
     }
@@ -134,8 +113,8 @@ std::size_t formatOf(Database& database) {
 }
 
 void checkLayout(Database& database, std::size_t format) {
-    const auto changed = format == currentFormat ? firstDifference(database, std::array{keptSchema})
-                                                 : firstDifferenceInFormat4(database);
+    const auto changed =
+        format == currentFormat ? firstDifference(database, keptSchema) : firstDifferenceInFormat4(database);
     if (!changed.empty()) {
         database.refuseDamaged(
             fmt::format("damage or another program has changed or removed its table or view '{}'", changed));
@@ -143,7 +122,7 @@ void checkLayout(Database& database, std::size_t format) {
 }
 
 bool recordLayoutFits(Database& database) {
-    return firstDifference(database, recordSchemas).empty();
+    return firstDifference(database, recordSchema().script).empty();
 }
 
 void copyAdditions(Database& from, Database& to) {

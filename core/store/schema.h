@@ -2,17 +2,12 @@
 
 #include "core/store/sqlite.h"
 
-#include <span>
-
 namespace faultline::store {
 
 /// It counts the changes to what cannot be derived: sources and their text, settings and documents.
 inline constexpr std::size_t currentFormat = 6;
 /// That of the first release, and the only other one that can be read.
 inline constexpr std::size_t releasedFormat = 4;
-
-/// The views that users' SQL may rely on.
-std::span<const std::string_view> documentedViews();
 
 /// Makes a case of an empty database, unless another program has just done so.
 void createCase(Database& database);

@@ -1,5 +1,7 @@
 #include "core/store/seals.h"
 
+#include "core/store/record_tables.h"
+
 #include <fmt/format.h>
 
 namespace faultline::store {
@@ -13,36 +15,30 @@ Digest digestOfRows(Database& database, std::string_view sql) {
     return digest;
 }
 
-Digest digestOfTables(Database& database, std::initializer_list<std::string_view> tables,
-                      std::string_view column, std::string_view ids) {
+Digest digestOfSources(Database& database, std::string_view sources) {
+    return digestOfRows(database, fmt::format("SELECT * FROM source WHERE id IN ({})", sources)) +
+           digestOfText(database, sources);
+}
+
+/// The tables of packed records are those whose names end in "_chunk".
+Digest digestOfRecords(Database& database, std::string_view sources, SealedPart part) {
     Digest digest = 0;
-    for (const auto table : tables) {
-        digest +=
-            digestOfRows(database, fmt::format("SELECT * FROM {} WHERE {} IN ({})", table, column, ids));
+    for (const auto& [name, column, parent] : recordSchema().tables) {
+        if (name.ends_with("_chunk") == (part == SealedPart::packedRecords)) {
+            const auto ids = parent == "source"
+                                 ? std::string(sources)
+                                 : fmt::format("SELECT id FROM {} WHERE source_id IN ({})", parent, sources);
+            digest +=
+                digestOfRows(database, fmt::format("SELECT * FROM {} WHERE {} IN ({})", name, column, ids));
+        }
     }
     return digest;
-}
-
-Digest digestOfSources(Database& database, std::string_view sources) {
-    return digestOfTables(database, {"source"}, "id", sources) + digestOfText(database, sources);
-}
-
-Digest digestOfRecords(Database& database, std::string_view sources) {
-    const auto idsIn = [&](std::string_view table) {
-        return fmt::format("SELECT id FROM {} WHERE source_id IN ({})", table, sources);
-    };
-    return digestOfTables(database,
-                          {"metric", "expectation", "placement", "alias", "nccl_run", "job", "downtime",
-                           "check_result", "sensor", "log"},
-                          "source_id", sources) +
-           digestOfTables(database, {"reading"}, "metric_id", idsIn("metric")) +
-           digestOfTables(database, {"nccl_device", "nccl_row", "nccl_failure"}, "run_id", idsIn("nccl_run"));
 }
 
 void moveSeals(Database& database, std::string_view sources, bool add) {
     for (const auto& [part, digest] :
          {std::pair(SealedPart::sources, digestOfSources(database, sources)),
-          {SealedPart::records, digestOfRecords(database, sources)},
+          {SealedPart::records, digestOfRecords(database, sources, SealedPart::records)},
           {SealedPart::packedRecords, digestOfPackedRecords(database, sources)}}) {
         setSeal(database, part, add ? sealOf(database, part) + digest : sealOf(database, part) - digest);
     }
@@ -66,7 +62,7 @@ Digest digestOfText(Database& database, std::string_view sources) {
 }
 
 Digest digestOfPackedRecords(Database& database, std::string_view sources) {
-    return digestOfTables(database, {"log_chunk", "sample_chunk"}, "source_id", sources);
+    return digestOfRecords(database, sources, SealedPart::packedRecords);
 }
 
 void addToSeals(Database& database, std::string_view sources) {

@@ -1,5 +1,6 @@
 #include "core/store/sqlite.h"
 
+#include <fmt/ranges.h>
 #include <sqlite3.h>
 #include <xxhash.h>
 
@@ -95,15 +96,22 @@ std::string_view Query::view(int column) const {
 std::vector<std::string> Query::columnNames() const {
     std::vector<std::string> names(static_cast<std::size_t>(sqlite3_column_count(statement_.get())));
     for (std::size_t column = 0; column < names.size(); ++column) {
-        names[column] = sqlite3_column_name(statement_.get(), static_cast<int>(column));
+        names[column] = identifier(sqlite3_column_name(statement_.get(), static_cast<int>(column)));
     }
     return names;
 }
 
-void Query::bindRow(const Query& row) {
-    for (int column = 0; column < sqlite3_column_count(row.statement_.get()); ++column) {
-        database_->check(sqlite3_bind_value(statement_.get(), column + 1,
-                                            sqlite3_column_value(row.statement_.get(), column)));
+void Query::copyRowsTo(Database& other, std::string_view table) {
+    const auto columns = columnNames();
+    const auto sql = fmt::format("INSERT INTO {} ({}) VALUES ({})", identifier(table),
+                                 fmt::join(columns, ", "), fmt::join(std::vector(columns.size(), '?'), ", "));
+    while (step()) {
+        auto insert = other.query(sql);
+        for (int column = 0; column < std::ssize(columns); ++column) {
+            other.check(sqlite3_bind_value(insert.statement_.get(), column + 1,
+                                           sqlite3_column_value(statement_.get(), column)));
+        }
+        insert.step();
     }
 }
 

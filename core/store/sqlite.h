@@ -53,6 +53,7 @@ public:
     /// Valid until the next step.
     std::string_view view(int column) const;
     std::string text(int column) const { return std::string(view(column)); }
+    /// Each is an identifier().
     std::vector<std::string> columnNames() const;
 
     template <typename T>
@@ -70,8 +71,9 @@ public:
         return isNull(column) ? std::nullopt : std::optional(get<T>(column));
     }
 
-    /// Each parameter from the same column of another query's row.
-    void bindRow(const Query& row);
+    /// Inserts the remaining rows into the columns of the same names of a table in another database.
+    void copyRowsTo(Database& other, std::string_view table);
+
     void bind(int position, double value);
     void bind(int position, std::string_view value);
     void bind(int position, Blob value);

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/parallel.h"
+#include "core/store/record_tables.h"
 #include "core/store/sample_packing.h"
 
 #include <algorithm>
@@ -41,10 +42,7 @@ void writeTelemetry(Database& database, SourceId source, const Records& records)
 }
 
 void readTelemetry(Database& database, RecordBuilder& out) {
-    for (auto row =
-             database.query("SELECT * FROM sensor WHERE source_id IN (SELECT id FROM published_source) "
-                            "ORDER BY source_id, position");
-         row.step();) {
+    for (auto row = publishedRows(database, "sensor"); row.step();) {
         Sensor sensor{.gpu = row.text(6),
                       .part = row.text(7),
                       .metric = row.text(8),

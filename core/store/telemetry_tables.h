@@ -15,12 +15,6 @@ CREATE TABLE sensor (
 CREATE TABLE sample_chunk (
     source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE, sensor INTEGER NOT NULL,
     position INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, sensor, position));
-
-CREATE VIEW sensors AS
-    SELECT n.metric, nullif(n.unit, '') AS unit, nullif(n.component, '') AS component, nullif(n.gpu, '') AS gpu,
-           nullif(n.part, '') AS part, n.samples, n.first_time AS first_us, n.last_time AS last_us,
-           n.least AS min, n.mean, n.greatest AS max, s.path AS source, n.line
-    FROM published_source s JOIN sensor n ON n.source_id = s.id;
 )sql";
 
 void writeTelemetry(Database& database, SourceId source, const Records& records);

@@ -3,7 +3,7 @@
 #include "core/base/json.h"
 #include "core/report/report.h"
 #include "core/store/compression.h"
-#include "core/store/schema.h"
+#include "core/store/record_tables.h"
 #include "core/workbench/sql.h"
 
 namespace faultline::testing {
@@ -27,9 +27,9 @@ std::string allAnswersOf(Workbench& workbench) {
     const auto request = workbench.ask({}, workbench.settings());
     report::write(scratch / "r.json", request, {}, {});
     auto all = readFile(scratch / "r.json");
-    auto views = std::vector(store::documentedViews().begin(), store::documentedViews().end());
+    auto views = store::recordSchema().views;
     views.insert(views.end(), {"events", "samples"});
-    for (const auto view : views) {
+    for (const auto& view : views) {
         const auto rows = runSql(request, fmt::format("SELECT * FROM {}", view), SIZE_MAX);
         all += toJson(rows.table.records(), JsonLayout::indented);
     }

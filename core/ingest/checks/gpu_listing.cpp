@@ -42,13 +42,14 @@ CheckResult inventoryOf(const GpuListing& listing) {
     return inventory;
 }
 
-std::vector<CheckResult> resultsOf(const ListedGpu& gpu, bool isIndexKnown) {
+bool isIdentified(const ListedGpu& gpu) {
+    return !gpu.bus.empty() && (!gpu.serial.empty() || !gpu.uuid.empty());
+}
+
+std::vector<CheckResult> resultsOf(const ListedGpu& gpu, std::optional<int> index) {
     auto results = gpu.results;
-    if (!gpu.bus.empty() && (!gpu.serial.empty() || !gpu.uuid.empty())) {
-        results.push_back({.check = std::string(gpuIdentity), .detail = gpu.uuid});
-        if (isIndexKnown && gpu.index) {
-            results.back().value = static_cast<double>(*gpu.index);
-        }
+    if (isIdentified(gpu)) {
+        results.push_back({.check = std::string(gpuIdentity), .detail = gpu.uuid, .value = index});
     }
     auto readings = gpu.readings;
     if (gpu.replays > 0) {
@@ -105,7 +106,12 @@ void GpuListing::addTo(const Transcript& transcript) const {
         transcript.add(at, std::move(result));
     };
     for (const auto& gpu : gpus) {
-        for (auto& result : gpu_listing::resultsOf(gpu, showsEveryGpu())) {
+        const auto index = showsEveryGpu() ? std::optional<int>(gpu.index) : std::nullopt;
+        if (auto& file = *transcript.file; gpu_listing::isIdentified(gpu)) {
+            addGpuAttributes(file, transcript.node, {index, gpu.bus, gpu.uuid, gpu.serial},
+                             time ? time : file.source().date, gpu.line);
+        }
+        for (auto& result : gpu_listing::resultsOf(gpu, index)) {
             result.part = gpu.part();
             result.serial = gpu.serial;
             const auto at = result.evidence.line != 0 ? result.evidence.line : gpu.line;
@@ -133,6 +139,13 @@ void GpuListing::addCut(const Transcript& transcript, const std::string& where) 
                           .illness = "gpu_fault",
                           .outcome = CheckResult::Outcome::incomplete,
                           .detail = where});
+}
+
+void addGpuAttributes(Parse& file, NodeId node, const Gpu& gpu, std::optional<Time> seen, LineNumber line) {
+    const Subject slot{Subject::gpu, node, gpu.bus};
+    file.addAttribute({slot, Attribute::index, gpu.index ? gpu.label() : "", seen, file.at(line)});
+    file.addAttribute({slot, Attribute::serial, gpu.serial, seen, file.at(line)});
+    file.addAttribute({slot, Attribute::uuid, gpu.uuid, seen, file.at(line)});
 }
 
 bool tellsGpusApart(std::string_view id) {

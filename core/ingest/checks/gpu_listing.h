@@ -49,6 +49,9 @@ struct GpuListing {
     void addCut(const Transcript& transcript, const std::string& where) const;
 };
 
+/// Says which card is at the GPU's bus address. All its attributes cite one line, which is what groups them.
+void addGpuAttributes(Parse& file, NodeId node, const Gpu& gpu, std::optional<Time> seen, LineNumber line);
+
 /// False for "N/A", and for the zeros that stand for a serial or a UUID on a virtual machine.
 bool tellsGpusApart(std::string_view id);
 

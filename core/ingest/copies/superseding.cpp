@@ -55,31 +55,31 @@ std::string_view hostOf(const Records& records, NodeId node) {
     return records.hosts[indexOf(node)];
 }
 
-using Subject = std::tuple<std::string_view, std::string_view, std::string>;
+using Series = std::tuple<std::string_view, std::string_view, std::string>;
 using Runs = std::set<std::pair<std::optional<Time>, std::optional<double>>>;
 
-Subject subjectOf(const Records& records, const Metric& metric, const Reading& reading) {
+Series seriesOf(const Records& records, const Metric& metric, const Reading& reading) {
     return {metric.name, hostOf(records, reading.node), records.gpus[indexOf(reading.gpu)].label()};
 }
 
-std::map<Subject, Runs> runsBySubject(const Records& records) {
-    std::map<Subject, Runs> runs;
+std::map<Series, Runs> runsBySeries(const Records& records) {
+    std::map<Series, Runs> runs;
     for (const auto& [metric, readings] : records.measurements) {
         for (const auto& reading : readings) {
-            runs[subjectOf(records, metric, reading)].emplace(reading.time, reading.value);
+            runs[seriesOf(records, metric, reading)].emplace(reading.time, reading.value);
         }
     }
     return runs;
 }
 
 void dropReadings(Records& old, const Succession& copies, Superseded& outcome) {
-    const auto before = runsBySubject(*copies.previous);
-    const auto now = runsBySubject(*copies.next);
-    const auto isRepeated = [&](const Subject& subject, const Reading& reading) {
-        return now.contains(subject) && now.at(subject).contains({reading.time, reading.value});
+    const auto before = runsBySeries(*copies.previous);
+    const auto now = runsBySeries(*copies.next);
+    const auto isRepeated = [&](const Series& key, const Reading& reading) {
+        return now.contains(key) && now.at(key).contains({reading.time, reading.value});
     };
     Revision revision;
-    for (const auto& [subject, runs] : now) {
+    for (const auto& [key, runs] : now) {
         std::ranges::for_each(runs, [&](const auto& run) { revision.addNext(run.first); });
     }
     for (const auto& [metric, readings] : copies.previous->measurements) {
@@ -87,21 +87,19 @@ void dropReadings(Records& old, const Succession& copies, Superseded& outcome) {
         for (const auto& reading :
              metric.kind == Metric::Kind::quantity ? std::span(readings) : std::span<const Reading>()) {
             revision.addPrevious(reading.time,
-                                 isRepeated(subjectOf(*copies.previous, metric, reading), reading));
+                                 isRepeated(seriesOf(*copies.previous, metric, reading), reading));
         }
     }
     // In a new run a value may repeat by chance, and must not be dropped from the earlier run.
     const bool repeatsAreCopies = revision.isEdit() || revision.next().first < revision.next().last;
     for (auto& series : old.measurements) {
         std::erase_if(series.readings, [&](const Reading& reading) {
-            const auto subject = subjectOf(old, series.metric, reading);
-            if (isRepeated(subject, reading)) {
+            const auto key = seriesOf(old, series.metric, reading);
+            if (isRepeated(key, reading)) {
                 return repeatsAreCopies;
             }
-            const bool wasOverwritten =
-                now.contains(subject) && now.at(subject).rbegin()->first >= reading.time;
-            const bool wasThere =
-                before.contains(subject) && before.at(subject).begin()->first <= reading.time;
+            const bool wasOverwritten = now.contains(key) && now.at(key).rbegin()->first >= reading.time;
+            const bool wasThere = before.contains(key) && before.at(key).begin()->first <= reading.time;
             const bool isStruckOut = wasThere && !wasOverwritten && revision.struckOut(reading.time);
             outcome.struckOut += isStruckOut ? 1 : 0;
             return isStruckOut;

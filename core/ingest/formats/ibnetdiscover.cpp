@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace faultline::ingest {
 namespace ibnetdiscover {
@@ -22,6 +23,19 @@ struct Device {
 /// By their ids, which are "S-" for a switch or "H-" for an adapter, and the GUID.
 using Fabric = std::map<std::string, Device>;
 
+/// A device's id, and the number of one of its ports.
+using Port = std::pair<std::string, int>;
+
+/// A port's line. A whole dump has one for each end of a cable.
+struct PortLine {
+    Port port;
+    Port peer;
+    std::string width;
+    std::string speed;
+    std::optional<Time> seen;
+    LineNumber line = 0;
+};
+
 bool isSwitch(std::string_view id) {
     return id.starts_with('S');
 }
@@ -31,9 +45,13 @@ bool detect(const Sample& sample) {
     return RE2::PartialMatch(sample.text(), device);
 }
 
-Fabric readFabric(Parse& file) {
+Fabric readFabric(Parse& file, std::vector<PortLine>& ports) {
     static const RE2 device(R"re(^\w+\s+\d+\s+"([SHR]-\w+)"(?:\s*#\s*"([^"]*)")?)re");
-    static const RE2 port(R"re(^\[\d+\][^"]*"([SHR]-\w+)"\[\d+\](?:[^"]*"([^"]*)")?)re");
+    static const RE2 port(R"re(^\[(\d+)\][^"]*"([SHR]-\w+)"\[(\d+)\](?:[^"]*"([^"]*)")?)re");
+    // An unknown width is printed as "??", and an unknown speed as "???".
+    static const RE2 rate(R"(" lid \d+ (?:(\d+x)|\?\?)([A-Z]DR(?:10)?)?)");
+    constexpr std::string_view heading = "# Topology file: generated on ";
+    auto seen = file.source().date;
     Fabric fabric;
     std::string current;
     std::string id;
@@ -47,7 +65,11 @@ Fabric readFabric(Parse& file) {
                 fabric[id].description = description;
             }
             fabric[id].line = line->number;
-        } else if (!current.empty() && RE2::PartialMatch(text, port, &id, &description)) {
+        } else if (int own = 0, other = 0;
+                   !current.empty() && RE2::PartialMatch(text, port, &own, &id, &other, &description)) {
+            ports.push_back(
+                {.port = {current, own}, .peer = {id, other}, .seen = seen, .line = line->number});
+            RE2::PartialMatch(text, rate, &ports.back().width, &ports.back().speed);
             fabric[current].peers.insert(id);
             auto& peer = fabric[id];
             peer.peers.insert(current);
@@ -57,6 +79,9 @@ Fabric readFabric(Parse& file) {
             peer.line = peer.line == 0 ? line->number : peer.line;
         } else if (text.starts_with('[')) {
             file.skip(line->number, "a port that names no peer");
+        } else if (text.starts_with(heading)) {
+            seen = parseTime(text.substr(heading.size()), file.options().timeContext());
+            seen = seen ? seen : file.source().date;
         }
     }
     return fabric;
@@ -144,8 +169,50 @@ void hangSwitches(const Fabric& fabric, const std::map<std::string, std::string>
     }
 }
 
+/// By id. An adapter goes by what follows its host in its description, or by its id if that does not tell it
+/// from the host's others. Only the hosts in `leavesOfHost` are nodes.
+std::map<std::string, Subject> subjectsOf(Parse& file, const Fabric& fabric,
+                                          const std::map<std::string, std::string>& switchNames,
+                                          const std::map<std::string, Names>& leavesOfHost) {
+    std::map<std::string, Subject> subjects;
+    std::map<Subject, std::size_t> uses;
+    for (const auto& [id, device] : fabric) {
+        auto& subject = subjects[id] = {id.starts_with('R') ? Subject::router : Subject::adapter};
+        if (isSwitch(id)) {
+            subject = {Subject::networkSwitch, noNode, switchNames.at(id)};
+        } else if (const auto host = hostOf(device.description); leavesOfHost.contains(host)) {
+            subject.node = file.node(host);
+            subject.name = trim(trim(device.description).substr(host.size()));
+        }
+        ++uses[subject];
+    }
+    for (auto& [id, subject] : subjects) {
+        subject.name = subject.name.empty() || uses[subject] > 1 ? id : subject.name;
+    }
+    return subjects;
+}
+
+void addCables(Parse& file, const std::vector<PortLine>& ports,
+               const std::map<std::string, Subject>& devices) {
+    const auto subjectOf = [&](const Port& port) {
+        auto subject = devices.at(port.first);
+        subject.port = port.second;
+        return subject;
+    };
+    std::set<std::tuple<Port, Port, std::optional<Time>>> cables;
+    for (const auto& [port, peer, width, speed, seen, line] : ports) {
+        // An adapter's id sorts before a switch's.
+        if (const auto [a, b] = std::minmax(port, peer); cables.emplace(a, b, seen).second) {
+            file.records.links.push_back({subjectOf(a), subjectOf(b), Link::cable, seen, file.at(line)});
+            file.addAttribute({subjectOf(a), Attribute::width, width, seen, file.at(line)});
+            file.addAttribute({subjectOf(a), Attribute::speed, speed, seen, file.at(line)});
+        }
+    }
+}
+
 void parse(Parse& file) {
-    const auto fabric = readFabric(file);
+    std::vector<PortLine> ports;
+    const auto fabric = readFabric(file, ports);
     const auto names = nameSwitches(fabric);
     Switches byId;
     std::map<std::string, Names> leavesOfHost;
@@ -189,6 +256,7 @@ void parse(Parse& file) {
         switches[names.at(id)] = std::move(entry);
     }
     placeUnderSwitches(file, switches);
+    addCables(file, ports, subjectsOf(file, fabric, names, leavesOfHost));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/checks/gpu_listing.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/tables/vocabulary.h"
 
@@ -149,9 +150,12 @@ void LabelledSeries::identifyGpu(const SensorSink::Owner& owner, const Series& s
         owner.gpu.size() > longestIndex || !identified_.emplace(owner.node, bus, uuid).second) {
         return;
     }
-    const auto time = series.samples.times.front();
-    file_->records.checks.push_back({.node = file_->node(owner.node),
-                                     .time = time == undated ? file_->source().date : time,
+    const auto node = file_->node(owner.node);
+    const auto first = series.samples.times.front();
+    const auto time = first == undated ? file_->source().date : first;
+    addGpuAttributes(*file_, node, {parseInteger(owner.gpu), bus, uuid}, time, series.line);
+    file_->records.checks.push_back({.node = node,
+                                     .time = time,
                                      .tool = std::string(dcgmMetricsTool),
                                      .check = std::string(gpuIdentity),
                                      .part = Part::gpu(bus),

@@ -1,0 +1,245 @@
+#include "core/base/text.h"
+#include "core/store/compression.h"
+#include "core/store/sqlite.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+
+class AttributesTest : public QObject {
+    Q_OBJECT
+
+    /// In the layout of rdma-core's ibnetdiscover.c, without the lines of vendor ids and GUIDs.
+    static std::string dump() {
+        return "# Topology file: generated on Fri Jan  1 23:02:03 2027\n"
+               "Switch\t8 \"S-0000000000200001\"\t\t# \"spine1\" base port 0 lid 3 lmc 0\n"
+               "[1]\t\"S-0000000000200000\"[7]\t\t# \"leaf1\" lid 1 4xSDR\n"
+               "[2]\t\"S-0000000000200000\"[8]\t\t# \"leaf1\" lid 1 4xSDR\n"
+               "Switch\t8 \"S-0000000000200000\"\t\t# \"leaf1\" base port 0 lid 1 lmc 0\n"
+               "[1]\t\"H-0000000000100000\"[1](100001) \t\t# \"gpu01 mlx5_0\" lid 2 4xSDR\n"
+               "[2]\t\"H-0000000000100002\"[1](100003) \t\t# \"gpu02 mlx5_0\" lid 4 1xSDR\n"
+               "[3]\t\"H-0000000000100004\"[1](100005) \t\t# \"MT4123 ConnectX6\" lid 5 4xSDR\n"
+               "[7]\t\"S-0000000000200001\"[1]\t\t# \"spine1\" lid 3 4xSDR\n"
+               "[8]\t\"S-0000000000200001\"[2]\t\t# \"spine1\" lid 3 4xSDR\n"
+               "Ca\t1 \"H-0000000000100004\"\t\t# \"MT4123 ConnectX6\"\n"
+               "[1](100005) \t\"S-0000000000200000\"[3]\t\t# lid 5 lmc 0 \"leaf1\" lid 1 4xSDR\n"
+               "Ca\t1 \"H-0000000000100002\"\t\t# \"gpu02 mlx5_0\"\n"
+               "[1](100003) \t\"S-0000000000200000\"[2]\t\t# lid 4 lmc 0 \"leaf1\" lid 1 1xSDR\n"
+               "Ca\t1 \"H-0000000000100000\"\t\t# \"gpu01 mlx5_0\"\n"
+               "[1](100001) \t\"S-0000000000200000\"[1]\t\t# lid 2 lmc 0 \"leaf1\" lid 1 4xSDR\n";
+    }
+    static constexpr auto cablesOfDump = "3: switch leaf1[7] - switch spine1[1]\n"
+                                         "4: switch leaf1[8] - switch spine1[2]\n"
+                                         "6: adapter gpu01/mlx5_0[1] - switch leaf1[1]\n"
+                                         "7: adapter gpu02/mlx5_0[1] - switch leaf1[2]\n"
+                                         "8: adapter H-0000000000100004[1] - switch leaf1[3]\n";
+
+    /// A leaf with one adapter on each of its first ports, cut before the adapters' own lines.
+    static std::string leafWith(const std::vector<std::string>& adapters, std::string_view rate = "4xNDR") {
+        std::string text = "Switch\t8 \"S-0000000000000001\"\t\t# \"leaf\" base port 0 lid 1 lmc 0\n";
+        for (std::size_t port = 1; port <= adapters.size(); ++port) {
+            text += fmt::format("[{0}]\t\"H-{0:016}\"[1]({0}) \t\t# \"{1}\" lid 2 {2}\n", port,
+                                adapters[port - 1], rate);
+        }
+        return text;
+    }
+
+    static std::string listingWith(std::string_view serial) {
+        return fmt::format("==============NVSMI LOG==============\n"
+                           "Attached GPUs : 1\n"
+                           "GPU 00000000:3B:00.0\n"
+                           "    Product Name : NVIDIA H100\n"
+                           "    Serial Number : {}\n"
+                           "    GPU UUID : GPU-1a\n",
+                           serial);
+    }
+
+    static std::string label(const Snapshot& snapshot, const Subject& subject) {
+        const auto& [kind, node, name, port] = subject;
+        return fmt::format("{} {}{}{}", kind, node == noNode ? "" : snapshot.name(node) + "/", name,
+                           port ? fmt::format("[{}]", *port) : "");
+    }
+
+    static std::string linksOf(const Snapshot& snapshot) {
+        std::string text;
+        for (const auto& link : snapshot.records().links) {
+            text += fmt::format("{}: {} - {}\n", link.evidence.line, label(snapshot, link.a),
+                                label(snapshot, link.b));
+        }
+        return text;
+    }
+
+    static std::string valuesOf(const Snapshot& snapshot, std::string_view key) {
+        std::string text;
+        for (const auto& each : snapshot.records().attributes) {
+            if (each.key == key) {
+                text += fmt::format("{}: {} {}\n", each.evidence.line, label(snapshot, each.of), each.value);
+            }
+        }
+        return text;
+    }
+
+private slots:
+    void eachCableIsKeptOnceWithItsWidthAndSpeed() {
+        Imported input({{"ib", dump()}}, {.zone = "+01:00"});
+        const auto& snapshot = input.snapshot();
+        COMPARE_TEXT(linksOf(snapshot), cablesOfDump);
+        COMPARE_TEXT(valuesOf(snapshot, "width"),
+                     "3: switch leaf1[7] 4x\n4: switch leaf1[8] 4x\n"
+                     "6: adapter gpu01/mlx5_0[1] 4x\n7: adapter gpu02/mlx5_0[1] 1x\n"
+                     "8: adapter H-0000000000100004[1] 4x\n");
+        VERIFY_CONTAINS(valuesOf(snapshot, "speed"), "7: adapter gpu02/mlx5_0[1] SDR\n");
+        COMPARE_TEXT(formatTime(snapshot.records().links.at(0).seen.value()), "2027-01-01T22:02:03Z");
+        COMPARE_TEXT(join(snapshot.records().hosts, " "), "gpu01 gpu02");
+        // Two hosts at two levels.
+        QCOMPARE(input.source().records, 4U);
+    }
+
+    void aWidthOrSpeedThatTheToolDoesNotKnowIsLeftOut() {
+        for (const auto& [rate, values] : {std::pair("4xFDR10", "4x FDR10 "),
+                                           {"12xQDR s=4 w=8 v=4", "12x QDR "},
+                                           {"??HDR", "HDR "},
+                                           {"2x???", "2x "},
+                                           {"4xN", "4x "},
+                                           {"", ""}}) {
+            Imported input({{"ib", leafWith({"n1 mlx5_0"}, rate)}});
+            std::string found;
+            for (const auto& each : input.snapshot().records().attributes) {
+                found += each.value + " ";
+            }
+            COMPARE_TEXT(found, values);
+            QCOMPARE(input.snapshot().records().links.size(), 1U);
+        }
+    }
+
+    void adaptersThatShareADescriptionGoByTheirIds() {
+        Imported input({{"ib", leafWith({"n1 HCA-1", "n1 HCA-1", "n2"})}});
+        COMPARE_TEXT(linksOf(input.snapshot()), "2: adapter n1/H-0000000000000001[1] - switch leaf[1]\n"
+                                                "3: adapter n1/H-0000000000000002[1] - switch leaf[2]\n"
+                                                "4: adapter n2/H-0000000000000003[1] - switch leaf[3]\n");
+    }
+
+    void aHostThatIsOnNoSwitchIsNoNode() {
+        Imported input(
+            {{"ib",
+              leafWith({"n1 mlx5_0"}) +
+                  "Ca\t2 \"H-0000000000000001\"\t\t# \"n1 mlx5_0\"\n"
+                  "[2](2) \t\"H-0000000000000009\"[1] (9) \t\t# lid 3 lmc 0 \"n9 mlx5_0\" lid 4 4xNDR\n"}});
+        VERIFY_CONTAINS(linksOf(input.snapshot()),
+                        "4: adapter n1/mlx5_0[2] - adapter H-0000000000000009[1]\n");
+        QCOMPARE(input.snapshot().nodeCount(), 1U);
+    }
+
+    void twoSpellingsOfAHostGiveOneSubject() {
+        Imported input({{"a", leafWith({"n1-ib mlx5_0"})}, {"b", leafWith({"n1 mlx5_0"})}});
+        VERIFY_CONTAINS(linksOf(input.snapshot()), "adapter n1-ib/mlx5_0[1]");
+        const auto snapshot = input.ask({"aliases=n1-ib=n1"}).snapshot;
+        COMPARE_TEXT(linksOf(*snapshot),
+                     "2: adapter n1/mlx5_0[1] - switch leaf[1]\n2: adapter n1/mlx5_0[1] - switch leaf[1]\n");
+        COMPARE_TEXT(valuesOf(*snapshot, "speed"),
+                     "2: adapter n1/mlx5_0[1] NDR\n2: adapter n1/mlx5_0[1] NDR\n");
+    }
+
+    void cablesGoWithTheirSource() {
+        Imported input({{"ib", leafWith({"n1 mlx5_0", "n2 mlx5_0"})}});
+        input.add({{"ib", leafWith({"n1 mlx5_0"}, "4xHDR")}});
+        COMPARE_TEXT(linksOf(input.snapshot()), "2: adapter n1/mlx5_0[1] - switch leaf[1]\n");
+        COMPARE_TEXT(valuesOf(input.snapshot(), "speed"), "2: adapter n1/mlx5_0[1] HDR\n");
+        QCOMPARE(input.snapshot().nodeCount(), 1U);
+        input.remove("ib");
+        QVERIFY(input.snapshot().records().links.empty() && input.snapshot().records().attributes.empty());
+    }
+
+    void theCablesOfAnEarlierCopyComeBackWhenTheLaterIsRemoved() {
+        const Scratch scratch;
+        Workbench workbench(scratch / "c.faultline", Workbench::Access::create);
+        Progress progress;
+        for (const auto& text : {leafWith({"n1 mlx5_0", "n2 mlx5_0"}), leafWith({"n1 mlx5_1"})}) {
+            workbench.import(std::array{scratch.put("ib", text)}, {}, progress);
+        }
+        const auto both = workbench.ask({}, {}).snapshot;
+        COMPARE_TEXT(linksOf(*both), "2: adapter n1/mlx5_1[1] - switch leaf[1]\n");
+        workbench.remove(std::array{both->source(both->records().links.at(0).evidence.source)}, progress);
+        COMPARE_TEXT(linksOf(*workbench.ask({}, {}).snapshot),
+                     "2: adapter n1/mlx5_0[1] - switch leaf[1]\n3: adapter n2/mlx5_0[1] - switch leaf[2]\n");
+    }
+
+    /// Only the earlier listing shows that the card was replaced.
+    void anOverwrittenListingKeepsItsSerials() {
+        Imported input({{"smi", listingWith("111")}}, {.host = "n1"});
+        COMPARE_TEXT(valuesOf(input.snapshot(), "uuid"), "3: gpu n1/00000000:3B:00.0 GPU-1a\n");
+        COMPARE_TEXT(valuesOf(input.snapshot(), "index"), "3: gpu n1/00000000:3B:00.0 0\n");
+        input.add({{"smi", listingWith("112")}}, {.host = "n1"});
+        COMPARE_TEXT(valuesOf(input.snapshot(), "serial"),
+                     "3: gpu n1/00000000:3B:00.0 111\n3: gpu n1/00000000:3B:00.0 112\n");
+    }
+
+    void aSerialOfNotAvailableIsNoAttribute() {
+        Imported input({{"smi", listingWith("N/A")}}, {.host = "n1"});
+        COMPARE_TEXT(valuesOf(input.snapshot(), "serial") + valuesOf(input.snapshot(), "uuid"),
+                     "3: gpu n1/00000000:3B:00.0 GPU-1a\n");
+    }
+
+    void sqlShowsThem() {
+        Imported input({{"ib", dump()}, {"gpu02/nvidia-smi.txt", listingWith("111")}});
+        const auto answer = [&](std::string_view sql) {
+            const auto table = runSql(input.workbench, input.ask(), sql, 100, Progress()).table;
+            std::vector<std::string> cells;
+            for (std::size_t row = 0; row < table.rows; ++row) {
+                for (const auto& column : table.columns) {
+                    cells.push_back(column.cell(row).isNull() ? "NULL" : column.cell(row).text());
+                }
+            }
+            return join(cells, " ");
+        };
+        COMPARE_TEXT(
+            answer(
+                "SELECT kind, host, name, port, value, time_us, line FROM attributes WHERE key = 'serial'"),
+            "gpu gpu02 00000000:3B:00.0 NULL 111 NULL 3");
+        COMPARE_TEXT(
+            answer("SELECT l.kind, a_kind, a_host, a_name, a_port, b_kind, b_host, b_name, b_port, l.time_us "
+                   "FROM links l JOIN attributes USING (source, line) WHERE key = 'width' AND value <> '4x'"),
+            "cable adapter gpu02 mlx5_0 1 switch NULL leaf1 2 1798844523000000");
+    }
+
+    void damagedAttributesAndLinksAreDerivedAgain() {
+        const Scratch scratch;
+        const auto path = scratch / "c.faultline";
+        Progress progress;
+        Workbench(path, Workbench::Access::create)
+            .import(std::array{scratch.put("ib", dump())}, {}, progress);
+        for (const auto* change : {"UPDATE attribute SET value = '4x'", "DELETE FROM link WHERE line = 7"}) {
+            COMPARE_TEXT(Workbench(path, Workbench::Access::read).noteOnOpening(), "");
+            store::Database(path.string(), "case", false).execute(change);
+            Workbench workbench(path, Workbench::Access::write);
+            VERIFY_CONTAINS(workbench.noteOnOpening(), "its records were damaged");
+            const auto snapshot = workbench.ask({}, {}).snapshot;
+            COMPARE_TEXT(linksOf(*snapshot), cablesOfDump);
+            VERIFY_CONTAINS(valuesOf(*snapshot, "width"), "gpu02/mlx5_0[1] 1x");
+        }
+    }
+
+    void aCaseOfFormatFourGetsItsAttributesAndLinks() {
+        const Scratch scratch;
+        const auto path = scratch.put("old.faultline",
+                                      readFile(sourceFolder() / "tests/fixtures/format-4-checks.faultline"));
+        const auto opened = [&] { return Workbench(path, Workbench::Access::read).ask({}, {}).snapshot; };
+        COMPARE_TEXT(valuesOf(*opened(), "serial"),
+                     "3: gpu n1/00000000:3B:00.0 111\n11: gpu n2/00000000:3B:00.0 112\n");
+
+        // No case of that format in tests/fixtures holds a fabric, so its only source becomes one.
+        {
+            store::Database database(path.string(), "case", false);
+            database.run("UPDATE text_chunk SET zstd = ?", store::Blob{store::pack(dump())});
+            database.execute("UPDATE source SET format = 'ibnetdiscover', lines = 16");
+        }
+        COMPARE_TEXT(linksOf(*opened()), cablesOfDump);
+    }
+};
+
+FAULTLINE_TEST(AttributesTest)
+
+} // namespace faultline::testing
+
+#include "attributes_test.moc"
+#include "core/workbench/sql.h"
