@@ -15,6 +15,8 @@ if(NOT MSVC)
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                         -Wno-missing-field-initializers -Wnon-virtual-dtor -fvisibility=hidden)
+    # Some libraries ask for it, and a shared precompiled header needs the same choice everywhere.
+    add_compile_options(-pthread)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # g++ 12 raises these two inside std::string and std::variant on correct code.

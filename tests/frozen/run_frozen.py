@@ -181,12 +181,13 @@ def faults_of(folder: Path, outcomes: dict[str, dict[str, Json]]) -> Iterator[st
             yield "\n".join([f"{folder.name}/{name}: {outcomes[name]['call']}", *found])
 
 
-def uncovered_verbs(program: Program) -> list[str]:
+def calls_of_other_verbs(program: Program) -> list[list[Call]]:
+    """One for each verb that calls.py does not name, so that a new verb is frozen too."""
     commands = [call.command for inputs in SETS.values() for calls in (inputs.first, *inputs.sequences) for call in calls]
     verbs = program.verbs()
     if not verbs:
-        return ["`faultline --help` lists no verbs"]
-    return [f"no call in calls.py covers `faultline {verb}`" for verb in sorted(verbs)
+        sys.exit("`faultline --help` lists no verbs")
+    return [[Call(verb.replace(" ", "-"), verb + " {case}")] for verb in sorted(verbs)
             if not any(f"{command} ".startswith(f"{verb} ") for command in commands)]
 
 
@@ -200,7 +201,8 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         program = Program(args.program.resolve(), Path(scratch).resolve())
-        faults = uncovered_verbs(program)
+        SETS["demo"].sequences.extend(calls_of_other_verbs(program))
+        faults: list[str] = []
         for name in [args.set] if args.set else SETS:
             whole = run_set(program, SETS[name])
             outcomes = {call.name: {key: abridged(value, call.rows) for key, value in outcome.items()} for call, outcome in whole}
