@@ -54,9 +54,9 @@ struct Records {
 template <typename AnyRecords, typename Visitor>
 void forEachPlainList(AnyRecords& records, Visitor visit) {
     const auto each = [&](auto&... lists) {
-        static_assert((sizeof(lists) + ...) + sizeof(Records::hosts) + sizeof(Records::gpus) +
-                              sizeof(Records::logs) + sizeof(Records::telemetry) ==
-                          sizeof(Records),
+        constexpr auto others = sizeof(decltype(Records::hosts)) + sizeof(decltype(Records::gpus)) +
+                                sizeof(decltype(Records::logs)) + sizeof(TelemetryRecords);
+        static_assert((sizeof(decltype(lists)) + ... + others) == sizeof(Records),
                       "name each list of Records below");
         (visit(lists), ...);
     };
