@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/store/compression.h"
 #include "core/store/sqlite.h"
+#include "core/workbench/sql.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -133,7 +134,7 @@ private slots:
     void twoSpellingsOfAHostGiveOneSubject() {
         Imported input({{"a", leafWith({"n1-ib mlx5_0"})}, {"b", leafWith({"n1 mlx5_0"})}});
         VERIFY_CONTAINS(linksOf(input.snapshot()), "adapter n1-ib/mlx5_0[1]");
-        const auto snapshot = input.ask({"aliases=n1-ib=n1"}).snapshot;
+        const auto snapshot = input.ask({"nodes.aliases=n1-ib=n1"}).snapshot;
         COMPARE_TEXT(linksOf(*snapshot),
                      "2: adapter n1/mlx5_0[1] - switch leaf[1]\n2: adapter n1/mlx5_0[1] - switch leaf[1]\n");
         COMPARE_TEXT(valuesOf(*snapshot, "speed"),
@@ -242,4 +243,3 @@ FAULTLINE_TEST(AttributesTest)
 } // namespace faultline::testing
 
 #include "attributes_test.moc"
-#include "core/workbench/sql.h"
