@@ -2,9 +2,40 @@
 
 #include "core/base/json.h"
 #include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/ingest/json_document.h"
 #include "core/ingest/limits.h"
+#include "core/ingest/line_reader.h"
+
+#include <algorithm>
+#include <map>
 
 namespace faultline::ingest {
+namespace {
+
+std::map<std::string, std::string> textByHost(std::string_view text) {
+    constexpr std::size_t tellingLines = 400;
+    PieceStream stream{std::string(text)};
+    LineReader reader(stream);
+    std::vector<std::string> head;
+    for (auto line = reader.next(); line; line = head.size() < tellingLines ? reader.next() : std::nullopt) {
+        head.emplace_back(line->text);
+    }
+    RelayReader relay(relayOf(head));
+    std::map<std::string, std::string> texts;
+    const auto add = [&](std::string_view line) {
+        if (relay.take(line)) {
+            texts[relay.namesSeveral() ? "" : relay.hosts()].append(line).push_back('\n');
+        }
+    };
+    std::ranges::for_each(head, add);
+    while (const auto line = reader.next()) {
+        add(line->text);
+    }
+    return texts;
+}
+
+} // namespace
 
 void JsonItems::readStringCharacter(char c) {
     inString_ = escaped_ || c != '"';
@@ -61,6 +92,29 @@ void readJsonItems(Parse& file, std::string_view key,
     }
     if (!items.isWhole()) {
         file.skip(file.lines().count(), "the JSON is cut short; the records before this were read");
+    }
+}
+
+void forEachJsonObject(std::string_view text, const JsonObjectVisitor& visit,
+                       const JsonObjectVisitor& visitCut) {
+    for (const auto& [host, own] : textByHost(text)) {
+        for (auto start = own.find('{'); start != std::string::npos;) {
+            const auto rest = std::string_view(own).substr(start);
+            int depth = 0;
+            const auto length = 1 + forEachOutsideStrings(rest, [&](std::size_t at) {
+                                    // Only braces count, so that a list which has lost its end does not
+                                    // swallow the next objects.
+                                    depth +=
+                                        static_cast<int>(rest[at] == '{') - static_cast<int>(rest[at] == '}');
+                                    return depth > 0;
+                                });
+            if (depth > 0) {
+                visitCut(host, rest);
+                break;
+            }
+            visit(host, rest.substr(0, length));
+            start = own.find('{', start + length);
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 #include "core/ingest/format.h"
 
 #include <functional>
+#include <string>
+#include <string_view>
 
 namespace faultline::ingest {
 
@@ -38,5 +40,13 @@ private:
 /// skipped.
 void readJsonItems(Parse& file, std::string_view key,
                    const std::function<void(LineNumber, const Value&)>& visit);
+
+/// `host` is the one that pdsh or clush names, or empty.
+using JsonObjectVisitor = std::function<void(const std::string& host, std::string_view object)>;
+
+/// Visits the JSON objects that follow each other in a file, or that its list holds, host by host. An object
+/// that the text ends inside goes to `visitCut`.
+void forEachJsonObject(std::string_view text, const JsonObjectVisitor& visit,
+                       const JsonObjectVisitor& visitCut);
 
 } // namespace faultline::ingest

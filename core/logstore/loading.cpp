@@ -4,8 +4,8 @@
 #include "core/base/text.h"
 #include "core/logstore/kinds.h"
 #include "core/logstore/overlaps.h"
+#include "core/logstore/storage.h"
 #include "core/logstore/templates/cluster.h"
-#include "core/logstore/time_order.h"
 #include "core/store/case_file.h"
 
 #include <algorithm>

@@ -1,8 +1,7 @@
-#include "core/logstore/lookalikes.h"
-
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/logstore/kinds.h"
+#include "core/logstore/overlaps.h"
 #include "core/store/case_file.h"
 
 #include <algorithm>

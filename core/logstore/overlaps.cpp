@@ -1,7 +1,6 @@
 #include "core/logstore/overlaps.h"
 
 #include "core/base/text.h"
-#include "core/logstore/lookalikes.h"
 
 #include <algorithm>
 #include <map>

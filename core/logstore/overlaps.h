@@ -2,10 +2,24 @@
 
 #include "core/logstore/log.h"
 
+#include <span>
+
 namespace faultline {
 
 /// Where files overlap, leaves one row for each line, and says so in the remarks. The rows must be in order
 /// of time. A line counts as often as it stands in the one file that has it most often.
 void maskOverlaps(store::CaseFile& file, Log& log, LogStorage& storage);
+
+/// Groups of rows with one moment, node and kind of message, each from more than one file.
+struct Lookalikes {
+    std::vector<LogRow> rows;
+    std::vector<std::uint32_t> ends;
+};
+
+Lookalikes lookalikesOf(const Log& log);
+
+/// By ordinal, and only for `rows`. That of a line that goes on with a message covers the lines before it
+/// too.
+std::vector<std::size_t> fingerprintsOf(store::CaseFile& file, const Log& log, std::span<const LogRow> rows);
 
 } // namespace faultline

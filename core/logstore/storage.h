@@ -29,4 +29,8 @@ struct LogStorage {
     std::vector<EarlierCopy> earlierCopies;
 };
 
+/// Takes columns in the order of the files, with offTheClock for each missing time.
+/// Sorts them by time, keeping that order among equals, and fills in the ordinals.
+void sortByTime(LogStorage& storage);
+
 } // namespace faultline

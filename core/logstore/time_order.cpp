@@ -1,7 +1,6 @@
-#include "core/logstore/time_order.h"
-
 #include "core/base/parallel.h"
 #include "core/cluster/log_clock.h"
+#include "core/logstore/storage.h"
 
 #include <algorithm>
 #include <numeric>

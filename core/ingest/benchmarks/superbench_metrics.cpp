@@ -9,7 +9,6 @@
 #include <array>
 
 namespace faultline::ingest {
-namespace superbench_metrics {
 namespace {
 
 /// A configuration may run a benchmark under several labels, as "nccl-bw:nvlink".
@@ -57,7 +56,6 @@ std::string unitOfMetric(std::string_view name) {
 }
 
 } // namespace
-} // namespace superbench_metrics
 
 std::optional<double> SuperbenchKey::readingOf(std::optional<double> written) const {
     if (written && passesWithOne) {
@@ -79,8 +77,8 @@ std::optional<SuperbenchKey> superbenchKey(std::string_view text) {
         metric.name = text;
     }
     RE2::Replace(&metric.name, run, "\\1");
-    const auto plain = superbench_metrics::withoutLabel(metric.name);
-    if (superbench_metrics::measuresNothing(plain)) {
+    const auto plain = withoutLabel(metric.name);
+    if (measuresNothing(plain)) {
         return std::nullopt;
     }
     std::string benchmark;
@@ -94,8 +92,8 @@ std::optional<SuperbenchKey> superbenchKey(std::string_view text) {
         metric.kind = Metric::Kind::outcome;
         metric.direction = Direction::lowerIsBetter;
     } else {
-        metric.unit = superbench_metrics::unitOfMetric(plain);
-        metric.direction = superbench_metrics::directionOfMetric(plain);
+        metric.unit = unitOfMetric(plain);
+        metric.direction = directionOfMetric(plain);
     }
     return key;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/ingest/checks/gpu_listing.h"
+#include "core/ingest/checks/transcript.h"
+#include "core/ingest/json_document.h"
 
 #include <map>
 
@@ -38,5 +40,18 @@ struct AmdListing {
 
 /// Adds the failed check for a row in which the tool says that the amdgpu driver is not loaded.
 void addMissingAmdDriver(const Transcript& transcript, std::string_view tool, const Transcript::Row& row);
+
+/// A JSON document among the rows of a transcript.
+struct JsonRows {
+    std::string text;
+    std::span<const Transcript::Row> rows;
+    /// Empty and not `whole` if the JSON is damaged. Throwing would lose the other nodes' results.
+    JsonDocument document;
+};
+
+/// The document that starts at the first of `rows`, up to its last bracket or to the end.
+JsonRows jsonAt(std::span<const Transcript::Row> rows);
+/// Whether the first row starts a document whose first key starts with `key`, opening quote included.
+bool startsJsonWith(std::span<const Transcript::Row> rows, std::string_view key);
 
 } // namespace faultline::ingest

@@ -1,6 +1,5 @@
-#include "core/ingest/checks/dcgm_errors.h"
-
 #include "core/base/text.h"
+#include "core/ingest/checks/dcgm_run.h"
 
 #include <re2/re2.h>
 

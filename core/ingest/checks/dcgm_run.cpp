@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/cluster/dcgm_tests.h"
-#include "core/ingest/checks/dcgm_errors.h"
 
 #include <re2/re2.h>
 

@@ -2,7 +2,10 @@
 
 #include "core/ingest/checks/transcript.h"
 
+#include <cstdint>
 #include <map>
+#include <string>
+#include <string_view>
 
 // One run of dcgmi diag, whether it was printed as a table or as JSON.
 namespace faultline::ingest::dcgm {
@@ -41,5 +44,28 @@ struct Run {
 bool complains(const Run& run);
 
 void report(const Transcript& transcript, const Run& run);
+
+/// What an error of dcgmi diag means. Its table has no error ids, so the messages are matched.
+struct Meaning {
+    enum class Kind : std::uint8_t {
+        /// As serious as the status of its test.
+        failure,
+        /// A part is broken, even where the test says Warn or Pass.
+        damage,
+        configuration,
+        /// The test could not do its work, and so proves nothing.
+        unfinished,
+        /// The test does not apply to this GPU.
+        skip
+    };
+
+    Kind kind = Kind::failure;
+    /// Empty if the illness follows from the test.
+    std::string_view illness = {};
+    std::string fault = {};
+};
+
+/// `severity` is the JSON's error_severity, which decides for an unknown message.
+Meaning meaningOf(std::string_view message, int severity = 0);
 
 } // namespace faultline::ingest::dcgm

@@ -7,7 +7,6 @@
 #include <algorithm>
 
 namespace faultline::ingest {
-namespace nvidia_headings {
 namespace {
 
 std::optional<ListedGpu> gpuHeadedBy(const Transcript::Row& row) {
@@ -28,7 +27,6 @@ bool isCutHeading(std::string_view text, const ListedGpu& before) {
 }
 
 } // namespace
-} // namespace nvidia_headings
 
 bool HeadedGpus::isBareList() const {
     return std::ranges::all_of(rows, [](const auto& own) { return own.empty(); });
@@ -38,7 +36,7 @@ std::vector<HeadedGpus> headedGpusIn(const Transcript& transcript) {
     std::vector<HeadedGpus> runs;
     bool isOpen = false;
     for (const auto& row : transcript.rows) {
-        if (auto gpu = nvidia_headings::gpuHeadedBy(row)) {
+        if (auto gpu = gpuHeadedBy(row)) {
             if (!isOpen || gpu->index <= runs.back().gpus.back().index) {
                 runs.emplace_back();
             }
@@ -54,7 +52,7 @@ std::vector<HeadedGpus> headedGpusIn(const Transcript& transcript) {
         if (isBlank(row.text[0]) || speaksOfNvlinks(text)) {
             runs.back().rows.back().push_back(&row);
         } else {
-            runs.back().isCut = nvidia_headings::isCutHeading(text, runs.back().gpus.back());
+            runs.back().isCut = isCutHeading(text, runs.back().gpus.back());
             isOpen = false;
         }
     }

@@ -12,11 +12,10 @@
 #include <array>
 
 namespace faultline::ingest {
-namespace nvidia_samples {
 namespace {
 
 /// The CSV columns that are checked, each with its path in nvidia-smi -q, in the order of that listing.
-constexpr auto paths = std::to_array<std::pair<std::string_view, std::string_view>>(
+constexpr auto checkedColumns = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"name", "Product Name"},
      {"serial", "Serial Number"},
      {"inforom.checksum_validation", "Inforom Version/Checksum"},
@@ -40,7 +39,6 @@ constexpr auto paths = std::to_array<std::pair<std::string_view, std::string_vie
      {"fabric.health.incorrect_configuration", "Fabric/Health/Incorrect Configuration"}});
 
 } // namespace
-} // namespace nvidia_samples
 
 std::span<const ClockReason> clockReasons() {
     static constexpr std::array<ClockReason, 5> reasons = {
@@ -124,7 +122,7 @@ std::optional<CheckResult> NvidiaSamples::slowdownOf(const Course& course) const
 ListedGpu NvidiaSamples::judgeLastRow(const std::string& label, const Course& course) const {
     const auto index = allDigits(label) && label.size() <= 3 ? parseInteger(label) : std::nullopt;
     NvidiaFields fields({.line = course.last.line, .index = index, .bus = index ? "" : label});
-    for (const auto& [field, path] : nvidia_samples::paths) {
+    for (const auto& [field, path] : checkedColumns) {
         fields.read(path, course.last.cell(columnOf(field)), course.last.line);
     }
     auto gpu = fields.judged();

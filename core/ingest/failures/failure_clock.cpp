@@ -1,7 +1,6 @@
-#include "core/ingest/failures/failure_clock.h"
-
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/failures/failure_table.h"
 #include "core/ingest/tables/quantity.h"
 
 #include <algorithm>

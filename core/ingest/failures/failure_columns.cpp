@@ -1,7 +1,6 @@
-#include "core/ingest/failures/failure_columns.h"
-
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/ingest/failures/failure_table.h"
 #include "core/ingest/failures/failure_words.h"
 #include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"

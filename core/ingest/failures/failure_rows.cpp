@@ -1,7 +1,6 @@
-#include "core/ingest/failures/failure_rows.h"
-
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/ingest/failures/failure_table.h"
 #include "core/ingest/json_items.h"
 
 #include <algorithm>

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/amd_listing.h"
-#include "core/ingest/checks/json_rows.h"
 #include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>

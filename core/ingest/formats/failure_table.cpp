@@ -1,7 +1,8 @@
 // A site's own record of failures: a row for each, or a row for each start and each end.
+#include "core/ingest/failures/failure_table.h"
+
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
-#include "core/ingest/failures/failure_clock.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/tables/quantity.h"

@@ -2,7 +2,7 @@
 // json.
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/logs/json_objects.h"
+#include "core/ingest/json_items.h"
 
 #include <re2/re2.h>
 

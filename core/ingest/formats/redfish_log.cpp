@@ -1,6 +1,6 @@
 // A BMC's log as Redfish gives it, read as the lines that redfishAsLines() makes of it.
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/logs/redfish_lines.h"
+#include "core/ingest/logs/redfish.h"
 #include "core/ingest/logs/scanner.h"
 
 #include <re2/re2.h>

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/job_steps.h"
-#include "core/ingest/slurm/row_cutter.h"
+#include "core/ingest/slurm/listing.h"
 #include "core/ingest/slurm/words.h"
 #include "core/ingest/tables/vocabulary.h"
 

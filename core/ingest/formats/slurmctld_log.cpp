@@ -2,7 +2,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/logs/slurm_line.h"
+#include "core/ingest/logs/log_line.h"
 #include "core/ingest/slurm/controller_log.h"
 #include "core/ingest/slurm/words.h"
 

@@ -1,6 +1,6 @@
 // slurmd.log, with slurmstepd's lines. It does not name its node.
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/logs/slurm_line.h"
+#include "core/ingest/logs/log_line.h"
 
 #include <re2/re2.h>
 

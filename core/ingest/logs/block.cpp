@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
-#include "core/ingest/logs/reported_hosts.h"
+#include "core/ingest/logs/log_line.h"
 #include "core/ingest/logs/shape_memo.h"
 
 namespace faultline::ingest {

@@ -8,7 +8,6 @@
 #include <algorithm>
 
 namespace faultline::ingest {
-namespace host_in_path {
 namespace {
 
 /// A word that says what a file holds, or which of several it is. It is never part of a node's name.
@@ -44,7 +43,7 @@ std::string withoutUsualWords(std::string_view name) {
 }
 
 /// A word with a number may as well be a GPU's model, a job's output, or a report on a ticket.
-bool isLikeNode(const std::string& name, std::string_view whole) {
+bool mayBeNodeName(const std::string& name, std::string_view whole) {
     static const RE2 shape(R"([A-Za-z](?:[A-Za-z0-9-]*|[A-Za-z_]*_\d+)(?:\.[A-Za-z][A-Za-z0-9-]*)*)");
     static const RE2 model(
         R"((?i)(?:\dx)?(?:[ahvp]100|[ah]800|h200|h20|b[23]00|gh200|a10g|l40s|mi\d{3}[ax]?|rtx\d+|gb[23]00x\d+)(?:x\d+)?|e2e|k8s|(?:ubuntu|rhel|centos|rocky)-?\d\d?|.*-\d+b)");
@@ -56,7 +55,6 @@ bool isLikeNode(const std::string& name, std::string_view whole) {
 }
 
 } // namespace
-} // namespace host_in_path
 
 std::string hostInPath(std::string_view path, std::size_t outerLength) {
     const auto parts = split(path, '/');
@@ -66,7 +64,7 @@ std::string hostInPath(std::string_view path, std::size_t outerLength) {
     static const RE2 underNodes(R"((?:^|/)(?:nodes|hosts)/([A-Za-z][\w-]*)/)");
     if (std::string name;
         RE2::PartialMatch(path.substr(std::min(outerLength, path.size())), underNodes, &name) &&
-        !host_in_path::withoutUsualWords(name).empty()) {
+        !withoutUsualWords(name).empty()) {
         return name;
     }
     std::string ofDevice;
@@ -78,9 +76,9 @@ std::string hostInPath(std::string_view path, std::size_t outerLength) {
         if (RE2::FullMatch(part, address)) {
             return std::string(part);
         }
-        auto name = host_in_path::withoutUsualWords(part);
+        auto name = withoutUsualWords(part);
         passedName = passedName || (up > 0 && !name.empty());
-        if (!host_in_path::isLikeNode(name, part)) {
+        if (!mayBeNodeName(name, part)) {
             continue;
         }
         if (up == 0 && RE2::FullMatch(name, device)) {

@@ -1,7 +1,10 @@
 #include "core/ingest/logs/log_line.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/ingest/format.h"
+#include "core/ingest/logs/scanner.h"
 
 #include <algorithm>
 
@@ -83,6 +86,46 @@ bool standsUnderHeader(const Sample& sample, const LineParser& parser) {
     return table &&
            std::ranges::none_of(std::span(sample.lines()).first(table->headerLine),
                                 [&](const auto& text) { return parser(text, line = {}) != Fit::none; });
+}
+
+Fit readSlurmLine(std::string_view text, LogLine& line) {
+    if (!take(text, '[') || !takeStamp(text, line.stamp) || !contains(text.substr(0, 48), "]")) {
+        return Fit::none;
+    }
+    // With LogTimeFormat=thread_id, the process and the thread follow the time.
+    text.remove_prefix(text.find(']') + 1);
+    skipSpaces(text);
+    line.program = "slurm";
+    line.message = text;
+    // slurmstepd puts its step first: "[42.batch] error: ...".
+    if (text.starts_with('[')) {
+        takeWord(text);
+    }
+    if (const auto word = takeWord(text); word.ends_with(':')) {
+        line.severity =
+            word.starts_with("debug") ? Severity::debug : severityNamed(word.substr(0, word.size() - 1));
+    }
+    return Fit::firm;
+}
+
+std::vector<std::string> hostsReportedDown(const LogLine& line) {
+    const auto message = line.message;
+    const bool ofSlurm = line.program == "slurmctld" && contains(message, "not responding, setting DOWN");
+    const bool ofCray = message.starts_with("<node") && contains(message, ") is down");
+    if (line.host.empty() || (!ofSlurm && !ofCray)) {
+        return {};
+    }
+    const auto all = words(message);
+    const auto before =
+        std::ranges::find_if(all, [](auto word) { return word == "Node" || word == "Nodes"; });
+    try {
+        auto hosts = all.end() - before > 1 ? expandHostlist(before[1]) : std::vector<std::string>();
+        std::erase_if(hosts, [](const std::string& host) { return !isHostName(host); });
+        return hosts;
+    } catch (const Error&) {
+        // A list that syslog cut short names no node for certain.
+        return {};
+    }
 }
 
 } // namespace faultline::ingest

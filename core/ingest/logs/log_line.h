@@ -47,4 +47,11 @@ struct Salvage {
 };
 Salvage salvage(std::string_view text, const LineParser& parser, LogLine& line, std::string& scratch);
 
+/// "[2026-03-01T04:05:06.789] error: ...", as all of Slurm's daemons write it.
+Fit readSlurmLine(std::string_view text, LogLine& line);
+
+/// The hosts that a syslog or console line of slurmctld, or of Cray's node health checker, reports as down.
+/// It returns quickly for any other line.
+std::vector<std::string> hostsReportedDown(const LogLine& line);
+
 } // namespace faultline::ingest

@@ -1,6 +1,5 @@
-#include "core/ingest/logs/redfish_event.h"
-
 #include "core/base/text.h"
+#include "core/ingest/logs/redfish.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

@@ -1,12 +1,9 @@
-#include "core/ingest/logs/redfish_lines.h"
-
 #include "core/base/json.h"
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/json_items.h"
-#include "core/ingest/logs/json_objects.h"
-#include "core/ingest/logs/redfish_event.h"
+#include "core/ingest/logs/redfish.h"
 
 #include <re2/re2.h>
 

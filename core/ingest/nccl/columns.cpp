@@ -1,7 +1,6 @@
-#include "core/ingest/nccl/columns.h"
-
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/nccl/text_output.h"
 
 #include <algorithm>
 

@@ -2,6 +2,11 @@
 
 #include "core/ingest/tables/column_roles.h"
 
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
 namespace faultline::ingest {
 
 /// Which columns of a table of sensors hold what.
@@ -37,5 +42,16 @@ bool holdsDcgmHealth(const std::vector<std::string>& headings, const std::deque<
 
 /// "power.draw [W]" as a metric and its unit.
 SensorColumns::Reading readingUnder(std::size_t column, std::string_view heading);
+
+/// A heading that names a node and a metric, as "cpu-23-1|power" and "10.101.2.24-CPU1_Temp" do.
+struct WideHeading {
+    /// Empty for a column that is of no node.
+    std::string component;
+    /// Empty if the heading is a node's name alone.
+    std::string metric;
+};
+
+/// Splits each heading at the separator that leaves the fewest names. Absent if they name no nodes.
+std::optional<std::vector<WideHeading>> splitWideHeader(std::span<const std::string> headings);
 
 } // namespace faultline::ingest

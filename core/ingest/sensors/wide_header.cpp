@@ -1,9 +1,8 @@
-#include "core/ingest/sensors/wide_header.h"
-
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/component_names.h"
 #include "core/cluster/sensor_names.h"
+#include "core/ingest/sensors/sensor_columns.h"
 
 #include <re2/re2.h>
 

@@ -2,7 +2,6 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/ingest/slurm/row_cutter.h"
 #include "core/ingest/tables/vocabulary.h"
 
 #include <algorithm>

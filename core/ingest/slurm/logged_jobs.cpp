@@ -1,7 +1,6 @@
-#include "core/ingest/slurm/logged_jobs.h"
-
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/ingest/slurm/controller_log.h"
 #include "core/ingest/slurm/words.h"
 
 #include <algorithm>

@@ -1,6 +1,5 @@
-#include "core/ingest/slurm/row_cutter.h"
-
 #include "core/base/text.h"
+#include "core/ingest/slurm/listing.h"
 
 #include <algorithm>
 

@@ -1,9 +1,10 @@
 #include "core/ingest/tables/table_layout.h"
 
+#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/ingest/json_items.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
-#include "core/ingest/tables/json_list.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
 
@@ -129,6 +130,16 @@ bool isJsonLines(std::span<const std::string> lines, std::span<const Assignment>
     return std::ranges::count_if(lines, isObject) > 1 || namesNode(Cells(quoted.begin(), quoted.end()), map);
 }
 
+bool isJsonRow(std::string_view object, std::span<const Assignment> map) {
+    try {
+        const auto row = parseJson(object);
+        return std::ranges::any_of(row.fields(),
+                                   [&](const auto& field) { return mayNameNode(field.first, map); });
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 bool splitCells(std::string_view line, char delimiter, Cells& cells) {
@@ -183,6 +194,27 @@ std::optional<TableLayout> findTableLayout(std::span<const std::string> lines,
         }
     }
     return unnamed;
+}
+
+std::optional<std::string> findJsonRows(std::span<const std::string> lines, std::span<const Assignment> map) {
+    const auto first = std::ranges::find_if(lines, [](const auto& line) { return !trim(line).empty(); });
+    if (first == lines.end() || (!trim(*first).starts_with('[') && !trim(*first).starts_with('{'))) {
+        return std::nullopt;
+    }
+    std::optional<std::string> found;
+    std::optional<std::string> lastTried;
+    JsonItems items([&](const std::string& key, LineNumber, std::string_view object) {
+        if (!found && std::exchange(lastTried, key) != key && isJsonRow(object, map)) {
+            found = key;
+        }
+    });
+    auto line = first;
+    do {
+        items.feed(*line);
+    } while (++line != lines.end() && !items.isWhole());
+    // More after the end of the document makes it JSON Lines, or a log.
+    return std::all_of(line, lines.end(), [](const auto& rest) { return trim(rest).empty(); }) ? found
+                                                                                               : std::nullopt;
 }
 
 } // namespace faultline::ingest

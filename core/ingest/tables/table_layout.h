@@ -26,4 +26,8 @@ std::optional<TableLayout> findTableLayout(std::span<const std::string> lines,
 /// Trims and unquotes each cell. False if the line ends inside quotes.
 bool splitCells(std::string_view line, char delimiter, std::vector<std::string>& cells);
 
+/// Finds the list of a JSON document whose objects name a node, and so are the rows of a table. Gives the
+/// key that it stands under, which is empty if the list is the document.
+std::optional<std::string> findJsonRows(std::span<const std::string> lines, std::span<const Assignment> map);
+
 } // namespace faultline::ingest

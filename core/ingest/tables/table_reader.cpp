@@ -4,8 +4,8 @@
 #include "core/base/text.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/limits.h"
-#include "core/ingest/tables/json_list.h"
 #include "core/ingest/tables/quantity.h"
+#include "core/ingest/tables/table_layout.h"
 #include "core/ingest/tables/vocabulary.h"
 
 #include <algorithm>

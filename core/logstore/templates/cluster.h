@@ -2,6 +2,10 @@
 
 #include "core/logstore/templates/outline.h"
 
+#include <span>
+#include <string>
+#include <string_view>
+
 namespace faultline::templates {
 
 struct Templates {
@@ -18,5 +22,9 @@ struct Templates {
 Templates cluster(std::span<const std::string> shapes);
 /// The first step of that alone: shapes are one only if they have the very same words.
 Templates wordings(std::span<const std::string> shapes);
+
+/// The text of the template of `shapes`, all of which hold the words `constants` in that order.
+/// Whatever they all share between those words stays as it is.
+std::string render(std::span<const std::string_view> constants, std::span<const std::string_view> shapes);
 
 } // namespace faultline::templates

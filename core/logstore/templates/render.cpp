@@ -1,6 +1,5 @@
-#include "core/logstore/templates/render.h"
-
 #include "core/base/text.h"
+#include "core/logstore/templates/cluster.h"
 #include "core/logstore/templates/shape.h"
 #include "core/logstore/templates/words.h"
 
