@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,7 @@ bool allDigits(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts);
 bool equalsIgnoringCase(std::string_view a, std::string_view b);
 
 std::vector<std::string_view> split(std::string_view text, char separator);

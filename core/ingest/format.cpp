@@ -20,8 +20,7 @@ std::string placed(const Source& source, LineNumber line, std::string_view messa
 
 bool hasTerminalMarks(std::string_view text) {
     return contains(text, "\x1B") ||
-           ((contains(text, "@") || contains(text, "$") || contains(text, "PS ") ||
-             contains(text, "bash-")) &&
+           (containsAny(text, {"@", "$", "PS ", "bash-"}) &&
             std::ranges::any_of(split(text, '\n'), [](auto line) { return isPrompt(withoutLineEnd(line)); }));
 }
 
@@ -83,7 +82,7 @@ void Parse::warn(LineNumber line, std::string_view message) {
 
 void Parse::skip(LineNumber line, std::string_view cause) {
     ++source_->skippedLines;
-    warn(line, fmt::format("skipped: {}", cause));
+    warn(line, "skipped: {}", cause);
 }
 
 void Parse::checkZoneOf(std::string_view time) {
@@ -102,9 +101,10 @@ void Parse::checkZoneOf(std::string_view time) {
     zoneChecksLeft_ = 0;
     static const RE2 abbreviated(R"(:\d\d(?:[.,]\d+)? *(?:[AaPp][Mm])? *([A-Z]{3,4})\b)");
     if (std::string name; RE2::PartialMatch(time, abbreviated, &name)) {
-        warn(0, fmt::format("an abbreviation such as {} can name several zones, so its times were read as "
-                            "UTC. --tz sets another",
-                            name));
+        warn(0,
+             "an abbreviation such as {} can name several zones, so its times were read as UTC. --tz sets "
+             "another",
+             name);
     } else {
         warn(0, "its times name no zone, and were read as UTC. --tz sets another");
     }

@@ -86,6 +86,23 @@ public:
     [[noreturn]] void refuse(LineNumber line, std::string_view cause,
                              SourceStatus status = SourceStatus::failed);
 
+    // These three take a format string and its values, as fail() does.
+    template <typename First, typename... Rest>
+    void warn(LineNumber line, fmt::format_string<First, Rest...> message, First&& first, Rest&&... rest) {
+        warn(line, fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+    }
+    template <typename First, typename... Rest>
+    [[noreturn]] void refuse(LineNumber line, fmt::format_string<First, Rest...> cause, First&& first,
+                             Rest&&... rest) {
+        refuse(line, fmt::format(cause, std::forward<First>(first), std::forward<Rest>(rest)...));
+    }
+    /// Refuses a table until the user assigns its columns, or says how its dates or numbers are written.
+    template <typename... Args>
+    [[noreturn]] void askUser(LineNumber line, fmt::format_string<Args...> cause, Args&&... args) {
+        source_->needsColumns = true;
+        refuse(line, fmt::format(cause, std::forward<Args>(args)...));
+    }
+
     /// What refuse() throws, once the source has its status and its message.
     class Refused : public Error {
     public:

@@ -1,14 +1,16 @@
 #include "core/ingest/import.h"
 
+#include "core/base/ranges.h"
 #include "core/ingest/bundles/bundle_visitor.h"
 #include "core/ingest/detect.h"
 #include "core/ingest/import_run.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/source_text.h"
-#include "core/ingest/tables/column_guess.h"
+#include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/table_reader.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace faultline::ingest {
@@ -107,11 +109,7 @@ std::optional<TablePreview> previewTable(store::CaseFile& file, const Source& so
         const TableReader table(parse);
         preview = TablePreview{
             table.columns(), {}, source.options.map.empty() ? guessColumns(table).map : source.options.map};
-        for (const auto& row : table.sample()) {
-            if (preview->rows.size() < shownRows) {
-                preview->rows.push_back(row.cells);
-            }
-        }
+        preview->rows = mapped(table.sample() | std::views::take(shownRows), &TableReader::Row::cells);
     });
     return preview;
 }

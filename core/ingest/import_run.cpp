@@ -1,6 +1,5 @@
 #include "core/ingest/import_run.h"
 
-#include "core/base/text.h"
 #include "core/ingest/bundles/bundle.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/host_in_path.h"

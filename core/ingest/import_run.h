@@ -49,7 +49,7 @@ private:
     Source& finish(Reading& file);
     void retire(const Source& source);
 
-    // The members from here to allRecordsOf(), and remove(), are defined in copies/earlier_copies.cpp.
+    // The members from here to allRecordsOf(), and remove(), are defined in copies/settling.cpp.
     ReadOptions optionsOfEarlierCopy(const Origin& origin, FileText& text);
     void settleAgainstTwin(Reading& file, bool hasOptions);
     void settleCopies();

@@ -2,7 +2,6 @@
 
 #include "core/base/json.h"
 #include "core/base/number.h"
-#include "core/base/text.h"
 #include "core/ingest/json_document.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"

@@ -15,7 +15,7 @@ void placeUnderSwitches(Parse& file, const Switches& switches) {
         for (const auto& child : entry.children) {
             parents[child].insert(name);
             if (!switches.contains(child)) {
-                file.warn(entry.line, fmt::format("the switch {} is not defined", child));
+                file.warn(entry.line, "the switch {} is not defined", child);
             }
         }
         for (const auto& host : entry.children.empty() ? entry.nodes : std::vector<std::string>()) {

@@ -29,9 +29,7 @@ public:
         yaml_parser_delete(&parser_);
     }
     Reader(const Reader&) = delete;
-    Reader(Reader&&) = delete;
     Reader& operator=(const Reader&) = delete;
-    Reader& operator=(Reader&&) = delete;
 
     /// Absent at the end of a list, of a mapping or of the text.
     std::optional<YamlNode> next(int depth) {

@@ -1,11 +1,11 @@
 #include "core/logstore/clocks.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <set>
 
 namespace faultline {
@@ -15,10 +15,9 @@ void tellOfSettings(const Snapshot& snapshot, const ClockSettings& settings, std
     for (const auto& [setting, chosen] : {std::pair(&setting::clockShift, &settings.shifts),
                                           std::pair(&setting::bootTime, &settings.bootTimes)}) {
         for (const auto& entry : *chosen) {
-            const auto named = static_cast<std::size_t>(
-                std::ranges::count_if(snapshot.records().logs, [&](const LogFile& log) {
-                    return snapshot.source(log.source).isNamedBy(entry.first);
-                }));
+            const auto named = countIf(snapshot.records().logs, [&](const LogFile& log) {
+                return snapshot.source(log.source).isNamedBy(entry.first);
+            });
             if (named == 0) {
                 remarks.push_back({Tone::warning, fmt::format("The setting {} names no log.",
                                                               setting->keyFor(entry.first))});

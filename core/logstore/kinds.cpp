@@ -1,7 +1,6 @@
 #include "core/logstore/kinds.h"
 
 #include "core/base/parallel.h"
-#include "core/logstore/line_signatures.h"
 #include "core/logstore/templates/cluster.h"
 #include "core/logstore/templates/numbering.h"
 #include "core/store/case_file.h"

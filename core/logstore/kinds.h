@@ -1,8 +1,42 @@
 #pragma once
 
 #include "core/logstore/log.h"
+#include "core/logstore/signature_matcher.h"
 
 namespace faultline {
+
+/// Which signature each line of a log has.
+class LineSignatures {
+public:
+    static constexpr std::uint32_t none = UINT32_MAX;
+
+    /// Settles what the shapes alone can.
+    LineSignatures(std::vector<Signature> signatures, std::span<const std::string> shapes);
+    LineSignatures(const LineSignatures&) = delete;
+    LineSignatures& operator=(const LineSignatures&) = delete;
+    ~LineSignatures() = default;
+
+    /// `none` for a shape whose lines have no signature, or must be read.
+    std::uint32_t ofShape(std::uint32_t shape) const { return ofShape_[shape]; }
+
+    struct Read {
+        /// Those that were given, and then a copy for each title that captures have filled in.
+        std::vector<Signature> signatures;
+        /// Each row that its shape did not settle, with its place in `signatures` or `none`. In order.
+        std::vector<std::pair<LogRow, std::uint32_t>> ofRow;
+    };
+    /// Reads the remaining lines. Of the log's kinds it needs only the shapes, and which continue.
+    Read readLines(const Log& log) const;
+
+private:
+    std::vector<LogRow> unsettledRows(const Log& log) const;
+
+    std::vector<Signature> signatures_;
+    SignatureMatcher matcher_;
+    std::vector<std::uint32_t> ofShape_;
+    /// Empty for a shape that is settled.
+    std::vector<std::vector<SignatureMatcher::Candidate>> candidates_;
+};
 
 /// The shapes of all a case's logs as one list.
 struct CaseShapes {

@@ -1,7 +1,6 @@
-#include "core/logstore/line_signatures.h"
-
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/logstore/kinds.h"
 #include "core/logstore/templates/as_written.h"
 #include "core/logstore/templates/shape.h"
 

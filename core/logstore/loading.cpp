@@ -1,6 +1,7 @@
 #include "core/logstore/loading.h"
 
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/logstore/kinds.h"
 #include "core/logstore/overlaps.h"
@@ -106,8 +107,7 @@ std::vector<NodeId> nodesOfLogs(const Snapshot& snapshot) {
         nodes.insert(nodes.end(), log.hosts.begin(), log.hosts.end());
     }
     std::erase(nodes, noNode);
-    std::ranges::sort(nodes);
-    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    sortUnique(nodes);
     return snapshot.topology().inOrder(std::move(nodes));
 }
 

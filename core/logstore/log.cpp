@@ -1,5 +1,7 @@
 #include "core/logstore/log.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline {
@@ -131,10 +133,9 @@ Log Log::excerpt(RowRange range, std::shared_ptr<const Snapshot> other) const {
     part.files = files;
     part.storage_ = {cut(storage_.times), cut(storage_.nodes), cut(storage_.kinds), cut(storage_.ordinals)};
 
-    std::vector<NodeId> newNodes;
-    for (const auto& name : snapshot->records().hosts) {
-        newNodes.push_back(part.snapshot->findNode(name).value_or(noNode));
-    }
+    const auto newNodes = mapped(snapshot->records().hosts, [&](const auto& name) {
+        return part.snapshot->findNode(name).value_or(noNode);
+    });
     for (auto& node : part.storage_.nodes) {
         node = node == noNode ? node : newNodes[indexOf(node)];
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/period.h"
+#include "core/base/ranges.h"
 #include "core/cluster/signature.h"
 #include "core/logstore/storage.h"
 
@@ -154,15 +155,7 @@ public:
     /// The range, cut into one block or more.
     auto blocks(RowRange range) const { return std::array{RowBlock(range, storage_)}; }
     /// The result of `compute` for each kind, to be looked up with kindIndex().
-    template <typename Compute>
-    auto perKind(Compute compute) const {
-        std::vector<std::invoke_result_t<Compute, const LineKind&>> results;
-        results.reserve(kinds.size());
-        for (const auto& each : kinds) {
-            results.push_back(compute(each));
-        }
-        return results;
-    }
+    auto perKind(auto compute) const { return mapped(kinds, compute); }
 
     // Between rows and files.
     /// An index into `files`.

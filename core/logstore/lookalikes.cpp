@@ -1,5 +1,4 @@
 #include "core/base/parallel.h"
-#include "core/base/text.h"
 #include "core/logstore/kinds.h"
 #include "core/logstore/overlaps.h"
 #include "core/store/case_file.h"

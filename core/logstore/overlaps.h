@@ -10,7 +10,8 @@ namespace faultline {
 /// of time. A line counts as often as it stands in the one file that has it most often.
 void maskOverlaps(store::CaseFile& file, Log& log, LogStorage& storage);
 
-/// Groups of rows with one moment, node and kind of message, each from more than one file.
+/// Groups of rows with one moment, node and kind of message, each from more than one file. Only these could
+/// be copies of each other, so only their text is unpacked.
 struct Lookalikes {
     std::vector<LogRow> rows;
     std::vector<std::uint32_t> ends;

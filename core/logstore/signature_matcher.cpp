@@ -1,6 +1,7 @@
 #include "core/logstore/signature_matcher.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/logstore/capture_tests.h"
 #include "core/logstore/templates/as_written.h"
@@ -166,8 +167,7 @@ std::optional<SignatureMatcher::Match> SignatureMatcher::match(std::span<const C
 
 std::optional<SignatureMatcher::Match> SignatureMatcher::matchExample(std::string_view example) const {
     const auto first = example.substr(0, example.find('\n'));
-    std::vector<std::string> shapes;
-    std::ranges::transform(split(example, '\n'), std::back_inserter(shapes), templates::shapeOfLine);
+    auto shapes = mapped(split(example, '\n'), templates::shapeOfLine);
     shapes.resize(std::clamp<std::size_t>(shapes.size(), 1, linesThatFollow + 1));
     const auto written = templates::lineAsWritten(shapes[0], first).value_or(std::string(first));
     return match(candidates(shapes[0]),

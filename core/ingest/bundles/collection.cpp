@@ -1,5 +1,3 @@
-#include "core/ingest/bundles/collection.h"
-
 #include "core/base/number.h"
 #include "core/cluster/text_chunk.h"
 #include "core/ingest/bundles/bundle.h"

@@ -1,5 +1,6 @@
 #include "core/ingest/checks/amd_listing.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 
@@ -109,8 +110,7 @@ AmdGpu& AmdListing::gpu(std::int64_t index, LineNumber at) {
 void AmdListing::addTo(const Transcript& transcript) const {
     GpuListing listing{.tool = tool, .line = line, .driver = driver};
     const auto whole = amd_listing::wholeGpusOf(*this);
-    std::ranges::transform(whole, std::back_inserter(listing.gpus),
-                           [](const AmdGpu* each) { return amd_listing::judged(*each); });
+    listing.gpus = mapped(whole, [](const AmdGpu* each) { return amd_listing::judged(*each); });
     if (cut.empty() && !gpus.empty() && gpus.begin()->first == 0 &&
         gpus.rbegin()->first == std::ssize(gpus) - 1) {
         listing.count = std::ssize(whole);
@@ -158,7 +158,7 @@ bool startsJsonWith(std::span<const Transcript::Row> rows, std::string_view key)
     constexpr std::size_t firstRows = 4;
     constexpr std::size_t firstBytes = 40;
     std::string start;
-    for (const auto& row : rows.first(std::min(firstRows, rows.size()))) {
+    for (const auto& row : firstOf(rows, firstRows)) {
         start += trim(row.text).substr(0, firstBytes);
     }
     const auto first = start.find_first_not_of("{[ ");

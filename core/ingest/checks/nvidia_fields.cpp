@@ -81,20 +81,9 @@ const auto& rules() {
 
 /// Most fields hold one of these or a quantity, and need no look at the rules.
 bool isHarmless(std::string_view value) {
-    static constexpr std::array<std::string_view, 14> plain = {"",
-                                                               "N/A",
-                                                               "0",
-                                                               "No",
-                                                               "Not Active",
-                                                               "None",
-                                                               "False",
-                                                               "Disabled",
-                                                               "Enabled",
-                                                               "Success",
-                                                               "NVML_SUCCESS",
-                                                               "Not Supported",
-                                                               "Default",
-                                                               "Insufficient Permissions"};
+    static constexpr auto plain = std::to_array<std::string_view>(
+        {"", "N/A", "0", "No", "Not Active", "None", "False", "Disabled", "Enabled", "Success",
+         "NVML_SUCCESS", "Not Supported", "Default", "Insufficient Permissions"});
     return std::ranges::count(plain, value) > 0 || (isDigit(value[0]) && contains(value, " ")) ||
            value.starts_with("Requested functionality");
 }

@@ -108,9 +108,8 @@ void NvidiaQuery::finish(bool isCut) {
     listing_.addTo(*transcript_);
     // A listing of one of several GPUs looks like a cut one, so it can show a fault but not health.
     if (!isCut && gpus_.size() == 1 && 1 + lostGpus() < listing_.count) {
-        transcript_->file->warn(listing_.line,
-                                fmt::format("it shows 1 of {} GPUs: it was cut short, or taken with -i",
-                                            listing_.count.value_or(0)));
+        transcript_->file->warn(listing_.line, "it shows 1 of {} GPUs: it was cut short, or taken with -i",
+                                listing_.count.value_or(0));
         for (auto& result : std::span(checks).subspan(first)) {
             if (result.check != gpuIdentity) {
                 result.outcome = std::max(result.outcome, CheckResult::Outcome::noted);

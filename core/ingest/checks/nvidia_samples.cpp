@@ -53,8 +53,7 @@ std::span<const ClockReason> clockReasons() {
 NvidiaSamples::NvidiaSamples(Parse& file, std::vector<std::string> header, SensorColumns columns)
     : file_(&file), header_(std::move(header)), columns_(std::move(columns)),
       loadColumn_(columnOf("utilization.gpu [%]")) {
-    std::ranges::transform(clockReasons(), std::back_inserter(reasonColumns_),
-                           [&](const ClockReason& reason) { return columnOf(reason.field); });
+    reasonColumns_ = mapped(clockReasons(), [&](const auto& reason) { return columnOf(reason.field); });
     if (columnOf("clocks_event_reasons.active") == header_.size()) {
         return;
     }
@@ -195,8 +194,7 @@ void NvidiaSamples::addThermalResult(const std::string& host, const Courses& gpu
     }
     if (failures.empty() && !unfinished.empty()) {
         ofNode.value.reset();
-        file_->warn(ofNode.evidence.line,
-                    fmt::format("the thermal test on {} gives no result: {}", host, unfinished));
+        file_->warn(ofNode.evidence.line, "the thermal test on {} gives no result: {}", host, unfinished);
     }
     for (auto reading : failures.empty() ? std::vector{ofNode} : failures) {
         reading.time = ofNode.time;

@@ -22,25 +22,12 @@ double rateOf(const Port& port) {
     return port.isUp() ? port.rate.value_or(0) : 0;
 }
 
-template <typename Predicate>
-std::size_t countOf(const Ports& ports, Predicate fits) {
-    return countIf(ports, fits);
-}
-
-template <typename Predicate>
-double topRateOf(const Ports& ports, Predicate fits) {
-    double top = 0;
-    std::ranges::for_each(ports,
-                          [&](const Port& port) { top = fits(port) ? std::max(top, rateOf(port)) : top; });
-    return top;
-}
-
 double topRateOf(const Ports& ports) {
-    return topRateOf(ports, [](const Port&) { return true; });
+    return maxOf(ports, rateOf);
 }
 
 std::size_t countAt(const Ports& ports, double rate) {
-    return countOf(ports, [&](const Port& port) { return port.isUp() && rateOf(port) == rate; });
+    return countIf(ports, [&](const Port& port) { return port.isUp() && rateOf(port) == rate; });
 }
 
 /// A node's ports, split into those that carry the jobs' traffic and the rest.
@@ -72,7 +59,7 @@ void setBridgeAside(Sorted& sorted) {
     const auto fastest = std::ranges::max(ports, {}, rateOf);
     const auto likeFastest = [&](const Port& port) { return port.isEthernet() == fastest.isEthernet(); };
     const std::size_t own = fastest.isEthernet() ? 0 : bridgePorts;
-    if (!bridge.empty() && rateOf(fastest) > bridgeRate && countOf(ports, likeFastest) >= own + fullSet - 1) {
+    if (!bridge.empty() && rateOf(fastest) > bridgeRate && countIf(ports, likeFastest) >= own + fullSet - 1) {
         sorted.others.insert(sorted.others.end(), bridge.begin(), bridge.end());
         ports.erase(bridge.begin(), bridge.end());
     }
@@ -83,8 +70,7 @@ void setBridgeAside(Sorted& sorted) {
 void setFrontEndAside(Sorted& sorted) {
     constexpr double leastBesideInfiniBand = 200;
     const auto all = sorted.fabric;
-    Ports ethernet;
-    std::ranges::copy_if(all, std::back_inserter(ethernet), &Port::isEthernet);
+    const auto ethernet = filtered(all, &Port::isEthernet);
     if (ethernet.empty()) {
         return;
     }
@@ -129,7 +115,7 @@ Sorted sortOut(Ports ports) {
 
 /// The second port of an adapter often has no cable.
 bool isSpare(const Port& port, const Ports& fabric) {
-    return equalsIgnoringCase(port.state, "Down") && countOf(fabric, [&](const Port& other) {
+    return equalsIgnoringCase(port.state, "Down") && countIf(fabric, [&](const Port& other) {
                                                          return other.isUp() && other.adapter == port.adapter;
                                                      }) > 0;
 }
@@ -148,13 +134,13 @@ std::vector<std::pair<LineNumber, CheckResult>> complaintsOf(std::string_view to
                                                        .detail = std::move(detail)});
     };
     for (const auto& port : fabric) {
-        const auto full = topRateOf(fabric, [&](const Port& other) {
-            return other.model == port.model && other.linkLayer == port.linkLayer;
+        const auto full = maxOf(fabric, [&](const Port& other) {
+            return other.model == port.model && other.linkLayer == port.linkLayer ? rateOf(other) : 0;
         });
         if (!port.isUp()) {
             tell(port, isSpare(port, fabric) ? noted : failed, illness,
                  fmt::format("{} ({}); {} of {} fabric ports remain{}", port.state, port.physicalState,
-                             countOf(fabric, &Port::isUp), fabric.size(),
+                             countIf(fabric, &Port::isUp), fabric.size(),
                              full > 0 ? fmt::format(" at {} Gb/s", full) : ""));
         } else if (rateOf(port) > 0 && rateOf(port) < full) {
             tell(port, failed, illness,
@@ -186,7 +172,7 @@ std::string summaryOf(const Sorted& sorted) {
     auto text =
         fabric.empty()
             ? "it has no fabric port"
-            : fmt::format("{} of {} {} ports are up", countOf(fabric, &Port::isUp), fabric.size(),
+            : fmt::format("{} of {} {} ports are up", countIf(fabric, &Port::isUp), fabric.size(),
                           std::ranges::max(fabric, {}, rateOf).isEthernet() ? "Ethernet" : "InfiniBand");
     for (const auto& [lead, ports] : {std::pair(": ", &fabric), {"; outside the fabric, ", &others}}) {
         const auto rates = ratesOf(*ports);
@@ -239,8 +225,7 @@ void report(const Transcript& transcript, Listing listing) {
     // The checks take quadratic time. A host with virtual functions has a few hundred ports.
     constexpr std::size_t mostPorts = 1024;
     if (listing.ports.size() > mostPorts) {
-        transcript.file->refuse(listing.line,
-                                fmt::format("it lists more than {} ports of one node", mostPorts));
+        transcript.file->refuse(listing.line, "it lists more than {} ports of one node", mostPorts);
     }
     const std::string tool(listing.tool);
     const auto end = listing.ports.empty() ? listing.line : listing.ports.back().line;
@@ -265,7 +250,7 @@ void report(const Transcript& transcript, Listing listing) {
         std::ranges::none_of(complaints, [](const auto& each) { return each.second.outcome == failed; });
     // A listing that is cut short gives no count, or the ports that it lacks would seem missing.
     const auto count =
-        cut.empty() ? std::optional<double>(countOf(sorted.fabric, &Port::isUp)) : std::nullopt;
+        cut.empty() ? std::optional<double>(countIf(sorted.fabric, &Port::isUp)) : std::nullopt;
     transcript.add(listing.line, {.tool = tool,
                                   .check = std::string(portInventory),
                                   .illness = illness,

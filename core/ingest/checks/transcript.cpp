@@ -1,6 +1,7 @@
 #include "core/ingest/checks/transcript.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/ingest/limits.h"
@@ -85,11 +86,8 @@ std::map<Speaker, Answer> sortOut(TranscriptRows rows) {
 }
 
 std::size_t countResults(const Records& records) {
-    auto count = records.checks.size();
-    for (const auto& series : records.measurements) {
-        count += series.readings.size();
-    }
-    return count;
+    return records.checks.size() +
+           sumOf(records.measurements, [](const auto& series) { return series.readings.size(); });
 }
 
 /// False if no tool's reader found anything of its own.

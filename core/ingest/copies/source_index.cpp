@@ -1,5 +1,7 @@
 #include "core/ingest/copies/source_index.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 
 namespace faultline::ingest {
@@ -40,12 +42,9 @@ Source& SourceIndex::add(Source source) {
 }
 
 std::vector<Source*> SourceIndex::find(const Map& map, const std::string& key) const {
-    std::vector<Source*> held;
-    if (const auto found = map.find(key); found != map.end()) {
-        std::ranges::copy_if(found->second, std::back_inserter(held),
-                             [&](auto* each) { return holds(*each); });
-    }
-    return held;
+    const auto found = map.find(key);
+    return found == map.end() ? std::vector<Source*>()
+                              : filtered(found->second, [&](auto* each) { return holds(*each); });
 }
 
 Source* SourceIndex::twinOf(const Source& source, const std::string& hash) const {
@@ -85,12 +84,10 @@ Source* SourceIndex::earlierReadingOf(const Source& source, const std::string& h
 }
 
 std::vector<Source*> SourceIndex::unusedAt(const Source& source) const {
-    auto found = at(source);
-    std::erase_if(found, [&](const Source* other) {
-        return other->usable() ||
-               (other->path != source.path && !other->hasPathOf(source) && !other->isSameFile(source));
+    return filtered(at(source), [&](const Source* other) {
+        return !other->usable() &&
+               (other->path == source.path || other->hasPathOf(source) || other->isSameFile(source));
     });
-    return found;
 }
 
 std::vector<Source*> SourceIndex::duplicatesOf(const Source& source) const {
@@ -102,26 +99,22 @@ std::vector<Source*> SourceIndex::duplicatesOf(const Source& source) const {
 }
 
 std::vector<Source*> SourceIndex::usableAt(const Source& source) const {
-    auto found = at(source);
-    std::erase_if(found, [&](const Source* other) { return !other->usable() || other->host != source.host; });
-    return found;
+    return filtered(at(source),
+                    [&](const Source* other) { return other->usable() && other->host == source.host; });
 }
 
 Source* SourceIndex::copyBefore(const Source& source) const {
-    auto copies = usableAt(source);
-    std::erase_if(copies, [&](const Source* copy) { return !source.isLaterCopyOf(*copy); });
+    const auto copies = filtered(usableAt(source), [&](auto* copy) { return source.isLaterCopyOf(*copy); });
     return nearestCopy(copies, source, [](const Source& copy) { return copy.imported; });
 }
 
 Source* SourceIndex::copyAfter(const Source& source) const {
-    auto copies = usableAt(source);
-    std::erase_if(copies, [&](const Source* copy) { return !copy->isLaterCopyOf(source); });
+    const auto copies = filtered(usableAt(source), [&](auto* copy) { return copy->isLaterCopyOf(source); });
     return nearestCopy(copies, source, [&](const Source& copy) { return source.imported - copy.imported; });
 }
 
 Source* SourceIndex::lastAt(const std::string& place) const {
-    auto found = find(byPlace_, place);
-    std::erase_if(found, [](const Source* other) { return !other->usable(); });
+    const auto found = filtered(find(byPlace_, place), &Source::usable);
     return found.empty() ? nullptr : std::ranges::max(found, {}, &Source::imported);
 }
 

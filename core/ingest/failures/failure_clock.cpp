@@ -72,11 +72,10 @@ void FailureClock::settleDecimalMark(Parse& file, const FailureRows& table,
         }
     }
     if (mark_ == DecimalMark::unknown && unclearRow != nullptr) {
-        file.source().needsColumns = true;
-        file.refuse(unclearRow->line,
-                    fmt::format("the comma in '{}' may mark decimals or thousands. Give --decimal "
-                                "point or --decimal comma",
-                                unclear));
+        file.askUser(
+            unclearRow->line,
+            "the comma in '{}' may mark decimals or thousands. Give --decimal point or --decimal comma",
+            unclear);
     }
     mark_ = mark_ == DecimalMark::unknown ? DecimalMark::point : mark_;
 }
@@ -99,10 +98,9 @@ void FailureClock::settleDateOrder(Parse& file, const FailureRows& table, const 
         }
     }
     if (unclear && context_.order == DateOrder::unknown) {
-        file.source().needsColumns = true;
-        file.refuse(unclear->first,
-                    fmt::format("either number of '{}' may be the month. Give --dates dmy or --dates mdy",
-                                unclear->second));
+        file.askUser(unclear->first,
+                     "either number of '{}' may be the month. Give --dates dmy or --dates mdy",
+                     unclear->second);
     }
 }
 
@@ -114,28 +112,26 @@ void FailureClock::settleOffsets(Parse& file, const std::string& heading, double
         unit_ = spanUnitIn("d");
         origin_ = context_.zone.toUtc({2000, 1, 1}) - std::chrono::days(36'526);
         file.warn(0,
-                  fmt::format(
-                      "the numbers under '{}' were read as a spreadsheet's dates. If they are offsets, give "
-                      "--origin DATE and --offset-unit",
-                      heading));
+                  "the numbers under '{}' were read as a spreadsheet's dates. If they are offsets, give "
+                  "--origin DATE and --offset-unit",
+                  heading);
         return;
     }
     if (!unit_) {
         // The largest unit in which the table spans less than ten years.
         constexpr double decadeInDays = 3653;
         unit_ = spanUnitIn(most <= decadeInDays ? "d" : (most <= decadeInDays * 24 ? "h" : "s"));
-        file.warn(0, fmt::format(
-                         "the times under '{}' have no unit; by their size they were read as {}. If that is "
-                         "wrong, give --offset-unit ms, s, min, h or d",
-                         heading, unit_->name));
+        file.warn(0,
+                  "the times under '{}' have no unit; by their size they were read as {}. If that is "
+                  "wrong, give --offset-unit ms, s, min, h or d",
+                  heading, unit_->name);
     }
     if (options.origin.empty()) {
-        file.warn(
-            0,
-            fmt::format("the times under '{}' count {} from a day that the file does not give, so 1970-01-01 "
-                        "stands in. Intervals hold, but dates, weekdays and hours do not until you give "
-                        "--origin DATE",
-                        heading, unit_->name));
+        file.warn(0,
+                  "the times under '{}' count {} from a day that the file does not give, so 1970-01-01 "
+                  "stands in. Intervals hold, but dates, weekdays and hours do not until you give "
+                  "--origin DATE",
+                  heading, unit_->name);
     } else {
         origin_ = parseTime(options.origin, context_).value();
     }

@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/ingest/failures/failure_table.h"
 #include "core/ingest/failures/failure_words.h"
-#include "core/ingest/tables/column_guess.h"
+#include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
 
@@ -27,8 +27,7 @@ Holds contentOf(const FailureRows& table, std::size_t column) {
             continue;
         }
         ++filled;
-        if (parseTime(cell, {{}, DateOrder::dayFirst, 2000}) ||
-            parseTime(cell, {{}, DateOrder::monthFirst, 2000})) {
+        if (readsAsTime(cell)) {
             ++counts[Holds::dates];
         } else if (RE2::FullMatch(cell, clock)) {
             ++counts[Holds::clocks];

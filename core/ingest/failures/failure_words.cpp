@@ -6,7 +6,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <deque>
+#include <array>
 
 namespace faultline::ingest {
 namespace {
@@ -20,16 +20,13 @@ std::string snakeCase(std::string_view text) {
 }
 
 struct HeadingRule {
-    HeadingRule(std::string_view of, bool isTelling, const std::string& regex)
-        : role(of), telling(isTelling), pattern(regex) {}
-
     std::string_view role;
     bool telling;
     RE2 pattern;
 };
 
 /// Each matches a heading without its punctuation, its unit or its zone. The likeliest come first.
-std::deque<HeadingRule> headingRules() {
+auto headingRules() {
     const std::string failure =
         "(?:node)?(?:fail|failure|fault|outage|down|downtime|crash|prob|problem|incident)";
     const std::string when = "(?:time|date|datetime|timestamp|ts|at|on|since)";
@@ -38,38 +35,38 @@ std::deque<HeadingRule> headingRules() {
     const std::string mended =
         "(?:repaired|restored?|recover|recovered|recovery|resolved|fixed|returned|backup|"
         "returntoservice|backonline)";
-    std::deque<HeadingRule> rules;
-    const auto add = [&](std::string_view role, bool telling, const std::string& regex) {
-        rules.emplace_back(role, telling, regex);
-    };
-    add("node", false, "(?:failed|affected|compute)?(?:node|host|server|machine)(?:name|list)?");
-    add("node", false,
-        "(?:node|host|server|machine|instance)(?:id|num|number|no|uuid)|nid|cname|xname|vm|vmname|instance");
-    add("node", false, "(?:failed|affected|compute)?(?:node|host|server|machine)(?:name)?s|location");
-    add("end", true,
-        failure + ends + when + "?|" + mended + when +
-            "?|(?:up|back|repair)(?:at|on|date)|(?:time|date)(?:up|" + mended + ")");
-    add("duration", true,
-        "downtime|ttr|(?:timeto)?repair(?:time|duration)?|" + failure + "(?:duration|length)");
-    add("time", true,
-        failure + starts + when + "?|(?:failed|crashed|wentdown|" + failure + ")" + when + "?|" + when +
-            "(?:of)?(?:failed|" + failure + ")");
-    add("end", false, "(?:event)?" + ends + when + "?|" + when + ends + "|up|uptime|back");
-    add("time", false, "(?:event)?" + starts + when + "?|" + when + starts + "|since");
-    add("time", false,
-        "(?:event|occurred|detected|reported|opened|created)" + when + "?|" + when + "|when|t|offset|epoch|");
-    add("duration", false, "duration");
-    add("cause", true,
-        "(?:root|likely|" + failure + ")?cause|" + failure +
-            "(?:reason|desc|description|detail|details|mode)");
-    add("cause", false, "reason|why|desc|description|symptom|issue");
-    add("cause", true, failure + "(?:type|kind|name|code)?");
-    add("category", true, failure + "(?:category|class|level)|(?:root)?cause(?:category|class|type)");
-    add("category", false, "category");
-    add("category", false, "level");
-    add("category", false, "class|classification|type|kind|component|subsystem");
-    add("note", false, "error|errortype|comments?|notes?|details?|summary|message");
-    return rules;
+    return std::array{
+        HeadingRule{"node", false, "(?:failed|affected|compute)?(?:node|host|server|machine)(?:name|list)?"},
+        HeadingRule{"node", false,
+                    "(?:node|host|server|machine|instance)(?:id|num|number|no|uuid)|nid|cname|xname|vm|"
+                    "vmname|instance"},
+        HeadingRule{"node", false,
+                    "(?:failed|affected|compute)?(?:node|host|server|machine)(?:name)?s|location"},
+        HeadingRule{"end", true,
+                    failure + ends + when + "?|" + mended + when +
+                        "?|(?:up|back|repair)(?:at|on|date)|(?:time|date)(?:up|" + mended + ")"},
+        HeadingRule{"duration", true,
+                    "downtime|ttr|(?:timeto)?repair(?:time|duration)?|" + failure + "(?:duration|length)"},
+        HeadingRule{"time", true,
+                    failure + starts + when + "?|(?:failed|crashed|wentdown|" + failure + ")" + when + "?|" +
+                        when + "(?:of)?(?:failed|" + failure + ")"},
+        HeadingRule{"end", false, "(?:event)?" + ends + when + "?|" + when + ends + "|up|uptime|back"},
+        HeadingRule{"time", false, "(?:event)?" + starts + when + "?|" + when + starts + "|since"},
+        HeadingRule{"time", false,
+                    "(?:event|occurred|detected|reported|opened|created)" + when + "?|" + when +
+                        "|when|t|offset|epoch|"},
+        HeadingRule{"duration", false, "duration"},
+        HeadingRule{"cause", true,
+                    "(?:root|likely|" + failure + ")?cause|" + failure +
+                        "(?:reason|desc|description|detail|details|mode)"},
+        HeadingRule{"cause", false, "reason|why|desc|description|symptom|issue"},
+        HeadingRule{"cause", true, failure + "(?:type|kind|name|code)?"},
+        HeadingRule{"category", true,
+                    failure + "(?:category|class|level)|(?:root)?cause(?:category|class|type)"},
+        HeadingRule{"category", false, "category"},
+        HeadingRule{"category", false, "level"},
+        HeadingRule{"category", false, "class|classification|type|kind|component|subsystem"},
+        HeadingRule{"note", false, "error|errortype|comments?|notes?|details?|summary|message"}};
 }
 
 } // namespace
@@ -93,9 +90,9 @@ FailureHeading failureHeading(std::string_view heading) {
         }
         std::erase(name, '_');
         for (std::size_t rank = 0; rank < rules.size(); ++rank) {
-            if (RE2::FullMatch(name, rules[rank].pattern)) {
-                return {rules[rank].role, rank,
-                        rules[rank].telling || (part != heading && speaksOfFailure(heading))};
+            if (RE2::FullMatch(name, rules.at(rank).pattern)) {
+                return {rules.at(rank).role, rank,
+                        rules.at(rank).telling || (part != heading && speaksOfFailure(heading))};
             }
         }
     }

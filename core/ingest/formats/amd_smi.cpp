@@ -1,5 +1,6 @@
 // amd-smi: the nested keys of list, static, metric and bad-pages, as text or with --json, and its own table.
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/ingest/checks/amd_listing.h"
@@ -258,7 +259,7 @@ bool detect(const Sample& sample) {
 /// Other tools, too, may write "GPU: 0" or a key "gpu".
 bool isOwnStart(Rows rows) {
     constexpr std::size_t within = 200;
-    return std::ranges::any_of(rows.first(std::min(within, rows.size())),
+    return std::ranges::any_of(firstOf(rows, within),
                                [](const Transcript::Row& row) { return hasOwnKeys(row.text); });
 }
 

@@ -56,6 +56,6 @@ const Format blueGeneRasFormat{
     .name = "bluegene",
     .title = "a BlueGene RAS log",
     .detect = [](const Sample& sample) { return fitsSample(sample, bluegene_ras::read); },
-    .log = {[](const Sample&) { return LineParser(bluegene_ras::read); }, false}};
+    .log = {fixedParser<bluegene_ras::read>, false}};
 
 } // namespace faultline::ingest

@@ -173,24 +173,6 @@ std::string hostPrintedBy(const Output& output) {
     return isHostName(host) && isLetter(host[0]) && host != "localhost" ? std::string(host) : "";
 }
 
-class Sections {
-public:
-    explicit Sections(Parse& file) : file_(&file) {}
-
-    void add(std::string name, std::string_view text, const std::string& host) {
-        name = shortened(name.empty() ? "start" : name, 48);
-        std::ranges::replace(name, '/', '_');
-        if (const auto count = ++counts_[name]; count > 1) {
-            name += fmt::format(" ({})", count);
-        }
-        file_->sections.push_back({std::move(name), std::string(text), {.host = host}});
-    }
-
-private:
-    Parse* file_;
-    std::map<std::string, int> counts_;
-};
-
 std::string wholeTextOf(Parse& file) {
     std::string text;
     while (const auto line = file.lines().next()) {
@@ -209,7 +191,15 @@ void parse(Parse& file) {
     if (outputs.empty()) {
         outputs.push_back({{}, text});
     }
-    Sections sections(file);
+    std::map<std::string, int> counts;
+    const auto addSection = [&](std::string name, const std::string& lines, const std::string& host) {
+        name = shortened(name.empty() ? "start" : name, 48);
+        std::ranges::replace(name, '/', '_');
+        if (const auto count = ++counts[name]; count > 1) {
+            name += fmt::format(" ({})", count);
+        }
+        file.sections.push_back({std::move(name), lines, {.host = host}});
+    };
     std::vector<std::string> unread;
     std::string named;
     for (const auto& output : outputs) {
@@ -218,10 +208,10 @@ void parse(Parse& file) {
             // At a prompt the name may be a login node's, and each later prompt names its own host.
             named = output.line.host.empty() ? std::move(printed) : "";
         } else if (const auto parts = kernelAndToolsIn(output.text)) {
-            sections.add("kernel log", parts->kernel, host);
-            sections.add(output.line.command.empty() ? "tools" : output.line.command, parts->tools, host);
+            addSection("kernel log", parts->kernel, host);
+            addSection(output.line.command.empty() ? "tools" : output.line.command, parts->tools, host);
         } else if (isReadable(output, file.options())) {
-            sections.add(output.line.command, output.text, host);
+            addSection(output.line.command, output.text, host);
         } else if (const auto command = shortened(output.line.command, 40);
                    !command.empty() && std::ranges::count(unread, command) == 0 && unread.size() < 20) {
             unread.push_back(command);

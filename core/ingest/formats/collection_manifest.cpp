@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/cluster/hostlist.h"
-#include "core/ingest/bundles/collection.h"
+#include "core/ingest/bundles/bundle.h"
 #include "core/ingest/formats/registry.h"
 
 #include <re2/re2.h>
@@ -47,8 +47,8 @@ public:
         } else if (row.status == 0) {
             return;
         } else if (row.node.empty()) {
-            file_->warn(entry.line, fmt::format("{} is missing or cut: {} {}", row.file, row.command,
-                                                entry.whatHappened()));
+            file_->warn(entry.line, "{} is missing or cut: {} {}", row.file, row.command,
+                        entry.whatHappened());
         } else if (row.status != notInstalled || contains(row.message, "shared libraries")) {
             addFailedTool(entry);
         }
@@ -58,8 +58,8 @@ public:
         std::vector<std::string> unread;
         std::ranges::set_difference(kernelLogFailed_, withKernelLog_, std::back_inserter(unread));
         if (!unread.empty()) {
-            file_->warn(0, fmt::format("the kernel's log could not be read on {}: collect as root",
-                                       shortened(compressHostlist(unread), 200)));
+            file_->warn(0, "the kernel's log could not be read on {}: collect as root",
+                        shortened(compressHostlist(unread), 200));
         }
         static const RE2 refusal(
             "Permission denied|Access denied|Host key verification|Could not resolve|not found|No such file");
@@ -80,9 +80,8 @@ public:
         if (!refused.empty()) {
             const auto first =
                 std::ranges::find(silent_, refused[0], [](const Entry& entry) { return entry.row.node; });
-            file_->warn(first->line,
-                        fmt::format("nothing was gathered from {}, since ssh {}",
-                                    shortened(compressHostlist(refused), 200), first->whatHappened()));
+            file_->warn(first->line, "nothing was gathered from {}, since ssh {}",
+                        shortened(compressHostlist(refused), 200), first->whatHappened());
         }
     }
 

@@ -24,13 +24,10 @@ bool detect(const Sample& sample) {
 }
 
 [[noreturn]] void askForRoles(Parse& file, const FailureRows& table, std::string_view cause) {
-    file.source().needsColumns = true;
-    file.refuse(
-        table.headerLine,
-        fmt::format(
-            "{}. Assign the columns, as in --map node=COLUMN --map time=COLUMN --map end=COLUMN --map "
-            "cause=COLUMN. They are: {}",
-            cause, shortened(join(table.columns, ", "), 400)));
+    file.askUser(table.headerLine,
+                 "{}. Assign the columns, as in --map node=COLUMN --map time=COLUMN --map end=COLUMN --map "
+                 "cause=COLUMN. They are: {}",
+                 cause, shortened(join(table.columns, ", "), 400));
 }
 
 /// Refuses a table in which each cabinet or system numbers its own nodes, so that "7" is several nodes.
@@ -175,8 +172,8 @@ private:
         }
         const auto* fault =
             columns_->end ? "is not a time" : "is not a duration with a known unit (see --offset-unit)";
-        file_->warn(row.line, fmt::format("'{}' {}, so the failure has no end", shortened(text, 40),
-                                          end ? "lies before the start" : fault));
+        file_->warn(row.line, "'{}' {}, so the failure has no end", shortened(text, 40),
+                    end ? "lies before the start" : fault);
         return std::nullopt;
     }
 
@@ -217,8 +214,8 @@ private:
             }
         }
         if (!strays.empty()) {
-            file_->warn(strays[0], fmt::format("this end has no start before it in the file ({} in all)",
-                                               counted(strays.size(), "such row")));
+            file_->warn(strays[0], "this end has no start before it in the file ({} in all)",
+                        counted(strays.size(), "such row"));
         }
     }
 
@@ -247,8 +244,8 @@ void readTable(Parse& file, const FailureRows& table) {
     }
     checkNodeNumbers(file, table, columns);
     if (columns.event && !columns.guessed && std::ranges::count(map, "event", &Assignment::role) == 0) {
-        file.warn(0, fmt::format("the column '{}' was taken to tell starts from ends",
-                                 table.columns[columns.event.columns[0]]));
+        file.warn(0, "the column '{}' was taken to tell starts from ends",
+                  table.columns[columns.event.columns[0]]);
     }
     const auto tells = [](const std::string& heading) { return failureHeading(heading).telling; };
     if (file.options().format.empty() && !columns.cause && !columns.event &&

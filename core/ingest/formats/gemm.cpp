@@ -49,14 +49,11 @@ std::optional<Time> bannerDate(Parse& file, const TableReader& table) {
     const auto date = parseTime(text, clock);
     clock.order = DateOrder::dayFirst;
     if (!date && parseTime(text, clock)) {
-        file.source().needsColumns = true;
-        file.refuse(
-            0,
-            fmt::format("the date '{}' may have the day or the month first. Give --dates dmy or --dates mdy",
-                        text));
+        file.askUser(0, "the date '{}' may have the day or the month first. Give --dates dmy or --dates mdy",
+                     text);
     }
     if (!date && !text.empty()) {
-        file.warn(0, fmt::format("'{}' in the banner is not a date, so it is not used", shortened(text, 40)));
+        file.warn(0, "'{}' in the banner is not a date, so it is not used", shortened(text, 40));
     }
     return date;
 }
@@ -68,8 +65,8 @@ void parse(Parse& file) {
         const auto announced = parseInteger(bannerField(table, "nodes")).value_or(0);
         const auto rows = readNodeTable(file, table, assignColumns(file, table, true), defaults);
         if (std::cmp_greater(announced, rows)) {
-            file.warn(table.layout().headerLine,
-                      fmt::format("the banner announces {} nodes, and only {} gave a row", announced, rows));
+            file.warn(table.layout().headerLine, "the banner announces {} nodes, and only {} gave a row",
+                      announced, rows);
             file.source().status = SourceStatus::partial;
         }
     } while (table.nextTable());

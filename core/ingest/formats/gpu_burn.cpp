@@ -189,11 +189,9 @@ private:
 
 bool detect(const Sample& sample) {
     static const RE2 progress(R"(%  ?proc'd: -?\d+|Tested \d+ GPUs:\s)");
-    static constexpr std::array clues = {
-        "proc'd: ",       "Tested ",      "Burning for ",  "Using compare file", "Initialized device ",
-        "Couldn't init ", "gpu_burn-drv", "No clients are"};
     const auto text = sample.text();
-    return std::ranges::any_of(clues, [&](const char* clue) { return contains(text, clue); }) &&
+    return containsAny(text, {"proc'd: ", "Tested ", "Burning for ", "Using compare file",
+                              "Initialized device ", "Couldn't init ", "gpu_burn-drv", "No clients are"}) &&
            (RE2::PartialMatch(text, progress) || RE2::PartialMatch(text, opening) ||
             RE2::PartialMatch(text, complaint));
 }

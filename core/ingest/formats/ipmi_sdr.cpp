@@ -126,9 +126,8 @@ void parse(Parse& file) {
             if (timeIsLost) {
                 file.warn(
                     line->number,
-                    fmt::format(
-                        "'{}' lacks the year, or may have the day or the month first. Give --year or --dates",
-                        stamp));
+                    "'{}' lacks the year, or may have the day or the month first. Give --year or --dates",
+                    stamp);
             }
             time = read.value_or(time);
             seen.clear();

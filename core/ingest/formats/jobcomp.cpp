@@ -1,5 +1,6 @@
 // The file of Slurm's jobcomp/filetxt plugin: a line of Key=value for each attempt that ended.
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/job_steps.h"
@@ -14,13 +15,10 @@ namespace {
 using slurm::valueOf;
 
 bool detect(const Sample& sample) {
-    const auto& lines = sample.lines();
     // `scontrol show job -o` has much the same keys, but JobName second.
-    return std::any_of(lines.begin(), lines.begin() + std::min<std::ptrdiff_t>(5, std::ssize(lines)),
-                       [](const std::string& line) {
-                           return line.starts_with("JobId=") && contains(line, " Name=") &&
-                                  contains(line, " JobState=");
-                       });
+    return std::ranges::any_of(firstOf(sample.lines(), 5), [](const std::string& line) {
+        return line.starts_with("JobId=") && contains(line, " Name=") && contains(line, " JobState=");
+    });
 }
 
 Job jobOf(Parse& file, std::string_view entry, const TimeContext& clock) {
@@ -58,26 +56,16 @@ Job jobOf(Parse& file, std::string_view entry, const TimeContext& clock) {
 
 void parse(Parse& file) {
     const auto clock = file.options().timeContext();
-    std::string entry;
-    LineNumber first = 0;
-    const auto finishEntry = [&] {
-        file.skipOnError(first, [&] {
+    // Any other line is the rest of a name or a folder with a line break in it.
+    const auto startsJob = [](std::string_view line) { return line.starts_with("JobId="); };
+    slurm::readEntries(file, startsJob, [&](LineNumber line, std::string_view entry) {
+        file.skipOnError(line, [&] {
             if (!trim(entry).empty()) {
                 file.records.jobs.push_back(jobOf(file, entry, clock));
-                file.records.jobs.back().evidence = file.at(first);
+                file.records.jobs.back().evidence = file.at(line);
             }
         });
-        entry.clear();
-    };
-    while (const auto line = file.lines().next()) {
-        // Any other line is the rest of a name or a folder with a line break in it.
-        if (line->text.starts_with("JobId=") || entry.empty()) {
-            finishEntry();
-            first = line->number;
-        }
-        entry.append(line->text).append("\n");
-    }
-    finishEntry();
+    });
 }
 
 } // namespace

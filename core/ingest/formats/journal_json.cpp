@@ -63,6 +63,6 @@ bool detect(const Sample& sample) {
 const Format journalJsonFormat{.name = "journal-json",
                                .title = "journalctl -o json",
                                .detect = journal_json::detect,
-                               .log = {[](const Sample&) { return LineParser(journal_json::read); }}};
+                               .log = {fixedParser<journal_json::read>}};
 
 } // namespace faultline::ingest

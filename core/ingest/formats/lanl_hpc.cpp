@@ -34,6 +34,6 @@ Fit read(std::string_view text, LogLine& line) {
 const Format lanlHpcFormat{.name = "lanl-hpc",
                            .title = "a LANL HPC log",
                            .detect = [](const Sample& sample) { return fitsSample(sample, lanl_hpc::read); },
-                           .log = {[](const Sample&) { return LineParser(lanl_hpc::read); }, false}};
+                           .log = {fixedParser<lanl_hpc::read>, false}};
 
 } // namespace faultline::ingest

@@ -5,6 +5,10 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 namespace faultline::ingest {
 namespace lsf {
 namespace {
@@ -58,32 +62,16 @@ private:
 
 /// Slurm's name for the job's state, from exitInfo, which is LSF's TERM_ reason.
 std::string_view stateOfExit(std::int64_t reason) {
-    switch (reason) {
-    case 1:
-    case 2:
-    case 3:
-    case 34: return "PREEMPTED";
-    case 5:
-    case 6:
-    case 12: return "TIMEOUT";
-    case 8:
-    case 9:
-    case 14:
-    case 15:
-    case 23:
-    case 26:
-    case 27: return "CANCELLED";
-    case 4:
-    case 10:
-    case 11:
-    case 13:
-    case 30: return "REQUEUED";
-    case 16:
-    case 20: return "OUT_OF_MEMORY";
-    case 19:
-    case 22: return "NODE_FAIL";
-    default: return "FAILED";
-    }
+    static const std::map<std::string_view, std::set<std::int64_t>> reasonsOf = {
+        {"PREEMPTED", {1, 2, 3, 34}},
+        {"TIMEOUT", {5, 6, 12}},
+        {"CANCELLED", {8, 9, 14, 15, 23, 26, 27}},
+        {"REQUEUED", {4, 10, 11, 13, 30}},
+        {"OUT_OF_MEMORY", {16, 20}},
+        {"NODE_FAIL", {19, 22}}};
+    const auto found =
+        std::ranges::find_if(reasonsOf, [&](const auto& each) { return each.second.contains(reason); });
+    return found == reasonsOf.end() ? "FAILED" : found->first;
 }
 
 void readEnding(Fields& fields, Job& job) {

@@ -47,9 +47,7 @@ std::string withoutTags(std::string_view line, std::string_view label) {
     if (contains(text, "<std")) {
         RE2::GlobalReplace(&text, tag, " ");
     } else if (label.starts_with('[') && !contains(text, "NCCL")) {
-        for (auto at = text.find(label); at != std::string::npos; at = text.find(label, at)) {
-            text.replace(at, label.size(), label.size(), ' ');
-        }
+        text = replaceAll(text, label, std::string(label.size(), ' '));
     }
     return text;
 }

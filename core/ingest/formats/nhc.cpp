@@ -1,4 +1,5 @@
 // The log of LBNL's Node Health Check, and of Azure's checks, which are built on it.
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/checks/transcript.h"
 #include "core/ingest/formats/registry.h"
@@ -89,7 +90,7 @@ std::optional<Time> timeBefore(std::string_view text, Parse& file) {
 std::string restOfMessage(Rows following) {
     constexpr std::size_t mostLines = 24;
     std::string rest;
-    for (const auto& row : following.first(std::min(following.size(), mostLines))) {
+    for (const auto& row : firstOf(following, mostLines)) {
         if (contains(row.text, "Health check") || contains(row.text, "node-mark-")) {
             break;
         }
@@ -136,8 +137,8 @@ public:
             open_ = 0;
         } else if (contains(text, "not supported by Azure health checks")) {
             endUnfinished(line, std::string(trim(text)));
-        } else if (contains(text, "Node Health Check starting") || contains(text, "Running health checks ") ||
-                   contains(text, "-- VM Meta Data --")) {
+        } else if (containsAny(text, {"Node Health Check starting", "Running health checks ",
+                                      "-- VM Meta Data --"})) {
             endRun();
             open_ = line;
         } else if (RE2::PartialMatch(text, running, &running_)) {
@@ -251,9 +252,8 @@ const RE2 ownLine(
 
 bool detect(const Sample& sample) {
     const auto text = sample.text();
-    return (contains(text, "ealth check") || contains(text, "Health Check") ||
-            contains(text, "node-mark-o") || contains(text, "Running check") ||
-            contains(text, "NHC-RESULT") || contains(text, "VM Meta Data")) &&
+    return containsAny(text, {"ealth check", "Health Check", "node-mark-o", "Running check", "NHC-RESULT",
+                              "VM Meta Data"}) &&
            RE2::PartialMatch(text, ownLine);
 }
 

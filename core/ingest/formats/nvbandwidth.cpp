@@ -1,5 +1,6 @@
 // nvbandwidth, as text or with --json: its devices, then a matrix for each testcase.
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/benchmarks/nvbandwidth_run.h"
 #include "core/ingest/formats/registry.h"
@@ -95,9 +96,8 @@ private:
             if (columns_ == 0) {
                 columns_ = cells.size();
             } else if (cells.size() == columns_ + 1) {
-                std::ranges::transform(std::span(cells).subspan(1),
-                                       std::back_inserter(matrix_.rows.emplace_back()),
-                                       [](std::string_view cell) { return parseNumber(cell).value_or(0); });
+                matrix_.rows.push_back(mapped(std::span(cells).subspan(1),
+                                              [](auto cell) { return parseNumber(cell).value_or(0); }));
             }
         }
     }
@@ -129,8 +129,8 @@ NvbandwidthRun::Matrix matrixOf(const Value& testcase, LineNumber line) {
         rows = rows.last(rows.size() / 3);
     }
     for (const auto& row : rows) {
-        std::ranges::transform(row.items(), std::back_inserter(matrix.rows.emplace_back()),
-                               [](const Value& cell) { return parseNumber(cell.text()).value_or(0); });
+        matrix.rows.push_back(
+            mapped(row.items(), [](const Value& cell) { return parseNumber(cell.text()).value_or(0); }));
     }
     return matrix;
 }

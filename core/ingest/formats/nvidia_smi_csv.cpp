@@ -1,5 +1,6 @@
 // nvidia-smi --query-gpu=... --format=csv, with or without nounits. Wrappers put the host, and sometimes
 // more, before every line, the header too: Azure's thermal test writes "HOST,1004,900,".
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/checks/nvidia_samples.h"
 #include "core/ingest/formats/registry.h"
@@ -44,8 +45,8 @@ bool isHeader(const Cells& cells) {
 
 /// These listings have times and causes, and would otherwise be taken for a table of failures.
 bool listsPagesOrProcesses(std::string_view header) {
-    return contains(header, "retired_pages.cause") || contains(header, "retired_pages.address") ||
-           contains(header, "used_gpu_memory [MiB]") || contains(header, "max_memory_usage [MiB]");
+    return containsAny(header, {"retired_pages.cause", "retired_pages.address", "used_gpu_memory [MiB]",
+                                "max_memory_usage [MiB]"});
 }
 
 SensorColumns columnsUnder(const Cells& header) {
@@ -85,7 +86,7 @@ bool detect(const Sample& sample) {
     }
     constexpr std::size_t headerWithin = 12;
     Cells cells;
-    for (const auto& line : std::span(sample.lines()).first(std::min(headerWithin, sample.lines().size()))) {
+    for (const auto& line : firstOf(sample.lines(), headerWithin)) {
         splitLine(line, cells);
         if (isHeader(cells) && !contains(line, ";")) {
             // With named nodes and no times, it is a table of measurements.

@@ -8,19 +8,14 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-#include <array>
-
 namespace faultline::ingest {
 namespace smi_query {
 namespace {
 
 bool complains(std::string_view text) {
-    static constexpr std::array<std::string_view, 4> ofDriver = {
-        "NVIDIA-SMI has failed because", "Failed to initialize NVML", "No devices were found",
-        "NVIDIA-SMI couldn't find libnvidia-ml.so"};
     return lostGpuIn(text) ||
-           std::ranges::any_of(ofDriver, [&](std::string_view words) { return contains(text, words); });
+           containsAny(text, {"NVIDIA-SMI has failed because", "Failed to initialize NVML",
+                              "No devices were found", "NVIDIA-SMI couldn't find libnvidia-ml.so"});
 }
 
 CheckResult complaintIn(std::string_view text) {

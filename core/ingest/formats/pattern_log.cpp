@@ -1,4 +1,5 @@
 // A log in one of the user's own formats, each of which is a regular expression.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 
@@ -9,10 +10,6 @@
 namespace faultline::ingest {
 namespace pattern_log {
 namespace {
-
-bool holdsAnyOf(std::string_view text, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
-}
 
 class Parser {
 public:
@@ -51,11 +48,11 @@ private:
         if (auto rest = text; timeFormat_.empty() && takeStamp(rest, stamp) && rest.empty()) {
             return true;
         }
-        const bool hasYear = timeFormat_.empty() || holdsAnyOf(timeFormat_, {"%Y", "%y", "%F", "%D", "%s"});
+        const bool hasYear = timeFormat_.empty() || containsAny(timeFormat_, {"%Y", "%y", "%F", "%D", "%s"});
         const bool hasZone =
             timeFormat_.empty()
                 ? text.find_first_not_of("0123456789.") == std::string_view::npos || text.ends_with("UTC")
-                : holdsAnyOf(timeFormat_, {"%z", "%Ez", "%s"});
+                : containsAny(timeFormat_, {"%z", "%Ez", "%s"});
         const auto time = timeFormat_.empty() ? parseTime(text, {{}, order_})
                                               : parseTimeAs((hasYear ? "" : "%Y ") + timeFormat_,
                                                             (hasYear ? "" : "2000 ") + std::string(text));

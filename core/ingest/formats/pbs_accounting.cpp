@@ -6,6 +6,8 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 namespace faultline::ingest {
@@ -109,21 +111,11 @@ std::string_view stateOfStatus(std::int64_t status, const Pairs& pairs, bool del
     if (deleted || status == terminated) {
         return "CANCELLED";
     }
-    switch (status) {
-    case -26:
-    case -27: return "OUT_OF_MEMORY";
-    case -10: return isTorque ? "OUT_OF_MEMORY" : "FAILED";
-    case -13: return isTorque ? "REQUEUED" : "FAILED";
-    case -3:
-    case -11:
-    case -12:
-    case -15:
-    case -16:
-    case -18:
-    case -22:
-    case -30: return "REQUEUED";
-    default: return "FAILED";
+    if (status == -26 || status == -27 || (isTorque && status == -10)) {
+        return "OUT_OF_MEMORY";
     }
+    constexpr std::array requeuing = {-3, -11, -12, -15, -16, -18, -22, -30};
+    return std::ranges::count(requeuing, status) > 0 || (isTorque && status == -13) ? "REQUEUED" : "FAILED";
 }
 
 Job jobOf(Parse& file, std::string id, const Pairs& pairs) {

@@ -3,6 +3,7 @@
 // A file may hold several scrapes. A line that holds a time dates the scrape after it.
 #include "core/base/number.h"
 #include "core/base/period.h"
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 #include "core/ingest/sensors/labelled_series.h"
@@ -157,8 +158,7 @@ private:
 };
 
 bool detect(const Sample& sample) {
-    if (!contains(sample.text(), "# TYPE ") && !contains(sample.text(), "\"} ") &&
-        !contains(sample.text(), "\",} ")) {
+    if (!containsAny(sample.text(), {"# TYPE ", "\"} ", "\",} "})) {
         return false;
     }
     RelayReader relay(relayOf(sample.lines()));

@@ -97,6 +97,6 @@ const Format redfishLogFormat{.name = "redfish",
                               .detect = redfish_log::detect,
                               .parse = redfish_log::parse,
                               .rewrite = redfish_log::restate,
-                              .log = {[](const Sample&) { return LineParser(redfish_log::read); }}};
+                              .log = {fixedParser<redfish_log::read>}};
 
 } // namespace faultline::ingest

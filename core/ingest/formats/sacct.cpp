@@ -78,7 +78,7 @@ bool listsJobs(const Listing& listing) {
 /// Tries the column lists that versions of Open XDMoD pass to sacct.
 std::optional<Listing> findXdmodListing(const Sample& sample) {
     constexpr std::size_t rowsTried = 5;
-    const auto rows = std::span(sample.lines()).first(std::min(rowsTried, sample.lines().size()));
+    const auto rows = firstOf(sample.lines(), rowsTried);
     if (std::ranges::none_of(rows, [](const auto& row) { return std::ranges::count(row, '|') > 20; })) {
         return std::nullopt;
     }
@@ -195,8 +195,8 @@ public:
             }
         }
         if (!straySteps_.empty()) {
-            file_->warn(0, fmt::format("it has steps of {} without the job's own row, and those are left out",
-                                       counted(straySteps_.size(), "job")));
+            file_->warn(0, "it has steps of {} without the job's own row, and those are left out",
+                        counted(straySteps_.size(), "job"));
         }
     }
 
@@ -285,23 +285,19 @@ private:
 
 void warnOfMissingColumns(Parse& file, const Listing& listing) {
     if (!listing.has(nodes)) {
-        file.warn(listing.headerLine,
-                  fmt::format("no NodeList column, so jobs cannot be tied to nodes. Export with: {}",
-                              sacctCommand));
+        file.warn(listing.headerLine, "no NodeList column, so jobs cannot be tied to nodes. Export with: {}",
+                  sacctCommand);
     } else if (!listing.has(start) && !(listing.has(end) && listing.has(elapsed))) {
-        file.warn(listing.headerLine,
-                  fmt::format("no Start column, so jobs cannot be tied to failures. Export with: {}",
-                              sacctCommand));
+        file.warn(listing.headerLine, "no Start column, so jobs cannot be tied to failures. Export with: {}",
+                  sacctCommand);
     }
 }
 
 void parse(Parse& file) {
     const auto listing = findJobListing(file.sample());
     if (!listing) {
-        file.refuse(
-            1,
-            fmt::format("no header with a JobID column, so the columns cannot be told apart. Export with: {}",
-                        sacctCommand));
+        file.refuse(1, "no header with a JobID column, so the columns cannot be told apart. Export with: {}",
+                    sacctCommand);
     }
     JobRows rows(file, *listing);
     bool hasRows = false;
@@ -313,7 +309,7 @@ void parse(Parse& file) {
     });
     rows.finish();
     if (file.records.jobs.empty() && (hasRows || file.source().skippedLines > 0)) {
-        file.refuse(0, fmt::format("it lists no job that can be read. Export with: {}", sacctCommand));
+        file.refuse(0, "it lists no job that can be read. Export with: {}", sacctCommand);
     }
 }
 

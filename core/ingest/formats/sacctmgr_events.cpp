@@ -37,7 +37,7 @@ bool detect(const Sample& sample) {
 void parse(Parse& file) {
     const auto listing = findEventListing(file.sample());
     if (!listing) {
-        file.refuse(1, fmt::format("no header with NodeName and TimeStart. Export with: {}", exportCommand));
+        file.refuse(1, "no header with NodeName and TimeStart. Export with: {}", exportCommand);
     }
     const auto clock = file.options().timeContext();
     slurm::readListing(file, *listing, wanted, [&](LineNumber line, std::span<const std::string_view> row) {

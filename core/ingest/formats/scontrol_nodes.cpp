@@ -1,4 +1,5 @@
 // scontrol show nodes, with a paragraph or (-o) a line for each node.
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/slurm/node_states.h"
@@ -17,12 +18,9 @@ bool startsNode(std::string_view line) {
 }
 
 bool detect(const Sample& sample) {
-    const auto& lines = sample.lines();
     // slurm.conf has NodeName= and State= too.
-    return std::any_of(lines.begin(), lines.begin() + std::min<std::ptrdiff_t>(20, std::ssize(lines)),
-                       startsNode) &&
-           (contains(sample.text(), "CPUAlloc=") || contains(sample.text(), "BootTime=") ||
-            contains(sample.text(), " Reason="));
+    return std::ranges::any_of(firstOf(sample.lines(), 20), startsNode) &&
+           containsAny(sample.text(), {"CPUAlloc=", "BootTime=", " Reason="});
 }
 
 void readNode(Parse& file, slurm::NodeStates& states, std::string_view entry, LineNumber line) {
@@ -48,21 +46,11 @@ void readNode(Parse& file, slurm::NodeStates& states, std::string_view entry, Li
 
 void parse(Parse& file) {
     slurm::NodeStates states(file);
-    std::string entry;
-    LineNumber first = 0;
-    while (const auto line = file.lines().next()) {
-        if (startsNode(line->text)) {
-            if (first > 0) {
-                readNode(file, states, entry, first);
-            }
-            entry.clear();
-            first = line->number;
+    slurm::readEntries(file, startsNode, [&](LineNumber line, std::string_view entry) {
+        if (startsNode(entry)) {
+            readNode(file, states, entry, line);
         }
-        entry.append(line->text).append("\n");
-    }
-    if (first > 0) {
-        readNode(file, states, entry, first);
-    }
+    });
     states.finish();
 }
 

@@ -9,7 +9,7 @@
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/sensor_origin.h"
 #include "core/ingest/sensors/sensor_rows.h"
-#include "core/ingest/tables/column_guess.h"
+#include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/node_table.h"
 
 #include <re2/re2.h>
@@ -181,17 +181,13 @@ void readTable(Parse& file, TableReader& table, SensorSink& sink) {
     doubtColumnsOfNodes(file, columns);
     const bool holdsHealth = holdsDcgmHealth(table.columns(), table.sample());
     if ((!columns.time && !holdsHealth) || columns.readings.empty()) {
-        file.source().needsColumns = true;
-        file.refuse(
-            table.layout().headerLine,
-            fmt::format(
-                "no column holds {}. Assign the columns, as in --map time=COLUMN --map component=COLUMN "
-                "--map value=COLUMN, and give --origin for times that are offsets. They are: {}",
-                columns.time ? "readings" : "times", shortened(join(table.columns(), ", "), 400)));
+        file.askUser(table.layout().headerLine,
+                     "no column holds {}. Assign the columns, as in --map time=COLUMN --map component=COLUMN "
+                     "--map value=COLUMN, and give --origin for times that are offsets. They are: {}",
+                     columns.time ? "readings" : "times", shortened(join(table.columns(), ", "), 400));
     }
-    ColumnRoles roles{.time = columns.time};
-    std::ranges::transform(columns.readings, std::back_inserter(roles.values),
-                           &SensorColumns::Reading::column);
+    const ColumnRoles roles{.time = columns.time,
+                            .values = mapped(columns.readings, &SensorColumns::Reading::column)};
     SensorRows rows(file, sink, columns,
                     {decimalMarkFor(file, table, roles), timeContextFor(file, table, roles),
                      table.layout().jsonLines ? 0 : table.columns().size()});

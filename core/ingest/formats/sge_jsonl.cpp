@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/ingest/accounting.h"
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/grid_engine_jobs.h"
 
 namespace faultline::ingest {
 namespace sge_jsonl {
@@ -25,22 +24,10 @@ void parse(Parse& file) {
             fail("the record is cut short, or is not a job's");
         }
         const auto record = parseJson(line.text);
-        const auto field = [&](std::string_view key) { return record[key].text(); };
-        jobs.add(line.number, {.qname = field("qname"),
-                               .hostname = field("hostname"),
-                               .owner = field("owner"),
-                               .jobName = field("job_name"),
-                               .jobNumber = field("job_number"),
-                               .taskNumber = field("task_number"),
-                               .submissionTime = field("submission_time"),
-                               .startTime = field("start_time"),
-                               .endTime = field("end_time"),
-                               .failed = field("failed"),
-                               .exitStatus = field("exit_status"),
-                               .slots = field("slots"),
-                               // The program writes pe_taskid, and its manual says pe_task_id.
-                               .peTaskId = field(record["pe_taskid"].isNull() ? "pe_task_id" : "pe_taskid"),
-                               .deletedBy = field("deleted_by")});
+        jobs.add(line.number, [&](std::string_view name) {
+            // The program writes pe_taskid, and its manual says pe_task_id.
+            return record[name == "pe_taskid" && record[name].isNull() ? "pe_task_id" : name].text();
+        });
     });
 }
 

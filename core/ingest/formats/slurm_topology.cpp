@@ -64,9 +64,8 @@ void parse(Parse& file) {
     LineNumber start = 0;
     while (const auto line = file.lines().next()) {
         start = entry.empty() ? line->number : start;
-        entry += trim(line->text.substr(0, line->text.find('#'))).empty()
-                     ? ""
-                     : line->text.substr(0, line->text.find('#'));
+        const auto uncommented = line->text.substr(0, line->text.find('#'));
+        entry += trim(uncommented).empty() ? "" : uncommented;
         if (trim(entry).ends_with('\\')) {
             entry.resize(entry.rfind('\\'));
         } else {

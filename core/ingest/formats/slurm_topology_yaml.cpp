@@ -126,7 +126,7 @@ void parse(Parse& file) {
             std::ranges::move(document.children, std::back_inserter(all));
         }
     } catch (const Error& error) {
-        file.refuse(0, fmt::format("{}. `scontrol show topology` prints what Slurm has read", error.what()));
+        file.refuse(0, "{}. `scontrol show topology` prints what Slurm has read", error.what());
     }
     std::ranges::stable_partition(all, [](const YamlNode& topology) {
         const auto flag = lower(topology["cluster_default"].text);

@@ -1,5 +1,6 @@
 // The log of Slurm's controller: "[2026-03-01T04:05:06.789] message".
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/log_line.h"
@@ -35,8 +36,7 @@ bool detect(const Sample& sample) {
         "Time limit exhausted", " unexpectedly rebooted", "not responding, setting DOWN",
         "] Killing JobId=",     "] requeue job JobId=",   "] Requeuing JobId=",
         "error: Setting node "};
-    const auto& lines = sample.lines();
-    const auto first = std::span(lines).first(std::min<std::size_t>(lines.size(), 20));
+    const auto first = firstOf(sample.lines(), 20);
     const auto stamped = std::ranges::count_if(first, [](const std::string& line) {
         const auto entry = entryOf(line);
         // dmesg -T also brackets its times, and starts them with the weekday.
@@ -80,6 +80,6 @@ const Format slurmctldFormat{.name = "slurmctld",
                              .title = "the log of Slurm's controller",
                              .detect = slurmctld_log::detect,
                              .parse = slurmctld_log::parse,
-                             .log = {[](const Sample&) { return LineParser(readSlurmLine); }, false}};
+                             .log = {fixedParser<readSlurmLine>, false}};
 
 } // namespace faultline::ingest

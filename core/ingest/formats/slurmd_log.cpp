@@ -21,6 +21,6 @@ bool detect(const Sample& sample) {
 const Format slurmdLogFormat{.name = "slurmd",
                              .title = "slurmd's log",
                              .detect = slurmd_log::detect,
-                             .log = {[](const Sample&) { return LineParser(readSlurmLine); }}};
+                             .log = {fixedParser<readSlurmLine>}};
 
 } // namespace faultline::ingest

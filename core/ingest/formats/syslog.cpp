@@ -1,4 +1,5 @@
 // RFC 3164, RFC 5424, rsyslog's ISO form, and journalctl's short forms. One file may mix them.
+#include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/logs/scanner.h"
 
@@ -201,10 +202,7 @@ bool detect(const Sample& sample) {
 }
 
 void parse(Parse& file) {
-    if (!hasNoEntries(file.sample())) {
-        return;
-    }
-    if (contains(file.sample().text(), "Hint: ") || contains(file.sample().text(), "No journal files ")) {
+    if (hasNoEntries(file.sample()) && containsAny(file.sample().text(), {"Hint: ", "No journal files "})) {
         file.refuse(
             0,
             "journalctl found no journal that it may read. Run it as root, or in the group systemd-journal");
@@ -218,6 +216,6 @@ const Format syslogFormat{.name = "syslog",
                           .title = "syslog, or journalctl's text",
                           .detect = syslog::detect,
                           .parse = syslog::parse,
-                          .log = {[](const Sample&) { return LineParser(syslog::read); }}};
+                          .log = {fixedParser<syslog::read>}};
 
 } // namespace faultline::ingest

@@ -34,34 +34,25 @@ bool detect(const Sample& sample) {
 }
 
 /// A node's start is recorded as a missing result, which the node's CSV replaces with a later one.
-class Launches {
-public:
-    explicit Launches(Parse& file) : file_(&file) {}
-
-    bool read(const Line& line) {
-        std::array<std::string, 4> parts;
-        if (RE2::PartialMatch(line.text, dated, parts.data(), &parts[1], &parts[2], &parts[3])) {
-            // Like the CSV's times, this one is by the node's own clock and has no zone.
-            time_ = parseTime(fmt::format("{} {}:{}:{}", parts[0], parts[1], parts[2], parts[3]),
-                              file_->options().timeContext());
-            return true;
-        }
-        if (std::string host; RE2::PartialMatch(line.text, launched, &host)) {
-            file_->readings(thermalOutcome())
-                .push_back({file_->node(host), GpuId::none, std::nullopt, time_, file_->at(line.number)});
-            return true;
-        }
-        return contains(line.text, "Log directory: ");
+bool readLaunch(Parse& file, const Line& line, std::optional<Time>& lastDate) {
+    std::array<std::string, 4> parts;
+    if (RE2::PartialMatch(line.text, dated, parts.data(), &parts[1], &parts[2], &parts[3])) {
+        // Like the CSV's times, this one is by the node's own clock and has no zone.
+        lastDate = parseTime(fmt::format("{} {}:{}:{}", parts[0], parts[1], parts[2], parts[3]),
+                             file.options().timeContext());
+        return true;
     }
-
-private:
-    Parse* file_;
-    std::optional<Time> time_;
-};
+    if (std::string host; RE2::PartialMatch(line.text, launched, &host)) {
+        file.readings(thermalOutcome())
+            .push_back({file.node(host), GpuId::none, std::nullopt, lastDate, file.at(line.number)});
+        return true;
+    }
+    return contains(line.text, "Log directory: ");
+}
 
 void parse(Parse& file) {
     auto& readings = file.readings(thermalOutcome());
-    Launches launches(file);
+    std::optional<Time> lastDate;
     std::map<NodeId, LineNumber> running;
     const auto record = [&](const std::string& host, const Line& line, double failed, GpuId gpu) {
         const auto node = file.node(host);
@@ -72,23 +63,17 @@ void parse(Parse& file) {
     int gpu = 0;
     while (const auto line = file.lines().next()) {
         // Nodes write at once, so one line may hold the words of two.
-        bool understood = launches.read(*line) || RE2::PartialMatch(line->text, gpuPassed);
-        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, started, &host);
-             understood = true) {
-            running[file.node(host)] = line->number;
-        }
-        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, passed, &host);
-             understood = true) {
-            record(host, *line, 0, GpuId::none);
-        }
-        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, gpuFailed, &gpu, &host);
-             understood = true) {
-            record(host, *line, 1, file.gpu({gpu}));
-        }
-        for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, nodeFailed, &host);
-             understood = true) {
-            record(host, *line, 1, GpuId::none);
-        }
+        bool understood = readLaunch(file, *line, lastDate) || RE2::PartialMatch(line->text, gpuPassed);
+        const auto forEachMatch = [&](const RE2& pattern, auto use, auto*... captures) {
+            for (re2::StringPiece rest(line->text); RE2::FindAndConsume(&rest, pattern, captures...);) {
+                use();
+                understood = true;
+            }
+        };
+        forEachMatch(started, [&] { running[file.node(host)] = line->number; }, &host);
+        forEachMatch(passed, [&] { record(host, *line, 0, GpuId::none); }, &host);
+        forEachMatch(gpuFailed, [&] { record(host, *line, 1, file.gpu({gpu})); }, &gpu, &host);
+        forEachMatch(nodeFailed, [&] { record(host, *line, 1, GpuId::none); }, &host);
         if (const auto text = lower(line->text);
             !understood && (contains(text, "fail") || contains(text, "error"))) {
             file.skip(line->number, "not a result of the test: " + shortened(line->text, 80));
@@ -96,8 +81,7 @@ void parse(Parse& file) {
     }
     for (const auto& [node, line] : running) {
         readings.push_back({node, GpuId::none, std::nullopt, std::nullopt, file.at(line)});
-        file.warn(line, fmt::format("the test on {} starts here and gives no result",
-                                    file.records.hosts[indexOf(node)]));
+        file.warn(line, "the test on {} starts here and gives no result", file.records.hosts[indexOf(node)]);
     }
 }
 

@@ -32,6 +32,6 @@ const Format thunderbirdFormat{
     .name = "thunderbird",
     .title = "a Thunderbird log",
     .detect = [](const Sample& sample) { return fitsSample(sample, thunderbird::read); },
-    .log = {[](const Sample&) { return LineParser(thunderbird::read); }, false}};
+    .log = {fixedParser<thunderbird::read>, false}};
 
 } // namespace faultline::ingest

@@ -29,6 +29,12 @@ enum class Fit : std::uint8_t {
 /// Reads one line, without its line end. Each block of a file gets a copy, on any thread.
 using LineParser = std::function<Fit(std::string_view text, LogLine& line)>;
 
+/// The Format::Log::parserFor of a log whose lines are read alike in every file.
+template <Fit (*Read)(std::string_view text, LogLine& line)>
+LineParser fixedParser(const Sample& /*sample*/) {
+    return Read;
+}
+
 /// Whether enough of a file's first lines are messages, and most of those fit firmly.
 bool fitsSample(const Sample& sample, const LineParser& parser);
 

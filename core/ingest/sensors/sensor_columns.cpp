@@ -3,7 +3,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/sensors/dcgm_health.h"
-#include "core/ingest/tables/column_guess.h"
+#include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
 

@@ -28,8 +28,8 @@ SensorRows::SensorRows(Parse& file, SensorSink& sink, SensorColumns columns, Sty
       keyColumns_(columns_.keyColumns()) {
     if (!columns_.metric &&
         std::ranges::any_of(columns_.readings, [](const auto& reading) { return reading.metric.empty(); })) {
-        file.warn(0, fmt::format("its columns are nodes, so the metric is called {} after the file",
-                                 metricInPath(file.source())));
+        file.warn(0, "its columns are nodes, so the metric is called {} after the file",
+                  metricInPath(file.source()));
     }
 }
 

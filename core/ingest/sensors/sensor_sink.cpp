@@ -1,12 +1,12 @@
 #include "core/ingest/sensors/sensor_sink.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/tables/quantity.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace faultline::ingest {
@@ -16,15 +16,9 @@ void sortByTime(Samples& samples) {
     if (std::ranges::is_sorted(samples.times)) {
         return;
     }
-    std::vector<std::size_t> order(samples.times.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t at) { return samples.times[at]; });
-    Samples sorted;
-    for (const auto at : order) {
-        sorted.times.push_back(samples.times[at]);
-        sorted.values.push_back(samples.values[at]);
-    }
-    samples = std::move(sorted);
+    const auto timeAt = [&](std::size_t at) { return samples.times[at]; };
+    const auto order = sortedIndexes(samples.times.size(), std::less(), timeAt);
+    samples = {mapped(order, timeAt), mapped(order, [&](std::size_t at) { return samples.values[at]; })};
 }
 
 std::size_t repeatedStamps(const std::vector<Time>& times) {
@@ -76,9 +70,8 @@ void SensorSink::addCell(Sensor& sensor, Time time, std::string_view cell, Decim
     }
     constexpr std::size_t mostTold = 5;
     if (++unreadCells_ <= mostTold) {
-        file_->warn(line,
-                    fmt::format("'{}' under {} is not a number{}, so it counts as a gap", shortened(cell, 40),
-                                sensor.metric, sensor.unit.empty() ? "" : " of " + sensor.unit));
+        file_->warn(line, "'{}' under {} is not a number{}, so it counts as a gap", shortened(cell, 40),
+                    sensor.metric, sensor.unit.empty() ? "" : " of " + sensor.unit);
     }
 }
 
@@ -112,9 +105,8 @@ void SensorSink::finish() {
         file_->warn(0, counted(unreadCells_, "cell") + " in all could not be read");
     }
     if (repeats > 0) {
-        file_->warn(
-            0, fmt::format("in {}, a sensor repeats a time. The readings of one moment count as their mean",
-                           counted(repeats, "sample")));
+        file_->warn(0, "in {}, a sensor repeats a time. The readings of one moment count as their mean",
+                    counted(repeats, "sample"));
     }
     entries_.clear();
     index_.clear();

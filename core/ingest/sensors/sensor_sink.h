@@ -7,7 +7,7 @@
 
 namespace faultline::ingest {
 
-/// The time of a sample whose file gives none, until completeSensors() finds one.
+/// The time of a sample whose file gives none, until settleSensors() finds one.
 inline constexpr Time undated = Time::min();
 /// The component of a sensor whose file is about one node and does not say which.
 inline constexpr std::string_view unnamedNode = "\n";

@@ -94,7 +94,6 @@ std::optional<HeadingCut> bestCut(std::span<const std::string> headings) {
 } // namespace
 
 std::optional<std::vector<WideHeading>> splitWideHeader(std::span<const std::string> headings) {
-    std::vector<WideHeading> found;
     const auto cut = bestCut(headings);
     const auto namesMetric = [&](const std::string& heading) {
         const auto parts = cutHeading(heading, *cut);
@@ -105,21 +104,17 @@ std::optional<std::vector<WideHeading>> splitWideHeader(std::span<const std::str
         headings.size() > 1 && std::ranges::all_of(headings, couldNameNode) &&
         std::ranges::all_of(headings, [](const auto& name) { return isDigit(name.back()); });
     if (onlyNodes && (!cut || std::ranges::none_of(headings, namesMetric))) {
-        for (const auto& heading : headings) {
-            found.push_back({heading, ""});
-        }
-        return found;
+        return mapped(headings, [](const std::string& heading) { return WideHeading{heading, ""}; });
     }
     if (!cut) {
         return std::nullopt;
     }
-    for (const auto& heading : headings) {
+    return mapped(headings, [&](const std::string& heading) {
         const auto parts = cutHeading(heading, *cut);
         const bool fits = parts && (cut->separator == '|' || namesWholeSystem(parts->component) ||
                                     couldNameNode(parts->component));
-        found.push_back(fits ? *parts : WideHeading{"", heading});
-    }
-    return found;
+        return fits ? *parts : WideHeading{"", heading};
+    });
 }
 
 } // namespace faultline::ingest

@@ -32,11 +32,9 @@ std::string_view wordAfter(std::string_view text, std::string_view mark) {
 } // namespace
 
 bool LoggedJobs::mayConcern(std::string_view message) {
-    static constexpr std::array<std::string_view, 10> marks = {
-        "job_complete",   "llocate",  "Started ", "submit_batch_job", "KILL_JOB",
-        "Time limit exh", "Killing ", "equeu",    "preempted",        "job_time_limit"};
     return findJobId(message) != std::string_view::npos &&
-           std::ranges::any_of(marks, [&](auto mark) { return contains(message, mark); });
+           containsAny(message, {"job_complete", "llocate", "Started ", "submit_batch_job", "KILL_JOB",
+                                 "Time limit exh", "Killing ", "equeu", "preempted", "job_time_limit"});
 }
 
 const Job* LoggedJobs::read(Time time, std::string_view message, LineNumber line) {

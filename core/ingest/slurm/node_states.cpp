@@ -6,8 +6,6 @@
 #include "core/ingest/slurm/words.h"
 #include "core/ingest/tables/quantity.h"
 
-#include <algorithm>
-
 namespace faultline::ingest::slurm {
 namespace {
 
@@ -28,22 +26,21 @@ std::string_view uncutReason(std::string_view reason) {
 
 std::optional<Downtime::Kind> kindOfState(std::string_view state, std::string_view reason) {
     using enum Downtime::Kind;
-    const auto hasAny = [](std::string_view text, std::initializer_list<std::string_view> parts) {
-        return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
-    };
     const auto flags = lower(state);
     const auto why = lower(reason);
     // POWERED_DOWN is not DOWN.
     const bool isDown = flags.starts_with("down") || contains(flags, "+down");
-    const bool isDrained = hasAny(flags, {"drain", "drng", "fail", "inval", "error"});
+    const bool isDrained = containsAny(flags, {"drain", "drng", "fail", "inval", "error"});
     // Slurm's own reasons for marking a node down.
-    const bool lost = hasAny(why, {"not responding", "unexpectedly rebooted", "timed out", "resumetimeout"});
-    const bool planned = namesPlannedWork(reason) ||
-                         hasAny(why, {"reboot asap", "reboot requested", "reboot issued", "reboot complete",
-                                      "powered down", "power_down_asap", "state=future"}) ||
-                         why == "future" || why == "cold-start";
+    const bool lost =
+        containsAny(why, {"not responding", "unexpectedly rebooted", "timed out", "resumetimeout"});
+    const bool planned =
+        namesPlannedWork(reason) ||
+        containsAny(why, {"reboot asap", "reboot requested", "reboot issued", "reboot complete",
+                          "powered down", "power_down_asap", "state=future"}) ||
+        why == "future" || why == "cold-start";
     if (!isDown && !isDrained && !state.empty()) {
-        return !reason.empty() && hasAny(flags, {"maint", "boot", "pow", "fut", "~", "%", "$", "@", "^"})
+        return !reason.empty() && containsAny(flags, {"maint", "boot", "pow", "fut", "~", "%", "$", "@", "^"})
                    ? std::optional(maintenance)
                    : std::nullopt;
     }
@@ -51,11 +48,11 @@ std::optional<Downtime::Kind> kindOfState(std::string_view state, std::string_vi
         return std::nullopt;
     }
     // A reservation for maintenance also flags the nodes that broke before it.
-    if (hasAny(flags, {"maint", "$"}) ? planned || lost || reason.empty() : planned && !lost) {
+    if (containsAny(flags, {"maint", "$"}) ? planned || lost || reason.empty() : planned && !lost) {
         return maintenance;
     }
     const bool silent =
-        lost && (state.empty() || hasAny(flags, {"*", "not_responding"})) && !contains(why, "timed out");
+        lost && (state.empty() || containsAny(flags, {"*", "not_responding"})) && !contains(why, "timed out");
     return isDown || silent ? down : drain;
 }
 
@@ -91,10 +88,10 @@ void NodeStates::add(LineNumber line, std::string_view hostlist, std::string_vie
 
 void NodeStates::finish() {
     if (!undated_.empty()) {
-        file_->warn(
-            0, fmt::format("it does not say since when {} has been out of service, so that is not counted "
-                           "as an outage. Export with: sinfo -R -o '%N|%T|%H|%E'",
-                           shortened(compressHostlist(undated_), 200)));
+        file_->warn(0,
+                    "it does not say since when {} has been out of service, so that is not counted "
+                    "as an outage. Export with: sinfo -R -o '%N|%T|%H|%E'",
+                    shortened(compressHostlist(undated_), 200));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
+#include "core/ingest/tables/column_roles.h"
 
 #include <algorithm>
 #include <array>
@@ -62,9 +63,7 @@ std::string_view jobState(std::string_view cell) {
 }
 
 bool mayBeTime(std::string_view cell) {
-    constexpr int leapYear = 2000;
-    return saysNothing(cell) || isCut(cell) || parseTime(cell, {{}, DateOrder::dayFirst, leapYear}) ||
-           parseTime(cell, {{}, DateOrder::monthFirst, leapYear});
+    return saysNothing(cell) || isCut(cell) || readsAsTime(cell);
 }
 
 std::optional<Time> readTime(std::string_view cell, const TimeContext& clock) {
@@ -153,6 +152,19 @@ std::string_view valueOf(std::string_view pairs, std::string_view key) {
         }
     }
     return {};
+}
+
+void readEntries(Parse& file, bool (*startsEntry)(std::string_view line),
+                 const std::function<void(LineNumber line, std::string_view entry)>& visit) {
+    for (auto line = file.lines().next(); line;) {
+        const auto first = line->number;
+        std::string entry;
+        do {
+            entry.append(line->text).append("\n");
+            line = file.lines().next();
+        } while (line && !startsEntry(line->text));
+        visit(first, entry);
+    }
 }
 
 } // namespace faultline::ingest::slurm

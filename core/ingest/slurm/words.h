@@ -2,6 +2,8 @@
 
 #include "core/ingest/format.h"
 
+#include <functional>
+
 // How Slurm's programs spell ids, states, times and lists of nodes. The readers throw for a bad value.
 namespace faultline::ingest::slurm {
 
@@ -36,5 +38,9 @@ void readExitCode(std::string_view cell, Job& job);
 
 /// The word after "key=" in a line of such pairs; empty if there is none.
 std::string_view valueOf(std::string_view pairs, std::string_view key);
+
+/// Splits the file before each line that `startsEntry`, and visits each part with its first line's number.
+void readEntries(Parse& file, bool (*startsEntry)(std::string_view line),
+                 const std::function<void(LineNumber line, std::string_view entry)>& visit);
 
 } // namespace faultline::ingest::slurm

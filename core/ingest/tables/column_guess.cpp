@@ -1,5 +1,3 @@
-#include "core/ingest/tables/column_guess.h"
-
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/tables/column_roles.h"

@@ -1,7 +1,6 @@
 #include "core/ingest/tables/column_roles.h"
 
 #include "core/base/text.h"
-#include "core/ingest/tables/column_guess.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
 
@@ -140,11 +139,10 @@ DecimalMark decimalMarkFor(Parse& file, const TableReader& table, const ColumnRo
         }
     }
     if (unclear) {
-        file.source().needsColumns = true;
-        file.refuse(unclear->first,
-                    fmt::format("'{}' may have a decimal mark or a thousands separator, and no other "
-                                "number tells. Give --decimal point or --decimal comma",
-                                unclear->second));
+        file.askUser(unclear->first,
+                     "'{}' may have a decimal mark or a thousands separator, and no other "
+                     "number tells. Give --decimal point or --decimal comma",
+                     unclear->second);
     }
     return DecimalMark::point;
 }
@@ -168,10 +166,9 @@ TimeContext timeContextFor(Parse& file, const TableReader& table, const ColumnRo
         }
     }
     if (unclear) {
-        file.source().needsColumns = true;
-        file.refuse(unclear->first,
-                    fmt::format("'{}' may have the day or the month first. Give --dates dmy or --dates mdy",
-                                unclear->second));
+        file.askUser(unclear->first,
+                     "'{}' may have the day or the month first. Give --dates dmy or --dates mdy",
+                     unclear->second);
     }
     return context;
 }

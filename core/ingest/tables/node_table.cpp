@@ -3,7 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
-#include "core/ingest/tables/column_guess.h"
+#include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/quantity.h"
 #include "core/ingest/tables/vocabulary.h"
 
@@ -172,8 +172,7 @@ private:
         const auto text = roles_->time.of(row);
         const auto time = isMissing(text) ? defaults_->time : parseTime(text, clock_);
         if (!time && !isMissing(text)) {
-            file_->warn(row.line,
-                        fmt::format("'{}' is not a time, so the row counts as undated", shortened(text, 40)));
+            file_->warn(row.line, "'{}' is not a time, so the row counts as undated", shortened(text, 40));
         }
         return time;
     }
@@ -237,13 +236,11 @@ private:
             quantity ? convert(quantity->value, quantity->unit.empty() ? metric.unit : quantity->unit, unit)
                      : std::nullopt;
         if (!number) {
-            file_->warn(row.line, fmt::format("'{}' under {} is not a number{}, so it counts as not measured",
-                                              shortened(cell, 40), table_->columns()[value.column],
-                                              unit.empty() ? "" : " of " + std::string(unit)));
+            file_->warn(row.line, "'{}' under {} is not a number{}, so it counts as not measured",
+                        shortened(cell, 40), table_->columns()[value.column],
+                        unit.empty() ? "" : " of " + std::string(unit));
         } else if (isCut(row, value)) {
-            file_->warn(
-                row.line,
-                fmt::format("the file ends inside the number '{}', so it counts as not measured", cell));
+            file_->warn(row.line, "the file ends inside the number '{}', so it counts as not measured", cell);
             return std::nullopt;
         }
         return number;

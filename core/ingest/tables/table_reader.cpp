@@ -230,7 +230,7 @@ void TableReader::addFields(Row& row, const std::string& prefix, const Value& ob
             file_->refuse(row.line, "it has more than " + counted(maxColumns, "key"));
         }
         if (added && sampled_) {
-            file_->warn(row.line, fmt::format("the key '{}' first appears here, too late to be read", name));
+            file_->warn(row.line, "the key '{}' first appears here, too late to be read", name);
         } else if (added) {
             columns_.push_back(name);
         }

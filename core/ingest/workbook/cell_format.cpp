@@ -1,7 +1,6 @@
-#include "core/ingest/workbook/cell_format.h"
-
 #include "core/base/text.h"
 #include "core/base/time.h"
+#include "core/ingest/workbook/workbook.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

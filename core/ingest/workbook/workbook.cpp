@@ -5,7 +5,6 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/limits.h"
-#include "core/ingest/workbook/cell_format.h"
 
 #include <pugixml.hpp>
 #include <re2/re2.h>
@@ -96,17 +95,14 @@ void appendCsvCell(std::string& text, std::string cell, bool alone) {
         text += cell;
         return;
     }
-    text += '"';
-    std::ranges::for_each(cell, [&](char c) { text.append(c == '"' ? 2 : 1, c); });
-    text += '"';
+    text += '"' + replaceAll(cell, "\"", "\"\"") + '"';
 }
 
 class SheetReader {
 public:
     SheetReader(const Parts& parts, bool from1904) : from1904_(from1904) {
         const auto strings = parsePart(parts, "xl/sharedStrings.xml");
-        std::ranges::transform(childrenNamed(strings.document_element(), "si"), std::back_inserter(strings_),
-                               richText);
+        strings_ = mapped(childrenNamed(strings.document_element(), "si"), richText);
         const auto styles = parsePart(parts, "xl/styles.xml");
         std::map<int, CellFormat> own;
         for (const auto format : childrenNamed(childNamed(styles.document_element(), "numFmts"), "numFmt")) {

@@ -2,13 +2,13 @@
 // groups that are otherwise alike hold many different words is found to be a variable too.
 #include "core/logstore/templates/cluster.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/logstore/templates/shape.h"
 #include "core/logstore/templates/words.h"
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -175,16 +175,9 @@ Templates clusterInRounds(std::span<const std::string> shapes, int rounds) {
     Templates result{{}, std::vector<std::uint32_t>(shapes.size())};
     std::unordered_map<std::string, std::uint32_t> byText;
     for (const auto& [pattern, members] : groups) {
-        std::vector<std::string_view> constants;
-        for (const auto word : pattern) {
-            if (word != gapWord) {
-                constants.push_back(dictionary[word].text);
-            }
-        }
-        std::vector<std::string_view> alike;
-        for (const auto shape : members) {
-            alike.emplace_back(shapes[shape]);
-        }
+        const auto constants = mapped(filtered(pattern, [](auto word) { return word != gapWord; }),
+                                      [&](auto word) { return dictionary[word].text; });
+        const auto alike = mapped(members, [&](auto shape) { return std::string_view(shapes[shape]); });
         // The user's choices refer to a template by its text, so no two may share one.
         const auto [entry, added] =
             byText.try_emplace(render(constants, alike), static_cast<std::uint32_t>(result.texts.size()));

@@ -1,4 +1,4 @@
-#include "core/ingest/workbook/cell_format.h"
+#include "core/ingest/workbook/workbook.h"
 #include "tests/support/records_text.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
