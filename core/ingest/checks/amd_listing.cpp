@@ -1,5 +1,6 @@
 #include "core/ingest/checks/amd_listing.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 
@@ -109,8 +110,7 @@ AmdGpu& AmdListing::gpu(std::int64_t index, LineNumber at) {
 void AmdListing::addTo(const Transcript& transcript) const {
     GpuListing listing{.tool = tool, .line = line, .driver = driver};
     const auto whole = amd_listing::wholeGpusOf(*this);
-    std::ranges::transform(whole, std::back_inserter(listing.gpus),
-                           [](const AmdGpu* each) { return amd_listing::judged(*each); });
+    listing.gpus = mapped(whole, [](const AmdGpu* each) { return amd_listing::judged(*each); });
     if (cut.empty() && !gpus.empty() && gpus.begin()->first == 0 &&
         gpus.rbegin()->first == std::ssize(gpus) - 1) {
         listing.count = std::ssize(whole);
@@ -130,6 +130,39 @@ void addMissingAmdDriver(const Transcript& transcript, std::string_view tool, co
                                 .outcome = CheckResult::Outcome::failed,
                                 .fault = "gpu_driver_error",
                                 .detail = shortened(trim(row.text), 200)});
+}
+
+JsonRows jsonAt(std::span<const Transcript::Row> rows) {
+    JsonRows json;
+    std::size_t taken = 0;
+    for (std::int64_t depth = 0; taken < rows.size() && (taken == 0 || depth > 0); ++taken) {
+        forEachOutsideStrings(rows[taken].text, [&](std::size_t at) {
+            depth += depthChange(rows[taken].text[at]);
+            return true;
+        });
+        json.text.append(rows[taken].text).push_back('\n');
+    }
+    json.rows = rows.first(taken);
+    try {
+        json.document = readJsonDocument(json.text);
+    } catch (const Error&) {
+        json.document.whole = false;
+    }
+    return json;
+}
+
+bool startsJsonWith(std::span<const Transcript::Row> rows, std::string_view key) {
+    if (!rows[0].text.starts_with('{') && !rows[0].text.starts_with('[')) {
+        return false;
+    }
+    constexpr std::size_t firstRows = 4;
+    constexpr std::size_t firstBytes = 40;
+    std::string start;
+    for (const auto& row : firstOf(rows, firstRows)) {
+        start += trim(row.text).substr(0, firstBytes);
+    }
+    const auto first = start.find_first_not_of("{[ ");
+    return first != std::string::npos && std::string_view(start).substr(first).starts_with(key);
 }
 
 } // namespace faultline::ingest

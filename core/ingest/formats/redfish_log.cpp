@@ -1,6 +1,6 @@
 // A BMC's log as Redfish gives it, read as the lines that redfishAsLines() makes of it.
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/logs/redfish_lines.h"
+#include "core/ingest/logs/redfish.h"
 #include "core/ingest/logs/scanner.h"
 
 #include <re2/re2.h>
@@ -97,6 +97,6 @@ const Format redfishLogFormat{.name = "redfish",
                               .detect = redfish_log::detect,
                               .parse = redfish_log::parse,
                               .rewrite = redfish_log::restate,
-                              .log = {[](const Sample&) { return LineParser(redfish_log::read); }}};
+                              .log = {fixedParser<redfish_log::read>}};
 
 } // namespace faultline::ingest

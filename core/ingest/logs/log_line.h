@@ -29,6 +29,12 @@ enum class Fit : std::uint8_t {
 /// Reads one line, without its line end. Each block of a file gets a copy, on any thread.
 using LineParser = std::function<Fit(std::string_view text, LogLine& line)>;
 
+/// The Format::Log::parserFor of a log whose lines are read alike in every file.
+template <Fit (*Read)(std::string_view text, LogLine& line)>
+LineParser fixedParser(const Sample& /*sample*/) {
+    return Read;
+}
+
 /// Whether enough of a file's first lines are messages, and most of those fit firmly.
 bool fitsSample(const Sample& sample, const LineParser& parser);
 
@@ -46,5 +52,12 @@ struct Salvage {
     bool junk = false;
 };
 Salvage salvage(std::string_view text, const LineParser& parser, LogLine& line, std::string& scratch);
+
+/// "[2026-03-01T04:05:06.789] error: ...", as all of Slurm's daemons write it.
+Fit readSlurmLine(std::string_view text, LogLine& line);
+
+/// The hosts that a syslog or console line of slurmctld, or of Cray's node health checker, reports as down.
+/// It returns quickly for any other line.
+std::vector<std::string> hostsReportedDown(const LogLine& line);
 
 } // namespace faultline::ingest
