@@ -5,6 +5,7 @@
 #include "app/cli/overwrite_guard.h"
 #include "app/cli/progress_line.h"
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/feature.h"
@@ -41,9 +42,8 @@ bool holdsWork(const std::filesystem::path& path) noexcept {
 }
 
 void checkScope(const Request& request) {
-    std::vector<std::string> unknown;
-    std::ranges::copy_if(request.scope.nodes, std::back_inserter(unknown),
-                         [&](const auto& name) { return !request.snapshot->findNode(name); });
+    const auto unknown =
+        filtered(request.scope.nodes, [&](const auto& name) { return !request.snapshot->findNode(name); });
     if (!unknown.empty()) {
         tell("--nodes: not in the input: " + shortened(compressHostlist(unknown), 200));
     }
@@ -52,10 +52,7 @@ void checkScope(const Request& request) {
 /// Where there are many, those that a whole fleet's files share must not crowd out the rest.
 void tellWarnings(const std::vector<Source>& sources) {
     constexpr std::size_t mostAlike = 3;
-    std::size_t all = 0;
-    for (const auto& source : sources) {
-        all += source.warnings.size();
-    }
+    const auto all = sumOf(sources, [](const Source& source) { return source.warnings.size(); });
     std::size_t told = 0;
     std::map<std::string, std::size_t> alike;
     for (const auto& source : troubledFirst(sources)) {
@@ -84,8 +81,7 @@ std::vector<std::filesystem::path> existingPaths(std::span<const std::string> na
 }
 
 std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench::Access access) {
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto workbench = [&] {
         const ProgressLine shown(progress, "opening the case");
         return std::make_unique<Workbench>(path, access, progress);
@@ -98,8 +94,7 @@ std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench
 
 std::vector<Source> importAndTell(Workbench& workbench, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet) {
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto outcome = [&] {
         const ProgressLine shown(progress, "importing");
         return workbench.import(paths, options, progress);

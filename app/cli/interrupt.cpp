@@ -27,11 +27,11 @@ void handleWith(void (*handler)(int)) {
 
 } // namespace
 
-CancelOnInterrupt::CancelOnInterrupt(Progress& progress) : outer_(workToCancel.exchange(&progress)) {
+InterruptibleProgress::InterruptibleProgress() : outer_(workToCancel.exchange(this)) {
     handleWith(onInterrupt);
 }
 
-CancelOnInterrupt::~CancelOnInterrupt() {
+InterruptibleProgress::~InterruptibleProgress() {
     workToCancel = outer_;
     handleWith(outer_ != nullptr ? onInterrupt : SIG_DFL);
 }

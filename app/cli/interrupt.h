@@ -5,12 +5,12 @@
 namespace faultline::cli {
 
 /// While it lives, a first Ctrl-C or SIGTERM cancels the work; a second ends the program as usual.
-class CancelOnInterrupt {
+class InterruptibleProgress : public Progress {
 public:
-    explicit CancelOnInterrupt(Progress& progress);
-    CancelOnInterrupt(const CancelOnInterrupt&) = delete;
-    CancelOnInterrupt& operator=(const CancelOnInterrupt&) = delete;
-    ~CancelOnInterrupt();
+    InterruptibleProgress();
+    InterruptibleProgress(const InterruptibleProgress&) = delete;
+    InterruptibleProgress& operator=(const InterruptibleProgress&) = delete;
+    ~InterruptibleProgress();
 
 private:
     Progress* outer_;

@@ -1,6 +1,7 @@
 #include "app/cli/launcher.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 
 #ifndef _WIN32
 #include <fcntl.h>
@@ -40,12 +41,8 @@ constexpr auto grace = 5s;
 class Child {
 public:
     explicit Child(const Launch& launch) {
-        std::vector<char*> arguments;
-        arguments.reserve(launch.arguments.size() + 1);
         auto copies = launch.arguments;
-        for (auto& argument : copies) {
-            arguments.push_back(argument.data());
-        }
+        auto arguments = mapped(copies, [](std::string& argument) { return argument.data(); });
         arguments.push_back(nullptr);
 
         posix_spawn_file_actions_t files;
@@ -127,9 +124,7 @@ std::vector<Ending> runTogether(std::span<const Launch> launches, std::chrono::m
         std::this_thread::sleep_for(10ms);
     }
     progress.throwIfCancelled();
-    std::vector<Ending> endings;
-    std::ranges::transform(children, std::back_inserter(endings), &Child::ending);
-    return endings;
+    return mapped(children, &Child::ending);
 }
 
 #endif

@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/features/logs/feature.h"
 
 #include <algorithm>
 
@@ -62,8 +61,7 @@ logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
     }
     LineFilter filter{query(), severityNamed(severity_).value_or(Severity::debug),
                       textsOfTemplates(*log, templates_), textsOfTemplates(*log, hidden_), signature_};
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto hits = logs::hitsFor(opened.request.watchedBy(progress), log, filter.query);
     return logs::selectionFor(opened.request,
                               {log, opened.request.scope, std::move(filter), std::move(hits)});

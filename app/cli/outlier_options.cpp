@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/outliers/feature.h"
@@ -14,8 +15,7 @@ namespace faultline::cli {
 namespace {
 
 std::string idsOf(const outliers::Fleets& fleets) {
-    std::vector<std::string> ids;
-    std::ranges::transform(fleets, std::back_inserter(ids), [](const auto& fleet) { return fleet->id; });
+    const auto ids = mapped(fleets, [](const auto& fleet) { return fleet->id; });
     return shortened(join(ids, ", "), 300);
 }
 
@@ -64,8 +64,7 @@ void OutlierOptions::apply(Request& request) const {
                              idsOf(all)));
         }
     }
-    auto selected = all;
-    std::erase_if(selected, [&](const auto& fleet) { return !selects(*fleet); });
+    const auto selected = filtered(all, [&](const auto& fleet) { return selects(*fleet); });
     if (selected.empty() && !tests_.empty()) {
         fail("there is no test called '{}': the tests here are {}", tests_[0], idsOf(all));
     }

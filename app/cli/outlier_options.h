@@ -9,7 +9,7 @@ class OutlierOptions {
 public:
     explicit OutlierOptions(Call& call);
 
-    /// Puts them into the question's settings.
+    /// Puts them into the request's settings.
     void apply(Request& request) const;
     bool selects(const outliers::Fleet& fleet) const;
 

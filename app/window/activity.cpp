@@ -12,14 +12,8 @@ Activity::Activity(views::Background& work, QWidget* parent) : QWidget(parent) {
     auto* bar = new QProgressBar;
     bar->setTextVisible(false);
     bar->setFixedWidth(140);
-    auto* cancel = views::named<QToolButton>("cancel");
-    cancel->setProperty("quiet", true);
-    cancel->setText(tr("Cancel"));
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->addWidget(label);
-    row->addWidget(bar);
-    row->addWidget(cancel);
+    auto* cancel = views::quietButton("cancel", tr("Cancel"), &work, &views::Background::cancel);
+    views::layOutRow(this, {label, bar, cancel}, {.margins = views::noMargins});
 
     auto* ticker = new QTimer(this);
     ticker->setInterval(100);
@@ -34,7 +28,6 @@ Activity::Activity(views::Background& work, QWidget* parent) : QWidget(parent) {
             ticker->start();
         }
     };
-    connect(cancel, &QToolButton::clicked, &work, &views::Background::cancel);
     connect(ticker, &QTimer::timeout, this, follow);
     connect(&work, &views::Background::activityChanged, this, follow);
     hide();

@@ -1,24 +1,17 @@
 #include "app/window/banner.h"
 
+#include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
 
 #include <QtWidgets>
 
 namespace faultline::window {
 
-Banner::Banner(QWidget* parent) : QFrame(parent), message_(views::plainLabel()), button_(new QPushButton) {
+Banner::Banner(QWidget* parent) : QFrame(parent), message_(views::wrappedLabel()), button_(new QPushButton) {
     setObjectName("banner");
-    message_->setWordWrap(true);
     message_->setMinimumWidth(1);
-    auto* dismiss = new QToolButton;
-    dismiss->setProperty("quiet", true);
-    dismiss->setText(tr("Dismiss"));
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 4, 6, 4);
-    row->addWidget(message_, 1);
-    row->addWidget(button_);
-    row->addWidget(dismiss);
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    auto* dismiss = views::quietButton("", tr("Dismiss"), this, &QWidget::hide);
+    views::layOutRow(this, {{message_, 1}, button_, dismiss}, {.margins = {12, 4, 6, 4}});
     connect(button_, &QPushButton::clicked, this, [this] { action_(); });
     hide();
 }

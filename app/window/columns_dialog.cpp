@@ -36,13 +36,11 @@ QComboBox* roleBox(const std::string& column, std::span<const Assignment> map) {
 } // namespace
 
 void ColumnsDialog::offer(views::Workspace& workspace, const Source& source, QWidget* parent) {
-    try {
+    views::runOrShowError(parent, [&] {
         if (const auto preview = workspace.file().workbench()->previewTable(source)) {
             (new ColumnsDialog(workspace, source, *preview, parent))->open();
         }
-    } catch (const Error& error) {
-        views::showError(parent, qs(error.what()));
-    }
+    });
 }
 
 ColumnsDialog::ColumnsDialog(views::Workspace& workspace, const Source& source,
@@ -56,23 +54,16 @@ ColumnsDialog::ColumnsDialog(views::Workspace& workspace, const Source& source,
     const auto problem = source.usable() || source.warnings.empty()
                              ? QString()
                              : qs(source.warnings[0]).section(". ", 0, 0) + ".\n";
-    auto* hint = views::plainLabel(
+    auto* hint = views::wrappedLabel(
         problem + tr("Say which column is the node and which hold values. Two columns with one role are "
                      "joined, as in "
                      "cabinet-node. Any other word that you type names a level of the topology."),
         "soft");
-    hint->setWordWrap(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = views::dialogButtons(this, QDialogButtonBox::Cancel);
     read_ = buttons->addButton(tr("Read the table"), QDialogButtonBox::AcceptRole);
     read_->setProperty("primary", true);
-    connect(buttons, &QDialogButtonBox::accepted, this, &ColumnsDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(hint);
-    layout->addWidget(buildPreview(preview), 1);
-    layout->addLayout(buildOptions());
-    layout->addWidget(buttons);
+    views::layOutColumn(this, {hint, {buildPreview(preview), 1}, buildOptions(), buttons});
     resize(1040, 520);
 }
 
@@ -120,14 +111,9 @@ QLayout* ColumnsDialog::buildOptions() {
     decimal_->setCurrentIndex(static_cast<int>(source_.options.decimal));
     dates_->addItems({tr("detect"), tr("day first"), tr("month first")});
     dates_->setCurrentIndex(static_cast<int>(source_.options.dateOrder));
-    auto* row = new QHBoxLayout;
-    row->setSpacing(16);
-    row->addWidget(lowerIsBetter_);
-    row->addWidget(views::labelled("Numbers", decimal_));
-    row->addWidget(views::labelled("Dates", dates_));
-    row->addWidget(applyToAlike_);
-    row->addStretch();
-    return row;
+    return views::nestedRow({lowerIsBetter_, views::labelled("Numbers", decimal_),
+                             views::labelled("Dates", dates_), applyToAlike_, views::spareRoom},
+                            {.spacing = 16});
 }
 
 void ColumnsDialog::findAlike() {

@@ -3,7 +3,7 @@
 #include "app/window/preferences.h"
 #include "app/window/report_dialog.h"
 #include "app/window/settings_dialog.h"
-#include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/version.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/notes/notes.h"
@@ -88,10 +88,7 @@ void Commands::take(const views::OpenCase::Paths& paths, const ReadOptions& opti
 }
 
 void Commands::importFiles() {
-    views::OpenCase::Paths paths;
-    std::ranges::transform(QFileDialog::getOpenFileNames(window_, tr("Import files and archives")),
-                           std::back_inserter(paths), pathOf);
-    take(paths);
+    take(mapped(QFileDialog::getOpenFileNames(window_, tr("Import files and archives")), pathOf));
 }
 
 void Commands::importFolder() {
@@ -160,12 +157,8 @@ void Commands::loadProfile() {
 
 void Commands::saveProfile() {
     const auto name = askWhereToSave(window_, tr("Save profile"), "profile.toml", {tr("Profile (*.toml)")});
-    try {
-        if (!name.isEmpty()) {
-            writeProfile(pathOf(name), workspace_->settings());
-        }
-    } catch (const Error& error) {
-        views::showError(window_, qs(error.what()));
+    if (!name.isEmpty()) {
+        views::runOrShowError(window_, [&] { writeProfile(pathOf(name), workspace_->settings()); });
     }
 }
 

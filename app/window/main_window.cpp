@@ -1,10 +1,9 @@
 #include "app/window/main_window.h"
 
 #include "app/window/activity.h"
-#include "app/window/banner.h"
 #include "app/window/columns_dialog.h"
-#include "app/window/commands.h"
 #include "app/window/source_dialog.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/inputs/sources.h"
@@ -12,7 +11,6 @@
 #include "views/panels/inspector.h"
 #include "views/panels/search_box.h"
 #include "views/panels/selection_bar.h"
-#include "views/panels/sources_panel.h"
 #include "views/panels/time_overview.h"
 #include "views/panels/topology_panel.h"
 #include "views/plots/qt_text.h"
@@ -97,13 +95,9 @@ void MainWindow::buildToolBar() {
         search->setFocus();
         search->selectAll();
     });
-    auto* import = new QPushButton(tr("Import…"));
-    connect(import, &QPushButton::clicked, commands_, &Commands::importFiles);
-    auto* exportButton = views::named<QPushButton>("exportReport");
-    exportButton->setText(tr("Export report"));
-    exportButton->setProperty("primary", true);
-    connect(exportButton, &QPushButton::clicked, commands_, &Commands::exportReport);
-    export_ = exportButton;
+    auto* import = views::makeButton("", tr("Import…"), commands_, &Commands::importFiles);
+    export_ = views::makeButton("exportReport", tr("Export report"), commands_, &Commands::exportReport);
+    export_->setProperty("primary", true);
 
     const auto spacer = [] {
         auto* gap = new QWidget;
@@ -113,8 +107,7 @@ void MainWindow::buildToolBar() {
     auto* bar = addToolBar(tr("Main"));
     bar->setMovable(false);
     bar->setContextMenuPolicy(Qt::PreventContextMenu);
-    for (auto* widget :
-         std::initializer_list<QWidget*>{menus, spacer(), search, spacer(), import, exportButton}) {
+    for (auto* widget : std::initializer_list<QWidget*>{menus, spacer(), search, spacer(), import, export_}) {
         bar->addWidget(widget);
     }
 }
@@ -140,15 +133,13 @@ QWidget* MainWindow::buildWelcome() {
         {tr("Open a case…"), &Commands::openCase},
         {tr("Try the demo"), &Commands::openDemo}};
     for (const auto& [text, command] : choices) {
-        auto* button = new QPushButton(text);
+        auto* button = views::makeButton("", text, commands_, command);
         button->setProperty("primary", command == &Commands::importFiles);
-        connect(button, &QPushButton::clicked, commands_, command);
         welcome->addButton(button);
     }
-    auto* bisect = views::named<QPushButton>("bisectFromScratch");
-    bisect->setText(tr("Bisect nodes"));
-    connect(bisect, &QPushButton::clicked, this,
-            [this] { workspace_.choose(pageChoice, std::string(page::bisection.key)); });
+    auto* bisect = views::makeButton("bisectFromScratch", tr("Bisect nodes"), this, [this] {
+        workspace_.choose(pageChoice, std::string(page::bisection.key));
+    });
     welcome->addButton(bisect);
     return welcome;
 }
@@ -164,12 +155,7 @@ QWidget* MainWindow::buildPages() {
         new QShortcut(QKeySequence(QString("Ctrl+%1").arg((page + 1) % 10)), tabs,
                       [tabs, page] { tabs->setCurrentIndex(page); });
     }
-    auto* pin = views::named<QToolButton>("pinView");
-    pin->setText(tr("Pin to report…"));
-    pin->setToolTip(tr("Put this page's plots of the selection in the report, with a note"));
-    pin->setProperty("quiet", true);
-    tabs->setCornerWidget(pin);
-    connect(pin, &QToolButton::clicked, this, [this, tabs, idOf] {
+    auto* pin = views::quietButton("pinView", tr("Pin to report…"), this, [this, tabs, idOf] {
         const auto& state = workspace_.state();
         views::editNote(workspace_,
                         {.made = now(),
@@ -179,6 +165,8 @@ QWidget* MainWindow::buildPages() {
                          .lines = state.lines},
                         this);
     });
+    pin->setToolTip(tr("Put this page's plots of the selection in the report, with a note"));
+    tabs->setCornerWidget(pin);
     connect(tabs, &QTabWidget::currentChanged, pin,
             [idOf, pin](int page) { pin->setEnabled(chapterOfPage(idOf(page)) != nullptr); });
     connect(tabs, &QTabWidget::currentChanged, this, [this, idOf](int page) {
@@ -196,14 +184,8 @@ QWidget* MainWindow::buildPages() {
         }
     });
 
-    auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(banner_);
-    layout->addWidget(new views::TimeOverview(workspace_));
-    layout->addWidget(tabs, 1);
-    return centre;
+    return views::inColumn({banner_, new views::TimeOverview(workspace_), {tabs, 1}},
+                           {.margins = views::noMargins, .spacing = 0});
 }
 
 QWidget* MainWindow::buildWorkbench() {
@@ -212,14 +194,10 @@ QWidget* MainWindow::buildWorkbench() {
     heading->setContentsMargins(8, 0, 0, 0);
     auto* left = new QFrame;
     left->setProperty("side", true);
-    auto* layout = new QVBoxLayout(left);
-    layout->setContentsMargins(2, 9, 0, 0);
-    layout->addWidget(heading);
-    layout->addWidget(
-        views::splitter(Qt::Vertical, {{new views::TopologyPanel(workspace_), 3}, {sources_, 2}}), 1);
+    auto* panes = views::splitDown({{new views::TopologyPanel(workspace_), 3}, {sources_, 2}});
+    views::layOutColumn(left, {heading, {panes, 1}}, {.margins = {2, 9, 0, 0}});
 
-    auto* columns = views::splitter(Qt::Horizontal,
-                                    {{left, 1}, {buildPages(), 1}, {new views::Inspector(workspace_), 1}});
+    auto* columns = views::splitAcross({{left, 1}, {buildPages(), 1}, {new views::Inspector(workspace_), 1}});
     columns->setObjectName("columns");
     columns->setHandleWidth(1);
     for (const int side : {0, 2}) {
@@ -295,12 +273,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    OpenCase::Paths paths;
-    for (const auto& url : event->mimeData()->urls()) {
-        if (url.isLocalFile()) {
-            paths.push_back(pathOf(url.toLocalFile()));
-        }
-    }
+    const auto paths = mapped(filtered(event->mimeData()->urls(), &QUrl::isLocalFile),
+                              [](const QUrl& url) { return pathOf(url.toLocalFile()); });
     event->acceptProposedAction();
     commands_->take(paths);
 }

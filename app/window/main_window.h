@@ -1,6 +1,9 @@
 #pragma once
 
 #include "app/cli/desktop.h"
+#include "app/window/banner.h"
+#include "app/window/commands.h"
+#include "views/panels/sources_panel.h"
 #include "views/workspace/workspace.h"
 
 #include <QMainWindow>
@@ -8,14 +11,7 @@
 class QLabel;
 class QStackedWidget;
 
-namespace faultline::views {
-class SourcesPanel;
-}
-
 namespace faultline::window {
-
-class Banner;
-class Commands;
 
 /// The shell: menus, the panels at the sides, the pages between them, and whatever is dropped on it.
 class MainWindow : public QMainWindow {

@@ -7,7 +7,6 @@
 #include "views/widgets/paper/paper.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -75,9 +74,8 @@ ReportDialog::ReportDialog(views::Workspace& workspace, QWidget* parent)
     side->addSpacing(6);
     side->addWidget(pseudonyms_);
     if (const auto selection = workspace.state().scope.describe(); !selection.empty()) {
-        auto* only =
-            plainLabel(tr("It covers only the selection: %1").arg(qs(shortened(selection, 120))), "heading");
-        only->setWordWrap(true);
+        auto* only = views::wrappedLabel(
+            tr("It covers only the selection: %1").arg(qs(shortened(selection, 120))), "heading");
         side->addWidget(only);
     }
     side->addStretch();
@@ -93,9 +91,7 @@ ReportDialog::ReportDialog(views::Workspace& workspace, QWidget* parent)
     scroll->setAlignment(Qt::AlignHCenter);
     scroll->setBackgroundRole(QPalette::Mid);
     scroll->setMinimumWidth(760);
-    auto* layout = new QHBoxLayout(this);
-    layout->addLayout(side);
-    layout->addWidget(scroll, 1);
+    views::layOutRow(this, {side, {scroll, 1}});
     resize(1040, 680);
 
     connect(title_, &QLineEdit::editingFinished, this, &ReportDialog::preview);

@@ -2,16 +2,13 @@
 
 #include "core/report/report.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
 #include <QDialog>
 
 class QCheckBox;
 class QLabel;
 class QLineEdit;
-
-namespace faultline::views {
-class Workspace;
-}
 
 namespace faultline::window {
 

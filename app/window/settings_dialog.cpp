@@ -1,13 +1,12 @@
 #include "app/window/settings_dialog.h"
 
-#include "core/base/error.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/bisect/settings.h"
 #include "core/features/settings.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -34,8 +33,7 @@ SettingsDialog::SettingsDialog(views::Workspace& workspace, QWidget* parent)
         field->setAccessibleName(qs(declared->label));
         field->setPlaceholderText(qs(declared->fallback));
         field->setMinimumWidth(190);
-        auto* help = views::plainLabel(qs(declared->help), "soft");
-        help->setWordWrap(true);
+        auto* help = views::wrappedLabel(qs(declared->help), "soft");
         help->setMinimumWidth(380);
         const int row = grid->rowCount();
         grid->addWidget(views::plainLabel(qs(declared->label)), row, 0);
@@ -43,31 +41,25 @@ SettingsDialog::SettingsDialog(views::Workspace& workspace, QWidget* parent)
         grid->addWidget(help, row, 2);
         fields_.emplace_back(declared, field);
     }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, this, &SettingsDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* buttons = views::dialogButtons(this, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* scroll = new QScrollArea;
     scroll->setWidget(rows);
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(scroll);
-    layout->addWidget(buttons);
+    views::layOutColumn(this, {scroll, buttons});
     resize(900, 620);
 }
 
 void SettingsDialog::accept() {
     auto settings = workspace_->settings();
-    try {
+    views::runOrShowError(this, [&] {
         for (const auto& [declared, field] : fields_) {
             setByKey(settings, declared->key, field->text().trimmed().toStdString());
         }
-    } catch (const Error& error) {
-        views::showError(this, qs(error.what()));
-        return;
-    }
-    workspace_->edit(tr("change of settings"), [&](views::ViewState& state) { state.settings = settings; });
-    QDialog::accept();
+        workspace_->edit(tr("change of settings"),
+                         [&](views::ViewState& state) { state.settings = settings; });
+        QDialog::accept();
+    });
 }
 
 } // namespace faultline::window

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QDialog>
 
 class QLineEdit;
 
 namespace faultline {
 struct Setting;
-}
-namespace faultline::views {
-class Workspace;
 }
 
 namespace faultline::window {

@@ -58,8 +58,7 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
     text->setTable(std::move(lines));
     text->grid().setColumnWidth(0, 70);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* buttons = views::dialogButtons(this, QDialogButtonBox::Close);
     const auto addButton = [&](const QString& label, const auto& action) {
         auto* button = buttons->addButton(label, QDialogButtonBox::ResetRole);
         button->setAutoDefault(false);
@@ -103,10 +102,7 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
     // Its source's id means nothing in another case.
     connect(&workspace.file(), &views::OpenCase::opened, this, &QDialog::close);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(summary);
-    layout->addWidget(text, 1);
-    layout->addWidget(buttons);
+    views::layOutColumn(this, {summary, {text, 1}, buttons});
     resize(1000, 600);
     if (place.line > 0) {
         QTimer::singleShot(0, text, [text, row] { text->showRow(row - 1); });

@@ -1,11 +1,9 @@
 #include "views/pages/baseline_box.h"
 
-#include "core/base/error.h"
 #include "core/cluster/case_settings.h"
 #include "views/pages/baseline_dialog.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
-#include "views/workspace/workspace.h"
 
 #include <QAbstractItemView>
 
@@ -45,10 +43,8 @@ void BaselineBox::showPopup() {
 
 void BaselineBox::list(bool withUsersOwn) {
     auto baselines = catalog::builtInBaselines();
-    try {
-        baselines = withUsersOwn ? catalog::availableBaselines() : baselines;
-    } catch (const Error& error) {
-        showError(window(), qs(error.what()));
+    if (withUsersOwn) {
+        runOrShowError(window(), [&] { baselines = catalog::availableBaselines(); });
     }
     const auto add = [this](const QString& text, Entry entry) { addItem(text, static_cast<int>(entry)); };
     clear();

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QComboBox>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Chooses the SKU baseline, and leads to making a new one.
 class BaselineBox : public QComboBox {

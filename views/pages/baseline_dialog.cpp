@@ -8,7 +8,6 @@
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -35,19 +34,13 @@ BaselineDialog::BaselineDialog(Workspace& workspace, bool fromFleet, QWidget* pa
         }
     }
 
-    auto* hint = plainLabel(tr("A line left empty follows from the expected value. The baseline is added to "
-                               "%1, and a copy travels with the case.")
-                                .arg(qs(catalog::userBaselineFile().string())),
-                            "soft");
-    hint->setWordWrap(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, this, &BaselineDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(labelled("Name", name_));
-    layout->addWidget(figures_);
-    layout->addWidget(hint);
-    layout->addWidget(buttons);
+    auto* hint =
+        wrappedLabel(tr("A line left empty follows from the expected value. The baseline is added to "
+                        "%1, and a copy travels with the case.")
+                         .arg(qs(catalog::userBaselineFile().string())),
+                     "soft");
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    layOutColumn(this, {labelled("Name", name_), figures_, hint, buttons});
     resize(640, 340);
 }
 
@@ -90,14 +83,12 @@ catalog::Baseline BaselineDialog::entered() const {
 }
 
 void BaselineDialog::accept() {
-    try {
+    runOrShowError(this, [&] {
         const auto baseline = entered();
         catalog::saveBaseline(catalog::userBaselineFile(), baseline);
         chooseBaseline(*workspace_, baseline.name);
         QDialog::accept();
-    } catch (const Error& error) {
-        showError(this, qs(error.what()));
-    }
+    });
 }
 
 } // namespace faultline::views

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/catalog/baselines.h"
+#include "views/workspace/workspace.h"
 
 #include <QDialog>
 
@@ -8,8 +9,6 @@ class QLineEdit;
 class QTableWidget;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Adds a baseline to the user's file, and judges the case by it. It deletes itself on closing.
 class BaselineDialog : public QDialog {

@@ -4,14 +4,11 @@
 #include "core/report/writers/html.h"
 #include "core/workbench/inspection.h"
 #include "views/panels/topology_panel.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/note_dialog.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -29,16 +26,10 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
         label->setMinimumWidth(1);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     }
-    auto* actions = new QHBoxLayout;
-    actions->addWidget(status_);
-    actions->addWidget(narrow_);
-    actions->addStretch();
-    auto* note = named<QPushButton>("addNote");
-    note->setText(tr("Note…"));
+    auto* note = makeButton("addNote", tr("Note…"), this,
+                            [this] { editNote(*workspace_, noteOnFocus(*workspace_), this); });
     note->setToolTip(tr("Write a note on this, or overrule its verdict"));
-    connect(note, &QPushButton::clicked, this,
-            [this] { editNote(*workspace_, noteOnFocus(*workspace_), this); });
-    actions->addWidget(note);
+    auto* actions = nestedRow({status_, narrow_, spareRoom, note});
     timeline_->setFixedHeight(142);
     connect(timeline_, &plots::FigureView::itemsPicked, this, [this](const std::vector<Item>& items) {
         if (const auto place = items.empty() ? std::nullopt : moments_->at(items[0].key).evidence) {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/features/verdicts/timeline.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
 #include <QFrame>
 #include <QTimer>
@@ -13,14 +16,7 @@ namespace faultline {
 struct Inspection;
 }
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class SectionView;
-class Workspace;
 
 /// All that is known of the focused node, group or run, with the lines that it rests on.
 class Inspector : public QFrame {

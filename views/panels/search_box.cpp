@@ -3,9 +3,7 @@
 #include "core/base/error.h"
 #include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
-#include "views/workspace/workspace.h"
 
-#include <QKeyEvent>
 #include <QtWidgets>
 
 #include <algorithm>

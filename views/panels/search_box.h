@@ -1,10 +1,10 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QLineEdit>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// A node's or a group's name focuses it; a hostlist narrows the scope to its nodes.
 class SearchBox : public QLineEdit {

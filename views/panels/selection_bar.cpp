@@ -4,7 +4,6 @@
 #include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 

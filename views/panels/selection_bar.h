@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cluster/scope.h"
+#include "views/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -9,9 +10,6 @@
 #include <tuple>
 
 namespace faultline::views {
-
-class Workspace;
-struct ViewState;
 
 /// The selection as chips; a click on one takes it off.
 class SelectionBar : public QWidget {

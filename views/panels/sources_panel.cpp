@@ -6,7 +6,6 @@
 #include "views/widgets/layout.h"
 #include "views/widgets/table_view.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -83,10 +82,9 @@ private:
 };
 
 SourcesPanel::SourcesPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), workspace_(&workspace), model_(new Model(this)), summary_(plainLabel({}, "soft")),
+    : QWidget(parent), workspace_(&workspace), model_(new Model(this)), summary_(wrappedLabel({}, "soft")),
       list_(named<QListView>("sources")) {
     summary_->setObjectName("sourceSummary");
-    summary_->setWordWrap(true);
     summary_->setContentsMargins(8, 0, 0, 2);
     list_->setProperty("flat", true);
     list_->setAccessibleName(tr("Sources"));
@@ -94,22 +92,11 @@ SourcesPanel::SourcesPanel(Workspace& workspace, QWidget* parent)
     list_->setItemDelegate(new SourcePainter(this));
     list_->setUniformItemSizes(true);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* details = new QToolButton;
-    details->setProperty("quiet", true);
-    details->setText(tr("Details…"));
+    auto* details = quietButton("", tr("Details…"), this, &SourcesPanel::showDetails);
 
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(8, 0, 4, 0);
-    header->addWidget(plainLabel(tr("Sources"), "heading"), 1);
-    header->addWidget(details);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(header);
-    layout->addWidget(summary_);
-    layout->addWidget(list_, 1);
+    auto* header = nestedRow({{plainLabel(tr("Sources"), "heading"), 1}, details}, {.margins = {8, 0, 4, 0}});
+    layOutColumn(this, {header, summary_, {list_, 1}}, {.margins = noMargins, .spacing = 0});
 
-    connect(details, &QToolButton::clicked, this, &SourcesPanel::showDetails);
     connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
         workspace_->reveal({model_->sources().at(static_cast<std::size_t>(index.row())).id, 0});
     });

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QWidget>
 
 class QLabel;
 class QListView;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Every file of the case, those with something wrong first. Opening one shows its text and its warnings.
 class SourcesPanel : public QWidget {

@@ -2,12 +2,8 @@
 
 #include "core/features/failures/present/figures.h"
 #include "core/features/logs/present/describe.h"
-#include "views/plots/figure_view.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
-
-#include <QVBoxLayout>
 
 namespace faultline::views {
 
@@ -17,9 +13,7 @@ TimeOverview::TimeOverview(Workspace& workspace, QWidget* parent)
     view_->setBrushing(plots::FigureView::Brushing::live);
     view_->setMinimumHeight(40);
     view_->setMaximumHeight(92);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 0);
-    layout->addWidget(view_);
+    layOutColumn(this, {view_}, {.margins = {10, 8, 10, 0}});
     bind(view_, workspace);
     connect(&workspace.lines(), &LogFeed::changed, this, &TimeOverview::refresh);
     connect(&workspace, &Workspace::outagesChanged, this, &TimeOverview::refresh);

@@ -1,14 +1,11 @@
 #pragma once
 
+#include "views/plots/figure_view.h"
+#include "views/workspace/workspace.h"
+
 #include <QWidget>
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class Workspace;
 
 /// The strip above the pages: all of the case's time, in which a drag selects a stretch.
 /// It hides while nothing is on the clock.

@@ -1,11 +1,11 @@
 #include "views/panels/topology_panel.h"
 
+#include "core/base/ranges.h"
 #include "core/features/outliers/feature.h"
 #include "core/features/verdicts/feature.h"
 #include "core/workbench/inspection.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -121,11 +121,7 @@ void TopologyPanel::rebuild() {
     const QScopedValueRollback guard(following_, true);
     clear();
     items_.clear();
-    std::vector<NodeId> nodes;
-    nodes.reserve(workspace_->snapshot().nodeCount());
-    for (std::size_t node = 0; node < workspace_->snapshot().nodeCount(); ++node) {
-        nodes.push_back(idAt<NodeId>(node));
-    }
+    const auto nodes = indexesWhere<NodeId>(workspace_->snapshot().nodeCount(), [](NodeId) { return true; });
     // Built apart and added at once, which spares the view a signal for each item.
     QTreeWidgetItem top;
     addBranches(&top, nodes, nestedLevels(workspace_->snapshot().topology()));

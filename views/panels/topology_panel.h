@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cluster/ids.h"
+#include "views/workspace/workspace.h"
 
 #include <QTreeWidget>
 
@@ -8,8 +9,6 @@
 #include <span>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// The cluster as a tree, with what is wrong in each part. A click focuses; a double click narrows the scope.
 class TopologyPanel : public QTreeWidget {

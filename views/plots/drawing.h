@@ -6,9 +6,12 @@
 #include <QRect>
 
 #include <algorithm>
+#include <memory>
 #include <span>
 
+class QCPAxis;
 class QCPPainter;
+class QFontMetrics;
 
 namespace faultline::plots {
 
@@ -35,5 +38,23 @@ public:
     /// For a drawing with rows of nodes, the nodes between two heights. Empty if that is all of them.
     virtual std::vector<NodeId> nodesBetween(int /*top*/, int /*bottom*/) const { return {}; }
 };
+
+/// The drawing of each kind of figure but a Chart, whose class is in chart_drawing.h.
+std::unique_ptr<Drawing> drawingOf(const Coefficients& coefficients);
+std::unique_ptr<Drawing> drawingOf(const Grid& grid);
+std::unique_ptr<Drawing> drawingOf(const HeatMap& map, QCPAxis& x);
+std::unique_ptr<Drawing> drawingOf(const Lanes& lanes, QCPAxis& x);
+std::unique_ptr<Drawing> drawingOf(const CellMap& map);
+std::unique_ptr<Drawing> drawingOf(const Matrix& matrix, QCPAxis& x, QCPAxis& y);
+std::unique_ptr<Drawing> drawingOf(const Traces& traces, QCPAxis& x);
+std::unique_ptr<Drawing> drawingOf(const Tree& tree);
+
+/// The room that the members' names need at the left of a matrix.
+int matrixLabelWidth(const Matrix& matrix, const QFontMetrics& metrics);
+/// The room that the lanes' scales need at the left of traces.
+inline constexpr int tracesScaleWidth = 52;
+
+/// Fills `box` as strongly as the cell's count, and writes the count in it if there is room.
+void drawCount(QPainter& painter, const QRect& box, const Cell& cell, const Colours& colours);
 
 } // namespace faultline::plots

@@ -1,11 +1,90 @@
-#include "views/plots/grid_drawing.h"
-
 #include "core/base/ranges.h"
+#include "views/plots/drawing.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>
 
 namespace faultline::plots {
+namespace {
+
+class GridDrawing : public Drawing {
+public:
+    explicit GridDrawing(const Grid& grid) : grid_(&grid) {}
+
+    void draw(QCPPainter& painter, const QRect& area, const Look& look) override {
+        constexpr int textHeight = 13;
+        const auto metrics = painter.fontMetrics();
+        const int widest =
+            maxOf(grid_->rows, [&](const auto& row) { return metrics.horizontalAdvance(qs(row)) + 7; });
+        const int labelWidth = std::min(widest, area.width() / 3);
+        cells_ = area.adjusted(labelWidth, 0, 0, -2 * textHeight);
+
+        painter.setPen(look.colours->soft);
+        for (std::size_t row = 0; row < grid_->rows.size(); ++row) {
+            const auto first = placeOf(row * grid_->columns.size());
+            painter.drawText(QRect(area.left(), first.top() - 4, labelWidth - 5, first.height() + 8),
+                             Qt::AlignRight | Qt::AlignVCenter,
+                             metrics.elidedText(qs(grid_->rows[row]), Qt::ElideRight, labelWidth - 5));
+        }
+        const int foot = static_cast<int>(cells_.bottom());
+        for (std::size_t column = 0; column < grid_->columns.size(); ++column) {
+            auto text = qs(grid_->columns[column]);
+            if (metrics.horizontalAdvance(text) > placeOf(column).width() - 2) {
+                text.replace(" min", "m").remove(' ');
+            }
+            painter.drawText(QRect(placeOf(column).center().x() - 40, foot, 80, textHeight), Qt::AlignCenter,
+                             text);
+        }
+        painter.drawText(QRectF(cells_.left(), foot + textHeight, cells_.width(), textHeight + 2),
+                         Qt::AlignCenter, qs(grid_->label));
+
+        for (std::size_t cell = 0; cell < grid_->cells.size(); ++cell) {
+            drawCount(painter, placeOf(cell), grid_->cells[cell], *look.colours);
+        }
+        painter.setPen(QPen(look.colours->ink, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter.setBrush(Qt::NoBrush);
+        for (const auto cell : grid_->marked) {
+            painter.drawRect(placeOf(cell));
+        }
+    }
+
+    std::optional<Item> itemAt(QPoint position) const override {
+        const auto items = itemsIn({position, QSize(1, 1)});
+        return items.empty() ? std::nullopt : std::optional(items[0]);
+    }
+
+    std::vector<Item> itemsIn(const QRect& swept) const override {
+        std::vector<Item> items;
+        for (std::size_t cell = 0; cell < grid_->cells.size(); ++cell) {
+            if (placeOf(cell).adjusted(0, 0, 1, 1).intersects(swept)) {
+                items.push_back(grid_->cells[cell].item);
+            }
+        }
+        return items;
+    }
+
+    std::optional<QPoint> positionOfKey(std::uint32_t key) const override { return placeOf(key).center(); }
+
+private:
+    QRect placeOf(std::size_t cell) const {
+        const auto columns = grid_->columns.size();
+        const auto corner = [&](std::size_t row, std::size_t column) {
+            return QPointF(cells_.left() +
+                               (cells_.width() * static_cast<double>(column) / static_cast<double>(columns)),
+                           cells_.top() + (cells_.height() * static_cast<double>(row) /
+                                           static_cast<double>(grid_->rows.size())))
+                .toPoint();
+        };
+        return {corner(cell / columns, cell % columns),
+                corner((cell / columns) + 1, (cell % columns) + 1) - QPoint(2, 2)};
+    }
+
+    const Grid* grid_;
+    /// The area of the cells in the last draw().
+    QRectF cells_;
+};
+
+} // namespace
 
 void drawCount(QPainter& painter, const QRect& box, const Cell& cell, const Colours& colours) {
     const double strength = cell.count == 0 ? 0.07 : 0.2 + (0.8 * cell.strength);
@@ -32,69 +111,8 @@ void drawCount(QPainter& painter, const QRect& box, const Cell& cell, const Colo
     }
 }
 
-QRect GridDrawing::placeOf(std::size_t cell) const {
-    const auto columns = grid_->columns.size();
-    const auto corner = [&](std::size_t row, std::size_t column) {
-        return QPointF(cells_.left() +
-                           (cells_.width() * static_cast<double>(column) / static_cast<double>(columns)),
-                       cells_.top() + (cells_.height() * static_cast<double>(row) /
-                                       static_cast<double>(grid_->rows.size())))
-            .toPoint();
-    };
-    return {corner(cell / columns, cell % columns),
-            corner((cell / columns) + 1, (cell % columns) + 1) - QPoint(2, 2)};
-}
-
-void GridDrawing::draw(QCPPainter& painter, const QRect& area, const Look& look) {
-    constexpr int textHeight = 13;
-    const auto metrics = painter.fontMetrics();
-    const int widest =
-        maxOf(grid_->rows, [&](const auto& row) { return metrics.horizontalAdvance(qs(row)) + 7; });
-    const int labelWidth = std::min(widest, area.width() / 3);
-    cells_ = area.adjusted(labelWidth, 0, 0, -2 * textHeight);
-
-    painter.setPen(look.colours->soft);
-    for (std::size_t row = 0; row < grid_->rows.size(); ++row) {
-        const auto first = placeOf(row * grid_->columns.size());
-        painter.drawText(QRect(area.left(), first.top() - 4, labelWidth - 5, first.height() + 8),
-                         Qt::AlignRight | Qt::AlignVCenter,
-                         metrics.elidedText(qs(grid_->rows[row]), Qt::ElideRight, labelWidth - 5));
-    }
-    const int foot = static_cast<int>(cells_.bottom());
-    for (std::size_t column = 0; column < grid_->columns.size(); ++column) {
-        auto text = qs(grid_->columns[column]);
-        if (metrics.horizontalAdvance(text) > placeOf(column).width() - 2) {
-            text.replace(" min", "m").remove(' ');
-        }
-        painter.drawText(QRect(placeOf(column).center().x() - 40, foot, 80, textHeight), Qt::AlignCenter,
-                         text);
-    }
-    painter.drawText(QRectF(cells_.left(), foot + textHeight, cells_.width(), textHeight + 2),
-                     Qt::AlignCenter, qs(grid_->label));
-
-    for (std::size_t cell = 0; cell < grid_->cells.size(); ++cell) {
-        drawCount(painter, placeOf(cell), grid_->cells[cell], *look.colours);
-    }
-    painter.setPen(QPen(look.colours->ink, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-    painter.setBrush(Qt::NoBrush);
-    for (const auto cell : grid_->marked) {
-        painter.drawRect(placeOf(cell));
-    }
-}
-
-std::optional<Item> GridDrawing::itemAt(QPoint position) const {
-    const auto items = itemsIn({position, QSize(1, 1)});
-    return items.empty() ? std::nullopt : std::optional(items[0]);
-}
-
-std::vector<Item> GridDrawing::itemsIn(const QRect& swept) const {
-    std::vector<Item> items;
-    for (std::size_t cell = 0; cell < grid_->cells.size(); ++cell) {
-        if (placeOf(cell).adjusted(0, 0, 1, 1).intersects(swept)) {
-            items.push_back(grid_->cells[cell].item);
-        }
-    }
-    return items;
+std::unique_ptr<Drawing> drawingOf(const Grid& grid) {
+    return std::make_unique<GridDrawing>(grid);
 }
 
 } // namespace faultline::plots

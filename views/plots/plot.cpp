@@ -2,15 +2,8 @@
 
 #include "core/base/ranges.h"
 #include "core/base/value.h"
-#include "views/plots/coefficients_drawing.h"
-#include "views/plots/grid_drawing.h"
-#include "views/plots/heat_drawing.h"
-#include "views/plots/lanes_drawing.h"
-#include "views/plots/map_drawing.h"
-#include "views/plots/matrix_drawing.h"
 #include "views/plots/qt_text.h"
-#include "views/plots/traces_drawing.h"
-#include "views/plots/tree_drawing.h"
+#include "views/plots/rows_drawing.h"
 
 namespace faultline::plots {
 namespace {
@@ -84,30 +77,29 @@ void Plot::setFigure(Figure figure, bool holdAxes) {
                        return std::make_unique<ChartDrawing>(body, *xAxis, *yAxis);
                    },
                    [&](const Matrix& body) {
-                       margins.setLeft(padding +
-                                       MatrixDrawing::labelWidth(body, QFontMetrics(sized(font(), 10))));
-                       return std::make_unique<MatrixDrawing>(body, *xAxis, *yAxis);
+                       margins.setLeft(padding + matrixLabelWidth(body, QFontMetrics(sized(font(), 10))));
+                       return drawingOf(body, *xAxis, *yAxis);
                    },
                    [&](const HeatMap& body) {
                        makeRoomFor(body.rows);
-                       return std::make_unique<HeatDrawing>(body, *xAxis);
+                       return drawingOf(body, *xAxis);
                    },
                    [&](const Lanes& body) {
                        makeRoomFor(body.rows);
-                       return std::make_unique<LanesDrawing>(body, *xAxis);
+                       return drawingOf(body, *xAxis);
                    },
                    [&](const Grid& body) {
                        margins.setBottom(padding / 2);
-                       return std::make_unique<GridDrawing>(body);
+                       return drawingOf(body);
                    },
                    [&](const Traces& body) {
-                       margins.setLeft(padding + TracesDrawing::scaleWidth);
+                       margins.setLeft(padding + tracesScaleWidth);
                        margins.setBottom(padding);
-                       return std::make_unique<TracesDrawing>(body, *xAxis);
+                       return drawingOf(body, *xAxis);
                    },
-                   [](const Coefficients& body) { return std::make_unique<CoefficientsDrawing>(body); },
-                   [](const CellMap& body) { return std::make_unique<MapDrawing>(body); },
-                   [](const Tree& body) { return std::make_unique<TreeDrawing>(body); }},
+                   [](const Coefficients& body) { return drawingOf(body); },
+                   [](const CellMap& body) { return drawingOf(body); },
+                   [](const Tree& body) { return drawingOf(body); }},
         figure_.body);
     if (!figure_.absence.empty()) {
         drawing_.reset();
@@ -116,8 +108,7 @@ void Plot::setFigure(Figure figure, bool holdAxes) {
     if (!holdAxes && axes_ != wantedAxes()) {
         resetZoom();
     }
-    xAxis->setVisible(chart() != nullptr || dynamic_cast<const RowsDrawing*>(drawing_.get()) != nullptr ||
-                      dynamic_cast<const TracesDrawing*>(drawing_.get()) != nullptr);
+    xAxis->setVisible(wantedAxes().has_value() && !std::holds_alternative<Matrix>(figure_.body));
     yAxis->setVisible(chart() != nullptr);
     if (compact_) {
         // The axis keeps its place as the counts change, or it would move under the mouse.

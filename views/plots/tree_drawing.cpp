@@ -1,5 +1,4 @@
-#include "views/plots/tree_drawing.h"
-
+#include "views/plots/drawing.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>
@@ -44,80 +43,99 @@ void drawBox(QCPPainter& painter, const QRectF& place, const Tree::Box& box, con
     drawMark(painter, mark, 7, tone, look.colours->of(tone));
 }
 
-} // namespace
+/// Draws a Tree, with a curve from each box to its parent.
+class TreeDrawing : public Drawing {
+public:
+    explicit TreeDrawing(const Tree& tree) : tree_(&tree) {}
 
-void TreeDrawing::layOut(const QRect& area) {
-    const double rowHeight = std::min(area.height() / static_cast<double>(tree_->rows.size()), tallestRow);
-    const double left = area.left() + rowLabelWidth;
-    const double room = area.width() - rowLabelWidth;
-    places_.clear();
-    for (const auto& row : tree_->rows) {
-        const auto count = static_cast<double>(row.boxes.size());
-        const double pitch = std::min(room / count, widestBox + 8);
-        // Side by side, and as nearly under their parents as the room allows.
-        double centre = 0;
-        for (const auto& box : row.boxes) {
-            centre += (box.parent ? places_[box.parent->first][box.parent->second].center().x()
-                                  : left + (room / 2)) /
-                      count;
+    void draw(QCPPainter& painter, const QRect& area, const Look& look) override {
+        layOut(area);
+        painter.setRenderHint(QPainter::Antialiasing);
+        QPainterPath branches;
+        for (std::size_t row = 0; row < places_.size(); ++row) {
+            for (std::size_t box = 0; box < places_[row].size(); ++box) {
+                if (const auto parent = tree_->rows[row].boxes[box].parent) {
+                    const auto& above = places_[parent->first][parent->second];
+                    const QPointF to(places_[row][box].center().x(), places_[row][box].top());
+                    const double middle = (above.bottom() + to.y()) / 2;
+                    branches.moveTo(above.center().x(), above.bottom());
+                    branches.cubicTo({above.center().x(), middle}, {to.x(), middle}, to);
+                }
+            }
         }
-        double x = std::max(left, std::min(centre - (pitch * count / 2), left + room - (pitch * count)));
-        const double top = area.top() + (rowHeight * static_cast<double>(places_.size())) + 1;
-        const double gap = std::min(8.0, pitch / 8);
-        auto& places = places_.emplace_back();
-        for (std::size_t box = 0; box < row.boxes.size(); ++box, x += pitch) {
-            places.emplace_back(x + (gap / 2), top, pitch - gap, std::min(36.0, rowHeight * 0.72));
-        }
-    }
-}
-
-void TreeDrawing::draw(QCPPainter& painter, const QRect& area, const Look& look) {
-    layOut(area);
-    painter.setRenderHint(QPainter::Antialiasing);
-    QPainterPath branches;
-    for (std::size_t row = 0; row < places_.size(); ++row) {
-        for (std::size_t box = 0; box < places_[row].size(); ++box) {
-            if (const auto parent = tree_->rows[row].boxes[box].parent) {
-                const auto& above = places_[parent->first][parent->second];
-                const QPointF to(places_[row][box].center().x(), places_[row][box].top());
-                const double middle = (above.bottom() + to.y()) / 2;
-                branches.moveTo(above.center().x(), above.bottom());
-                branches.cubicTo({above.center().x(), middle}, {to.x(), middle}, to);
+        painter.strokePath(branches, QPen(look.colours->wash(Tone::plain, 0.55), 1));
+        for (std::size_t row = 0; row < places_.size(); ++row) {
+            painter.setPen(look.colours->soft);
+            painter.drawText(
+                QRectF(area.left(), places_[row][0].top(), rowLabelWidth, places_[row][0].height()),
+                Qt::AlignVCenter, qs(tree_->rows[row].label));
+            for (std::size_t box = 0; box < places_[row].size(); ++box) {
+                drawBox(painter, places_[row][box], tree_->rows[row].boxes[box], look);
             }
         }
     }
-    painter.strokePath(branches, QPen(look.colours->wash(Tone::plain, 0.55), 1));
-    for (std::size_t row = 0; row < places_.size(); ++row) {
-        painter.setPen(look.colours->soft);
-        painter.drawText(QRectF(area.left(), places_[row][0].top(), rowLabelWidth, places_[row][0].height()),
-                         Qt::AlignVCenter, qs(tree_->rows[row].label));
-        for (std::size_t box = 0; box < places_[row].size(); ++box) {
-            drawBox(painter, places_[row][box], tree_->rows[row].boxes[box], look);
-        }
-    }
-}
 
-std::optional<Item> TreeDrawing::itemAt(QPoint position) const {
-    for (std::size_t row = 0; row < places_.size(); ++row) {
-        if (const auto found = std::ranges::find_if(
-                places_[row], [&](const QRectF& place) { return place.contains(position); });
-            found != places_[row].end()) {
-            return tree_->rows[row].boxes[static_cast<std::size_t>(found - places_[row].begin())].cell.item;
+    std::optional<Item> itemAt(QPoint position) const override {
+        for (std::size_t row = 0; row < places_.size(); ++row) {
+            if (const auto found = std::ranges::find_if(
+                    places_[row], [&](const QRectF& place) { return place.contains(position); });
+                found != places_[row].end()) {
+                return tree_->rows[row]
+                    .boxes[static_cast<std::size_t>(found - places_[row].begin())]
+                    .cell.item;
+            }
         }
+        return std::nullopt;
     }
-    return std::nullopt;
-}
 
-std::optional<QPoint> TreeDrawing::positionOf(Ref ref) const {
-    for (std::size_t row = 0; row < places_.size(); ++row) {
-        const auto& boxes = tree_->rows[row].boxes;
-        if (const auto found =
-                std::ranges::find(boxes, ref, [](const Tree::Box& box) { return box.cell.item.ref; });
-            found != boxes.end()) {
-            return places_[row][static_cast<std::size_t>(found - boxes.begin())].center().toPoint();
+    std::optional<QPoint> positionOf(Ref ref) const override {
+        for (std::size_t row = 0; row < places_.size(); ++row) {
+            const auto& boxes = tree_->rows[row].boxes;
+            if (const auto found =
+                    std::ranges::find(boxes, ref, [](const Tree::Box& box) { return box.cell.item.ref; });
+                found != boxes.end()) {
+                return places_[row][static_cast<std::size_t>(found - boxes.begin())].center().toPoint();
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    void layOut(const QRect& area) {
+        const double rowHeight =
+            std::min(area.height() / static_cast<double>(tree_->rows.size()), tallestRow);
+        const double left = area.left() + rowLabelWidth;
+        const double room = area.width() - rowLabelWidth;
+        places_.clear();
+        for (const auto& row : tree_->rows) {
+            const auto count = static_cast<double>(row.boxes.size());
+            const double pitch = std::min(room / count, widestBox + 8);
+            // Side by side, and as nearly under their parents as the room allows.
+            double centre = 0;
+            for (const auto& box : row.boxes) {
+                centre += (box.parent ? places_[box.parent->first][box.parent->second].center().x()
+                                      : left + (room / 2)) /
+                          count;
+            }
+            double x = std::max(left, std::min(centre - (pitch * count / 2), left + room - (pitch * count)));
+            const double top = area.top() + (rowHeight * static_cast<double>(places_.size())) + 1;
+            const double gap = std::min(8.0, pitch / 8);
+            auto& places = places_.emplace_back();
+            for (std::size_t box = 0; box < row.boxes.size(); ++box, x += pitch) {
+                places.emplace_back(x + (gap / 2), top, pitch - gap, std::min(36.0, rowHeight * 0.72));
+            }
         }
     }
-    return std::nullopt;
+
+    const Tree* tree_;
+    /// By row, then box.
+    std::vector<std::vector<QRectF>> places_;
+};
+
+} // namespace
+
+std::unique_ptr<Drawing> drawingOf(const Tree& tree) {
+    return std::make_unique<TreeDrawing>(tree);
 }
 
 } // namespace faultline::plots

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
 
 #include <QtWidgets>
@@ -91,10 +92,7 @@ ControlPanel::ControlPanel(const QString& title, QWidget* parent) : QFrame(paren
     grid_->setVerticalSpacing(4);
     grid_->setColumnStretch(1, 1);
     grid_->addWidget(plainLabel(title, "heading"), 0, 0, 1, 2);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 5, 8, 6);
-    layout->addLayout(grid_);
-    layout->addStretch();
+    layOutColumn(this, {grid_, spareRoom}, {.margins = {10, 5, 8, 6}});
 }
 
 void ControlPanel::addButton(QWidget* button) {

@@ -12,8 +12,7 @@ EmptyState::EmptyState(const QString& title, const QString& explanation, const Q
     auto* card = new QFrame;
     card->setProperty("card", true);
     card->setFixedWidth(640);
-    auto* text = plainLabel(explanation, "soft");
-    text->setWordWrap(true);
+    auto* text = wrappedLabel(explanation, "soft");
     auto* shell = plainLabel(commands);
     shell->setFont(monospaceFont());
     shell->setTextInteractionFlags(Qt::TextSelectableByMouse);

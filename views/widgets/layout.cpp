@@ -3,13 +3,30 @@
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
 
+#include <QDialog>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QSplitter>
 
 namespace faultline::views {
+namespace {
 
-QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> parts) {
+QLayout* fillBox(QBoxLayout* box, std::initializer_list<BoxPart> parts, Gaps gaps) {
+    box->setContentsMargins(gaps.margins);
+    box->setSpacing(gaps.spacing);
+    for (const auto& part : parts) {
+        if (part.widget != nullptr) {
+            box->addWidget(part.widget, part.stretch);
+        } else if (part.layout != nullptr) {
+            box->addLayout(part.layout);
+        } else {
+            box->addStretch();
+        }
+    }
+    return box;
+}
+
+QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> parts) {
     auto* whole = new QSplitter(orientation);
     whole->setHandleWidth(8);
     whole->setChildrenCollapsible(false);
@@ -23,32 +40,59 @@ QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair
     return whole;
 }
 
-QVBoxLayout* pageLayout(QWidget* page) {
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(10, 8, 10, 8);
-    layout->setSpacing(8);
-    return layout;
+} // namespace
+
+QDialogButtonBox* dialogButtons(QDialog* dialog, QDialogButtonBox::StandardButtons which) {
+    auto* buttons = new QDialogButtonBox(which);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    return buttons;
+}
+
+void layOutRow(QWidget* parent, std::initializer_list<BoxPart> parts, Gaps gaps) {
+    fillBox(new QHBoxLayout(parent), parts, gaps);
+}
+
+void layOutColumn(QWidget* parent, std::initializer_list<BoxPart> parts, Gaps gaps) {
+    fillBox(new QVBoxLayout(parent), parts, gaps);
+}
+
+QWidget* inRow(std::initializer_list<BoxPart> parts, Gaps gaps) {
+    auto* whole = new QWidget;
+    layOutRow(whole, parts, gaps);
+    return whole;
+}
+
+QWidget* inColumn(std::initializer_list<BoxPart> parts, Gaps gaps) {
+    auto* whole = new QWidget;
+    layOutColumn(whole, parts, gaps);
+    return whole;
+}
+
+QLayout* nestedRow(std::initializer_list<BoxPart> parts, Gaps gaps) {
+    return fillBox(new QHBoxLayout, parts, gaps);
+}
+
+QSplitter* splitAcross(std::initializer_list<std::pair<QWidget*, int>> parts) {
+    return makeSplitter(Qt::Horizontal, parts);
+}
+
+QSplitter* splitDown(std::initializer_list<std::pair<QWidget*, int>> parts) {
+    return makeSplitter(Qt::Vertical, parts);
 }
 
 QWidget* inCard(QWidget* content) {
     auto* card = new QFrame;
     card->setProperty("card", true);
-    auto* layout = new QVBoxLayout(card);
-    layout->setContentsMargins(12, 9, 4, 6);
-    layout->addWidget(content);
+    layOutColumn(card, {content}, {.margins = {12, 9, 4, 6}});
     return card;
 }
 
 QWidget* labelled(std::string_view label, QWidget* control) {
-    auto* pair = new QWidget;
-    auto* row = new QHBoxLayout(pair);
-    row->setContentsMargins({});
     auto* text = plainLabel(qs(label), "soft");
     text->setBuddy(control);
     control->setAccessibleName(qs(label));
-    row->addWidget(text);
-    row->addWidget(control, 1);
-    return pair;
+    return inRow({text, {control, 1}}, {.margins = noMargins});
 }
 
 } // namespace faultline::views

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <QWidget>
+#include <QDialogButtonBox>
+#include <QPushButton>
+#include <QToolButton>
 
 #include <initializer_list>
 #include <string_view>
 
 class QSplitter;
-class QVBoxLayout;
 
 namespace faultline::views {
 
@@ -18,11 +19,59 @@ Widget* named(const char* name) {
     return widget;
 }
 
-/// Each part comes with its share of the room.
-QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> parts);
+/// A named button. `onClick` is a function, or a member function of `receiver`.
+template <typename Button = QPushButton>
+Button* makeButton(const char* name, const QString& text, auto* receiver, auto onClick) {
+    auto* button = named<Button>(name);
+    button->setText(text);
+    QObject::connect(button, &Button::clicked, receiver, std::move(onClick));
+    return button;
+}
 
-/// A column with the margins that every page has.
-QVBoxLayout* pageLayout(QWidget* page);
+/// As makeButton(), without a frame.
+QToolButton* quietButton(const char* name, const QString& text, auto* receiver, auto onClick) {
+    auto* button = makeButton<QToolButton>(name, text, receiver, std::move(onClick));
+    button->setProperty("quiet", true);
+    return button;
+}
+
+/// Standard buttons that accept or reject `dialog`.
+QDialogButtonBox* dialogButtons(QDialog* dialog, QDialogButtonBox::StandardButtons which);
+
+/// A widget or a nested layout in a row or a column, with its share of the spare room.
+struct BoxPart {
+    BoxPart() = default;
+    BoxPart(QWidget* part, int share = 0) : widget(part), stretch(share) {}
+    BoxPart(QLayout* part) : layout(part) {}
+
+    QWidget* widget = nullptr;
+    QLayout* layout = nullptr;
+    int stretch = 0;
+};
+/// Empty room that grows.
+inline const BoxPart spareRoom;
+
+/// In pixels. -1 leaves the choice to the style.
+struct Gaps {
+    QMargins margins{-1, -1, -1, -1};
+    int spacing = -1;
+};
+inline constexpr QMargins noMargins;
+inline constexpr Gaps pageGaps{{10, 8, 10, 8}, 8};
+
+/// These give `parent` its layout. The order of the parts is their tab order.
+void layOutRow(QWidget* parent, std::initializer_list<BoxPart> parts, Gaps gaps = {});
+void layOutColumn(QWidget* parent, std::initializer_list<BoxPart> parts, Gaps gaps = {});
+/// These make a widget that holds the parts.
+QWidget* inRow(std::initializer_list<BoxPart> parts, Gaps gaps);
+QWidget* inColumn(std::initializer_list<BoxPart> parts, Gaps gaps);
+/// A row to put into another layout.
+QLayout* nestedRow(std::initializer_list<BoxPart> parts, Gaps gaps = {});
+
+/// Each part comes with its share of the room.
+QSplitter* splitAcross(std::initializer_list<std::pair<QWidget*, int>> parts);
+QSplitter* splitDown(std::initializer_list<std::pair<QWidget*, int>> parts);
+
 QWidget* inCard(QWidget* content);
 
 /// `control` with a quiet label before it.

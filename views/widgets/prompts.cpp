@@ -1,5 +1,8 @@
 #include "views/widgets/prompts.h"
 
+#include "core/base/error.h"
+#include "views/plots/qt_text.h"
+
 #include <QFileDialog>
 #include <QMessageBox>
 
@@ -28,6 +31,16 @@ void showError(QWidget* parent, const QString& message) {
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->open();
+}
+
+bool runOrShowError(QWidget* parent, const std::function<void()>& step) {
+    try {
+        step();
+        return true;
+    } catch (const Error& error) {
+        showError(parent, qs(error.what()));
+        return false;
+    }
 }
 
 } // namespace faultline::views

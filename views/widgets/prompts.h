@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <functional>
+
 class QWidget;
 
 namespace faultline::views {
@@ -13,5 +15,7 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
 
 /// Does not block, and never takes the message for HTML.
 void showError(QWidget* parent, const QString& message);
+/// Runs `step`. If that throws an Error, shows it and returns false.
+bool runOrShowError(QWidget* parent, const std::function<void()>& step);
 
 } // namespace faultline::views

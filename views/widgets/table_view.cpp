@@ -1,11 +1,11 @@
 #include "views/widgets/table_view.h"
 
-#include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/report/writers/delimited.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
 
@@ -130,28 +130,16 @@ TableView::TableView(QWidget* parent)
     filter_->setFixedWidth(96);
     title_->setMinimumWidth(1);
     count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* csv = new QToolButton;
-    csv->setProperty("quiet", true);
-    csv->setText(tr("CSV…"));
+    auto* csv = quietButton("", tr("CSV…"), this, &TableView::saveCsv);
     csv->setToolTip(tr("Save these rows as CSV"));
 
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(cellPadding, 0, 0, 0);
-    header->setSpacing(8);
-    header->addWidget(title_);
-    header->addWidget(count_, 1);
-    header->addWidget(filter_);
-    header->addWidget(csv);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 2);
-    layout->setSpacing(0);
-    layout->addLayout(header);
-    layout->addWidget(grid_);
+    auto* header =
+        nestedRow({title_, {count_, 1}, filter_, csv}, {.margins = {cellPadding, 0, 0, 0}, .spacing = 8});
+    layOutColumn(this, {header, grid_}, {.margins = {4, 4, 4, 2}, .spacing = 0});
 
     auto* copyAction = grid_->addAction(tr("Copy"), QKeySequence::Copy, this, &TableView::copy);
     copyAction->setShortcutContext(Qt::WidgetShortcut);
     grid_->addAction(tr("Save as CSV…"), this, &TableView::saveCsv);
-    connect(csv, &QToolButton::clicked, this, &TableView::saveCsv);
     connect(grid_->horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::cycleSort);
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
         model_->setFilter(text);
@@ -304,12 +292,8 @@ void TableView::copy() {
 
 void TableView::saveCsv() {
     const auto name = askWhereToSave(this, tr("Save table"), "table.csv", {tr("Table (*.csv)")});
-    try {
-        if (!name.isEmpty()) {
-            writeFile(pathOf(name), report::toCsv(model_->arranged()));
-        }
-    } catch (const Error& error) {
-        showError(this, qs(error.what()));
+    if (!name.isEmpty()) {
+        runOrShowError(this, [&] { writeFile(pathOf(name), report::toCsv(model_->arranged())); });
     }
 }
 

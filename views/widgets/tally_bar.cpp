@@ -1,6 +1,7 @@
 #include "views/widgets/tally_bar.h"
 
 #include "views/plots/qt_text.h"
+#include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
 
 #include <QtWidgets>
@@ -64,9 +65,7 @@ private:
 };
 
 TallyBar::TallyBar(QWidget* parent) : QWidget(parent) {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(8);
+    layOutRow(this, {}, {.margins = noMargins, .spacing = 8});
 }
 
 void TallyBar::setTally(const Tally& tally) {

@@ -86,4 +86,10 @@ QLabel* plainLabel(const QString& text, const char* role) {
     return label;
 }
 
+QLabel* wrappedLabel(const QString& text, const char* role) {
+    auto* label = plainLabel(text, role);
+    label->setWordWrap(true);
+    return label;
+}
+
 } // namespace faultline::views

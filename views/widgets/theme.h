@@ -19,5 +19,7 @@ QFont monospaceFont();
 
 /// A label that never takes its text for HTML. `role` is a name from the style sheet: soft, heading or title.
 QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
+/// As plainLabel(), on as many lines as it needs.
+QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);
 
 } // namespace faultline::views

@@ -17,12 +17,11 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
     dialog->setWindowTitle(note.page.empty() ? QObject::tr("Note")
                                              : QObject::tr("Pin this view for the report"));
     const auto about = qs(note.about == Scope() ? "the whole case" : shortened(note.about.describe(), 300));
-    auto* subject = plainLabel(
+    auto* subject = wrappedLabel(
         note.page.empty()
             ? QObject::tr("On %1").arg(about)
             : QObject::tr("The report will show the plots of the %1 page for %2, under these words.")
                   .arg(qs(pinnedPageOf(note)), about));
-    subject->setWordWrap(true);
     auto* text = named<QPlainTextEdit>("noteText");
     text->setTabChangesFocus(true);
     auto* verdict = named<QComboBox>("noteVerdict");
@@ -33,11 +32,8 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
     }
     verdict->setCurrentIndex(note.verdict ? static_cast<int>(*note.verdict) + 1 : 0);
     auto* overruling = labelled("Verdict", verdict);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
-    auto* layout = new QVBoxLayout(dialog);
-    for (auto* widget : std::initializer_list<QWidget*>{subject, text, overruling, buttons}) {
-        layout->addWidget(widget);
-    }
+    auto* buttons = dialogButtons(dialog, QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    layOutColumn(dialog, {subject, text, overruling, buttons});
     overruling->setVisible(note.page.empty() && !note.about.nodes.empty());
 
     auto* save = buttons->button(QDialogButtonBox::Save);
@@ -45,8 +41,6 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
     QObject::connect(text, &QPlainTextEdit::textChanged, save,
                      [text, save] { save->setEnabled(!text->toPlainText().trimmed().isEmpty()); });
     text->setPlainText(qs(note.text));
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, &workspace, [&workspace, note, text, verdict] {
         auto written = note;
         written.text = text->toPlainText().trimmed().toStdString();

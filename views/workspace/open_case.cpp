@@ -3,7 +3,6 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/report/pseudonyms/log_lines.h"
-#include "core/report/report.h"
 #include "core/workbench/demo_case.h"
 #include "views/plots/export.h"
 #include "views/plots/qt_text.h"

@@ -158,8 +158,7 @@ void runRound(Workbench& workbench, const Settings& settings, const BisectOption
 }
 
 void runToEnd(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     try {
         for (auto status = current(workbench, settings); !status->done();
              status = current(workbench, settings)) {

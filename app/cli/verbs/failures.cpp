@@ -8,7 +8,7 @@
 #include "core/features/failures/feature.h"
 #include "core/features/failures/present/describe.h"
 
-// `failures` and `correlate`, which is the same question taken one step further.
+// `failures` and `correlate`, which finds what those failures have in common.
 namespace faultline::cli {
 namespace {
 

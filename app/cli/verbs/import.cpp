@@ -2,6 +2,7 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/inputs/sources.h"
 
@@ -17,10 +18,9 @@ std::string logsInWords(Workbench& workbench, const Settings& settings) {
         return {};
     }
     const auto request = workbench.ask({}, settings);
-    std::size_t lines = 0;
-    for (const auto& log : request.snapshot->records().logs) {
-        lines += request.snapshot->source(log.source).lines;
-    }
+    const auto& snapshot = *request.snapshot;
+    const auto lines =
+        sumOf(snapshot.records().logs, [&](const LogFile& log) { return snapshot.source(log.source).lines; });
     return fmt::format("; its log files have {} in {}", counted(lines, "line"),
                        counted(workbench.countTemplates(request), "template"));
 }

@@ -7,8 +7,6 @@
 #include "core/features/notes/feature.h"
 #include "core/features/notes/notes.h"
 
-#include <algorithm>
-
 namespace faultline::cli {
 namespace {
 

@@ -73,8 +73,7 @@ int watchStandardInput(prediction::Model model, const Inputs& inputs, const Gate
 prediction::ForecastPtr trainAndTest(const Inputs::Opened& opened) {
     // Ctrl-C would have to wait for these, so they come before it is caught.
     failures::outagesFor(opened.request);
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     const ProgressLine shown(progress, "training");
     return prediction::forecastFor(opened.request.watchedBy(progress));
 }

@@ -5,6 +5,7 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/outliers/feature.h"
 #include "core/report/pseudonyms/anonymizer.h"
@@ -30,9 +31,7 @@ int runReport(Call& call) {
     report::Options wanted;
     call.option("-o,--output", path, "FILE", "The report: .html, .pdf, .md, .xlsx, .json or .csv");
     call.option("--title", wanted.title, "TEXT", "The report's title");
-    std::vector<std::string> keys;
-    std::ranges::transform(report::parts(), std::back_inserter(keys),
-                           [](const auto& part) { return std::string(part.first); });
+    const auto keys = mapped(report::parts(), [](const auto& part) { return std::string(part.first); });
     call.option("--sections", sections, "LIST", "Only these, with commas between them: " + join(keys, ", "));
     call.flag("--pseudonyms", wanted.pseudonyms,
               "Replace hosts, users, job names, addresses and paths throughout");

@@ -24,8 +24,7 @@ int runSqlVerb(Call& call) {
     if (opened.request.scope != Scope()) {
         fail("a query sees the whole case: in place of --since, --until, --nodes or --rack, use WHERE");
     }
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto table = runSql(opened.request.watchedBy(progress), sql, SIZE_MAX).table;
     if (output.isForPeople()) {
         print(report::toTerminal(table));

@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/telemetry/feature.h"
 #include "core/features/telemetry/settings.h"
@@ -30,8 +31,7 @@ Settings telemetryChoices(const std::string& level, const std::string& resolutio
 std::size_t signalNamed(const telemetry::Frame& frame, const std::string& name) {
     const auto signal = frame.find(name);
     if (!signal) {
-        std::vector<std::string> names(frame.metrics.size());
-        std::ranges::transform(frame.metrics, names.begin(), &telemetry::Signal::name);
+        const auto names = mapped(frame.metrics, &telemetry::Signal::name);
         fail("no metric is called '{}' at the level {}. There are: {}", name, frame.level,
              shortened(join(names, ", "), 600));
     }
@@ -88,9 +88,8 @@ int runTelemetry(Call& call) {
                       },
                       [&] { return telemetry::pairTable(pairs); }});
     } else {
-        std::vector<std::size_t> metrics(named.size());
-        std::ranges::transform(named, metrics.begin(),
-                               [&](const std::string& name) { return signalNamed(*frame, name); });
+        const auto metrics =
+            mapped(named, [&](const std::string& name) { return signalNamed(*frame, name); });
         const auto findings = telemetry::findingsFor(opened.request, metrics);
         output.print({[&] { return std::vector{telemetry::describe(findings, mostRows)}; },
                       [&] { return telemetry::toValue(findings); },

@@ -1,6 +1,7 @@
 #include "app/cli/line_options.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/base/ranges.h"
 #include "core/features/logs/present/describe.h"
 
 namespace faultline::cli {
@@ -16,14 +17,10 @@ int runTemplates(Call& call) {
     const auto selection = lines.select(opened);
     // The page lists them all so that another can be chosen; here, --template means only those.
     const auto& chosen = selection->query.filter.templates;
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < selection->templates.size(); ++row) {
-        if (chosen.empty() ||
-            std::ranges::count(chosen,
-                               selection->log().templates[indexOf(selection->templates[row].id)].text) > 0) {
-            rows.push_back(row);
-        }
-    }
+    auto rows = indexesWhere(selection->templates.size(), [&](std::size_t row) {
+        const auto& text = selection->log().templates[indexOf(selection->templates[row].id)].text;
+        return chosen.empty() || std::ranges::count(chosen, text) > 0;
+    });
     output.print("templates", logs::templateTable(selection, true).pick(std::move(rows)));
     return exitDone;
 }

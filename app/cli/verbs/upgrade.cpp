@@ -21,8 +21,7 @@ int runUpgrade(Call& call) {
         fail("{}: the case is read-only: upgrade a copy of it", casePath);
     }
     if (workbench->noteOnOpening().empty()) {
-        Progress progress;
-        const CancelOnInterrupt interruptible(progress);
+        InterruptibleProgress progress;
         const ProgressLine shown(progress, "reading the sources again");
         workbench->deriveAgain(progress);
     }

@@ -7,12 +7,8 @@
 #include "core/features/outliers/feature.h"
 #include "core/workbench/bisections.h"
 #include "views/pages/baseline_box.h"
-#include "views/pages/bisection/start_form.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
@@ -57,49 +53,31 @@ QWidget* BisectionPage::buildContent() {
     };
     connect(command_, &QComboBox::activated, this, useCommand);
     connect(command_->lineEdit(), &QLineEdit::editingFinished, this, useCommand);
-    undo_ = named<QPushButton>("undoStep");
-    undo_->setText(tr("Undo last result"));
-    connect(undo_, &QPushButton::clicked, this, [this] { change(&bisect::Bisection::undo); });
-    auto* another = named<QPushButton>("newBisection");
-    another->setText(tr("New bisection…"));
-    connect(another, &QPushButton::clicked, this, [this] {
+    undo_ =
+        makeButton("undoStep", tr("Undo last result"), this, [this] { change(&bisect::Bisection::undo); });
+    auto* another = makeButton("newBisection", tr("New bisection…"), this, [this] {
         startingAnother_ = true;
         refresh();
     });
-    auto* choices = new QHBoxLayout;
-    choices->setSpacing(12);
-    choices->addWidget(labelled("Command", command_), 1);
-    choices->addWidget(labelled(setting::sku.label, new BaselineBox(workspace())));
-    choices->addWidget(undo_);
-    choices->addWidget(another);
+    auto* choices = nestedRow({{labelled("Command", command_), 1},
+                               labelled(setting::sku.label, new BaselineBox(workspace())),
+                               undo_,
+                               another},
+                              {.spacing = 12});
 
     remarks_->setFixedHeight(52);
     tests_->addFooter(buildActions());
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->addLayout(choices);
-    layout->addWidget(remarks_);
-    layout->addWidget(
-        splitter(Qt::Vertical,
-                 {{tree_, 300}, {splitter(Qt::Horizontal, {{tests_, 450}, {nodes_, 420}}), 240}}),
-        1);
-    return content;
+    auto* panes = splitDown({{tree_, 300}, {splitAcross({{tests_, 450}, {nodes_, 420}}), 240}});
+    return inColumn({choices, remarks_, {panes, 1}}, pageGaps);
 }
 
 QLayout* BisectionPage::buildActions() {
-    auto* row = new QHBoxLayout;
-    const auto add = [&](const char* name, const QString& text, const std::function<void()>& action) {
-        auto* button = testButtons_.emplace_back(named<QPushButton>(name));
-        button->setText(text);
-        connect(button, &QPushButton::clicked, this, action);
-        row->addWidget(button);
-        return button;
-    };
-    add("copyCommands", tr("Copy all commands"), [this] { copyCommands(); })->setProperty("primary", true);
-    row->addStretch();
-    add("markPassed", tr("Mark passed"), [this] { mark(true); });
-    add("markFailed", tr("Mark failed"), [this] { mark(false); });
-    return row;
+    auto* copy = makeButton("copyCommands", tr("Copy all commands"), this, &BisectionPage::copyCommands);
+    copy->setProperty("primary", true);
+    auto* passed = makeButton("markPassed", tr("Mark passed"), this, [this] { mark(true); });
+    auto* failed = makeButton("markFailed", tr("Mark failed"), this, [this] { mark(false); });
+    testButtons_ = {copy, passed, failed};
+    return nestedRow({copy, spareRoom, passed, failed});
 }
 
 void BisectionPage::refresh() {

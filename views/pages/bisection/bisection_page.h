@@ -1,20 +1,16 @@
 #pragma once
 
 #include "core/features/bisect/status.h"
+#include "views/pages/bisection/start_form.h"
 #include "views/pages/page.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
 
 class QComboBox;
 class QPushButton;
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class SectionView;
-class StartForm;
-class TableView;
 
 /// The bisection in progress: its tree of rounds, the tests to run now, and each node's standing.
 class BisectionPage : public Page {

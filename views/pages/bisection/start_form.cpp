@@ -6,7 +6,6 @@
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -33,18 +32,15 @@ StartForm::StartForm(Workspace& workspace, QWidget* parent)
                                    "each test as passed or failed, and the "
                                    "next round follows. Runs that the case has already count."),
                                 {});
-    auto* go = named<QPushButton>("startBisection");
-    go->setText(tr("Start"));
+    auto* go = makeButton("startBisection", tr("Start"), this, &StartForm::start);
     go->setProperty("primary", true);
-    auto* cancel = new QPushButton(tr("Cancel"));
+    cancel_ = makeButton("", tr("Cancel"), this, &StartForm::finished);
     card->addForm(form);
     card->addButton(go);
-    card->addButton(cancel_ = cancel);
+    card->addButton(cancel_);
     (new QVBoxLayout(this))->addWidget(card);
 
-    connect(go, &QPushButton::clicked, this, &StartForm::start);
     connect(nodes_, &QLineEdit::returnPressed, this, &StartForm::start);
-    connect(cancel, &QPushButton::clicked, this, &StartForm::finished);
     connect(racks_, &QComboBox::activated, this,
             [this] { nodes_->setText(racks_->currentData().toString()); });
 }

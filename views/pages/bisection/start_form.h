@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/outliers/grade.h"
+#include "views/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -8,8 +9,6 @@ class QComboBox;
 class QLineEdit;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Asks which nodes to bisect, offering the slow racks first, and starts the bisection.
 class StartForm : public QWidget {

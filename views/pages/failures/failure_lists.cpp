@@ -3,10 +3,7 @@
 #include "core/features/correlation/present/describe.h"
 #include "core/features/failures/present/describe.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QTableView>
 

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "core/features/correlation/correlation.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/workspace.h"
 
 #include <QTabWidget>
 
 namespace faultline::views {
-
-class SectionView;
-class TableView;
-class Workspace;
 
 /// The incidents, the outages, the findings in words, the hotspots, the repeat offenders and the causes.
 class FailureLists : public QTabWidget {

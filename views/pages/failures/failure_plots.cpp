@@ -1,12 +1,10 @@
 #include "views/pages/failures/failure_plots.h"
 
-#include "views/plots/figure_view.h"
+#include "core/base/ranges.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QSplitter>
-#include <QVBoxLayout>
 
 namespace faultline::views {
 
@@ -16,11 +14,9 @@ FailurePlots::FailurePlots(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace), timeline_(named<FigureView>("timeline")),
       room_(named<FigureView>("room")), between_(named<FigureView>("between")),
       pairs_(named<FigureView>("pairs")), week_(named<FigureView>("week")) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(splitter(
-        Qt::Vertical, {{splitter(Qt::Horizontal, {{timeline_, 600}, {room_, 270}}), 205},
-                       {splitter(Qt::Horizontal, {{between_, 280}, {pairs_, 312}, {week_, 270}}), 150}}));
+    auto* panes = splitDown({{splitAcross({{timeline_, 600}, {room_, 270}}), 205},
+                             {splitAcross({{between_, 280}, {pairs_, 312}, {week_, 270}}), 150}});
+    layOutColumn(this, {panes}, {.margins = noMargins});
     timeline_->setBrushing(FigureView::Brushing::onRelease);
     for (auto* view : {room_, between_, pairs_, week_}) {
         view->setBrushing(FigureView::Brushing::items);
@@ -36,12 +32,10 @@ FailurePlots::FailurePlots(Workspace& workspace, QWidget* parent)
         }
     });
     connect(room_, &FigureView::itemsPicked, this, [this](const std::vector<Item>& items) {
-        Brush brush;
-        std::ranges::transform(items, std::back_inserter(brush.nodes),
-                               [](const Item& item) { return idAt<NodeId>(item.ref.id); });
         // One is a click, which only highlights.
         if (items.size() > 1) {
-            workspace_->select(brush);
+            workspace_->select(
+                {.nodes = mapped(items, [](const Item& item) { return idAt<NodeId>(item.ref.id); })});
         }
     });
     markPicked(between_, correlation::failuresOfGaps);
@@ -51,8 +45,7 @@ FailurePlots::FailurePlots(Workspace& workspace, QWidget* parent)
 
 void FailurePlots::markPicked(FigureView* view, FailuresOf failuresOf) {
     connect(view, &FigureView::itemsPicked, this, [this, failuresOf](const std::vector<Item>& items) {
-        std::vector<std::uint32_t> keys;
-        std::ranges::transform(items, std::back_inserter(keys), &Item::key);
+        const auto keys = mapped(items, &Item::key);
         workspace_->markOutages(correlation_->outages(), failuresOf(*correlation_, keys));
     });
 }

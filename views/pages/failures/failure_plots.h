@@ -1,16 +1,12 @@
 #pragma once
 
 #include "core/features/correlation/present/figures.h"
+#include "views/plots/figure_view.h"
+#include "views/workspace/workspace.h"
 
 #include <QWidget>
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class Workspace;
 
 /// The five linked plots. What is picked in one is marked in all; what is swept out in the timeline or the
 /// room becomes the scope.

@@ -4,15 +4,10 @@
 #include "core/features/correlation/present/describe.h"
 #include "core/features/correlation/settings.h"
 #include "core/features/failures/present/describe.h"
-#include "views/pages/failures/failure_lists.h"
-#include "views/pages/failures/failure_plots.h"
 #include "views/pages/failures/overrule_button.h"
 #include "views/plots/qt_text.h"
-#include "views/widgets/control_panel.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
@@ -43,19 +38,9 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
     controls_->layout()->addWidget(jobs_);
     controls_->setFixedWidth(290);
 
-    auto* foot = new QWidget;
-    auto* row = new QHBoxLayout(foot);
-    row->setContentsMargins({});
-    row->setSpacing(8);
-    row->addWidget(lists_, 1);
-    row->addWidget(controls_);
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->setContentsMargins(10, 4, 10, 6);
-    layout->setSpacing(2);
-    layout->addWidget(summary_);
-    layout->addWidget(splitter(Qt::Vertical, {{plots_, 355}, {foot, 165}}), 1);
-    addWidget(content);
+    auto* foot = inRow({{lists_, 1}, controls_}, {.margins = noMargins, .spacing = 8});
+    auto* panes = splitDown({{plots_, 355}, {foot, 165}});
+    addWidget(inColumn({summary_, {panes, 1}}, {.margins = {10, 4, 10, 6}, .spacing = 2}));
 
     bind(controls_, workspace);
     connect(&workspace, &Workspace::focusChanged, this, &FailuresPage::invalidate);

@@ -1,17 +1,16 @@
 #pragma once
 
 #include "core/features/correlation/correlation.h"
+#include "views/pages/failures/failure_lists.h"
+#include "views/pages/failures/failure_plots.h"
 #include "views/pages/page.h"
+#include "views/widgets/control_panel.h"
+#include "views/widgets/section_view.h"
 #include "views/workspace/background.h"
 
 class QCheckBox;
 
 namespace faultline::views {
-
-class ControlPanel;
-class FailureLists;
-class FailurePlots;
-class SectionView;
 
 /// Outages and what they share. The counts follow a slider at once, and the p-values come when they are
 /// ready.

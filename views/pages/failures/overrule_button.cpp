@@ -4,7 +4,6 @@
 #include "core/features/correlation/feature.h"
 #include "core/features/failures/settings.h"
 #include "views/plots/qt_text.h"
-#include "views/workspace/workspace.h"
 
 #include <QMenu>
 

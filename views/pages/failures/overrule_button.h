@@ -1,10 +1,10 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QToolButton>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// The engineer's word over the analysis: another class for the marked outages, or a window of maintenance.
 class OverruleButton : public QToolButton {

@@ -8,7 +8,6 @@
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -24,11 +23,7 @@ QString entryOfCheck(const catalog::Check& check) {
 } // namespace
 
 void ChecksDialog::offer(Workspace& workspace, QWidget* parent) {
-    try {
-        (new ChecksDialog(workspace, parent))->open();
-    } catch (const Error& error) {
-        showError(parent, qs(error.what()));
-    }
+    runOrShowError(parent, [&] { (new ChecksDialog(workspace, parent))->open(); });
 }
 
 ChecksDialog::ChecksDialog(Workspace& workspace, QWidget* parent)
@@ -41,14 +36,11 @@ ChecksDialog::ChecksDialog(Workspace& workspace, QWidget* parent)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Health checks"));
     auto* hint =
-        plainLabel(tr("The script runs these as root before each job. If the case is not your own, read "
-                      "its checks before you install them."),
-                   "soft");
-    hint->setWordWrap(true);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(splitter(Qt::Horizontal, {{buildList(), 220}, {buildForm(), 680}}), 1);
-    layout->addWidget(hint);
-    layout->addLayout(buildFoot());
+        wrappedLabel(tr("The script runs these as root before each job. If the case is not your own, read "
+                        "its checks before you install them."),
+                     "soft");
+    auto* panes = splitAcross({{buildList(), 220}, {buildForm(), 680}});
+    layOutColumn(this, {{panes, 1}, hint, buildFoot()});
     resize(920, 600);
     list_->setCurrentRow(0);
 }
@@ -62,9 +54,7 @@ QWidget* ChecksDialog::buildList() {
             QTimer::singleShot(0, this, [this] { list_->setCurrentRow(shown_); });
         }
     });
-    auto* add = named<QPushButton>("addCheck");
-    add->setText(tr("Add"));
-    connect(add, &QPushButton::clicked, this, [this] { attempt([this] { addCheck(); }); });
+    auto* add = makeButton("addCheck", tr("Add"), this, [this] { attempt([this] { addCheck(); }); });
     connect(remove_, &QPushButton::clicked, this, &ChecksDialog::removeCheck);
     auto* side = new QWidget;
     auto* grid = new QGridLayout(side);
@@ -108,18 +98,10 @@ QWidget* ChecksDialog::buildForm() {
 
 QLayout* ChecksDialog::buildFoot() {
     scheduler_->addItems(qs(catalog::schedulerNames).split('|'));
-    auto* save = named<QPushButton>("saveScript");
-    save->setText(tr("Save script…"));
-    connect(save, &QPushButton::clicked, this, [this] { attempt([this] { saveScript(); }); });
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, this, &ChecksDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    auto* foot = new QHBoxLayout;
-    foot->addWidget(labelled("Scheduler", scheduler_));
-    foot->addWidget(save);
-    foot->addStretch();
-    foot->addWidget(buttons);
-    return foot;
+    auto* save =
+        makeButton("saveScript", tr("Save script…"), this, [this] { attempt([this] { saveScript(); }); });
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    return nestedRow({labelled("Scheduler", scheduler_), save, spareRoom, buttons});
 }
 
 void ChecksDialog::showCheck(int row) {
@@ -181,14 +163,10 @@ void ChecksDialog::takeForm() {
 }
 
 bool ChecksDialog::attempt(const std::function<void()>& step) {
-    try {
+    return runOrShowError(this, [&] {
         takeForm();
         step();
-        return true;
-    } catch (const Error& error) {
-        showError(this, qs(error.what()));
-        return false;
-    }
+    });
 }
 
 void ChecksDialog::addCheck() {

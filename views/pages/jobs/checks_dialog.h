@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/catalog/checks.h"
+#include "views/workspace/workspace.h"
 
 #include <QDialog>
 
@@ -11,8 +12,6 @@ class QPlainTextEdit;
 class QTableWidget;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Edits the health checks of a case, and saves them as a script.
 class ChecksDialog : public QDialog {

@@ -3,13 +3,8 @@
 #include "core/features/blackholes/feature.h"
 #include "core/features/blackholes/present/describe.h"
 #include "core/features/health/feature.h"
-#include "views/plots/figure_view.h"
-#include "views/widgets/control_panel.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -24,7 +19,7 @@ JobLists::JobLists(Workspace& workspace, QWidget* parent)
       replay_(buildReplay()) {
     setObjectName("digests");
     setTabPosition(QTabWidget::South);
-    addTab(splitter(Qt::Vertical, {{holes_, 140}, {inCard(remarks_), 80}}), tr("Black holes"));
+    addTab(splitDown({{holes_, 140}, {inCard(remarks_), 80}}), tr("Black holes"));
     addTab(matrix_, tr("Health"));
     addTab(findings_, tr("Findings"));
     addTab(actions_, tr("Actions"));
@@ -51,14 +46,7 @@ JobLists::JobLists(Workspace& workspace, QWidget* parent)
 
 QWidget* JobLists::buildReplay() {
     rule_->setFixedWidth(290);
-    auto* tab = new QWidget;
-    auto* row = new QHBoxLayout(tab);
-    row->setContentsMargins({});
-    row->setSpacing(8);
-    row->addWidget(rule_);
-    row->addWidget(inCard(outcome_), 2);
-    row->addWidget(tradeOff_, 3);
-    return tab;
+    return inRow({rule_, {inCard(outcome_), 2}, {tradeOff_, 3}}, {.margins = noMargins, .spacing = 8});
 }
 
 void JobLists::refresh() {

@@ -3,20 +3,16 @@
 #include "core/features/blackholes/replay.h"
 #include "core/features/health/present/describe.h"
 #include "core/features/jobs/job_list.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/control_panel.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
 #include <QTabWidget>
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class ControlPanel;
-class SectionView;
-class TableView;
-class Workspace;
 
 /// The lower half of the Jobs page. Only the tab on show is worked out.
 class JobLists : public QTabWidget {

@@ -4,12 +4,9 @@
 #include "core/features/blackholes/present/describe.h"
 #include "core/features/health/feature.h"
 #include "views/pages/jobs/checks_dialog.h"
-#include "views/pages/jobs/job_lists.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
@@ -20,7 +17,7 @@ namespace faultline::views {
 JobsPage::JobsPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), summary_(named<SectionView>("jobCounts")),
       jobs_(named<plots::FigureView>("jobChart")), rates_(named<plots::FigureView>("rateChart")),
-      plots_(splitter(Qt::Horizontal, {{jobs_, 590}, {rates_, 280}})), lists_(new JobLists(workspace)) {
+      plots_(splitAcross({{jobs_, 590}, {rates_, 280}})), lists_(new JobLists(workspace)) {
     auto* empty =
         new EmptyState(tr("No jobs and no checks yet"),
                        tr("This page finds the nodes that kill their jobs, in the records of Slurm, PBS, LSF "
@@ -32,16 +29,9 @@ JobsPage::JobsPage(Workspace& workspace, QWidget* parent)
     addWidget(empty);
 
     summary_->makeOneLine();
-    auto* head = new QHBoxLayout;
-    head->addWidget(summary_, 1);
-    head->addWidget(checksButton());
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->setContentsMargins(10, 4, 10, 6);
-    layout->setSpacing(2);
-    layout->addLayout(head);
-    layout->addWidget(splitter(Qt::Vertical, {{plots_, 270}, {lists_, 250}}), 1);
-    addWidget(content);
+    auto* head = nestedRow({{summary_, 1}, checksButton()});
+    auto* panes = splitDown({{plots_, 270}, {lists_, 250}});
+    addWidget(inColumn({head, {panes, 1}}, {.margins = {10, 4, 10, 6}, .spacing = 2}));
 
     jobs_->setBrushing(plots::FigureView::Brushing::onRelease);
     bind(jobs_, workspace);
@@ -51,10 +41,9 @@ JobsPage::JobsPage(Workspace& workspace, QWidget* parent)
 }
 
 QWidget* JobsPage::checksButton() {
-    auto* button = named<QPushButton>("editChecks");
-    button->setText(tr("Health script…"));
+    auto* button = makeButton("editChecks", tr("Health script…"), this,
+                              [this] { ChecksDialog::offer(workspace(), this); });
     button->setToolTip(tr("Choose the checks that run before each job, and save them as a script"));
-    connect(button, &QPushButton::clicked, this, [this] { ChecksDialog::offer(workspace(), this); });
     return button;
 }
 

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "core/features/blackholes/holes.h"
+#include "views/pages/jobs/job_lists.h"
 #include "views/pages/page.h"
-
-namespace faultline::plots {
-class FigureView;
-}
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
 
 namespace faultline::views {
-
-class JobLists;
-class SectionView;
 
 /// Jobs, the nodes that kill them, and the health of those nodes.
 class JobsPage : public Page {

@@ -1,6 +1,7 @@
 #include "views/pages/logs/clock_dialog.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/inputs/sources.h"
@@ -9,7 +10,6 @@
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -19,13 +19,11 @@ ClockDialog::ClockDialog(Workspace& workspace, std::optional<SourceId> first, QW
     : QDialog(parent), workspace_(&workspace), file_(named<QComboBox>("logFile")),
       reach_(named<QComboBox>("reach")), zone_(named<QComboBox>("zone")), year_(named<QLineEdit>("year")),
       host_(named<QLineEdit>("host")), shift_(named<QLineEdit>("shift")), boot_(named<QLineEdit>("boot")),
-      notes_(plainLabel({}, "soft")) {
+      notes_(wrappedLabel({}, "soft")) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Clock and node of a log"));
     const auto& snapshot = workspace.snapshot();
-    for (const auto& log : snapshot.records().logs) {
-        logs_.push_back(snapshot.source(log.source));
-    }
+    logs_ = mapped(snapshot.records().logs, [&](const LogFile& log) { return snapshot.source(log.source); });
     std::ranges::sort(logs_, naturalLess, &Source::path);
     for (const auto& source : logs_) {
         file_->addItem(qs(source.path));
@@ -44,9 +42,8 @@ ClockDialog::ClockDialog(Workspace& workspace, std::optional<SourceId> first, QW
     year_->setPlaceholderText(tr("inferred"));
     shift_->setPlaceholderText(tr("such as -90s or 2h"));
     boot_->setPlaceholderText(tr("such as 2026-03-01 14:30:00, in UTC"));
-    notes_->setWordWrap(true);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* form = new QFormLayout(this);
     form->addRow(tr("Log"), file_);
     form->addRow(QString(), notes_);
@@ -57,8 +54,6 @@ ClockDialog::ClockDialog(Workspace& workspace, std::optional<SourceId> first, QW
     form->addRow(tr("Boot time, for uptimes"), boot_);
     form->addRow(tr("Apply to"), reach_);
     form->addRow(buttons);
-    connect(buttons, &QDialogButtonBox::accepted, this, &ClockDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(file_, &QComboBox::currentIndexChanged, this, &ClockDialog::showSource);
     // Its sources' ids mean nothing in another snapshot.
     connect(&workspace, &Workspace::snapshotChanged, this, &QDialog::close);
@@ -85,10 +80,7 @@ std::pair<std::vector<Source>, std::string> ClockDialog::chosen() const {
     if (reach_->currentIndex() == 0 || folder.empty()) {
         return {{source}, source.path};
     }
-    std::vector<Source> below;
-    std::ranges::copy_if(logs_, std::back_inserter(below),
-                         [&](const Source& other) { return other.path.starts_with(folder); });
-    return {below, folder};
+    return {filtered(logs_, [&](const Source& other) { return other.path.starts_with(folder); }), folder};
 }
 
 void ClockDialog::apply() {
@@ -122,12 +114,10 @@ void ClockDialog::apply() {
 }
 
 void ClockDialog::accept() {
-    try {
+    runOrShowError(this, [&] {
         apply();
         QDialog::accept();
-    } catch (const Error& error) {
-        showError(this, qs(error.what()));
-    }
+    });
 }
 
 } // namespace faultline::views

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cluster/source.h"
+#include "views/workspace/workspace.h"
 
 #include <QDialog>
 
@@ -9,8 +10,6 @@ class QLabel;
 class QLineEdit;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Where a log stands on the clock, and whose it is: its zone, year, shift, boot time and node.
 class ClockDialog : public QDialog {

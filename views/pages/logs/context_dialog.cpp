@@ -32,14 +32,9 @@ ContextDialog::ContextDialog(const std::shared_ptr<const Log>& log, LogRow row, 
     // Once it has its size, so that the line lands in the middle.
     QTimer::singleShot(0, this, fill);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(labelled("Lines of", among));
-    footer->addWidget(buttons, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(inCard(lines), 1);
-    layout->addLayout(footer);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Close);
+    auto* footer = nestedRow({labelled("Lines of", among), {buttons, 1}});
+    layOutColumn(this, {{inCard(lines), 1}, footer});
     lines->setFocus();
     resize(1100, 600);
 }

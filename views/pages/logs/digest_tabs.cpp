@@ -2,8 +2,6 @@
 
 #include "core/features/logs/present/describe.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/table_view.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 

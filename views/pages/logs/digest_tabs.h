@@ -2,13 +2,12 @@
 
 #include "core/features/logs/feature.h"
 #include "core/workbench/inspection.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/workspace.h"
 
 #include <QTabWidget>
 
 namespace faultline::views {
-
-class TableView;
-class Workspace;
 
 /// The selected lines in short: their templates, the known ones among them, and the user's bookmarks.
 /// A click on a row narrows the lines to it.

@@ -5,7 +5,6 @@
 #include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -29,14 +28,13 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
     rack_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     rack_->setMinimumContentsLength(6);
 
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(10);
-    row->addWidget(text_, 1);
-    row->addWidget(regex_);
-    row->addWidget(labelled("Severity", severity_));
-    row->addWidget(labelled("Nodes", nodes_));
-    row->addWidget(labelled("Rack", rack_));
+    layOutRow(this,
+              {{text_, 1},
+               regex_,
+               labelled("Severity", severity_),
+               labelled("Nodes", nodes_),
+               labelled("Rack", rack_)},
+              {.margins = noMargins, .spacing = 10});
 
     typing_.setSingleShot(true);
     typing_.setInterval(200);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QTimer>
 #include <QWidget>
 
@@ -8,8 +10,6 @@ class QComboBox;
 class QLineEdit;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Narrows the lines by text, severity, nodes and rack. Each control shows and sets the one selection.
 class FilterBar : public QWidget {

@@ -1,6 +1,7 @@
 // What LineList holds and how it is worked. line_list_painting.cpp draws it.
 #include "views/pages/logs/line_list.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/logs/present/describe.h"
 #include "views/plots/qt_text.h"
@@ -97,9 +98,7 @@ std::vector<LogRow> LineList::fetch() {
     if (texts_.size() > mostKept) {
         texts_.clear();
     }
-    std::vector<LogRow> missing;
-    std::ranges::copy_if(rows, std::back_inserter(missing),
-                         [&](LogRow row) { return !texts_.contains(row); });
+    const auto missing = filtered(rows, [&](LogRow row) { return !texts_.contains(row); });
     std::vector<std::string> lines;
     try {
         lines = missing.empty() ? lines : log_->rawLines(missing);
@@ -121,11 +120,7 @@ std::string_view LineList::shownText(LogRow row) const {
 }
 
 std::vector<std::string> LineList::visibleLines() {
-    std::vector<std::string> lines;
-    for (const auto row : fetch()) {
-        lines.emplace_back(shownText(row));
-    }
-    return lines;
+    return mapped<std::string>(fetch(), [this](LogRow row) { return shownText(row); });
 }
 
 void LineList::moveTo(std::ptrdiff_t place, bool extend) {

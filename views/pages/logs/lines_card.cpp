@@ -1,17 +1,16 @@
 #include "views/pages/logs/lines_card.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/logs/feature.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/pages/logs/context_dialog.h"
-#include "views/pages/logs/line_list.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/elided_label.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -26,42 +25,23 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
     count_->setObjectName("lineCount");
     detail_->setObjectName("lineDetail");
     remarks_->setProperty("role", "soft");
-    const auto addButton = [this](QHBoxLayout* row, const char* name, const QString& label,
-                                  void (LinesCard::*act)()) {
-        auto* button = named<QToolButton>(name);
-        button->setProperty("quiet", true);
-        button->setText(label);
-        connect(button, &QToolButton::clicked, this, act);
-        row->addWidget(button);
-        return button;
-    };
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(6, 0, 0, 0);
-    header->setSpacing(8);
-    header->addWidget(plainLabel(tr("Lines"), "heading"));
-    header->addWidget(count_);
-    header->addWidget(remarks_, 1);
-    addButton(header, "clocks", tr("Clocks…"), &LinesCard::openClocks);
-    addButton(header, "saveLines", tr("Save…"), &LinesCard::save);
+    auto* clocks = quietButton("clocks", tr("Clocks…"), this, &LinesCard::openClocks);
+    auto* saveLines = quietButton("saveLines", tr("Save…"), this, &LinesCard::save);
+    auto* header = nestedRow({plainLabel(tr("Lines"), "heading"), count_, {remarks_, 1}, clocks, saveLines},
+                             {.margins = {6, 0, 0, 0}, .spacing = 8});
 
-    auto* footer = new QHBoxLayout;
-    footer->setContentsMargins(6, 0, 0, 0);
-    footer->addWidget(detail_, 1);
-    lineButtons_ = {addButton(footer, "around", tr("Lines around"), &LinesCard::openContext),
-                    addButton(footer, "bookmark", tr("Bookmark…"), &LinesCard::bookmark),
-                    addButton(footer, "hideTemplate", tr("Hide its template"), &LinesCard::hideTemplate)};
+    auto* around = quietButton("around", tr("Lines around"), this, &LinesCard::openContext);
+    auto* mark = quietButton("bookmark", tr("Bookmark…"), this, &LinesCard::bookmark);
+    auto* hideAlike = quietButton("hideTemplate", tr("Hide its template"), this, &LinesCard::hideTemplate);
+    lineButtons_ = {around, mark, hideAlike};
+    auto* footer = nestedRow({{detail_, 1}, around, mark, hideAlike}, {.margins = {6, 0, 0, 0}});
     list_->addAction(tr("Lines around"), this, &LinesCard::openContext);
     list_->addAction(tr("Bookmark…"), Qt::Key_B, this, &LinesCard::bookmark)
         ->setShortcutContext(Qt::WidgetShortcut);
     list_->addAction(tr("Hide its template"), QKeySequence::Delete, this, &LinesCard::hideTemplate)
         ->setShortcutContext(Qt::WidgetShortcut);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 3);
-    layout->setSpacing(0);
-    layout->addLayout(header);
-    layout->addWidget(list_, 1);
-    layout->addLayout(footer);
+    layOutColumn(this, {header, {list_, 1}, footer}, {.margins = {4, 4, 4, 3}, .spacing = 0});
 
     connect(list_, &LineList::opened, this, &LinesCard::openContext);
     connect(list_, &LineList::picked, this, [this](LogRow row) {
@@ -77,11 +57,8 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
 }
 
 void LinesCard::refresh() {
-    std::vector<Evidence> marked;
-    for (const auto& bookmark : *workspace_->results().of<logs::bookmarksFor>()) {
-        marked.push_back(bookmark.place.value_or(Evidence()));
-    }
-    list_->setBookmarked(std::move(marked));
+    list_->setBookmarked(mapped(*workspace_->results().of<logs::bookmarksFor>(),
+                                [](const Bookmark& each) { return each.place.value_or(Evidence()); }));
     selection_ = workspace_->lines().selection();
     if (!selection_) {
         list_->setRows(nullptr, std::make_shared<logs::Rows>());
@@ -89,10 +66,8 @@ void LinesCard::refresh() {
     }
     list_->setRows(selection_->query.log, {selection_, &selection_->rows});
     list_->setQuery(selection_->query.filter.query);
-    std::vector<std::string> remarks;
-    for (const auto& remark : selection_->log().remarks) {
-        remarks.push_back(remark.text.text());
-    }
+    const auto remarks =
+        mapped(selection_->log().remarks, [](const Remark& remark) { return remark.text.text(); });
     remarks_->setText(qs(remarks.empty() ? "" : "·  " + join(remarks, " ")));
     remarks_->setToolTip(plainTooltip(join(remarks, "\n")));
     followOutages();

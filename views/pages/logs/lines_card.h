@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/features/logs/selection.h"
+#include "views/pages/logs/line_list.h"
+#include "views/workspace/workspace.h"
 
 #include <QFrame>
 #include <QTimer>
@@ -9,9 +11,6 @@ class QLabel;
 class QToolButton;
 
 namespace faultline::views {
-
-class LineList;
-class Workspace;
 
 /// The selected lines, with their count above them, and under them what the current one is and can be done
 /// with.

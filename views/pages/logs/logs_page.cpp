@@ -2,17 +2,13 @@
 
 #include "core/features/logs/feature.h"
 #include "core/features/logs/present/describe.h"
-#include "views/pages/logs/digest_tabs.h"
 #include "views/pages/logs/filter_bar.h"
-#include "views/pages/logs/lines_card.h"
-#include "views/plots/figure_view.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
 #include <QSplitter>
-#include <QVBoxLayout>
 
 namespace faultline::views {
 
@@ -27,14 +23,8 @@ LogsPage::LogsPage(Workspace& workspace, QWidget* parent)
         "journalctl -o short-iso-precise --since -7d > $(hostname)-journal.log\n"
         "pdsh -w n[1-72] dmesg --time-format iso > dmesg.txt\n"
         "ipmitool sel elist > $(hostname)-sel.txt"));
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->addWidget(new FilterBar(workspace));
-    layout->addWidget(
-        splitter(Qt::Vertical,
-                 {{splitter(Qt::Horizontal, {{heat_, 340}, {digests_, 530}}), 250}, {lines_, 270}}),
-        1);
-    addWidget(content);
+    auto* panes = splitDown({{splitAcross({{heat_, 340}, {digests_, 530}}), 250}, {lines_, 270}});
+    addWidget(inColumn({new FilterBar(workspace), {panes, 1}}, pageGaps));
 
     heat_->setBrushing(plots::FigureView::Brushing::onRelease);
     bind(heat_, workspace);

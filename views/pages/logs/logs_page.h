@@ -1,16 +1,12 @@
 #pragma once
 
 #include "core/features/logs/selection.h"
+#include "views/pages/logs/digest_tabs.h"
+#include "views/pages/logs/lines_card.h"
 #include "views/pages/page.h"
-
-namespace faultline::plots {
-class FigureView;
-}
+#include "views/plots/figure_view.h"
 
 namespace faultline::views {
-
-class DigestTabs;
-class LinesCard;
 
 /// Every line of every log, under a heat map of them and a list of their templates.
 class LogsPage : public Page {

@@ -7,12 +7,9 @@
 #include "core/features/nccl/present/figures.h"
 #include "core/features/outliers/feature.h"
 #include "views/pages/baseline_box.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
@@ -48,21 +45,14 @@ NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
 QWidget* NcclPage::buildContent() {
     families_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     order_->addItems({"groups", "topology"});
-    auto* choices = new QHBoxLayout;
-    choices->setSpacing(12);
-    choices->addWidget(labelled("Runs", families_), 1);
-    choices->addWidget(labelled(setting::sku.label, new BaselineBox(workspace())));
-    choices->addWidget(labelled("Order pairs by", order_));
+    auto* choices = nestedRow({{labelled("Runs", families_), 1},
+                               labelled(setting::sku.label, new BaselineBox(workspace())),
+                               labelled("Order pairs by", order_)},
+                              {.spacing = 12});
 
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->addLayout(choices);
-    layout->addWidget(
-        splitter(Qt::Vertical,
-                 {{splitter(Qt::Horizontal, {{inCard(findings_), 510}, {matrix_, 360}}), 320},
-                  {splitter(Qt::Horizontal, {{runs_, 330}, {curves_, 290}, {racks_, 250}}), 280}}),
-        1);
-    return content;
+    auto* panes = splitDown({{splitAcross({{inCard(findings_), 510}, {matrix_, 360}}), 320},
+                             {splitAcross({{runs_, 330}, {curves_, 290}, {racks_, 250}}), 280}});
+    return inColumn({choices, {panes, 1}}, pageGaps);
 }
 
 void NcclPage::connectParts() {

@@ -2,17 +2,13 @@
 
 #include "core/features/nccl/diagnosis.h"
 #include "views/pages/page.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
 
 class QComboBox;
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class SectionView;
-class TableView;
 
 /// Who is to blame for slow runs, beside the runs' curves, racks and pairs.
 class NcclPage : public Page {

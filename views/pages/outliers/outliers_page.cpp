@@ -10,14 +10,9 @@
 #include "core/features/outliers/settings.h"
 #include "core/features/settings.h"
 #include "views/pages/baseline_box.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
-#include "views/widgets/control_panel.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
-#include "views/widgets/tally_bar.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
@@ -69,46 +64,26 @@ QWidget* OutliersPage::buildChoices() {
     better_->setToolTip(plainTooltip(setting::better.help));
     suggestion_->setProperty("primary", true);
 
-    auto* bar = new QWidget;
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins({});
-    row->setSpacing(12);
-    row->addWidget(labelled("Test", tests_), 1);
-    row->addWidget(labelled(setting::sku.label, new BaselineBox(workspace())));
-    row->addWidget(suggestion_);
-    row->addWidget(labelled(setting::better.label, better_));
-    row->addWidget(labelled(setting::subject.label, choiceBox(setting::subject, workspace())));
-    row->addWidget(labelled(setting::method.label, choiceBox(setting::method, workspace())));
-    return bar;
+    return inRow({{labelled("Test", tests_), 1},
+                  labelled(setting::sku.label, new BaselineBox(workspace())),
+                  suggestion_,
+                  labelled(setting::better.label, better_),
+                  labelled(setting::subject.label, choiceBox(setting::subject, workspace())),
+                  labelled(setting::method.label, choiceBox(setting::method, workspace()))},
+                 {.margins = noMargins, .spacing = 12});
 }
 
 QWidget* OutliersPage::buildContent() {
-    auto* reset = named<QToolButton>("resetLines");
-    reset->setProperty("quiet", true);
-    reset->setText(tr("Reset"));
-    connect(reset, &QToolButton::clicked, this, &OutliersPage::resetLines);
+    auto* reset = quietButton("resetLines", tr("Reset"), this, &OutliersPage::resetLines);
     controls_->addButton(reset);
     controls_->setFixedWidth(250);
     // A fixed height, so that nothing moves under the mouse as remarks come and go during a drag.
     remarks_->setFixedHeight(70);
 
-    plotRow_ = new QWidget;
-    auto* plotLayout = new QHBoxLayout(plotRow_);
-    plotLayout->setContentsMargins({});
-    plotLayout->setSpacing(8);
-    plotLayout->addWidget(histogram_, 1);
-    plotLayout->addWidget(ranked_, 1);
-    plotLayout->addWidget(controls_);
+    plotRow_ = inRow({{histogram_, 1}, {ranked_, 1}, controls_}, {.margins = noMargins, .spacing = 8});
 
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->addWidget(buildChoices());
-    layout->addWidget(tally_);
-    layout->addWidget(remarks_);
-    layout->addWidget(splitter(Qt::Vertical, {{plotRow_, 235},
-                                              {splitter(Qt::Horizontal, {{table_, 600}, {map_, 270}}), 245}}),
-                      1);
-    return content;
+    auto* panes = splitDown({{plotRow_, 235}, {splitAcross({{table_, 600}, {map_, 270}}), 245}});
+    return inColumn({buildChoices(), tally_, remarks_, {panes, 1}}, pageGaps);
 }
 
 void OutliersPage::connectParts() {

@@ -2,20 +2,16 @@
 
 #include "core/features/outliers/grade.h"
 #include "views/pages/page.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/control_panel.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/widgets/tally_bar.h"
 
 class QComboBox;
 class QPushButton;
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class ControlPanel;
-class SectionView;
-class TableView;
-class TallyBar;
 
 /// One test at a time: its counts, plots, thresholds, table and map.
 class OutliersPage : public Page {

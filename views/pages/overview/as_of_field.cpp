@@ -4,7 +4,6 @@
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -18,10 +17,7 @@ AsOfField::AsOfField(Workspace& workspace, QWidget* parent)
         tr("Type a time in UTC, such as 2026-03-09 14:00, to judge the nodes as they stood then. "
            "Zooming and selecting change no verdict."));
     field_->setFixedWidth(field_->fontMetrics().horizontalAdvance(field_->placeholderText()) + 30);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->addWidget(plainLabel(tr("As of"), "soft"));
-    row->addWidget(field_);
+    layOutRow(this, {plainLabel(tr("As of"), "soft"), field_}, {.margins = noMargins});
     connect(field_, &QLineEdit::editingFinished, this, &AsOfField::take);
     connect(&workspace, &Workspace::stateChanged, this, &AsOfField::showState);
 }

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
 #include <QWidget>
 
 class QLineEdit;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// The one control that has verdicts judged on part of the evidence.
 class AsOfField : public QWidget {

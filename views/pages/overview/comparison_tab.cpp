@@ -6,7 +6,6 @@
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -18,15 +17,9 @@ ComparisonTab::ComparisonTab(Workspace& workspace, QWidget* parent)
     setObjectName("comparison");
     against_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     against_->setAccessibleName(tr("What to compare"));
-    auto* open = named<QPushButton>("compareWithCase");
-    open->setText(tr("An earlier case…"));
-    auto* foot = new QHBoxLayout;
-    foot->addWidget(against_);
-    foot->addWidget(open);
-    foot->addWidget(counts_, 1);
-    addFooter(foot);
+    auto* open = makeButton("compareWithCase", tr("An earlier case…"), this, &ComparisonTab::chooseCase);
+    addFooter(nestedRow({against_, open, {counts_, 1}}));
     bind(this, workspace);
-    connect(open, &QPushButton::clicked, this, &ComparisonTab::chooseCase);
     connect(against_, &QComboBox::activated, this, &ComparisonTab::compare);
     connect(&work_, &Background::failed, &workspace, &Workspace::failed);
 }

@@ -3,12 +3,11 @@
 #include "core/features/comparison/comparison.h"
 #include "views/widgets/table_view.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
 class QComboBox;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// The verdicts before a round of tests against those since, or another case's against this one's.
 class ComparisonTab : public TableView {

@@ -7,13 +7,8 @@
 #include "core/features/verdicts/feature.h"
 #include "core/features/verdicts/history.h"
 #include "views/pages/overview/as_of_field.h"
-#include "views/pages/overview/comparison_tab.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
-#include "views/widgets/tally_bar.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/note_dialog.h"
@@ -46,19 +41,14 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
       history_(named<TableView>("faultHistory")) {
     tabs_->setTabPosition(QTabWidget::South);
     tabs_->addTab(table_, tr("Verdicts"));
-    tabs_->addTab(buildActions(), tr("Actions"));
+    actions_->setToolTip(tr("Select and copy. Faultline runs and sends nothing."));
+    tabs_->addTab(inCard(actions_), tr("Actions"));
     tabs_->addTab(inCard(coverage_), tr("What the case covers"));
     tabs_->addTab(buildNotes(), tr("Notes"));
     tabs_->addTab(comparison_, tr("Before and after"));
     tabs_->addTab(history_, tr("Fault history"));
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->addWidget(tally_);
-    layout->addWidget(
-        splitter(Qt::Vertical,
-                 {{splitter(Qt::Horizontal, {{buildFindings(), 550}, {map_, 330}}), 260}, {tabs_, 220}}),
-        1);
-    addWidget(content);
+    auto* panes = splitDown({{splitAcross({{buildFindings(), 550}, {map_, 330}}), 260}, {tabs_, 220}});
+    addWidget(inColumn({tally_, {panes, 1}}, pageGaps));
 
     bind(map_, workspace);
     bind(table_, workspace);
@@ -99,21 +89,10 @@ QWidget* OverviewPage::buildFindings() {
             }
         });
     }
-    auto* head = new QHBoxLayout;
-    head->addWidget(plainLabel(tr("Findings"), "heading"));
-    head->addWidget(plainLabel(tr("Click one to see it"), "soft"), 1);
-    head->addWidget(new AsOfField(workspace()));
-    auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins({});
-    layout->addLayout(head);
-    layout->addWidget(list_);
-    return inCard(column);
-}
-
-QWidget* OverviewPage::buildActions() {
-    actions_->setToolTip(tr("Select and copy. Faultline runs and sends nothing."));
-    return inCard(actions_);
+    auto* head = nestedRow({plainLabel(tr("Findings"), "heading"),
+                            {plainLabel(tr("Click one to see it"), "soft"), 1},
+                            new AsOfField(workspace())});
+    return inCard(inColumn({head, list_}, {.margins = noMargins}));
 }
 
 QWidget* OverviewPage::buildNotes() {
@@ -126,10 +105,7 @@ QWidget* OverviewPage::buildNotes() {
     };
     auto* foot = new QHBoxLayout;
     const auto add = [&](const char* name, const QString& text, auto action) {
-        auto* button = named<QPushButton>(name);
-        button->setText(text);
-        connect(button, &QPushButton::clicked, this, action);
-        foot->addWidget(button);
+        foot->addWidget(makeButton(name, text, this, action));
     };
     const auto edit = withChosen([this](const Note& note) { editNote(workspace(), note, this); });
     add("noteOnSelection", tr("Note on the selection…"),

@@ -1,21 +1,17 @@
 #pragma once
 
 #include "core/features/verdicts/verdicts.h"
+#include "views/pages/overview/comparison_tab.h"
 #include "views/pages/page.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/widgets/tally_bar.h"
 
 class QListWidget;
 class QTabWidget;
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class ComparisonTab;
-class SectionView;
-class TableView;
-class TallyBar;
 
 /// The findings, a verdict for every node, and what to do.
 class OverviewPage : public Page {
@@ -28,7 +24,6 @@ private:
     void refresh() override;
     void changeEvent(QEvent* event) override;
     QWidget* buildFindings();
-    QWidget* buildActions();
     QWidget* buildNotes();
     void showFindings();
     void fillTab();

@@ -2,12 +2,8 @@
 
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/present/figures.h"
-#include "views/plots/figure_view.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/table_view.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -27,13 +23,10 @@ PredictionLists::PredictionLists(Workspace& workspace, QWidget* parent)
       findings_(named<SectionView>("predictionFindings")) {
     setObjectName("digests");
     setTabPosition(QTabWidget::South);
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(switch_);
-    footer->addStretch();
-    chains_->addFooter(footer);
-    addTab(splitter(Qt::Horizontal, {{chains_, 400}, {inCard(steps_), 470}}), tr("Chains"));
-    addTab(splitter(Qt::Horizontal, {{events_, 470}, {inCard(lines_), 400}}), tr("Alarms"));
-    addTab(splitter(Qt::Horizontal, {{topics_, 500}, {topicPlot_, 370}}), tr("Topics"));
+    chains_->addFooter(nestedRow({switch_, spareRoom}));
+    addTab(splitAcross({{chains_, 400}, {inCard(steps_), 470}}), tr("Chains"));
+    addTab(splitAcross({{events_, 470}, {inCard(lines_), 400}}), tr("Alarms"));
+    addTab(splitAcross({{topics_, 500}, {topicPlot_, 370}}), tr("Topics"));
     addTab(inCard(findings_), tr("Findings"));
     bind(lines_, workspace);
 

@@ -1,20 +1,16 @@
 #pragma once
 
 #include "core/features/prediction/forecast.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/workspace.h"
 
 #include <QTabWidget>
 
 class QPushButton;
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class SectionView;
-class TableView;
-class Workspace;
 
 /// The chains, the alarms, the topics and the findings in words. Each list has its chosen row in full beside
 /// it.

@@ -1,18 +1,13 @@
 #include "views/pages/prediction/prediction_page.h"
 
-#include "core/base/error.h"
 #include "core/features/prediction/feature.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/present/figures.h"
 #include "core/workbench/saved_model.h"
-#include "views/pages/prediction/prediction_lists.h"
-#include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
-#include "views/widgets/control_panel.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
-#include "views/widgets/tally_bar.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
@@ -31,7 +26,7 @@ PredictionPage::PredictionPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), tally_(named<TallyBar>("scores")),
       timeline_(named<plots::FigureView>("alarmTimeline")), tradeoffs_(named<plots::FigureView>("tradeoffs")),
       controls_(new ControlPanel(tr("Alarms"))), lists_(new PredictionLists(workspace)),
-      absence_(plainLabel()), progress_(new QProgressBar) {
+      absence_(wrappedLabel()), progress_(new QProgressBar) {
     auto* empty =
         new EmptyState(tr("No prediction"),
                        tr("This page learns the chains of messages that come before a node fails, and tests "
@@ -40,7 +35,6 @@ PredictionPage::PredictionPage(Workspace& workspace, QWidget* parent)
                           "jobs, it also names "
                           "those at risk."),
                        "tar czf logs.tar.gz /var/log/messages*\n" + qs(sacctCommand) + " > sacct.txt");
-    absence_->setWordWrap(true);
     auto* cause = new QVBoxLayout;
     cause->addWidget(absence_);
     empty->addForm(cause);
@@ -68,20 +62,9 @@ PredictionPage::PredictionPage(Workspace& workspace, QWidget* parent)
 
 QWidget* PredictionPage::buildResults() {
     controls_->addButton(buildSaveButton());
-    auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins({});
-    column->setSpacing(8);
-    column->addWidget(tradeoffs_, 1);
-    column->addWidget(controls_);
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->addWidget(tally_);
-    layout->addWidget(
-        splitter(Qt::Vertical,
-                 {{splitter(Qt::Horizontal, {{timeline_, 570}, {side, 300}}), 265}, {lists_, 235}}),
-        1);
-    return content;
+    auto* side = inColumn({{tradeoffs_, 1}, controls_}, {.margins = noMargins, .spacing = 8});
+    auto* panes = splitDown({{splitAcross({{timeline_, 570}, {side, 300}}), 265}, {lists_, 235}});
+    return inColumn({tally_, {panes, 1}}, pageGaps);
 }
 
 QWidget* PredictionPage::buildWaiting() {
@@ -177,7 +160,7 @@ void PredictionPage::drawTimeline() {
 }
 
 void PredictionPage::save(const std::filesystem::path& path) {
-    try {
+    runOrShowError(this, [&] {
         auto model = prediction::modelToKeep(*forecast_->trial, workspace().settings());
         if (path.empty()) {
             workspace().file().write([model](Workbench& workbench) { keepModel(workbench, model); });
@@ -186,9 +169,7 @@ void PredictionPage::save(const std::filesystem::path& path) {
         }
         QToolTip::showText(QCursor::pos(),
                            path.empty() ? tr("The model is kept in the case") : tr("The model is saved"));
-    } catch (const Error& error) {
-        showError(this, qs(error.what()));
-    }
+    });
 }
 
 } // namespace faultline::views

@@ -2,6 +2,10 @@
 
 #include "core/features/prediction/forecast.h"
 #include "views/pages/page.h"
+#include "views/pages/prediction/prediction_lists.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/control_panel.h"
+#include "views/widgets/tally_bar.h"
 #include "views/workspace/background.h"
 
 #include <QTimer>
@@ -9,15 +13,7 @@
 class QLabel;
 class QProgressBar;
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class ControlPanel;
-class PredictionLists;
-class TallyBar;
 
 /// Could the failures have been seen coming? It trains only while on show, and the sliders only score again.
 class PredictionPage : public Page {

@@ -5,9 +5,7 @@
 #include "core/workbench/sql.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/table_view.h"
 #include "views/widgets/theme.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -39,7 +37,7 @@ QComboBox* exampleBox() {
 SqlPage::SqlPage(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace), editor_(named<QPlainTextEdit>("sql")),
       cancel_(named<QPushButton>("cancelSql")),
-      status_(plainLabel(tr("A query sees the whole case, whatever is selected, and cannot change it."))),
+      status_(wrappedLabel(tr("A query sees the whole case, whatever is selected, and cannot change it."))),
       result_(named<TableView>("sqlResult")) {
     editor_->setFont(monospaceFont());
     editor_->setFrameShape(QFrame::NoFrame);
@@ -47,28 +45,20 @@ SqlPage::SqlPage(Workspace& workspace, QWidget* parent)
     editor_->setAccessibleName(tr("Query"));
     editor_->setPlainText(qs(schemaQuery));
     status_->setObjectName("sqlStatus");
-    status_->setWordWrap(true);
     status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* start = named<QPushButton>("runSql");
-    start->setText(tr("Run  (Ctrl+Enter)"));
+    auto* start = makeButton("runSql", tr("Run  (Ctrl+Enter)"), this, &SqlPage::run);
     start->setProperty("primary", true);
     cancel_->setText(tr("Cancel"));
     cancel_->setEnabled(false);
     auto* examples = exampleBox();
     result_->setTable({"Result"});
 
-    auto* controls = new QHBoxLayout;
-    controls->addWidget(start);
-    controls->addWidget(cancel_);
-    controls->addWidget(status_, 1);
-    controls->addWidget(labelled("Examples", examples));
-    auto* layout = pageLayout(this);
-    layout->addLayout(controls);
-    layout->addWidget(splitter(Qt::Vertical, {{inCard(editor_), 1}, {result_, 4}}), 1);
+    auto* controls = nestedRow({start, cancel_, {status_, 1}, labelled("Examples", examples)});
+    auto* panes = splitDown({{inCard(editor_), 1}, {result_, 4}});
+    layOutColumn(this, {controls, {panes, 1}}, pageGaps);
 
     addAction(QString(), QKeySequence(Qt::CTRL | Qt::Key_Return), this, &SqlPage::run)
         ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    connect(start, &QPushButton::clicked, this, &SqlPage::run);
     connect(cancel_, &QPushButton::clicked, this, [this] {
         work_.cancel();
         status_->setText(tr("Cancelled."));
@@ -99,11 +89,11 @@ void SqlPage::run() {
     work_.replace([this, sql, workbench = workspace_->file().workbench(),
                    settings = workspace_->settings()](Progress& progress) {
         const auto start = now();
-        auto answer = runSql(workbench->ask({}, settings).watchedBy(progress), sql, mostRowsShown);
+        auto found = runSql(workbench->ask({}, settings).watchedBy(progress), sql, mostRowsShown);
         const auto summary =
-            fmt::format("{}{} in {}.{}", answer.cut ? "The first " : "", counted(answer.table.rows, "row"),
-                        displayDuration(now() - start), answer.cut ? " `faultline sql` gives them all." : "");
-        return [this, table = std::move(answer.table), summary] {
+            fmt::format("{}{} in {}.{}", found.cut ? "The first " : "", counted(found.table.rows, "row"),
+                        displayDuration(now() - start), found.cut ? " `faultline sql` gives them all." : "");
+        return [this, table = std::move(found.table), summary] {
             result_->setTable(table);
             status_->setText(qs(summary));
         };

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "views/widgets/table_view.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -9,9 +11,6 @@ class QPlainTextEdit;
 class QPushButton;
 
 namespace faultline::views {
-
-class TableView;
-class Workspace;
 
 /// A console for queries that only read the case.
 class SqlPage : public QWidget {

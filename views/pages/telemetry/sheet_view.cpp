@@ -1,33 +1,20 @@
 #include "views/pages/telemetry/sheet_view.h"
 
-#include "views/plots/figure_view.h"
-#include "views/widgets/control_panel.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/table_view.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QSplitter>
-#include <QVBoxLayout>
 
 namespace faultline::views {
 
 SheetView::SheetView(telemetry::SheetRequest::View view, Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(arrange(view));
+    layOutColumn(this, {arrange(view)}, {.margins = noMargins});
 }
 
 QWidget* SheetView::arrange(telemetry::SheetRequest::View view) {
     using enum telemetry::SheetRequest::View;
     // The parts of a braced list are made in order, which is that of the sheet's figures.
-    const auto across = [](std::initializer_list<std::pair<QWidget*, int>> parts) {
-        return splitter(Qt::Horizontal, parts);
-    };
-    const auto down = [](std::initializer_list<std::pair<QWidget*, int>> parts) {
-        return splitter(Qt::Vertical, parts);
-    };
     switch (view) {
     case series: return addTraces("traces");
     case matrix: {
@@ -38,27 +25,29 @@ QWidget* SheetView::arrange(telemetry::SheetRequest::View view) {
                 emit cellPicked(a, b);
             }
         });
-        return across(
-            {{down({{cells, 330}, {addTable("withinMembers"), 130}}), 510},
-             {down({{addFigure("scatter"), 200}, {addFigure("lags"), 170}, {addControls(), 80}}), 360}});
+        return splitAcross(
+            {{splitDown({{cells, 330}, {addTable("withinMembers"), 130}}), 510},
+             {splitDown({{addFigure("scatter"), 200}, {addFigure("lags"), 170}, {addControls(), 80}}), 360}});
     }
     case distributions:
-        return down({{across({{addFigure("ofSystem"), 1}, {addFigure("ofParts"), 1}}), 1},
-                     {across({{addFigure("betweenParts"), 1}, {addTable("memberPairs"), 1}}), 1}});
+        return splitDown({{splitAcross({{addFigure("ofSystem"), 1}, {addFigure("ofParts"), 1}}), 1},
+                          {splitAcross({{addFigure("betweenParts"), 1}, {addTable("memberPairs"), 1}}), 1}});
     case workload:
-        return across({{down({{across({{addFigure("cpuTimes"), 1}, {addFigure("runTimes"), 1}}), 1},
-                              {across({{addFigure("cores"), 1}, {addFigure("queueTimes"), 1}}), 1}}),
-                        520},
-                       {addTraces("dailyCpuTime"), 350}});
+        return splitAcross(
+            {{splitDown({{splitAcross({{addFigure("cpuTimes"), 1}, {addFigure("runTimes"), 1}}), 1},
+                         {splitAcross({{addFigure("cores"), 1}, {addFigure("queueTimes"), 1}}), 1}}),
+              520},
+             {addTraces("dailyCpuTime"), 350}});
     case events:
-        return down({{across({{addFigure("ranks"), 1}, {addTraces("dailyEvents"), 1}}), 280},
-                     {across({{addFigure("eventsBetweenParts"), 1}, {addTable("eventClasses"), 1}}), 180}});
+        return splitDown(
+            {{splitAcross({{addFigure("ranks"), 1}, {addTraces("dailyEvents"), 1}}), 280},
+             {splitAcross({{addFigure("eventsBetweenParts"), 1}, {addTable("eventClasses"), 1}}), 180}});
     case failures:
-        return down({{addFigure("course"), 290},
-                     {across({{addTable("beforeFailures"), 560}, {addControls(), 310}}), 170}});
+        return splitDown({{addFigure("course"), 290},
+                          {splitAcross({{addTable("beforeFailures"), 560}, {addControls(), 310}}), 170}});
     case peers:
-        return down(
-            {{addFigure("peers"), 260}, {across({{addTable("standings"), 560}, {addControls(), 310}}), 200}});
+        return splitDown({{addFigure("peers"), 260},
+                          {splitAcross({{addTable("standings"), 560}, {addControls(), 310}}), 200}});
     }
     return nullptr;
 }

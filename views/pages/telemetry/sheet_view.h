@@ -1,18 +1,14 @@
 #pragma once
 
 #include "core/features/telemetry/present/sheets.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/control_panel.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/workspace.h"
 
 #include <QWidget>
 
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class ControlPanel;
-class TableView;
-class Workspace;
 
 /// One tab of the Telemetry page: some figures, a table and some settings.
 class SheetView : public QWidget {

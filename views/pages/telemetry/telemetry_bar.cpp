@@ -1,11 +1,11 @@
 #include "views/pages/telemetry/telemetry_bar.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/features/telemetry/settings.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
-#include "views/workspace/workspace.h"
 
 #include <QtWidgets>
 
@@ -35,16 +35,11 @@ TelemetryBar::TelemetryBar(Workspace& workspace, QWidget* parent)
     lanes_->setText(tr("Metrics"));
     lanes_->setPopupMode(QToolButton::InstantPopup);
     lanes_->setMenu(new QMenu(lanes_));
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(12);
-    row->addWidget(labelled("Level", level_));
-    row->addWidget(labelled("Bins", resolution_));
-    row->addWidget(labelled("Partial sums", choiceBox(setting::partialSums, workspace)));
-    row->addWidget(labelled("Show", member_));
-    row->addWidget(labelled("Metric", metric_));
-    row->addWidget(lanes_);
-    row->addStretch();
+    layOutRow(this,
+              {labelled("Level", level_), labelled("Bins", resolution_),
+               labelled("Partial sums", choiceBox(setting::partialSums, workspace)),
+               labelled("Show", member_), labelled("Metric", metric_), lanes_, spareRoom},
+              {.margins = noMargins, .spacing = 12});
     member_->parentWidget()->hide();
     metric_->parentWidget()->hide();
     for (const auto& [box, letters] : {std::pair(level_, 5), {resolution_, 6}, {member_, 8}, {metric_, 12}}) {
@@ -71,9 +66,7 @@ void TelemetryBar::showSheet(const telemetry::Sheet& sheet) {
     shownLanes_ = sheet.shown.lanes;
     offerNames(level_, frame_->levels, frame_->level);
     showResolution(frame_->step);
-    std::vector<std::string> members(frame_->members.size());
-    std::ranges::transform(frame_->members, members.begin(), &telemetry::Member::name);
-    offerNames(member_, members, sheet.shown.member);
+    offerNames(member_, mapped(frame_->members, &telemetry::Member::name), sheet.shown.member);
     offerNames(metric_, sheet.metrics, sheet.shown.metric);
     member_->parentWidget()->setVisible(sheet.shown.view == series &&
                                         frame_->level != telemetry::systemLevel);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/telemetry/present/sheets.h"
+#include "views/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -8,8 +9,6 @@ class QComboBox;
 class QToolButton;
 
 namespace faultline::views {
-
-class Workspace;
 
 /// The level and the resolution, which are settings, and what the tab on show offers a choice of.
 class TelemetryBar : public QWidget {

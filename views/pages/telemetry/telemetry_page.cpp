@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "views/pages/telemetry/sheet_view.h"
-#include "views/pages/telemetry/telemetry_bar.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/elided_label.h"
 #include "views/widgets/empty_state.h"
@@ -30,7 +29,7 @@ constexpr std::array<std::string_view, 7> sheetTitles = {
 
 TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), bar_(new TelemetryBar(workspace)), tabs_(named<QTabBar>("telemetryViews")),
-      sheets_(new QStackedWidget), absence_(plainLabel({}, "soft")), remarks_(new ElidedLabel) {
+      sheets_(new QStackedWidget), absence_(wrappedLabel({}, "soft")), remarks_(new ElidedLabel) {
     addWidget(new EmptyState(
         tr("No sensors, jobs or logs"),
         tr("This page puts power, temperature, workload and events on one clock. It reads any table of time, "
@@ -51,19 +50,12 @@ TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
         tabs_->addTab(qs(sheetTitles.at(at)));
     }
     absence_->setAlignment(Qt::AlignCenter);
-    absence_->setWordWrap(true);
     sheets_->addWidget(absence_);
 
-    auto* content = new QWidget;
+    auto* content =
+        inColumn({bar_, remarks_, {sheets_, 1}, tabs_}, {.margins = {10, 6, 10, 2}, .spacing = 4});
     // Or its widest tab would take room from the side panels, whatever page is on show.
     content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = pageLayout(content);
-    layout->setContentsMargins(10, 6, 10, 2);
-    layout->setSpacing(4);
-    layout->addWidget(bar_);
-    layout->addWidget(remarks_);
-    layout->addWidget(sheets_, 1);
-    layout->addWidget(tabs_);
     addWidget(content);
 
     connect(tabs_, &QTabBar::currentChanged, this,

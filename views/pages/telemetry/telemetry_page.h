@@ -2,14 +2,13 @@
 
 #include "core/features/telemetry/present/sheets.h"
 #include "views/pages/page.h"
+#include "views/pages/telemetry/telemetry_bar.h"
 #include "views/workspace/background.h"
 
 class QLabel;
 class QTabBar;
 
 namespace faultline::views {
-
-class TelemetryBar;
 
 /// Sensors, workload and events on one clock. Only the tab on show is worked out.
 class TelemetryPage : public Page {
