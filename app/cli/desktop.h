@@ -15,7 +15,7 @@ struct WindowRequest {
     bool demo = false;
 };
 
-/// What the command line needs from Qt. As it stands, this is the build without Qt.
+/// What the command line needs from Qt. This base class serves the build without Qt.
 class Desktop {
 public:
     virtual ~Desktop() = default;

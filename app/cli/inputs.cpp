@@ -1,9 +1,8 @@
 #include "app/cli/inputs.h"
 
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
-#include "app/cli/progress_line.h"
+#include "app/cli/progress.h"
 #include "core/base/error.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -11,7 +10,6 @@
 #include "core/features/bisect/feature.h"
 #include "core/features/inputs/sources.h"
 #include "core/features/notes/notes.h"
-#include "core/workbench/bisections.h"
 #include "core/workbench/own_output.h"
 
 #include <algorithm>
@@ -49,7 +47,7 @@ void checkScope(const Request& request) {
     }
 }
 
-/// Where there are many, those that a whole fleet's files share must not crowd out the rest.
+/// Of many warnings, only a few of each kind are told, so that a common one cannot crowd out the rest.
 void tellWarnings(const std::vector<Source>& sources) {
     constexpr std::size_t mostAlike = 3;
     const auto all = sumOf(sources, [](const Source& source) { return source.warnings.size(); });

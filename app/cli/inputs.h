@@ -7,7 +7,7 @@ namespace faultline::cli {
 /// Refuses a path that is not there, before any work is done.
 std::vector<std::filesystem::path> existingPaths(std::span<const std::string> names);
 
-/// Shows progress and tells, if its records have to be derived again.
+/// If the case's records have to be derived again, shows the progress and says so.
 std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench::Access access);
 
 /// Imports with Ctrl-C as a clean cancel, and tells of what was skipped or guessed.

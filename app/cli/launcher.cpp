@@ -72,7 +72,7 @@ public:
         }
     }
 
-    /// Asks it to end. hasEnded() insists once the grace is over.
+    /// Sends SIGTERM. hasEnded() sends SIGKILL once the grace period is over.
     void stop() {
         if (!ending_ && !stoppedAt_) {
             stoppedAt_ = Clock::now();

@@ -1,7 +1,7 @@
 #include "app/cli/line_options.h"
 
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
+#include "app/cli/progress.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"

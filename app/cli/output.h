@@ -3,7 +3,6 @@
 #include "core/present/section.h"
 
 #include <functional>
-#include <span>
 
 namespace faultline::cli {
 

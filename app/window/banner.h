@@ -1,11 +1,10 @@
 #pragma once
 
 #include <QFrame>
+#include <QLabel>
+#include <QPushButton>
 
 #include <functional>
-
-class QLabel;
-class QPushButton;
 
 namespace faultline::window {
 

@@ -55,9 +55,9 @@ ColumnsDialog::ColumnsDialog(views::Workspace& workspace, const Source& source,
                              ? QString()
                              : qs(source.warnings[0]).section(". ", 0, 0) + ".\n";
     auto* hint = views::wrappedLabel(
-        problem + tr("Say which column is the node and which hold values. Two columns with one role are "
-                     "joined, as in "
-                     "cabinet-node. Any other word that you type names a level of the topology."),
+        problem +
+            tr("Say which column is the node and which hold values. Two columns with one role are joined, as "
+               "in cabinet-node. Any other word that you type names a level of the topology."),
         "soft");
     auto* buttons = views::dialogButtons(this, QDialogButtonBox::Cancel);
     read_ = buttons->addButton(tr("Read the table"), QDialogButtonBox::AcceptRole);

@@ -2,11 +2,10 @@
 
 #include "views/workspace/workspace.h"
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QDialog>
-
-class QCheckBox;
-class QComboBox;
-class QPushButton;
+#include <QPushButton>
 
 namespace faultline::window {
 

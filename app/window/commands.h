@@ -2,7 +2,7 @@
 
 #include "views/workspace/workspace.h"
 
-class QMenuBar;
+#include <QMenuBar>
 
 namespace faultline::window {
 

@@ -137,10 +137,9 @@ QWidget* MainWindow::buildWelcome() {
         button->setProperty("primary", command == &Commands::importFiles);
         welcome->addButton(button);
     }
-    auto* bisect = views::makeButton("bisectFromScratch", tr("Bisect nodes"), this, [this] {
+    welcome->addButton(views::makeButton("bisectFromScratch", tr("Bisect nodes"), this, [this] {
         workspace_.choose(pageChoice, std::string(page::bisection.key));
-    });
-    welcome->addButton(bisect);
+    }));
     return welcome;
 }
 

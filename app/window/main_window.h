@@ -6,10 +6,9 @@
 #include "views/panels/sources_panel.h"
 #include "views/workspace/workspace.h"
 
+#include <QLabel>
 #include <QMainWindow>
-
-class QLabel;
-class QStackedWidget;
+#include <QStackedWidget>
 
 namespace faultline::window {
 

@@ -3,8 +3,8 @@
 #include "views/widgets/theme.h"
 
 #include <QApplication>
+#include <QPalette>
 #include <QSettings>
-#include <QWidget>
 
 namespace faultline::window {
 
@@ -21,14 +21,6 @@ void preferDarkTheme(bool dark) {
 
 void applyPreferredTheme() {
     views::applyTheme(prefersDarkTheme() ? plots::Colours::dark() : plots::Colours::light());
-}
-
-void restoreGeometry(QWidget& window) {
-    window.restoreGeometry(QSettings().value("geometry").toByteArray());
-}
-
-void rememberGeometry(const QWidget& window) {
-    QSettings().setValue("geometry", window.saveGeometry());
 }
 
 } // namespace faultline::window

@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QDir>
 #include <QFontDatabase>
+#include <QSettings>
 #include <QThreadPool>
 
 #include <clocale>
@@ -85,11 +86,11 @@ int QtDesktop::openWindow(const cli::WindowRequest& request) {
     startQt();
     applyPreferredTheme();
     MainWindow window;
-    restoreGeometry(window);
+    window.restoreGeometry(QSettings().value("geometry").toByteArray());
     window.show();
     window.start(request);
     const int status = QApplication::exec();
-    rememberGeometry(window);
+    QSettings().setValue("geometry", window.saveGeometry());
     return status;
 }
 

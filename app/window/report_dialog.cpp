@@ -1,5 +1,6 @@
 #include "app/window/report_dialog.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/report/pseudonyms/anonymizer.h"
 #include "views/plots/qt_text.h"
@@ -108,11 +109,8 @@ report::Options ReportDialog::options() const {
     if (options.pseudonyms && options.title == workspace_->file().title()) {
         options.title = report::pseudonymousTitle;
     }
-    for (const auto* box : parts_) {
-        if (box->isChecked()) {
-            options.parts.push_back(box->objectName().toStdString());
-        }
-    }
+    options.parts = mapped(filtered(parts_, &QCheckBox::isChecked),
+                           [](const QCheckBox* box) { return box->objectName().toStdString(); });
     return options;
 }
 

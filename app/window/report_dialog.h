@@ -4,11 +4,10 @@
 #include "views/workspace/background.h"
 #include "views/workspace/workspace.h"
 
+#include <QCheckBox>
 #include <QDialog>
-
-class QCheckBox;
-class QLabel;
-class QLineEdit;
+#include <QLabel>
+#include <QLineEdit>
 
 namespace faultline::window {
 

@@ -1,14 +1,10 @@
 #pragma once
 
+#include "core/cluster/settings.h"
 #include "views/workspace/workspace.h"
 
 #include <QDialog>
-
-class QLineEdit;
-
-namespace faultline {
-struct Setting;
-}
+#include <QLineEdit>
 
 namespace faultline::window {
 

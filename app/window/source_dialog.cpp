@@ -99,7 +99,7 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
             close();
         }
     });
-    // Its source's id means nothing in another case.
+    // The source's id is valid only in this case.
     connect(&workspace.file(), &views::OpenCase::opened, this, &QDialog::close);
 
     views::layOutColumn(this, {summary, {text, 1}, buttons});

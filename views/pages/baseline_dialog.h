@@ -4,9 +4,8 @@
 #include "views/workspace/workspace.h"
 
 #include <QDialog>
-
-class QLineEdit;
-class QTableWidget;
+#include <QLineEdit>
+#include <QTableWidget>
 
 namespace faultline::views {
 

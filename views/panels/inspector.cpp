@@ -2,7 +2,6 @@
 
 #include "core/features/correlation/feature.h"
 #include "core/report/writers/html.h"
-#include "core/workbench/inspection.h"
 #include "views/panels/topology_panel.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"

@@ -1,20 +1,16 @@
 #pragma once
 
 #include "core/features/verdicts/timeline.h"
+#include "core/workbench/inspection.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/section_view.h"
 #include "views/workspace/background.h"
 #include "views/workspace/workspace.h"
 
 #include <QFrame>
+#include <QLabel>
+#include <QPushButton>
 #include <QTimer>
-
-class QLabel;
-class QPushButton;
-
-namespace faultline {
-struct Inspection;
-}
 
 namespace faultline::views {
 

@@ -36,7 +36,7 @@ SearchBox::SearchBox(Workspace& workspace, QWidget* parent) : QLineEdit(parent),
 }
 
 bool SearchBox::event(QEvent* event) {
-    // On X11 a line edit takes these two for itself, and this one has the focus from the start.
+    // On X11 a line edit swallows Ctrl+D and Ctrl+E, and this one has the focus from the start.
     const auto* key = event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr;
     if (key != nullptr && key->modifiers() == Qt::ControlModifier &&
         (key->key() == Qt::Key_D || key->key() == Qt::Key_E)) {

@@ -111,7 +111,7 @@ void SourcesPanel::showDetails() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Sources"));
     auto* table = new TableView;
-    (new QVBoxLayout(dialog))->addWidget(table);
+    layOutColumn(dialog, {table});
     const auto fill = [this, table] { table->setTable(sourceTable(model_->sources())); };
     fill();
     connect(workspace_, &Workspace::snapshotChanged, table, fill);

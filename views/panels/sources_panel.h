@@ -2,10 +2,9 @@
 
 #include "views/workspace/workspace.h"
 
+#include <QLabel>
+#include <QListView>
 #include <QWidget>
-
-class QLabel;
-class QListView;
 
 namespace faultline::views {
 

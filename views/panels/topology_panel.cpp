@@ -122,11 +122,11 @@ void TopologyPanel::rebuild() {
     clear();
     items_.clear();
     const auto nodes = indexesWhere<NodeId>(workspace_->snapshot().nodeCount(), [](NodeId) { return true; });
+    const auto& topology = workspace_->snapshot().topology();
     // Built apart and added at once, which spares the view a signal for each item.
     QTreeWidgetItem top;
-    addBranches(&top, nodes, nestedLevels(workspace_->snapshot().topology()));
+    addBranches(&top, nodes, nestedLevels(topology));
     addTopLevelItems(top.takeChildren());
-    const auto& topology = workspace_->snapshot().topology();
     for (const auto& [key, item] : items_) {
         if (key.first == Ref::Kind::group &&
             topology.group(idAt<GroupId>(key.second)).level < topology.rackLevel()) {

@@ -1,9 +1,5 @@
-#include "views/plots/chart_drawing.h"
-
-#include "core/base/number.h"
-#include "core/base/text.h"
+#include "views/plots/drawing.h"
 #include "views/plots/qt_text.h"
-#include "views/plots/time_ticker.h"
 
 #include <qcustomplot.h>
 
@@ -14,51 +10,6 @@ namespace {
 
 constexpr double reach = 6;
 constexpr double rugHeight = 6;
-
-/// Ticks labelled as the tables are: "1,850", "16 GiB".
-class Ticker : public QCPAxisTicker {
-public:
-    explicit Ticker(Axis::Scale scale) : scale_(scale) { setTickCount(4); }
-
-protected:
-    double getTickStep(const QCPRange& range) override {
-        const double rough = range.size() / (mTickCount + 1);
-        const double power = std::pow(10, std::floor(std::log10(rough)));
-        for (const int multiple : {10, 5, 2, 1}) {
-            step_ = multiple == 10 || power * multiple >= rough ? power * multiple : step_;
-        }
-        step_ = scale_ == Axis::Scale::linear ? step_ : std::max(step_, 1.0);
-        return step_;
-    }
-    int getSubTickCount(double /*step*/) override { return 0; }
-
-    QVector<double> createTickVector(double step, const QCPRange& range) override {
-        if (scale_ == Axis::Scale::linear || scale_ == Axis::Scale::count) {
-            return QCPAxisTicker::createTickVector(step, range);
-        }
-        QVector<double> ticks;
-        const double factor =
-            scale_ == Axis::Scale::logCount
-                ? 10
-                : (range.upper / range.lower > 1e7 ? 1024 : (range.upper / range.lower > 500 ? 32 : 4));
-        for (int power = 0; power < 40 && std::pow(factor, power) <= range.upper; ++power) {
-            ticks.push_back(std::pow(factor, power));
-        }
-        return ticks;
-    }
-
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
-                         int /*precision*/) override {
-        if (scale_ == Axis::Scale::bytes) {
-            return qs(formatBytes(static_cast<std::uint64_t>(tick)));
-        }
-        return qs(formatNumber(tick, scale_ == Axis::Scale::linear ? decimalsFor(step_ * 1.001, 1) : 0));
-    }
-
-private:
-    Axis::Scale scale_;
-    double step_ = 1;
-};
 
 double markSize(Tone tone, std::size_t points) {
     return tone == Tone::bad || tone == Tone::warning || points < 60 ? 8 : 5.5;
@@ -99,274 +50,264 @@ QRectF freePlace(QRectF label, QPointF step, std::vector<QRectF>& taken) {
     return taken.emplace_back(label);
 }
 
-} // namespace
+/// Points, bars and lines between two axes, and the guides across them.
+class ChartDrawing : public Drawing {
+public:
+    ChartDrawing(const Chart& chart, QCPAxis& x, QCPAxis& y) : chart_(&chart), x_(&x), y_(&y) {}
 
-void configureAxis(QCPAxis& axis, const Axis& wanted) {
-    const bool logarithmic = wanted.scale == Axis::Scale::logCount || wanted.scale == Axis::Scale::bytes;
-    axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    if (wanted.scale == Axis::Scale::names) {
-        constexpr std::size_t mostNames = 18;
-        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-        for (std::size_t at = 0; at < wanted.names.size();
-             at += (wanted.names.size() + mostNames - 1) / mostNames) {
-            ticker->addTick(static_cast<double>(at), qs(shortened(wanted.names[at], 10)));
+    void draw(QCPPainter& painter, const QRect& area, const Look& look) override {
+        painter.save();
+        painter.setClipRect(area);
+        for (const auto& series : chart_->series) {
+            auto colour = look.colours->of(series.tone);
+            switch (series.style) {
+            case Series::Style::points: drawPoints(painter, area, series, colour); break;
+            case Series::Style::rug: drawRug(painter, area, series, colour.darker(135)); break;
+            case Series::Style::line:
+                colour.setAlpha(series.tone == Tone::good ? 110 : 210);
+                drawLine(painter, series, QPen(colour, 1));
+                break;
+            case Series::Style::band: drawBand(painter, series, look.colours->wash(series.tone, 0.18)); break;
+            case Series::Style::bars:
+                for (const auto& point : series.points) {
+                    painter.fillRect(barOf(series, point), colour);
+                }
+                break;
+            }
         }
-        axis.setTicker(ticker);
-    } else {
-        axis.setTicker(QSharedPointer<Ticker>::create(wanted.scale));
+        drawGuides(painter, area, look);
+        drawHighlights(painter, look);
+        painter.restore();
     }
-    axis.setTickLabelRotation(wanted.names.size() > 3 ? -90 : 0);
-    axis.grid()->setVisible(wanted.scale != Axis::Scale::names);
-    axis.setRangeReversed(false);
-    axis.setLabel(qs(wanted.label));
-    axis.setRange(wanted.min, wanted.max);
-    if (wanted.scale == Axis::Scale::time) {
-        tickAsTime(axis, wanted);
-    } else if (wanted.scale == Axis::Scale::logSeconds) {
-        tickAsDuration(axis);
-    }
-}
 
-QPointF ChartDrawing::pixelOf(const Series& series, const Point& point) const {
-    return {x_->coordToPixel(point.x), series.style == Series::Style::rug
-                                           ? x_->axisRect()->bottom() - (rugHeight / 2)
-                                           : y_->coordToPixel(point.y)};
-}
-
-double ChartDrawing::pixelOf(const Guide& guide) const {
-    return (guide.along == Guide::Along::x ? x_ : y_)->coordToPixel(guide.at);
-}
-
-QRectF ChartDrawing::barOf(const Series& series, const Point& point) const {
-    const double left = std::round(x_->coordToPixel(point.x - (series.barWidth / 2)));
-    const double right = std::round(x_->coordToPixel(point.x + (series.barWidth / 2)));
-    const double base =
-        point.base > y_->range().lower ? y_->coordToPixel(point.base) : x_->axisRect()->bottom() + 1;
-    return {QPointF(left, std::round(y_->coordToPixel(point.y))),
-            QPointF(std::max(left + 2, right - (right - left > 3 ? 1 : 0)), std::round(base))};
-}
-
-void ChartDrawing::draw(QCPPainter& painter, const QRect& area, const Look& look) {
-    painter.save();
-    painter.setClipRect(area);
-    for (const auto& series : chart_->series) {
-        auto colour = look.colours->of(series.tone);
-        switch (series.style) {
-        case Series::Style::points: drawPoints(painter, area, series, colour); break;
-        case Series::Style::rug: drawRug(painter, area, series, colour.darker(135)); break;
-        case Series::Style::line:
-            colour.setAlpha(series.tone == Tone::good ? 110 : 210);
-            drawLine(painter, series, QPen(colour, 1));
-            break;
-        case Series::Style::band: drawBand(painter, series, look.colours->wash(series.tone, 0.18)); break;
-        case Series::Style::bars:
+    std::optional<Item> itemAt(QPoint position) const override {
+        std::optional<Item> nearest;
+        double best = reach;
+        for (const auto& series : chart_->series) {
+            QPointF previous;
             for (const auto& point : series.points) {
-                painter.fillRect(barOf(series, point), colour);
+                const auto pixel = pixelOf(series, point);
+                double distance = QLineF(pixel, position).length();
+                if (series.style == Series::Style::bars) {
+                    distance = barOf(series, point).contains(position) ? reach / 2 : HUGE_VAL;
+                } else if (series.style == Series::Style::line && &point != series.points.data()) {
+                    distance = std::min(distance, distanceToSegment(position, previous, pixel) + 1);
+                }
+                previous = pixel;
+                if (distance <= best) {
+                    best = distance;
+                    nearest = point.item;
+                }
             }
-            break;
         }
+        return nearest;
     }
-    drawGuides(painter, area, look);
-    drawHighlights(painter, look);
-    painter.restore();
-}
 
-void ChartDrawing::drawPoints(QCPPainter& painter, const QRect& area, const Series& series,
-                              const QColor& colour) const {
-    const double size = markSize(series.tone, series.points.size());
-    const bool exporting = painter.modes().testFlag(QCPPainter::pmNoCaching);
-    const auto picture =
-        exporting ? QPixmap() : sprite(series.tone, size, colour, painter.device()->devicePixelRatioF());
-    // One mark for each square of two pixels is all that can be seen.
-    const int columns = (area.width() / 2) + 1;
-    std::vector<bool> drawn(static_cast<std::size_t>(columns) *
-                            static_cast<std::size_t>((area.height() / 2) + 1));
-    for (const auto& point : series.points) {
-        const auto exact = pixelOf(series, point);
-        if (!QRectF(area).adjusted(0, 0, -1, -1).contains(exact)) {
-            continue;
-        }
-        const auto pixel = exact.toPoint();
-        auto seen = drawn[static_cast<std::size_t>((pixel.y() - area.top()) / 2 * columns) +
-                          static_cast<std::size_t>((pixel.x() - area.left()) / 2)];
-        if (seen) {
-            continue;
-        }
-        seen = true;
-        if (exporting) {
-            drawMark(painter, exact, size, series.tone, colour);
-        } else {
-            painter.drawPixmap(pixel - QPoint(6, 6), picture);
-        }
-    }
-}
-
-void ChartDrawing::drawRug(QCPPainter& painter, const QRect& area, const Series& series,
-                           const QColor& colour) const {
-    int last = -1;
-    for (const auto& point : series.points) {
-        const auto x = static_cast<int>(std::clamp(x_->coordToPixel(point.x), -1.0, area.right() + 1.0));
-        if (std::exchange(last, x) != x) {
-            painter.fillRect(QRectF(x, area.bottom() + 1 - rugHeight, 1, rugHeight), colour);
-        }
-    }
-}
-
-void ChartDrawing::drawLine(QCPPainter& painter, const Series& series, const QPen& pen) const {
-    QPolygonF corners;
-    for (const auto& point : series.points) {
-        corners << pixelOf(series, point);
-    }
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(pen);
-    painter.drawPolyline(corners);
-    if (corners.size() == 1) {
-        drawMark(painter, corners[0], 6, series.tone, pen.color());
-    }
-    painter.setRenderHint(QPainter::Antialiasing, false);
-}
-
-void ChartDrawing::drawBand(QCPPainter& painter, const Series& series, const QColor& colour) const {
-    QPolygonF corners;
-    for (const auto& point : series.points) {
-        corners.append(pixelOf(series, point));
-        corners.prepend(pixelOf(series, {point.x, point.base}));
-    }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawPolygon(corners);
-}
-
-void ChartDrawing::drawHighlights(QCPPainter& painter, const Look& look) const {
-    if (look.highlighted.empty()) {
-        return;
-    }
-    for (const auto& series : chart_->series) {
-        if (series.style == Series::Style::line) {
-            if (!series.points.empty() && look.highlights(series.points[0].item.ref)) {
-                drawLine(painter, series, QPen(look.colours->ink, 2));
+    /// The bars within the rectangle's x range, whatever their height.
+    std::vector<Item> itemsIn(const QRect& swept) const override {
+        std::vector<Item> items;
+        for (const auto& series : chart_->series) {
+            for (const auto& point : series.points) {
+                if (const auto bar = barOf(series, point); series.style == Series::Style::bars &&
+                                                           bar.right() >= swept.left() &&
+                                                           bar.left() <= swept.right()) {
+                    items.push_back(point.item);
+                }
             }
-            continue;
         }
+        return items;
+    }
+
+    std::optional<QPoint> positionOf(Ref ref) const override {
+        for (const auto& series : chart_->series) {
+            const auto found =
+                std::ranges::find(series.points, ref, [](const Point& point) { return point.item.ref; });
+            if (found != series.points.end() && series.style != Series::Style::bars) {
+                return pixelOf(series, *found).toPoint();
+            }
+        }
+        return std::nullopt;
+    }
+
+    const Guide* guideAt(QPoint position) const override {
+        const Guide* nearest = nullptr;
+        double best = reach;
+        for (const auto& guide : chart_->guides) {
+            const double distance =
+                std::abs(pixelOf(guide) - (guide.along == Guide::Along::x ? position.x() : position.y()));
+            if (!guide.handle.empty() && distance < best && x_->axisRect()->rect().contains(position)) {
+                best = distance;
+                nearest = &guide;
+            }
+        }
+        return nearest;
+    }
+
+private:
+    double pixelOf(const Guide& guide) const {
+        return (guide.along == Guide::Along::x ? x_ : y_)->coordToPixel(guide.at);
+    }
+
+    QPointF pixelOf(const Series& series, const Point& point) const {
+        return {x_->coordToPixel(point.x), series.style == Series::Style::rug
+                                               ? x_->axisRect()->bottom() - (rugHeight / 2)
+                                               : y_->coordToPixel(point.y)};
+    }
+
+    QRectF barOf(const Series& series, const Point& point) const {
+        const double left = std::round(x_->coordToPixel(point.x - (series.barWidth / 2)));
+        const double right = std::round(x_->coordToPixel(point.x + (series.barWidth / 2)));
+        const double base =
+            point.base > y_->range().lower ? y_->coordToPixel(point.base) : x_->axisRect()->bottom() + 1;
+        return {QPointF(left, std::round(y_->coordToPixel(point.y))),
+                QPointF(std::max(left + 2, right - (right - left > 3 ? 1 : 0)), std::round(base))};
+    }
+
+    void drawPoints(QCPPainter& painter, const QRect& area, const Series& series,
+                    const QColor& colour) const {
+        const double size = markSize(series.tone, series.points.size());
+        const bool exporting = painter.modes().testFlag(QCPPainter::pmNoCaching);
+        const auto picture =
+            exporting ? QPixmap() : sprite(series.tone, size, colour, painter.device()->devicePixelRatioF());
+        // One mark for each square of two pixels is all that can be seen.
+        const int columns = (area.width() / 2) + 1;
+        std::vector<bool> drawn(static_cast<std::size_t>(columns) *
+                                static_cast<std::size_t>((area.height() / 2) + 1));
         for (const auto& point : series.points) {
-            // A histogram's bar stands for many items, so the highlight goes on the rug.
-            if (series.style == Series::Style::bars && point.item.ref.kind != Ref::Kind::run) {
+            const auto exact = pixelOf(series, point);
+            if (!QRectF(area).adjusted(0, 0, -1, -1).contains(exact)) {
                 continue;
             }
-            if (look.highlights(point.item.ref)) {
-                painter.setRenderHint(QPainter::Antialiasing);
-                painter.setPen(QPen(look.colours->ink, 1.6));
-                painter.setBrush(Qt::NoBrush);
-                painter.drawEllipse(
-                    pixelOf(series, point) - QPointF(0, series.style == Series::Style::rug ? 5 : 0), 7, 7);
+            const auto pixel = exact.toPoint();
+            auto seen = drawn[static_cast<std::size_t>((pixel.y() - area.top()) / 2 * columns) +
+                              static_cast<std::size_t>((pixel.x() - area.left()) / 2)];
+            if (seen) {
+                continue;
+            }
+            seen = true;
+            if (exporting) {
+                drawMark(painter, exact, size, series.tone, colour);
+            } else {
+                painter.drawPixmap(pixel - QPoint(6, 6), picture);
             }
         }
     }
-}
 
-void ChartDrawing::drawGuides(QCPPainter& painter, const QRect& area, const Look& look) const {
-    auto font = x_->tickLabelFont();
-    font.setWeight(QFont::DemiBold);
-    painter.setFont(font);
-    std::vector<QRectF> taken;
-    std::vector<std::pair<const Guide*, QRectF>> labels;
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    for (const auto& guide : chart_->guides) {
-        const bool upright = guide.along == Guide::Along::x;
-        const double at = std::round(pixelOf(guide));
-        if (upright ? at < area.left() || at > area.right() : at < area.top() || at > area.bottom()) {
-            continue;
+    void drawRug(QCPPainter& painter, const QRect& area, const Series& series, const QColor& colour) const {
+        int last = -1;
+        for (const auto& point : series.points) {
+            const auto x = static_cast<int>(std::clamp(x_->coordToPixel(point.x), -1.0, area.right() + 1.0));
+            if (std::exchange(last, x) != x) {
+                painter.fillRect(QRectF(x, area.bottom() + 1 - rugHeight, 1, rugHeight), colour);
+            }
         }
-        const bool active = !guide.handle.empty() && guide.handle == look.activeHandle;
-        painter.setPen(QPen(look.colours->wash(guide.tone, guide.faint && !active ? 0.45 : 1), active ? 2 : 1,
-                            guide.dashed ? Qt::DashLine : Qt::SolidLine));
-        painter.drawLine(upright ? QLineF(at, area.top(), at, area.bottom())
-                                 : QLineF(area.left(), at, area.right(), at));
-
-        const QSizeF size(painter.fontMetrics().horizontalAdvance(qs(guide.label)) + 10, 14);
-        const QPointF corner =
-            upright ? QPointF(std::max<double>(area.left(), std::min(at - (size.width() / 2),
-                                                                     area.right() - size.width())),
-                              area.top())
-                    : QPointF(guide.handle.empty() ? area.left() + 2 : area.right() - size.width(),
-                              std::max<double>(area.top(), std::min(at - 7, area.bottom() - 14.0)));
-        labels.emplace_back(
-            &guide,
-            freePlace({corner, size}, upright ? QPointF(0, 15) : QPointF(-size.width() - 4, 0), taken));
     }
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (const auto& [guide, place] : labels) {
-        // A filled label shows that the guide can be dragged.
-        const bool grip = !guide->handle.empty() && !guide->faint;
+
+    void drawLine(QCPPainter& painter, const Series& series, const QPen& pen) const {
+        QPolygonF corners;
+        for (const auto& point : series.points) {
+            corners << pixelOf(series, point);
+        }
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(pen);
+        painter.drawPolyline(corners);
+        if (corners.size() == 1) {
+            drawMark(painter, corners[0], 6, series.tone, pen.color());
+        }
+        painter.setRenderHint(QPainter::Antialiasing, false);
+    }
+
+    void drawBand(QCPPainter& painter, const Series& series, const QColor& colour) const {
+        QPolygonF corners;
+        for (const auto& point : series.points) {
+            corners.append(pixelOf(series, point));
+            corners.prepend(pixelOf(series, {point.x, point.base}));
+        }
         painter.setPen(Qt::NoPen);
-        painter.setBrush(look.colours->wash(guide->tone, grip ? 1 : 0.12));
-        painter.drawRoundedRect(place, 4, 4);
-        painter.setPen(grip ? look.colours->surface : look.colours->soft);
-        painter.drawText(place, Qt::AlignCenter, qs(guide->label));
+        painter.setBrush(colour);
+        painter.drawPolygon(corners);
     }
-    painter.setRenderHint(QPainter::Antialiasing, false);
-}
 
-std::optional<Item> ChartDrawing::itemAt(QPoint position) const {
-    std::optional<Item> nearest;
-    double best = reach;
-    for (const auto& series : chart_->series) {
-        QPointF previous;
-        for (const auto& point : series.points) {
-            const auto pixel = pixelOf(series, point);
-            double distance = QLineF(pixel, position).length();
-            if (series.style == Series::Style::bars) {
-                distance = barOf(series, point).contains(position) ? reach / 2 : HUGE_VAL;
-            } else if (series.style == Series::Style::line && &point != series.points.data()) {
-                distance = std::min(distance, distanceToSegment(position, previous, pixel) + 1);
-            }
-            previous = pixel;
-            if (distance <= best) {
-                best = distance;
-                nearest = point.item;
-            }
+    void drawHighlights(QCPPainter& painter, const Look& look) const {
+        if (look.highlighted.empty()) {
+            return;
         }
-    }
-    return nearest;
-}
-
-std::vector<Item> ChartDrawing::itemsIn(const QRect& swept) const {
-    std::vector<Item> items;
-    for (const auto& series : chart_->series) {
-        for (const auto& point : series.points) {
-            if (const auto bar = barOf(series, point); series.style == Series::Style::bars &&
-                                                       bar.right() >= swept.left() &&
-                                                       bar.left() <= swept.right()) {
-                items.push_back(point.item);
+        for (const auto& series : chart_->series) {
+            if (series.style == Series::Style::line) {
+                if (!series.points.empty() && look.highlights(series.points[0].item.ref)) {
+                    drawLine(painter, series, QPen(look.colours->ink, 2));
+                }
+                continue;
+            }
+            for (const auto& point : series.points) {
+                // A histogram's bar stands for many items, so the highlight goes on the rug.
+                if (series.style == Series::Style::bars && point.item.ref.kind != Ref::Kind::run) {
+                    continue;
+                }
+                if (look.highlights(point.item.ref)) {
+                    painter.setRenderHint(QPainter::Antialiasing);
+                    painter.setPen(QPen(look.colours->ink, 1.6));
+                    painter.setBrush(Qt::NoBrush);
+                    painter.drawEllipse(pixelOf(series, point) -
+                                            QPointF(0, series.style == Series::Style::rug ? 5 : 0),
+                                        7, 7);
+                }
             }
         }
     }
-    return items;
-}
 
-std::optional<QPoint> ChartDrawing::positionOf(Ref ref) const {
-    for (const auto& series : chart_->series) {
-        const auto found =
-            std::ranges::find(series.points, ref, [](const Point& point) { return point.item.ref; });
-        if (found != series.points.end() && series.style != Series::Style::bars) {
-            return pixelOf(series, *found).toPoint();
-        }
-    }
-    return std::nullopt;
-}
+    void drawGuides(QCPPainter& painter, const QRect& area, const Look& look) const {
+        auto font = x_->tickLabelFont();
+        font.setWeight(QFont::DemiBold);
+        painter.setFont(font);
+        std::vector<QRectF> taken;
+        std::vector<std::pair<const Guide*, QRectF>> labels;
+        painter.setRenderHint(QPainter::Antialiasing, false);
+        for (const auto& guide : chart_->guides) {
+            const bool upright = guide.along == Guide::Along::x;
+            const double at = std::round(pixelOf(guide));
+            if (upright ? at < area.left() || at > area.right() : at < area.top() || at > area.bottom()) {
+                continue;
+            }
+            const bool active = !guide.handle.empty() && guide.handle == look.activeHandle;
+            painter.setPen(QPen(look.colours->wash(guide.tone, guide.faint && !active ? 0.45 : 1),
+                                active ? 2 : 1, guide.dashed ? Qt::DashLine : Qt::SolidLine));
+            painter.drawLine(upright ? QLineF(at, area.top(), at, area.bottom())
+                                     : QLineF(area.left(), at, area.right(), at));
 
-const Guide* ChartDrawing::guideAt(QPoint position) const {
-    const Guide* nearest = nullptr;
-    double best = reach;
-    for (const auto& guide : chart_->guides) {
-        const double distance =
-            std::abs(pixelOf(guide) - (guide.along == Guide::Along::x ? position.x() : position.y()));
-        if (!guide.handle.empty() && distance < best && x_->axisRect()->rect().contains(position)) {
-            best = distance;
-            nearest = &guide;
+            const QSizeF size(painter.fontMetrics().horizontalAdvance(qs(guide.label)) + 10, 14);
+            const QPointF corner =
+                upright ? QPointF(std::max<double>(area.left(), std::min(at - (size.width() / 2),
+                                                                         area.right() - size.width())),
+                                  area.top())
+                        : QPointF(guide.handle.empty() ? area.left() + 2 : area.right() - size.width(),
+                                  std::max<double>(area.top(), std::min(at - 7, area.bottom() - 14.0)));
+            labels.emplace_back(
+                &guide,
+                freePlace({corner, size}, upright ? QPointF(0, 15) : QPointF(-size.width() - 4, 0), taken));
         }
+        painter.setRenderHint(QPainter::Antialiasing);
+        for (const auto& [guide, place] : labels) {
+            // A filled label shows that the guide can be dragged.
+            const bool grip = !guide->handle.empty() && !guide->faint;
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(look.colours->wash(guide->tone, grip ? 1 : 0.12));
+            painter.drawRoundedRect(place, 4, 4);
+            painter.setPen(grip ? look.colours->surface : look.colours->soft);
+            painter.drawText(place, Qt::AlignCenter, qs(guide->label));
+        }
+        painter.setRenderHint(QPainter::Antialiasing, false);
     }
-    return nearest;
+
+    const Chart* chart_;
+    QCPAxis* x_;
+    QCPAxis* y_;
+};
+
+} // namespace
+
+std::unique_ptr<Drawing> drawingOf(const Chart& chart, QCPAxis& x, QCPAxis& y) {
+    return std::make_unique<ChartDrawing>(chart, x, y);
 }
 
 } // namespace faultline::plots

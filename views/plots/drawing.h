@@ -33,13 +33,16 @@ public:
     virtual std::optional<Item> itemAt(QPoint position) const = 0;
     virtual std::optional<QPoint> positionOf(Ref /*ref*/) const { return std::nullopt; }
     virtual std::optional<QPoint> positionOfKey(std::uint32_t /*key*/) const { return std::nullopt; }
+    /// The nearest draggable guide within a few pixels; null if there is none.
+    virtual const Guide* guideAt(QPoint /*position*/) const { return nullptr; }
     /// The items in a rectangle, for a drawing whose items can be selected by dragging.
     virtual std::vector<Item> itemsIn(const QRect& /*swept*/) const { return {}; }
     /// For a drawing with rows of nodes, the nodes between two heights. Empty if that is all of them.
     virtual std::vector<NodeId> nodesBetween(int /*top*/, int /*bottom*/) const { return {}; }
 };
 
-/// The drawing of each kind of figure but a Chart, whose class is in chart_drawing.h.
+/// The drawing of each kind of figure.
+std::unique_ptr<Drawing> drawingOf(const Chart& chart, QCPAxis& x, QCPAxis& y);
 std::unique_ptr<Drawing> drawingOf(const Coefficients& coefficients);
 std::unique_ptr<Drawing> drawingOf(const Grid& grid);
 std::unique_ptr<Drawing> drawingOf(const HeatMap& map, QCPAxis& x);

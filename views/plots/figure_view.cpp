@@ -66,11 +66,10 @@ std::optional<QPoint> FigureView::positionOf(Ref ref) const {
 
 std::optional<QPoint> FigureView::positionOfGuide(std::string_view handle,
                                                   std::optional<double> value) const {
-    for (auto guide :
-         plot_->chart() != nullptr ? std::get<Chart>(figure().body).guides : std::vector<Guide>()) {
+    for (const auto& guide : plot_->chart() != nullptr ? plot_->chart()->guides : std::vector<Guide>()) {
         if (guide.handle == handle) {
-            guide.at = value.value_or(guide.at);
-            const auto at = static_cast<int>(std::lround(plot_->chart()->pixelOf(guide)));
+            const auto* axis = guide.along == Guide::Along::x ? plot_->xAxis : plot_->yAxis;
+            const auto at = static_cast<int>(std::lround(axis->coordToPixel(value.value_or(guide.at))));
             const auto centre = plot_->axisRect()->center();
             return guide.along == Guide::Along::x ? QPoint(at, centre.y()) : QPoint(centre.x(), at);
         }
@@ -99,7 +98,7 @@ bool FigureView::eventFilter(QObject* /*watched*/, QEvent* event) {
 bool FigureView::press(QPoint position) {
     pressedAt_ = position;
     dragHasMoved_ = false;
-    if (const auto* guide = plot_->chart() != nullptr ? plot_->chart()->guideAt(position) : nullptr) {
+    if (const auto* guide = plot_->chart() != nullptr ? plot_->drawing()->guideAt(position) : nullptr) {
         dragged_ = *guide;
     }
     sweeping_ = !dragged_ && brushing_ != Brushing::off && plot_->drawing() != nullptr &&
@@ -214,7 +213,7 @@ bool FigureView::release(QPoint position) {
 }
 
 void FigureView::explain(QPoint position) {
-    const auto* guide = plot_->chart() != nullptr ? plot_->chart()->guideAt(position) : nullptr;
+    const auto* guide = plot_->chart() != nullptr ? plot_->drawing()->guideAt(position) : nullptr;
     const auto item = plot_->drawing() != nullptr ? plot_->drawing()->itemAt(position) : std::nullopt;
     plot_->setActiveHandle(guide != nullptr ? guide->handle : "");
     if (guide != nullptr) {

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/base/value.h"
+#include "views/plots/axis.h"
 #include "views/plots/qt_text.h"
 #include "views/plots/rows_drawing.h"
 
@@ -71,10 +72,10 @@ void Plot::setFigure(Figure figure, bool holdAxes) {
         margins.setLeft(padding + RowsDrawing::labelWidth(rows, QFontMetrics(sized(font(), 10))));
         margins.setBottom(padding);
     };
-    drawing_ = std::visit<std::unique_ptr<Drawing>>(
+    drawing_ = std::visit(
         Overloaded{[&](const Chart& body) {
                        margins.setBottom(padding);
-                       return std::make_unique<ChartDrawing>(body, *xAxis, *yAxis);
+                       return drawingOf(body, *xAxis, *yAxis);
                    },
                    [&](const Matrix& body) {
                        margins.setLeft(padding + matrixLabelWidth(body, QFontMetrics(sized(font(), 10))));
@@ -97,9 +98,7 @@ void Plot::setFigure(Figure figure, bool holdAxes) {
                        margins.setBottom(padding);
                        return drawingOf(body, *xAxis);
                    },
-                   [](const Coefficients& body) { return drawingOf(body); },
-                   [](const CellMap& body) { return drawingOf(body); },
-                   [](const Tree& body) { return drawingOf(body); }},
+                   [](const auto& body) { return drawingOf(body); }},
         figure_.body);
     if (!figure_.absence.empty()) {
         drawing_.reset();

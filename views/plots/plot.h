@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/plots/chart_drawing.h"
+#include "views/plots/drawing.h"
 
 #include <qcustomplot.h>
 
@@ -27,7 +27,7 @@ public:
     /// Null when the figure has nothing to draw.
     const Drawing* drawing() const { return drawing_.get(); }
     /// Null unless the figure is a chart.
-    const ChartDrawing* chart() const { return dynamic_cast<const ChartDrawing*>(drawing_.get()); }
+    const Chart* chart() const { return drawing_ ? std::get_if<Chart>(&figure_.body) : nullptr; }
 
     /// Replots when it is next painted, so that several changes cost one replot and a hidden plot none.
     void invalidate();

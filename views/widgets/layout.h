@@ -6,6 +6,7 @@
 
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 
 class QSplitter;
 
@@ -49,7 +50,7 @@ struct BoxPart {
     int stretch = 0;
 };
 /// Empty room that grows.
-inline const BoxPart spareRoom;
+inline constexpr BoxPart spareRoom;
 
 /// In pixels. -1 leaves the choice to the style.
 struct Gaps {

@@ -4,8 +4,6 @@
 
 #include <QTextBrowser>
 
-#include <span>
-
 namespace faultline::views {
 
 /// Sections as text to read, in which every host and every quoted line is a link. Figures are left out.

@@ -1,7 +1,7 @@
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/launcher.h"
 #include "app/cli/output.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/files.h"

@@ -6,7 +6,7 @@
 #include "core/features/blackholes/present/describe.h"
 #include "core/features/blackholes/settings.h"
 
-// `blackholes`, and `health replay`, which asks what a rule would have done about them.
+// `blackholes`, and `health replay`, which shows what a drain rule would have done about those nodes.
 namespace faultline::cli {
 namespace {
 

@@ -4,7 +4,6 @@
 #include "core/base/error.h"
 #include "core/features/comparison/feature.h"
 #include "core/features/verdicts/feature.h"
-#include "core/workbench/inspection.h"
 
 #include <algorithm>
 

@@ -3,7 +3,6 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
-#include "core/features/logs/present/describe.h"
 #include "core/report/pseudonyms/log_lines.h"
 
 namespace faultline::cli {

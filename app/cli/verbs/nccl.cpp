@@ -5,7 +5,6 @@
 #include "core/features/nccl/feature.h"
 #include "core/features/nccl/present/describe.h"
 #include "core/features/outliers/feature.h"
-#include "core/workbench/inspection.h"
 
 namespace faultline::cli {
 

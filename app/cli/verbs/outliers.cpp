@@ -3,7 +3,6 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/outliers/feature.h"
 #include "core/features/outliers/present/explain.h"

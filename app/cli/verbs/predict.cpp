@@ -1,7 +1,6 @@
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
-#include "app/cli/progress_line.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
@@ -71,7 +70,7 @@ int watchStandardInput(prediction::Model model, const Inputs& inputs, const Gate
 }
 
 prediction::ForecastPtr trainAndTest(const Inputs::Opened& opened) {
-    // Ctrl-C would have to wait for these, so they come before it is caught.
+    // Finding the outages cannot be cancelled, so it is done before Ctrl-C is caught.
     failures::outagesFor(opened.request);
     InterruptibleProgress progress;
     const ProgressLine shown(progress, "training");

@@ -1,8 +1,8 @@
 #include "core/workbench/sql.h"
 
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/report/writers/terminal.h"

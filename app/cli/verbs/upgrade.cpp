@@ -1,7 +1,6 @@
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
-#include "app/cli/progress_line.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/features/inputs/sources.h"

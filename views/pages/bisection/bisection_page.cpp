@@ -59,11 +59,9 @@ QWidget* BisectionPage::buildContent() {
         startingAnother_ = true;
         refresh();
     });
-    auto* choices = nestedRow({{labelled("Command", command_), 1},
-                               labelled(setting::sku.label, new BaselineBox(workspace())),
-                               undo_,
-                               another},
-                              {.spacing = 12});
+    auto* baseline = labelled(setting::sku.label, new BaselineBox(workspace()));
+    auto* choices =
+        nestedRow({{labelled("Command", command_), 1}, baseline, undo_, another}, {.spacing = 12});
 
     remarks_->setFixedHeight(52);
     tests_->addFooter(buildActions());

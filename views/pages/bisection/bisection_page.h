@@ -7,8 +7,8 @@
 #include "views/widgets/section_view.h"
 #include "views/widgets/table_view.h"
 
-class QComboBox;
-class QPushButton;
+#include <QComboBox>
+#include <QPushButton>
 
 namespace faultline::views {
 

@@ -27,18 +27,18 @@ StartForm::StartForm(Workspace& workspace, QWidget* parent)
     form->addRow(tr("Known good"), good_);
     form->addRow(tr("Strategy"), strategy_);
 
-    auto* card = new EmptyState(tr("Bisect a slow rack"),
-                                tr("Each round gives you commands to paste. Drop their output here, or mark "
-                                   "each test as passed or failed, and the "
-                                   "next round follows. Runs that the case has already count."),
-                                {});
+    auto* card = new EmptyState(
+        tr("Bisect a slow rack"),
+        tr("Each round gives you commands to paste. Drop their output here, or mark each test as passed or "
+           "failed, and the next round follows. Runs that the case has already count."),
+        {});
     auto* go = makeButton("startBisection", tr("Start"), this, &StartForm::start);
     go->setProperty("primary", true);
     cancel_ = makeButton("", tr("Cancel"), this, &StartForm::finished);
     card->addForm(form);
     card->addButton(go);
     card->addButton(cancel_);
-    (new QVBoxLayout(this))->addWidget(card);
+    layOutColumn(this, {card});
 
     connect(nodes_, &QLineEdit::returnPressed, this, &StartForm::start);
     connect(racks_, &QComboBox::activated, this,

@@ -3,10 +3,9 @@
 #include "core/features/outliers/grade.h"
 #include "views/workspace/workspace.h"
 
+#include <QComboBox>
+#include <QLineEdit>
 #include <QWidget>
-
-class QComboBox;
-class QLineEdit;
 
 namespace faultline::views {
 

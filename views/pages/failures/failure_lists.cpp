@@ -5,8 +5,6 @@
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
 
-#include <QTableView>
-
 namespace faultline::views {
 namespace {
 

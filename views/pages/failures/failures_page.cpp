@@ -26,9 +26,8 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
       jobs_(named<QCheckBox>("showJobs")) {
     addWidget(new EmptyState(tr("Nothing to find outages in"),
                              tr("This page finds outages in syslog, in Slurm's records of node states, or in "
-                                "your own table of failures. "
-                                "With a topology and the jobs it also shows what the failed nodes shared. "
-                                "These commands collect them:"),
+                                "your own table of failures. With a topology and the jobs it also shows what "
+                                "the failed nodes shared. These commands collect them:"),
                              "tar czf logs.tar.gz /var/log/messages* /var/log/slurm/slurmctld.log*\n"
                              "sacctmgr -P show event > events.txt\n" +
                                  qs(sacctCommand) + " > sacct.txt"));
@@ -74,7 +73,7 @@ void FailuresPage::startJudging() {
     judging_.cancel();
     judging_.replace(
         [this, counts = correlation_, settings = workspace().request().settings](Progress& progress) {
-            // Permutations take every core, which the next step of a drag will want.
+            // Permutations take every core, so wait first in case a drag has another step to draw.
             for (int waited = 0; waited < 15; ++waited) {
                 QThread::msleep(10);
                 progress.throwIfCancelled();

@@ -8,7 +8,7 @@
 #include "views/widgets/section_view.h"
 #include "views/workspace/background.h"
 
-class QCheckBox;
+#include <QCheckBox>
 
 namespace faultline::views {
 

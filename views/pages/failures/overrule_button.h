@@ -6,7 +6,7 @@
 
 namespace faultline::views {
 
-/// The engineer's word over the analysis: another class for the marked outages, or a window of maintenance.
+/// Lets the user overrule the analysis: another class for the marked outages, or a window of maintenance.
 class OverruleButton : public QToolButton {
     Q_OBJECT
 

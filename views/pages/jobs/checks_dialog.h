@@ -3,13 +3,12 @@
 #include "core/catalog/checks.h"
 #include "views/workspace/workspace.h"
 
+#include <QComboBox>
 #include <QDialog>
-
-class QComboBox;
-class QLineEdit;
-class QListWidget;
-class QPlainTextEdit;
-class QTableWidget;
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QTableWidget>
 
 namespace faultline::views {
 

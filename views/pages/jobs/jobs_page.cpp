@@ -18,13 +18,12 @@ JobsPage::JobsPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), summary_(named<SectionView>("jobCounts")),
       jobs_(named<plots::FigureView>("jobChart")), rates_(named<plots::FigureView>("rateChart")),
       plots_(splitAcross({{jobs_, 590}, {rates_, 280}})), lists_(new JobLists(workspace)) {
-    auto* empty =
-        new EmptyState(tr("No jobs and no checks yet"),
-                       tr("This page finds the nodes that kill their jobs, in the records of Slurm, PBS, LSF "
-                          "or Grid Engine. "
-                          "Logs and the output of checks name the illness. These commands collect them:"),
-                       qs(sacctCommand) + " > sacct.txt\n"
-                                          "pdsh -a 'nvidia-smi -q; ibstat' > checks.txt");
+    auto* empty = new EmptyState(
+        tr("No jobs and no checks yet"),
+        tr("This page finds the nodes that kill their jobs, in the records of Slurm, PBS, LSF or Grid "
+           "Engine. Logs and the output of checks name the illness. These commands collect them:"),
+        qs(sacctCommand) + " > sacct.txt\n"
+                           "pdsh -a 'nvidia-smi -q; ibstat' > checks.txt");
     empty->addButton(checksButton());
     addWidget(empty);
 

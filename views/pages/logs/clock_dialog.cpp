@@ -55,7 +55,7 @@ ClockDialog::ClockDialog(Workspace& workspace, std::optional<SourceId> first, QW
     form->addRow(tr("Apply to"), reach_);
     form->addRow(buttons);
     connect(file_, &QComboBox::currentIndexChanged, this, &ClockDialog::showSource);
-    // Its sources' ids mean nothing in another snapshot.
+    // The ids of the listed logs are valid only in this snapshot.
     connect(&workspace, &Workspace::snapshotChanged, this, &QDialog::close);
     showSource();
     resize(620, 0);

@@ -3,11 +3,10 @@
 #include "core/cluster/source.h"
 #include "views/workspace/workspace.h"
 
+#include <QComboBox>
 #include <QDialog>
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
+#include <QLabel>
+#include <QLineEdit>
 
 namespace faultline::views {
 

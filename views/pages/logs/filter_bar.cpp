@@ -28,12 +28,8 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
     rack_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     rack_->setMinimumContentsLength(6);
 
-    layOutRow(this,
-              {{text_, 1},
-               regex_,
-               labelled("Severity", severity_),
-               labelled("Nodes", nodes_),
-               labelled("Rack", rack_)},
+    auto* severity = labelled("Severity", severity_);
+    layOutRow(this, {{text_, 1}, regex_, severity, labelled("Nodes", nodes_), labelled("Rack", rack_)},
               {.margins = noMargins, .spacing = 10});
 
     typing_.setSingleShot(true);

@@ -2,12 +2,11 @@
 
 #include "views/workspace/workspace.h"
 
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
 #include <QTimer>
 #include <QWidget>
-
-class QCheckBox;
-class QComboBox;
-class QLineEdit;
 
 namespace faultline::views {
 

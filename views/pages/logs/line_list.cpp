@@ -9,6 +9,8 @@
 
 #include <QtWidgets>
 
+#include <fmt/format.h>
+
 namespace faultline::views {
 
 LineList::LineList(QWidget* parent) : QAbstractScrollArea(parent) {
@@ -38,12 +40,9 @@ void LineList::setRows(std::shared_ptr<const Log> log, std::shared_ptr<const log
         texts_.clear();
         current_.reset();
         widestLine_ = 0;
-        std::size_t longest = 4;
-        for (const auto node : log_ ? std::span(log_->nodesInOrder) : std::span<const NodeId>()) {
-            longest = std::max(longest, log_->snapshot->name(node).size());
-        }
-        nodeWidth_ = fontMetrics().horizontalAdvance(
-            QString(static_cast<qsizetype>(std::min<std::size_t>(longest, 20)) + 1, '0'));
+        const auto lengthOf = [this](NodeId node) { return log_->snapshot->name(node).size(); };
+        const auto letters = std::clamp<std::size_t>(log_ ? maxOf(log_->nodesInOrder, lengthOf) : 0, 4, 20);
+        nodeWidth_ = fontMetrics().horizontalAdvance(QString(static_cast<qsizetype>(letters) + 1, '0'));
     }
     fitScrollBars();
     const auto place = sameLog ? rows_->placeOf(kept) : count();

@@ -5,10 +5,9 @@
 #include "views/workspace/workspace.h"
 
 #include <QFrame>
+#include <QLabel>
 #include <QTimer>
-
-class QLabel;
-class QToolButton;
+#include <QToolButton>
 
 namespace faultline::views {
 
@@ -24,7 +23,7 @@ public:
     void showAround(Evidence place);
 
 private:
-    /// Goes to the last words of the first outage in focus, once.
+    /// Scrolls, once, to the line that tells of the first outage in focus.
     void followOutages();
     void showCount();
     void showCurrent();

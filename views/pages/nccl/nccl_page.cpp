@@ -33,8 +33,8 @@ NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
     addWidget(
         new EmptyState(tr("No NCCL runs in this selection"),
                        tr("This page blames nodes and links from the output of nccl-tests or rccl-tests, as "
-                          "text or JSON: runs of racks, of "
-                          "groups and of pairs, in any mix. Drop such files here. These commands make some:"),
+                          "text or JSON: runs of racks, of groups and of pairs, in any mix. Drop such files "
+                          "here. These commands make some:"),
                        "srun -N 18 --ntasks-per-node=4 all_reduce_perf -b 1G -e 16G -f 2 > rack1.out\n"
                        "srun -w n1,n2 --ntasks-per-node=4 all_reduce_perf -b 1G -e 16G -f 2 > n1_n2.out"));
     addWidget(buildContent());

@@ -6,7 +6,7 @@
 #include "views/widgets/section_view.h"
 #include "views/widgets/table_view.h"
 
-class QComboBox;
+#include <QComboBox>
 
 namespace faultline::views {
 

@@ -74,8 +74,7 @@ QWidget* OutliersPage::buildChoices() {
 }
 
 QWidget* OutliersPage::buildContent() {
-    auto* reset = quietButton("resetLines", tr("Reset"), this, &OutliersPage::resetLines);
-    controls_->addButton(reset);
+    controls_->addButton(quietButton("resetLines", tr("Reset"), this, &OutliersPage::resetLines));
     controls_->setFixedWidth(250);
     // A fixed height, so that nothing moves under the mouse as remarks come and go during a drag.
     remarks_->setFixedHeight(70);

@@ -8,8 +8,8 @@
 #include "views/widgets/table_view.h"
 #include "views/widgets/tally_bar.h"
 
-class QComboBox;
-class QPushButton;
+#include <QComboBox>
+#include <QPushButton>
 
 namespace faultline::views {
 

@@ -2,9 +2,8 @@
 
 #include "views/workspace/workspace.h"
 
+#include <QLineEdit>
 #include <QWidget>
-
-class QLineEdit;
 
 namespace faultline::views {
 

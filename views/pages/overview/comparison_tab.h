@@ -5,7 +5,7 @@
 #include "views/workspace/background.h"
 #include "views/workspace/workspace.h"
 
-class QComboBox;
+#include <QComboBox>
 
 namespace faultline::views {
 

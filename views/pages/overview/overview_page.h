@@ -8,8 +8,8 @@
 #include "views/widgets/table_view.h"
 #include "views/widgets/tally_bar.h"
 
-class QListWidget;
-class QTabWidget;
+#include <QListWidget>
+#include <QTabWidget>
 
 namespace faultline::views {
 

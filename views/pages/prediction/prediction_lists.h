@@ -6,9 +6,8 @@
 #include "views/widgets/table_view.h"
 #include "views/workspace/workspace.h"
 
+#include <QPushButton>
 #include <QTabWidget>
-
-class QPushButton;
 
 namespace faultline::views {
 
@@ -41,7 +40,7 @@ private:
 
     Workspace* workspace_;
     prediction::ForecastPtr forecast_;
-    // What is chosen goes by what it is, since a slider changes the rows.
+    // Choices are kept by identity and not by row, since a slider changes the rows.
     std::string chain_;
     std::optional<std::pair<NodeId, Time>> event_;
     std::optional<std::size_t> topic_;

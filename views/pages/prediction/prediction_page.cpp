@@ -30,10 +30,8 @@ PredictionPage::PredictionPage(Workspace& workspace, QWidget* parent)
     auto* empty =
         new EmptyState(tr("No prediction"),
                        tr("This page learns the chains of messages that come before a node fails, and tests "
-                          "them on the week "
-                          "that follows. It works best with five weeks of all the nodes' syslog. With the "
-                          "jobs, it also names "
-                          "those at risk."),
+                          "them on the week that follows. It works best with five weeks of all the nodes' "
+                          "syslog. With the jobs, it also names those at risk."),
                        "tar czf logs.tar.gz /var/log/messages*\n" + qs(sacctCommand) + " > sacct.txt");
     auto* cause = new QVBoxLayout;
     cause->addWidget(absence_);

@@ -8,10 +8,9 @@
 #include "views/widgets/tally_bar.h"
 #include "views/workspace/background.h"
 
+#include <QLabel>
+#include <QProgressBar>
 #include <QTimer>
-
-class QLabel;
-class QProgressBar;
 
 namespace faultline::views {
 

@@ -4,11 +4,10 @@
 #include "views/workspace/background.h"
 #include "views/workspace/workspace.h"
 
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
 #include <QWidget>
-
-class QLabel;
-class QPlainTextEdit;
-class QPushButton;
 
 namespace faultline::views {
 

@@ -3,10 +3,9 @@
 #include "core/features/telemetry/present/sheets.h"
 #include "views/workspace/workspace.h"
 
+#include <QComboBox>
+#include <QToolButton>
 #include <QWidget>
-
-class QComboBox;
-class QToolButton;
 
 namespace faultline::views {
 

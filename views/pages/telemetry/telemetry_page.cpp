@@ -17,7 +17,7 @@ namespace {
 constexpr const char* sheetChoice = "telemetry.view";
 constexpr const char* memberChoice = "telemetry.member";
 constexpr const char* metricChoice = "telemetry.metric";
-/// These two hold a name a line.
+/// These two hold one name on each line.
 constexpr const char* lanesChoice = "telemetry.lanes";
 constexpr const char* cellChoice = "telemetry.pair";
 
@@ -33,8 +33,7 @@ TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
     addWidget(new EmptyState(
         tr("No sensors, jobs or logs"),
         tr("This page puts power, temperature, workload and events on one clock. It reads any table of time, "
-           "node and "
-           "metrics, answers of Prometheus, and what these commands write:"),
+           "node and metrics, answers of Prometheus, and what these commands write:"),
         "nvidia-smi --query-gpu=timestamp,index,power.draw,temperature.gpu,utilization.gpu \\\n"
         "    --format=csv -l 60 > $(hostname).csv\n"
         "while sleep 300; do date -Is; ipmitool sdr; done > $(hostname).sdr"));
@@ -54,7 +53,7 @@ TelemetryPage::TelemetryPage(Workspace& workspace, QWidget* parent)
 
     auto* content =
         inColumn({bar_, remarks_, {sheets_, 1}, tabs_}, {.margins = {10, 6, 10, 2}, .spacing = 4});
-    // Or its widest tab would take room from the side panels, whatever page is on show.
+    // Otherwise its widest tab would take room from the side panels, whatever page is on show.
     content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     addWidget(content);
 
@@ -111,7 +110,7 @@ void TelemetryPage::refresh() {
     }
     work_.replace([this, request, wanted](Progress& progress) {
         return [this, sheet = telemetry::sheetFor(request.watchedBy(progress), wanted)] {
-            // Its nodes are those of its snapshot, and of no other.
+            // A sheet's node ids are valid only in the snapshot that it was made from.
             if (&sheet.frame->snapshot() == &workspace().snapshot()) {
                 showSheet(sheet);
             }

@@ -5,8 +5,8 @@
 #include "views/pages/telemetry/telemetry_bar.h"
 #include "views/workspace/background.h"
 
-class QLabel;
-class QTabBar;
+#include <QLabel>
+#include <QTabBar>
 
 namespace faultline::views {
 

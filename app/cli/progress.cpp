@@ -1,8 +1,9 @@
-#include "app/cli/progress_line.h"
+#include "app/cli/progress.h"
 
 #include <fmt/format.h>
 
 #include <condition_variable>
+#include <csignal>
 #include <cstdio>
 #include <mutex>
 
@@ -13,6 +14,38 @@
 #endif
 
 namespace faultline::cli {
+namespace {
+
+std::atomic<Progress*> workToCancel = nullptr;
+
+void onInterrupt(int signal) {
+    if (auto* progress = workToCancel.load()) {
+        progress->cancel();
+    }
+    std::signal(signal, SIG_DFL);
+}
+
+void handleWith(void (*handler)(int)) {
+    std::signal(SIGINT, handler);
+    std::signal(SIGTERM, handler);
+#ifdef SIGHUP
+    // Under nohup, a hang-up stays ignored.
+    if (std::signal(SIGHUP, handler) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
+#endif
+}
+
+} // namespace
+
+InterruptibleProgress::InterruptibleProgress() : outer_(workToCancel.exchange(this)) {
+    handleWith(onInterrupt);
+}
+
+InterruptibleProgress::~InterruptibleProgress() {
+    workToCancel = outer_;
+    handleWith(outer_ != nullptr ? onInterrupt : SIG_DFL);
+}
 
 ProgressLine::ProgressLine(const Progress& progress, std::string label) {
     if (isatty(fileno(stderr)) == 0) {
