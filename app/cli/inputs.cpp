@@ -1,16 +1,15 @@
 #include "app/cli/inputs.h"
 
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
 #include "app/cli/overwrite_guard.h"
-#include "app/cli/progress_line.h"
+#include "app/cli/progress.h"
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/inputs/sources.h"
 #include "core/features/notes/notes.h"
-#include "core/workbench/bisections.h"
 #include "core/workbench/own_output.h"
 
 #include <algorithm>
@@ -41,21 +40,17 @@ bool holdsWork(const std::filesystem::path& path) noexcept {
 }
 
 void checkScope(const Request& request) {
-    std::vector<std::string> unknown;
-    std::ranges::copy_if(request.scope.nodes, std::back_inserter(unknown),
-                         [&](const auto& name) { return !request.snapshot->findNode(name); });
+    const auto unknown =
+        filtered(request.scope.nodes, [&](const auto& name) { return !request.snapshot->findNode(name); });
     if (!unknown.empty()) {
         tell("--nodes: not in the input: " + shortened(compressHostlist(unknown), 200));
     }
 }
 
-/// Where there are many, those that a whole fleet's files share must not crowd out the rest.
+/// Of many warnings, only a few of each kind are told, so that a common one cannot crowd out the rest.
 void tellWarnings(const std::vector<Source>& sources) {
     constexpr std::size_t mostAlike = 3;
-    std::size_t all = 0;
-    for (const auto& source : sources) {
-        all += source.warnings.size();
-    }
+    const auto all = sumOf(sources, [](const Source& source) { return source.warnings.size(); });
     std::size_t told = 0;
     std::map<std::string, std::size_t> alike;
     for (const auto& source : troubledFirst(sources)) {
@@ -84,8 +79,7 @@ std::vector<std::filesystem::path> existingPaths(std::span<const std::string> na
 }
 
 std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench::Access access) {
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto workbench = [&] {
         const ProgressLine shown(progress, "opening the case");
         return std::make_unique<Workbench>(path, access, progress);
@@ -98,8 +92,7 @@ std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench
 
 std::vector<Source> importAndTell(Workbench& workbench, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet) {
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto outcome = [&] {
         const ProgressLine shown(progress, "importing");
         return workbench.import(paths, options, progress);

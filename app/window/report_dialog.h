@@ -2,16 +2,12 @@
 
 #include "core/report/report.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
+#include <QCheckBox>
 #include <QDialog>
-
-class QCheckBox;
-class QLabel;
-class QLineEdit;
-
-namespace faultline::views {
-class Workspace;
-}
+#include <QLabel>
+#include <QLineEdit>
 
 namespace faultline::window {
 

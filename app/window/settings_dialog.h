@@ -1,15 +1,10 @@
 #pragma once
 
+#include "core/cluster/settings.h"
+#include "views/workspace/workspace.h"
+
 #include <QDialog>
-
-class QLineEdit;
-
-namespace faultline {
-struct Setting;
-}
-namespace faultline::views {
-class Workspace;
-}
+#include <QLineEdit>
 
 namespace faultline::window {
 

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "core/catalog/baselines.h"
+#include "views/workspace/workspace.h"
 
 #include <QDialog>
-
-class QLineEdit;
-class QTableWidget;
+#include <QLineEdit>
+#include <QTableWidget>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Adds a baseline to the user's file, and judges the case by it. It deletes itself on closing.
 class BaselineDialog : public QDialog {

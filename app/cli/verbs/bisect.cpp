@@ -1,7 +1,7 @@
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/launcher.h"
 #include "app/cli/output.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
@@ -158,8 +158,7 @@ void runRound(Workbench& workbench, const Settings& settings, const BisectOption
 }
 
 void runToEnd(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     try {
         for (auto status = current(workbench, settings); !status->done();
              status = current(workbench, settings)) {

@@ -1,8 +1,8 @@
 #include "core/workbench/sql.h"
 
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/report/writers/terminal.h"
@@ -24,8 +24,7 @@ int runSqlVerb(Call& call) {
     if (opened.request.scope != Scope()) {
         fail("a query sees the whole case: in place of --since, --until, --nodes or --rack, use WHERE");
     }
-    Progress progress;
-    const CancelOnInterrupt interruptible(progress);
+    InterruptibleProgress progress;
     auto table = runSql(opened.request.watchedBy(progress), sql, SIZE_MAX).table;
     if (output.isForPeople()) {
         print(report::toTerminal(table));

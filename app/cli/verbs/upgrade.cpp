@@ -1,7 +1,6 @@
 #include "app/cli/inputs.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/output.h"
-#include "app/cli/progress_line.h"
+#include "app/cli/progress.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/features/inputs/sources.h"
@@ -21,8 +20,7 @@ int runUpgrade(Call& call) {
         fail("{}: the case is read-only: upgrade a copy of it", casePath);
     }
     if (workbench->noteOnOpening().empty()) {
-        Progress progress;
-        const CancelOnInterrupt interruptible(progress);
+        InterruptibleProgress progress;
         const ProgressLine shown(progress, "reading the sources again");
         workbench->deriveAgain(progress);
     }

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "core/features/outliers/grade.h"
+#include "views/workspace/workspace.h"
 
+#include <QComboBox>
+#include <QLineEdit>
 #include <QWidget>
 
-class QComboBox;
-class QLineEdit;
-
 namespace faultline::views {
-
-class Workspace;
 
 /// Asks which nodes to bisect, offering the slow racks first, and starts the bisection.
 class StartForm : public QWidget {

@@ -4,15 +4,10 @@
 #include "core/features/correlation/present/describe.h"
 #include "core/features/correlation/settings.h"
 #include "core/features/failures/present/describe.h"
-#include "views/pages/failures/failure_lists.h"
-#include "views/pages/failures/failure_plots.h"
 #include "views/pages/failures/overrule_button.h"
 #include "views/plots/qt_text.h"
-#include "views/widgets/control_panel.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
-#include "views/widgets/section_view.h"
-#include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/workspace.h"
 
@@ -31,9 +26,8 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
       jobs_(named<QCheckBox>("showJobs")) {
     addWidget(new EmptyState(tr("Nothing to find outages in"),
                              tr("This page finds outages in syslog, in Slurm's records of node states, or in "
-                                "your own table of failures. "
-                                "With a topology and the jobs it also shows what the failed nodes shared. "
-                                "These commands collect them:"),
+                                "your own table of failures. With a topology and the jobs it also shows what "
+                                "the failed nodes shared. These commands collect them:"),
                              "tar czf logs.tar.gz /var/log/messages* /var/log/slurm/slurmctld.log*\n"
                              "sacctmgr -P show event > events.txt\n" +
                                  qs(sacctCommand) + " > sacct.txt"));
@@ -43,19 +37,9 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
     controls_->layout()->addWidget(jobs_);
     controls_->setFixedWidth(290);
 
-    auto* foot = new QWidget;
-    auto* row = new QHBoxLayout(foot);
-    row->setContentsMargins({});
-    row->setSpacing(8);
-    row->addWidget(lists_, 1);
-    row->addWidget(controls_);
-    auto* content = new QWidget;
-    auto* layout = pageLayout(content);
-    layout->setContentsMargins(10, 4, 10, 6);
-    layout->setSpacing(2);
-    layout->addWidget(summary_);
-    layout->addWidget(splitter(Qt::Vertical, {{plots_, 355}, {foot, 165}}), 1);
-    addWidget(content);
+    auto* foot = inRow({{lists_, 1}, controls_}, {.margins = noMargins, .spacing = 8});
+    auto* panes = splitDown({{plots_, 355}, {foot, 165}});
+    addWidget(inColumn({summary_, {panes, 1}}, {.margins = {10, 4, 10, 6}, .spacing = 2}));
 
     bind(controls_, workspace);
     connect(&workspace, &Workspace::focusChanged, this, &FailuresPage::invalidate);
@@ -89,7 +73,7 @@ void FailuresPage::startJudging() {
     judging_.cancel();
     judging_.replace(
         [this, counts = correlation_, settings = workspace().request().settings](Progress& progress) {
-            // Permutations take every core, which the next step of a drag will want.
+            // Permutations take every core, so wait first in case a drag has another step to draw.
             for (int waited = 0; waited < 15; ++waited) {
                 QThread::msleep(10);
                 progress.throwIfCancelled();

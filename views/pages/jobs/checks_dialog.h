@@ -1,18 +1,16 @@
 #pragma once
 
 #include "core/catalog/checks.h"
+#include "views/workspace/workspace.h"
 
+#include <QComboBox>
 #include <QDialog>
-
-class QComboBox;
-class QLineEdit;
-class QListWidget;
-class QPlainTextEdit;
-class QTableWidget;
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QTableWidget>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Edits the health checks of a case, and saves them as a script.
 class ChecksDialog : public QDialog {

@@ -1,16 +1,14 @@
 #pragma once
 
 #include "core/cluster/source.h"
+#include "views/workspace/workspace.h"
 
+#include <QComboBox>
 #include <QDialog>
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
+#include <QLabel>
+#include <QLineEdit>
 
 namespace faultline::views {
-
-class Workspace;
 
 /// Where a log stands on the clock, and whose it is: its zone, year, shift, boot time and node.
 class ClockDialog : public QDialog {

@@ -1,15 +1,14 @@
 #pragma once
 
+#include "views/workspace/workspace.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
 #include <QTimer>
 #include <QWidget>
 
-class QCheckBox;
-class QComboBox;
-class QLineEdit;
-
 namespace faultline::views {
-
-class Workspace;
 
 /// Narrows the lines by text, severity, nodes and rack. Each control shows and sets the one selection.
 class FilterBar : public QWidget {

@@ -1,6 +1,7 @@
 // What LineList holds and how it is worked. line_list_painting.cpp draws it.
 #include "views/pages/logs/line_list.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/logs/present/describe.h"
 #include "views/plots/qt_text.h"
@@ -39,12 +40,9 @@ void LineList::setRows(std::shared_ptr<const Log> log, std::shared_ptr<const log
         texts_.clear();
         current_.reset();
         widestLine_ = 0;
-        std::size_t longest = 4;
-        for (const auto node : log_ ? std::span(log_->nodesInOrder) : std::span<const NodeId>()) {
-            longest = std::max(longest, log_->snapshot->name(node).size());
-        }
-        nodeWidth_ = fontMetrics().horizontalAdvance(
-            QString(static_cast<qsizetype>(std::min<std::size_t>(longest, 20)) + 1, '0'));
+        const auto lengthOf = [this](NodeId node) { return log_->snapshot->name(node).size(); };
+        const auto letters = std::clamp<std::size_t>(log_ ? maxOf(log_->nodesInOrder, lengthOf) : 0, 4, 20);
+        nodeWidth_ = fontMetrics().horizontalAdvance(QString(static_cast<qsizetype>(letters) + 1, '0'));
     }
     fitScrollBars();
     const auto place = sameLog ? rows_->placeOf(kept) : count();
@@ -99,9 +97,7 @@ std::vector<LogRow> LineList::fetch() {
     if (texts_.size() > mostKept) {
         texts_.clear();
     }
-    std::vector<LogRow> missing;
-    std::ranges::copy_if(rows, std::back_inserter(missing),
-                         [&](LogRow row) { return !texts_.contains(row); });
+    const auto missing = filtered(rows, [&](LogRow row) { return !texts_.contains(row); });
     std::vector<std::string> lines;
     try {
         lines = missing.empty() ? lines : log_->rawLines(missing);
@@ -123,11 +119,7 @@ std::string_view LineList::shownText(LogRow row) const {
 }
 
 std::vector<std::string> LineList::visibleLines() {
-    std::vector<std::string> lines;
-    for (const auto row : fetch()) {
-        lines.emplace_back(shownText(row));
-    }
-    return lines;
+    return mapped<std::string>(fetch(), [this](LogRow row) { return shownText(row); });
 }
 
 void LineList::moveTo(std::ptrdiff_t place, bool extend) {

@@ -1,17 +1,15 @@
 #pragma once
 
 #include "core/features/logs/selection.h"
+#include "views/pages/logs/line_list.h"
+#include "views/workspace/workspace.h"
 
 #include <QFrame>
+#include <QLabel>
 #include <QTimer>
-
-class QLabel;
-class QToolButton;
+#include <QToolButton>
 
 namespace faultline::views {
-
-class LineList;
-class Workspace;
 
 /// The selected lines, with their count above them, and under them what the current one is and can be done
 /// with.
@@ -25,7 +23,7 @@ public:
     void showAround(Evidence place);
 
 private:
-    /// Goes to the last words of the first outage in focus, once.
+    /// Scrolls, once, to the line that tells of the first outage in focus.
     void followOutages();
     void showCount();
     void showCurrent();

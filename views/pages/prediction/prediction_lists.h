@@ -1,20 +1,15 @@
 #pragma once
 
 #include "core/features/prediction/forecast.h"
+#include "views/plots/figure_view.h"
+#include "views/widgets/section_view.h"
+#include "views/widgets/table_view.h"
+#include "views/workspace/workspace.h"
 
+#include <QPushButton>
 #include <QTabWidget>
 
-class QPushButton;
-
-namespace faultline::plots {
-class FigureView;
-}
-
 namespace faultline::views {
-
-class SectionView;
-class TableView;
-class Workspace;
 
 /// The chains, the alarms, the topics and the findings in words. Each list has its chosen row in full beside
 /// it.
@@ -45,7 +40,7 @@ private:
 
     Workspace* workspace_;
     prediction::ForecastPtr forecast_;
-    // What is chosen goes by what it is, since a slider changes the rows.
+    // Choices are kept by identity and not by row, since a slider changes the rows.
     std::string chain_;
     std::optional<std::pair<NodeId, Time>> event_;
     std::optional<std::size_t> topic_;

@@ -1,17 +1,15 @@
 #pragma once
 
+#include "views/widgets/table_view.h"
 #include "views/workspace/background.h"
+#include "views/workspace/workspace.h"
 
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
 #include <QWidget>
 
-class QLabel;
-class QPlainTextEdit;
-class QPushButton;
-
 namespace faultline::views {
-
-class TableView;
-class Workspace;
 
 /// A console for queries that only read the case.
 class SqlPage : public QWidget {

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "core/features/telemetry/present/sheets.h"
+#include "views/workspace/workspace.h"
 
+#include <QComboBox>
+#include <QToolButton>
 #include <QWidget>
 
-class QComboBox;
-class QToolButton;
-
 namespace faultline::views {
-
-class Workspace;
 
 /// The level and the resolution, which are settings, and what the tab on show offers a choice of.
 class TelemetryBar : public QWidget {
