@@ -62,7 +62,7 @@ std::optional<Closing::By> closerIn(const Observation& other, const Observation&
 /// any.
 const Observation* replacementIn(std::span<const Observation* const> others, const Episode& episode) {
     const auto& subject = episode.subject();
-    std::map<std::string_view, const Subject*> cards;
+    std::map<std::string_view, const NodePart*> cards;
     for (const auto* other : others) {
         const auto& seen = other->subject;
         if (other->effect != Effect::identifies || (!subject.part.isNode() && seen.part != subject.part)) {

@@ -143,8 +143,8 @@ const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, cons
     return !booted && *after->when.time - *when.time < std::chrono::days(1) ? after : nullptr;
 }
 
-Subject GpuSlots::subjectOf(NodeId node, const Part& part, const When& when) const {
-    Subject subject{node, slotOf(node, part)};
+NodePart GpuSlots::subjectOf(NodeId node, const Part& part, const When& when) const {
+    NodePart subject{node, slotOf(node, part)};
     for (const auto& [field, knownBy] :
          {std::pair(&subject.serial, &Gpu::serial), {&subject.uuid, &Gpu::uuid}}) {
         if (const auto* seen =

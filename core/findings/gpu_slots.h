@@ -31,7 +31,7 @@ public:
     /// it may have been fitted later.
     const Sighting* occupant(NodeId node, const Part& slot, const When& when,
                              std::string Gpu::* knownBy = &Gpu::serial) const;
-    Subject subjectOf(NodeId node, const Part& part, const When& when) const;
+    NodePart subjectOf(NodeId node, const Part& part, const When& when) const;
 
 private:
     void addListed(const Snapshot& snapshot, const ScopeFilter& times);

@@ -72,7 +72,7 @@ struct Episode {
     const Observation& last() const { return *sightings.back(); }
     const catalog::Fault& fault() const { return *last().fault; }
     std::string_view title() const { return last().title.empty() ? fault().title : last().title; }
-    const Subject& subject() const { return last().subject; }
+    const NodePart& subject() const { return last().subject; }
     bool isOpen() const { return !closing; }
 };
 

@@ -9,7 +9,7 @@
 namespace faultline::findings {
 
 /// A node, or a part of one.
-struct Subject {
+struct NodePart {
     NodeId node{};
     Part part = {};
     /// Of the GPU that was in that slot at the time, where the case tells.
@@ -18,7 +18,7 @@ struct Subject {
 
     bool namesCard() const { return !serial.empty() || !uuid.empty(); }
     /// False where nothing tells.
-    bool isOtherCardThan(const Subject& other) const {
+    bool isOtherCardThan(const NodePart& other) const {
         return !serial.empty() && !other.serial.empty()
                    ? serial != other.serial
                    : !uuid.empty() && !other.uuid.empty() && uuid != other.uuid;
@@ -63,7 +63,7 @@ enum class Effect : std::uint8_t {
 
 /// One thing that the evidence says of a subject at one time.
 struct Observation {
-    Subject subject;
+    NodePart subject;
     Effect effect = Effect::opens;
     When when;
     const catalog::Fault* fault = nullptr;

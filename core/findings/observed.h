@@ -73,7 +73,7 @@ struct TestQuery {
     bool carriesFaults = false;
     /// Hosts that no source names, such as those of a bisection. They are numbered after the snapshot's
     /// nodes.
-    std::vector<std::string> strangers = {};
+    std::vector<std::string> unknownHosts = {};
 };
 
 /// For an Account that is made of a whole sentence.

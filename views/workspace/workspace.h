@@ -115,7 +115,7 @@ private:
     QUndoStack history_;
     int gesture_ = 0;
     int gestures_ = 0;
-    /// Counts the cases opened, to drop an answer that comes in for an earlier one.
+    /// Counts the cases opened, to drop a request that comes in for an earlier one.
     int opening_ = 0;
     QTimer saveTimer_;
     /// As the window last read or wrote them. Only the thread that writes to the case uses them.

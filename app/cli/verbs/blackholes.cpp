@@ -12,7 +12,7 @@ namespace {
 
 blackholes::HolesPtr holesOf(const Inputs::Opened& opened) {
     auto holes = blackholes::holesFor(opened.request);
-    if (const auto absence = blackholes::absenceOf(*holes->trials); !absence.empty()) {
+    if (const auto absence = blackholes::absenceOf(*holes->attempts); !absence.empty()) {
         fail("{}: {}", opened.title, absence);
     }
     return holes;

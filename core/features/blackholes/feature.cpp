@@ -14,8 +14,8 @@
 namespace faultline::blackholes {
 namespace {
 
-Holes detectHoles(const TrialsPtr& trials, const health::SignsPtr& signs, const Settings& settings) {
-    return detect(trials, *signs, settings);
+Holes detectHoles(const AttemptsPtr& attempts, const health::SignsPtr& signs, const Settings& settings) {
+    return detect(attempts, *signs, settings);
 }
 
 findings::ObservedPtr observe(const Request& request, const findings::ContextPtr& context) {
@@ -24,15 +24,15 @@ findings::ObservedPtr observe(const Request& request, const findings::ContextPtr
 
 void addJobsOfNode(const Request& request, NodeId node, std::vector<Moment>& moments) {
     const auto holes = holesFor(request);
-    const auto trials = holes->trials->on(node);
-    for (const auto at : trials.last(std::min(trials.size(), Moment::mostInLane))) {
-        const auto& trial = holes->trials->all[at];
+    const auto attempts = holes->attempts->on(node);
+    for (const auto at : attempts.last(std::min(attempts.size(), Moment::mostInLane))) {
+        const auto& attempt = holes->attempts->all[at];
         const auto toneOfDeath = holes->culprits[at] == node ? Tone::bad : Tone::warning;
-        const bool stepDied = trial.died() && trial.job->state == "COMPLETED";
+        const bool stepDied = attempt.died() && attempt.job->state == "COMPLETED";
         moments.push_back(
-            {Moment::Lane::jobs, trial.period, trial.died() ? toneOfDeath : Tone::plain,
-             fmt::format("Job {}: {}", trial.job->id, stepDied ? "a step died" : trial.job->state),
-             trial.job->evidence});
+            {Moment::Lane::jobs, attempt.period, attempt.died() ? toneOfDeath : Tone::plain,
+             fmt::format("Job {}: {}", attempt.job->id, stepDied ? "a step died" : attempt.job->state),
+             attempt.job->evidence});
     }
 }
 
@@ -44,7 +44,7 @@ std::vector<Section> inspectJobs(const Request& request, const Inspected& inspec
 Chapter::Content healthChapter(const Request& request) {
     constexpr std::size_t mostRows = 50;
     Chapter::Content chapter;
-    if (const auto holes = holesFor(request); !holes->trials->all.empty()) {
+    if (const auto holes = holesFor(request); !holes->attempts->all.empty()) {
         addFigures(chapter.sections.emplace_back(describe(holes, request.scope)),
                    {jobChart(holes, request.scope), rateChart(holes, request.scope)});
         if (!holes->within(request.scope).empty()) {
@@ -70,12 +70,12 @@ constexpr std::array chapters = {
 
 } // namespace
 
-TrialsPtr trialsFor(const Request& request) {
-    return request.cached<trialsOf>(request.snapshot, request.settings.only({&setting::quickFailure}));
+AttemptsPtr attemptsFor(const Request& request) {
+    return request.cached<attemptsOf>(request.snapshot, request.settings.only({&setting::quickFailure}));
 }
 
 HolesPtr holesFor(const Request& request) {
-    return request.cached<detectHoles>(trialsFor(request), health::signsFor(request),
+    return request.cached<detectHoles>(attemptsFor(request), health::signsFor(request),
                                        request.settings.only({&setting::blackHoleLevel}));
 }
 

@@ -8,7 +8,7 @@ namespace faultline::blackholes {
 extern const Feature feature;
 
 /// These two are of the whole case, whatever the scope.
-TrialsPtr trialsFor(const Request& request);
+AttemptsPtr attemptsFor(const Request& request);
 HolesPtr holesFor(const Request& request);
 ReplayPtr replayFor(const Request& request);
 

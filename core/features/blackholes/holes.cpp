@@ -19,10 +19,10 @@ using namespace std::chrono_literals;
 class HoleFinder {
 public:
     HoleFinder(Holes& holes, const health::Signs& signs, double level)
-        : holes_(&holes), trials_(holes.trials.get()), signs_(&signs), scanner_(*trials_),
+        : holes_(&holes), attempts_(holes.attempts.get()), signs_(&signs), scanner_(*attempts_),
           // A stretch may start at any job on any node. Each exceeds a score s with probability <= e^-s.
           logTests_(std::log(
-              static_cast<double>(std::max<std::size_t>(trials_->byNode.size(), 1) * hypothesisCount))),
+              static_cast<double>(std::max<std::size_t>(attempts_->byNode.size(), 1) * hypothesisCount))),
           threshold_(logTests_ - std::log(level)) {}
 
     void findAll() {
@@ -43,9 +43,9 @@ public:
 
 private:
     Period periodOf(const Stretch& stretch) const {
-        Period period = trials_->all[stretch.deaths.front()].period;
-        std::ranges::for_each(stretch.deaths, [&](TrialAt at) {
-            period.end = std::max(period.end, trials_->all[at].period.end);
+        Period period = attempts_->all[stretch.deaths.front()].period;
+        std::ranges::for_each(stretch.deaths, [&](AttemptAt at) {
+            period.end = std::max(period.end, attempts_->all[at].period.end);
         });
         return period;
     }
@@ -53,19 +53,19 @@ private:
     /// The period in which to look for an illness. It starts with the last job that survived.
     Period illPeriodOf(const Stretch& stretch) const {
         auto period = periodOf(stretch);
-        const auto own = trials_->on(stretch.node);
+        const auto own = attempts_->on(stretch.node);
         const auto before =
             std::find_if(std::make_reverse_iterator(std::ranges::lower_bound(own, stretch.deaths.front())),
-                         own.rend(), [&](TrialAt at) { return !trials_->all[at].died(); });
+                         own.rend(), [&](AttemptAt at) { return !attempts_->all[at].died(); });
         period.start = std::max(period.start - 24h,
-                                before == own.rend() ? Time::min() : trials_->all[*before].period.start);
+                                before == own.rend() ? Time::min() : attempts_->all[*before].period.start);
         return {period.start - 1min, period.end + 5min};
     }
 
     /// Whether the stretch without its worst user's jobs scores under a third of the threshold.
     bool restsOnOneUser(const Stretch& stretch) const {
         const auto [score, user] = stretch.scoreOfUser[0];
-        return !trials_->users[user].empty() && stretch.score - score < threshold_ / 3;
+        return !attempts_->users[user].empty() && stretch.score - score < threshold_ / 3;
     }
 
     /// For jobs that name no user. An illness at the time still blames the node, unless jobs ran through.
@@ -80,7 +80,7 @@ private:
         constexpr double nearly = 2;
         std::map<NodeId, std::size_t> shared;
         for (const auto at : stretch.deaths) {
-            std::ranges::for_each(trials_->all[at].job->nodes, [&](NodeId node) { ++shared[node]; });
+            std::ranges::for_each(attempts_->all[at].job->nodes, [&](NodeId node) { ++shared[node]; });
         }
         std::vector<Stretch> alternatives;
         for (const auto& [node, deaths] : shared) {
@@ -96,19 +96,21 @@ private:
     }
 
     void addDoubt(Doubt doubt) {
-        std::ranges::for_each(doubt.lost, [&](TrialAt at) { scanner_.explain(at); });
+        std::ranges::for_each(doubt.lost, [&](AttemptAt at) { scanner_.explain(at); });
         holes_->doubts.push_back(std::move(doubt));
     }
 
     void judge(const Stretch& stretch) {
         if (restsOnOneUser(stretch)) {
             const auto user = stretch.scoreOfUser[0].second;
-            auto lost = filtered(stretch.deaths, [&](TrialAt at) { return trials_->all[at].user == user; });
+            auto lost =
+                filtered(stretch.deaths, [&](AttemptAt at) { return attempts_->all[at].user == user; });
             addDoubt({Doubt::Kind::oneUser, {stretch.node}, periodOf(stretch), std::move(lost), user});
             return;
         }
         if (mayRestOnOneUser(stretch)) {
-            auto lost = filtered(stretch.deaths, [&](TrialAt at) { return !trials_->all[at].namesUser(); });
+            auto lost =
+                filtered(stretch.deaths, [&](AttemptAt at) { return !attempts_->all[at].namesUser(); });
             addDoubt({.kind = Doubt::Kind::maybeOneUser,
                       .nodes = {stretch.node},
                       .period = periodOf(stretch),
@@ -146,47 +148,48 @@ private:
             hole.diagnosis = std::move(diagnosis);
         }
         for (const auto at : stretch.deaths) {
-            const auto& trial = trials_->all[at];
+            const auto& attempt = attempts_->all[at];
             scanner_.explain(at);
             holes_->culprits[at] = stretch.node;
             hole.lost.push_back(at);
-            hole.nodeHours +=
-                secondsOf(trial.period.length()) / 3600 * static_cast<double>(trial.job->nodes.size() - 1);
+            hole.nodeHours += secondsOf(attempt.period.length()) / 3600 *
+                              static_cast<double>(attempt.job->nodes.size() - 1);
         }
     }
 
     Holes* holes_;
-    const Trials* trials_;
+    const Attempts* attempts_;
     const health::Signs* signs_;
     Scanner scanner_;
     double logTests_;
     double threshold_;
 };
 
-std::vector<NodeRecord> recordsOf(const Trials& trials) {
-    std::vector<NodeRecord> records(trials.snapshot->nodeCount());
-    DeathModel model(trials);
+std::vector<NodeRecord> recordsOf(const Attempts& attempts) {
+    std::vector<NodeRecord> records(attempts.snapshot->nodeCount());
+    DeathModel model(attempts);
     for (std::size_t node = 0; node < records.size(); ++node) {
         model.selectNode(idAt<NodeId>(node));
-        for (const auto at : trials.on(idAt<NodeId>(node))) {
+        for (const auto at : attempts.on(idAt<NodeId>(node))) {
             ++records[node].jobs;
-            records[node].died += trials.all[at].died() ? 1 : 0;
-            records[node].expected += model.usualChance(trials.all[at], Trial::End::diedLate);
+            records[node].died += attempts.all[at].died() ? 1 : 0;
+            records[node].expected += model.usualChance(attempts.all[at], Attempt::End::diedLate);
         }
     }
     return records;
 }
 
-void conclude(Hole& hole, const Trials& trials) {
+void conclude(Hole& hole, const Attempts& attempts) {
     std::ranges::sort(hole.lost);
     std::ranges::sort(hole.stretches, {}, &Period::start);
-    auto users = mappedIfPresent(hole.lost, [&](TrialAt at) {
-        return trials.all[at].namesUser() ? std::optional(trials.all[at].user) : std::nullopt;
+    auto users = mappedIfPresent(hole.lost, [&](AttemptAt at) {
+        return attempts.all[at].namesUser() ? std::optional(attempts.all[at].user) : std::nullopt;
     });
     sortUnique(users);
     hole.users = users.size();
-    hole.ongoing = std::ranges::none_of(
-        trials.on(hole.node), [&](TrialAt at) { return at > hole.lost.back() && !trials.all[at].died(); });
+    hole.ongoing = std::ranges::none_of(attempts.on(hole.node), [&](AttemptAt at) {
+        return at > hole.lost.back() && !attempts.all[at].died();
+    });
 }
 
 } // namespace
@@ -210,12 +213,12 @@ std::vector<const Hole*> Holes::within(const Scope& scope) const {
     return shown;
 }
 
-Holes detect(TrialsPtr trials, const health::Signs& signs, const Settings& settings) {
-    Holes holes{std::move(trials)};
-    holes.records = recordsOf(*holes.trials);
-    holes.culprits.assign(holes.trials->all.size(), noNode);
+Holes detect(AttemptsPtr attempts, const health::Signs& signs, const Settings& settings) {
+    Holes holes{std::move(attempts)};
+    holes.records = recordsOf(*holes.attempts);
+    holes.culprits.assign(holes.attempts->all.size(), noNode);
     HoleFinder(holes, signs, settings.number(setting::blackHoleLevel)).findAll();
-    std::ranges::for_each(holes.all, [&](Hole& hole) { conclude(hole, *holes.trials); });
+    std::ranges::for_each(holes.all, [&](Hole& hole) { conclude(hole, *holes.attempts); });
     std::ranges::stable_sort(holes.all, std::greater(), [](const Hole& hole) { return hole.lost.size(); });
     return holes;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/cluster/scope.h"
+#include "core/features/blackholes/attempts.h"
 #include "core/features/blackholes/illness.h"
-#include "core/features/blackholes/trials.h"
 
 namespace faultline::blackholes {
 
@@ -11,7 +11,7 @@ struct Hole {
     NodeId node{};
     /// Each runs from the start of a first killed job to the end of a last. Between them it may have worked.
     std::vector<Period> stretches;
-    std::vector<TrialAt> lost;
+    std::vector<AttemptAt> lost;
     std::size_t survivors = 0;
     double expected = 0;
     std::size_t users = 0;
@@ -40,7 +40,7 @@ struct Doubt {
     Kind kind = Kind::tied;
     std::vector<NodeId> nodes;
     Period period;
-    std::vector<TrialAt> lost;
+    std::vector<AttemptAt> lost;
     std::uint32_t user = 0;
     /// For maybeOneUser: the jobs that ran on the node all through the period, and completed.
     std::size_t ranThrough = 0;
@@ -55,16 +55,16 @@ struct NodeRecord {
 };
 
 struct Holes {
-    TrialsPtr trials;
+    AttemptsPtr attempts;
     /// Sorted by jobs lost, the most first.
     std::vector<Hole> all;
     std::vector<Doubt> doubts;
     /// By NodeId.
     std::vector<NodeRecord> records;
-    /// For each trial, the black hole that killed it, or noNode.
+    /// For each attempt, the black hole that killed it, or noNode.
     std::vector<NodeId> culprits;
 
-    const Snapshot& snapshot() const { return *trials->snapshot; }
+    const Snapshot& snapshot() const { return *attempts->snapshot; }
     const Hole* on(NodeId node) const;
     std::vector<const Hole*> within(const Scope& scope) const;
 };
@@ -73,6 +73,6 @@ using HolesPtr = std::shared_ptr<const Holes>;
 
 /// Finds black holes from the jobs. `signs` give each one's illness, and settle two open questions: which of
 /// some nodes with the same jobs killed them, and whether jobs that name no user were one user's.
-Holes detect(TrialsPtr trials, const health::Signs& signs, const Settings& settings);
+Holes detect(AttemptsPtr attempts, const health::Signs& signs, const Settings& settings);
 
 } // namespace faultline::blackholes

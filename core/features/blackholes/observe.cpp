@@ -24,7 +24,7 @@ std::optional<When> whenWithin(const Context& context, Period period, Evidence e
 
 void addHoles(const Context& context, const Holes* holes, Observed& out) {
     for (const auto& hole : holes->all) {
-        const auto lastLost = holes->trials->all[hole.lost.back()].job->evidence;
+        const auto lastLost = holes->attempts->all[hole.lost.back()].job->evidence;
         for (const auto& stretch : hole.stretches) {
             if (const auto when = whenWithin(context, stretch, lastLost)) {
                 out.observations.push_back(
@@ -43,7 +43,7 @@ void addHoles(const Context& context, const Holes* holes, Observed& out) {
         }
     }
     for (const auto& doubt : holes->doubts) {
-        const auto evidence = holes->trials->all[doubt.lost[0]].job->evidence;
+        const auto evidence = holes->attempts->all[doubt.lost[0]].job->evidence;
         const auto when = whenWithin(context, doubt.period, evidence);
         for (const auto node :
              when&& doubt.kind == Doubt::Kind::tied ? std::span(doubt.nodes) : std::span<const NodeId>()) {

@@ -1,7 +1,7 @@
 #include "core/features/blackholes/replay.h"
 
-#include "core/features/blackholes/settings.h"
 #include "core/base/ranges.h"
+#include "core/features/blackholes/settings.h"
 
 #include <algorithm>
 
@@ -11,19 +11,20 @@ namespace {
 /// One node's current streak of quick failures.
 class FailureStreak {
 public:
-    /// Takes the node's next trial, and returns whether the rule fires.
-    bool see(const Trial& trial, const Rule& rule, bool knowsUsers) {
-        if (trial.end != Trial::End::diedQuickly) {
+    /// Takes the node's next attempt, and returns whether the rule fires.
+    bool see(const Attempt& attempt, const Rule& rule, bool knowsUsers) {
+        if (attempt.end != Attempt::End::diedQuickly) {
             failures_.clear();
             return false;
         }
-        std::erase_if(failures_,
-                      [&](const Failure& failure) { return trial.period.end - failure.last > rule.window; });
+        std::erase_if(failures_, [&](const Failure& failure) {
+            return attempt.period.end - failure.last > rule.window;
+        });
         // Repeated failures of one user share an entry, so that a huge failing job array stays cheap.
-        if (failures_.empty() || failures_.back().user != trial.user || failures_.size() < rule.failures) {
-            failures_.push_back({trial.period.end, trial.user});
+        if (failures_.empty() || failures_.back().user != attempt.user || failures_.size() < rule.failures) {
+            failures_.push_back({attempt.period.end, attempt.user});
         }
-        failures_.back().last = trial.period.end;
+        failures_.back().last = attempt.period.end;
         if (failures_.size() < rule.failures) {
             return false;
         }
@@ -69,23 +70,23 @@ Rule::Rule(const Settings& settings)
       drainedFor(durationOfSeconds(settings.number(setting::replayRepair) * 3600)) {}
 
 RuleResult replay(const Holes& holes, const Scope& scope, const Rule& rule) {
-    const auto& trials = *holes.trials;
+    const auto& attempts = *holes.attempts;
     const ScopeFilter filter(scope, holes.snapshot());
     RuleResult replayed{rule};
     std::vector<FailureStreak> streaks(holes.records.size());
     // For each node, 1 + the index of its last drain, or 0 if it has none.
     std::vector<std::size_t> lastDrain(streaks.size());
     Time recordsEnd = Time::min();
-    for (TrialAt at = 0; at < trials.all.size(); ++at) {
-        const auto& trial = trials.all[at];
-        if (!filter.has(trial.period.start)) {
+    for (AttemptAt at = 0; at < attempts.all.size(); ++at) {
+        const auto& attempt = attempts.all[at];
+        if (!filter.has(attempt.period.start)) {
             continue;
         }
-        recordsEnd = std::max(recordsEnd, trial.period.end);
+        recordsEnd = std::max(recordsEnd, attempt.period.end);
         const auto drainMet = [&](NodeId node) {
             auto* drain =
                 lastDrain[indexOf(node)] == 0 ? nullptr : &replayed.drains[lastDrain[indexOf(node)] - 1];
-            return drain != nullptr && drain->period.has(trial.period.start) ? drain : nullptr;
+            return drain != nullptr && drain->period.has(attempt.period.start) ? drain : nullptr;
         };
         const auto culprit = holes.culprits[at];
         if (culprit != noNode && filter.has(culprit)) {
@@ -95,16 +96,18 @@ RuleResult replay(const Holes& holes, const Scope& scope, const Rule& rule) {
             }
         }
         // A killed job is avoided only by draining the black hole itself, not another of the job's nodes.
-        const auto& nodes = trial.job->nodes;
+        const auto& nodes = attempt.job->nodes;
         if (culprit != noNode ? drainMet(culprit) != nullptr : std::ranges::any_of(nodes, drainMet)) {
             continue;
         }
         for (const auto node : nodes) {
-            const bool isOut = lastDrain[indexOf(node)] > 0 &&
-                               replayed.drains[lastDrain[indexOf(node)] - 1].period.end >= trial.period.start;
-            if (filter.has(node) && !isOut && streaks[indexOf(node)].see(trial, rule, trials.knowsUsers)) {
+            const bool isOut =
+                lastDrain[indexOf(node)] > 0 &&
+                replayed.drains[lastDrain[indexOf(node)] - 1].period.end >= attempt.period.start;
+            if (filter.has(node) && !isOut &&
+                streaks[indexOf(node)].see(attempt, rule, attempts.knowsUsers)) {
                 streaks[indexOf(node)].forget();
-                replayed.drains.push_back({node, {trial.period.end, trial.period.end + rule.drainedFor}});
+                replayed.drains.push_back({node, {attempt.period.end, attempt.period.end + rule.drainedFor}});
                 lastDrain[indexOf(node)] = replayed.drains.size();
             }
         }

@@ -13,7 +13,7 @@ namespace {
 
 /// The hypotheses for the share of its jobs that a black hole kills.
 constexpr std::array killRates = {0.3, 0.6, 0.97};
-constexpr std::array waysToDie = {Trial::End::diedQuickly, Trial::End::diedLate};
+constexpr std::array waysToDie = {Attempt::End::diedQuickly, Attempt::End::diedLate};
 static_assert(killRates.size() * waysToDie.size() == hypothesisCount);
 
 double logRatio(double chance, double kills) {
@@ -22,28 +22,29 @@ double logRatio(double chance, double kills) {
 
 } // namespace
 
-Scanner::Scanner(const Trials& trials) : trials_(&trials), model_(trials), explained_(trials.all.size()) {}
+Scanner::Scanner(const Attempts& attempts)
+    : attempts_(&attempts), model_(attempts), explained_(attempts.all.size()) {}
 
 /// When a file system fails, jobs die everywhere and no node is to blame. Returns the share of other nodes on
 /// which the job that started nearest in time died too, or 0 unless that is most of them.
-double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
+double Scanner::deathsAround(AttemptAt at, NodeId node, Attempt::End least) const {
     constexpr std::size_t mostNodesAsked = 12;
     constexpr std::size_t farthest = 300;
     constexpr std::chrono::hours longest(1);
-    const auto& all = trials_->all;
+    const auto& all = attempts_->all;
     std::vector<NodeId> asked;
     std::set<std::uint32_t> usersHit;
     bool hitUnnamed = false;
     std::size_t died = 0;
     for (std::size_t step = 2; step < 2 * farthest && asked.size() < mostNodesAsked; ++step) {
-        // An index before the first trial wraps around, and so fails the size check below.
+        // An index before the first attempt wraps around, and so fails the size check below.
         const auto other = step % 2 == 0 ? at + (step / 2) : at - (step / 2);
         if (other >= all.size() || explained_[other] ||
             abs(all[other].period.start - all[at].period.start) > longest) {
             continue;
         }
         const auto& nodes = all[other].job->nodes;
-        const bool mayBeBrokenArray = all[other].array != Trial::noArray && all[other].streak > 0;
+        const bool mayBeBrokenArray = all[other].array != Attempt::noArray && all[other].streak > 0;
         if (!mayBeBrokenArray && std::ranges::count(asked, nodes[0]) == 0 &&
             !std::ranges::binary_search(nodes, node)) {
             asked.push_back(nodes[0]);
@@ -58,26 +59,26 @@ double Scanner::deathsAround(TrialAt at, NodeId node, Trial::End least) const {
     return widespread ? static_cast<double>(died) / static_cast<double>(asked.size()) : 0;
 }
 
-std::vector<Scanner::Step> Scanner::stepsOf(NodeId node, Trial::End least, bool lookAround,
+std::vector<Scanner::Step> Scanner::stepsOf(NodeId node, Attempt::End least, bool lookAround,
                                             std::optional<Period> within) const {
     std::vector<Step> steps;
     std::set<std::pair<std::uint32_t, bool>> arraysSeen;
-    for (const auto at : trials_->on(node)) {
-        const auto& trial = trials_->all[at];
-        const bool died = trial.end >= least;
-        if (explained_[at] || (within && !within->has(trial.period.start))) {
+    for (const auto at : attempts_->on(node)) {
+        const auto& attempt = attempts_->all[at];
+        const bool died = attempt.end >= least;
+        if (explained_[at] || (within && !within->has(attempt.period.start))) {
             continue;
         }
         // A job array counts at most once against a node, and once in its favour.
-        if (trial.array != Trial::noArray && !arraysSeen.emplace(trial.array, died).second) {
+        if (attempt.array != Attempt::noArray && !arraysSeen.emplace(attempt.array, died).second) {
             if (died) {
                 steps.push_back({at, 1});
             }
             continue;
         }
-        steps.push_back(
-            {at, died ? std::max(model_.chance(trial, least), lookAround ? deathsAround(at, node, least) : 0)
-                      : 0});
+        steps.push_back({at, died ? std::max(model_.chance(attempt, least),
+                                             lookAround ? deathsAround(at, node, least) : 0)
+                                  : 0});
     }
     return steps;
 }
@@ -100,13 +101,14 @@ Scanner::Run Scanner::bestRun(std::span<const Step> steps) {
     return best;
 }
 
-Stretch Scanner::describe(NodeId node, Trial::End least, std::span<const Step> steps, const Run& run) const {
+Stretch Scanner::describe(NodeId node, Attempt::End least, std::span<const Step> steps,
+                          const Run& run) const {
     Stretch stretch{node, run.score, least};
     std::map<std::uint32_t, double> ofUser;
     for (const auto& step : steps.subspan(run.first, run.last + 1 - run.first)) {
-        const auto& trial = trials_->all[step.at];
-        ofUser[trial.user] += logRatio(step.chance, run.kills);
-        stretch.expected += model_.usualChance(trial, least);
+        const auto& attempt = attempts_->all[step.at];
+        ofUser[attempt.user] += logRatio(step.chance, run.kills);
+        stretch.expected += model_.usualChance(attempt, least);
         if (step.chance > 0) {
             stretch.deaths.push_back(step.at);
         } else {
@@ -118,15 +120,15 @@ Stretch Scanner::describe(NodeId node, Trial::End least, std::span<const Step> s
     }
     std::ranges::sort(stretch.scoreOfUser, std::greater());
     stretch.cautiousScore = stretch.score;
-    if (!std::ranges::all_of(stretch.deaths, [&](TrialAt at) { return trials_->all[at].namesUser(); })) {
+    if (!std::ranges::all_of(stretch.deaths, [&](AttemptAt at) { return attempts_->all[at].namesUser(); })) {
         allowForUnnamedUsers(stretch, steps.subspan(run.first, run.last + 1 - run.first));
     }
     return stretch;
 }
 
 void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps) const {
-    const auto& all = trials_->all;
-    const auto tries = earlierTries(*trials_, stretch.deaths);
+    const auto& all = attempts_->all;
+    const auto tries = earlierTries(*attempts_, stretch.deaths);
     std::vector<Step> cautious(steps.begin(), steps.end());
     std::size_t death = 0;
     for (auto& step : cautious) {
@@ -134,7 +136,7 @@ void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps
             step.chance = std::max(step.chance, chanceAfterDeaths(tries[death++]));
         }
     }
-    stretch.ranThrough = countIf(trials_->on(stretch.node), [&](TrialAt at) {
+    stretch.ranThrough = countIf(attempts_->on(stretch.node), [&](AttemptAt at) {
         return at < stretch.deaths.front() && all[at].period.end > all[stretch.deaths.back()].period.end &&
                all[at].job->state == "COMPLETED" && !all[at].died();
     });
@@ -144,8 +146,9 @@ void Scanner::allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps
 
 double Scanner::bound(NodeId node) {
     model_.selectNode(node);
-    return maxOf(waysToDie,
-                 [&](Trial::End least) { return bestRun(stepsOf(node, least, false, std::nullopt)).score; });
+    return maxOf(waysToDie, [&](Attempt::End least) {
+        return bestRun(stepsOf(node, least, false, std::nullopt)).score;
+    });
 }
 
 Stretch Scanner::worst(NodeId node, std::optional<Period> within) {

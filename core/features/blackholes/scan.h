@@ -1,20 +1,20 @@
 #pragma once
 
-#include "core/features/blackholes/trials.h"
+#include "core/features/blackholes/attempts.h"
 
 namespace faultline::blackholes {
 
-/// Consecutive trials of one node in which jobs died more often than expected.
+/// Consecutive attempts of one node in which jobs died more often than expected.
 struct Stretch {
     NodeId node{};
-    /// The log likelihood ratio of its trials: on a black hole against on a healthy node.
+    /// The log likelihood ratio of its attempts: on a black hole against on a healthy node.
     double score = 0;
     /// Which deaths count: all of them, or only the quick ones.
-    Trial::End least = Trial::End::diedQuickly;
+    Attempt::End least = Attempt::End::diedQuickly;
     /// The deaths that are not already attributed to another stretch, by start.
-    std::vector<TrialAt> deaths;
+    std::vector<AttemptAt> deaths;
     std::size_t survivors = 0;
-    /// How many of its trials would have died on any node.
+    /// How many of its attempts would have died on any node.
     double expected = 0;
     /// Each user's part of the score, the greatest first.
     std::vector<std::pair<double, std::uint32_t>> scoreOfUser;
@@ -32,18 +32,18 @@ inline constexpr std::size_t hypothesisCount = 6;
 /// Finds a node's worst stretch by Page's cumulative sum of log likelihood ratios.
 class Scanner {
 public:
-    explicit Scanner(const Trials& trials);
+    explicit Scanner(const Attempts& attempts);
 
     /// An upper bound on the score of worst(), and far quicker to compute.
     double bound(NodeId node);
     Stretch worst(NodeId node, std::optional<Period> within = std::nullopt);
 
     /// Marks a death as explained, so that later scans skip it.
-    void explain(TrialAt death) { explained_[death] = true; }
+    void explain(AttemptAt death) { explained_[death] = true; }
 
 private:
     struct Step {
-        TrialAt at = 0;
+        AttemptAt at = 0;
         /// The probability of this death on a healthy node. 0 if the job survived, or its death does not
         /// count.
         double chance = 0;
@@ -55,14 +55,14 @@ private:
         double kills = 0;
     };
 
-    std::vector<Step> stepsOf(NodeId node, Trial::End least, bool lookAround,
+    std::vector<Step> stepsOf(NodeId node, Attempt::End least, bool lookAround,
                               std::optional<Period> within) const;
-    double deathsAround(TrialAt at, NodeId node, Trial::End least) const;
+    double deathsAround(AttemptAt at, NodeId node, Attempt::End least) const;
     static Run bestRun(std::span<const Step> steps);
-    Stretch describe(NodeId node, Trial::End least, std::span<const Step> steps, const Run& run) const;
+    Stretch describe(NodeId node, Attempt::End least, std::span<const Step> steps, const Run& run) const;
     void allowForUnnamedUsers(Stretch& stretch, std::span<const Step> steps) const;
 
-    const Trials* trials_;
+    const Attempts* attempts_;
     DeathModel model_;
     std::vector<bool> explained_;
 };

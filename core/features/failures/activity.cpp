@@ -57,7 +57,7 @@ std::span<const LogRow> Activity::linesBefore(NodeId node, Time time, Duration r
     return lines.last(std::min(count, lines.size()));
 }
 
-Activity survey(std::shared_ptr<const Log> log) {
+Activity activityOf(std::shared_ptr<const Log> log) {
     Activity activity{.snapshot = log->snapshot, .log = std::move(log)};
     activity.jobs = JobIndex(*activity.snapshot, 1);
     activity.wideJobs = JobIndex(*activity.snapshot, 2);

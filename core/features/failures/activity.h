@@ -152,6 +152,6 @@ struct Activity {
 };
 using ActivityPtr = std::shared_ptr<const Activity>;
 
-Activity survey(std::shared_ptr<const Log> log);
+Activity activityOf(std::shared_ptr<const Log> log);
 
 } // namespace faultline::failures

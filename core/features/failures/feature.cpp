@@ -45,11 +45,11 @@ constexpr std::array tables = {
 bool areOutagesSlow(const Request& request) {
     constexpr std::size_t linesOfAMoment = 500'000;
     const auto log = logFor(request);
-    return log->size() > linesOfAMoment && !request.cache->holds<survey>(std::tuple(log));
+    return log->size() > linesOfAMoment && !request.cache->holds<activityOf>(std::tuple(log));
 }
 
 OutagesPtr outagesFor(const Request& request) {
-    return request.cached<detect>(request.cached<survey>(logFor(request)),
+    return request.cached<detect>(request.cached<activityOf>(logFor(request)),
                                   request.settings.startingWith("failures."));
 }
 

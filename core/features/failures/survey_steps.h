@@ -2,7 +2,7 @@
 
 #include "core/features/failures/activity.h"
 
-// The steps of survey(), in order. Each reads what those before it filled in.
+// The steps of activityOf(), in order. Each reads what those before it filled in.
 namespace faultline::failures {
 
 /// How far before a silence a node's lines are searched for its cause.

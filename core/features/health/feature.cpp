@@ -13,7 +13,7 @@ namespace faultline::health {
 namespace {
 
 findings::ObservedPtr observe(const Request& request, const findings::ContextPtr& context) {
-    return request.cachedByScope<observeChecks>(context, blackholes::trialsFor(request));
+    return request.cachedByScope<observeChecks>(context, blackholes::attemptsFor(request));
 }
 
 /// A burst is one moment.

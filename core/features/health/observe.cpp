@@ -258,7 +258,7 @@ private:
 
 /// The health script logs only failures, and runs before every job: a job that starts later without one is a
 /// pass.
-void addPassesBeforeJobs(const Context& context, const blackholes::Trials& trials, Observed& out) {
+void addPassesBeforeJobs(const Context& context, const blackholes::Attempts& attempts, Observed& out) {
     std::map<std::pair<NodeId, std::string_view>, Time> lastFailures;
     for (const auto& result : context.signs().checks) {
         if (!result.action.empty() && result.time && result.node != noNode &&
@@ -267,10 +267,10 @@ void addPassesBeforeJobs(const Context& context, const blackholes::Trials& trial
         }
     }
     for (const auto& [key, time] : lastFailures) {
-        const auto own = trials.on(key.first);
+        const auto own = attempts.on(key.first);
         const auto next = std::ranges::upper_bound(own, time + std::chrono::minutes(1), {},
-                                                   [&](auto at) { return trials.all[at].period.start; });
-        if (const auto* job = next != own.end() ? trials.all[*next].job : nullptr;
+                                                   [&](auto at) { return attempts.all[at].period.start; });
+        if (const auto* job = next != own.end() ? attempts.all[*next].job : nullptr;
             job != nullptr && context.times.has(job->start)) {
             out.observations.push_back(
                 {.subject = {key.first},
@@ -304,12 +304,12 @@ void addFilesWithoutNodes(const Context& context, Observed& out) {
 
 } // namespace
 
-Observed observeChecks(const findings::ContextPtr& context, const blackholes::TrialsPtr& trials) {
+Observed observeChecks(const findings::ContextPtr& context, const blackholes::AttemptsPtr& attempts) {
     Observed out;
     CheckObserver observer(*context, out);
     observer.addPasses();
     observer.addFailures();
-    addPassesBeforeJobs(*context, *trials, out);
+    addPassesBeforeJobs(*context, *attempts, out);
     addFilesWithoutNodes(*context, out);
     return out;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/blackholes/trials.h"
+#include "core/features/blackholes/attempts.h"
 #include "core/findings/observed.h"
 
 namespace faultline::health {
@@ -8,6 +8,6 @@ namespace faultline::health {
 using findings::Context;
 using findings::Observed;
 
-Observed observeChecks(const findings::ContextPtr& context, const blackholes::TrialsPtr& trials);
+Observed observeChecks(const findings::ContextPtr& context, const blackholes::AttemptsPtr& attempts);
 
 } // namespace faultline::health

@@ -10,7 +10,7 @@ namespace faultline::jobs {
 namespace {
 
 findings::ObservedPtr observe(const Request& request, const findings::ContextPtr& context) {
-    return request.cachedByScope<observeScheduler>(context, blackholes::trialsFor(request));
+    return request.cachedByScope<observeScheduler>(context, blackholes::attemptsFor(request));
 }
 
 std::vector<Coverage> coverage(const Request& request) {

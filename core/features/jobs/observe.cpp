@@ -14,14 +14,14 @@ using findings::Account;
 using findings::Effect;
 
 /// When the drain ended: by its own record, or by the next job that the node was given.
-std::optional<Time> endOfDrain(const blackholes::Trials& trials, const Downtime& drain) {
-    const auto own = trials.on(drain.node);
+std::optional<Time> endOfDrain(const blackholes::Attempts& attempts, const Downtime& drain) {
+    const auto own = attempts.on(drain.node);
     const auto next = std::ranges::upper_bound(own, drain.start + std::chrono::minutes(1), {},
-                                               [&](auto at) { return trials.all[at].period.start; });
-    return drain.end || next == own.end() ? drain.end : trials.all[*next].period.start;
+                                               [&](auto at) { return attempts.all[at].period.start; });
+    return drain.end || next == own.end() ? drain.end : attempts.all[*next].period.start;
 }
 
-void observeDrains(const Context& context, const blackholes::Trials& trials, Observed& out) {
+void observeDrains(const Context& context, const blackholes::Attempts& attempts, Observed& out) {
     const auto& downtimes = context.snapshot().records().downtimes;
     std::vector<const catalog::Fault*> named(downtimes.size());
     for (const auto& sign : context.signs().all) {
@@ -51,7 +51,7 @@ void observeDrains(const Context& context, const blackholes::Trials& trials, Obs
                                                 page::jobs};
                                         }});
         }
-        if (const auto end = endOfDrain(trials, drain); end && context.times.has(end)) {
+        if (const auto end = endOfDrain(attempts, drain); end && context.times.has(end)) {
             const When back{std::max(*end, drain.start + Duration(1))};
             const auto account = [&drain] {
                 return Account{"its return to service", {drain.evidence}, page::jobs};
@@ -94,13 +94,13 @@ struct JobCount {
     std::size_t lived = 0;
 };
 
-void observeWork(const Context& context, const blackholes::Trials& trials, Observed& out) {
+void observeWork(const Context& context, const blackholes::Attempts& attempts, Observed& out) {
     const auto counts = std::make_shared<std::vector<JobCount>>(context.snapshot().nodeCount());
-    for (const auto& trial : trials.all) {
-        for (const auto node :
-             context.times.has(trial.period.end) ? std::span(trial.job->nodes) : std::span<const NodeId>()) {
+    for (const auto& attempt : attempts.all) {
+        for (const auto node : context.times.has(attempt.period.end) ? std::span(attempt.job->nodes)
+                                                                     : std::span<const NodeId>()) {
             ++(*counts)[indexOf(node)].all;
-            (*counts)[indexOf(node)].lived += trial.died() ? 0 : 1;
+            (*counts)[indexOf(node)].lived += attempt.died() ? 0 : 1;
         }
     }
     out.showsHealth = [counts](NodeId node) { return (*counts)[indexOf(node)].lived > 0; };
@@ -115,11 +115,11 @@ void observeWork(const Context& context, const blackholes::Trials& trials, Obser
 
 } // namespace
 
-Observed observeScheduler(const findings::ContextPtr& context, const blackholes::TrialsPtr& trials) {
+Observed observeScheduler(const findings::ContextPtr& context, const blackholes::AttemptsPtr& attempts) {
     Observed out;
-    observeDrains(*context, *trials, out);
+    observeDrains(*context, *attempts, out);
     observeNodeStates(*context, out);
-    observeWork(*context, *trials, out);
+    observeWork(*context, *attempts, out);
     return out;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/blackholes/trials.h"
+#include "core/features/blackholes/attempts.h"
 #include "core/findings/observed.h"
 
 namespace faultline::jobs {
@@ -9,6 +9,6 @@ using findings::Context;
 using findings::Observed;
 
 /// The scheduler's drains, and the jobs that each node ran.
-Observed observeScheduler(const findings::ContextPtr& context, const blackholes::TrialsPtr& trials);
+Observed observeScheduler(const findings::ContextPtr& context, const blackholes::AttemptsPtr& attempts);
 
 } // namespace faultline::jobs

@@ -120,26 +120,6 @@ Table knownTable(const std::shared_ptr<const Known>& known) {
               programs}}};
 }
 
-std::vector<Remark> headlines(const Known& known) {
-    constexpr std::size_t most = 6;
-    std::vector<Remark> remarks;
-    for (const auto& summary : known.all) {
-        if (remarks.size() < most && summary.signature->cause >= Signature::Cause::system &&
-            summary.signature->severity >= Severity::error) {
-            const auto where =
-                summary.nodes.empty()
-                    ? Phrase(
-                          " in " +
-                          std::string(
-                              known.log->snapshot->source(known.log->evidence(summary.first).source).name()))
-                    : " on " + known.log->snapshot->list(summary.nodes);
-            remarks.push_back({toneOf(summary), "Logs: " + Phrase(summary.signature->title) + where +
-                                                    fmt::format(" ({}).", extentOf(summary))});
-        }
-    }
-    return remarks;
-}
-
 std::vector<Section> inspect(const Known& known, NodeId node) {
     constexpr std::size_t most = 6;
     const auto& log = *known.log;

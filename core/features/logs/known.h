@@ -38,8 +38,6 @@ Known findKnown(std::shared_ptr<const Log> log, const Scope& scope);
 
 /// A row for each of Known::all.
 Table knownTable(const std::shared_ptr<const Known>& known);
-/// The faults, in a sentence each.
-std::vector<Remark> headlines(const Known& known);
 /// For the inspector. Empty if the node has no known lines.
 std::vector<Section> inspect(const Known& known, NodeId node);
 

@@ -122,7 +122,7 @@ std::optional<TimeBins> binsOf(const Scope& scope, const Backdrop& backdrop) {
                     std::max(scope.until.value_or(backdrop.bins->to), from + std::chrono::milliseconds(1))};
 }
 
-std::vector<std::uint32_t> sumOf(std::span<const Pass::Part> parts, const Log& log) {
+std::vector<std::uint32_t> totalsOf(std::span<const Pass::Part> parts, const Log& log) {
     std::vector<std::uint32_t> totals(log.templates.size());
     for (const auto& part : parts) {
         std::ranges::transform(totals, part, totals.begin(), std::plus());
@@ -245,7 +245,7 @@ Backdrop backdropOf(const Query& query) {
         }
     });
     backdrop.hasNodeless = hasNodeless;
-    backdrop.totals = sumOf(totals, log);
+    backdrop.totals = totalsOf(totals, log);
     return backdrop;
 }
 
@@ -272,7 +272,7 @@ Selection select(Query query, std::shared_ptr<const Backdrop> backdrop, const Ba
     if (!selection.backdrop) {
         selection.backdrop = std::make_shared<const Backdrop>(
             Backdrop{everyNode.bins, pass.takeLevelsOfBins(),
-                     sumOf(std::span(parts).first(parts.size() - 1), log), hasNodeless});
+                     totalsOf(std::span(parts).first(parts.size() - 1), log), hasNodeless});
     }
     countTemplates(selection, parts, everyNode.totals, exposureOf(selection, sieve));
     selection.rows = pass.takeRows(range);

@@ -126,7 +126,7 @@ private:
             partnersGiven_.insert(test.back());
         }
         unresolved_.try_emplace(
-            node, Accusation{node, std::move(reason), mapped(failures, &JudgedRun::id), std::move(test)});
+            node, BlamedNode{node, std::move(reason), mapped(failures, &JudgedRun::id), std::move(test)});
     }
 
     /// Says that the node fails only with certain GPUs. Empty unless each run used a GPU that never passed.
@@ -269,7 +269,7 @@ private:
 
     void markContradicted(const JudgedRun& run) {
         const auto isBad = [&](NodeId node) {
-            return std::ranges::count(blame_.bad, node, &Accusation::node) > 0;
+            return std::ranges::count(blame_.bad, node, &BlamedNode::node) > 0;
         };
         for (const auto node :
              std::ranges::any_of(run.nodes, isBad) ? std::span<const NodeId>() : run.nodes) {
@@ -284,7 +284,7 @@ private:
     Passes passes_;
     std::set<std::pair<std::string_view, Pair>> passingPairs_;
     std::map<Pair, Runs> links_;
-    std::map<NodeId, Accusation> unresolved_;
+    std::map<NodeId, BlamedNode> unresolved_;
     std::set<NodeId> partnersGiven_;
     Blame blame_;
 };

@@ -5,7 +5,7 @@
 namespace faultline::nccl {
 
 /// A node that the runs show to be bad, or leave unresolved.
-struct Accusation {
+struct BlamedNode {
     NodeId node{};
     Phrase reason;
     std::vector<RunId> failures;
@@ -22,8 +22,8 @@ struct Link {
 };
 
 struct Blame {
-    std::vector<Accusation> bad;
-    std::vector<Accusation> unresolved;
+    std::vector<BlamedNode> bad;
+    std::vector<BlamedNode> unresolved;
     std::vector<Link> links;
     /// Groups that are fast inside and slow between. The bad links between them are not listed.
     std::vector<std::vector<NodeId>> islands;

@@ -34,7 +34,7 @@ std::vector<Family> familiesOf(const Diagnosis& diagnosis) {
 
 void narrowBlame(Diagnosis& diagnosis) {
     auto& blame = diagnosis.blame;
-    const auto hidden = [&](const Accusation& accusation) { return !diagnosis.shows(accusation.node); };
+    const auto hidden = [&](const BlamedNode& accusation) { return !diagnosis.shows(accusation.node); };
     const auto hiddenRun = [&](RunId id) { return !diagnosis.shows(*diagnosis.judgement.find(id)); };
     std::erase_if(blame.bad, hidden);
     std::erase_if(blame.unresolved, hidden);
@@ -61,10 +61,10 @@ bool Diagnosis::shows(const JudgedRun& run) const {
 }
 
 std::optional<Term> Diagnosis::standingOf(NodeId node) const {
-    if (std::ranges::binary_search(blame.bad, node, {}, &Accusation::node)) {
+    if (std::ranges::binary_search(blame.bad, node, {}, &BlamedNode::node)) {
         return Term{"bad", "Bad in NCCL", Tone::bad};
     }
-    if (std::ranges::binary_search(blame.unresolved, node, {}, &Accusation::node)) {
+    if (std::ranges::binary_search(blame.unresolved, node, {}, &BlamedNode::node)) {
         return Term{"unresolved", "NCCL suspect", Tone::warning};
     }
     const bool linked =

@@ -21,10 +21,10 @@ using findings::Effect;
 
 class NcclObserver {
 public:
-    NcclObserver(const Context& context, const Results& results, std::vector<std::string>& strangers,
+    NcclObserver(const Context& context, const Results& results, std::vector<std::string>& unknownHosts,
                  Observed& out)
         : results_(&results), faults_(&context.faults()), diagnosis_(results.diagnosis.get()),
-          snapshot_(&diagnosis_->snapshot()), test_(&faults_->test("nccl")), strangers_(&strangers),
+          snapshot_(&diagnosis_->snapshot()), test_(&faults_->test("nccl")), strangers_(&unknownHosts),
           out_(&out), accused_(snapshot_->nodeCount()), wasAccused_(snapshot_->nodeCount()) {}
 
     /// An error that names a fault needs no weighing: it stands as the same fault in a log does.
@@ -211,7 +211,7 @@ private:
         return last;
     }
 
-    bool onlyBrokeDown(const Accusation& accused) const {
+    bool onlyBrokeDown(const BlamedNode& accused) const {
         return std::ranges::all_of(accused.failures,
                                    [&](RunId id) { return brokeDown_.contains({accused.node, id}); });
     }
@@ -230,12 +230,12 @@ private:
     }
 
     bool isConvicted(NodeId node) const {
-        return std::ranges::count(diagnosis_->blame.bad, node, &Accusation::node) > 0;
+        return std::ranges::count(diagnosis_->blame.bad, node, &BlamedNode::node) > 0;
     }
 
     /// A pair that it failed in, with a node that has passed: after a repair, the same test is the surest.
     /// Empty if there is none.
-    std::vector<NodeId> failedPairOf(const Accusation& convicted) const {
+    std::vector<NodeId> failedPairOf(const BlamedNode& convicted) const {
         const auto isSound = [&](NodeId node) {
             return node == convicted.node ||
                    (!isConvicted(node) && std::ranges::any_of(diagnosis_->runsOfNode[indexOf(node)],
@@ -395,7 +395,7 @@ private:
 } // namespace
 
 void observeBlame(const Context& context, const Results& results, findings::TestQuery& query, Observed& out) {
-    NcclObserver observer(context, results, query.strangers, out);
+    NcclObserver observer(context, results, query.unknownHosts, out);
     observer.addBreakdowns();
     observer.addBlame();
     std::ranges::for_each(*results.bisections, [&](const auto& status) { observer.addBisection(*status); });

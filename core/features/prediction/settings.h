@@ -25,9 +25,9 @@ inline constexpr auto leastFailures =
 inline constexpr auto leastPrecision =
     numberSetting("prediction.least_precision", "Least precision", "0.5", {0.01, 1},
                   "A chain is kept if, in training, at least this share of its alarms led to a failure.");
-inline constexpr auto serviceNodes = Setting::Type::textSetting(
-    "prediction.service_nodes", "Service nodes", "",
-    "A hostlist. By default those that ran no job, and those whose failure took others down.");
+inline constexpr auto serviceNodes =
+    textSetting("prediction.service_nodes", "Service nodes", "",
+                "A hostlist. By default those that ran no job, and those whose failure took others down.");
 inline constexpr auto similarity =
     numberSetting("prediction.similarity", "Similarity", "0.5", {0.1, 1},
                   "The share of a chain's steps that raises an alarm. Training may ask more of a chain.");
@@ -35,8 +35,8 @@ inline constexpr auto prunedSteps = numberSetting(
     "prediction.prune", "Prune steps", "0", {0, 9},
     "How many steps are cut from the end of each chain. Alarms come earlier, and more are false.");
 inline constexpr auto chainsOff =
-    Setting::Type::textSetting("prediction.off", "Chains switched off", "",
-                               "The ids of the chains that raise no alarm, with commas between them.");
+    textSetting("prediction.off", "Chains switched off", "",
+                "The ids of the chains that raise no alarm, with commas between them.");
 
 inline constexpr std::array ofPrediction = {&trainDays,  &testDays,      &horizon,        &leastLead,
                                             &topicCount, &leastFailures, &leastPrecision, &serviceNodes,

@@ -50,31 +50,32 @@ bool isSlow(const Request& request) {
         std::ranges::for_each(*sensors, [&](const Sensor& sensor) { samples += sensor.count; });
     }
     return !records.empty() && (samples > samplesOfAMoment || failures::areOutagesSlow(request)) &&
-           !request.cache->holds<odditiesIn>(ofWholeCase(request).settings.startingWith("telemetry."));
+           !request.cache->holds<peerOutliersIn>(ofWholeCase(request).settings.startingWith("telemetry."));
 }
 
-findings::Observed observeSensors(const findings::ContextPtr& context, const OdditiesPtr& oddities,
+findings::Observed observeSensors(const findings::ContextPtr& context, const PeerOutliersPtr& peerOutliers,
                                   const ReadingsPtr& readings) {
     constexpr std::size_t mostTold = 4;
     findings::Observed out;
     std::vector<std::optional<NodeId>> told;
-    for (const auto& oddity : *oddities) {
-        if (oddity.node) {
+    for (const auto& outlier : *peerOutliers) {
+        if (outlier.node) {
             out.observations.push_back(
-                {.subject = {*oddity.node},
-                 .when = whenOf(context->snapshot(), std::nullopt, oddity.evidence),
+                {.subject = {*outlier.node},
+                 .when = whenOf(context->snapshot(), std::nullopt, outlier.evidence),
                  .fault = &context->faults().at("odd_sensor"),
-                 .check = oddity.metric,
-                 .account = [&oddity] {
+                 .check = outlier.metric,
+                 .account = [&outlier] {
                      return findings::Account{
-                         findings::withoutFullStop(oddity.sentence), {oddity.evidence}, page::telemetry};
+                         findings::withoutFullStop(outlier.sentence), {outlier.evidence}, page::telemetry};
                  }});
         }
         // A node gets a word for its furthest sensor only.
-        if (told.size() < mostTold && (!oddity.node || std::ranges::count(told, oddity.node) == 0)) {
-            told.push_back(oddity.node);
-            out.findings.push_back(
-                {{Tone::notice, oddity.sentence}, page::telemetry, oddity.node ? Ref(*oddity.node) : Ref()});
+        if (told.size() < mostTold && (!outlier.node || std::ranges::count(told, outlier.node) == 0)) {
+            told.push_back(outlier.node);
+            out.findings.push_back({{Tone::notice, outlier.sentence},
+                                    page::telemetry,
+                                    outlier.node ? Ref(*outlier.node) : Ref()});
         }
     }
     if (const auto& stuck = readings->stuck; !stuck.empty()) {
@@ -90,7 +91,7 @@ findings::ObservedPtr observe(const Request& request, const findings::ContextPtr
     if (request.snapshot->records().telemetry.empty()) {
         return nullptr;
     }
-    return request.cachedByScope<observeSensors>(context, odditiesFor(request), readingsFor(request));
+    return request.cachedByScope<observeSensors>(context, peerOutliersFor(request), readingsFor(request));
 }
 
 std::vector<Coverage> coverage(const Request& request) {
@@ -190,10 +191,10 @@ CoursesPtr coursesFor(const Request& request) {
                                           request.settings.only({&setting::aroundFailure}));
 }
 
-OdditiesPtr odditiesFor(const Request& request) {
+PeerOutliersPtr peerOutliersFor(const Request& request) {
     const auto whole = ofWholeCase(request);
-    return request.cache->get<odditiesIn>({}, whole.settings.startingWith("telemetry."),
-                                          [&] { return odditiesIn(*peersFor(whole)); });
+    return request.cache->get<peerOutliersIn>({}, whole.settings.startingWith("telemetry."),
+                                              [&] { return peerOutliersIn(*peersFor(whole)); });
 }
 
 Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {

@@ -17,10 +17,10 @@ MemberPairsPtr memberPairsFor(const Request& request, const FramePtr& frame, std
 /// These two are at the chosen level or, if that is the system, at the finest that has each metric.
 ComparisonsPtr peersFor(const Request& request);
 CoursesPtr coursesFor(const Request& request);
-using OdditiesPtr = std::shared_ptr<const std::vector<Oddity>>;
+using PeerOutliersPtr = std::shared_ptr<const std::vector<PeerOutlier>>;
 /// The GPUs, nodes and other components that run hot or draw odd power, over the whole case and whatever
 /// level is chosen.
-OdditiesPtr odditiesFor(const Request& request);
+PeerOutliersPtr peerOutliersFor(const Request& request);
 /// The frame must have metrics. With `metrics`, only those are correlated.
 Findings findingsFor(const Request& request, std::vector<std::size_t> metrics = {});
 

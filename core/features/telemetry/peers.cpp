@@ -290,30 +290,31 @@ std::string differenceOf(const Signal& signal, const Comparison::Standing& stand
     return fmt::format("draws {} {}", signal.unit.empty() ? size : size + " " + signal.unit, direction);
 }
 
-Oddity oddityOf(const Comparison& comparison, const Comparison::Standing& standing) {
+PeerOutlier outlierOf(const Comparison& comparison, const Comparison::Standing& standing) {
     const auto& frame = *comparison.frame;
     const auto& signal = frame.metrics[comparison.signal];
     const auto& member = frame.members[standing.member];
-    Oddity oddity{.kind = standing.offset > 0 ? Oddity::Kind::morePower : Oddity::Kind::lessPower,
-                  .component = member.name,
-                  .metric = signal.name,
-                  .offset = standing.offset,
-                  .z = standing.z.value_or(0),
-                  .sentence = member.name,
-                  .evidence = (*signal.channels)[standing.member][0]->evidence};
+    PeerOutlier outlier{.kind =
+                            standing.offset > 0 ? PeerOutlier::Kind::morePower : PeerOutlier::Kind::lessPower,
+                        .component = member.name,
+                        .metric = signal.name,
+                        .offset = standing.offset,
+                        .z = standing.z.value_or(0),
+                        .sentence = member.name,
+                        .evidence = (*signal.channels)[standing.member][0]->evidence};
     if (member.ref.kind == Ref::Kind::node) {
-        oddity.node = idAt<NodeId>(member.ref.id);
-        const auto host = frame.snapshot().host(*oddity.node);
-        oddity.sentence = Phrase(host) + member.name.substr(host.name.size());
+        outlier.node = idAt<NodeId>(member.ref.id);
+        const auto host = frame.snapshot().host(*outlier.node);
+        outlier.sentence = Phrase(host) + member.name.substr(host.name.size());
     }
     if (signal.is(SensorKind::temperature)) {
-        oddity.kind = Oddity::Kind::hot;
+        outlier.kind = PeerOutlier::Kind::hot;
     }
     const auto* withoutLoad = isOfIntake(signal) ? "" : ", under unknown load";
-    oddity.sentence += fmt::format(
+    outlier.sentence += fmt::format(
         " {} than its peers{} ({}).", differenceOf(signal, standing),
         comparison.load ? " at like " + frame.metrics[*comparison.load].name : withoutLoad, signal.name);
-    return oddity;
+    return outlier;
 }
 
 } // namespace
@@ -339,18 +340,18 @@ std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Set
     return comparisons;
 }
 
-std::vector<Oddity> odditiesIn(std::span<const Comparison> comparisons) {
-    std::vector<Oddity> oddities;
+std::vector<PeerOutlier> peerOutliersIn(std::span<const Comparison> comparisons) {
+    std::vector<PeerOutlier> peerOutliers;
     for (const auto& comparison : comparisons) {
         for (const auto& standing : comparison.standings) {
             if (standing.standsOut) {
-                oddities.push_back(oddityOf(comparison, standing));
+                peerOutliers.push_back(outlierOf(comparison, standing));
             }
         }
     }
-    std::ranges::stable_sort(oddities, std::greater(),
-                             [](const Oddity& oddity) { return std::abs(oddity.z); });
-    return oddities;
+    std::ranges::stable_sort(peerOutliers, std::greater(),
+                             [](const PeerOutlier& outlier) { return std::abs(outlier.z); });
+    return peerOutliers;
 }
 
 } // namespace faultline::telemetry

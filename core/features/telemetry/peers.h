@@ -36,7 +36,7 @@ std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Set
                                      const Progress& progress);
 
 /// A component that stands out from its peers, in the form that verdicts use.
-struct Oddity {
+struct PeerOutlier {
     enum class Kind : std::uint8_t { hot, morePower, lessPower };
 
     Kind kind = Kind::hot;
@@ -52,6 +52,6 @@ struct Oddity {
     Evidence evidence;
 };
 /// The furthest from their peers first.
-std::vector<Oddity> odditiesIn(std::span<const Comparison> comparisons);
+std::vector<PeerOutlier> peerOutliersIn(std::span<const Comparison> comparisons);
 
 } // namespace faultline::telemetry

@@ -103,7 +103,7 @@ void addSightings(const Context& context, std::vector<findings::Observation>& ob
     }
     for (const auto& [node, sightings] : context.gpus.all()) {
         for (const auto& seen : sightings) {
-            const findings::Subject subject{node, seen.slot, seen.gpu.serial, seen.gpu.uuid};
+            const findings::NodePart subject{node, seen.slot, seen.gpu.serial, seen.gpu.uuid};
             observations.push_back({.subject = subject,
                                     .effect = findings::Effect::identifies,
                                     .when = seen.when,

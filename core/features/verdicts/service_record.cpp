@@ -60,12 +60,13 @@ std::vector<std::optional<Time>> lastRecordsOf(const Snapshot& snapshot, const S
     return last;
 }
 
-std::vector<Period> completedJobsOf(const blackholes::Trials& trials, const ScopeFilter& times, NodeId node) {
+std::vector<Period> completedJobsOf(const blackholes::Attempts& attempts, const ScopeFilter& times,
+                                    NodeId node) {
     std::vector<Period> jobs;
-    for (const auto at : trials.on(node)) {
-        if (const auto& trial = trials.all[at];
-            !trial.died() && trial.job->state == "COMPLETED" && times.has(trial.period.end)) {
-            jobs.push_back(trial.period);
+    for (const auto at : attempts.on(node)) {
+        if (const auto& attempt = attempts.all[at];
+            !attempt.died() && attempt.job->state == "COMPLETED" && times.has(attempt.period.end)) {
+            jobs.push_back(attempt.period);
         }
     }
     std::ranges::sort(jobs, {}, &Period::end);
@@ -120,14 +121,15 @@ findings::Population populationOf(const Context& context, std::span<const LogExt
 
 ServiceRecord serviceRecordOf(const findings::ContextPtr& context,
                               const std::vector<findings::ObservedPtr>& ofFeatures,
-                              const blackholes::TrialsPtr& trials, const failures::OutagesPtr& outages) {
+                              const blackholes::AttemptsPtr& attempts, const failures::OutagesPtr& outages) {
     const auto nodes = context->snapshot().nodeCount();
     ServiceRecord record{.logs = logExtentsOf(*context->signs().log, context->period, nodes),
                          .excusedOutages = std::vector<std::size_t>(nodes),
                          .awaitsPass = std::vector<bool>(nodes)};
     record.population = populationOf(*context, record.logs, outages.get());
-    record.population.completedJobs = [context, trials, nodes](NodeId node) {
-        return indexOf(node) < nodes ? completedJobsOf(*trials, context->times, node) : std::vector<Period>();
+    record.population.completedJobs = [context, attempts, nodes](NodeId node) {
+        return indexOf(node) < nodes ? completedJobsOf(*attempts, context->times, node)
+                                     : std::vector<Period>();
     };
     for (const auto& observed : ofFeatures) {
         record.observations.insert(record.observations.end(), observed->observations.begin(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/blackholes/trials.h"
+#include "core/features/blackholes/attempts.h"
 #include "core/features/failures/outages.h"
 #include "core/features/outliers/fleet.h"
 #include "core/findings/ledger.h"
@@ -39,7 +39,7 @@ struct ServiceRecord {
 /// `outages` is null if they were not waited for.
 ServiceRecord serviceRecordOf(const findings::ContextPtr& context,
                               const std::vector<findings::ObservedPtr>& ofFeatures,
-                              const blackholes::TrialsPtr& trials, const failures::OutagesPtr& outages);
+                              const blackholes::AttemptsPtr& attempts, const failures::OutagesPtr& outages);
 
 /// Adds which GPU is in which slot. It needs all the other observations, since a worn-out GPU takes its
 /// faults with it to another node.

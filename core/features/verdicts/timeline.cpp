@@ -20,7 +20,7 @@ std::vector<const Note*> notesOn(const Verdicts& verdicts, const Verdict& verdic
     std::vector<const Note*> notes;
     for (const auto& note : *verdicts.notes) {
         if (verdict.node == noNode
-                ? note.page.empty() && std::ranges::count(note.about.nodes, verdict.stranger) > 0
+                ? note.page.empty() && std::ranges::count(note.about.nodes, verdict.unknownHost) > 0
                 : isNoteOn(note, verdicts.snapshot(), verdict.node)) {
             notes.push_back(&note);
         }

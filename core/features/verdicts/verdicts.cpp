@@ -16,15 +16,16 @@ using findings::Effect;
 
 /// By the place of its verdict, the last note that overrules each node.
 std::map<std::size_t, const Note*> overrulesIn(const Verdicts& verdicts) {
-    const auto& strangers = verdicts.strangers;
+    const auto& unknownHosts = verdicts.unknownHosts;
     std::map<std::size_t, const Note*> overrules;
     for (const auto& note : *verdicts.notes) {
         for (const auto& name : note.verdict ? std::span(note.about.nodes) : std::span<const std::string>()) {
             if (const auto node = verdicts.snapshot().findNode(name)) {
                 overrules[indexOf(*node)] = &note;
-            } else if (const auto found = std::ranges::find(strangers, name); found != strangers.end()) {
+            } else if (const auto found = std::ranges::find(unknownHosts, name);
+                       found != unknownHosts.end()) {
                 overrules[verdicts.snapshot().nodeCount() +
-                          static_cast<std::size_t>(found - strangers.begin())] = &note;
+                          static_cast<std::size_t>(found - unknownHosts.begin())] = &note;
             }
         }
     }
@@ -69,7 +70,7 @@ void observeService(Verdicts& verdicts, const Request& request) {
         }
     }
     verdicts.service = request.cachedByScope<serviceRecordOf>(
-        verdicts.context, verdicts.ofService, blackholes::trialsFor(request),
+        verdicts.context, verdicts.ofService, blackholes::attemptsFor(request),
         verdicts.waitedFor(&failures::feature) ? failures::outagesFor(request) : nullptr);
 }
 
@@ -81,7 +82,7 @@ void observeTests(Verdicts& verdicts, const Request& request) {
                 std::make_shared<const Observed>(each->observeTests(request, *verdicts.context, query)));
         }
     }
-    verdicts.strangers = std::move(query.strangers);
+    verdicts.unknownHosts = std::move(query.unknownHosts);
     verdicts.tests = request.cachedByScope<testsHad>(verdicts.context, outliers::fleetsFor(request));
 }
 
@@ -128,11 +129,11 @@ findings::Ledger ledgerOf(const Verdicts& verdicts) {
                           [&](const auto& each) { observations.emplace_back(each->observations); });
     observations.insert(observations.end(), {verdicts.vouchings, verdicts.carried});
     const findings::Rules rules(verdicts.context->settings);
-    if (verdicts.strangers.empty()) {
+    if (verdicts.unknownHosts.empty()) {
         return findings::fold(observations, service.population, rules);
     }
     auto population = service.population;
-    population.nodes.resize(population.nodes.size() + verdicts.strangers.size(),
+    population.nodes.resize(population.nodes.size() + verdicts.unknownHosts.size(),
                             {static_cast<std::uint32_t>(verdicts.context->signs().kinds.all.size())});
     return findings::fold(observations, population, rules);
 }
@@ -190,15 +191,15 @@ VerdictsPtr decide(const Request& request, std::vector<findings::Observation> ca
 
     const auto nodes = verdicts->snapshot().nodeCount();
     const auto withoutFaults = [&](std::size_t at) {
-        // A bisection has either accused a stranger or seen it pass.
+        // A bisection has either accused a unknownHost or seen it pass.
         return at < nodes ? actionWithoutFaults(*verdicts, at) : NodeAction::healthy;
     };
-    verdicts->all.reserve(nodes + verdicts->strangers.size());
-    for (std::size_t at = 0; at < nodes + verdicts->strangers.size(); ++at) {
+    verdicts->all.reserve(nodes + verdicts->unknownHosts.size());
+    for (std::size_t at = 0; at < nodes + verdicts->unknownHosts.size(); ++at) {
         const auto history = verdicts->ledger.episodesOf(idAt<NodeId>(at));
         verdicts->all.push_back(
             {at < nodes ? idAt<NodeId>(at) : noNode,
-             at < nodes ? std::string_view() : verdicts->strangers[at - nodes], history,
+             at < nodes ? std::string_view() : verdicts->unknownHosts[at - nodes], history,
              verdicts->ledger.observationsOf(idAt<NodeId>(at)),
              !history.empty() && history[0].action ? *history[0].action : withoutFaults(at)});
     }

@@ -11,9 +11,9 @@ namespace faultline::verdicts {
 using findings::Episode;
 
 struct Verdict {
-    /// noNode for a host that only a bisection knows, which is then `stranger`.
+    /// noNode for a host that only a bisection knows, which is then `unknownHost`.
     NodeId node = noNode;
-    std::string_view stranger;
+    std::string_view unknownHost;
     /// All its faults, the strongest action first and history last.
     std::span<const Episode> history;
     /// What the ledger knows of it, faults and all.
@@ -53,10 +53,10 @@ struct Verdicts {
     NotesPtr notes;
     /// That the engineer vouched for a node.
     std::vector<findings::Observation> vouchings;
-    std::vector<std::string> strangers;
+    std::vector<std::string> unknownHosts;
     findings::Ledger ledger;
 
-    /// By NodeId, and then the strangers.
+    /// By NodeId, and then the unknownHosts.
     std::vector<Verdict> all;
     /// The places in `all` of those that are listed, the strongest action first.
     std::vector<std::uint32_t> shown;
@@ -69,7 +69,8 @@ struct Verdicts {
     const Verdict& of(NodeId node) const { return all[indexOf(node)]; }
     std::size_t count(NodeAction action) const { return counts.at(indexOf(action)); }
     Host hostOf(const Verdict& verdict) const {
-        return verdict.node == noNode ? Host{std::string(verdict.stranger)} : snapshot().host(verdict.node);
+        return verdict.node == noNode ? Host{std::string(verdict.unknownHost)}
+                                      : snapshot().host(verdict.node);
     }
     std::vector<const Verdict*> with(NodeAction action) const;
 };

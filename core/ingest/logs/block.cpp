@@ -51,11 +51,11 @@ public:
             relay_.relay() != Relay::none) {
             nameByRelay(line, number);
         }
-        auto& oddities = block_.oddities;
+        auto& peerOutliers = block_.peerOutliers;
         if (outcome.junk) {
-            (outcome.fit == Fit::none ? oddities.junk : oddities.salvaged).add(number);
+            (outcome.fit == Fit::none ? peerOutliers.junk : peerOutliers.salvaged).add(number);
         } else if (outcome.fit == Fit::none && inMessage_ && !text.empty() && !isBlank(text[0])) {
-            oddities.timeless.add(number);
+            peerOutliers.timeless.add(number);
         }
         // A parser may mark a line without a time as a continuation, and then it is not counted as a problem.
         if (outcome.fit != Fit::none && line.stamp.kind != Stamp::Kind::continues) {
@@ -87,7 +87,7 @@ private:
 
     void nameByRelay(LogLine& line, LineNumber number) {
         if (relay_.namesSeveral()) {
-            block_.oddities.folded.add(number);
+            block_.peerOutliers.folded.add(number);
         } else {
             line.host = relay_.hosts();
         }

@@ -33,7 +33,7 @@ private:
 };
 
 /// How many lines have one kind of problem, and the first of them.
-struct Oddity {
+struct PeerOutlier {
     std::uint64_t count = 0;
     LineNumber first = 0;
 
@@ -43,20 +43,20 @@ struct Oddity {
     }
 };
 
-struct Oddities {
+struct PeerOutliers {
     /// Lines without a time that are neither blank nor indented.
-    Oddity timeless;
+    PeerOutlier timeless;
     /// Lines with binary junk and no readable message.
-    Oddity junk;
+    PeerOutlier junk;
     /// Lines with binary junk beside a readable message.
-    Oddity salvaged;
+    PeerOutlier salvaged;
     /// Lines that several nodes printed, and that clush -b or dshbak -c wrote only once.
-    Oddity folded;
+    PeerOutlier folded;
 };
 
 struct Block {
     LogColumns columns;
-    Oddities oddities;
+    PeerOutliers peerOutliers;
 };
 
 /// What a block must know of the lines before it.

@@ -12,11 +12,11 @@
 namespace faultline::ingest {
 namespace {
 
-void tellOf(Source& source, const Oddity& oddity, std::string_view what) {
-    if (oddity.count > 0) {
-        source.warnings.push_back(
-            fmt::format("{}:{}: {}{}", source.path, oddity.first, what,
-                        oddity.count > 1 ? fmt::format(" ({} in all)", counted(oddity.count, "line")) : ""));
+void tellOf(Source& source, const PeerOutlier& outlier, std::string_view what) {
+    if (outlier.count > 0) {
+        source.warnings.push_back(fmt::format(
+            "{}:{}: {}{}", source.path, outlier.first, what,
+            outlier.count > 1 ? fmt::format(" ({} in all)", counted(outlier.count, "line")) : ""));
     }
 }
 
@@ -67,8 +67,9 @@ void LogReading::add(LineNumber firstLine, std::string lines, OrderedPool& pool,
 }
 
 void LogReading::absorb(const Block& block) {
-    for (const auto kind : {&Oddities::timeless, &Oddities::junk, &Oddities::salvaged, &Oddities::folded}) {
-        (oddities_.*kind).add((block.oddities.*kind).first, (block.oddities.*kind).count);
+    for (const auto kind :
+         {&PeerOutliers::timeless, &PeerOutliers::junk, &PeerOutliers::salvaged, &PeerOutliers::folded}) {
+        (peerOutliers_.*kind).add((block.peerOutliers.*kind).first, (block.peerOutliers.*kind).count);
     }
     const auto& columns = block.columns;
     for (std::size_t line = 0; line < columns.kinds.size(); ++line) {
@@ -90,7 +91,7 @@ void LogReading::settleHost(Source& source, const Origin& origin) {
         return;
     }
     source.host = source.options.host;
-    if (source.host.empty() && hostMayBeInPath_ && oddities_.folded.count == 0) {
+    if (source.host.empty() && hostMayBeInPath_ && peerOutliers_.folded.count == 0) {
         source.host = hostOfPath(origin);
         if (!source.host.empty() || !nameless) {
             source.warnings.push_back(source.path + ": " + warningOfHostByPath(source.host));
@@ -103,13 +104,13 @@ void LogReading::settleHost(Source& source, const Origin& origin) {
 
 void LogReading::conclude(Source& source, const Origin& origin) {
     const auto tell = [&](const std::string& note) { source.warnings.push_back(source.path + ": " + note); };
-    tellOf(source, oddities_.junk, "not text: kept as it is, with the message before it");
-    tellOf(source, oddities_.salvaged, "holds bytes that are not text; the message beside them was read");
-    tellOf(source, oddities_.timeless, "has no time, and is kept with the message before it");
-    tellOf(source, oddities_.folded,
+    tellOf(source, peerOutliers_.junk, "not text: kept as it is, with the message before it");
+    tellOf(source, peerOutliers_.salvaged, "holds bytes that are not text; the message beside them was read");
+    tellOf(source, peerOutliers_.timeless, "has no time, and is kept with the message before it");
+    tellOf(source, peerOutliers_.folded,
            "stands under a banner of several nodes, and is kept once, without a node. Gather it without "
            "clush -b or dshbak -c");
-    source.skippedLines += oddities_.junk.count;
+    source.skippedLines += peerOutliers_.junk.count;
     source.records = source.lines - std::min(source.lines, source.skippedLines);
     source.status = source.skippedLines > 0 ? SourceStatus::partial : source.status;
     if (vocabulary_.overflowed()) {

@@ -35,7 +35,7 @@ private:
     RelayReader relay_;
     Vocabulary vocabulary_;
     std::vector<std::string> hosts_;
-    Oddities oddities_;
+    PeerOutliers peerOutliers_;
     Dates dates_;
     /// A hash of its first lines.
     std::string opening_;

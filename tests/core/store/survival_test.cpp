@@ -45,7 +45,7 @@ class SurvivalTest : public QObject {
 
         void alter(std::string_view sql) const { store::Database(path.string(), "case", false).execute(sql); }
 
-        /// As a stranger could, who also sets the seals right.
+        /// As a unknownHost could, who also sets the seals right.
         void forge(std::string_view sql) const {
             store::Database database(path.string(), "case", false);
             store::takeFromSeals(database, store::publishedSources);

@@ -57,9 +57,9 @@ void JobLists::refresh() {
         const QSignalBlocker quiet(this);
         setCurrentIndex(holes->on(node) != nullptr || signs->of(node).empty() ? 0 : indexOf(findings_));
     }
-    const bool hasTrials = !holes->trials->all.empty();
-    setTabEnabled(indexOf(replay_), hasTrials);
-    if (!hasTrials && !signs->all.empty() && !std::exchange(choseTab_, true)) {
+    const bool hasAttempts = !holes->attempts->all.empty();
+    setTabEnabled(indexOf(replay_), hasAttempts);
+    if (!hasAttempts && !signs->all.empty() && !std::exchange(choseTab_, true)) {
         setCurrentWidget(findings_);
     }
     const auto* shown = currentWidget();

@@ -50,10 +50,10 @@ void JobsPage::refresh() {
     const auto holes = result<blackholes::holesFor>();
     const auto& records = workspace().snapshot().records();
     const auto& scope = workspace().request().scope;
-    const bool hasTrials = !holes->trials->all.empty();
+    const bool hasAttempts = !holes->attempts->all.empty();
     setCurrentIndex(
         records.jobs.empty() && records.checks.empty() && result<health::signsFor>()->all.empty() ? 0 : 1);
-    plots_->setVisible(hasTrials);
+    plots_->setVisible(hasAttempts);
     if (std::exchange(drawn_, {holes, scope}) != drawn_) {
         summary_->setSections({blackholes::inBrief(*holes, scope)});
         jobs_->setFigure(blackholes::jobChart(holes, scope));

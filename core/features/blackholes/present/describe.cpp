@@ -25,18 +25,19 @@ std::string displayP(const Hole& hole) {
 /// Explains why the node with the most failed jobs is not blamed, since anyone would suspect it first.
 std::optional<Remark> remarkOnMostFailures(const Holes& holes, const ScopeFilter& filter) {
     constexpr std::size_t leastDeaths = 20;
-    const auto& trials = *holes.trials;
+    const auto& attempts = *holes.attempts;
     const auto worst = std::ranges::max_element(holes.records, {}, &NodeRecord::died);
     const auto node = idAt<NodeId>(static_cast<std::size_t>(worst - holes.records.begin()));
-    if (!trials.knowsUsers || worst->died < leastDeaths || holes.on(node) != nullptr || !filter.has(node)) {
+    if (!attempts.knowsUsers || worst->died < leastDeaths || holes.on(node) != nullptr || !filter.has(node)) {
         return std::nullopt;
     }
     std::map<std::uint32_t, std::size_t> ofUser;
-    std::ranges::for_each(trials.on(node),
-                          [&](TrialAt at) { ofUser[trials.all[at].user] += trials.all[at].died() ? 1 : 0; });
+    std::ranges::for_each(attempts.on(node), [&](AttemptAt at) {
+        ofUser[attempts.all[at].user] += attempts.all[at].died() ? 1 : 0;
+    });
     const auto [user, died] =
         *std::ranges::max_element(ofUser, {}, [](const auto& entry) { return entry.second; });
-    if (died * 5 < worst->died * 4 || trials.users[user].empty()) {
+    if (died * 5 < worst->died * 4 || attempts.users[user].empty()) {
         return std::nullopt;
     }
     return Remark{Tone::notice,
@@ -45,7 +46,7 @@ std::optional<Remark> remarkOnMostFailures(const Holes& holes, const ScopeFilter
                                   "jobs alone convict no node.",
                                   formatNumber(static_cast<double>(worst->died), 0),
                                   died == worst->died ? "all" : formatNumber(static_cast<double>(died), 0),
-                                  trials.users[user])};
+                                  attempts.users[user])};
 }
 
 Phrase sentenceOfUnnamedRun(const Holes& holes, const Doubt& doubt) {
@@ -86,7 +87,7 @@ Remark remarkOnDoubt(const Holes& holes, const Doubt& doubt) {
     case Doubt::Kind::oneUser: break;
     }
     return {Tone::notice, fmt::format("{} of {} died here from {}. One user's jobs alone convict no node.",
-                                      counted(doubt.lost.size(), "job"), holes.trials->users[doubt.user],
+                                      counted(doubt.lost.size(), "job"), holes.attempts->users[doubt.user],
                                       displayTime(doubt.period.start))};
 }
 
@@ -95,7 +96,7 @@ Remark remarkOnDoubt(const Holes& holes, const Doubt& doubt) {
 std::vector<Evidence> evidenceOf(const Holes& holes, const Hole& hole) {
     auto evidence = hole.diagnosis.evidence;
     for (const auto at : {hole.lost.front(), hole.lost[hole.lost.size() / 2], hole.lost.back()}) {
-        evidence.push_back(holes.trials->all[at].job->evidence);
+        evidence.push_back(holes.attempts->all[at].job->evidence);
     }
     return evidence;
 }
@@ -103,7 +104,7 @@ std::vector<Evidence> evidenceOf(const Holes& holes, const Hole& hole) {
 std::string storyOf(const Holes& holes, const Hole& hole) {
     const auto period = hole.period();
     const auto completed =
-        countIf(hole.lost, [&](TrialAt at) { return holes.trials->all[at].job->state == "COMPLETED"; });
+        countIf(hole.lost, [&](AttemptAt at) { return holes.attempts->all[at].job->state == "COMPLETED"; });
     return fmt::format(
         "killed {}{}{} in {} from {}{}. {}{}",
         hole.survivors > 0 ? fmt::format("{} of ", hole.lost.size()) : "",
@@ -122,9 +123,9 @@ Phrase sentenceOfTie(const Holes& holes, const Doubt& doubt) {
                        counted(doubt.lost.size(), "job"), displayTime(doubt.period.start));
 }
 
-std::string absenceOf(const Trials& trials) {
-    const auto& jobs = trials.snapshot->records().jobs;
-    if (!trials.all.empty()) {
+std::string absenceOf(const Attempts& attempts) {
+    const auto& jobs = attempts.snapshot->records().jobs;
+    if (!attempts.all.empty()) {
         return {};
     }
     const bool named = std::ranges::any_of(jobs, [](const Job& job) { return !job.nodes.empty(); });
@@ -198,16 +199,16 @@ std::vector<Remark> headlines(const Holes& holes, const Scope& scope) {
 }
 
 std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
-    const auto& trials = *holes.trials;
+    const auto& attempts = *holes.attempts;
     auto remarks = headlines(holes, scope);
-    if (trials.all.empty()) {
-        return {{Tone::unknown, "Black holes cannot be looked for: " + absenceOf(trials)}};
+    if (attempts.all.empty()) {
+        return {{Tone::unknown, "Black holes cannot be looked for: " + absenceOf(attempts)}};
     }
     const auto runs = unnamedRunsIn(holes, scope);
     if (remarks.empty() && runs.empty()) {
         remarks.push_back(
             {Tone::good, fmt::format("No node kills more jobs than its users' mistakes explain, in {}.",
-                                     counted(trials.all.size(), "finished job"))});
+                                     counted(attempts.all.size(), "finished job"))});
     }
     if (auto remark = remarkOnMostFailures(holes, ScopeFilter(scope, holes.snapshot()))) {
         remarks.push_back(std::move(*remark));
@@ -220,7 +221,7 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
         remarks.push_back({Tone::notice, fmt::format("{} of failures may also be one user's.",
                                                      counted(runs.size() - mostRuns, "more run"))});
     }
-    if (!trials.knowsUsers) {
+    if (!attempts.knowsUsers) {
         remarks.push_back({Tone::warning,
                            "The jobs name no users, so a black hole cannot always be told from one "
                            "user's mistakes. sacct's User column settles that."});
@@ -229,7 +230,7 @@ std::vector<Remark> remarksOn(const Holes& holes, const Scope& scope) {
 }
 
 Section inBrief(const Holes& holes, const Scope& scope) {
-    if (const auto absence = absenceOf(*holes.trials); !absence.empty()) {
+    if (const auto absence = absenceOf(*holes.attempts); !absence.empty()) {
         return {"",
                 {Remark{Tone::unknown,
                         "Black holes cannot be looked for: " + absence.substr(0, absence.find('.')) + "."}}};
@@ -237,8 +238,8 @@ Section inBrief(const Holes& holes, const Scope& scope) {
     const auto shown = holes.within(scope);
     const auto lost = sumOf(shown, [](const Hole* hole) { return hole->lost.size(); });
     const double hours = sumOf(shown, &Hole::nodeHours);
-    const auto& all = holes.trials->all;
-    const auto died = static_cast<double>(std::ranges::count_if(all, &Trial::died));
+    const auto& all = holes.attempts->all;
+    const auto died = static_cast<double>(std::ranges::count_if(all, &Attempt::died));
     return {"",
             {Facts{"",
                    {{"Finished jobs in the case", formatNumber(static_cast<double>(all.size()), 0)},
@@ -304,7 +305,7 @@ Value::Record toValue(const HolesPtr& holes, const Scope& scope) {
     return {{"nodes", holeTable(holes, scope).records()},
             {"unresolved", std::move(unresolved)},
             {"maybe_one_user", std::move(unnamedRuns)},
-            {"jobs", holes->trials->all.size()}};
+            {"jobs", holes->attempts->all.size()}};
 }
 
 } // namespace faultline::blackholes

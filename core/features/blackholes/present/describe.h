@@ -5,7 +5,7 @@
 namespace faultline::blackholes {
 
 /// Why black holes cannot be looked for; empty if they can.
-std::string absenceOf(const Trials& trials);
+std::string absenceOf(const Attempts& attempts);
 
 /// "killed 20 jobs of 5 users in ...", with its illness.
 std::string storyOf(const Holes& holes, const Hole& hole);

@@ -136,7 +136,8 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
         }
     }
     for (const auto& hole : holes->all) {
-        std::ranges::for_each(hole.lost, [&](TrialAt at) { add(*holes->trials->all[at].job, hole.node, 4); });
+        std::ranges::for_each(hole.lost,
+                              [&](AttemptAt at) { add(*holes->attempts->all[at].job, hole.node, 4); });
     }
     raster.drawOn(lanes);
     figure.body = std::move(lanes);

@@ -117,7 +117,7 @@ std::vector<Control> replayControls(const Settings& settings) {
 
 Section describe(const ReplayPtr& replay, std::size_t mostRows) {
     Section section{"Replay of a drain rule", {Remark{Tone::plain, sentenceOf(replay->chosen)}}};
-    if (!replay->holes->trials->knowsUsers) {
+    if (!replay->holes->attempts->knowsUsers) {
         section.blocks.emplace_back(Remark{
             Tone::warning, "The jobs name no users, so the rule was replayed without that condition."});
     }

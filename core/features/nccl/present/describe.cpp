@@ -132,7 +132,7 @@ std::vector<Section> describe(const DiagnosisPtr& diagnosis, const GemmLookup& g
 Value::Record toValue(const DiagnosisPtr& diagnosis, const GemmLookup& gemmIsLow) {
     const auto& snapshot = diagnosis->snapshot();
     const auto& blame = diagnosis->blame;
-    const auto name = [&](const Accusation& accusation) { return snapshot.name(accusation.node); };
+    const auto name = [&](const BlamedNode& accusation) { return snapshot.name(accusation.node); };
     auto remarks = headlines(*diagnosis, gemmIsLow);
     remarks.insert(remarks.end(), diagnosis->patterns.begin(), diagnosis->patterns.end());
     // Programs get the runs in the order of their files.

@@ -25,7 +25,7 @@ Phrase linkName(const Snapshot& snapshot, const Link& link) {
     return Phrase(snapshot.host(link.a)) + " – " + snapshot.host(link.b);
 }
 
-Phrase decidingTest(const Snapshot& snapshot, const Accusation& doubt) {
+Phrase decidingTest(const Snapshot& snapshot, const BlamedNode& doubt) {
     if (doubt.test.size() == 1) {
         return "Test it with a node known to be good.";
     }
@@ -104,10 +104,10 @@ Section inspectNode(const Diagnosis& diagnosis, NodeId node, const GemmLookup& g
         section.blocks.emplace_back(Remark{tone, std::move(text)});
         evidence.insert(evidence.end(), failures.begin(), failures.end());
     };
-    if (const auto bad = std::ranges::find(blame.bad, node, &Accusation::node); bad != blame.bad.end()) {
+    if (const auto bad = std::ranges::find(blame.bad, node, &BlamedNode::node); bad != blame.bad.end()) {
         say(Tone::bad, "Bad: " + bad->reason + "." + gemmSays(gemmIsLow(node)), bad->failures);
     }
-    if (const auto doubt = std::ranges::find(blame.unresolved, node, &Accusation::node);
+    if (const auto doubt = std::ranges::find(blame.unresolved, node, &BlamedNode::node);
         doubt != blame.unresolved.end()) {
         say(Tone::warning, "Unresolved: " + doubt->reason + ". " + decidingTest(snapshot, *doubt),
             doubt->failures);
@@ -144,7 +144,7 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
         remarks.push_back(
             {Tone::bad,
              "Also bad: " +
-                 snapshot.list(mapped(std::span(blame.bad).subspan(mostNamed), &Accusation::node), 40) +
+                 snapshot.list(mapped(std::span(blame.bad).subspan(mostNamed), &BlamedNode::node), 40) +
                  "."});
     }
     if (!blame.islands.empty()) {
@@ -171,7 +171,7 @@ std::vector<Remark> headlines(const Diagnosis& diagnosis, const GemmLookup& gemm
     if (!blame.unresolved.empty()) {
         remarks.push_back(
             {Tone::warning, counted(blame.unresolved.size(), "unresolved NCCL suspect") + ": " +
-                                snapshot.list(mapped(blame.unresolved, &Accusation::node), mostNamed) + "."});
+                                snapshot.list(mapped(blame.unresolved, &BlamedNode::node), mostNamed) + "."});
     }
     if (!blame.contradicted.empty()) {
         remarks.push_back(
@@ -214,7 +214,7 @@ std::vector<Section> findings(const Diagnosis& diagnosis, const GemmLookup& gemm
         // A test for each of a whole rack would be slower than bisecting it.
         sections[3].blocks = {Remark{Tone::warning, "With this many suspects a bisection is quickest: " +
                                                         shortened(compressHostlist(diagnosis.snapshot().names(
-                                                                      mapped(doubts, &Accusation::node))),
+                                                                      mapped(doubts, &BlamedNode::node))),
                                                                   400)}};
     }
     std::erase_if(sections, [](const Section& section) { return section.blocks.empty(); });

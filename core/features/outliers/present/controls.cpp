@@ -47,7 +47,7 @@ double settingAt(const Grading& test, std::string_view key, double position) {
     }
     const auto score =
         declared == &setting::zLine ? fleet.summary->z(position) : fleet.summary->modifiedZ(position);
-    return std::clamp(roundTo(fleet.sign * score.value_or(0), 2), declared->min, declared->max);
+    return std::clamp(roundTo(fleet.sign * score.value_or(0), 2), declared->bounds.min, declared->bounds.max);
 }
 
 } // namespace faultline::outliers

@@ -76,13 +76,13 @@ std::string inWords(const Frame& frame, const Lagged& lagged) {
 std::vector<Remark> headlines(const Findings& findings) {
     constexpr std::size_t mostNamed = 3;
     std::vector<Remark> remarks;
-    const auto oddities = odditiesIn(*findings.peers);
-    for (const auto& oddity : firstOf(oddities, mostNamed)) {
-        remarks.push_back({Tone::warning, oddity.sentence});
+    const auto peerOutliers = peerOutliersIn(*findings.peers);
+    for (const auto& outlier : firstOf(peerOutliers, mostNamed)) {
+        remarks.push_back({Tone::warning, outlier.sentence});
     }
-    if (oddities.size() > mostNamed) {
+    if (peerOutliers.size() > mostNamed) {
         remarks.push_back(
-            {Tone::plain, counted(oddities.size(), "sensor") + " in all are unlike their peers."});
+            {Tone::plain, counted(peerOutliers.size(), "sensor") + " in all are unlike their peers."});
     }
     std::size_t named = 0;
     for (const auto& course : *findings.courses) {

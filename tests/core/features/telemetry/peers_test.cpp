@@ -161,10 +161,10 @@ private slots:
                                      (node == 7 ? 30 : 20) + (random.uniform() / 100),
                                      100 * random.uniform()};
               })}});
-        const auto oddities = *telemetry::odditiesFor(input.ask());
-        QCOMPARE(oddities.size(), 1U);
-        VERIFY_CONTAINS(oddities[0].sentence.text(), "n7 has an intake 10.0");
-        VERIFY_CONTAINS(oddities[0].sentence.text(), " degrees warmer than its peers (inlet_temp).");
+        const auto peerOutliers = *telemetry::peerOutliersFor(input.ask());
+        QCOMPARE(peerOutliers.size(), 1U);
+        VERIFY_CONTAINS(peerOutliers[0].sentence.text(), "n7 has an intake 10.0");
+        VERIFY_CONTAINS(peerOutliers[0].sentence.text(), " degrees warmer than its peers (inlet_temp).");
     }
 };
 

@@ -208,15 +208,15 @@ private slots:
                              random.normal(30 + (load / 2) + (node == 7 ? 8 : 0) + (node % 3 * 0.3), 1),
                              load};
               })}});
-        auto oddities = *telemetry::odditiesFor(input.ask({"telemetry.level=rack"}));
-        QCOMPARE(oddities.size(), 2U);
-        std::ranges::sort(oddities, {}, &telemetry::Oddity::kind);
-        VERIFY_CONTAINS(oddities[0].sentence.text(), "n7 runs ");
-        VERIFY_NEAR(oddities[0].offset, 8, 0.4);
-        QVERIFY(oddities[1].kind == telemetry::Oddity::Kind::lessPower &&
-                oddities[1].node == input.snapshot().findNode("n9"));
-        VERIFY_NEAR(oddities[1].offset, -80, 5);
-        VERIFY_CONTAINS(input.snapshot().quote(oddities[1].evidence).text, ",n9,");
+        auto peerOutliers = *telemetry::peerOutliersFor(input.ask({"telemetry.level=rack"}));
+        QCOMPARE(peerOutliers.size(), 2U);
+        std::ranges::sort(peerOutliers, {}, &telemetry::PeerOutlier::kind);
+        VERIFY_CONTAINS(peerOutliers[0].sentence.text(), "n7 runs ");
+        VERIFY_NEAR(peerOutliers[0].offset, 8, 0.4);
+        QVERIFY(peerOutliers[1].kind == telemetry::PeerOutlier::Kind::lessPower &&
+                peerOutliers[1].node == input.snapshot().findNode("n9"));
+        VERIFY_NEAR(peerOutliers[1].offset, -80, 5);
+        VERIFY_CONTAINS(input.snapshot().quote(peerOutliers[1].evidence).text, ",n9,");
     }
 };
 

@@ -8,8 +8,8 @@
 namespace faultline::blackholes {
 
 /// A finished job, taken as a test of its nodes that it survived or died in. Jobs that are still running,
-/// were lost with their node or were cancelled at once are not trials.
-struct Trial {
+/// were lost with their node or were cancelled at once are not attempts.
+struct Attempt {
     enum class End : std::uint8_t { lived, diedLate, diedQuickly };
     static constexpr std::uint32_t noArray = UINT32_MAX;
     static constexpr std::uint32_t noBatch = 0;
@@ -32,25 +32,25 @@ struct Trial {
     bool namesUser() const { return !job->user.empty(); }
 };
 
-/// An index into Trials::all.
-using TrialAt = std::uint32_t;
+/// An index into Attempts::all.
+using AttemptAt = std::uint32_t;
 
-/// Sums of trials' weights: of all, of those that died, and of those that died quickly.
+/// Sums of attempts' weights: of all, of those that died, and of those that died quickly.
 struct DeathCounts {
     double all = 0;
     double died = 0;
     double quickly = 0;
 
-    void add(const Trial& trial, double sign = 1);
-    double of(Trial::End least) const { return least == Trial::End::diedQuickly ? quickly : died; }
+    void add(const Attempt& attempt, double sign = 1);
+    double of(Attempt::End least) const { return least == Attempt::End::diedQuickly ? quickly : died; }
 };
 
-struct Trials {
+struct Attempts {
     std::shared_ptr<const Snapshot> snapshot;
     /// By start.
-    std::vector<Trial> all;
+    std::vector<Attempt> all;
     std::vector<std::string_view> users;
-    /// Some trial names its user. Without users, one user's mistakes cannot be told from a node's fault.
+    /// Some attempt names its user. Without users, one user's mistakes cannot be told from a node's fault.
     bool knowsUsers = false;
 
     DeathCounts overall;
@@ -59,17 +59,17 @@ struct Trials {
     std::vector<DeathCounts> ofArray;
 
     std::vector<std::size_t> firsts;
-    std::vector<TrialAt> byNode;
-    /// The trials that ran on a node, by start.
-    std::span<const TrialAt> on(NodeId node) const {
+    std::vector<AttemptAt> byNode;
+    /// The attempts that ran on a node, by start.
+    std::span<const AttemptAt> on(NodeId node) const {
         return std::span(byNode).subspan(firsts[indexOf(node)],
                                          firsts[indexOf(node) + 1] - firsts[indexOf(node)]);
     }
 };
 
-using TrialsPtr = std::shared_ptr<const Trials>;
+using AttemptsPtr = std::shared_ptr<const Attempts>;
 
-Trials trialsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settings);
+Attempts attemptsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settings);
 
 /// The probability that a job dies after `deaths` of its user's in a row, by Laplace's rule of succession.
 inline double chanceAfterDeaths(std::size_t deaths) {
@@ -80,18 +80,18 @@ inline double chanceAfterDeaths(std::size_t deaths) {
 /// and array elsewhere. Call selectNode() before asking about a node's jobs. It is not thread-safe.
 class DeathModel {
 public:
-    explicit DeathModel(const Trials& trials);
+    explicit DeathModel(const Attempts& attempts);
 
     void selectNode(NodeId node);
     /// The probability of any death or, if `least` is diedQuickly, of a quick one.
-    double chance(const Trial& trial, Trial::End least) const;
+    double chance(const Attempt& attempt, Attempt::End least) const;
     /// As chance(), but from the user and the queue alone, ignoring streaks and arrays.
-    double usualChance(const Trial& trial, Trial::End least) const;
+    double usualChance(const Attempt& attempt, Attempt::End least) const;
 
 private:
-    const Trials* trials_;
-    std::span<const TrialAt> own_;
-    /// These counts leave out the selected node's trials.
+    const Attempts* attempts_;
+    std::span<const AttemptAt> own_;
+    /// These counts leave out the selected node's attempts.
     DeathCounts overall_;
     std::vector<DeathCounts> ofUser_;
     std::vector<DeathCounts> ofQueue_;
