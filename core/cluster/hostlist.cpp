@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -114,8 +115,7 @@ std::vector<std::string> expandHostlist(std::string_view hostlist) {
 }
 
 std::string compressHostlist(std::vector<std::string> hosts) {
-    std::ranges::sort(hosts);
-    hosts.erase(std::unique(hosts.begin(), hosts.end()), hosts.end());
+    sortUnique(hosts);
     std::vector<std::string> parts;
     std::map<std::string, std::vector<std::string>> numbersByPrefix;
     for (const auto& host : hosts) {

@@ -1,5 +1,7 @@
 #include "core/cluster/nccl_run.h"
 
+#include "core/base/ranges.h"
+
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -13,8 +15,7 @@ std::vector<NodeId> NcclRun::nodes() const {
             found.push_back(device.node);
         }
     }
-    std::ranges::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+    sortUnique(found);
     return found;
 }
 

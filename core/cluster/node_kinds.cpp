@@ -1,5 +1,6 @@
 #include "core/cluster/node_kinds.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ std::map<std::string, std::vector<NodeId>> nameFamiliesOf(const Snapshot& snapsh
     const auto isAlone = [](const auto& family) { return family.second.size() == 1; };
     // Where most names are unique, as a cloud's random ones are, they say nothing of a node's kind.
     constexpr std::size_t leastRandom = 4;
-    if (const auto alone = static_cast<std::size_t>(std::ranges::count_if(families, isAlone));
+    if (const auto alone = countIf(families, isAlone);
         alone >= leastRandom && alone * 2 > snapshot.nodeCount()) {
         std::vector<NodeId> pooled;
         for (const auto& family : families) {
@@ -89,9 +90,8 @@ std::vector<bool> nodesWithGpus(const Snapshot& snapshot) {
 }
 
 std::vector<NodeHardware> hardwareOfNodes(const Snapshot& snapshot) {
-    std::vector<NodeHardware> hardware;
-    std::ranges::transform(listedGpuModels(snapshot), std::back_inserter(hardware),
-                           [](std::string_view model) { return NodeHardware{model}; });
+    auto hardware = mapped<NodeHardware>(listedGpuModels(snapshot),
+                                         [](std::string_view model) { return NodeHardware{model}; });
     for (const auto& result : snapshot.records().checks) {
         if (result.node != noNode && result.check == portInventory) {
             const auto models = words(result.model);

@@ -1,6 +1,7 @@
 #include "core/cluster/node_names.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -22,11 +23,8 @@ std::string_view withoutDomain(std::string_view host) {
 
 NodeNames::NodeNames(std::span<const std::string> given, std::span<const Alias> aliases) {
     learn(aliases);
-    std::vector<std::string_view> spellings;
-    spellings.reserve(given.size());
-    for (const auto& spelling : given) {
-        spellings.push_back(resolved(spelling));
-    }
+    auto spellings =
+        mapped<std::string_view>(given, [&](const auto& spelling) { return resolved(spelling); });
 
     std::unordered_map<std::string, std::set<std::string>> fullNames;
     for (const auto& spelling : spellings) {

@@ -1,5 +1,6 @@
 #include "core/cluster/part.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -10,8 +11,7 @@ std::string labelOf(std::span<const Part> parts) {
     if (parts.size() > 3) {
         return counted(parts.size(), parts[0].kind == Part::Kind::gpu ? "GPU" : "port");
     }
-    std::vector<std::string> labels;
-    std::ranges::transform(parts, std::back_inserter(labels), &Part::label);
+    const auto labels = mapped<std::string>(parts, &Part::label);
     return join(labels, ", ");
 }
 

@@ -1,5 +1,7 @@
 #include "core/cluster/provenance.h"
 
+#include "core/base/ranges.h"
+
 namespace faultline {
 namespace {
 
@@ -21,17 +23,16 @@ std::optional<Time> timeOfMicros(const Value& value) {
 } // namespace
 
 Value toValue(const Provenance& provenance) {
-    Value::List copies;
-    for (const auto& copy : provenance.earlierCopies) {
-        copies.emplace_back(Value::Record{{"path", copy.path},
-                                          {"identity", copy.identity},
-                                          {"hash", copy.hash},
-                                          {"bytes", copy.bytes},
-                                          {"lines", copy.lines},
-                                          {"date", microsOrNull(copy.date)},
-                                          {"modified", microsOrNull(copy.modified)},
-                                          {"imported", microsOf(copy.imported)}});
-    }
+    auto copies = mapped<Value>(provenance.earlierCopies, [&](const auto& copy) {
+        return Value::Record{{"path", copy.path},
+                             {"identity", copy.identity},
+                             {"hash", copy.hash},
+                             {"bytes", copy.bytes},
+                             {"lines", copy.lines},
+                             {"date", microsOrNull(copy.date)},
+                             {"modified", microsOrNull(copy.modified)},
+                             {"imported", microsOf(copy.imported)}};
+    });
     Value::List lines;
     for (const auto& [first, last, imported] : provenance.earlierLines) {
         lines.emplace_back(Value::List{first, last, microsOf(imported)});

@@ -1,5 +1,6 @@
 #include "core/cluster/reconcile.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -163,8 +164,7 @@ void applyReturn(const Downtime& back, std::vector<Downtime>& kept, std::vector<
 
 void reconcileJobs(std::vector<Job>& jobs, const SourceOrder& order) {
     for (auto& job : jobs) {
-        std::ranges::sort(job.nodes);
-        job.nodes.erase(std::ranges::unique(job.nodes).begin(), job.nodes.end());
+        sortUnique(job.nodes);
     }
     preferUsersIds(jobs);
     const auto place = [&](const Job& job) {

@@ -1,5 +1,6 @@
 #include "core/cluster/scope.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/snapshot.h"
@@ -39,11 +40,8 @@ std::string LineFilter::describe() const {
 }
 
 std::string Scope::describe() const {
-    std::vector<std::string> parts;
-    parts.reserve(groups.size() + 3);
-    for (const auto& group : groups) {
-        parts.push_back(group.level + " " + group.name);
-    }
+    auto parts =
+        mapped<std::string>(groups, [&](const auto& group) { return group.level + " " + group.name; });
     if (!nodes.empty()) {
         parts.push_back(compressHostlist(nodes));
     }

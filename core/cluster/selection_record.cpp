@@ -1,14 +1,12 @@
 #include "core/cluster/selection_record.h"
 
+#include "core/base/ranges.h"
+
 namespace faultline {
 namespace {
 
 std::vector<std::string> textsIn(const Value& list) {
-    std::vector<std::string> texts;
-    for (const auto& item : list.items()) {
-        texts.push_back(item.text());
-    }
-    return texts;
+    return mapped<std::string>(list.items(), [&](const auto& item) { return item.text(); });
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/cluster/snapshot.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/cluster/component_names.h"
@@ -113,11 +114,8 @@ Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings&
         sources_[at].jobNumber = sources_[at].date ? std::nullopt : jobNumberIn(sources_[at].path);
     }
 
-    std::vector<NodeId> identity;
-    identity.reserve(records_.hosts.size());
-    for (const auto& spelling : records_.hosts) {
-        identity.push_back(names_.find(spelling).value());
-    }
+    const auto identity =
+        mapped<NodeId>(records_.hosts, [&](const auto& spelling) { return names_.find(spelling).value(); });
     forEachPlainList(records_, [&](auto& list) { renumberNodes(identity, list); });
     renumberNodes(identity, records_.logs);
     renumberNodes(identity, records_.telemetry.sensors);
@@ -196,19 +194,12 @@ std::string Snapshot::name(Ref ref) const {
 }
 
 std::vector<std::string> Snapshot::names(std::span<const NodeId> nodes) const {
-    std::vector<std::string> found;
-    found.reserve(nodes.size());
-    for (const auto node : nodes) {
-        found.push_back(name(node));
-    }
-    return found;
+    return mapped<std::string>(nodes, [&](auto node) { return name(node); });
 }
 
 Phrase Snapshot::list(std::span<const NodeId> nodes, std::size_t limit) const {
-    std::vector<Phrase> hosts;
-    for (const auto node : nodes.first(std::min(limit, nodes.size()))) {
-        hosts.emplace_back(host(node));
-    }
+    const auto hosts =
+        mapped<Phrase>(nodes.first(std::min(limit, nodes.size())), [&](auto node) { return host(node); });
     return listed(hosts, limit, nodes.size());
 }
 

@@ -1,5 +1,6 @@
 #include "core/cluster/source.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -31,11 +32,10 @@ Value toValue(const ReadOptions& options) {
     for (const auto& [role, column] : options.map) {
         map.emplace_back(role, column);
     }
-    Value::List patterns;
-    for (const auto& pattern : options.patterns) {
-        patterns.emplace_back(Value::Record{
-            {"name", pattern.name}, {"regex", pattern.regex}, {"time_format", pattern.timeFormat}});
-    }
+    auto patterns = mapped<Value>(options.patterns, [&](const auto& pattern) {
+        return Value::Record{
+            {"name", pattern.name}, {"regex", pattern.regex}, {"time_format", pattern.timeFormat}};
+    });
     return Value::Record{{"patterns", std::move(patterns)},
                          {"as", options.format},
                          {"host", options.host},

@@ -1,6 +1,7 @@
 #include "core/cluster/topology.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <re2/re2.h>
@@ -66,10 +67,7 @@ Topology::Topology(std::span<const Placement> placements, std::span<const std::s
         }
     }
     for (const auto& [level, members] : disputed) {
-        std::vector<Phrase> names;
-        for (const auto node : members) {
-            names.emplace_back(Host{nodes[indexOf(node)]});
-        }
+        const auto names = mapped<Phrase>(members, [&](auto node) { return Host{nodes[indexOf(node)]}; });
         remarks_.push_back({Tone::warning, "More than one " + level + " is given for " + listed(names) +
                                                ". The newest source counts, or else the last by path."});
     }
@@ -114,13 +112,8 @@ std::optional<GroupId> Topology::find(std::string_view level, std::string_view n
 }
 
 std::vector<GroupId> Topology::groupsAt(std::size_t level) const {
-    std::vector<GroupId> found;
-    for (std::size_t id = 0; id < groups_.size(); ++id) {
-        if (groups_[id].level == level) {
-            found.push_back(idAt<GroupId>(id));
-        }
-    }
-    return found;
+    return indexesWhere<GroupId>(groups_.size(),
+                                 [&](GroupId id) { return groups_[indexOf(id)].level == level; });
 }
 
 bool Topology::nests(std::size_t inner, std::size_t outer) const {

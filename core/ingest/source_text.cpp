@@ -81,7 +81,7 @@ void withContentOf(store::CaseFile& file, const Source& source, const std::funct
     bool isThere = false;
     for (const auto& path : {source.provenance.location, source.path}) {
         bool isUnchanged = false;
-        // Checking the hash also stops a unknownHost's case from importing some other file of this machine.
+        // Checking the hash also stops a stranger's case from importing some other file of this machine.
         visitFileAt(path, [&](ByteStream& content) {
             FileText text(content);
             text.text().skipToEnd();

@@ -31,7 +31,7 @@ struct StoredColumn {
 };
 
 /// A member that is a stored struct, or a GpuId, takes several columns, and `name` is their prefix.
-/// A case may come from a unknownHost, so an enum must give its `last` value. A NodeId gives noNode if it may
+/// A case may come from a stranger, so an enum must give its `last` value. A NodeId gives noNode if it may
 /// be that.
 template <typename Record, typename Member, typename Last = std::nullptr_t>
 constexpr auto column(std::string_view name, Member Record::* member, Last last = {}) {

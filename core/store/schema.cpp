@@ -137,7 +137,7 @@ void copyAdditions(Database& from, Database& to) {
         if (to.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? COLLATE NOCASE", row.view(0)) > 0) {
             continue;
         }
-        // Unlike execute(), this runs only the first statement of what a unknownHost's case says.
+        // Unlike execute(), this runs only the first statement of what a stranger's case says.
         to.run(row.view(2));
         if (row.view(1) == "table") {
             copyRows(from, to, row.view(0));

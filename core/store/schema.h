@@ -15,7 +15,7 @@ void createCase(Database& database);
 /// 0 for an empty database. Throws if it is not a case, or is of a format that cannot be read.
 std::size_t formatOf(Database& database);
 
-/// Throws unless the tables of what cannot be derived are as that format has them. A view in a unknownHost's
+/// Throws unless the tables of what cannot be derived are as that format has them. A view in a stranger's
 /// case could run for ever.
 void checkLayout(Database& database, std::size_t format);
 /// Whether the tables and views of the records are this program's.

@@ -158,7 +158,7 @@ Database::Database(const std::string& path, std::string name, bool create) : nam
             "Lustre with flock and NFS with its lock service running");
     }
     sqlite3_busy_timeout(opened, lockWaitMilliseconds);
-    // A case may come from a unknownHost: nothing in its schema gets to run.
+    // A case may come from a stranger: nothing in its schema gets to run.
     sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
     sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);

@@ -53,10 +53,8 @@ std::vector<Source> sourcesNamed(std::span<const Source> sources, std::string_vi
 
 Table formatTable() {
     const auto own = catalog::userLogPatterns();
-    std::vector<Value::List> rows;
-    for (const auto* format : ingest::formats()) {
-        rows.push_back({format->name, format->title});
-    }
+    auto rows = mapped(ingest::formats(),
+                       [&](const auto* format) { return Value::List{format->name, format->title}; });
     for (const auto& pattern : own) {
         rows.push_back({pattern.name, "a log in a format of your own"});
     }

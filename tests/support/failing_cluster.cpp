@@ -107,7 +107,7 @@ failures::ActivityPtr NullCluster::survey() const {
     addNullJobs(*this, random, records);
     auto log = std::make_shared<const Log>(std::make_shared<const Snapshot>(
         std::vector{Source{.path = "simulated"}}, std::move(records), Settings()));
-    return std::make_shared<const failures::Activity>(failures::survey(std::move(log)));
+    return std::make_shared<const failures::Activity>(failures::activityOf(std::move(log)));
 }
 
 } // namespace faultline::testing

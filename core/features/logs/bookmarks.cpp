@@ -1,5 +1,6 @@
 #include "core/features/logs/bookmarks.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/secrets.h"
 
@@ -130,12 +131,10 @@ void removeBookmark(Documents& documents, const Bookmark& bookmark) {
 }
 
 Table bookmarkTable(std::vector<Bookmark> bookmarks) {
-    std::vector<Value::List> rows;
-    rows.reserve(bookmarks.size());
-    for (auto& bookmark : bookmarks) {
-        rows.push_back(
-            {std::move(bookmark.note), std::move(bookmark.path), bookmark.line, std::move(bookmark.text)});
-    }
+    auto rows = mapped(bookmarks, [&](auto& bookmark) {
+        return Value::List{std::move(bookmark.note), std::move(bookmark.path), bookmark.line,
+                           std::move(bookmark.text)};
+    });
     return tableOf("Bookmarks", {{"note", "Note"}, {"source", "Source"}, {"line", "Line"}, {"text", "Text"}},
                    std::move(rows));
 }

@@ -20,7 +20,7 @@ struct Results {
     std::shared_ptr<const outliers::Fleets> fleets;
 };
 
-/// A host that only a bisection knows is added to the query's unknownHosts.
+/// A host that only a bisection knows is added to the query's `unknownHosts`.
 void observeBlame(const Context& context, const Results& results, findings::TestQuery& query, Observed& out);
 
 } // namespace faultline::nccl

@@ -54,7 +54,7 @@ Past pastOf(const Log& whole, const Period& period, const Settings& settings) {
     templates::numberTemplates(*log, std::move(clusters.texts), log->linesPerKind());
     Past past{period, nullptr, phraseTableOf(*log, clusters)};
     past.outages = std::make_shared<const failures::Outages>(failures::detect(
-        std::make_shared<const failures::Activity>(failures::survey(std::move(log))), settings));
+        std::make_shared<const failures::Activity>(failures::activityOf(std::move(log))), settings));
     return past;
 }
 

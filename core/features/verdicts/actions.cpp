@@ -197,11 +197,9 @@ std::string linesOf(std::span<const Actions::Command> commands) {
 }
 
 Value commandsAsData(std::span<const Actions::Command> commands) {
-    Value::List list;
-    for (const auto& command : commands) {
-        list.emplace_back(Value::Record{{"nodes", Value::listOf(command.nodes)}, {"command", command.text}});
-    }
-    return list;
+    return mapped<Value>(commands, [&](const auto& command) {
+        return Value::Record{{"nodes", Value::listOf(command.nodes)}, {"command", command.text}};
+    });
 }
 
 } // namespace
@@ -282,13 +280,12 @@ Table commandTable(const Actions& actions) {
 }
 
 Value::Record toValue(const Actions& actions) {
-    Value::List drafts;
-    for (const auto& draft : actions.healthReports) {
-        drafts.emplace_back(Value::Record{{"node", draft.node},
-                                          {"category", draft.category},
-                                          {"body", draft.body},
-                                          {"to_fill_in", Value::listOf(draft.toFillIn)}});
-    }
+    auto drafts = mapped<Value>(actions.healthReports, [&](const auto& draft) {
+        return Value::Record{{"node", draft.node},
+                             {"category", draft.category},
+                             {"body", draft.body},
+                             {"to_fill_in", Value::listOf(draft.toFillIn)}};
+    });
     return {{"drain", commandsAsData(actions.drains)},
             {"exclude", actions.exclude},
             {"retest", commandsAsData(actions.retests)},

@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/cluster/dcgm_tests.h"
 #include "core/features/verdicts/service_record.h"
 
@@ -11,8 +12,7 @@ namespace {
 /// `isCutShort` says that a run of it announced more nodes than gave a result.
 void markLacking(TestsHad::Test& test, const NodeKinds& kinds, bool isCutShort) {
     for (const auto& kind : kinds.all) {
-        const auto having = static_cast<std::size_t>(
-            std::ranges::count_if(kind.nodes, [&](NodeId node) { return test.had[indexOf(node)]; }));
+        const auto having = countIf(kind.nodes, [&](NodeId node) { return test.had[indexOf(node)]; });
         // Running a test on a few suspects does not leave all the rest untested.
         if (having >= 2 && having * (isCutShort ? 4 : 2) >= kind.nodes.size()) {
             std::ranges::for_each(

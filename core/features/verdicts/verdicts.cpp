@@ -191,7 +191,7 @@ VerdictsPtr decide(const Request& request, std::vector<findings::Observation> ca
 
     const auto nodes = verdicts->snapshot().nodeCount();
     const auto withoutFaults = [&](std::size_t at) {
-        // A bisection has either accused a unknownHost or seen it pass.
+        // A bisection has either accused an unknown host or seen it pass.
         return at < nodes ? actionWithoutFaults(*verdicts, at) : NodeAction::healthy;
     };
     verdicts->all.reserve(nodes + verdicts->unknownHosts.size());

@@ -56,7 +56,7 @@ struct Verdicts {
     std::vector<std::string> unknownHosts;
     findings::Ledger ledger;
 
-    /// By NodeId, and then the unknownHosts.
+    /// By NodeId, and then the unknown hosts.
     std::vector<Verdict> all;
     /// The places in `all` of those that are listed, the strongest action first.
     std::vector<std::uint32_t> shown;

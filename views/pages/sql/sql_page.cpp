@@ -75,7 +75,7 @@ SqlPage::SqlPage(Workspace& workspace, QWidget* parent)
     connect(&workspace.file(), &OpenCase::opened, this, [this] {
         work_.cancel();
         result_->setTable({"Result"});
-        // A case may be a unknownHost's: its last query is shown, never run.
+        // A case may be a stranger's: its last query is shown, never run.
         const auto last = workspace_->choice(queryChoice);
         editor_->setPlainText(qs(last.empty() ? schemaQuery : last));
     });

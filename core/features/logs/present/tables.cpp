@@ -17,10 +17,7 @@ std::vector<std::vector<NodeId>> nodesOfTemplates(const Selection& selection) {
     const Sieve sieve(selection.query);
     const auto& scope = selection.query.scope;
     std::vector<std::vector<NodeId>> nodes(selection.log().templates.size());
-    const auto tidy = [](std::vector<NodeId>& some) {
-        std::ranges::sort(some);
-        some.erase(std::ranges::unique(some).begin(), some.end());
-    };
+    const auto tidy = [](std::vector<NodeId>& some) { sortUnique(some); };
     // A template with more lines than the case has nodes also gets a flag for each node.
     std::vector<std::vector<bool>> seen(nodes.size());
     for (const auto& entry : selection.templates) {
