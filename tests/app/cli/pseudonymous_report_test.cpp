@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/catalog/secrets.h"
+#include "core/features/logs/bookmarks.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

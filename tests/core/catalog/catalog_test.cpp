@@ -46,13 +46,13 @@ private slots:
     void aProfileComesBackAsItWasSaved() {
         const Scratch scratch;
         Settings saved;
-        saved.set("outliers.z", -2.5);
-        saved.set("test.mem-bw/h2d.x.warn", 20);
-        saved.set("topology.pattern", "(?P<rack>r\\d+)\"");
+        setByKey(saved, "outliers.z", "-2.5");
+        setByKey(saved, "test.mem-bw/h2d.x.warn", "20");
+        setByKey(saved, "topology.pattern", "(?P<rack>r\\d+)\"");
         writeProfile(scratch / "p.toml", saved);
 
         Settings loaded;
-        loaded.set("outliers.mad", -9);
+        setByKey(loaded, "outliers.mad", "-9");
         applyProfile(scratch / "p.toml", loaded);
         for (const auto& [key, value] : saved.chosen()) {
             COMPARE_TEXT(loaded.chosen().at(key), value);

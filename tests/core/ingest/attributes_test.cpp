@@ -184,7 +184,7 @@ private slots:
     void sqlShowsThem() {
         Imported input({{"ib", dump()}, {"gpu02/nvidia-smi.txt", listingWith("111")}});
         const auto answer = [&](std::string_view sql) {
-            const auto table = runSql(input.workbench, input.ask(), sql, 100, Progress()).table;
+            const auto table = runSql(input.ask(), sql, 100).table;
             std::vector<std::string> cells;
             for (std::size_t row = 0; row < table.rows; ++row) {
                 for (const auto& column : table.columns) {

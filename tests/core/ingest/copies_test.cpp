@@ -169,7 +169,7 @@ private slots:
     void aCorrectionOfAnotherRowLeavesAnOverruleStanding() {
         Imported input({{"g.csv", gemmTable({1850, 1700, 1851, 1852})}});
         keepNote(
-            input.workbench,
+            input.workbench.documents(),
             {.made = now(), .about = {.nodes = {"n2"}}, .text = "known", .verdict = NodeAction::healthy});
         input.add({{"g.csv", gemmTable({1850, 1700, 1851, 1853})}});
         COMPARE_TEXT(actionOf(input, "n2"), "healthy");
@@ -322,7 +322,7 @@ private slots:
         const auto first = ticks(0, 20) + offTheBus(20);
         Imported input({{"messages", first}});
         keepNote(
-            input.workbench,
+            input.workbench.documents(),
             {.made = now(), .about = {.nodes = {"n1"}}, .text = "reseated", .verdict = NodeAction::healthy});
         input.add({{"messages", first + ticks(21, 40)}});
         COMPARE_TEXT(actionOf(input, "n1"), "healthy");

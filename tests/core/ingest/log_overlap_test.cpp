@@ -45,11 +45,9 @@ private slots:
 
     void searchAndSqlAgreeWithTheCount() {
         Imported input({{"messages.1", ticks(0, 299)}, {"messages", ticks(100, 499)}});
-        Progress progress;
-        const auto answer =
-            runSql(input.ask(),
-                   "SELECT count(*), count(DISTINCT text), (SELECT sum(count) FROM templates) FROM events", 1,
-                   progress);
+        const auto answer = runSql(
+            input.ask(),
+            "SELECT count(*), count(DISTINCT text), (SELECT sum(count) FROM templates) FROM events", 1);
         for (const auto& column : answer.table.columns) {
             COMPARE_TEXT(column.cell(0).text(), "500");
         }

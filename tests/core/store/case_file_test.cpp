@@ -114,9 +114,9 @@ private slots:
         }
         store::setSeal(later, store::SealedPart::settings, digest);
 
-        auto changed = file.settings();
-        changed.set("sku", "gb300");
-        file.saveSettings(file.settings(), changed);
+        Settings changed;
+        setByKey(changed, "sku", "gb300");
+        file.saveSettings({}, changed);
         file.rebuild([](CaseFile& /*fresh*/) {});
         QCOMPARE(ask(path, "SELECT count(*) FROM setting WHERE key = 'from.the.future'"), 1);
     }
@@ -135,7 +135,7 @@ private slots:
         one.saveSettings({}, start);
         one.saveSettings(start, with({{"outliers.z", "-2.7"}, {"outliers.mad", "-4"}, {"sku", "gb300"}}));
         other.saveSettings(start, with({{"outliers.z", "-2.5"}}));
-        QVERIFY(one.settings() == with({{"outliers.z", "-2.7"}, {"sku", "gb300"}}));
+        QVERIFY(one.settings() == with({{"outliers.z", "-2.7"}, {"sku", "gb300"}}).chosen());
     }
 
     void aNoteMadeDuringARebuildIsKept() {

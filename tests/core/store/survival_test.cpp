@@ -45,7 +45,7 @@ class SurvivalTest : public QObject {
 
         void alter(std::string_view sql) const { store::Database(path.string(), "case", false).execute(sql); }
 
-        /// As a unknownHost could, who also sets the seals right.
+        /// As a stranger could, who also sets the seals right.
         void forge(std::string_view sql) const {
             store::Database database(path.string(), "case", false);
             store::takeFromSeals(database, store::publishedSources);
@@ -214,7 +214,7 @@ private slots:
             QVERIFY2(statusOf(*program) == 0, program->readAllStandardError());
         }
         COMPARE_TEXT(stateOf(worked.path), after);
-        QCOMPARE(Workbench(worked.path, Access::read).notes()->size(), 5U);
+        QCOMPARE(Workbench(worked.path, Access::read).document(notesDocument).items().size(), 5U);
     }
 
     void aNoteMadeDuringAnImportOutlivesItsCancelling() {

@@ -291,9 +291,9 @@ private slots:
         });
         QVERIFY_THROWS_EXCEPTION(
             Cancelled,
-            runSql(input.ask(),
+            runSql(input.ask().watchedBy(progress),
                    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n",
-                   1, progress));
+                   1));
     }
 
     void forgedColumnsAreRefused() {

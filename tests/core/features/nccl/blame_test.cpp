@@ -27,7 +27,7 @@ class NcclBlameTest : public QObject {
         }
         Imported input(files);
         const auto request = input.ask(settings);
-        return nccl::toValue(nccl::diagnosisFor(request), gemmLookup(*outliers::gradesFor(request)));
+        return nccl::toValue(nccl::diagnosisFor(request), nccl::gemmLookup(*outliers::gradesFor(request)));
     }
     static std::string blameOf(const Value& result) {
         return fmt::format("bad[{}] unresolved[{}] links[{}]", result["bad"].text(),
