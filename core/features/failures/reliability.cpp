@@ -1,8 +1,8 @@
 #include "core/features/failures/reliability.h"
 
+#include "core/base/ranges.h"
 #include "core/features/correlation/settings.h"
 #include "core/features/failures/settings.h"
-#include "core/base/ranges.h"
 #include "core/stats/counts.h"
 #include "core/stats/summary.h"
 

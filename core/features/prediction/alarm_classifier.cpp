@@ -1,7 +1,7 @@
 #include "core/features/prediction/alarm_classifier.h"
 
-#include "core/features/prediction/settings.h"
 #include "core/base/ranges.h"
+#include "core/features/prediction/settings.h"
 
 namespace faultline::prediction {
 

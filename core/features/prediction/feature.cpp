@@ -43,7 +43,8 @@ constexpr std::array chapters = {
 ForecastPtr forecastFor(const Request& request) {
     const auto outages = failures::outagesFor(request);
     const auto trial = request.cached<runTrial>(outages->activity->log, trialSettings(request.settings));
-    return request.cached<forecast>(trial, outages, request.scope, tuningSettings(request.settings));
+    return request.cached<forecast>(trial, outages, request.scope,
+                                    request.settings.startingWith("prediction."));
 }
 
 ForecastPtr forecastFor(const Request& request, Model model) {

@@ -11,6 +11,7 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QTimer>
+
 #include <filesystem>
 
 namespace faultline::views {
