@@ -61,6 +61,7 @@ std::string hostInPath(std::string_view path, std::size_t outerLength) {
     const auto named = std::ranges::count(path.substr(std::min(outerLength + 1, path.size())), '/') + 1;
     static const RE2 address(R"(\d{1,3}(?:\.\d{1,3}){3})");
     static const RE2 device(R"((?:gpu|card|ib|nvme|port|mlx5_)\d)");
+    static const RE2 kindOfThing("(?i)(?:node|host|server|machine|cluster|system|tool|command|script)s?");
     static const RE2 underNodes(R"((?:^|/)(?:nodes|hosts)/([A-Za-z][\w-]*)/)");
     if (std::string name;
         RE2::PartialMatch(path.substr(std::min(outerLength, path.size())), underNodes, &name) &&
@@ -86,7 +87,8 @@ std::string hostInPath(std::string_view path, std::size_t outerLength) {
             ofDevice = std::move(name);
         } else if (std::ranges::any_of(name.substr(0, name.find('.')), isDigit)) {
             return ofDevice.empty() || std::cmp_less(up + 1, named) ? name : ofDevice;
-        } else if (withoutDigits.empty() && up > 0 && std::cmp_less(up + 1, named)) {
+        } else if (withoutDigits.empty() && up > 0 && std::cmp_less(up + 1, named) &&
+                   !RE2::FullMatch(name, kindOfThing)) {
             // Any word could be a host, so one without digits counts only as a folder inside the input.
             withoutDigits = std::move(name);
         }

@@ -5,7 +5,6 @@
 #include "core/features/logs/feature.h"
 #include "core/features/notes/feature.h"
 #include "core/features/verdicts/feature.h"
-#include "core/workbench/inspection.h"
 
 #include <algorithm>
 

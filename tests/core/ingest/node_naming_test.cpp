@@ -36,6 +36,14 @@ private slots:
                      {"n1.lab.example.org.log", "n1.lab.example.org"}});
     }
 
+    void aWordForAKindOfThingNamesNoNode() {
+        expectNames({{"node-checks/ibstat.txt", ""},
+                     {"tool-output/nvidia-smi.txt", ""},
+                     {"servers/dmesg", ""},
+                     {"titan-checks/ibstat.txt", "titan"},
+                     {"node-7/ibstat.txt", "node-7"}});
+    }
+
     void wordsForWhatAFileHoldsAreNoPartOfAName() {
         expectNames({{"nvidia-smi-q-gb007.txt", "gb007"},
                      {"gb007_dcgm_r3_20260302.json", "gb007"},

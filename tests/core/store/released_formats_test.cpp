@@ -65,6 +65,19 @@ private slots:
         }
     }
 
+    void aUsersTableWhoseNameIsNowOursIsKeptUnderAnother() {
+        const Scratch scratch;
+        const auto path =
+            scratch.put("old.faultline", readFile(sourceFolder() / "tests/fixtures/format-4.faultline"));
+        store::Database(path.string(), "case", false)
+            .execute("create table if not exists \"Links\"(ticket); INSERT INTO links VALUES (4711);"
+                     "CREATE INDEX by_ticket ON links (ticket); CREATE VIEW attribute AS SELECT 7");
+        QVERIFY(!Workbench(path, Workbench::Access::write).noteOnOpening().empty());
+        store::Database upgraded(path.string(), "case", false);
+        QCOMPARE(upgraded.integer("SELECT ticket FROM own_links"), 4711);
+        QCOMPARE(upgraded.integer("SELECT * FROM own_attribute"), 7);
+    }
+
     void formatFourAlsoHasLogsJobsAndOutages() {
         Workbench workbench(sourceFolder() / "tests/fixtures/format-4.faultline", Workbench::Access::read);
         const auto request = workbench.ask({}, workbench.settings());
