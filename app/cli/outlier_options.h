@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/call.h"
+#include "core/features/outliers/fleet.h"
 
 namespace faultline::cli {
 

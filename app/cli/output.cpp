@@ -3,6 +3,7 @@
 #include "app/cli/call.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/report/writers/delimited.h"
 #include "core/report/writers/terminal.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/cluster/scope.h"
 #include "core/cluster/snapshot.h"
+#include "core/present/section.h"
 
 #include <memory>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/value.h"
 #include "core/features/prediction/model.h"
 
 // A model as a JSON document, for a file or a case.

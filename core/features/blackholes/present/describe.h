@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/blackholes/holes.h"
+#include "core/present/section.h"
 
 namespace faultline::blackholes {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/health/findings.h"
+#include "core/present/section.h"
 
 namespace faultline::health {
 
