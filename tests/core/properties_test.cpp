@@ -55,7 +55,7 @@ private slots:
                 text.resize(std::strftime(text.data(), text.size(), pattern, &parts));
                 const auto read = parseTime(text, {Zone(offset), DateOrder::dayFirst});
                 if (read != timeFromMicros(seconds * 1'000'000)) {
-                    RC_FAIL(text + " in the zone " + offset);
+                    RC_FAIL(fmt::format("{} in the zone {}", text, offset));
                 }
             }
             const auto exact =

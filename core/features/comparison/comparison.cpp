@@ -141,7 +141,7 @@ Table changeTable(const ComparisonPtr& comparison, const VerdictsPtr& shown) {
     using R = const Comparison::Row&;
     const auto* before = comparison->before.get();
     const auto* after = comparison->after.get();
-    const auto of = [comparison](auto cell) {
+    const auto of = [comparison](const auto& cell) {
         return [comparison, cell](std::size_t row) -> Value { return cell(comparison->rows[row]); };
     };
     const auto hostOf = [before, after](R r) {

@@ -2,6 +2,7 @@
 #include "core/features/verdicts/feature.h"
 #include "core/stats/random.h"
 #include "tests/support/fault_samples.h"
+#include "tests/support/property.h"
 #include "tests/support/testing.h"
 
 #include <fmt/format.h>
@@ -198,5 +199,4 @@ FAULTLINE_TEST(VerdictPropertiesTest)
 
 } // namespace faultline::testing
 
-#include "tests/support/property.h"
 #include "verdict_properties_test.moc"
