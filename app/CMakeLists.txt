@@ -1,10 +1,10 @@
-faultline_layer(cli USES base cluster present logstore catalog request findings features workbench report demo LINKS CLI11::CLI11)
+faultline_layer(cli WIRING USES base cluster present logstore catalog request findings features workbench report demo LINKS CLI11::CLI11)
 
 add_executable(faultline)
 target_link_libraries(faultline PRIVATE faultline_cli)
 
 if(FAULTLINE_WINDOW)
-    faultline_layer(window QT USES base cluster present logstore catalog request findings features workbench report plots widgets workspace pages panels cli LINKS Qt6::Svg)
+    faultline_layer(window QT WIRING USES base cluster present logstore catalog request findings features workbench report plots widgets workspace pages panels cli LINKS Qt6::Svg)
     qt_add_resources(faultline_window resources PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES
         ../resources/window.qss ../resources/icons/chevron.svg ../resources/icons/faultline.svg)
     target_sources(faultline PRIVATE main.cpp)

@@ -1,8 +1,8 @@
-# faultline_layer(NAME [USES layers...] [LINKS libraries...] [QT])
+# faultline_layer(NAME [USES layers...] [LINKS libraries...] [QT] [WIRING])
 #
 # One layer of the architecture: the static library faultline_NAME, from the files in the folder NAME.
 # USES are the layers that it may include, which .ci/check-layers enforces from the list written to
-# layers.txt. LINKS stay private to it.
+# layers.txt. LINKS stay private to it. A WIRING layer computes nothing, so it is optimised less, which builds faster.
 set(FAULTLINE_LAYER_LIST "${PROJECT_BINARY_DIR}/layers.txt")
 file(WRITE "${FAULTLINE_LAYER_LIST}" "")
 
@@ -62,7 +62,7 @@ function(faultline_join_by_folder target)
 endfunction()
 
 function(faultline_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "QT" "" "USES;LINKS")
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "QT;WIRING" "" "USES;LINKS")
     set(target faultline_${name})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.h")
     add_library(${target} STATIC ${sources})
@@ -71,6 +71,9 @@ function(faultline_layer name)
     list(TRANSFORM ARG_USES PREPEND faultline_ OUTPUT_VARIABLE used)
     target_link_libraries(${target} PUBLIC ${used} fmt::fmt Threads::Threads PRIVATE ${ARG_LINKS})
 
+    if(ARG_WIRING)
+        target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>)
+    endif()
     if(ARG_QT)
         set_target_properties(${target} PROPERTIES AUTOMOC ON)
         target_link_libraries(${target} PUBLIC Qt6::Widgets)
