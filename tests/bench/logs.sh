@@ -1,6 +1,6 @@
 #!/bin/sh
 # The benchmark of logs, beside lnav and DuckDB. With --large, also at 50 million lines, which takes 9 GB of disk.
-# It needs either duckdb or micromamba on the PATH. Its files stay in build/bench.
+# It needs Loghub's samples, in the folder $LOGHUB, and either duckdb or micromamba on the PATH. Its files stay in build/bench.
 set -eu
 cd "$(dirname "$0")/../.."
 folder=$PWD/build/bench
@@ -9,7 +9,7 @@ mkdir -p "$folder"
 # syslog LINES: prints the name of a file of that many lines.
 syslog() {
     if [ ! -f "$folder/messages-$1" ]; then
-        python3 tests/simulators/make_syslog.py "$1" >"$folder/draft"
+        python3 tests/simulators/make_syslog.py "$1" --loghub "${LOGHUB:-../shared/data/loghub}" >"$folder/draft"
         mv "$folder/draft" "$folder/messages-$1"
     fi
     echo "$folder/messages-$1"

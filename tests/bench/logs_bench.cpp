@@ -135,7 +135,8 @@ void browse(const std::filesystem::path& saved, double scale) {
         testing::WindowDriver user;
         openings.push_back(millisecondsOf([&] {
             user.workspace.open(saved);
-            testing::waitWhile([&] { return !user.workspace.lines().selection(); });
+            const auto* lines = user.window.findChild<views::LineList*>("lines");
+            testing::waitWhile([&] { return !user.workspace.lines().selection() || !lines->isVisible(); });
         }));
         if (user.find<views::LineList>("lines").visibleLines().empty()) {
             fail("the page shows no line");
