@@ -11,7 +11,8 @@ LogFeed::LogFeed(QObject* parent) : QObject(parent) {
 }
 
 void LogFeed::clear() {
-    follow({}, {std::make_shared<const Log>(std::make_shared<const Snapshot>())});
+    follow({.cache = std::make_shared<Cache>()},
+           {std::make_shared<const Log>(std::make_shared<const Snapshot>())});
 }
 
 void LogFeed::follow(Request request, logs::Query query) {

@@ -128,12 +128,13 @@ std::shared_ptr<const std::vector<Bookmark>> bookmarksFor(const Request& request
 
 std::shared_ptr<const Hits> hitsFor(const Request& request, const std::shared_ptr<const Log>& log,
                                     const TextQuery& query, const HitsSoFar& soFar) {
-    if (query.text.empty()) {
-        return nullptr;
-    }
-    return request.cache->get<searchLog>({}, std::pair(log, query), [&] {
-        return searchLog(request.documents->file(), *log, query, *request.progress, soFar);
+    // An empty query is cached too, which frees the hits of the last search.
+    const auto hits = request.cache->get<searchLog>({}, std::pair(log, query), [&] {
+        return query.text.empty()
+                   ? Hits()
+                   : searchLog(request.documents->file(), *log, query, *request.progress, soFar);
     });
+    return query.text.empty() ? nullptr : hits;
 }
 
 SelectionPtr selectionFor(const Request& request, const Query& query) {
