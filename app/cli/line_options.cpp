@@ -36,6 +36,7 @@ LineOptions::LineOptions(Call& call) {
                 "Only lines this bad or worse");
     call.option("--signature", signature_, "NAME",
                 "Only lines with this signature or component; `faultline signatures` lists them");
+    call.option("--file", file_, "NAME", "Only lines of the logs with this name or path");
     call.option("--template", templates_, "ID", "Only lines of these templates");
     call.option("--hide", hidden_, "ID", "Leave out the lines of these templates");
 }
@@ -59,8 +60,17 @@ logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
     if (!signature_.empty() && std::ranges::none_of(*log->signatures, isNamed)) {
         fail("there is no signature or component '{}': `faultline signatures` lists them", signature_);
     }
-    LineFilter filter{query(), severityNamed(severity_).value_or(Severity::debug),
-                      textsOfTemplates(*log, templates_), textsOfTemplates(*log, hidden_), signature_};
+    LineFilter filter{query(),
+                      severityNamed(severity_).value_or(Severity::debug),
+                      textsOfTemplates(*log, templates_),
+                      textsOfTemplates(*log, hidden_),
+                      signature_,
+                      file_};
+    if (std::ranges::none_of(log->files, [&](const Log::File& each) {
+            return filter.passesFile(log->snapshot->source(each.source).path);
+        })) {
+        fail("there is no log called '{}': `faultline sources` lists them", file_);
+    }
     InterruptibleProgress progress;
     auto hits = logs::hitsFor(opened.request.watchedBy(progress), log, filter.query);
     return logs::selectionFor(opened.request,

@@ -22,6 +22,7 @@ private:
     std::string text_;
     std::string severity_;
     std::string signature_;
+    std::string file_;
     std::vector<std::string> templates_;
     std::vector<std::string> hidden_;
 };

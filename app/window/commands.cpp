@@ -1,15 +1,21 @@
 #include "app/window/commands.h"
 
+#include "app/window/command_palette.h"
+#include "app/window/help_dialog.h"
 #include "app/window/preferences.h"
 #include "app/window/report_dialog.h"
 #include "app/window/settings_dialog.h"
+#include "app/window/workbench_view.h"
 #include "core/base/ranges.h"
 #include "core/base/version.h"
+#include "core/cluster/hostlist.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/notes/notes.h"
+#include "core/workbench/demo_case.h"
 #include "core/workbench/profile.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
+#include "views/workspace/note_dialog.h"
 
 #include <QtWidgets>
 
@@ -20,15 +26,16 @@ namespace faultline::window {
 using views::askWhereToSave;
 
 Commands::Commands(views::Workspace& workspace, QWidget* window)
-    : QObject(window), workspace_(&workspace), window_(window) {}
+    : QObject(window), workspace_(&workspace), window_(window) {
+    connect(&workspace.file(), &views::OpenCase::opened, this, &Commands::listRecentCases);
+    connect(&workspace.file(), &views::OpenCase::saved, this, &Commands::listRecentCases);
+}
 
-void Commands::fillMenus(QMenuBar& bar) {
-    // The window holds each action too, so that its shortcut works wherever the menu bar is put.
+void Commands::fillMenus(QMenuBar& bar, WorkbenchView& view) {
     const auto add = [this](QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
                             auto action) {
         auto* item = menu->addAction(text, keys, this, action);
         item->setObjectName(name);
-        window_->addAction(item);
         return item;
     };
     auto* file = bar.addMenu(tr("&File"));
@@ -38,6 +45,8 @@ void Commands::fillMenus(QMenuBar& bar) {
         }
     });
     add(file, "open", tr("&Open case…"), QKeySequence::Open, &Commands::openCase);
+    recent_ = file->addMenu(tr("Open &recent"));
+    listRecentCases();
     add(file, "saveAs", tr("&Save case as…"), QKeySequence::Save, &Commands::saveCaseAs);
     file->addSeparator();
     add(file, "import", tr("&Import files…"), Qt::CTRL | Qt::Key_I, &Commands::importFiles);
@@ -56,25 +65,80 @@ void Commands::fillMenus(QMenuBar& bar) {
                                        {history.createRedoAction(this), QKeySequence::Redo}}) {
         action->setShortcuts(keys);
         edit->addAction(action);
-        window_->addAction(action);
     }
     edit->addSeparator();
     add(edit, "find", tr("&Find"), QKeySequence::Find, &Commands::searchWanted);
-    add(edit, "clearSelection", tr("&Clear the selection"), Qt::Key_Escape, [this] {
-        workspace_->edit(tr("change of selection"),
-                         [](views::ViewState& state) { state = {state.settings}; });
+    add(edit, "clearSelection", tr("&Clear the selection"), Qt::Key_Escape, [this, &view] {
+        if (!view.shrinkCard()) {
+            workspace_->edit(tr("change of selection"),
+                             [](views::ViewState& state) { state = {state.settings}; });
+        }
     });
+    add(edit, "copyHostlist", tr("Copy the selection as &hostlist"), {}, &Commands::copyHostlist);
+    add(edit, "note", tr("Write a &note…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N,
+        [this] { views::editNote(*workspace_, views::noteOnFocus(*workspace_), window_); });
     add(edit, "settings", tr("&Settings and topology…"), Qt::CTRL | Qt::Key_Comma,
         [this] { (new SettingsDialog(*workspace_, window_))->open(); });
 
-    auto* dark = add(bar.addMenu(tr("&View")), "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_D,
-                     [](bool on) { preferDarkTheme(on); });
+    auto* looks = bar.addMenu(tr("&View"));
+    add(looks, "palette", tr("&Command palette…"), {}, [this, &bar] {
+        (new CommandPalette(bar, *workspace_, window_))->show();
+    })->setShortcuts({Qt::CTRL | Qt::Key_K, Qt::CTRL | Qt::SHIFT | Qt::Key_P});
+    view.fillMenus(*looks, *bar.addMenu(tr("&Go")));
+    auto* dark =
+        add(looks, "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_D, [](bool on) { preferDarkTheme(on); });
     dark->setCheckable(true);
     dark->setChecked(prefersDarkTheme());
 
     auto* help = bar.addMenu(tr("&Help"));
+    add(help, "help", tr("Help on this &page"), Qt::Key_F1,
+        [this, &view] { showHelp(view.isVisible() ? view.manualOfPage() : "inputs"); });
+    add(help, "keys", tr("The window and its &keys"), {}, [this] { showHelp("window"); });
+    add(help, "glossary", tr("&Glossary"), {}, [this] { showHelp("glossary"); });
+    help->addSeparator();
     add(help, "demo", tr("Open the &demo"), {}, &Commands::openDemo);
     add(help, "about", tr("&About Faultline"), {}, &Commands::about);
+
+    // The window holds each action too, so that its shortcut works wherever the menu bar is put.
+    for (const auto* title : bar.actions()) {
+        window_->addActions(title->menu()->actions());
+    }
+}
+
+void Commands::listRecentCases() {
+    if (const auto& path = workspace_->file().path(); !path.empty()) {
+        addRecentCase(path);
+    }
+    for (auto* old : recent_->actions()) {
+        recent_->removeAction(old);
+        old->deleteLater();
+    }
+    for (const auto& path : recentCases()) {
+        recent_->addAction(QDir::toNativeSeparators(path).replace('&', "&&"), this, [this, path] {
+            if (mayLeaveCase()) {
+                workspace_->open(pathOf(path));
+            }
+        });
+    }
+    recent_->setEnabled(!recent_->isEmpty());
+}
+
+void Commands::copyHostlist() {
+    const auto& snapshot = workspace_->snapshot();
+    const ScopeFilter filter(workspace_->state().scope, snapshot);
+    const auto hosts = filter.hasEveryNode() && workspace_->focus()
+                           ? views::hostsOf(workspace_->focus(), snapshot)
+                           : snapshot.names(indexesWhere<NodeId>(
+                                 snapshot.nodeCount(), [&](NodeId node) { return filter.has(node); }));
+    views::copyAndTell(qs(compressHostlist(hosts)), window_);
+}
+
+void Commands::showHelp(std::string_view topic) {
+    auto* help = window_->findChild<HelpDialog*>();
+    help = help != nullptr ? help : new HelpDialog(window_);
+    help->showTopic(qs(topic));
+    help->show();
+    help->activateWindow();
 }
 
 void Commands::take(const views::OpenCase::Paths& paths, const ReadOptions& options) {
@@ -82,9 +146,36 @@ void Commands::take(const views::OpenCase::Paths& paths, const ReadOptions& opti
         if (mayLeaveCase()) {
             workspace_->open(paths[0]);
         }
+    } else if (!paths.empty() &&
+               (workspace_->snapshot().simulated() || workspace_->file().title() == demoTitle())) {
+        askBeforeMixing(paths, options);
     } else if (!paths.empty()) {
         workspace_->file().import(paths, options);
     }
+}
+
+void Commands::askBeforeMixing(const views::OpenCase::Paths& paths, const ReadOptions& options) {
+    auto* box = new QMessageBox(
+        QMessageBox::Question, tr("Import"),
+        tr("The open case holds simulated data. Should these files start a case of their own?"),
+        QMessageBox::Cancel, window_);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    auto* apart = box->addButton(tr("Start a new case"), QMessageBox::AcceptRole);
+    auto* mixed = box->addButton(tr("Add to the simulated case"), QMessageBox::ActionRole);
+    box->setDefaultButton(apart);
+    connect(mixed, &QPushButton::clicked, this,
+            [this, paths, options] { workspace_->file().import(paths, options); });
+    // Queued, so that this box has closed before another asks about saving.
+    connect(
+        apart, &QPushButton::clicked, this,
+        [this, paths, options] {
+            if (mayLeaveCase()) {
+                workspace_->open({});
+                workspace_->file().import(paths, options);
+            }
+        },
+        Qt::QueuedConnection);
+    box->open();
 }
 
 void Commands::importFiles() {

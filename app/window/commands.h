@@ -6,6 +6,8 @@
 
 namespace faultline::window {
 
+class WorkbenchView;
+
 /// What the menus do: each asks the user what it must, and then calls the workspace.
 class Commands : public QObject {
     Q_OBJECT
@@ -13,7 +15,7 @@ class Commands : public QObject {
 public:
     Commands(views::Workspace& workspace, QWidget* window);
 
-    void fillMenus(QMenuBar& bar);
+    void fillMenus(QMenuBar& bar, WorkbenchView& view);
 
     /// One case is opened; anything else is imported.
     void take(const views::OpenCase::Paths& paths, const ReadOptions& options = {});
@@ -29,6 +31,10 @@ signals:
     void searchWanted();
 
 private:
+    void askBeforeMixing(const views::OpenCase::Paths& paths, const ReadOptions& options);
+    void listRecentCases();
+    void copyHostlist();
+    void showHelp(std::string_view topic);
     bool saveCaseAs();
     void loadProfile();
     void saveProfile();
@@ -36,6 +42,7 @@ private:
 
     views::Workspace* workspace_;
     QWidget* window_;
+    QMenu* recent_ = nullptr;
 };
 
 } // namespace faultline::window

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/cli/desktop.h"
-#include "app/window/banner.h"
 #include "app/window/commands.h"
-#include "views/panels/sources_panel.h"
+#include "app/window/focus_ring.h"
+#include "app/window/workbench_view.h"
 #include "views/workspace/workspace.h"
 
 #include <QLabel>
@@ -12,7 +12,7 @@
 
 namespace faultline::window {
 
-/// The shell: menus, the panels at the sides, the pages between them, and whatever is dropped on it.
+/// The shell: its menus, the welcome or the open case, and whatever is dropped on it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -30,19 +30,17 @@ protected:
 
 private:
     void buildToolBar();
-    QWidget* buildWelcome();
-    QWidget* buildWorkbench();
-    QWidget* buildPages();
     void followCase();
     void tellOfImport(const std::vector<Source>& outcome);
 
     views::Workspace workspace_;
     Commands* commands_;
     QStackedWidget* screens_;
+    WorkbenchView* view_;
     Banner* banner_;
     QLabel* simulated_;
     QWidget* export_ = nullptr;
-    views::SourcesPanel* sources_ = nullptr;
+    FocusRing focusRing_{this};
     /// An import's outcome, until the snapshot that holds it is in.
     std::vector<Source> justImported_;
 };

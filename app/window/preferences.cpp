@@ -2,9 +2,7 @@
 
 #include "views/widgets/theme.h"
 
-#include <QApplication>
-#include <QPalette>
-#include <QSettings>
+#include <QtWidgets>
 
 namespace faultline::window {
 
@@ -21,6 +19,35 @@ void preferDarkTheme(bool dark) {
 
 void applyPreferredTheme() {
     views::applyTheme(prefersDarkTheme() ? plots::Colours::dark() : plots::Colours::light());
+}
+
+void rememberSizes(QSplitter* splitter, const QString& name) {
+    const auto key = "layout/" + name;
+    splitter->setProperty("firstState", splitter->saveState());
+    splitter->restoreState(QSettings().value(key).toByteArray());
+    QObject::connect(splitter, &QSplitter::splitterMoved,
+                     [splitter, key] { QSettings().setValue(key, splitter->saveState()); });
+}
+
+void forgetLayout(QWidget* root) {
+    QSettings().remove("layout");
+    for (auto* splitter : root->findChildren<QSplitter*>()) {
+        splitter->restoreState(splitter->property("firstState").toByteArray());
+    }
+}
+
+QStringList recentCases() {
+    auto paths = QSettings().value("recent").toStringList();
+    paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+    return paths;
+}
+
+void addRecentCase(const std::filesystem::path& path) {
+    constexpr qsizetype mostKept = 10;
+    auto paths = QSettings().value("recent").toStringList();
+    paths.prepend(QFileInfo(path).absoluteFilePath());
+    paths.removeDuplicates();
+    QSettings().setValue("recent", paths.mid(0, mostKept));
 }
 
 } // namespace faultline::window

@@ -5,10 +5,12 @@
 
 #include <QDialog>
 #include <QLineEdit>
+#include <QListWidget>
 
 namespace faultline::window {
 
-/// A field for every setting of the case as a whole, from its declaration. It deletes itself on closing.
+/// A field for every setting of the case as a whole, from its declaration, in groups. It deletes itself on
+/// closing.
 class SettingsDialog : public QDialog {
     Q_OBJECT
 
@@ -18,8 +20,20 @@ public:
     void accept() override;
 
 private:
+    struct Row {
+        const Setting* setting;
+        QWidget* whole;
+        /// Empty for the default.
+        std::function<QString()> value;
+    };
+
+    Row makeRow(const Setting& setting) const;
+    void showRows();
+
     views::Workspace* workspace_;
-    std::vector<std::pair<const Setting*, QLineEdit*>> fields_;
+    QLineEdit* search_;
+    QListWidget* groups_;
+    std::vector<Row> rows_;
 };
 
 } // namespace faultline::window

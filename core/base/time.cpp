@@ -165,6 +165,14 @@ std::pair<std::chrono::seconds, std::chrono::seconds> Zone::offsetsAt(Time wall)
     return {second - found.pre, second - (repeated ? found.post : found.pre)};
 }
 
+Time Zone::toWall(Time time) const {
+    return rules_ ? time + std::chrono::seconds(rules_->zone.lookup(time).offset) : time;
+}
+
+std::string Zone::format(const char* pattern, Time time) const {
+    return cctz::format(pattern, time, rules_ ? rules_->zone : cctz::utc_time_zone());
+}
+
 std::optional<Time> parseTime(std::string_view text, const TimeContext& context) {
     // The date, the clock, a zone, and the year that `date` prints last.
     static const RE2 withClock(R"((.+?)[-T_, ]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? *([AaPp][Mm])? *)"
@@ -233,7 +241,7 @@ std::optional<std::chrono::microseconds> parseDuration(std::string_view text) {
 }
 
 std::string formatUtc(const char* pattern, Time time) {
-    return cctz::format(pattern, time, cctz::utc_time_zone());
+    return Zone().format(pattern, time);
 }
 
 std::string displayDuration(std::chrono::microseconds length) {
@@ -254,10 +262,6 @@ std::string displayDuration(std::chrono::microseconds length) {
 
 std::string formatTime(Time time) {
     return formatUtc("%Y-%m-%dT%H:%M:%E*SZ", time);
-}
-
-std::string displayTime(Time time) {
-    return formatUtc("%Y-%m-%d %H:%M:%S UTC", time);
 }
 
 Time now() {

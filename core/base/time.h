@@ -41,6 +41,10 @@ public:
     /// How far ahead of UTC a wall clock is that shows `wall`. The two differ in the hour that is lived
     /// twice.
     std::pair<std::chrono::seconds, std::chrono::seconds> offsetsAt(Time wall) const;
+    /// What a wall clock shows at this moment, as if that were a time in UTC.
+    Time toWall(Time time) const;
+    /// By a pattern of strftime's.
+    std::string format(const char* pattern, Time time) const;
 
 private:
     struct Rules;
@@ -71,7 +75,7 @@ std::optional<std::chrono::microseconds> parseDuration(std::string_view text);
 
 /// RFC 3339 in UTC: "2026-03-01T04:05:06Z".
 std::string formatTime(Time time);
-/// For people: "2026-03-01 04:05:06 UTC".
+/// For people: "2026-03-01 04:05:06 UTC", or "day 66 04:05:06". time_display.h has the rules.
 std::string displayTime(Time time);
 
 /// By a pattern of strftime's, in UTC.

@@ -25,6 +25,10 @@ inline constexpr auto rackLevel =
 inline constexpr auto aliases =
     textSetting("nodes.aliases", "Aliases", "", "Other names of nodes, as in 10.0.0.7=gb007,gb007-ib=gb007.",
                 [](std::string_view, std::string_view value) { parseAliases(value); });
+inline constexpr auto displayZone =
+    textSetting("display.zone", "Show times in", "",
+                "The zone in which people are shown times, such as America/Chicago. By default UTC.",
+                [](std::string_view, std::string_view value) { const Zone valid(value); });
 inline constexpr auto signatures =
     textSetting("logs.signatures", "Own signatures", "",
                 "A copy of the file given with --signatures, so that it travels with the case. Set for you.");
@@ -62,7 +66,7 @@ inline constexpr auto better =
                   "Which way is good. By default it follows from the metric's name.");
 
 inline constexpr std::array ofCase = {
-    &sku,      &skuDefinition, &topologyPattern, &rackLevel, &aliases,  &signatures, &clockShift,
-    &bootTime, &ownFaults,     &healthChecks,    &expected,  &warnLine, &ghrLine,    &better};
+    &sku,       &skuDefinition, &topologyPattern, &rackLevel, &aliases, &signatures, &clockShift, &bootTime,
+    &ownFaults, &healthChecks,  &expected,        &warnLine,  &ghrLine, &better,     &displayZone};
 
 } // namespace faultline::setting

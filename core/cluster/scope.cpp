@@ -15,6 +15,10 @@ void LineFilter::hide(const std::string& text) {
     hidden.push_back(text);
 }
 
+bool LineFilter::passesFile(std::string_view path) const {
+    return file.empty() || path == file || path.ends_with("/" + file);
+}
+
 std::string LineFilter::describe() const {
     constexpr std::size_t longest = 60;
     std::vector<std::string> parts;
@@ -28,6 +32,9 @@ std::string LineFilter::describe() const {
     }
     if (!signature.empty()) {
         parts.push_back("lines known as " + signature);
+    }
+    if (!file.empty()) {
+        parts.push_back("lines of " + file);
     }
     if (!templates.empty()) {
         parts.push_back(templates.size() == 1 ? shortened(templates[0], longest)

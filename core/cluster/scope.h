@@ -22,7 +22,7 @@ struct GroupName {
 /// Text to search for in log lines.
 struct TextQuery {
     enum class Syntax : std::uint8_t {
-        /// Literal text, in any letter case.
+        /// Literal text, in any letter case. "Xid 79" also finds the line that the driver writes for it.
         plain,
         regex
     };
@@ -41,9 +41,12 @@ struct LineFilter {
     std::vector<std::string> hidden;
     /// A signature's id or component.
     std::string signature;
+    /// A log's path, or the end of it from any folder on, such as its name. If empty, all logs.
+    std::string file = {};
 
     bool operator==(const LineFilter&) const = default;
     void hide(const std::string& text);
+    bool passesFile(std::string_view path) const;
     /// "lines with “Xid”, error or worse"; empty if nothing is filtered.
     std::string describe() const;
 };

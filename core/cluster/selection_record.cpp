@@ -16,16 +16,20 @@ Value::Record selectionRecord(const Scope& scope, const LineFilter& filter) {
     for (const auto& [level, name] : scope.groups) {
         groups.emplace_back(level, name);
     }
+    Value::Record lines{{"text", filter.query.text},
+                        {"regex", filter.query.syntax == TextQuery::Syntax::regex},
+                        {"severity", termOf(filter.leastSeverity)},
+                        {"templates", Value::listOf(filter.templates)},
+                        {"hidden", Value::listOf(filter.hidden)},
+                        {"signature", filter.signature}};
+    if (!filter.file.empty()) {
+        lines.emplace_back("file", filter.file);
+    }
     return {{"since", scope.since},
             {"until", scope.until},
             {"nodes", Value::listOf(scope.nodes)},
             {"groups", std::move(groups)},
-            {"lines", Value::Record{{"text", filter.query.text},
-                                    {"regex", filter.query.syntax == TextQuery::Syntax::regex},
-                                    {"severity", termOf(filter.leastSeverity)},
-                                    {"templates", Value::listOf(filter.templates)},
-                                    {"hidden", Value::listOf(filter.hidden)},
-                                    {"signature", filter.signature}}}};
+            {"lines", std::move(lines)}};
 }
 
 Scope scopeIn(const Value& record) {
@@ -44,7 +48,8 @@ LineFilter lineFilterIn(const Value& record) {
             severityNamed(value["severity"].text()).value_or(Severity::debug),
             textsIn(value["templates"]),
             textsIn(value["hidden"]),
-            value["signature"].text()};
+            value["signature"].text(),
+            value["file"].text()};
 }
 
 } // namespace faultline

@@ -1,6 +1,7 @@
 #include "core/features/extent.h"
 
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 
 #include <fmt/format.h>
 
@@ -19,11 +20,11 @@ void Extent::add(NodeId node, std::optional<Time> time) {
 }
 
 std::string Extent::text() const {
-    const auto day = [](Time time) { return formatUtc("%Y-%m-%d", time); };
     const auto count = static_cast<std::size_t>(std::count(nodes_.begin(), nodes_.end(), true));
     auto text = count == 0 ? "no named node" : fmt::format("{} of {}", count, counted(nodes_.size(), "node"));
     if (span_.start <= span_.end) {
-        text += ", " + day(span_.start) + (day(span_.start) == day(span_.end) ? "" : " to " + day(span_.end));
+        const auto first = displayDate(span_.start);
+        text += ", " + first + (first == displayDate(span_.end) ? "" : " to " + displayDate(span_.end));
     }
     return any_ ? text : "";
 }

@@ -11,6 +11,30 @@
 namespace faultline {
 namespace {
 
+/// By the first word of their keys. Those of any other word come after these, and before the last.
+constexpr auto groups = std::to_array<Term>({{"sku", "Outliers"},
+                                             {"topology", "Nodes and topology"},
+                                             {"outliers", "Outliers"},
+                                             {"nccl", "NCCL and bisection"},
+                                             {"bisect", "NCCL and bisection"},
+                                             {"nodes", "Nodes and topology"},
+                                             {"logs", "Logs and time"},
+                                             {"clock", "Logs and time"},
+                                             {"display", "Logs and time"},
+                                             {"failures", "Failures"},
+                                             {"correlation", "Failures"},
+                                             {"verdicts", "Verdicts"},
+                                             {"blackholes", "Jobs"},
+                                             {"replay", "Jobs"},
+                                             {"health", "Jobs"},
+                                             {"prediction", "Prediction"},
+                                             {"telemetry", "Telemetry"},
+                                             {"test", "Outliers"}});
+
+std::string_view prefixOf(const Setting& setting) {
+    return setting.key.substr(0, setting.key.find('.'));
+}
+
 Value typed(const Setting& setting, std::string_view value) {
     if (value.empty()) {
         return {};
@@ -27,18 +51,18 @@ std::span<const Setting* const> allSettings() {
             append(list, feature->settings);
         }
         append(list, setting::ofCase);
-        // A prefix that is not named here comes after those that are, and before the settings of single
-        // tests.
-        const auto order =
-            words("sku topology outliers nccl bisect nodes logs clock failures correlation verdicts "
-                  "blackholes replay health prediction telemetry");
-        std::ranges::stable_sort(list, {}, [&](const Setting* each) {
-            const auto prefix = each->key.substr(0, each->key.find('.'));
-            return std::pair(prefix == "test", std::ranges::find(order, prefix) - order.begin());
+        std::ranges::stable_sort(list, {}, [](const Setting* each) {
+            return std::pair(prefixOf(*each) == groups.back().key,
+                             std::ranges::find(groups, prefixOf(*each), &Term::key));
         });
         return list;
     }();
     return all;
+}
+
+std::string_view groupOf(const Setting& setting) {
+    const auto* found = std::ranges::find(groups, prefixOf(setting), &Term::key);
+    return found == groups.end() ? "Other" : found->label;
 }
 
 const Setting* findSetting(std::string_view key) {

@@ -10,6 +10,9 @@ namespace faultline {
 /// Those of the case and of every feature, in the order in which they are listed.
 std::span<const Setting* const> allSettings();
 
+/// The heading that it stands under in the window.
+std::string_view groupOf(const Setting& setting);
+
 /// Null for an unknown key.
 const Setting* findSetting(std::string_view key);
 

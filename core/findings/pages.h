@@ -13,6 +13,7 @@ inline constexpr Term bisection{"bisection", "Bisection"};
 inline constexpr Term logs{"logs", "Logs"};
 inline constexpr Term failures{"failures", "Failures"};
 inline constexpr Term jobs{"jobs", "Jobs"};
+inline constexpr Term health{"health", "Health"};
 inline constexpr Term telemetry{"telemetry", "Telemetry"};
 inline constexpr Term prediction{"prediction", "Prediction"};
 

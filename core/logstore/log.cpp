@@ -27,12 +27,28 @@ std::optional<Period> Log::period() const {
 Time Log::importedAt(LogRow row) const {
     const auto place = evidence(row);
     auto first = snapshot->source(place.source).importedAt(place.line);
-    for (const auto& copy : storage_.earlierCopies) {
-        if (copy.first <= ordinal(row) && ordinal(row) <= copy.last) {
+    for (const auto& copy : storage_.copies) {
+        if (copy.isEarlier && copy.first <= ordinal(row) && ordinal(row) <= copy.last) {
             first = std::min(first, snapshot->source(copy.source).imported);
         }
     }
     return first;
+}
+
+std::vector<std::uint64_t> Log::ordinalsIn(const std::function<bool(const Source&)>& isWanted) const {
+    std::vector<std::uint64_t> bits((ordinalCount() / 64) + 1);
+    const auto set = [&](Ordinal line) { bits[line / 64] |= std::uint64_t{1} << (line % 64); };
+    for (const auto& file : files) {
+        if (isWanted(snapshot->source(file.source))) {
+            std::ranges::for_each(std::views::iota(file.firstOrdinal, file.firstOrdinal + file.lines), set);
+        }
+    }
+    for (const auto& copy : storage_.copies) {
+        if (isWanted(snapshot->source(copy.source))) {
+            std::ranges::for_each(copy.lines, set);
+        }
+    }
+    return bits;
 }
 
 std::vector<std::string> Log::rawLines(std::span<const LogRow> rows) const {

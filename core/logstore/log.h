@@ -163,6 +163,9 @@ public:
     Evidence evidenceAt(Ordinal ordinal) const;
     /// Absent unless the place is a line of a log and, where files overlap, the copy that has the row.
     std::optional<LogRow> rowAt(Evidence place) const;
+    /// A bit for each ordinal, set for the lines of the wanted files, also where another file's copy has the
+    /// row.
+    std::vector<std::uint64_t> ordinalsIn(const std::function<bool(const Source&)>& isWanted) const;
     /// Maps 0, 1, ... size() - 1 to the rows in the order of their files, in which text is quickest to read.
     std::function<LogRow(std::size_t)> fileOrder() const;
 

@@ -70,15 +70,15 @@ public:
         return std::move(masked_);
     }
 
-    std::vector<LogStorage::EarlierCopy> earlierCopies() const {
+    std::vector<LogStorage::Copy> copies() const {
         const auto importOf = [&](FileNumber file) {
             return log_->snapshot->source(log_->files[file].source).imported;
         };
-        std::vector<LogStorage::EarlierCopy> found;
+        std::vector<LogStorage::Copy> found;
         for (const auto& [files, overlap] : overlaps_) {
-            if (importOf(files.ofCopy) < importOf(files.ofOriginal) && isReal(files, overlap)) {
-                found.push_back(
-                    {overlap.first.second, overlap.last.second, log_->files[files.ofCopy].source});
+            if (isReal(files, overlap)) {
+                found.push_back({overlap.first.second, overlap.last.second, log_->files[files.ofCopy].source,
+                                 importOf(files.ofCopy) < importOf(files.ofOriginal), overlap.originals});
             }
         }
         return found;
@@ -105,6 +105,7 @@ private:
     using Twins = std::pair<Ordinal, Ordinal>;
     struct Overlap {
         std::vector<Ordinal> copies;
+        std::vector<Ordinal> originals;
         Twins first{UINT32_MAX, 0};
         Twins last;
         bool varied = false;
@@ -118,6 +119,7 @@ private:
         auto& overlap = overlaps_[{copy.file, original.file,
                                    isVague(copy.row) ? std::optional(log_->node(copy.row)) : std::nullopt}];
         overlap.copies.push_back(twins.first);
+        overlap.originals.push_back(twins.second);
         overlap.first = std::min(overlap.first, twins);
         overlap.last = std::max(overlap.last, twins);
         overlap.varied = overlap.varied || prints_[overlap.copies[0]] != copy.print;
@@ -240,7 +242,7 @@ void maskOverlaps(store::CaseFile& file, Log& log, LogStorage& storage) {
         finder.pairUp(std::span(alike.rows).subspan(first, end - first));
         first = end;
     }
-    storage.earlierCopies = finder.earlierCopies();
+    storage.copies = finder.copies();
     const auto masked = finder.masked();
     dropRows(storage, masked);
 

@@ -20,13 +20,17 @@ struct LogStorage {
     std::vector<Ordinal> ordinals;
     std::vector<LogRow> knownRows;
 
-    /// Lines that have rows, and that a file of an earlier import holds too.
-    struct EarlierCopy {
+    /// Lines that have rows, and that another file holds too.
+    struct Copy {
         Ordinal first = 0;
         Ordinal last = 0;
         SourceId source{};
+        /// The other file came with an earlier import.
+        bool isEarlier = false;
+        /// Between `first` and `last` may lie lines that the other file lacks.
+        std::vector<Ordinal> lines;
     };
-    std::vector<EarlierCopy> earlierCopies;
+    std::vector<Copy> copies;
 };
 
 /// Takes columns in the order of the files, with offTheClock for each missing time.

@@ -68,6 +68,15 @@ std::size_t endOfLine(std::string_view lines, std::size_t start) {
     return std::min(lines.find('\n', start), lines.size() - 1) + 1;
 }
 
+/// People say "Xid 79", where the driver writes "Xid (PCI:0000:9b:00): 79".
+std::string patternOfText(const std::string& text) {
+    std::string kind;
+    std::string code;
+    return RE2::FullMatch(trim(text), R"((?i)(S?Xid)[ :=-]*(\d+))", &kind, &code)
+               ? fmt::format(R"({}|\b{}(?: \([^)]*\))?:? {}\b)", RE2::QuoteMeta(text), kind, code)
+               : RE2::QuoteMeta(text);
+}
+
 /// Whether it might tell the edges of one line from those of many. It errs towards yes.
 bool mayHaveAnchor(const std::string& pattern) {
     return RE2::PartialMatch(pattern, R"((^|[^[])\^|\$|\\[AzC])");
@@ -87,7 +96,7 @@ Matcher::Matcher(const TextQuery& query) : compiled_(std::make_unique<Compiled>(
     const bool plain = query.syntax == TextQuery::Syntax::plain;
     RE2::Options options(RE2::Quiet);
     options.set_case_sensitive(!plain);
-    const auto pattern = plain ? RE2::QuoteMeta(query.text) : query.text;
+    const auto pattern = plain ? patternOfText(query.text) : query.text;
     if (int id = 0; compiled_->filter.Add(pattern, options, &id) != RE2::NoError) {
         fail("'{}' is not a regular expression: {}", query.text, RE2(pattern, options).error());
     }

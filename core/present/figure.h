@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/period.h"
 #include "core/base/phrase.h"
 #include "core/cluster/ids.h"
 #include "core/present/one_of.h"
@@ -30,7 +31,7 @@ struct Axis {
         logCount,
         bytes,
         names,
-        /// Seconds since 1970, shown in UTC.
+        /// Seconds since 1970. The plot adds the zone and the start to the label.
         time,
         /// The common logarithm of a number of seconds.
         logSeconds
@@ -289,6 +290,20 @@ struct Figure {
     std::string absence;
     /// The selected range of the x axis. The rest is dimmed.
     std::optional<std::pair<double, double>> selected;
+    /// For a figure that counts in bins of time: the same figure with finer bins, over at least this period.
+    /// The window calls it off the GUI thread as the user zooms in.
+    std::function<Figure(const Period&)> zoomedTo;
+};
+
+/// Something that happened, as a flag on every axis of time.
+struct AxisFlag {
+    /// Where flags would overlap, that of the earlier kind is drawn.
+    enum class Kind : std::uint8_t { note, incident, fault };
+
+    Kind kind = Kind::note;
+    Period period;
+    Tone tone = Tone::plain;
+    std::function<Phrase()> explain;
 };
 
 /// Whether it takes the whole width of a report's page, and not half.

@@ -89,12 +89,7 @@ void WindowDriver::exportReport(const std::filesystem::path& path) {
 }
 
 void WindowDriver::showPage(const QString& title) {
-    auto& tabs = find<QTabWidget>("pages");
-    for (int page = 0; page < tabs.count(); ++page) {
-        if (tabs.tabText(page) == title) {
-            QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {}, tabs.tabBar()->tabRect(page).center());
-        }
-    }
+    QTest::mouseClick(&find<QToolButton>("tab." + title.toLower()), Qt::LeftButton);
     settle();
 }
 

@@ -22,6 +22,10 @@ Page::Page(Workspace& workspace, QWidget* parent)
     connect(&workspace.results(), &Results::failed, notice_, &QLabel::setText);
 }
 
+QSize Page::minimumSizeHint() const {
+    return currentWidget() != nullptr ? currentWidget()->minimumSizeHint() : QSize();
+}
+
 void Page::invalidate() {
     const bool waits = !workspace_->results().hasAllFor(this);
     stale_ = waits || !isVisible();

@@ -12,7 +12,13 @@ namespace faultline::views {
 /// Until they have arrived for the snapshot, a notice covers it.
 class Page : public QStackedWidget {
 public:
+    /// The property of the card that F11 enlarges when no other has the focus.
+    static constexpr const char* mainCardProperty = "mainCard";
+
     Page(Workspace& workspace, QWidget* parent);
+
+    /// That of the face on show, so that a hidden one costs no room.
+    QSize minimumSizeHint() const override;
 
 protected:
     /// Names the analyses that refresh() reads. A page that names none is refreshed with each request.

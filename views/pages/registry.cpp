@@ -1,8 +1,11 @@
 // Every page.
 #include "views/pages/registry.h"
 
+#include "core/features/bisect/feature.h"
+#include "core/features/health/feature.h"
 #include "views/pages/bisection/bisection_page.h"
 #include "views/pages/failures/failures_page.h"
+#include "views/pages/health/health_page.h"
 #include "views/pages/jobs/jobs_page.h"
 #include "views/pages/logs/logs_page.h"
 #include "views/pages/nccl/nccl_page.h"
@@ -20,20 +23,63 @@ QWidget* makePage(Workspace& workspace) {
     return new Kind(workspace);
 }
 
+const Records& recordsOf(Workspace& workspace) {
+    return workspace.snapshot().records();
+}
+
+bool hasRuns(Workspace& workspace) {
+    return !recordsOf(workspace).ncclRuns.empty();
+}
+
+bool hasResults(Workspace& workspace) {
+    return !recordsOf(workspace).measurements.empty() || hasRuns(workspace);
+}
+
+bool hasBisection(Workspace& workspace) {
+    const auto bisections = workspace.results().of<bisect::bisectionsFor>();
+    return bisections && !bisections->empty();
+}
+
+bool hasLogs(Workspace& workspace) {
+    return !recordsOf(workspace).logs.empty();
+}
+
+bool hasOutages(Workspace& workspace) {
+    return workspace.outages() && !workspace.outages()->all.empty();
+}
+
+bool hasJobs(Workspace& workspace) {
+    return !recordsOf(workspace).jobs.empty();
+}
+
+bool hasSigns(Workspace& workspace) {
+    const auto signs = workspace.results().of<health::signsFor>();
+    return !recordsOf(workspace).checks.empty() || (signs && !signs->all.empty());
+}
+
+bool hasSeries(Workspace& workspace) {
+    return !recordsOf(workspace).telemetry.empty() || hasJobs(workspace) || hasLogs(workspace);
+}
+
+bool hasPast(Workspace& workspace) {
+    return hasLogs(workspace) && hasOutages(workspace);
+}
+
 } // namespace
 
 std::span<const PageEntry> allPages() {
     static constexpr std::array all = {
-        PageEntry{page::overview, makePage<OverviewPage>},
-        PageEntry{page::outliers, makePage<OutliersPage>},
-        PageEntry{page::nccl, makePage<NcclPage>},
-        PageEntry{page::bisection, makePage<BisectionPage>},
-        PageEntry{page::logs, makePage<LogsPage>},
-        PageEntry{page::failures, makePage<FailuresPage>},
-        PageEntry{page::jobs, makePage<JobsPage>},
-        PageEntry{page::telemetry, makePage<TelemetryPage>},
-        PageEntry{page::prediction, makePage<PredictionPage>},
-        PageEntry{{"sql", "SQL"}, makePage<SqlPage>},
+        PageEntry{page::overview, makePage<OverviewPage>, "", "verdicts"},
+        PageEntry{page::outliers, makePage<OutliersPage>, "Tests", "outliers", hasResults},
+        PageEntry{page::nccl, makePage<NcclPage>, "Tests", "nccl", hasRuns},
+        PageEntry{page::bisection, makePage<BisectionPage>, "Tests", "bisection", hasBisection},
+        PageEntry{page::logs, makePage<LogsPage>, "In service", "logs", hasLogs},
+        PageEntry{page::failures, makePage<FailuresPage>, "In service", "failures", hasOutages},
+        PageEntry{page::jobs, makePage<JobsPage>, "In service", "black-holes", hasJobs},
+        PageEntry{page::health, makePage<HealthPage>, "In service", "black-holes", hasSigns},
+        PageEntry{page::telemetry, makePage<TelemetryPage>, "Trends", "telemetry", hasSeries},
+        PageEntry{page::prediction, makePage<PredictionPage>, "Trends", "prediction", hasPast},
+        PageEntry{{"sql", "SQL"}, makePage<SqlPage>, "", "sql"},
     };
     return all;
 }

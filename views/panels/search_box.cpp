@@ -1,6 +1,7 @@
 #include "views/panels/search_box.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 
@@ -36,10 +37,10 @@ SearchBox::SearchBox(Workspace& workspace, QWidget* parent) : QLineEdit(parent),
 }
 
 bool SearchBox::event(QEvent* event) {
-    // On X11 a line edit swallows Ctrl+D and Ctrl+E, and this one has the focus from the start.
+    // On X11 a line edit swallows these keys, and this one has the focus from the start.
     const auto* key = event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr;
     if (key != nullptr && key->modifiers() == Qt::ControlModifier &&
-        (key->key() == Qt::Key_D || key->key() == Qt::Key_E)) {
+        QSet<int>{Qt::Key_B, Qt::Key_D, Qt::Key_E, Qt::Key_K}.contains(key->key())) {
         event->ignore();
         return true;
     }
@@ -63,9 +64,11 @@ void SearchBox::search() {
         auto scope = workspace_->state().scope;
         scope.groups.clear();
         scope.nodes = expandHostlist(wanted);
-        if (!wanted.empty() && std::ranges::none_of(scope.nodes, [&](const auto& name) {
-                return snapshot.findNode(name).has_value();
-            })) {
+        const auto isNode = [&](const auto& name) { return snapshot.findNode(name).has_value(); };
+        // Words with blanks between them are a hostlist only if all are nodes: a node may be called 79.
+        if (!wanted.empty() &&
+            (contains(wanted, " ") && !contains(wanted, "[") ? !std::ranges::all_of(scope.nodes, isNode)
+                                                             : std::ranges::none_of(scope.nodes, isNode))) {
             fail("This case has no node or rack called {}.", wanted);
         }
         if (!wanted.empty()) {
@@ -73,7 +76,7 @@ void SearchBox::search() {
         }
     } catch (const Error& error) {
         if (!workspace_->snapshot().records().logs.empty()) {
-            workspace_->filterLines([&](LineFilter& filter) { filter.query = {wanted}; });
+            workspace_->filterLines([&](LineFilter& filter) { filter = {.query = {wanted}}; });
             workspace_->choose(pageChoice, std::string(page::logs.key));
             return;
         }

@@ -1,6 +1,7 @@
 #include "views/panels/selection_bar.h"
 
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 #include "core/cluster/hostlist.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
@@ -20,6 +21,11 @@ SelectionBar::SelectionBar(Workspace& workspace, QWidget* parent) : QWidget(pare
     row->setAlignment(Qt::AlignLeft);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     connect(&workspace, &Workspace::stateChanged, this, &SelectionBar::rebuild);
+    // Its times may now be in another zone.
+    connect(&workspace, &Workspace::snapshotChanged, this, [this] {
+        shown_.reset();
+        rebuild();
+    });
     rebuild();
 }
 
@@ -49,7 +55,9 @@ void SelectionBar::rebuild() {
                 [](ViewState& next) { next.scope.nodes.clear(); });
     }
     if (state.scope.since || state.scope.until) {
-        addChip(Scope{state.scope.since, state.scope.until}.describe(),
+        addChip(state.scope.since && state.scope.until
+                    ? displayPeriod({*state.scope.since, *state.scope.until})
+                    : Scope{state.scope.since, state.scope.until}.describe(),
                 [](ViewState& next) { next.scope.since = next.scope.until = std::nullopt; });
     }
     addLineChips(state.lines);
@@ -74,6 +82,7 @@ void SelectionBar::addLineChips(const LineFilter& filter) {
     addFor(&LineFilter::query);
     addFor(&LineFilter::leastSeverity);
     addFor(&LineFilter::signature);
+    addFor(&LineFilter::file);
     addFor(&LineFilter::templates);
     addFor(&LineFilter::hidden);
 }
@@ -81,8 +90,8 @@ void SelectionBar::addLineChips(const LineFilter& filter) {
 void SelectionBar::addChip(const std::string& text, std::function<void(ViewState&)> remove) {
     auto* chip = new QToolButton;
     chip->setProperty("chip", true);
-    chip->setText(qs(shortened(text, longestChip)).replace('&', "&&") + "  ×");
-    chip->setToolTip(tr("Take this off the selection"));
+    chip->setText(fontMetrics().elidedText(qs(text), Qt::ElideMiddle, 380).replace('&', "&&") + "  ×");
+    chip->setToolTip(plainTooltip(shortened(text, 400) + "\nClick to take this off the selection."));
     layout()->addWidget(chip);
     connect(chip, &QToolButton::clicked, this,
             [this, remove = std::move(remove)] { workspace_->edit(tr("change of selection"), remove); });

@@ -1,10 +1,12 @@
 #include "views/panels/topology_panel.h"
 
 #include "core/base/ranges.h"
+#include "core/cluster/hostlist.h"
 #include "core/features/outliers/feature.h"
 #include "core/features/verdicts/feature.h"
 #include "core/workbench/inspection.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
 
 #include <QtWidgets>
@@ -137,6 +139,9 @@ void TopologyPanel::rebuild() {
 
 QTreeWidgetItem* TopologyPanel::addItem(QTreeWidgetItem* parent, Ref ref, const std::string& name) {
     auto* item = new QTreeWidgetItem(parent, {qs(name)});
+    if (name.size() > 14) {
+        item->setToolTip(0, plainTooltip(name));
+    }
     item->setData(0, Qt::UserRole, static_cast<int>(ref.kind));
     item->setData(0, Qt::UserRole + 1, ref.id);
     return items_[{ref.kind, ref.id}] = item;
@@ -174,14 +179,24 @@ void TopologyPanel::followFocus() {
 }
 
 void TopologyPanel::contextMenuEvent(QContextMenuEvent* event) {
-    if (const auto ref = refOf(currentIndex()); ref.kind == Ref::Kind::group) {
-        QMenu menu;
-        menu.addAction(tr("Show only this"), this,
-                       [&] { scopeToGroup(*workspace_, idAt<GroupId>(ref.id), false); });
-        menu.addAction(tr("Add to the selection"), this,
-                       [&] { scopeToGroup(*workspace_, idAt<GroupId>(ref.id), true); });
-        menu.exec(event->globalPos());
+    const auto ref = refOf(currentIndex());
+    if (!ref) {
+        return;
     }
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (const auto group = idAt<GroupId>(ref.id); ref.kind == Ref::Kind::group) {
+        menu->addAction(tr("Show only this"), this,
+                        [this, group] { scopeToGroup(*workspace_, group, false); });
+        menu->addAction(tr("Add to the selection"), this,
+                        [this, group] { scopeToGroup(*workspace_, group, true); });
+    }
+    menu->addAction(tr("Copy as hostlist"), this, [this, ref] {
+        copyAndTell(qs(compressHostlist(hostsOf(ref, workspace_->snapshot()))), this);
+    });
+    // An import may give the ids other meanings.
+    connect(workspace_, &Workspace::snapshotChanged, menu, &QMenu::close);
+    menu->popup(event->globalPos());
 }
 
 } // namespace faultline::views

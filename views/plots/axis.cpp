@@ -2,7 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/base/time.h"
+#include "core/base/time_display.h"
 #include "views/plots/qt_text.h"
 
 #include <qcustomplot.h>
@@ -57,6 +57,7 @@ private:
     double step_ = 1;
 };
 
+/// Ticks at round times of the wall clock, and at the first days of months.
 class TimeTicker : public QCPAxisTicker {
 public:
     explicit TimeTicker(const QCPAxis& axis) : axis_(&axis) {}
@@ -65,35 +66,65 @@ protected:
     double getTickStep(const QCPRange& range) override {
         constexpr double pixelsPerTick = 72;
         static constexpr auto steps = std::to_array<double>(
-            {0.001, 0.002,  0.005,  0.01,   0.02,   0.05,    0.1,     0.2,     0.5,      1,    2,
-             5,     10,     15,     30,     60,     120,     300,     600,     900,      1800, 3600,
-             7200,  10'800, 21'600, 43'200, 86'400, 172'800, 345'600, 604'800, 1'209'600});
+            {0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2,  0.5,  1,    2,      5,      10,
+             15,    30,    60,    120,  300,  600,  900, 1800, 3600, 7200, 10'800, 21'600, 43'200});
+        static constexpr auto days = std::to_array<double>({1, 2, 4, 7, 14, 30, 60, 90, 180, 360});
         const double rough =
-            range.size() * pixelsPerTick / std::max(axis_->parentPlot()->viewport().width() - 70, 240);
-        const auto* found = std::ranges::lower_bound(steps, rough);
-        step_ = found != steps.end() ? *found : std::ceil(rough / secondsPerDay) * secondsPerDay;
-        return step_;
+            range.size() * pixelsPerTick / std::max(axis_->parentPlot()->viewport().width() - 90, 200);
+        if (const auto* found = std::ranges::lower_bound(steps, rough); found != steps.end()) {
+            return step_ = *found;
+        }
+        const auto* found = std::ranges::lower_bound(days, rough / secondsPerDay);
+        return step_ = secondsPerDay *
+                       (found != days.end() ? *found : 360 * std::ceil(rough / secondsPerDay / 360));
     }
     int getSubTickCount(double /*step*/) override { return 0; }
+
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        using namespace std::chrono;
+        const auto start = timeFromSeconds(range.lower);
+        const auto zone = displayZoneAt(start);
+        const auto ahead = zone.toWall(start) - start;
+        QVector<double> ticks;
+        const auto add = [&](Time wall) {
+            // Clocks change by whole hours, which moves only the longer steps.
+            ticks << secondsOf(wall - (step > 3600 ? zone.offsetsAt(wall).first : ahead));
+            return ticks.last() < range.upper;
+        };
+        if (isInMonths(start)) {
+            const auto count = static_cast<int>(step / (30 * secondsPerDay));
+            auto month = year_month_day(floor<days>(start + ahead)).year() / January;
+            while (add(sys_days(month / 1))) {
+                month += months(count);
+            }
+        } else {
+            const auto width = durationOfSeconds(step);
+            auto wall = start + ahead - ((start + ahead).time_since_epoch() % width);
+            while (add(wall)) {
+                wall += width;
+            }
+        }
+        return ticks;
+    }
+
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
                          int /*precision*/) override {
-        const auto time = std::chrono::round<std::chrono::milliseconds>(timeFromSeconds(tick));
-        if (time == std::chrono::floor<std::chrono::days>(time)) {
-            return qs(formatUtc(step_ > 14 * secondsPerDay ? "%Y-%m-%d" : "%b %e", time)).simplified();
+        const Time time = std::chrono::round<std::chrono::milliseconds>(timeFromSeconds(tick));
+        const auto zone = displayZoneAt(time);
+        if (const auto wall = zone.toWall(time); wall != std::chrono::floor<std::chrono::days>(wall)) {
+            return qs(zone.format(step_ >= 60 ? "%H:%M" : (step_ >= 1 ? "%H:%M:%S" : "%M:%E3S"), time));
         }
-        return qs(formatUtc(step_ >= 60 ? "%H:%M" : (step_ >= 1 ? "%H:%M:%S" : "%M:%E3S"), time));
+        return qs(isOffset(time) ? displayDate(time)
+                                 : zone.format(isInMonths(time) ? "%b %Y" : "%b %e", time))
+            .simplified();
     }
 
 private:
+    bool isInMonths(Time time) const { return step_ >= 30 * secondsPerDay && !isOffset(time); }
+
     const QCPAxis* axis_;
     double step_ = 1;
 };
-
-/// Gives an axis of seconds since 1970 ticks at round UTC times, and adds its start to its label.
-void tickAsTime(QCPAxis& axis, const Axis& wanted) {
-    axis.setTicker(QSharedPointer<TimeTicker>::create(axis));
-    axis.setLabel(qs(wanted.label + formatUtc(" from %Y-%m-%d %H:%M", timeFromSeconds(wanted.min))));
-}
 
 /// Gives duration ticks to an axis of the logarithm of seconds.
 void tickAsDuration(QCPAxis& axis) {
@@ -115,6 +146,14 @@ void tickAsDuration(QCPAxis& axis) {
 
 } // namespace
 
+void showPeriod(QCPAxis& axis, const Axis& described, const Period& period) {
+    axis.setRange(secondsOf(period.start), secondsOf(period.end));
+    if (!described.label.empty()) {
+        axis.setLabel(qs(timeHeading(period.start) +
+                         (isOffset(period.start) ? "" : " from " + displayDateAnd("%H:%M", period.start))));
+    }
+}
+
 void configureAxis(QCPAxis& axis, const Axis& wanted) {
     const bool logarithmic = wanted.scale == Axis::Scale::logCount || wanted.scale == Axis::Scale::bytes;
     axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
@@ -123,7 +162,7 @@ void configureAxis(QCPAxis& axis, const Axis& wanted) {
         const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
         for (std::size_t at = 0; at < wanted.names.size();
              at += (wanted.names.size() + mostNames - 1) / mostNames) {
-            ticker->addTick(static_cast<double>(at), qs(shortened(wanted.names[at], 10)));
+            ticker->addTick(static_cast<double>(at), qs(shortened(wanted.names[at], 16)));
         }
         axis.setTicker(ticker);
     } else {
@@ -135,7 +174,8 @@ void configureAxis(QCPAxis& axis, const Axis& wanted) {
     axis.setLabel(qs(wanted.label));
     axis.setRange(wanted.min, wanted.max);
     if (wanted.scale == Axis::Scale::time) {
-        tickAsTime(axis, wanted);
+        axis.setTicker(QSharedPointer<TimeTicker>::create(axis));
+        showPeriod(axis, wanted, {timeFromSeconds(wanted.min), timeFromSeconds(wanted.max)});
     } else if (wanted.scale == Axis::Scale::logSeconds) {
         tickAsDuration(axis);
     }

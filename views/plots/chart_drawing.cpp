@@ -69,6 +69,7 @@ public:
                 break;
             case Series::Style::band: drawBand(painter, series, look.colours->wash(series.tone, 0.18)); break;
             case Series::Style::bars:
+                colour = look.colours->wash(series.tone, series.tone == Tone::plain ? 0.55 : 1);
                 for (const auto& point : series.points) {
                     painter.fillRect(barOf(series, point), colour);
                 }
@@ -155,8 +156,12 @@ private:
     }
 
     QRectF barOf(const Series& series, const Point& point) const {
-        const double left = std::round(x_->coordToPixel(point.x - (series.barWidth / 2)));
-        const double right = std::round(x_->coordToPixel(point.x + (series.barWidth / 2)));
+        // Far beyond the edges, the painter's numbers would overflow.
+        const auto pixel = [this](double x) {
+            return std::round(std::clamp(x_->coordToPixel(x), -1e4, 2e4));
+        };
+        const double left = pixel(point.x - (series.barWidth / 2));
+        const double right = pixel(point.x + (series.barWidth / 2));
         const double base =
             point.base > y_->range().lower ? y_->coordToPixel(point.base) : x_->axisRect()->bottom() + 1;
         return {QPointF(left, std::round(y_->coordToPixel(point.y))),

@@ -52,6 +52,8 @@ std::unique_ptr<Drawing> drawingOf(const Matrix& matrix, QCPAxis& x, QCPAxis& y)
 std::unique_ptr<Drawing> drawingOf(const Traces& traces, QCPAxis& x);
 std::unique_ptr<Drawing> drawingOf(const Tree& tree);
 
+/// The room that a plot has left for labels, at the left of this axis.
+int labelRoom(const QCPAxis& x);
 /// The room that the members' names need at the left of a matrix.
 int matrixLabelWidth(const Matrix& matrix, const QFontMetrics& metrics);
 /// The room that the lanes' scales need at the left of traces.

@@ -1,13 +1,17 @@
 #include "views/plots/figure_view.h"
 
 #include "core/base/error.h"
+#include "core/present/jargon.h"
+#include "views/plots/enlarger.h"
 #include "views/plots/export.h"
 #include "views/plots/plot.h"
 #include "views/plots/qt_text.h"
+#include "views/plots/time_mouse.h"
 
 namespace faultline::plots {
 
-FigureView::FigureView(QWidget* parent) : QFrame(parent), plot_(new Plot(this)) {
+FigureView::FigureView(QWidget* parent)
+    : QFrame(parent), plot_(new Plot(this)), enlarge_(enlargeButton(this)), toData_(new QToolButton(this)) {
     setProperty("card", true);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 2, 2, 2);
@@ -18,13 +22,91 @@ FigureView::FigureView(QWidget* parent) : QFrame(parent), plot_(new Plot(this)) 
     plot_->setFocusPolicy(Qt::NoFocus);
     plot_->installEventFilter(this);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    // So that the Menu key can save it.
-    setFocusPolicy(Qt::TabFocus);
+    // So that the Menu key can save it, and others move it.
+    setFocusPolicy(Qt::StrongFocus);
+    enlarge_->raise();
+    toData_->setObjectName("zoomToData");
+    toData_->setText(tr("Zoom to this plot's data"));
+    toData_->hide();
+    connect(toData_, &QToolButton::clicked, this, [this] { time_->frame(ownPeriod().value()); });
 }
 
 void FigureView::setFigure(Figure figure) {
     setAccessibleName(qs(figure.title));
-    plot_->setFigure(std::move(figure), dragged_.has_value());
+    given_ = std::move(figure);
+    ++generation_;
+    // Until its finer bins arrive, the last figure looks better than this one stretched.
+    if (!wantsDetail() || !plot_->sharesTime()) {
+        plot_->setFigure(given_, dragged_.has_value());
+    }
+    showsDetail_ = wantsDetail();
+    followTime();
+}
+
+void FigureView::shareTime(TimeAxis& axis) {
+    time_ = &axis;
+    plot_->shareTime(axis);
+    new TimeMouse(*plot_, axis); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the plot owns it.
+    connect(time_, &TimeAxis::moved, this, &FigureView::followTime);
+}
+
+std::optional<Period> FigureView::ownPeriod() const {
+    return std::visit(
+        [this](const auto& body) -> std::optional<Period> {
+            if constexpr (requires { body.x; }) {
+                if (time_ != nullptr && given_.absence.empty() && body.x.scale == Axis::Scale::time) {
+                    return Period{timeFromSeconds(body.x.min), timeFromSeconds(body.x.max)};
+                }
+            }
+            return std::nullopt;
+        },
+        given_.body);
+}
+
+bool FigureView::wantsDetail() const {
+    const auto own = ownPeriod();
+    const auto shown = own ? time_->shown() : std::nullopt;
+    return given_.zoomedTo && shown && shown->length() < own->length() * 3 / 4 &&
+           shown->overlap(*own) > Duration();
+}
+
+void FigureView::followTime() {
+    const auto own = ownPeriod();
+    const auto shown = own ? time_->shown() : std::nullopt;
+    // Sensors of an afternoon would be lost on the axis of a year's logs.
+    toData_->setVisible(shown && own->overlap(*shown) * 25 < shown->length() && width() > 300);
+    if (wantsDetail()) {
+        if (isVisible()) {
+            emit detailWanted([zoomedTo = given_.zoomedTo, shown] { return zoomedTo(*shown); }, generation_);
+        }
+    } else if (std::exchange(showsDetail_, false)) {
+        plot_->setFigure(given_);
+    }
+}
+
+void FigureView::showDetail(Figure detail, int generation) {
+    if (generation == generation_) {
+        showsDetail_ = wantsDetail();
+        plot_->setFigure(showsDetail_ ? std::move(detail) : given_);
+    }
+}
+
+void FigureView::showEvent(QShowEvent* event) {
+    QFrame::showEvent(event);
+    followTime();
+}
+
+void FigureView::resizeEvent(QResizeEvent* event) {
+    QFrame::resizeEvent(event);
+    enlarge_->move(width() - enlarge_->width() - 5, 5);
+    toData_->adjustSize();
+    toData_->move(rect().center() - toData_->rect().center());
+}
+
+void FigureView::keyPressEvent(QKeyEvent* event) {
+    if (!plot_->sharesTime() || !moveByKey(*time_, *event)) {
+        QFrame::keyPressEvent(event);
+    }
 }
 
 void FigureView::setHighlighted(std::vector<Ref> refs) {
@@ -34,11 +116,6 @@ void FigureView::setBrushing(Brushing brushing) {
     brushing_ = brushing;
     plot_->setInteractions(brushing == Brushing::off ? QCP::iRangeDrag | QCP::iRangeZoom
                                                      : QCP::Interactions());
-}
-
-void FigureView::zoomByWheel() {
-    plot_->setInteraction(QCP::iRangeZoom);
-    plot_->axisRect()->setRangeZoom(Qt::Horizontal);
 }
 
 void FigureView::setCompact() {
@@ -80,7 +157,7 @@ std::optional<QPoint> FigureView::positionOfGuide(std::string_view handle,
 bool FigureView::eventFilter(QObject* /*watched*/, QEvent* event) {
     const auto* mouse = dynamic_cast<QMouseEvent*>(event);
     switch (event->type()) {
-    case QEvent::MouseButtonPress: return mouse->button() == Qt::LeftButton && press(mouse->pos());
+    case QEvent::MouseButtonPress: return mouse->button() != Qt::LeftButton || press(*mouse);
     case QEvent::MouseMove: return moveTo(mouse->pos(), mouse->buttons().testFlag(Qt::LeftButton));
     case QEvent::MouseButtonRelease: return mouse->button() == Qt::LeftButton && release(mouse->pos());
     case QEvent::MouseButtonDblClick:
@@ -90,19 +167,23 @@ bool FigureView::eventFilter(QObject* /*watched*/, QEvent* event) {
         }
         return true;
     case QEvent::Wheel: return !plot_->zooms();
+    // QCustomPlot lets no event of the mouse through to its parent.
+    case QEvent::ContextMenu: contextMenuEvent(dynamic_cast<QContextMenuEvent*>(event)); return true;
     case QEvent::Leave: plot_->setActiveHandle(dragged_ ? dragged_->handle : ""); return false;
     default: return false;
     }
 }
 
-bool FigureView::press(QPoint position) {
+bool FigureView::press(const QMouseEvent& mouse) {
+    const auto position = mouse.pos();
     pressedAt_ = position;
     dragHasMoved_ = false;
     if (const auto* guide = plot_->chart() != nullptr ? plot_->drawing()->guideAt(position) : nullptr) {
         dragged_ = *guide;
     }
     sweeping_ = !dragged_ && brushing_ != Brushing::off && plot_->drawing() != nullptr &&
-                plot_->axisRect()->rect().contains(position);
+                plot_->axisRect()->rect().contains(position) &&
+                (!plot_->sharesTime() || mouse.modifiers().testFlag(Qt::ShiftModifier));
     // Inside a selection that covers most of the axis, a drag more likely means a narrower one.
     const auto& selected = figure().selected;
     const double x = plot_->xAxis->pixelToCoord(position.x());
@@ -110,7 +191,7 @@ bool FigureView::press(QPoint position) {
                          x < selected->second &&
                          selected->second - selected->first < plot_->xAxis->range().size() / 2;
     carried_ = carries ? selected : std::nullopt;
-    return dragged_ || sweeping_ || !plot_->zooms();
+    return dragged_ || sweeping_ || !plot_->zooms() || plot_->sharesTime();
 }
 
 QRect FigureView::sweptTo(QPoint position) const {
@@ -222,13 +303,15 @@ void FigureView::explain(QPoint position) {
         const auto usual = brushing_ == Brushing::off ? Qt::ArrowCursor : Qt::CrossCursor;
         plot_->setCursor(item && item->ref && brushing_ == Brushing::off ? Qt::PointingHandCursor : usual);
     }
+    QString text;
     if (item && item->key != Item::noKey && figure().explain) {
-        QToolTip::showText(plot_->mapToGlobal(position),
-                           plainTooltip(figure().explain(item->key).text()).replace("pre-wrap", "pre"),
-                           plot_);
-    } else {
-        QToolTip::hideText();
+        text = plainTooltip(figure().explain(item->key).text()).replace("pre-wrap", "pre");
+    } else if (guide != nullptr) {
+        text = plainTooltip(withMeanings("Drag this line to change the threshold.", guide->label));
+    } else if (plot_->header().isOnCutTitle(position)) {
+        text = plainTooltip(figure().title);
     }
+    QToolTip::showText(plot_->mapToGlobal(position), text, plot_);
 }
 
 void FigureView::changeEvent(QEvent* event) {
@@ -239,11 +322,38 @@ void FigureView::changeEvent(QEvent* event) {
 }
 
 void FigureView::contextMenuEvent(QContextMenuEvent* event) {
-    QMenu menu;
-    menu.addAction(tr("Save as PNG…"), this, [this] { save("png"); });
-    menu.addAction(tr("Save as PDF…"), this, [this] { save("pdf"); });
-    menu.addAction(tr("Reset zoom"), this, [this] { plot_->resetZoom(); })->setEnabled(plot_->zooms());
-    menu.exec(event->globalPos());
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Save as PNG…"), this, [this] { save("png"); });
+    menu->addAction(tr("Save as PDF…"), this, [this] { save("pdf"); });
+    menu->addAction(tr("Copy the picture"), this, [this] {
+        QApplication::clipboard()->setImage(
+            QImage::fromData(QByteArray::fromStdString(paintPng(asShown(), size().expandedTo({640, 360})))));
+    });
+    menu->addSeparator();
+    if (plot_->sharesTime()) {
+        menu->addAction(toData_->text(), toData_, &QToolButton::click);
+        menu->addAction(tr("Show all the time"), this, [this] { time_->show(std::nullopt); });
+    } else {
+        menu->addAction(tr("Reset zoom"), this, [this] { plot_->resetZoom(); })->setEnabled(plot_->zooms());
+    }
+    menu->addAction(tr("Fill the window, or go back"), enlarge_, &QToolButton::click)
+        ->setEnabled(enlarge_->isEnabled());
+    menu->popup(event->globalPos());
+}
+
+Figure FigureView::asShown() const {
+    auto shown = figure();
+    std::visit(
+        [this](auto& body) {
+            // A heat map's axis also places its columns.
+            if constexpr (requires { body.x; } && !requires { body.columns; }) {
+                body.x.min = plot_->xAxis->range().lower;
+                body.x.max = plot_->xAxis->range().upper;
+            }
+        },
+        shown.body);
+    return shown;
 }
 
 void FigureView::save(const QString& ending) {
@@ -254,7 +364,7 @@ void FigureView::save(const QString& ending) {
         return;
     }
     try {
-        saveFigure(figure(), size().expandedTo({640, 360}), pathOf(dialog.selectedFiles().value(0)));
+        saveFigure(asShown(), size().expandedTo({640, 360}), pathOf(dialog.selectedFiles().value(0)));
     } catch (const Error& error) {
         QMessageBox::warning(this, tr("Save plot"), plainTooltip(error.what()));
     }

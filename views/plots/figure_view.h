@@ -4,9 +4,12 @@
 
 #include <QFrame>
 
+class QToolButton;
+
 namespace faultline::plots {
 
 class Plot;
+class TimeAxis;
 
 /// A figure on screen: hover for values, click to pick, drag its lines, wheel to zoom, right-click to save.
 class FigureView : public QFrame {
@@ -18,7 +21,7 @@ public:
     void setFigure(Figure figure);
     void setHighlighted(std::vector<Ref> refs);
     /// What a drag does in place of panning: it selects a range of the x axis, and of the rows if there are
-    /// any.
+    /// any. On the shared axis of time, that takes Shift.
     enum class Brushing : std::uint8_t {
         off,
         /// brushed() is emitted as the mouse moves, and the selected range can be dragged along.
@@ -29,8 +32,10 @@ public:
         items
     };
     void setBrushing(Brushing brushing);
-    /// Call it after setBrushing(), which turns zooming off.
-    void zoomByWheel();
+    /// Puts each figure that has time along it on this axis.
+    void shareTime(TimeAxis& axis);
+    /// The answer to detailWanted().
+    void showDetail(Figure detail, int generation);
     /// For a thin strip: hides the axis labels, whose information the title must give.
     void setCompact();
     const Figure& figure() const;
@@ -47,7 +52,7 @@ public:
     QPoint positionOfX(double x) const;
 
     QSize sizeHint() const override { return {320, 220}; }
-    QSize minimumSizeHint() const override { return {170, 130}; }
+    QSize minimumSizeHint() const override { return {150, 110}; }
 
 signals:
     void picked(faultline::Ref ref);
@@ -59,14 +64,25 @@ signals:
     void brushed(const faultline::Brush& brush);
     /// Emitted for a double click.
     void brushCleared();
+    /// The figure has finer bins for the period on show. `work` is for another thread.
+    void detailWanted(const std::function<faultline::Figure()>& work, int generation);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    bool press(QPoint position);
+    /// The time that the figure covers. Absent unless it is on the shared axis.
+    std::optional<Period> ownPeriod() const;
+    bool wantsDetail() const;
+    void followTime();
+    /// With the x axis as it is zoomed.
+    Figure asShown() const;
+    bool press(const QMouseEvent& mouse);
     bool moveTo(QPoint position, bool buttonDown);
     bool release(QPoint position);
     void sweepTo(QPoint position);
@@ -76,6 +92,13 @@ private:
     void save(const QString& ending);
 
     Plot* plot_;
+    QToolButton* enlarge_;
+    QToolButton* toData_;
+    TimeAxis* time_ = nullptr;
+    /// As setFigure() gave it, and how many it has given. The plot may show finer bins of it.
+    Figure given_;
+    int generation_ = 0;
+    bool showsDetail_ = false;
     std::optional<Guide> dragged_;
     bool dragHasMoved_ = false;
     Brushing brushing_ = Brushing::off;

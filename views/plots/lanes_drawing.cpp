@@ -13,16 +13,26 @@ public:
 
     void draw(QCPPainter& painter, const QRect& area, const Look& look) override {
         const auto& colours = *look.colours;
+        std::array<QColor, 7> faint;
+        for (std::size_t tone = 0; tone < faint.size(); ++tone) {
+            faint.at(tone) = colours.wash(idAt<Tone>(tone), idAt<Tone>(tone) == Tone::plain ? 0.14 : 0.25);
+        }
+        QRect last;
         for (const auto& bar : lanes_->backdrop) {
-            // A pixel apart, so that two jobs in a row are two.
-            const auto place = placeOf(bar);
-            painter.fillRect(place.adjusted(0, 0, place.width() > 3 ? -1 : 0, 0),
-                             colours.wash(bar.tone, bar.tone == Tone::plain ? 0.14 : 0.25));
+            // Nodes that share a pixel mostly share their jobs too.
+            if (isOnShow(bar) && (std::exchange(last, placeOf(bar)) != last || bar.tone != Tone::plain)) {
+                // A pixel apart, so that two jobs in a row are two.
+                painter.fillRect(last.adjusted(0, 0, last.width() > 3 ? -1 : 0, 0),
+                                 faint.at(indexOf(bar.tone)));
+            }
         }
         drawRows(painter, area, look, colours.rule);
         drawBands(painter, area, colours);
         painter.setRenderHint(QPainter::Antialiasing);
         for (const auto& [cause, effect] : lanes_->links) {
+            if (!axis().range().contains(cause.from) || !axis().range().contains(effect.from)) {
+                continue;
+            }
             const auto startOf = [&](const Lanes::Bar& bar) {
                 return QPointF(placeOf(bar).left(), QRectF(placeOf(bar)).center().y());
             };
@@ -41,14 +51,15 @@ public:
             const auto place = placeOf(bar);
             const int distance = std::max({place.left() - position.x(), position.x() - place.right(),
                                            place.top() - position.y(), position.y() - place.bottom(), 0});
-            if (distance <= best) {
+            if (distance <= best && isOnShow(bar)) {
                 best = distance;
                 nearest = bar.item;
             }
         }
         const auto& backdrop = lanes_->backdrop;
-        const auto under = std::find_if(backdrop.rbegin(), backdrop.rend(),
-                                        [&](const auto& bar) { return placeOf(bar).contains(position); });
+        const auto under = std::find_if(backdrop.rbegin(), backdrop.rend(), [&](const auto& bar) {
+            return isOnShow(bar) && placeOf(bar).contains(position);
+        });
         return nearest || under == backdrop.rend() ? nearest : under->item;
     }
 
@@ -58,6 +69,11 @@ public:
     }
 
 private:
+    bool isOnShow(const Lanes::Bar& bar) const {
+        const auto range = axis().range();
+        return bar.to >= range.lower && bar.from <= range.upper;
+    }
+
     QRect placeOf(const Lanes::Bar& bar) const {
         const auto area = axis().axisRect()->rect();
         const auto pixel = [&](double x) {
@@ -76,6 +92,9 @@ private:
     void drawBands(QCPPainter& painter, const QRect& area, const Colours& colours) const {
         double freeFrom = 0;
         for (const auto& band : lanes_->bands) {
+            if (!isOnShow({0, band.from, band.to})) {
+                continue;
+            }
             auto place = placeOf({0, band.from, band.to, Tone::unknown, {}, true});
             place.setTop(area.top());
             place.setBottom(area.bottom());
@@ -95,11 +114,13 @@ private:
     void drawBars(QCPPainter& painter, const Colours& colours) const {
         // Shapes show the class to colour-blind readers, if there is room for them.
         constexpr std::ptrdiff_t mostShapes = 600;
-        const bool shaped = std::ranges::count_if(lanes_->bars, &Lanes::Bar::prominent) <= mostShapes;
+        const bool shaped = std::ranges::count_if(lanes_->bars, [this](const Lanes::Bar& bar) {
+                                return bar.prominent && isOnShow(bar);
+                            }) <= mostShapes;
         const bool anyMarked = std::ranges::any_of(lanes_->bars, &Lanes::Bar::marked);
         for (const bool marked : {false, true}) {
             for (const auto& bar : lanes_->bars) {
-                if (bar.marked != marked) {
+                if (bar.marked != marked || !isOnShow(bar)) {
                     continue;
                 }
                 const auto place = placeOf(bar);

@@ -122,7 +122,7 @@ private:
     }
 
     void drawLabels(QCPPainter& painter, const QRect& area, const Look& look) const {
-        const int width = matrixLabelWidth(*matrix_, painter.fontMetrics());
+        const int width = labelRoom(*x_);
         const auto every =
             static_cast<std::size_t>(std::ceil(labelHeight / std::max(placeOf(0, 0).height(), 1e-3)));
         for (std::size_t row = 0; row < matrix_->members.size(); row += std::max<std::size_t>(every, 1)) {
@@ -174,8 +174,7 @@ private:
 int matrixLabelWidth(const Matrix& matrix, const QFontMetrics& metrics) {
     const auto longest =
         std::ranges::max_element(matrix.members, {}, [](const auto& member) { return member.label.size(); });
-    return longest == matrix.members.end() ? 0
-                                           : std::min(metrics.horizontalAdvance(qs(longest->label)) + 8, 84);
+    return longest == matrix.members.end() ? 0 : metrics.horizontalAdvance(qs(longest->label)) + 12;
 }
 
 std::unique_ptr<Drawing> drawingOf(const Matrix& matrix, QCPAxis& x, QCPAxis& y) {

@@ -12,13 +12,8 @@ namespace {
 constexpr int padding = 10;
 constexpr int headerHeight = 30;
 constexpr int compactHeaderHeight = 22;
-constexpr int legendRowHeight = 20;
-
-QFont sized(QFont font, int pixels, QFont::Weight weight = QFont::Normal) {
-    font.setPixelSize(pixels);
-    font.setWeight(weight);
-    return font;
-}
+/// On screen, the corner holds the button that enlarges the plot.
+constexpr int roomForButton = 18;
 
 } // namespace
 
@@ -31,12 +26,15 @@ protected:
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
 
     void draw(QCPPainter* painter) override {
-        plot_->drawHeader(*painter);
+        plot_->header_.draw(*painter, *plot_->colours_);
+        painter->setFont(sized(plot_->font(), 10));
+        painter->setPen(plot_->colours_->soft);
         const auto area = plot_->axisRect()->rect();
         if (plot_->drawing_ && !area.isEmpty()) {
             plot_->drawing_->draw(*painter, area,
                                   {plot_->colours_, plot_->highlighted_, plot_->activeHandle_});
             plot_->drawSelection(*painter, area);
+            drawFlags(*painter, *plot_->xAxis, plot_->flags(), *plot_->colours_);
         } else {
             painter->setFont(sized(plot_->font(), 12));
             painter->drawText(area, Qt::AlignCenter | Qt::TextWordWrap, qs(plot_->figure_.absence));
@@ -66,39 +64,16 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
 
 void Plot::setFigure(Figure figure, bool holdAxes) {
     figure_ = std::move(figure);
-    QMargins margins(padding, compact_ ? compactHeaderHeight : headerHeight, padding + 2,
-                     padding + (figure_.legend.empty() ? 0 : legendRowHeight));
-    const auto makeRoomFor = [&](std::span<const NodeRow> rows) {
-        margins.setLeft(padding + RowsDrawing::labelWidth(rows, QFontMetrics(sized(font(), 10))));
-        margins.setBottom(padding);
-    };
     drawing_ = std::visit(
-        Overloaded{[&](const Chart& body) {
-                       margins.setBottom(padding);
-                       return drawingOf(body, *xAxis, *yAxis);
-                   },
-                   [&](const Matrix& body) {
-                       margins.setLeft(padding + matrixLabelWidth(body, QFontMetrics(sized(font(), 10))));
-                       return drawingOf(body, *xAxis, *yAxis);
-                   },
-                   [&](const HeatMap& body) {
-                       makeRoomFor(body.rows);
-                       return drawingOf(body, *xAxis);
-                   },
-                   [&](const Lanes& body) {
-                       makeRoomFor(body.rows);
-                       return drawingOf(body, *xAxis);
-                   },
-                   [&](const Grid& body) {
-                       margins.setBottom(padding / 2);
-                       return drawingOf(body);
-                   },
-                   [&](const Traces& body) {
-                       margins.setLeft(padding + tracesScaleWidth);
-                       margins.setBottom(padding);
-                       return drawingOf(body, *xAxis);
-                   },
-                   [](const auto& body) { return drawingOf(body); }},
+        [this](const auto& body) {
+            if constexpr (requires { drawingOf(body); }) {
+                return drawingOf(body);
+            } else if constexpr (requires { drawingOf(body, *xAxis); }) {
+                return drawingOf(body, *xAxis);
+            } else {
+                return drawingOf(body, *xAxis, *yAxis);
+            }
+        },
         figure_.body);
     if (!figure_.absence.empty()) {
         drawing_.reset();
@@ -109,17 +84,78 @@ void Plot::setFigure(Figure figure, bool holdAxes) {
     }
     xAxis->setVisible(wantedAxes().has_value() && !std::holds_alternative<Matrix>(figure_.body));
     yAxis->setVisible(chart() != nullptr);
+    invalidate();
+}
+
+int Plot::leftMargin() const {
+    // The strip's axis keeps its place as the counts change, or it would move under the mouse.
+    static constexpr int roomForCounts = 62;
+    const QFontMetrics metrics(sized(font(), 10));
+    const auto forLabels = [this](int wanted) {
+        return padding + std::min(wanted, std::max(viewport().width() / 4, 84));
+    };
+    return std::visit(
+        Overloaded{
+            [&](const Matrix& body) { return forLabels(matrixLabelWidth(body, metrics)); },
+            [&](const HeatMap& body) { return forLabels(RowsDrawing::labelWidth(body.rows, metrics)); },
+            [&](const Lanes& body) { return forLabels(RowsDrawing::labelWidth(body.rows, metrics)); },
+            [](const Traces&) { return padding + tracesScaleWidth; },
+            [this](const auto&) { return compact_ ? roomForCounts : padding; }},
+        figure_.body);
+}
+
+void Plot::updateLayout() {
+    const auto whole = viewport();
+    header_ = Header(figure_, compact_ ? flags() : std::span<const AxisFlag>(), font(),
+                     {whole.left() + padding, whole.top(),
+                      whole.width() - (2 * padding) - (parentWidget() != nullptr ? roomForButton : 0),
+                      (compact_ ? compactHeaderHeight : headerHeight) - 2});
+    xAxis->setTickLabelPadding(flags().empty() ? 3 : flagRowHeight - 1);
     if (compact_) {
-        // The axis keeps its place as the counts change, or it would move under the mouse.
-        constexpr int roomForCounts = 56;
-        margins.setLeft(roomForCounts);
         for (auto* axis : {xAxis, yAxis}) {
             axis->setLabel({});
             axis->setPadding(2);
         }
     }
-    axisRect()->setMinimumMargins(margins);
-    invalidate();
+    axisRect()->setMinimumMargins({leftMargin(), header_.bottom() + 3 - whole.top(), padding + 6,
+                                   std::holds_alternative<Grid>(figure_.body) ? padding / 2 : padding});
+    QCustomPlot::updateLayout();
+}
+
+void Plot::shareTime(TimeAxis& axis) {
+    time_ = &axis;
+    connect(time_, &TimeAxis::moved, this, &Plot::followTime);
+    connect(time_, &TimeAxis::flagsChanged, this, [this] {
+        if (sharesTime()) {
+            invalidate();
+        }
+    });
+    connect(time_, &TimeAxis::crosshairMoved, this, [this] {
+        if (sharesTime()) {
+            update();
+        }
+    });
+}
+
+bool Plot::sharesTime() const {
+    return time_ != nullptr && time_->shown() && drawing_ && axes_ && axes_->first.scale == Axis::Scale::time;
+}
+
+void Plot::followTime() {
+    if (sharesTime()) {
+        showPeriod(*xAxis, axes_->first, *time_->shown());
+        invalidate();
+    }
+}
+
+std::span<const AxisFlag> Plot::flags() const {
+    // In a narrow plot they would be one smear.
+    constexpr int leastWidth = 300;
+    return sharesTime() && viewport().width() >= leastWidth ? time_->flags() : std::span<const AxisFlag>();
+}
+
+std::vector<std::size_t> Plot::flagsAt(QPoint position) const {
+    return plots::flagsAt(position, *xAxis, flags());
 }
 
 std::optional<std::pair<Axis, Axis>> Plot::wantedAxes() const {
@@ -141,6 +177,7 @@ void Plot::resetZoom() {
         configureAxis(*xAxis, axes_->first);
         configureAxis(*yAxis, axes_->second);
         yAxis->setRangeReversed(chart() == nullptr);
+        followTime();
         invalidate();
     }
 }
@@ -182,7 +219,8 @@ void Plot::drawSelection(QCPPainter& painter, const QRect& area) const {
     auto chosen = sweep_;
     if (!chosen && figure_.selected) {
         const auto pixel = [&](double x) {
-            return static_cast<int>(std::clamp<double>(xAxis->coordToPixel(x), area.left(), area.right()));
+            return static_cast<int>(
+                std::clamp<double>(xAxis->coordToPixel(x), area.left() - 3, area.right() + 3));
         };
         chosen = QRect(QPoint(pixel(figure_.selected->first), area.top()),
                        QPoint(pixel(figure_.selected->second), area.bottom()));
@@ -190,6 +228,8 @@ void Plot::drawSelection(QCPPainter& painter, const QRect& area) const {
     if (!chosen) {
         return;
     }
+    painter.save();
+    painter.setClipRect(area.adjusted(0, -1, 1, 1));
     auto veil = colours_->surface;
     veil.setAlpha(160);
     for (const auto& part : QRegion(area).subtracted(*chosen)) {
@@ -198,6 +238,7 @@ void Plot::drawSelection(QCPPainter& painter, const QRect& area) const {
     painter.setPen(QPen(colours_->of(Tone::accent), 1.5));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(*chosen);
+    painter.restore();
 }
 
 void Plot::invalidate() {
@@ -213,36 +254,10 @@ void Plot::paintEvent(QPaintEvent* event) {
         setAttribute(Qt::WA_UpdatesDisabled, false);
     }
     QCustomPlot::paintEvent(event);
-}
-
-void Plot::drawHeader(QCPPainter& painter) const {
-    const auto header = QRect(viewport().topLeft(),
-                              QSize(viewport().width(), (compact_ ? compactHeaderHeight : headerHeight) - 2))
-                            .adjusted(padding, 0, -padding, 0);
-    painter.setFont(sized(font(), 12, QFont::DemiBold));
-    painter.setPen(colours_->ink);
-    const auto title = painter.fontMetrics().elidedText(qs(figure_.title), Qt::ElideRight, header.width());
-    painter.drawText(header, Qt::AlignVCenter, title);
-    const int titleEnd = header.left() + painter.fontMetrics().horizontalAdvance(title);
-
-    painter.setFont(sized(font(), 10));
-    painter.setPen(colours_->soft);
-    const auto widthOf = [&](const LegendEntry& entry) {
-        return painter.fontMetrics().horizontalAdvance(qs(entry.label)) + 21;
-    };
-    const int total = sumOf(figure_.legend, widthOf) - 8;
-    // Beside the title of a figure with an axis, if there is room; under anything else.
-    const bool beside = xAxis->visible() || std::holds_alternative<Grid>(figure_.body);
-    QPoint at = beside ? QPoint(header.right() - total, header.center().y())
-                       : QPoint(header.left(), viewport().bottom() - padding - 4);
-    if (!drawing_ || (beside && at.x() < titleEnd + 10)) {
-        return;
-    }
-    for (const auto& entry : figure_.legend) {
-        drawMark(painter, at + QPointF(4, 1), 8, entry.tone, colours_->of(entry.tone));
-        painter.drawText(QRect(at.x() + 12, at.y() - 7, widthOf(entry), 16), Qt::AlignVCenter,
-                         qs(entry.label));
-        at.rx() += widthOf(entry);
+    // Over the finished picture, so that moving the mouse replots nothing.
+    if (sharesTime() && time_->crosshair()) {
+        QPainter painter(this);
+        drawCrosshair(painter, *xAxis, *time_->crosshair(), *colours_);
     }
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "views/plots/drawing.h"
+#include "views/plots/header.h"
+#include "views/plots/time_axis.h"
+#include "views/plots/time_marks.h"
 
 #include <qcustomplot.h>
 
@@ -23,6 +26,14 @@ public:
     void resetZoom();
     bool zooms() const { return axes_.has_value(); }
 
+    /// From now on, a figure with time along it shows the period of `axis`, its flags and its crosshair.
+    void shareTime(TimeAxis& axis);
+    bool sharesTime() const;
+    Time timeAt(double x) const { return timeFromSeconds(xAxis->pixelToCoord(x)); }
+    /// Their places in TimeAxis::flags().
+    std::vector<std::size_t> flagsAt(QPoint position) const;
+    const Header& header() const { return header_; }
+
     const Figure& figure() const { return figure_; }
     /// Null when the figure has nothing to draw.
     const Drawing* drawing() const { return drawing_.get(); }
@@ -34,14 +45,19 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void updateLayout() override;
 
 private:
     class Body;
     std::optional<std::pair<Axis, Axis>> wantedAxes() const;
-    void drawHeader(QCPPainter& painter) const;
+    int leftMargin() const;
+    void followTime();
+    std::span<const AxisFlag> flags() const;
     void drawSelection(QCPPainter& painter, const QRect& area) const;
 
     Figure figure_;
+    Header header_;
+    TimeAxis* time_ = nullptr;
     std::unique_ptr<Drawing> drawing_;
     std::optional<std::pair<Axis, Axis>> axes_;
     const Colours* colours_ = &Colours::light();

@@ -6,9 +6,13 @@
 
 namespace faultline::plots {
 
+int labelRoom(const QCPAxis& x) {
+    return x.axisRect()->margins().left() - 8;
+}
+
 int RowsDrawing::labelWidth(std::span<const NodeRow> rows, const QFontMetrics& metrics) {
     const auto longest = std::ranges::max_element(rows, {}, [](const auto& row) { return row.label.size(); });
-    return longest == rows.end() ? 0 : std::min(metrics.horizontalAdvance(qs(longest->label)) + 10, 96);
+    return longest == rows.end() ? 0 : metrics.horizontalAdvance(qs(longest->label)) + 14;
 }
 
 double RowsDrawing::topOf(std::size_t row) const {
@@ -26,7 +30,7 @@ void RowsDrawing::drawRows(QCPPainter& painter, const QRect& area, const Look& l
                            const QColor& rule) const {
     constexpr double textHeight = 12;
     constexpr double leastBlockHeight = 6;
-    const int width = labelWidth(rows_, painter.fontMetrics());
+    const int width = labelRoom(*x_);
     const auto blocks = std::ranges::count_if(rows_, &NodeRow::startsBlock) + 1;
     const bool ruled = area.height() >= leastBlockHeight * static_cast<double>(blocks);
     const auto accent = look.colours->of(Tone::accent);

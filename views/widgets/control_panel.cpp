@@ -1,6 +1,7 @@
 #include "views/widgets/control_panel.h"
 
 #include "core/base/number.h"
+#include "core/present/jargon.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
@@ -17,7 +18,7 @@ public:
         slider_->setSingleStep(steps / 120);
         slider_->setPageStep(steps / 12);
         typed_->setAlignment(Qt::AlignRight);
-        typed_->setFixedWidth(78);
+        typed_->setFixedWidth(72);
         typed_->setPlaceholderText(tr("none"));
         panel->grid_->addWidget(label_, line, 0);
         panel->grid_->addWidget(slider_, line, 1);
@@ -75,8 +76,10 @@ private:
         for (auto* widget : widgets()) {
             widget->setObjectName(qs(control.key));
             widget->setAccessibleName(qs(control.setting->label));
-            widget->setToolTip(plainTooltip(std::string(control.setting->help) +
-                                            (control.inUse ? "" : " The present method does not use it.")));
+            widget->setToolTip(
+                plainTooltip(withMeanings(std::string(control.setting->help) +
+                                              (control.inUse ? "" : " The present method does not use it."),
+                                          control.setting->label)));
         }
     }
 

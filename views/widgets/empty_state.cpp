@@ -1,5 +1,7 @@
 #include "views/widgets/empty_state.h"
 
+#include "views/widgets/layout.h"
+#include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
 
 #include <QtWidgets>
@@ -11,24 +13,32 @@ EmptyState::EmptyState(const QString& title, const QString& explanation, const Q
     : QWidget(parent), buttons_(new QHBoxLayout), inside_(new QVBoxLayout) {
     auto* card = new QFrame;
     card->setProperty("card", true);
-    card->setFixedWidth(640);
+    card->setMaximumWidth(660);
     auto* text = wrappedLabel(explanation, "soft");
     auto* shell = plainLabel(commands);
     shell->setFont(monospaceFont());
     shell->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
+    shell->setWordWrap(true);
+    auto* copy = quietButton("copyCommands", tr("Copy"), this,
+                             [this, commands] { copyAndTell(commands + "\n", this); });
+    copy->setHidden(commands.isEmpty());
     buttons_->addStretch();
 
     card->setLayout(inside_);
-    inside_->setContentsMargins(28, 26, 28, 24);
+    inside_->setContentsMargins(24, 20, 24, 20);
     inside_->setSpacing(14);
     inside_->addWidget(plainLabel(title, "title"));
     inside_->addWidget(text);
     inside_->addLayout(buttons_);
-    inside_->addWidget(shell);
+    auto* listing = new QHBoxLayout;
+    listing->addWidget(shell, 1);
+    listing->addWidget(copy, 0, Qt::AlignTop);
+    inside_->addLayout(listing);
     shell->setHidden(commands.isEmpty());
     auto* layout = new QGridLayout(this);
     layout->addWidget(card, 1, 1);
+    layout->setColumnStretch(1, 100);
     for (const int edge : {0, 2}) {
         layout->setRowStretch(edge, 2 + edge);
         layout->setColumnStretch(edge, 1);

@@ -1,9 +1,7 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QWidget>
-
-class QHBoxLayout;
-class QVBoxLayout;
 
 namespace faultline::views {
 
@@ -16,6 +14,8 @@ public:
     /// Adds a form above the buttons.
     void addForm(QLayout* form);
     void addButton(QWidget* button);
+    /// Adds text under the buttons.
+    void addFooter(QWidget* footer) { inside_->addWidget(footer); }
 
 private:
     QHBoxLayout* buttons_;

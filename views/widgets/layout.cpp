@@ -42,6 +42,14 @@ QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<std::
 
 } // namespace
 
+void showIcon(QToolButton* button, const char* name) {
+    button->setProperty("quiet", true);
+    button->setProperty("bare", true);
+    button->setIcon(QIcon(QString(":/icons/%1.svg").arg(name)));
+    button->setIconSize({13, 13});
+    button->setFixedSize(24, 22);
+}
+
 QDialogButtonBox* dialogButtons(QDialog* dialog, QDialogButtonBox::StandardButtons which) {
     auto* buttons = new QDialogButtonBox(which);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
@@ -84,6 +92,7 @@ QSplitter* splitDown(std::initializer_list<std::pair<QWidget*, int>> parts) {
 QWidget* inCard(QWidget* content) {
     auto* card = new QFrame;
     card->setProperty("card", true);
+    card->setFocusProxy(content);
     layOutColumn(card, {content}, {.margins = {12, 9, 4, 6}});
     return card;
 }

@@ -29,10 +29,22 @@ Button* makeButton(const char* name, const QString& text, auto* receiver, auto o
     return button;
 }
 
+/// Shows resources/icons/NAME.svg in place of its text.
+void showIcon(QToolButton* button, const char* name);
+
 /// As makeButton(), without a frame.
 QToolButton* quietButton(const char* name, const QString& text, auto* receiver, auto onClick) {
     auto* button = makeButton<QToolButton>(name, text, receiver, std::move(onClick));
     button->setProperty("quiet", true);
+    return button;
+}
+
+/// A quiet button with the picture resources/icons/NAME.svg, and no text.
+QToolButton* iconButton(const char* name, const QString& tip, auto* receiver, auto onClick) {
+    auto* button = quietButton(name, {}, receiver, std::move(onClick));
+    showIcon(button, name);
+    button->setToolTip(tip);
+    button->setAccessibleName(tip);
     return button;
 }
 
@@ -58,7 +70,7 @@ struct Gaps {
     int spacing = -1;
 };
 inline constexpr QMargins noMargins;
-inline constexpr Gaps pageGaps{{10, 8, 10, 8}, 8};
+inline constexpr Gaps pageGaps{{10, 6, 10, 6}, 6};
 
 /// These give `parent` its layout. The order of the parts is their tab order.
 void layOutRow(QWidget* parent, std::initializer_list<BoxPart> parts, Gaps gaps = {});

@@ -1,12 +1,50 @@
 #include "views/widgets/prompts.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "views/plots/qt_text.h"
 
-#include <QFileDialog>
-#include <QMessageBox>
+#include <QtWidgets>
 
 namespace faultline::views {
+namespace {
+
+class TypedTextGuard : public QObject {
+public:
+    TypedTextGuard(QDialog* dialog, std::function<bool()> isUnsaved)
+        : QObject(dialog), dialog_(dialog), isUnsaved_(std::move(isUnsaved)) {
+        dialog->installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        const bool leaves = (event->type() == QEvent::Close && event->spontaneous()) ||
+                            (event->type() == QEvent::KeyPress &&
+                             dynamic_cast<QKeyEvent&>(*event).matches(QKeySequence::Cancel));
+        if (!leaves || !isUnsaved_()) {
+            return false;
+        }
+        auto* box = new QMessageBox(QMessageBox::Question, dialog_->windowTitle(), tr("Keep what you typed?"),
+                                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, dialog_);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->button(QMessageBox::Discard)->setText(tr("Discard"));
+        box->button(QMessageBox::Cancel)->setText(tr("Go on typing"));
+        box->setDefaultButton(QMessageBox::Save);
+        connect(box->button(QMessageBox::Save), &QAbstractButton::clicked, dialog_, &QDialog::accept,
+                Qt::QueuedConnection);
+        connect(box->button(QMessageBox::Discard), &QAbstractButton::clicked, dialog_, &QDialog::reject,
+                Qt::QueuedConnection);
+        box->open();
+        event->ignore();
+        return true;
+    }
+
+private:
+    QDialog* dialog_;
+    std::function<bool()> isUnsaved_;
+};
+
+} // namespace
 
 QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
                        const QStringList& filters) {
@@ -41,6 +79,21 @@ bool runOrShowError(QWidget* parent, const std::function<void()>& step) {
         showError(parent, qs(error.what()));
         return false;
     }
+}
+
+void copyAndTell(const QString& text, QWidget* beside) {
+    if (!text.isEmpty()) {
+        QApplication::clipboard()->setText(text);
+    }
+    QToolTip::showText(QCursor::pos(),
+                       plainTooltip(text.isEmpty()
+                                        ? "There is nothing to copy here."
+                                        : "Copied: " + shortened(text.simplified().toStdString(), 80)),
+                       beside, {}, 1500);
+}
+
+void guardTypedText(QDialog* dialog, std::function<bool()> isUnsaved) {
+    new TypedTextGuard(dialog, std::move(isUnsaved));
 }
 
 } // namespace faultline::views

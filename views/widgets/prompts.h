@@ -4,6 +4,7 @@
 
 #include <functional>
 
+class QDialog;
 class QWidget;
 
 namespace faultline::views {
@@ -17,5 +18,11 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
 void showError(QWidget* parent, const QString& message);
 /// Runs `step`. If that throws an Error, shows it and returns false.
 bool runOrShowError(QWidget* parent, const std::function<void()>& step);
+
+/// Puts the text on the clipboard, and says so beside the mouse.
+void copyAndTell(const QString& text, QWidget* beside);
+
+/// While `isUnsaved`, Esc and the dialog's close button ask before they throw away what was typed.
+void guardTypedText(QDialog* dialog, std::function<bool()> isUnsaved);
 
 } // namespace faultline::views

@@ -1,12 +1,14 @@
 #include "views/widgets/section_view.h"
 
 #include "core/base/text.h"
+#include "core/present/jargon.h"
 #include "core/report/writers/html.h"
+#include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
 
-#include <QEvent>
-#include <QScrollBar>
+#include <QtWidgets>
 
 namespace faultline::views {
 namespace {
@@ -50,7 +52,13 @@ QString htmlOf(const Remark& remark) {
 QString htmlOf(const Facts& facts) {
     QStringList parts;
     for (const auto& fact : facts.items) {
-        parts << coloured(colours().soft, escaped(fact.label)) + "&nbsp;" + escaped(fact.value);
+        // In a line, a fact wraps as a whole if it is short.
+        const bool keepsTogether =
+            facts.layout == Facts::Layout::inLine && fact.label.size() + fact.value.size() < 40;
+        const auto shown = [&](const std::string& text) {
+            return keepsTogether ? escaped(text).replace(' ', "&nbsp;") : escaped(text);
+        };
+        parts << coloured(colours().soft, shown(fact.label)) + "&nbsp;" + shown(fact.value);
     }
     return parts.empty()
                ? ""
@@ -109,10 +117,56 @@ QString htmlOf(const Quote& quote) {
            "'\">" + escaped(shortened(trim(quote.text), 220)) + "</span></td></tr></table>";
 }
 
+QString copyLink(const QString& text, const QString& label) {
+    return "<td align=right style='white-space:nowrap'>" + link("copy:" + text.toUtf8().toHex(), label) +
+           "</td>";
+}
+
 QString htmlOf(const Listing& listing) {
-    return "<p style='margin:8px 0 2px 0; font-weight:600'>" + escaped(listing.title) +
-           "</p><p style=\"margin:0; white-space:pre-wrap; font-size:11px; font-family:'" +
-           monospaceFont().families().join("','") + "'\">" + escaped(trim(listing.text)) + "</p>";
+    static const QRegularExpression endOfCommand("(?<!\\\\)\n");
+    static const auto fixedWidth =
+        "<td width='100%' style=\"white-space:pre-wrap; font-size:11px; font-family:'" +
+        monospaceFont().families().join("','") + "'\">";
+    const auto whole = qs(trim(listing.text));
+    const auto lines = whole.split(endOfCommand);
+    // The lines of JSON and the like are of use only together.
+    const bool areCommands = !whole.startsWith('{') && !whole.startsWith('[');
+    QString html = "<table width='100%' cellspacing=0 cellpadding=2 style='margin:6px 0 2px 0'><tr><td "
+                   "width='100%' style='font-weight:600'>" +
+                   escaped(listing.title) + "</td>" +
+                   (areCommands && lines.size() == 1 ? "<td></td>" : copyLink(whole + "\n", "Copy all")) +
+                   "</tr>";
+    for (const auto& line : areCommands ? lines : QStringList{whole}) {
+        const bool isCommand = areCommands && !line.trimmed().isEmpty() && !line.trimmed().startsWith('#');
+        html += "<tr bgcolor='" + colours().window.name() + "'>" + fixedWidth + line.toHtmlEscaped() +
+                "</td>" + (isCommand ? copyLink(line, "Copy") : "<td></td>") + "</tr>";
+    }
+    return html + "</table>";
+}
+
+/// Underlines with dots the terms that meaningOf() explains, and gives each its explanation as a tooltip.
+void markJargon(QTextDocument& document) {
+    static const QRegularExpression word("(?<![\\w./:=-])(?:[A-Z]{3,4}|[pqz]|busbw)(?![\\w/=-])");
+    QTextCursor cursor(&document);
+    cursor.beginEditBlock();
+    for (auto block = document.begin(); block.isValid(); block = block.next()) {
+        for (const auto& match : word.globalMatch(block.text())) {
+            const auto meaning = meaningOf(match.captured().toStdString());
+            cursor.setPosition(block.position() + static_cast<int>(match.capturedStart()));
+            cursor.setPosition(block.position() + static_cast<int>(match.capturedEnd()),
+                               QTextCursor::KeepAnchor);
+            // Quoted lines and commands have a font of their own.
+            if (!meaning.empty() && !cursor.charFormat().isAnchor() &&
+                !cursor.charFormat().fontFamilies().toStringList().contains("Menlo")) {
+                QTextCharFormat explained;
+                explained.setUnderlineStyle(QTextCharFormat::DotLine);
+                explained.setUnderlineColor(colours().soft);
+                explained.setToolTip(plainTooltip(meaning));
+                cursor.mergeCharFormat(explained);
+            }
+        }
+    }
+    cursor.endEditBlock();
 }
 
 } // namespace
@@ -125,6 +179,8 @@ SectionView::SectionView(QWidget* parent) : QTextBrowser(parent) {
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) {
         if (url.scheme() == "host") {
             emit hostClicked(QByteArray::fromHex(url.path().toLatin1()).toStdString());
+        } else if (url.scheme() == "copy") {
+            copyAndTell(QString::fromUtf8(QByteArray::fromHex(url.path().toLatin1())), this);
         } else {
             emit quoteClicked({idAt<SourceId>(url.path().section(',', 0, 0).toULongLong()),
                                url.path().section(',', 1).toULongLong()});
@@ -132,10 +188,28 @@ SectionView::SectionView(QWidget* parent) : QTextBrowser(parent) {
     });
 }
 
-void SectionView::makeOneLine() {
-    setFixedHeight(38);
-    setLineWrapMode(QTextEdit::NoWrap);
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+void SectionView::fitToText(int mostLines) {
+    mostLines_ = mostLines;
+    fitHeight();
+}
+
+void SectionView::holdHeight(bool held) {
+    held_ = held;
+    fitHeight();
+}
+
+void SectionView::fitHeight() {
+    constexpr int lineHeight = 17;
+    if (mostLines_ > 0 && !held_ && !property(plots::Enlarger::squeezedProperty).toBool()) {
+        const auto wanted =
+            html_.isEmpty() ? 0 : static_cast<int>(std::ceil(document()->size().height())) + 1;
+        setFixedHeight(std::min(wanted, (mostLines_ * lineHeight) + 3));
+    }
+}
+
+void SectionView::resizeEvent(QResizeEvent* event) {
+    QTextBrowser::resizeEvent(event);
+    fitHeight();
 }
 
 void SectionView::setSections(std::vector<Section> sections) {
@@ -157,6 +231,8 @@ void SectionView::present() {
     if (html != html_) {
         const int position = verticalScrollBar()->value();
         setHtml(html_ = html);
+        markJargon(*document());
+        fitHeight();
         verticalScrollBar()->setValue(position);
     }
 }

@@ -14,8 +14,10 @@ public:
     explicit SectionView(QWidget* parent = nullptr);
 
     void setSections(std::vector<Section> sections);
-    /// Fixes the height at one line, for counts, so that nothing moves under the mouse during a drag.
-    void makeOneLine();
+    /// From now on it is as high as its text, and scrolls only past this many lines.
+    void fitToText(int mostLines);
+    /// While it is held, its height stays, so that nothing moves under the mouse during a drag.
+    void holdHeight(bool held);
 
 signals:
     void hostClicked(const std::string& name);
@@ -23,12 +25,17 @@ signals:
 
 protected:
     void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void present();
+    void fitHeight();
 
     std::vector<Section> sections_;
     QString html_;
+    /// 0 if its height is left to the layout.
+    int mostLines_ = 0;
+    bool held_ = false;
 };
 
 } // namespace faultline::views

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/present/jargon.h"
 #include "views/plots/qt_text.h"
 
 #include <algorithm>
@@ -138,14 +139,17 @@ const Value& TableModel::valueAt(const QModelIndex& index) const {
     return cell->second;
 }
 
+std::string TableModel::hostAt(const QModelIndex& index) const {
+    const auto* phrase = valueAt(index).as<Phrase>();
+    return phrase != nullptr && phrase->spans().size() == 1 && phrase->spans()[0].isHost ? phrase->text()
+                                                                                         : "";
+}
+
 QVariant TableModel::data(const QModelIndex& index, int role) const {
-    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+    if (!index.isValid() || role != Qt::DisplayRole) {
         return {};
     }
-    const auto text =
-        shortened(valueAt(index).text(shown_.columns[static_cast<std::size_t>(index.column())].decimals),
-                  longestShownText);
-    return role == Qt::DisplayRole ? qs(text) : plainTooltip(text.size() > 16 ? text : "");
+    return qs(shortened(valueAt(index).text(columnAt(index.column()).decimals), longestShownText));
 }
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
@@ -155,7 +159,7 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     const auto& column = shown_.columns[static_cast<std::size_t>(section)];
     switch (role) {
     case Qt::DisplayRole: return qs(column.title);
-    case Qt::ToolTipRole: return plainTooltip(column.help);
+    case Qt::ToolTipRole: return plainTooltip(withMeanings(column.help, column.title));
     case Qt::TextAlignmentRole: {
         bool numeric = false;
         for (int row = 0; row < std::min(rowCount(), 8); ++row) {

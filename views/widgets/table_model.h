@@ -29,7 +29,10 @@ public:
     /// The rows that pass the filters, in their sorted order, with every column.
     Table arranged() const;
     const Table& shown() const { return shown_; }
+    const Column& columnAt(int column) const { return shown_.columns.at(static_cast<std::size_t>(column)); }
     const Value& valueAt(const QModelIndex& index) const;
+    /// Empty unless the cell is one host and nothing else.
+    std::string hostAt(const QModelIndex& index) const;
     /// The row of the Table that a row of the view shows.
     std::size_t sourceRow(int row) const {
         return rows_ ? (*rows_)[static_cast<std::size_t>(row)] : static_cast<std::size_t>(row);

@@ -3,8 +3,12 @@
 #include "core/base/files.h"
 #include "core/base/number.h"
 #include "core/base/ranges.h"
+#include "core/cluster/hostlist.h"
 #include "core/report/writers/delimited.h"
+#include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/cell_painter.h"
+#include "views/widgets/column_fitter.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
@@ -12,92 +16,9 @@
 #include <QtWidgets>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 namespace faultline::views {
 namespace {
-
-constexpr int cellPadding = 6;
-constexpr int markRoom = 14;
-
-Tone toneOf(const Value& value) {
-    const auto* term = value.as<Term>();
-    return term != nullptr ? term->tone : Tone::plain;
-}
-
-Column::Look lookOf(const TableModel& model, int column) {
-    return model.shown().columns.at(static_cast<std::size_t>(column)).look;
-}
-
-void paintSparkline(QPainter& painter, const QRect& area, const QString& bars) {
-    const int step = std::max(area.width() / std::max(static_cast<int>(bars.size()), 1), 1);
-    painter.fillRect(area.left(), area.bottom(), step * static_cast<int>(bars.size()), 1, colours().rule);
-    for (int at = 0; at < bars.size(); ++at) {
-        const int height = bars[at] == ' ' ? 0 : (bars[at].unicode() - u'▁' + 1) * area.height() / 8;
-        painter.fillRect(area.left() + (at * step), area.bottom() + 1 - height, std::max(step - 1, 1), height,
-                         colours().of(Tone::good));
-    }
-}
-
-/// Paints straight from the value. Qt's usual delegate is several times slower, which would make a drag lag.
-class CellPainter : public QAbstractItemDelegate {
-public:
-    explicit CellPainter(TableModel* model) : QAbstractItemDelegate(model), model_(model) {}
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option,
-               const QModelIndex& index) const override {
-        const auto& theme = colours();
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, theme.wash(Tone::accent, 0.18));
-        }
-        auto area = option.rect.adjusted(cellPadding, 0, -cellPadding, 0);
-        if (lookOf(*model_, index.column()) == Column::Look::sparkline) {
-            paintSparkline(*painter, area.adjusted(0, 4, 0, -4), index.data().toString());
-            return;
-        }
-        const bool numeric = model_->valueAt(index).number().has_value();
-        if (const auto tone = toneOf(model_->valueAt(index)); tone != Tone::plain) {
-            plots::drawMark(*painter, QPointF(area.left() + 4, area.center().y() + 1), 8, tone,
-                            theme.of(tone));
-            area.setLeft(area.left() + markRoom);
-        }
-        const auto& text = laidOut(index, option, area.width());
-        const auto spare = QSizeF(area.size()) - text.size();
-        painter->setFont(option.font);
-        painter->setPen(theme.ink);
-        painter->drawStaticText(
-            area.topLeft() + QPointF(numeric ? spare.width() : 0, std::round(spare.height() / 2)), text);
-    }
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const int mark = toneOf(model_->valueAt(index)) != Tone::plain ? markRoom : 0;
-        return {option.fontMetrics.horizontalAdvance(index.data().toString()) + (2 * cellPadding) + mark + 2,
-                22};
-    }
-
-private:
-    /// Caches laid-out text: shaping is most of a cell's cost, and most texts stay the same during a drag.
-    const QStaticText& laidOut(const QModelIndex& index, const QStyleOptionViewItem& option,
-                               int width) const {
-        constexpr std::size_t mostKept = 2'000;
-        if (texts_.size() >= mostKept) {
-            texts_.clear();
-        }
-        const auto text = index.data().toString().replace('\n', ' ');
-        const auto elision = index.column() == 0 ? Qt::ElideMiddle : Qt::ElideRight;
-        const auto [entry, isNew] = texts_.try_emplace({width, elision, text});
-        if (isNew) {
-            entry->second.setTextFormat(Qt::PlainText);
-            entry->second.setText(option.fontMetrics.elidedText(text, elision, width));
-            entry->second.prepare({}, option.font);
-        }
-        return entry->second;
-    }
-
-    TableModel* model_;
-    mutable std::map<std::tuple<int, Qt::TextElideMode, QString>, QStaticText> texts_;
-};
 
 QTableView* makeGrid(TableModel* model) {
     auto* grid = new QTableView;
@@ -122,23 +43,30 @@ QTableView* makeGrid(TableModel* model) {
 
 TableView::TableView(QWidget* parent)
     : QFrame(parent), model_(new TableModel(this)), grid_(makeGrid(model_)),
-      title_(plainLabel({}, "heading")), count_(plainLabel({}, "soft")), filter_(new QLineEdit) {
+      fitter_(new ColumnFitter(*grid_, *model_)), title_(plainLabel({}, "heading")),
+      count_(plainLabel({}, "soft")), filter_(new QLineEdit) {
     setProperty("card", true);
     filter_->setPlaceholderText(tr("Filter"));
     filter_->setAccessibleName(tr("Filter the table"));
     filter_->setClearButtonEnabled(true);
     filter_->setFixedWidth(96);
     title_->setMinimumWidth(1);
+    count_->setIndent(4);
+    setFocusProxy(grid_);
     count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* csv = quietButton("", tr("CSV…"), this, &TableView::saveCsv);
     csv->setToolTip(tr("Save these rows as CSV"));
 
-    auto* header =
-        nestedRow({title_, {count_, 1}, filter_, csv}, {.margins = {cellPadding, 0, 0, 0}, .spacing = 8});
+    auto* header = nestedRow({title_, {count_, 1}, filter_, csv, plots::enlargeButton(this)},
+                             {.margins = {CellPainter::padding, 0, 0, 0}, .spacing = 4});
     layOutColumn(this, {header, grid_}, {.margins = {4, 4, 4, 2}, .spacing = 0});
 
     auto* copyAction = grid_->addAction(tr("Copy"), QKeySequence::Copy, this, &TableView::copy);
     copyAction->setShortcutContext(Qt::WidgetShortcut);
+    grid_
+        ->addAction(tr("Copy as hostlist"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C), this,
+                    &TableView::copyHostlist)
+        ->setShortcutContext(Qt::WidgetShortcut);
     grid_->addAction(tr("Save as CSV…"), this, &TableView::saveCsv);
     connect(grid_->horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::cycleSort);
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
@@ -173,9 +101,12 @@ void TableView::setTable(Table table) {
     grid_->setAccessibleName(qs(table.title));
     if (model_->setTable(std::move(table)) || newTitle) {
         sort_.reset();
+        fitter_->forget();
         cycleSort(-1);
-        fitColumns();
         grid_->scrollToTop();
+    }
+    if (std::exchange(widthsAreStale_, false)) {
+        fitter_->forget();
     }
     followHighlight(false);
 }
@@ -185,25 +116,8 @@ void TableView::setMatch(TableModel::Match match) {
     followHighlight(false);
 }
 
-void TableView::fitColumns() {
-    constexpr int measuredRows = 80;
-    QStyleOptionViewItem option;
-    option.fontMetrics = grid_->fontMetrics();
-    const QFontMetrics headings(fontOfSize(12, QFont::DemiBold));
-    for (int column = 0; column < model_->columnCount(); ++column) {
-        if (lookOf(*model_, column) != Column::Look::plain) {
-            grid_->setColumnWidth(column, 72 + (2 * cellPadding));
-            continue;
-        }
-        int width = headings.horizontalAdvance(
-                        model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) +
-                    (2 * cellPadding) + 2;
-        for (int row = 0; row < std::min(model_->rowCount(), measuredRows); ++row) {
-            width =
-                std::max(width, grid_->itemDelegate()->sizeHint(option, model_->index(row, column)).width());
-        }
-        grid_->setColumnWidth(column, std::min(width, column + 1 == model_->columnCount() ? 1600 : 240));
-    }
+void TableView::forgetWidths() {
+    widthsAreStale_ = true;
 }
 
 void TableView::cycleSort(int column) {
@@ -227,6 +141,7 @@ void TableView::setHighlighted(std::vector<Ref> refs) {
 
 void TableView::followHighlight(bool scroll) {
     showCount();
+    fitter_->fit();
     if (!model_->shown().ref) {
         return;
     }
@@ -288,6 +203,23 @@ void TableView::copy() {
     std::ranges::sort(rows);
     QApplication::clipboard()->setText(
         qs(report::toTabbed(rows.empty() ? model_->arranged() : model_->arranged().pick(rows))));
+}
+
+void TableView::copyHostlist() {
+    const auto selected = grid_->selectionModel()->selectedRows();
+    const auto rows = selected.empty() ? indexesWhere<int>(model_->rowCount(), [](int) { return true; })
+                                       : mapped(selected, &QModelIndex::row);
+    std::vector<std::string> hosts;
+    for (const int row : rows) {
+        auto own = hostsOfRow_ ? hostsOfRow_(model_->sourceRow(row)) : std::vector<std::string>();
+        for (int column = 0; own.empty() && column < model_->columnCount(); ++column) {
+            if (const auto host = model_->hostAt(model_->index(row, column)); !host.empty()) {
+                own.emplace_back(host);
+            }
+        }
+        append(hosts, std::move(own));
+    }
+    copyAndTell(qs(compressHostlist(std::move(hosts))), this);
 }
 
 void TableView::saveCsv() {

@@ -1,5 +1,6 @@
 #include "views/widgets/tally_bar.h"
 
+#include "core/present/jargon.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
@@ -23,8 +24,9 @@ public:
             std::tie(fact_.label, fact_.value, fact_.detail)) {
             fact_ = fact;
             setAccessibleName(qs(fact.label + ": " + fact.value));
-            setToolTip(plainTooltip(fact.label + ": " + fact.value +
-                                    (fact.detail.empty() ? "" : ", " + fact.detail)));
+            setToolTip(plainTooltip(
+                withMeanings(fact.label + ": " + fact.value + (fact.detail.empty() ? "" : ", " + fact.detail),
+                             fact.label)));
             update();
         }
     }

@@ -51,6 +51,7 @@ void applyTheme(const plots::Colours& theme) {
                                        {"@rule", theme.rule},
                                        {"@ink", theme.ink},
                                        {"@soft", theme.soft},
+                                       {"@faint", theme.of(Tone::unknown)},
                                        {"@accent", theme.of(Tone::accent)},
                                        {"@chosen", theme.wash(Tone::accent, 0.16)},
                                        {"@hover", theme.wash(Tone::plain, 0.12)},

@@ -27,7 +27,22 @@ void bindGesture(View* view, Workspace& workspace) {
 
 } // namespace
 
+void shareTime(plots::FigureView* view, Workspace& workspace) {
+    view->shareTime(workspace.time());
+    auto* work = new Background(view);
+    QObject::connect(work, &Background::failed, &workspace, &Workspace::failed);
+    QObject::connect(view, &plots::FigureView::detailWanted, work,
+                     [view, work](const std::function<Figure()>& make, int generation) {
+                         work->replace([view, make, generation](Progress&) {
+                             return [view, generation, detail = make()] {
+                                 view->showDetail(detail, generation);
+                             };
+                         });
+                     });
+}
+
 void bind(plots::FigureView* view, Workspace& workspace) {
+    shareTime(view, workspace);
     bindFocus(view, workspace);
     bindGesture(view, workspace);
     QObject::connect(view, &plots::FigureView::brushed, &workspace, &Workspace::select);
@@ -40,10 +55,17 @@ void bind(plots::FigureView* view, Workspace& workspace) {
 }
 
 void bind(TableView* view, Workspace& workspace) {
+    QObject::connect(&workspace, &Workspace::snapshotChanged, view, &TableView::forgetWidths);
+    view->setHostsOfRow([view, &workspace](std::size_t row) {
+        const auto& table = view->model().shown();
+        return table.ref ? hostsOf(table.ref(row), workspace.snapshot()) : std::vector<std::string>();
+    });
     bindFocus(view, workspace);
 }
 
 void bind(SectionView* view, Workspace& workspace) {
+    QObject::connect(&workspace, &Workspace::gestureStarted, view, [view] { view->holdHeight(true); });
+    QObject::connect(&workspace, &Workspace::gestureEnded, view, [view] { view->holdHeight(false); });
     QObject::connect(view, &SectionView::quoteClicked, &workspace, &Workspace::reveal);
     QObject::connect(view, &SectionView::hostClicked, &workspace, [&workspace](const std::string& name) {
         if (const auto node = workspace.snapshot().findNode(name)) {

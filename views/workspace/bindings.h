@@ -16,6 +16,9 @@ class SectionView;
 class TableView;
 class Workspace;
 
+/// Puts its figures on the one axis of time. bind() does so too.
+void shareTime(plots::FigureView* view, Workspace& workspace);
+
 /// A click sets the focus, the focus is highlighted, a brush sets the scope, and a drag is one undoable step.
 void bind(plots::FigureView* view, Workspace& workspace);
 void bind(TableView* view, Workspace& workspace);

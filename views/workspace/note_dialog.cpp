@@ -4,6 +4,7 @@
 #include "core/features/notes/notes.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
+#include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/workspace.h"
 
@@ -50,6 +51,10 @@ void editNote(Workspace& workspace, const Note& note, QWidget* parent) {
         workspace.change(
             [written](Workbench& workbench, const Settings&) { keepNote(workbench.documents(), written); });
     });
+    guardTypedText(dialog, [text, save, before = qs(note.text)] {
+        return save->isEnabled() && text->toPlainText() != before;
+    });
+    text->setFocus();
     dialog->resize(460, 260);
     dialog->open();
 }

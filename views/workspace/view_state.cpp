@@ -42,6 +42,15 @@ Ref Focus::in(const Snapshot& snapshot) const {
     return {};
 }
 
+std::vector<std::string> hostsOf(Ref ref, const Snapshot& snapshot) {
+    switch (Focus::on(ref, snapshot).kind) {
+    case Ref::Kind::node: return {snapshot.name(ref)};
+    case Ref::Kind::group: return snapshot.names(snapshot.topology().group(idAt<GroupId>(ref.id)).nodes);
+    case Ref::Kind::run: return snapshot.names(snapshot.run(idAt<RunId>(ref.id)).nodes());
+    default: return {};
+    }
+}
+
 Value selectionToValue(const ViewState& state) {
     auto record = selectionRecord(state.scope, state.lines);
     record.emplace_back("focus", Value::Record{{"kind", kindNames.at(indexOf(state.focus.kind))},

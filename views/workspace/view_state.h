@@ -22,6 +22,9 @@ struct Focus {
     Ref in(const Snapshot& snapshot) const;
 };
 
+/// The names of a node, or of the nodes of a group or a run.
+std::vector<std::string> hostsOf(Ref ref, const Snapshot& snapshot);
+
 /// All that the user can undo.
 struct ViewState {
     Settings settings;

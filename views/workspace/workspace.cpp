@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/cluster/selection_record.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/failures/feature.h"
 #include "core/features/nccl/feature.h"
@@ -18,6 +19,7 @@ namespace {
 
 constexpr std::string_view selectionDocument = "window.selection";
 constexpr std::string_view choicesDocument = "window.choices";
+constexpr std::string_view zoomDocument = "window.zoom";
 constexpr int saveDelayMilliseconds = 400;
 
 } // namespace
@@ -59,6 +61,11 @@ Workspace::Workspace(QObject* parent) : QObject(parent) {
     saveTimer_.setSingleShot(true);
     saveTimer_.setInterval(saveDelayMilliseconds);
     connect(&saveTimer_, &QTimer::timeout, this, &Workspace::save);
+    connect(&time_, &plots::TimeAxis::moved, this, [this] {
+        if (time_.zoom() || time_.canGoBack() || time_.canGoForward()) {
+            saveTimer_.start();
+        }
+    });
     connect(&file_, &OpenCase::opened, this, &Workspace::load);
     connect(&file_, &OpenCase::saved, this, &Workspace::analyse);
     connect(&file_, &OpenCase::sourcesChanged, this, [this] {
@@ -142,6 +149,10 @@ void Workspace::load() {
         // Case format 4 holds the page's label, which differs from its id only in letter case.
         choices_[key] = key == pageChoice ? lower(value.text()) : value.text();
     }
+    const auto zoom = scopeIn(workbench->document(zoomDocument));
+    time_.reset(zoom.since && zoom.until > zoom.since ? std::optional(Period{*zoom.since, *zoom.until})
+                                                      : std::nullopt);
+    framed_ = {state_.scope.since, state_.scope.until};
     publish({std::make_shared<const Snapshot>()});
     emit stateChanged();
     emit choiceChanged();
@@ -150,11 +161,15 @@ void Workspace::load() {
 
 void Workspace::save() {
     saveTimer_.stop();
-    file_.write([state = state_, choices = choices_, saved = savedSettings_](Workbench& workbench) {
+    file_.write([state = state_, choices = choices_, zoom = time_.zoom(),
+                 saved = savedSettings_](Workbench& workbench) {
         workbench.saveSettings(*saved, state.settings);
         *saved = state.settings;
         workbench.documents().save(selectionDocument, selectionToValue(state));
         workbench.documents().save(choicesDocument, Value::Record(choices.begin(), choices.end()));
+        workbench.documents().save(zoomDocument,
+                                   zoom ? Value::Record{{"since", zoom->start}, {"until", zoom->end}}
+                                        : Value::Record());
     });
 }
 
@@ -237,9 +252,30 @@ void Workspace::change(std::function<void(Workbench&, const Settings&)> work) {
 
 void Workspace::beginGesture() {
     gesture_ = ++gestures_;
+    emit gestureStarted();
 }
+
 void Workspace::endGesture() {
     gesture_ = 0;
+    frameSelectedTime();
+    emit gestureEnded();
+}
+
+// Plots draw only what is selected, so the axis follows a selected time. It waits for the end of a drag, or
+// it would move under the mouse.
+void Workspace::frameSelectedTime() {
+    const Scope selected{state_.scope.since, state_.scope.until};
+    if (inGesture() || std::exchange(framed_, selected) == selected) {
+        return;
+    }
+    if (const auto whole = time_.whole();
+        selected != Scope() && (whole || (selected.since && selected.until))) {
+        const auto start = selected.since ? *selected.since : whole->start;
+        time_.frame({start, std::max(start, selected.until ? *selected.until : whole->end)});
+        frame_ = time_.zoom();
+    } else if (frame_ && time_.zoom() == frame_) {
+        time_.show(std::nullopt);
+    }
 }
 
 void Workspace::apply(const ViewState& next) {
@@ -249,6 +285,7 @@ void Workspace::apply(const ViewState& next) {
         analyse();
     }
     feedLines();
+    frameSelectedTime();
     emit stateChanged();
     if (before.focus != next.focus) {
         focus_ = state_.focus.in(snapshot());

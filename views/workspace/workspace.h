@@ -2,6 +2,7 @@
 
 #include "core/features/failures/marked.h"
 #include "core/features/verdicts/verdicts.h"
+#include "views/plots/time_axis.h"
 #include "views/workspace/log_feed.h"
 #include "views/workspace/open_case.h"
 #include "views/workspace/results.h"
@@ -64,6 +65,8 @@ public:
     failures::OutagesPtr outages() const;
     /// The lines of the logs that the state selects.
     LogFeed& lines() { return lines_; }
+    /// What the plots show of time. It is kept in the case, and has a history of its own.
+    plots::TimeAxis& time() { return time_; }
     Ref focus() const { return focus_; }
     /// The focus and, for a node, its groups and its worst runs; for a run of a pair or for outages, their
     /// nodes.
@@ -94,6 +97,8 @@ signals:
     void outagesChanged();
     void focusChanged();
     void choiceChanged();
+    void gestureStarted();
+    void gestureEnded();
     void revealed(faultline::Evidence place);
     void failed(const QString& message);
 
@@ -106,12 +111,17 @@ private:
     void publish(Request request);
     void takeVerdicts();
     void feedLines();
+    void frameSelectedTime();
     void save();
 
     OpenCase file_;
     ViewState state_;
     std::map<std::string, std::string> choices_;
     Ref focus_;
+    plots::TimeAxis time_;
+    /// The selected time that the axis last moved to, and what it then showed.
+    Scope framed_;
+    std::optional<Period> frame_;
     QUndoStack history_;
     int gesture_ = 0;
     int gestures_ = 0;

@@ -80,7 +80,7 @@ struct Patterns {
     std::vector<Duration> pairGaps;
     /// From "same node" outwards to "any two nodes".
     std::vector<PairRow> pairs;
-    /// Failure counts by weekday, from Monday, and by hour in UTC.
+    /// Failure counts by weekday, from Monday, and by hour in the zone that times are shown in.
     std::array<std::array<std::size_t, 24>, 7> byWeekdayAndHour{};
 };
 

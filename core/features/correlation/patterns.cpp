@@ -1,3 +1,4 @@
+#include "core/base/time_display.h"
 #include "core/features/correlation/steps.h"
 
 #include <cmath>
@@ -72,9 +73,9 @@ Patterns findPatterns(const Correlation& correlation, const ObservedTime& observ
     std::ranges::for_each(patterns.pairs, takeDifferences, &Patterns::PairRow::byGap);
 
     for (const auto micros : all.times) {
-        const auto day = std::chrono::floor<std::chrono::days>(timeFromMicros(micros));
-        ++patterns.byWeekdayAndHour.at(std::chrono::weekday(day).iso_encoding() - 1)
-              .at((timeFromMicros(micros) - day) / 1h);
+        const auto wall = displayZoneAt(timeFromMicros(micros)).toWall(timeFromMicros(micros));
+        const auto day = std::chrono::floor<std::chrono::days>(wall);
+        ++patterns.byWeekdayAndHour.at(std::chrono::weekday(day).iso_encoding() - 1).at((wall - day) / 1h);
     }
     return patterns;
 }

@@ -96,8 +96,7 @@ private:
         for (std::size_t row = 0; row < heat.rows.size(); ++row) {
             const auto [others, warnings, errors] = cells[row];
             heat.counts[(bin * heat.rows.size()) + row] = others + warnings + errors;
-            heat.tones[(bin * heat.rows.size()) + row] =
-                errors > 0 ? Tone::bad : (warnings > 0 ? Tone::warning : Tone::good);
+            heat.tones[(bin * heat.rows.size()) + row] = worstTone(cells[row]);
         }
         auto& sums = levelsOfBins_[bin];
         for (const auto& cell : cells) {
@@ -185,11 +184,6 @@ void countTemplates(Selection& selection, std::span<const Pass::Part> parts,
 }
 
 } // namespace
-
-Time TimeBins::start(std::size_t bin) const {
-    return from + std::chrono::microseconds(std::llround(static_cast<double>((to - from).count()) *
-                                                         static_cast<double>(bin) / count));
-}
 
 std::optional<TimeBins> extentOf(const Log& log) {
     using namespace std::chrono_literals;

@@ -3,7 +3,7 @@
 #include "core/features/logs/rows.h"
 #include "core/logstore/log.h"
 #include "core/logstore/text_matcher.h"
-#include "core/present/figure.h"
+#include "core/present/time_bins.h"
 
 #include <array>
 
@@ -19,18 +19,6 @@ struct Query {
     std::shared_ptr<const Hits> hits;
 
     bool operator==(const Query&) const = default;
-};
-
-/// A stretch of time in equal parts.
-struct TimeBins {
-    static constexpr std::size_t count = 240;
-
-    Time from;
-    Time to;
-
-    /// With `count`, the end of the last.
-    Time start(std::size_t bin) const;
-    std::chrono::microseconds width() const { return (to - from) / count; }
 };
 
 /// The time that a log covers, without the few lines that a wrong clock puts far from all others.
@@ -85,6 +73,14 @@ struct Selection {
     const Log& log() const { return *query.log; }
 };
 using SelectionPtr = std::shared_ptr<const Selection>;
+
+/// The query's lines in each of the bins, whatever time is selected.
+std::vector<LevelCounts> countsIn(const Query& query, const TimeBins& bins);
+/// The selection's heat map in other bins.
+HeatMap heatIn(const Selection& selection, const TimeBins& bins);
+inline Tone worstTone(const LevelCounts& counts) {
+    return counts[2] > 0 ? Tone::bad : (counts[1] > 0 ? Tone::warning : Tone::plain);
+}
 
 /// `everyNode` is the backdrop of the same query without its scope: the rest, that templates are set against.
 /// A query of all the time needs no `backdrop`, since its own pass counts the same lines.

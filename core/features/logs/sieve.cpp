@@ -5,8 +5,15 @@
 
 namespace faultline::logs {
 
-Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits.get()) {
+Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits) {
     const auto& filter = query.filter;
+    if (!filter.file.empty()) {
+        Hits inFile{log_->ordinalsIn([&](const Source& source) { return filter.passesFile(source.path); })};
+        if (hits_) {
+            std::ranges::transform(inFile.bits, hits_->bits, inFile.bits.begin(), std::bit_and());
+        }
+        hits_ = std::make_shared<const Hits>(std::move(inFile));
+    }
     const std::unordered_set<std::string_view> chosen(filter.templates.begin(), filter.templates.end());
     const std::unordered_set<std::string_view> hidden(filter.hidden.begin(), filter.hidden.end());
     kinds.reserve(log_->kinds.size());

@@ -44,7 +44,7 @@ private:
         const auto range = block.rows();
         const auto* allKinds = kinds.data();
         const auto* chosen = nodes.data();
-        const auto* hits = hits_;
+        const auto* hits = hits_.get();
         const auto offer = [&](LogRow row) {
             const auto kind = allKinds[block.kindIndex(row)];
             if ((hits == nullptr || hits->has(block.ordinal(row))) && kind.counted) {
@@ -77,7 +77,8 @@ private:
     static constexpr LogRow batchRows = 64;
 
     const Log* log_;
-    const Hits* hits_;
+    /// The lines that have the text and are in the file. Null if neither is asked for.
+    std::shared_ptr<const Hits> hits_;
 };
 
 /// The first row of each bin, and then the end, all within `range`. The outer bins take what lies beyond

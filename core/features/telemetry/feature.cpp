@@ -13,13 +13,6 @@
 namespace faultline::telemetry {
 namespace {
 
-ReadingsPtr readingsFor(const Request& request) {
-    return request.cache->get<gather>({}, request.snapshot, [&] {
-        return gather(request.snapshot, request.settings.text(setting::topologyPattern),
-                      [&](const Sensor& sensor) { return request.samples(sensor); });
-    });
-}
-
 std::vector<FramePtr> framesOfPeers(const Request& request, bool withGpus) {
     const auto chosen = frameFor(request);
     if (chosen->level != systemLevel || chosen->readings->gauges.empty()) {
@@ -159,6 +152,13 @@ constexpr std::array chapters = {
     Chapter{"telemetry", "Telemetry", page::telemetry, telemetryChapter, telemetryData}};
 
 } // namespace
+
+ReadingsPtr readingsFor(const Request& request) {
+    return request.cache->get<gather>({}, request.snapshot, [&] {
+        return gather(request.snapshot, request.settings.text(setting::topologyPattern),
+                      [&](const Sensor& sensor) { return request.samples(sensor); });
+    });
+}
 
 FramePtr frameFor(const Request& request) {
     return frameFor(request, request.settings.text(setting::telemetryLevel));

@@ -7,6 +7,7 @@ namespace faultline::telemetry {
 
 extern const Feature feature;
 
+ReadingsPtr readingsFor(const Request& request);
 /// At the level that the settings choose. Samples are unpacked when they are first asked for.
 FramePtr frameFor(const Request& request);
 FramePtr frameFor(const Request& request, std::string_view level);

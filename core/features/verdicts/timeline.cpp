@@ -41,7 +41,7 @@ TimelinePtr timelineOf(const Verdicts& verdicts, NodeId node) {
 }
 
 Figure timelineFigure(const TimelinePtr& timeline) {
-    Figure figure{"Its timeline (UTC)"};
+    Figure figure{"Its timeline"};
     if (timeline->empty()) {
         figure.absence = "Nothing of it has a date";
         return figure;
@@ -50,7 +50,6 @@ Figure timelineFigure(const TimelinePtr& timeline) {
                 std::ranges::max(*timeline, {}, [](const Moment& m) { return m.period.end; }).period.end};
     const auto margin = std::max<Duration>(span.length() / 25, std::chrono::minutes(1));
     Lanes lanes{failures::axisOver({span.start - margin, span.end + margin})};
-    lanes.x.label.clear();
     std::map<Lane, std::uint32_t> rows;
     std::ranges::for_each(*timeline, [&](const Moment& moment) { rows[moment.lane]; });
     for (auto& [lane, row] : rows) {

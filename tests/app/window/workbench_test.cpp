@@ -220,7 +220,7 @@ private slots:
         const Scratch scratch;
         WindowDriver user;
         user.drop(scratch.put(name.toStdString(), content.toStdString()));
-        if (user.window.findChild<QTabWidget*>("pages")->isVisible()) {
+        if (user.window.findChild<QFrame*>("pages")->isVisible()) {
             user.showPage("Outliers");
         }
         const auto text = user.visibleText();

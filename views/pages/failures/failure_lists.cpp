@@ -1,5 +1,6 @@
 #include "views/pages/failures/failure_lists.h"
 
+#include "core/base/ranges.h"
 #include "core/features/correlation/present/describe.h"
 #include "core/features/failures/present/describe.h"
 #include "views/widgets/layout.h"
@@ -46,6 +47,11 @@ void FailureLists::connectRows(TableView* table,
         std::ranges::for_each(
             rows, [&](std::size_t row) { std::ranges::copy(outagesOf(row), std::back_inserter(marked)); });
         workspace_->markOutages(correlation_->outages(), marked);
+    });
+    table->setHostsOfRow([this, outagesOf](std::size_t row) {
+        return mapped(outagesOf(row), [this](failures::OutageAt at) {
+            return std::string(correlation_->snapshot().name(correlation_->outages().all[at].node));
+        });
     });
     connect(table, &TableView::opened, this, [this, outagesOf](std::size_t row) {
         workspace_->setScope(failures::scopeAround(correlation_->outages(), outagesOf(row)));

@@ -1,6 +1,7 @@
 #include "views/pages/failures/failure_plots.h"
 
 #include "core/base/ranges.h"
+#include "views/pages/page.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
 
@@ -17,6 +18,7 @@ FailurePlots::FailurePlots(Workspace& workspace, QWidget* parent)
     auto* panes = splitDown({{splitAcross({{timeline_, 600}, {room_, 270}}), 205},
                              {splitAcross({{between_, 280}, {pairs_, 312}, {week_, 270}}), 150}});
     layOutColumn(this, {panes}, {.margins = noMargins});
+    timeline_->setProperty(Page::mainCardProperty, true);
     timeline_->setBrushing(FigureView::Brushing::onRelease);
     for (auto* view : {room_, between_, pairs_, week_}) {
         view->setBrushing(FigureView::Brushing::items);

@@ -31,14 +31,15 @@ FailuresPage::FailuresPage(Workspace& workspace, QWidget* parent)
                              "tar czf logs.tar.gz /var/log/messages* /var/log/slurm/slurmctld.log*\n"
                              "sacctmgr -P show event > events.txt\n" +
                                  qs(sacctCommand) + " > sacct.txt"));
-    summary_->makeOneLine();
+    summary_->fitToText(4);
+    bind(summary_, workspace);
     jobs_->setText(tr("Show jobs under the outages"));
     controls_->addButton(new OverruleButton(workspace));
     controls_->layout()->addWidget(jobs_);
     controls_->setFixedWidth(290);
 
     auto* foot = inRow({{lists_, 1}, controls_}, {.margins = noMargins, .spacing = 8});
-    auto* panes = splitDown({{plots_, 355}, {foot, 165}});
+    auto* panes = splitDown({{plots_, 335}, {foot, 185}});
     addWidget(inColumn({summary_, {panes, 1}}, {.margins = {10, 4, 10, 6}, .spacing = 2}));
 
     bind(controls_, workspace);

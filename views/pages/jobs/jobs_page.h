@@ -8,7 +8,7 @@
 
 namespace faultline::views {
 
-/// Jobs, the nodes that kill them, and the health of those nodes.
+/// Jobs, and the nodes that kill them.
 class JobsPage : public Page {
     Q_OBJECT
 
@@ -17,7 +17,6 @@ public:
 
 private:
     void refresh() override;
-    QWidget* checksButton();
 
     /// What the plots were drawn from.
     std::pair<blackholes::HolesPtr, Scope> drawn_;

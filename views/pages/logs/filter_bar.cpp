@@ -1,9 +1,12 @@
 #include "views/pages/logs/filter_bar.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
+#include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/control_row.h"
 #include "views/widgets/layout.h"
 
 #include <QtWidgets>
@@ -13,7 +16,8 @@ namespace faultline::views {
 FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace), text_(named<QLineEdit>("lineText")),
       regex_(named<QCheckBox>("regex")), severity_(named<QComboBox>("severity")),
-      nodes_(named<QLineEdit>("lineNodes")), rack_(named<QComboBox>("rack")) {
+      nodes_(named<QLineEdit>("lineNodes")), rack_(named<QComboBox>("rack")),
+      file_(named<QComboBox>("lineFile")) {
     text_->setPlaceholderText(tr("Search all the text"));
     text_->setAccessibleName(tr("Search all the text"));
     text_->setClearButtonEnabled(true);
@@ -24,13 +28,24 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
         severity_->addItem(qs(termOf(idAt<Severity>(level)).label) +
                            (level + 1 < severityCount ? tr(" or worse") : ""));
     }
-    nodes_->setFixedWidth(130);
+    nodes_->setFixedWidth(108);
+    severity_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    severity_->setMinimumContentsLength(9);
+    severity_->view()->setMinimumWidth(140);
     rack_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     rack_->setMinimumContentsLength(6);
 
-    auto* severity = labelled("Severity", severity_);
-    layOutRow(this, {{text_, 1}, regex_, severity, labelled("Nodes", nodes_), labelled("Rack", rack_)},
-              {.margins = noMargins, .spacing = 10});
+    file_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    file_->setMinimumContentsLength(8);
+    file_->view()->setMinimumWidth(420);
+    file_->view()->setTextElideMode(Qt::ElideLeft);
+
+    setProperty(plots::Enlarger::staysProperty, true);
+    layOutColumn(this,
+                 {new ControlRow({text_, regex_, labelled("Severity", severity_), labelled("Nodes", nodes_),
+                                  labelled("Rack", rack_), labelled("File", file_)},
+                                 text_)},
+                 {.margins = noMargins});
 
     typing_.setSingleShot(true);
     typing_.setInterval(200);
@@ -42,6 +57,10 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
     connect(severity_, &QComboBox::activated, this, [this](int level) {
         workspace_->filterLines(
             [level](LineFilter& filter) { filter.leastSeverity = static_cast<Severity>(level); });
+    });
+    connect(file_, &QComboBox::activated, this, [this] {
+        workspace_->filterLines(
+            [this](LineFilter& filter) { filter.file = file_->currentData().toString().toStdString(); });
     });
     connect(rack_, &QComboBox::activated, this, [this](int index) {
         auto scope = workspace_->state().scope;
@@ -55,8 +74,35 @@ FilterBar::FilterBar(Workspace& workspace, QWidget* parent)
         workspace_->setScope(std::move(scope));
     });
     connect(&workspace, &Workspace::stateChanged, this, &FilterBar::followState);
-    connect(&workspace, &Workspace::snapshotChanged, this, &FilterBar::listRacks);
+    connect(&workspace, &Workspace::snapshotChanged, this, &FilterBar::listChoices);
+    listChoices();
+}
+
+void FilterBar::listChoices() {
+    listFiles();
     listRacks();
+    followState();
+}
+
+void FilterBar::listFiles() {
+    const auto& snapshot = workspace_->snapshot();
+    auto paths =
+        mapped(snapshot.records().logs, [&](const LogFile& log) { return snapshot.source(log.source).path; });
+    sortUnique(paths);
+    std::ranges::sort(paths, naturalLess);
+    // The folder that they all share says nothing.
+    auto shared = paths.empty() ? 0 : paths[0].rfind('/') + 1;
+    for (const auto& path : paths) {
+        while (shared > 0 && path.compare(0, shared, paths[0], 0, shared) != 0) {
+            shared = shared < 2 ? 0 : paths[0].rfind('/', shared - 2) + 1;
+        }
+    }
+    file_->clear();
+    file_->addItem(tr("all"), QString());
+    for (const auto& path : paths) {
+        file_->addItem(qs(path.substr(shared)), qs(path));
+    }
+    file_->parentWidget()->setVisible(paths.size() > 1);
 }
 
 void FilterBar::listRacks() {
@@ -65,10 +111,7 @@ void FilterBar::listRacks() {
     for (const auto rack : workspace_->snapshot().topology().racks()) {
         rack_->addItem(qs(workspace_->snapshot().name(rack)));
     }
-    rack_->setEnabled(rack_->count() > 1);
-    rack_->setToolTip(rack_->isEnabled() ? ""
-                                         : tr("The case has no topology. A table of node,rack gives one."));
-    followState();
+    rack_->parentWidget()->setVisible(rack_->count() > 1);
 }
 
 void FilterBar::followState() {
@@ -80,6 +123,7 @@ void FilterBar::followState() {
         regex_->setChecked(state.lines.query.syntax == TextQuery::Syntax::regex);
     }
     severity_->setCurrentIndex(static_cast<int>(state.lines.leastSeverity));
+    file_->setCurrentIndex(std::max(file_->findData(qs(state.lines.file)), 0));
     // A brush can make a hostlist of many kilobytes, which the field could not show and is slow to lay out.
     constexpr std::size_t longestShown = 200;
     const auto hostlist = compressHostlist(state.scope.nodes);

@@ -10,7 +10,7 @@
 
 namespace faultline::views {
 
-/// Narrows the lines by text, severity, nodes and rack. Each control shows and sets the one selection.
+/// Narrows the lines by text, severity, nodes, rack and file. Each control shows and sets the one selection.
 class FilterBar : public QWidget {
     Q_OBJECT
 
@@ -19,6 +19,8 @@ public:
 
 private:
     void followState();
+    void listChoices();
+    void listFiles();
     void listRacks();
     void setQuery();
     void setNodes();
@@ -31,6 +33,7 @@ private:
     QComboBox* severity_;
     QLineEdit* nodes_;
     QComboBox* rack_;
+    QComboBox* file_;
     QTimer typing_;
 };
 

@@ -17,6 +17,7 @@ LineList::LineList(QWidget* parent) : QAbstractScrollArea(parent) {
     setFrameShape(QFrame::NoFrame);
     setFont(monospaceFont());
     setAccessibleName(tr("Lines"));
+    viewport()->setMouseTracking(true);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
@@ -41,7 +42,7 @@ void LineList::setRows(std::shared_ptr<const Log> log, std::shared_ptr<const log
         current_.reset();
         widestLine_ = 0;
         const auto lengthOf = [this](NodeId node) { return log_->snapshot->name(node).size(); };
-        const auto letters = std::clamp<std::size_t>(log_ ? maxOf(log_->nodesInOrder, lengthOf) : 0, 4, 20);
+        const auto letters = std::clamp<std::size_t>(log_ ? maxOf(log_->nodesInOrder, lengthOf) : 0, 5, 40);
         nodeWidth_ = fontMetrics().horizontalAdvance(QString(static_cast<qsizetype>(letters) + 1, '0'));
     }
     fitScrollBars();
@@ -72,6 +73,16 @@ void LineList::showRow(LogRow row) {
     const auto place = rows_->placeOf(row);
     verticalScrollBar()->setValue(static_cast<int>(place - std::min(place, rowsOnScreen() / 2)));
     viewport()->update();
+}
+
+void LineList::scrollInto(const Period& period) {
+    if (log_) {
+        const auto within = log_->between(period.start, period.end);
+        const auto first = rows_->placeOf(within.first);
+        if (first >= top() + rowsOnScreen() || rows_->placeOf(within.last) <= top()) {
+            verticalScrollBar()->setValue(static_cast<int>(first));
+        }
+    }
 }
 
 std::size_t LineList::top() const {
@@ -148,6 +159,12 @@ void LineList::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons().testFlag(Qt::LeftButton)) {
         moveTo(static_cast<std::ptrdiff_t>(placeAt(event->pos().y())), true);
     }
+    const auto place = placeAt(event->pos().y());
+    emit pointedAt(place < count() ? log_->time((*rows_)[place]) : std::nullopt);
+}
+
+void LineList::leaveEvent(QEvent* /*event*/) {
+    emit pointedAt(std::nullopt);
 }
 
 void LineList::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

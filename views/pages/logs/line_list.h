@@ -23,11 +23,15 @@ public:
     void setBookmarked(std::vector<Evidence> places);
     /// Makes it the current line, in the middle of the view.
     void showRow(LogRow row);
+    /// Scrolls to the first line of the period, unless one of it is on screen.
+    void scrollInto(const Period& period);
 
     std::size_t count() const { return rows_->size(); }
     std::optional<LogRow> current() const;
     /// The text of the rows on screen, as they are drawn.
     std::vector<std::string> visibleLines();
+    /// How many have room to show whole.
+    std::size_t rowsOnScreen() const;
     QPoint positionOf(std::size_t place) const;
 
 signals:
@@ -35,6 +39,8 @@ signals:
     void picked(faultline::LogRow row);
     /// By a double click or Enter.
     void opened(faultline::LogRow row);
+    /// The time of the line under the mouse.
+    void pointedAt(std::optional<faultline::Time> time);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -43,10 +49,10 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
 private:
     std::size_t top() const;
-    std::size_t rowsOnScreen() const;
     std::size_t placeAt(int y) const;
     void fitScrollBars();
     void moveTo(std::ptrdiff_t place, bool extend);
@@ -54,6 +60,7 @@ private:
     /// The rows on screen, with their text in texts_.
     std::vector<LogRow> fetch();
     std::string_view shownText(LogRow row) const;
+    QString timeHeadingHere() const;
     void paintRow(QPainter& painter, const QRect& area, LogRow row);
 
     std::shared_ptr<const Log> log_;

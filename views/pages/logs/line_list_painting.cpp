@@ -1,3 +1,4 @@
+#include "core/base/time_display.h"
 #include "views/pages/logs/line_list.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/theme.h"
@@ -29,6 +30,11 @@ QPoint LineList::positionOf(std::size_t place) const {
             headingHeight + (static_cast<int>(place - top()) * lineHeight) + (lineHeight / 2)};
 }
 
+QString LineList::timeHeadingHere() const {
+    const auto time = top() < count() ? log_->time((*rows_)[top()]) : std::nullopt;
+    return time && !isOffset(*time) ? qs(timeHeading(*time)) : tr("Time");
+}
+
 void LineList::paintEvent(QPaintEvent* /*event*/) {
     const auto& theme = colours();
     QPainter painter(viewport());
@@ -39,7 +45,7 @@ void LineList::paintEvent(QPaintEvent* /*event*/) {
     painter.setFont(fontOfSize(12, QFont::DemiBold));
     painter.setPen(theme.soft);
     int x = left;
-    for (const auto& [heading, width] : {std::pair(tr("Time (UTC)"), timeCharacters * character),
+    for (const auto& [heading, width] : {std::pair(timeHeadingHere(), timeCharacters * character),
                                          {tr("Node"), nodeWidth_},
                                          {tr("Severity"), severityCharacters * character},
                                          {wholeLines_ ? tr("Line") : tr("Message"), 200}}) {
@@ -89,7 +95,7 @@ void LineList::paintRow(QPainter& painter, const QRect& area, LogRow row) {
         const auto severity = termOf(kind.severity);
         painter.setPen(theme.soft);
         painter.drawText(area.left(), baseline,
-                         time ? qs(formatUtc("%Y-%m-%d %H:%M:%E3S", *time)) : tr("off the clock"));
+                         time ? qs(displayDateAnd("%H:%M:%E3S", *time)) : tr("off the clock"));
         painter.setPen(severity.tone == Tone::plain ? theme.soft : theme.ink);
         painter.drawText(severityAt + 12, baseline, qs(severity.label));
         if (severity.tone != Tone::plain) {

@@ -6,6 +6,7 @@
 #include "core/features/logs/feature.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/pages/logs/context_dialog.h"
+#include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/elided_label.h"
 #include "views/widgets/layout.h"
@@ -22,12 +23,18 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
     : QFrame(parent), workspace_(&workspace), list_(named<LineList>("lines")), count_(plainLabel({}, "soft")),
       remarks_(new ElidedLabel), detail_(new ElidedLabel) {
     setProperty("card", true);
+    setFocusProxy(list_);
     count_->setObjectName("lineCount");
     detail_->setObjectName("lineDetail");
     remarks_->setProperty("role", "soft");
     auto* clocks = quietButton("clocks", tr("Clocks…"), this, &LinesCard::openClocks);
     auto* saveLines = quietButton("saveLines", tr("Save…"), this, &LinesCard::save);
-    auto* header = nestedRow({plainLabel(tr("Lines"), "heading"), count_, {remarks_, 1}, clocks, saveLines},
+    auto* header = nestedRow({plainLabel(tr("Lines"), "heading"),
+                              count_,
+                              {remarks_, 1},
+                              clocks,
+                              saveLines,
+                              plots::enlargeButton(this)},
                              {.margins = {6, 0, 0, 0}, .spacing = 8});
 
     auto* around = quietButton("around", tr("Lines around"), this, &LinesCard::openContext);
@@ -35,6 +42,14 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
     auto* hideAlike = quietButton("hideTemplate", tr("Hide its template"), this, &LinesCard::hideTemplate);
     lineButtons_ = {around, mark, hideAlike};
     auto* footer = nestedRow({{detail_, 1}, around, mark, hideAlike}, {.margins = {6, 0, 0, 0}});
+    list_->addAction(tr("Show only its file"), this, [this] {
+        if (const auto row = list_->current()) {
+            const auto& log = selection_->log();
+            workspace_->filterLines([&](LineFilter& filter) {
+                filter.file = log.snapshot->source(log.evidence(*row).source).path;
+            });
+        }
+    });
     list_->addAction(tr("Lines around"), this, &LinesCard::openContext);
     list_->addAction(tr("Bookmark…"), Qt::Key_B, this, &LinesCard::bookmark)
         ->setShortcutContext(Qt::WidgetShortcut);
@@ -51,6 +66,16 @@ LinesCard::LinesCard(Workspace& workspace, QWidget* parent)
             workspace_->setFocus(log.node(row));
         }
     });
+    // The text of other lines must be unpacked, so they wait until the axis has come to rest.
+    scrollDelay_.setSingleShot(true);
+    scrollDelay_.setInterval(120);
+    connect(&workspace.time(), &plots::TimeAxis::moved, &scrollDelay_, qOverload<>(&QTimer::start));
+    connect(&scrollDelay_, &QTimer::timeout, this, [this] {
+        if (const auto zoom = workspace_->time().zoom()) {
+            list_->scrollInto(*zoom);
+        }
+    });
+    connect(list_, &LineList::pointedAt, &workspace.time(), &plots::TimeAxis::setCrosshair);
     searchTicker_.setInterval(100);
     connect(&searchTicker_, &QTimer::timeout, this, &LinesCard::showCount);
     connect(&workspace, &Workspace::stateChanged, &searchTicker_, qOverload<>(&QTimer::start));
@@ -162,6 +187,7 @@ void LinesCard::bookmark() {
     dialog->setWindowTitle(tr("Bookmark"));
     dialog->setLabelText(tr("A note on this line, for yourself and for the report:"));
     dialog->setTextValue(earlier != bookmarks.end() ? qs(earlier->note) : "");
+    guardTypedText(dialog, [dialog, before = dialog->textValue()] { return dialog->textValue() != before; });
     connect(dialog, &QInputDialog::textValueSelected, this,
             [this, place, snapshot = selection_->log().snapshot](const QString& note) {
                 workspace_->change(

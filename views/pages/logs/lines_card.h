@@ -42,6 +42,7 @@ private:
     QLabel* detail_;
     std::vector<QToolButton*> lineButtons_;
     QTimer searchTicker_;
+    QTimer scrollDelay_;
 };
 
 } // namespace faultline::views

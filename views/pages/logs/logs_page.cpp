@@ -23,9 +23,10 @@ LogsPage::LogsPage(Workspace& workspace, QWidget* parent)
         "journalctl -o short-iso-precise --since -7d > $(hostname)-journal.log\n"
         "pdsh -w n[1-72] dmesg --time-format iso > dmesg.txt\n"
         "ipmitool sel elist > $(hostname)-sel.txt"));
-    auto* panes = splitDown({{splitAcross({{heat_, 340}, {digests_, 530}}), 250}, {lines_, 270}});
+    auto* panes = splitDown({{splitAcross({{heat_, 380}, {digests_, 490}}), 190}, {lines_, 330}});
     addWidget(inColumn({new FilterBar(workspace), {panes, 1}}, pageGaps));
 
+    lines_->setProperty(mainCardProperty, true);
     heat_->setBrushing(plots::FigureView::Brushing::onRelease);
     bind(heat_, workspace);
     connect(&workspace, &Workspace::outagesChanged, this, [this, &workspace] {

@@ -11,6 +11,7 @@
 #include "core/features/settings.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/control_row.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
@@ -64,24 +65,23 @@ QWidget* OutliersPage::buildChoices() {
     better_->setToolTip(plainTooltip(setting::better.help));
     suggestion_->setProperty("primary", true);
 
-    return inRow({{labelled("Test", tests_), 1},
-                  labelled(setting::sku.label, new BaselineBox(workspace())),
-                  suggestion_,
-                  labelled(setting::better.label, better_),
-                  labelled(setting::subject.label, choiceBox(setting::subject, workspace())),
-                  labelled(setting::method.label, choiceBox(setting::method, workspace()))},
-                 {.margins = noMargins, .spacing = 12});
+    auto* test = labelled("Test", tests_);
+    return new ControlRow({test, labelled(setting::sku.label, new BaselineBox(workspace())), suggestion_,
+                           labelled(setting::better.label, better_),
+                           labelled(setting::subject.label, choiceBox(setting::subject, workspace())),
+                           labelled(setting::method.label, choiceBox(setting::method, workspace()))},
+                          test);
 }
 
 QWidget* OutliersPage::buildContent() {
     controls_->addButton(quietButton("resetLines", tr("Reset"), this, &OutliersPage::resetLines));
-    controls_->setFixedWidth(250);
-    // A fixed height, so that nothing moves under the mouse as remarks come and go during a drag.
-    remarks_->setFixedHeight(70);
+    controls_->setFixedWidth(236);
+    remarks_->fitToText(5);
+    table_->setProperty(mainCardProperty, true);
 
     plotRow_ = inRow({{histogram_, 1}, {ranked_, 1}, controls_}, {.margins = noMargins, .spacing = 8});
 
-    auto* panes = splitDown({{plotRow_, 235}, {splitAcross({{table_, 600}, {map_, 270}}), 245}});
+    auto* panes = splitDown({{plotRow_, 200}, {splitAcross({{table_, 640}, {map_, 230}}), 250}});
     return inColumn({buildChoices(), tally_, remarks_, {panes, 1}}, pageGaps);
 }
 

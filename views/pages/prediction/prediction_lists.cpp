@@ -29,6 +29,7 @@ PredictionLists::PredictionLists(Workspace& workspace, QWidget* parent)
     addTab(splitAcross({{topics_, 500}, {topicPlot_, 370}}), tr("Topics"));
     addTab(inCard(findings_), tr("Findings"));
     bind(lines_, workspace);
+    shareTime(topicPlot_, workspace);
 
     connect(this, &QTabWidget::currentChanged, this, &PredictionLists::fill);
     connect(chains_, &TableView::chosen, this, [this](const std::vector<std::size_t>& rows) {

@@ -40,6 +40,7 @@ PredictionPage::PredictionPage(Workspace& workspace, QWidget* parent)
     addWidget(buildResults());
     addWidget(buildWaiting());
 
+    timeline_->setProperty(mainCardProperty, true);
     timeline_->setBrushing(plots::FigureView::Brushing::onRelease);
     bind(timeline_, workspace);
     bind(controls_, workspace);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/writers/html.h"
 #include "core/workbench/sql.h"
+#include "views/pages/page.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
@@ -52,6 +53,7 @@ SqlPage::SqlPage(Workspace& workspace, QWidget* parent)
     cancel_->setEnabled(false);
     auto* examples = exampleBox();
     result_->setTable({"Result"});
+    result_->setProperty(Page::mainCardProperty, true);
 
     auto* controls = nestedRow({start, cancel_, {status_, 1}, labelled("Examples", examples)});
     auto* panes = splitDown({{inCard(editor_), 1}, {result_, 4}});

@@ -60,7 +60,6 @@ plots::FigureView* SheetView::addFigure(const char* name) {
 plots::FigureView* SheetView::addTraces(const char* name) {
     auto* view = addFigure(name);
     view->setBrushing(plots::FigureView::Brushing::onRelease);
-    view->zoomByWheel();
     return view;
 }
 

@@ -25,7 +25,7 @@ signals:
 private:
     QWidget* arrange(telemetry::SheetRequest::View view);
     plots::FigureView* addFigure(const char* name);
-    /// A drag selects time, and the wheel zooms.
+    /// A drag with Shift selects time.
     plots::FigureView* addTraces(const char* name);
     QWidget* addTable(const char* name);
     QWidget* addControls();

@@ -3,7 +3,9 @@
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/features/telemetry/settings.h"
+#include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/control_row.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
 
@@ -35,11 +37,13 @@ TelemetryBar::TelemetryBar(Workspace& workspace, QWidget* parent)
     lanes_->setText(tr("Metrics"));
     lanes_->setPopupMode(QToolButton::InstantPopup);
     lanes_->setMenu(new QMenu(lanes_));
-    layOutRow(this,
-              {labelled("Level", level_), labelled("Bins", resolution_),
-               labelled("Partial sums", choiceBox(setting::partialSums, workspace)),
-               labelled("Show", member_), labelled("Metric", metric_), lanes_, spareRoom},
-              {.margins = noMargins, .spacing = 12});
+    setProperty(plots::Enlarger::staysProperty, true);
+    layOutColumn(this,
+                 {new ControlRow({labelled("Level", level_), labelled("Bins", resolution_),
+                                  labelled("Partial sums", choiceBox(setting::partialSums, workspace)),
+                                  labelled("Show", member_), labelled("Metric", metric_), lanes_},
+                                 nullptr)},
+                 {.margins = noMargins});
     member_->parentWidget()->hide();
     metric_->parentWidget()->hide();
     for (const auto& [box, letters] : {std::pair(level_, 5), {resolution_, 6}, {member_, 8}, {metric_, 12}}) {

@@ -64,7 +64,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t columns = 600;
+    static constexpr std::size_t columns = 800;
     struct Spot {
         std::uint8_t outcome = 0;
         Item item;
@@ -143,6 +143,12 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
     figure.body = std::move(lanes);
     figure.legend =
         mapped(outcomes, [](const Term& term) { return LegendEntry{term.tone, std::string(term.label)}; });
+    figure.zoomedTo = [holes, scope](const Period& period) {
+        auto nearer = scope;
+        nearer.since = std::max(period.start - (period.length() / 8), scope.since.value_or(Time::min()));
+        nearer.until = std::min(period.end + (period.length() / 8), scope.until.value_or(Time::max()));
+        return jobChart(holes, nearer);
+    };
     figure.explain = [holes](std::uint32_t key) {
         return explainJob(holes->snapshot().records().jobs.at(key));
     };

@@ -3,6 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 
 #include <fmt/format.h>
 
@@ -94,7 +95,8 @@ Cell cellOfPairs(const PairCount& count, std::uint32_t key) {
     return {inExcess ? Tone::bad : Tone::good, {{}, key}, count.observed, static_cast<float>(strength)};
 }
 
-std::size_t hourOfWeek(Time time) {
+std::size_t hourOfWeek(Time moment) {
+    const auto time = displayZoneAt(moment).toWall(moment);
     const auto day = std::chrono::floor<std::chrono::days>(time);
     return ((std::chrono::weekday(day).iso_encoding() - 1) * hoursPerDay) +
            static_cast<std::size_t>((time - day) / 1h);
@@ -208,7 +210,9 @@ OutageIndexes failuresOfPairs(const Correlation& correlation, Keys keys) {
 
 Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) {
     const auto& counts = correlation->patterns.byWeekdayAndHour;
-    Grid grid{"Hour (UTC)", {}, {weekdays.begin(), weekdays.end()}};
+    const auto& span = correlation->reliability->span;
+    const auto start = span ? span->start : now();
+    Grid grid{displayZoneAt(start).format("Hour (%Z)", start), {}, {weekdays.begin(), weekdays.end()}};
     std::size_t most = 1;
     std::ranges::for_each(counts, [&](const auto& day) { most = std::max(most, std::ranges::max(day)); });
     for (std::uint32_t hour = 0; hour < counts.size() * hoursPerDay; ++hour) {
@@ -235,14 +239,13 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
         {{Tone::good, fmt::format("up to {}", most)}},
         [correlation](std::uint32_t hour) {
             return fmt::format(
-                "{} {:02}:00 to {:02}:59 UTC\n{}", weekdays.at(hour / hoursPerDay), hour % hoursPerDay,
+                "{} {:02}:00 to {:02}:59\n{}", weekdays.at(hour / hoursPerDay), hour % hoursPerDay,
                 hour % hoursPerDay,
                 counted(correlation->patterns.byWeekdayAndHour.at(hour / hoursPerDay).at(hour % hoursPerDay),
                         "failure"));
         },
         absenceWith(*correlation, 1)};
-    if (const auto& span = correlation->reliability->span;
-        span && span->start < std::chrono::sys_days(std::chrono::year(1980) / 1 / 1)) {
+    if (isOffset(start)) {
         figure.absence =
             "The times are offsets from an unknown day. Open the table under Sources to give it.";
     }

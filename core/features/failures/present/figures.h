@@ -16,7 +16,4 @@ std::optional<OutageAt> outageOfKey(const Outages& outages, std::uint32_t key);
 /// A map of every rack and slot, with its failures in the selection.
 Figure room(const ReliabilityPtr& reliability);
 
-/// Adds the selected nodes' failures, over all time, to the logs' overview. With no logs, it draws only them.
-Figure withFailures(Figure overview, const Outages& outages, const Scope& scope);
-
 } // namespace faultline::failures

@@ -52,6 +52,22 @@ std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
     });
 }
 
+Section inBrief(const Findings& findings, const Scope& scope) {
+    auto nodes = mapped(findings.all, &Finding::node);
+    sortUnique(nodes);
+    const auto read = fmt::format("{} and {}", counted(findings.signs->log->size(), "log line"),
+                                  counted(findings.checks.size(), "check result"));
+    Section section{
+        "",
+        {nodes.empty()
+             ? Remark{Tone::good, "No fault of hardware or system shows in " + read + "."}
+             : Remark{Tone::plain, fmt::format("{} on {}, from {}.", counted(findings.all.size(), "finding"),
+                                               counted(nodes.size(), "node"), read)}}};
+    append(section.blocks, headlines(*findings.signs, scope));
+    append(section.blocks, sharedIllnesses(findings));
+    return section;
+}
+
 std::vector<Section> inspect(const Signs& signs, NodeId node) {
     Section section{"Health checks"};
     for (const auto& finding : findingsOf(signs, node)) {

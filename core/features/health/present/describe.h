@@ -26,6 +26,8 @@ Table actionTable(const std::shared_ptr<const Snapshot>& snapshot, std::vector<A
 
 /// A sentence for each illness whose checks still fail. Log lines are left to the logs' headlines.
 std::vector<Remark> headlines(const Signs& signs, const Scope& scope);
+/// The counts, and the headlines.
+Section inBrief(const Findings& findings, const Scope& scope);
 /// For the inspector: what checks and drains say of the node.
 std::vector<Section> inspect(const Signs& signs, NodeId node);
 

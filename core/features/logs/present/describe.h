@@ -23,6 +23,7 @@ inline constexpr std::size_t linesPerBatch = 500'000;
 /// A row for each of Selection::templates. Listing their nodes takes another pass over the lines.
 Table templateTable(const SelectionPtr& selection, bool withNodes);
 
+Figure linesOverTime(const TimeBins& bins, const std::vector<LevelCounts>& levels);
 /// The lines of the whole case over time, with the selected time marked.
 Figure overview(const SelectionPtr& selection);
 Figure heatMap(const SelectionPtr& selection);

@@ -11,34 +11,36 @@ namespace {
 
 constexpr std::string_view nothingOnClock = "No line is on the clock";
 
-Axis timeAxis(const TimeBins& bins) {
-    return {"Time (UTC)", secondsOf(bins.from), secondsOf(bins.to), Axis::Scale::time};
-}
-
-std::string stretchOf(const TimeBins& bins, std::size_t bin) {
-    return fmt::format("{} from {}", displayDuration(bins.width()), displayTime(bins.start(bin)));
-}
-
 std::vector<LegendEntry> severityLegend() {
-    return {{Tone::good, "any line"}, {Tone::warning, "warning"}, {Tone::bad, "error or worse"}};
+    return {{Tone::plain, "any line"}, {Tone::warning, "warning"}, {Tone::bad, "error or worse"}};
+}
+
+Figure heatFigure(const SelectionPtr& selection, const std::shared_ptr<const HeatMap>& heat,
+                  const TimeBins& bins) {
+    Figure figure{"Lines by node", *heat, severityLegend()};
+    std::get<HeatMap>(figure.body).x = bins.axis();
+    figure.explain = [selection, heat, bins](std::uint32_t cell) {
+        const auto worst = heat->tones[cell];
+        const auto& nodes = heat->rows[cell % heat->rows.size()].nodes;
+        return (nodes.empty() ? Phrase("No node") : selection->log().snapshot->list(nodes, 2)) +
+               fmt::format(
+                   "\n{}\n{}{}", bins.describe(cell / heat->rows.size()), counted(heat->counts[cell], "line"),
+                   worst == Tone::plain ? "" : (worst == Tone::bad ? ", with errors" : ", with warnings"));
+    };
+    return figure;
 }
 
 } // namespace
 
-Figure overview(const SelectionPtr& selection) {
-    const auto backdrop = selection->backdrop;
-    if (!backdrop->bins) {
-        return {.title = "Lines over time", .absence = std::string(nothingOnClock)};
-    }
-    const auto& bins = *backdrop->bins;
-    const double width = std::chrono::duration<double>(bins.to - bins.from).count() / TimeBins::count;
+Figure linesOverTime(const TimeBins& bins, const std::vector<LevelCounts>& levels) {
+    const double width = secondsOf(bins.to - bins.from) / TimeBins::count;
     // On a log scale, so that one error shows beside a million lines. The worst stand at the bottom.
-    Chart chart{timeAxis(bins), {"Lines", 0.5, 10, Axis::Scale::logCount}};
-    for (const auto tone : {Tone::good, Tone::warning, Tone::bad}) {
+    Chart chart{bins.axis(), {"Lines", 0.5, 10, Axis::Scale::logCount}};
+    for (const auto& entry : severityLegend()) {
         const auto level = chart.series.size();
-        auto& series = chart.series.emplace_back(Series{Series::Style::bars, tone, {}, width});
+        auto& series = chart.series.emplace_back(Series{Series::Style::bars, entry.tone, {}, width});
         for (std::uint32_t bin = 0; bin < TimeBins::count; ++bin) {
-            const auto& counts = backdrop->counts[bin];
+            const auto& counts = levels[bin];
             const double height =
                 std::accumulate(counts.begin() + static_cast<std::ptrdiff_t>(level), counts.end(), 0.0);
             if (counts.at(level) > 0) {
@@ -47,13 +49,21 @@ Figure overview(const SelectionPtr& selection) {
             }
         }
     }
-    Figure figure{"Lines in each " + displayDuration(bins.width()), std::move(chart), severityLegend(),
-                  [backdrop](std::uint32_t bin) {
-                      const auto [others, warnings, errors] = backdrop->counts[bin];
-                      return fmt::format("{}\n{}: {}, {}", stretchOf(*backdrop->bins, bin),
-                                         counted(others + warnings + errors, "line"),
-                                         counted(warnings, "warning"), counted(errors, "error"));
-                  }};
+    return {"Lines in each " + displayDuration(bins.width()), std::move(chart), severityLegend(),
+            [bins, levels](std::uint32_t bin) {
+                const auto [others, warnings, errors] = levels[bin];
+                return fmt::format("{}\n{}: {}, {}", bins.describe(bin),
+                                   counted(others + warnings + errors, "line"), counted(warnings, "warning"),
+                                   counted(errors, "error"));
+            }};
+}
+
+Figure overview(const SelectionPtr& selection) {
+    const auto& backdrop = *selection->backdrop;
+    if (!backdrop.bins) {
+        return {.title = "Lines over time", .absence = std::string(nothingOnClock)};
+    }
+    auto figure = linesOverTime(*backdrop.bins, backdrop.counts);
     if (const auto& scope = selection->query.scope; scope.since || scope.until) {
         figure.selected = {secondsOf(selection->bins->from), secondsOf(selection->bins->to)};
     }
@@ -61,21 +71,14 @@ Figure overview(const SelectionPtr& selection) {
 }
 
 Figure heatMap(const SelectionPtr& selection) {
-    Figure figure{"Lines by node", selection->heat, severityLegend()};
     if (!selection->bins || selection->heat.rows.empty()) {
-        figure.absence = selection->bins ? "No line is selected" : nothingOnClock;
-        return figure;
+        return {.title = "Lines by node",
+                .absence = std::string(selection->bins ? "No line is selected" : nothingOnClock)};
     }
-    std::get<HeatMap>(figure.body).x = timeAxis(*selection->bins);
-    figure.explain = [selection](std::uint32_t cell) {
-        const auto& heat = selection->heat;
-        const auto worst = heat.tones[cell];
-        const auto& nodes = heat.rows[cell % heat.rows.size()].nodes;
-        return (nodes.empty() ? Phrase("No node") : selection->log().snapshot->list(nodes, 2)) +
-               fmt::format("\n{}\n{}{}", stretchOf(*selection->bins, cell / heat.rows.size()),
-                           counted(heat.counts[cell], "line"),
-                           worst == Tone::good ? ""
-                                               : (worst == Tone::bad ? ", with errors" : ", with warnings"));
+    auto figure = heatFigure(selection, {selection, &selection->heat}, *selection->bins);
+    figure.zoomedTo = [selection](const Period& period) {
+        const auto bins = TimeBins::around(period);
+        return heatFigure(selection, std::make_shared<const HeatMap>(heatIn(*selection, bins)), bins);
     };
     return figure;
 }

@@ -1,5 +1,6 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/settings.h"
 
@@ -8,15 +9,15 @@
 namespace faultline::prediction {
 namespace {
 
-std::string displayPeriod(const Period& period) {
-    return fmt::format("{} to {} UTC", formatUtc("%Y-%m-%d %H:%M", period.start),
-                       formatUtc("%Y-%m-%d %H:%M", period.end));
+std::string fromTo(const Period& period) {
+    return fmt::format("{} to {}", displayDateAnd("%H:%M", period.start),
+                       displayDateAnd("%H:%M %Z", period.end));
 }
 
 void remarkOnTraining(const Trial& trial, std::vector<Remark>& all) {
     if (trial.given) {
         const auto& training = trial.latest.model.training;
-        all.push_back({Tone::plain, fmt::format("The model was trained on {}.", displayPeriod(training))});
+        all.push_back({Tone::plain, fmt::format("The model was trained on {}.", fromTo(training))});
         if (training.overlap(trial.rounds[0].test) > Duration()) {
             all.push_back({Tone::warning,
                            "These logs reach into the time that the model was trained on, which "
@@ -110,7 +111,7 @@ Remark headline(const Forecast& forecast) {
     if (!forecast.period) {
         return {Tone::unknown,
                 fmt::format("The selection lies outside the time that was tested, {}.",
-                            displayPeriod({trial.rounds.front().test.start, trial.rounds.back().test.end}))};
+                            fromTo({trial.rounds.front().test.start, trial.rounds.back().test.end}))};
     }
     const auto& alarms = score.alarms;
     const auto falseAlarms =
@@ -119,14 +120,14 @@ Remark headline(const Forecast& forecast) {
                     alarms.late > 0 ? fmt::format(", and {} came too late", alarms.late) : "");
     if (score.failures == 0) {
         return {Tone::unknown, fmt::format("No node failed in the time tested, {}, so there is no recall. {}",
-                                           displayPeriod(*forecast.period), falseAlarms)};
+                                           fromTo(*forecast.period), falseAlarms)};
     }
     const auto lead =
         score.medianLeadSeconds
             ? ", a median of " + displayDuration(durationOfSeconds(*score.medianLeadSeconds)) + " ahead"
             : "";
     return {Tone::notice, fmt::format("The logs foretold {} of {} from {}{}. {}", score.predicted,
-                                      counted(score.failures, "failure"), displayPeriod(*forecast.period),
+                                      counted(score.failures, "failure"), fromTo(*forecast.period),
                                       lead, falseAlarms)};
 }
 

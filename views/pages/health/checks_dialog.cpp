@@ -1,4 +1,4 @@
-#include "views/pages/jobs/checks_dialog.h"
+#include "views/pages/health/checks_dialog.h"
 
 #include "core/base/error.h"
 #include "core/catalog/health_script.h"
