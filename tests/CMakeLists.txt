@@ -37,7 +37,7 @@ if(CMAKE_CXX_FLAGS MATCHES "FAULTLINE_SANITIZED" OR NOT LINUX)
     set_tests_properties(app/cli/memory_cap PROPERTIES DISABLED ON)
 endif()
 
-add_library(faultline_window_driver STATIC driver/window_driver.cpp)
+add_library(faultline_window_driver STATIC driver/clipping.cpp driver/window_driver.cpp)
 target_link_libraries(faultline_window_driver PUBLIC faultline_window faultline_test_support)
 
 faultline_test_program(faultline_window_tests FOLDERS views app/window LINKS faultline_window_driver PRECOMPILE <QtWidgets>)

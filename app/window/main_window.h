@@ -3,6 +3,7 @@
 #include "app/cli/desktop.h"
 #include "app/window/commands.h"
 #include "app/window/focus_ring.h"
+#include "app/window/window_keys.h"
 #include "app/window/workbench_view.h"
 #include "views/workspace/workspace.h"
 
@@ -41,6 +42,7 @@ private:
     QLabel* simulated_;
     QWidget* export_ = nullptr;
     FocusRing focusRing_{this};
+    WindowKeys keys_{this};
     /// An import's outcome, until the snapshot that holds it is in.
     std::vector<Source> justImported_;
 };

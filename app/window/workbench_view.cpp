@@ -52,14 +52,19 @@ WorkbenchView::WorkbenchView(views::Workspace& workspace, QWidget* parent)
     views::layOutColumn(this, {bar_, {columns, 1}}, {.margins = views::noMargins, .spacing = 0});
 
     bar_->addButton(buildPinButton());
-    addPanel("panel-left", tr("&Topology and sources"), Qt::CTRL | Qt::Key_B, {1200, 0},
-             [left](bool shown) { left->setVisible(shown); });
-    addPanel("panel-top", tr("Time &overview"), Qt::CTRL | Qt::Key_T, {0, 620},
-             [strip](bool shown) { strip->setWanted(shown); });
-    addPanel("panel-right", tr("&Inspector"), Qt::CTRL | Qt::Key_J, {900, 0},
-             [inspector](bool shown) { inspector->setVisible(shown); });
+    addPanel(
+        "panel-left", tr("&Topology and sources"), Qt::CTRL | Qt::Key_B,
+        [this] { return window()->width() >= 1200; }, [left](bool shown) { left->setVisible(shown); });
+    addPanel(
+        "panel-top", tr("Time &overview"), Qt::CTRL | Qt::Key_T,
+        [this] { return window()->height() >= (pageAt(bar_->current()).isAboutTime ? 620 : 900); },
+        [strip](bool shown) { strip->setWanted(shown); });
+    addPanel(
+        "panel-right", tr("&Inspector"), Qt::CTRL | Qt::Key_J, [this] { return window()->width() >= 900; },
+        [inspector](bool shown) { inspector->setVisible(shown); });
     connect(bar_, &PageBar::currentChanged, this, [this](int page) {
         shrinkCard();
+        fitPanels();
         pages_->setCurrentIndex(page);
     });
 }
@@ -99,18 +104,18 @@ QWidget* WorkbenchView::buildPinButton() {
     return pin;
 }
 
-void WorkbenchView::addPanel(const char* name, const QString& label, const QKeySequence& keys, QSize room,
-                             std::function<void(bool)> show) {
+void WorkbenchView::addPanel(const char* name, const QString& label, const QKeySequence& keys,
+                             std::function<bool()> hasRoom, std::function<void(bool)> show) {
     auto* action = new QAction(label, this);
     action->setObjectName(name);
     action->setShortcut(keys);
     action->setCheckable(true);
     connect(action, &QAction::triggered, this, [this, place = panels_.size()](bool shown) {
         shrinkCard();
-        QSettings().setValue(keyOf(panels_[place]), shown);
+        QSettings().setValue(panels_[place].key(), shown);
         fitPanels();
     });
-    panels_.push_back({action, room, std::move(show)});
+    panels_.push_back({action, std::move(hasRoom), std::move(show)});
     auto* button = views::iconButton(
         name, QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)), action,
         &QAction::trigger);
@@ -119,16 +124,14 @@ void WorkbenchView::addPanel(const char* name, const QString& label, const QKeyS
     bar_->addButton(button);
 }
 
-QString WorkbenchView::keyOf(const Panel& panel) const {
-    const auto size = window()->size();
-    return "layout/" + panel.action->objectName() + (size.expandedTo(panel.room) == size ? "" : ".small");
+QString WorkbenchView::Panel::key() const {
+    return "layout/" + action->objectName() + (hasRoom() ? "" : ".cramped");
 }
 
 void WorkbenchView::fitPanels() {
     const QSettings kept;
     for (const auto& panel : panels_) {
-        const auto key = keyOf(panel);
-        panel.action->setChecked(kept.value(key, !key.endsWith(".small")).toBool());
+        panel.action->setChecked(kept.value(panel.key(), panel.hasRoom()).toBool());
         panel.show(panel.action->isChecked());
     }
 }

@@ -34,16 +34,17 @@ protected:
 private:
     struct Panel {
         QAction* action;
-        /// In a smaller window it is hidden at first. The user's choice there is remembered apart.
-        QSize room;
+        /// Without room it is hidden at first. The user's choice for that case is remembered apart.
+        std::function<bool()> hasRoom;
         std::function<void(bool)> show;
+
+        QString key() const;
     };
 
     QWidget* buildLeftPanel();
     QWidget* buildPinButton();
-    void addPanel(const char* name, const QString& label, const QKeySequence& keys, QSize room,
-                  std::function<void(bool)> show);
-    QString keyOf(const Panel& panel) const;
+    void addPanel(const char* name, const QString& label, const QKeySequence& keys,
+                  std::function<bool()> hasRoom, std::function<void(bool)> show);
     void fitPanels();
     void enlargeCard();
     void fillGoMenu(QMenu& go);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tests/support/scratch.h"
+
 #include <functional>
 #include <string_view>
 #include <vector>
@@ -18,10 +20,15 @@ void reportAtMost(std::string_view what, double value, double target);
 /// A heading for the figures that follow.
 void startPart(std::string_view title);
 
+/// A week of syslog from 2,000 nodes, with 5,000 crashes. Each node logs a line a beat, and each rack runs a
+/// job a day.
+void writeCrashingCluster(const testing::Scratch& scratch, int beatMinutes);
+
 void logs();
 void outliers();
 void nccl();
 void failures();
+void zoom();
 void health();
 void prediction();
 void telemetry();

@@ -24,33 +24,10 @@ correlation::CorrelationPtr detectAndCorrelate(const failures::ActivityPtr& acti
     return std::make_shared<const correlation::Correlation>(correlation::correlate(reliability, settings));
 }
 
-/// A week of syslog from 2,000 nodes, a million lines, with 5,000 crashes. Each rack runs a job a day.
-void writeCrashingCluster(const testing::Scratch& scratch) {
-    constexpr int nodes = 2000;
-    constexpr int minutes = 7 * 24 * 60;
-    stats::Random random(1);
-    testing::Syslog log(fmt::format("n[1-{}]", nodes), minutes, 20);
-    // In slots of their own, so that no two crashes of a node merge.
-    for (int crash = 0; crash < 5000; ++crash) {
-        const int slot = ((crash / nodes) + (crash % 3)) % 3;
-        const double minute = (slot * 3300) + 60 + (3000 * random.uniform());
-        log.crash(fmt::format("n{}", 1 + (crash % nodes)), minute, minute + 120);
-    }
-    std::string jobs = "JobID|User|State|Start|End|NodeList\n";
-    for (int job = 0; job < 7 * nodes / 20; ++job) {
-        const int first = 1 + (job / 7 * 20);
-        jobs += fmt::format("{}|u{}|COMPLETED|2026-03-0{}T01:00:00|2026-03-0{}T23:00:00|n[{}-{}]\n", job + 1,
-                            job % 9, 2 + (job % 7), 2 + (job % 7), first, first + 19);
-    }
-    scratch.put("bundle/messages", log.text());
-    scratch.put("bundle/topology.csv", testing::topologyTable(nodes, 5, 20));
-    scratch.put("bundle/sacct.txt", jobs);
-}
-
 /// From each step of the mouse until all is painted. The p-values are not waited for, as a user does not.
 void dragOnThePage() {
     const testing::Scratch scratch;
-    writeCrashingCluster(scratch);
+    writeCrashingCluster(scratch, 20);
     testing::WindowDriver user;
     user.drop(scratch / "bundle");
     user.showPage("Failures");
@@ -84,6 +61,28 @@ void dragOnThePage() {
 }
 
 } // namespace
+
+void writeCrashingCluster(const testing::Scratch& scratch, int beatMinutes) {
+    constexpr int nodes = 2000;
+    constexpr int minutes = 7 * 24 * 60;
+    stats::Random random(1);
+    testing::Syslog log(fmt::format("n[1-{}]", nodes), minutes, beatMinutes);
+    // In slots of their own, so that no two crashes of a node merge.
+    for (int crash = 0; crash < 5000; ++crash) {
+        const int slot = ((crash / nodes) + (crash % 3)) % 3;
+        const double minute = (slot * 3300) + 60 + (3000 * random.uniform());
+        log.crash(fmt::format("n{}", 1 + (crash % nodes)), minute, minute + 120);
+    }
+    std::string jobs = "JobID|User|State|Start|End|NodeList\n";
+    for (int job = 0; job < 7 * nodes / 20; ++job) {
+        const int first = 1 + (job / 7 * 20);
+        jobs += fmt::format("{}|u{}|COMPLETED|2026-03-0{}T01:00:00|2026-03-0{}T23:00:00|n[{}-{}]\n", job + 1,
+                            job % 9, 2 + (job % 7), 2 + (job % 7), first, first + 19);
+    }
+    scratch.put("bundle/messages", log.text());
+    scratch.put("bundle/topology.csv", testing::topologyTable(nodes, 5, 20));
+    scratch.put("bundle/sacct.txt", jobs);
+}
 
 void failures() {
     std::vector<double> times(3);

@@ -82,6 +82,7 @@ int main(int argc, char** argv) {
                                                                         {"nccl", bench::nccl},
                                                                         {"logs", bench::logs},
                                                                         {"failures", bench::failures},
+                                                                        {"zoom", bench::zoom},
                                                                         {"health", bench::health},
                                                                         {"prediction", bench::prediction},
                                                                         {"telemetry", bench::telemetry},

@@ -11,10 +11,26 @@
 namespace faultline::testing {
 namespace {
 
-void sendMouse(QWidget* target, QEvent::Type type, QPoint position, Qt::MouseButtons held) {
+void sendMouse(QWidget* target, QEvent::Type type, QPoint position, Qt::MouseButtons held,
+               Qt::KeyboardModifiers keys = {}) {
     QMouseEvent event(type, position, target->mapToGlobal(position),
-                      type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton, held, {});
+                      type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton, held, keys);
     QApplication::sendEvent(target, &event);
+}
+
+bool forgetPreferences() {
+    QSettings().clear();
+    return true;
+}
+
+QWindow* frontWindow() {
+    for (auto* widget : {QApplication::activePopupWidget(), QApplication::activeModalWidget(),
+                         QApplication::activeWindow()}) {
+        if (widget != nullptr) {
+            return widget->windowHandle();
+        }
+    }
+    fail("no window takes keys");
 }
 
 } // namespace
@@ -31,7 +47,7 @@ void waitWhile(const std::function<bool()>& busy) {
     }
 }
 
-WindowDriver::WindowDriver() {
+WindowDriver::WindowDriver(Run run) : isFirstRun(run == Run::first && forgetPreferences()) {
     window.resize(1366, 768);
     window.show();
     if (!QTest::qWaitForWindowActive(&window)) {
@@ -105,8 +121,66 @@ void WindowDriver::choose(const char* box, const QString& entry) {
     settle();
 }
 
-void WindowDriver::press(plots::FigureView& view, QPoint position) {
-    sendMouse(view.canvas(), QEvent::MouseButtonPress, position, Qt::LeftButton);
+void WindowDriver::pressKeys(const QKeySequence& keys) {
+    // With no window manager, nothing gives the focus back when a dialog closes.
+    if (QApplication::activeWindow() == nullptr && QApplication::activeModalWidget() == nullptr) {
+        window.activateWindow();
+        settle();
+    }
+    QTest::keySequence(frontWindow(), keys);
+    settle();
+}
+
+void WindowDriver::type(const QString& text) {
+    for (const char letter : text.toLatin1()) {
+        QTest::keyClick(frontWindow(), letter);
+    }
+    settle();
+}
+
+void WindowDriver::clickAt(QWidget& widget, QPoint position, Qt::MouseButton button) {
+    QTest::mouseClick(widget.window()->windowHandle(), button, {}, widget.mapTo(widget.window(), position));
+    settle();
+}
+
+void WindowDriver::hover(QWidget& widget, QPoint position) {
+    QTest::mouseMove(widget.window()->windowHandle(), widget.mapTo(widget.window(), position));
+    settle();
+}
+
+void WindowDriver::answer(const QString& text) {
+    if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
+        for (auto* action : menu->actions()) {
+            if (action->text().remove('&').startsWith(text)) {
+                hover(*menu, menu->actionGeometry(action).center());
+                clickAt(*menu, menu->actionGeometry(action).center());
+                return;
+            }
+        }
+    } else if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+        for (auto* button : box->buttons()) {
+            if (button->text().remove('&').startsWith(text)) {
+                clickOn(*button);
+                return;
+            }
+        }
+    }
+    fail("no open menu or message offers '{}'", text.toStdString());
+}
+
+void WindowDriver::turnWheel(QWidget& widget, QPoint position, int notches) {
+    QWheelEvent event(position, widget.mapToGlobal(position), {}, {0, 120 * notches}, Qt::NoButton, {},
+                      Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&widget, &event);
+}
+
+void WindowDriver::resize(QSize size) {
+    window.resize(size);
+    settle();
+}
+
+void WindowDriver::press(plots::FigureView& view, QPoint position, Qt::KeyboardModifiers held) {
+    sendMouse(view.canvas(), QEvent::MouseButtonPress, position, Qt::LeftButton, held);
 }
 
 void WindowDriver::moveTo(plots::FigureView& view, QPoint position) {
@@ -119,8 +193,8 @@ void WindowDriver::release(plots::FigureView& view, QPoint position) {
     settle();
 }
 
-void WindowDriver::sweep(plots::FigureView& view, QPoint from, QPoint to) {
-    press(view, from);
+void WindowDriver::sweep(plots::FigureView& view, QPoint from, QPoint to, Qt::KeyboardModifiers held) {
+    press(view, from, held);
     moveTo(view, (from + to) / 2);
     moveTo(view, to);
     release(view, to);
@@ -141,7 +215,7 @@ void WindowDriver::dragGuide(const char* figure, std::string_view handle, double
 void WindowDriver::click(const char* figure, Ref ref) {
     auto& view = find<plots::FigureView>(figure);
     const auto position = view.positionOf(ref).value();
-    press(view, position);
+    press(view, position, {});
     release(view, position);
 }
 

@@ -13,8 +13,12 @@ void waitWhile(const std::function<bool()>& busy);
 /// The real window at 1366x768, worked as a user would: by dropping files, clicking and dragging.
 class WindowDriver {
 public:
-    WindowDriver();
+    /// A later run finds the layout and the recent cases that the last one left.
+    enum class Run : std::uint8_t { first, later };
+    explicit WindowDriver(Run run = Run::first);
 
+    /// It comes before `window`, which reads the preferences that a first run forgets.
+    const bool isFirstRun;
     window::MainWindow window;
     views::Workspace& workspace = window.workspace();
 
@@ -42,11 +46,25 @@ public:
         fail("no {} called '{}' is on screen", Widget::staticMetaObject.className(), name.toStdString());
     }
 
-    void press(plots::FigureView& view, QPoint position);
+    /// These go through the window system's queue, as a user's do, so shortcuts and menus answer them.
+    void pressKeys(const QKeySequence& keys);
+    void type(const QString& text);
+    void clickAt(QWidget& widget, QPoint position, Qt::MouseButton button = Qt::LeftButton);
+    void clickOn(QWidget& widget) { clickAt(widget, widget.rect().center()); }
+    void hover(QWidget& widget, QPoint position);
+    /// In the menu or the message box that is open, by the start of its text.
+    void answer(const QString& text);
+    /// Away from the user for a positive count, which zooms in.
+    static void turnWheel(QWidget& widget, QPoint position, int notches);
+    void resize(QSize size);
+
+    /// With Shift, which makes a drag select on the axis of time.
+    void press(plots::FigureView& view, QPoint position, Qt::KeyboardModifiers held = Qt::ShiftModifier);
     void moveTo(plots::FigureView& view, QPoint position);
     void release(plots::FigureView& view, QPoint position);
     /// Presses, moves in two steps, and releases.
-    void sweep(plots::FigureView& view, QPoint from, QPoint to);
+    void sweep(plots::FigureView& view, QPoint from, QPoint to,
+               Qt::KeyboardModifiers held = Qt::ShiftModifier);
     /// In several steps, each of which is drawn.
     void dragGuide(const char* figure, std::string_view handle, double value);
     void click(const char* figure, Ref ref);

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
     faultline::testing::isolateFromUser();
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
+    QApplication::setOrganizationName("faultline");
     faultline::views::applyTheme(faultline::plots::Colours::light());
     return faultline::testing::runTests(argc, argv);
 }

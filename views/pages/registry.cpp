@@ -70,16 +70,16 @@ bool hasPast(Workspace& workspace) {
 std::span<const PageEntry> allPages() {
     static constexpr std::array all = {
         PageEntry{page::overview, makePage<OverviewPage>, "", "verdicts"},
-        PageEntry{page::outliers, makePage<OutliersPage>, "Tests", "outliers", hasResults},
-        PageEntry{page::nccl, makePage<NcclPage>, "Tests", "nccl", hasRuns},
-        PageEntry{page::bisection, makePage<BisectionPage>, "Tests", "bisection", hasBisection},
+        PageEntry{page::outliers, makePage<OutliersPage>, "Tests", "outliers", hasResults, false},
+        PageEntry{page::nccl, makePage<NcclPage>, "Tests", "nccl", hasRuns, false},
+        PageEntry{page::bisection, makePage<BisectionPage>, "Tests", "bisection", hasBisection, false},
         PageEntry{page::logs, makePage<LogsPage>, "In service", "logs", hasLogs},
         PageEntry{page::failures, makePage<FailuresPage>, "In service", "failures", hasOutages},
         PageEntry{page::jobs, makePage<JobsPage>, "In service", "black-holes", hasJobs},
         PageEntry{page::health, makePage<HealthPage>, "In service", "black-holes", hasSigns},
         PageEntry{page::telemetry, makePage<TelemetryPage>, "Trends", "telemetry", hasSeries},
         PageEntry{page::prediction, makePage<PredictionPage>, "Trends", "prediction", hasPast},
-        PageEntry{{"sql", "SQL"}, makePage<SqlPage>, "", "sql"},
+        PageEntry{{"sql", "SQL"}, makePage<SqlPage>, "", "sql", nullptr, false},
     };
     return all;
 }

@@ -20,6 +20,8 @@ struct PageEntry {
     std::string_view manual;
     /// Whether the case has anything for it. It must be quick. Null for a page that always has.
     bool (*hasData)(Workspace& workspace) = nullptr;
+    /// If not, the time overview gives it its room in a low window.
+    bool isAboutTime = true;
 };
 
 /// In the order of the tabs.

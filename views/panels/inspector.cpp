@@ -29,7 +29,7 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
                             [this] { editNote(*workspace_, noteOnFocus(*workspace_), this); });
     note->setToolTip(tr("Write a note on this, or overrule its verdict"));
     auto* actions = nestedRow({status_, narrow_, spareRoom, note});
-    timeline_->setFixedHeight(156);
+    timeline_->setFixedHeight(142);
     shareTime(timeline_, workspace);
     connect(timeline_, &plots::FigureView::itemsPicked, this, [this](const std::vector<Item>& items) {
         if (const auto place = items.empty() ? std::nullopt : moments_->at(items[0].key).evidence) {

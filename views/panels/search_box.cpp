@@ -36,18 +36,8 @@ SearchBox::SearchBox(Workspace& workspace, QWidget* parent) : QLineEdit(parent),
     });
 }
 
-bool SearchBox::event(QEvent* event) {
-    // On X11 a line edit swallows these keys, and this one has the focus from the start.
-    const auto* key = event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr;
-    if (key != nullptr && key->modifiers() == Qt::ControlModifier &&
-        QSet<int>{Qt::Key_B, Qt::Key_D, Qt::Key_E, Qt::Key_K}.contains(key->key())) {
-        event->ignore();
-        return true;
-    }
-    return QLineEdit::event(event);
-}
-
 void SearchBox::search() {
+    setModified(false);
     const auto wanted = text().trimmed().toStdString();
     const auto& snapshot = workspace_->snapshot();
     if (const auto node = snapshot.findNode(wanted)) {

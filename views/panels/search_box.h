@@ -13,9 +13,6 @@ class SearchBox : public QLineEdit {
 public:
     explicit SearchBox(Workspace& workspace, QWidget* parent = nullptr);
 
-protected:
-    bool event(QEvent* event) override;
-
 private:
     void search();
 

@@ -9,7 +9,7 @@ TimeOverview::TimeOverview(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace), view_(named<plots::FigureView>("overview")) {
     view_->setCompact();
     view_->setBrushing(plots::FigureView::Brushing::live);
-    view_->setFixedHeight(96);
+    view_->setFixedHeight(100);
     layOutColumn(this, {view_}, {.margins = {10, 0, 10, 0}});
     bind(view_, workspace);
     connect(&workspace.lines(), &LogFeed::changed, this, &TimeOverview::refresh);

@@ -74,32 +74,34 @@ void Enlarger::squeezeAllBut(QWidget* kept) {
         return;
     }
     auto* splitter = qobject_cast<QSplitter*>(parent);
-    if (splitter != nullptr) {
-        undo_.emplace_back([splitter, state = splitter->saveState()] { splitter->restoreState(state); });
-        splitter->setHandleWidth(0);
-    }
+    const auto* box = qobject_cast<QBoxLayout*>(parent->layout());
     for (auto* other : parent->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-        if (other == kept || other->isWindow() || other->property(staysProperty).toBool() ||
-            qobject_cast<QSplitterHandle*>(other) != nullptr) {
+        if (other == kept || other->isWindow() || other->property(staysProperty).toBool()) {
             continue;
         }
         undo_.emplace_back([other = QPointer(other), least = other->minimumSize(),
                             most = other->maximumSize(), enabled = other->isEnabled()] {
             if (other != nullptr) {
-                other->setProperty(squeezedProperty, false);
                 other->setMaximumSize(most);
                 other->setMinimumSize(least);
                 other->setEnabled(enabled);
+                other->setProperty(squeezedProperty, false);
             }
         });
-        // Only along the splitter, whose other side would shrink too.
-        const auto* box = qobject_cast<QBoxLayout*>(parent->layout());
-        const bool across = splitter != nullptr
-                                ? splitter->orientation() == Qt::Horizontal
-                                : box != nullptr && box->direction() == QBoxLayout::LeftToRight;
         other->setProperty(squeezedProperty, true);
-        across ? other->setFixedWidth(0) : other->setFixedHeight(0);
+        // So that Tab passes it by.
         other->setEnabled(false);
+        if (box != nullptr) {
+            box->direction() == QBoxLayout::LeftToRight ? other->setFixedWidth(0) : other->setFixedHeight(0);
+        }
+    }
+    if (splitter != nullptr) {
+        undo_.emplace_back([splitter, state = splitter->saveState()] { splitter->restoreState(state); });
+        QList<int> sizes(splitter->count());
+        sizes[splitter->indexOf(kept)] = std::max(room_->width(), room_->height());
+        splitter->setHandleWidth(0);
+        splitter->setChildrenCollapsible(true);
+        splitter->setSizes(sizes);
     }
 }
 
@@ -107,7 +109,6 @@ void Enlarger::restore() {
     if (card_ != nullptr) {
         std::exchange(card_, nullptr)->removeEventFilter(this);
     }
-    // Each splitter gets its sizes back after its parts have their limits back.
     const auto steps = std::exchange(undo_, {});
     std::for_each(steps.rbegin(), steps.rend(), [](const auto& step) { step(); });
 }

@@ -12,12 +12,13 @@ std::array<std::array<QRgb, shades>, 7> heatInks(const Colours& colours) {
     std::array<std::array<QRgb, shades>, 7> inks{};
     for (std::size_t tone = 0; tone < inks.size(); ++tone) {
         const double faintest =
-            idAt<Tone>(tone) == Tone::plain ? 0.16 : (idAt<Tone>(tone) == Tone::warning ? 0.45 : 0.8);
+            idAt<Tone>(tone) == Tone::plain ? 0.13 : (idAt<Tone>(tone) == Tone::warning ? 0.45 : 0.8);
+        const double strongest = idAt<Tone>(tone) == Tone::plain ? 0.6 : 1;
         for (std::size_t shade = 0; shade < shades; ++shade) {
             inks.at(tone).at(shade) =
                 colours
                     .wash(idAt<Tone>(tone),
-                          faintest + ((1 - faintest) * static_cast<double>(shade) / (shades - 1)))
+                          faintest + ((strongest - faintest) * static_cast<double>(shade) / (shades - 1)))
                     .rgb();
         }
     }

@@ -14,6 +14,7 @@ constexpr int headerHeight = 30;
 constexpr int compactHeaderHeight = 22;
 /// On screen, the corner holds the button that enlarges the plot.
 constexpr int roomForButton = 18;
+constexpr int leastHeightWithLabel = 240;
 
 } // namespace
 
@@ -111,6 +112,10 @@ void Plot::updateLayout() {
                       whole.width() - (2 * padding) - (parentWidget() != nullptr ? roomForButton : 0),
                       (compact_ ? compactHeaderHeight : headerHeight) - 2});
     xAxis->setTickLabelPadding(flags().empty() ? 3 : flagRowHeight - 1);
+    // The bar above the pages names the zone and the range too.
+    if (sharesTime() && whole.height() < leastHeightWithLabel) {
+        xAxis->setLabel({});
+    }
     if (compact_) {
         for (auto* axis : {xAxis, yAxis}) {
             axis->setLabel({});
@@ -244,6 +249,13 @@ void Plot::drawSelection(QCPPainter& painter, const QRect& area) const {
 void Plot::invalidate() {
     stale_ = true;
     update();
+}
+
+void Plot::resizeEvent(QResizeEvent* /*event*/) {
+    // QCustomPlot would replot at once, also a plot that is hidden or has no room.
+    setViewport(rect());
+    followTime();
+    invalidate();
 }
 
 void Plot::paintEvent(QPaintEvent* event) {

@@ -17,13 +17,25 @@ public:
     /// The next fit() starts from the headings.
     void forget() { widths_.clear(); }
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
-    void widen(int firstRow, int rows);
+    struct Width {
+        /// What it gets in any case. Its sentences may be cut.
+        int least = 0;
+        /// What shows all its cells whole.
+        int whole = 0;
+        /// As it was last set here; 0 before that.
+        int set = 0;
+    };
+
+    void measure(int firstRow, int rows);
+    void apply();
 
     QTableView* grid_;
     TableModel* model_;
-    /// As they were last set here.
-    std::vector<int> widths_;
+    std::vector<Width> widths_;
 };
 
 } // namespace faultline::views

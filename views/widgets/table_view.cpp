@@ -9,6 +9,7 @@
 #include "views/plots/qt_text.h"
 #include "views/widgets/cell_painter.h"
 #include "views/widgets/column_fitter.h"
+#include "views/widgets/elided_label.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
@@ -43,21 +44,23 @@ QTableView* makeGrid(TableModel* model) {
 
 TableView::TableView(QWidget* parent)
     : QFrame(parent), model_(new TableModel(this)), grid_(makeGrid(model_)),
-      fitter_(new ColumnFitter(*grid_, *model_)), title_(plainLabel({}, "heading")),
-      count_(plainLabel({}, "soft")), filter_(new QLineEdit) {
+      fitter_(new ColumnFitter(*grid_, *model_)), title_(new ElidedLabel), count_(plainLabel({}, "soft")),
+      filter_(new QLineEdit) {
     setProperty("card", true);
     filter_->setPlaceholderText(tr("Filter"));
     filter_->setAccessibleName(tr("Filter the table"));
     filter_->setClearButtonEnabled(true);
-    filter_->setFixedWidth(96);
+    filter_->setMinimumWidth(52);
+    filter_->setMaximumWidth(96);
+    title_->setProperty("role", "heading");
+    title_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     title_->setMinimumWidth(1);
     count_->setIndent(4);
     setFocusProxy(grid_);
-    count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* csv = quietButton("", tr("CSV…"), this, &TableView::saveCsv);
     csv->setToolTip(tr("Save these rows as CSV"));
 
-    auto* header = nestedRow({title_, {count_, 1}, filter_, csv, plots::enlargeButton(this)},
+    auto* header = nestedRow({title_, count_, spareRoom, filter_, csv, plots::enlargeButton(this)},
                              {.margins = {CellPainter::padding, 0, 0, 0}, .spacing = 4});
     layOutColumn(this, {header, grid_}, {.margins = {4, 4, 4, 2}, .spacing = 0});
 

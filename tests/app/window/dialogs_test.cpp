@@ -90,11 +90,15 @@ private slots:
                         "Overview");
         auto& user = session.user;
         const auto verdict = [&] { return user.cell("verdicts", "n1", "action"); };
+        const auto type = [&](const char* key, const char* value) {
+            session.type("searchSettings", key);
+            session.type(key, value);
+        };
         COMPARE_TEXT(verdict(), "Monitor");
 
         user.trigger("settings");
-        session.type("verdicts.monitor_days", "1");
-        session.type("telemetry.alpha", "2");
+        type("verdicts.monitor_days", "1");
+        type("telemetry.alpha", "2");
         session.press("OK");
         VERIFY_CONTAINS(user.takeError(), "telemetry.alpha");
         session.press("Cancel");
@@ -102,9 +106,9 @@ private slots:
         COMPARE_TEXT(verdict(), "Monitor");
 
         user.trigger("settings");
-        COMPARE_TEXT(user.find<QLineEdit>("verdicts.monitor_days").text().toStdString(), "");
-        session.type("verdicts.monitor_days", " 1 ");
-        session.type("telemetry.alpha", "0.01");
+        QCOMPARE(user.window.findChild<QLineEdit*>("verdicts.monitor_days")->text(), "");
+        type("verdicts.monitor_days", " 1 ");
+        type("telemetry.alpha", "0.01");
         session.press("OK");
         COMPARE_TEXT(verdict(), "Healthy");
         const auto settings = session.printed("settings", {"--format", "csv"});

@@ -36,15 +36,16 @@ private slots:
         COMPARE_TEXT(session.user.cell("blackHoles", "n3", "illness"), "Parallel file system lost");
         session.user.click("rateChart", session.user.node("n3"));
         VERIFY_CONTAINS(session.user.visibleText(), "it killed 20 jobs of 5 users");
+        session.user.showPage("Health");
         session.showTab(1);
         COMPARE_TEXT(session.user.cell("healthMatrix", "n3", "parallel_fs"), "Seen");
-        session.showTab(3);
+        session.showTab(2);
         VERIFY_CONTAINS(session.user.visibleText(), "<b>/fs</b> is not mounted");
     }
 
     void theReplayFollowsItsRule() {
         Session session;
-        session.showTab(4);
+        session.showTab(2);
         VERIFY_CONTAINS(session.user.visibleText(), "saved 17 of the 20 jobs");
         auto& field = session.user.find<QLineEdit>("replay.failures");
         field.selectAll();
@@ -56,6 +57,7 @@ private slots:
     void aCheckAddedInTheWindowReachesTheScriptAndTheCase() {
         Session session;
         auto& user = session.user;
+        user.showPage("Health");
         user.find<QPushButton>("editChecks").click();
         auto* dialog = user.find<QListWidget>("checks").window();
         user.find<QTableWidget>("thresholds").item(0, 1)->setText("four");

@@ -96,6 +96,7 @@ private slots:
         VERIFY_CONTAINS(user.cell("templates", "×", "text") + user.cell("templates", "×", "trend"),
                         "fallen off the bus.new");
 
+        user.pressKeys(Qt::ALT | Qt::Key_Home);
         user.sweep(overview, overview.positionOfX(secondsAt(12'000)), overview.positionOfX(secondsAt(4000)));
         VERIFY_NEAR(secondsOf(user.workspace.state().scope.since.value()), secondsAt(3000), 80);
         user.workspace.history().undo();
@@ -114,9 +115,41 @@ private slots:
         user.sweep(heat, corner("n3", 10'000), corner("n4", 18'000));
         COMPARE_TEXT(join(user.workspace.state().scope.nodes, ","), "n3,n4");
         VERIFY_NEAR(session.lines().count(), 4000, 120);
+        // The first only zooms out.
+        QTest::mouseDClick(heat.canvas(), Qt::LeftButton, {}, corner("n3", 12'000));
+        user.settle();
+        VERIFY_NEAR(session.lines().count(), 4000, 120);
         QTest::mouseDClick(heat.canvas(), Qt::LeftButton, {}, corner("n3", 12'000));
         user.settle();
         QCOMPARE(session.lines().count(), 10'001U);
+    }
+
+    void theSearchBoxFindsAnXidByItsNumber() {
+        Session session;
+        session.user.drop(
+            session.scratch.put(
+                "later/messages",
+                syslogLine(50, "79", "cron[7]: a node with a number for a name") +
+                    syslogLine(60, "n1",
+                               "kernel: NVRM: Xid (PCI:0000:3b:00): 13, pid=79, Graphics Exception")),
+            "Overview");
+        session.user.pressKeys(QKeySequence::Find);
+        session.user.type("xid 79");
+        session.user.pressKeys(Qt::Key_Return);
+        QCOMPARE(session.lines().count(), 1U);
+        VERIFY_CONTAINS(session.lines().visibleLines().at(0), "fallen off the bus");
+    }
+
+    void aFileShowsItsOwnLinesThoughAnotherHoldsThemToo() {
+        Session session;
+        session.user.drop(session.scratch.put("later/first-hour", syslogOf(3600)), "Logs");
+        QCOMPARE(session.lines().count(), 20'001U);
+        session.user.choose("lineFile", "later/first-hour");
+        QCOMPARE(session.lines().count(), 3600U);
+        session.user.choose("lineFile", "bundle/n3/dmesg");
+        QCOMPARE(session.lines().count(), 1U);
+        session.user.pressKeys(QKeySequence::Undo);
+        QCOMPARE(session.lines().count(), 3600U);
     }
 
     void theFiltersNarrowTheLines() {

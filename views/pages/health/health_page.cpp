@@ -24,14 +24,14 @@ HealthPage::HealthPage(Workspace& workspace, QWidget* parent)
     empty->addButton(checksButton());
     addWidget(empty);
 
-    summary_->fitToText(5);
+    summary_->fitToText(7);
     findings_->setProperty(mainCardProperty, true);
     tabs_->setTabPosition(QTabWidget::South);
     tabs_->addTab(checks_, tr("Results of checks"));
     tabs_->addTab(matrix_, tr("Nodes by illness"));
     tabs_->addTab(actions_, tr("Drains and other actions"));
     auto* head = inRow({{summary_, 1}, checksButton()}, {.margins = noMargins});
-    addWidget(inColumn({head, {splitDown({{findings_, 1}, {tabs_, 1}}), 1}}, pageGaps));
+    addWidget(inColumn({head, {splitDown({{findings_, 230}, {tabs_, 190}}), 1}}, pageGaps));
 
     bind(summary_, workspace);
     for (auto* table : {findings_, matrix_, checks_, actions_}) {

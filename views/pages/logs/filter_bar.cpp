@@ -147,6 +147,7 @@ void FilterBar::setQuery() {
     try {
         const logs::Matcher valid(query);
         QToolTip::hideText();
+        text_->setModified(false);
         workspace_->filterLines([&](LineFilter& filter) { filter.query = query; });
     } catch (const Error& error) {
         complain(text_, error.what());
