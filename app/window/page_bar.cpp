@@ -52,6 +52,7 @@ PageBar::PageBar(Workspace& workspace, QWidget* parent)
     connect(&workspace, &Workspace::choiceChanged, this, &PageBar::followChoice);
     connect(&workspace, &Workspace::snapshotChanged, this, &PageBar::markEmptyPages);
     connect(&workspace, &Workspace::outagesChanged, this, &PageBar::markEmptyPages);
+    connect(&workspace.time(), &plots::TimeAxis::moved, this, &PageBar::markEmptyPages);
     workspace.results().follow<bisect::bisectionsFor, health::signsFor>(this, [this] { markEmptyPages(); });
 }
 

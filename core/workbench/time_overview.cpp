@@ -57,10 +57,11 @@ void addSensors(DatedRecords& records, const telemetry::Readings& readings) {
     std::map<const void*, Times> shared;
     for (const auto& gauge : readings.gauges) {
         for (const auto& channel : gauge.channels) {
-            ++shared.try_emplace(channel.times.get(), Times{channel.times, 0}).first->second.weight;
+            ++shared.try_emplace(channel.times.get(), Times{channel.times, 0, gauge.interval * 5 / 4})
+                  .first->second.weight;
         }
     }
-    addKind(records, "Sensor readings", "reading", valuesOf(std::move(shared)));
+    addKind(records, "Sensors reporting", "sensor", valuesOf(std::move(shared)));
 }
 
 void addResults(DatedRecords& records, const Records& all) {
@@ -85,10 +86,16 @@ DatedRecords collectDated(const std::shared_ptr<const Snapshot>& snapshot,
 
 std::vector<std::size_t> countInBins(std::span<const Times> lists, const TimeBins& bins) {
     std::vector<std::size_t> counts(TimeBins::count);
-    for (const auto& [times, weight] : lists) {
-        for (auto at = std::ranges::lower_bound(*times, bins.from); at != times->end() && *at <= bins.to;
-             ++at) {
-            counts[*bins.binOf(*at)] += weight;
+    for (const auto& [times, weight, holds] : lists) {
+        std::size_t firstFree = 0;
+        for (auto at = std::ranges::lower_bound(*times, bins.from - holds.value_or(Duration()));
+             at != times->end() && *at <= bins.to; ++at) {
+            const auto first = *bins.binOf(std::max(*at, bins.from));
+            const auto last = *bins.binOf(std::min(*at + holds.value_or(Duration()), bins.to));
+            for (auto bin = holds ? std::max(first, firstFree) : first; bin <= last; ++bin) {
+                counts[bin] += weight;
+            }
+            firstFree = last + 1;
         }
     }
     return counts;

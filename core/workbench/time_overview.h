@@ -13,6 +13,8 @@ struct DatedRecords {
     struct Times {
         std::shared_ptr<const std::vector<Time>> times;
         std::uint32_t weight = 1;
+        /// For sensors: each counts once in every bin that lies within this long after a reading.
+        std::optional<Duration> holds = {};
     };
 
     /// One for each kind of record.

@@ -3,6 +3,7 @@
 
 #include "core/features/bisect/feature.h"
 #include "core/features/health/feature.h"
+#include "core/features/prediction/settings.h"
 #include "views/pages/bisection/bisection_page.h"
 #include "views/pages/failures/failures_page.h"
 #include "views/pages/health/health_page.h"
@@ -58,11 +59,14 @@ bool hasSigns(Workspace& workspace) {
 }
 
 bool hasSeries(Workspace& workspace) {
-    return !recordsOf(workspace).telemetry.empty() || hasJobs(workspace) || hasLogs(workspace);
+    return !recordsOf(workspace).telemetry.empty() ||
+           (workspace.time().whole() && (hasJobs(workspace) || hasLogs(workspace)));
 }
 
 bool hasPast(Workspace& workspace) {
-    return hasLogs(workspace) && hasOutages(workspace);
+    return hasLogs(workspace) && hasOutages(workspace) &&
+           static_cast<double>(workspace.outages()->all.size()) >=
+               workspace.settings().number(setting::leastFailures);
 }
 
 } // namespace

@@ -33,10 +33,9 @@ TimeBar::TimeBar(Workspace& workspace, QWidget* parent)
     range_->setAccessibleName(tr("The range of time on show"));
     range_->setToolTip(
         tr("Type a range, such as “2026-03-09 14:00 to 15:30”, “2026-03-09” or “last 6h” (Ctrl+G)"));
-    range_->setFixedWidth(range_->fontMetrics().horizontalAdvance("2026-03-09 04:00:00 to 2026-03-09 04:00") +
+    range_->setFixedWidth(range_->fontMetrics().horizontalAdvance("2026-03-09 04:00:00.000 to 04:00:00.000") +
                           16);
     zone_->setProperty("quiet", true);
-    zone_->setToolTip(tr("The zone in which times are shown"));
     zone_->setPopupMode(QToolButton::InstantPopup);
     zone_->setMenu(new QMenu(zone_));
     auto* hint = new ElidedLabel;
@@ -64,7 +63,11 @@ void TimeBar::followAxis() {
     if (const auto shown = axis.shown()) {
         range_->setText(qs(displayPeriod(*shown)));
         zone_->setEnabled(!isOffset(shown->start));
-        zone_->setText(isOffset(shown->start) ? tr("from an unknown day")
+        zone_->setToolTip(
+            isOffset(shown->start)
+                ? tr("The times count from an unknown day. Open the table under Sources to give it.")
+                : tr("The zone in which times are shown"));
+        zone_->setText(isOffset(shown->start) ? tr("undated")
                                               : qs(displayZoneAt(shown->start).format("%Z ▾", shown->start)));
     }
     back_->setEnabled(axis.canGoBack());

@@ -15,7 +15,7 @@ constexpr double secondsPerDay = 86'400;
 /// Ticks labelled as the tables are: "1,850", "16 GiB".
 class Ticker : public QCPAxisTicker {
 public:
-    explicit Ticker(Axis::Scale scale) : scale_(scale) { setTickCount(4); }
+    Ticker(const QCPAxis& axis, Axis::Scale scale) : axis_(&axis), scale_(scale) { setTickCount(4); }
 
 protected:
     double getTickStep(const QCPRange& range) override {
@@ -36,7 +36,7 @@ protected:
         QVector<double> ticks;
         const double factor =
             scale_ == Axis::Scale::logCount
-                ? 10
+                ? factorOfCounts(range)
                 : (range.upper / range.lower > 1e7 ? 1024 : (range.upper / range.lower > 500 ? 32 : 4));
         for (int power = 0; power < 40 && std::pow(factor, power) <= range.upper; ++power) {
             ticks.push_back(std::pow(factor, power));
@@ -53,6 +53,16 @@ protected:
     }
 
 private:
+    /// Every second power of ten, where their labels would touch.
+    double factorOfCounts(const QCPRange& range) const {
+        constexpr double labelHeight = 12;
+        const bool crowded =
+            axis_->orientation() == Qt::Vertical &&
+            axis_->axisRect()->height() < labelHeight * std::log10(range.upper / range.lower);
+        return crowded ? 100 : 10;
+    }
+
+    const QCPAxis* axis_;
     Axis::Scale scale_;
     double step_ = 1;
 };
@@ -166,7 +176,7 @@ void configureAxis(QCPAxis& axis, const Axis& wanted) {
         }
         axis.setTicker(ticker);
     } else {
-        axis.setTicker(QSharedPointer<Ticker>::create(wanted.scale));
+        axis.setTicker(QSharedPointer<Ticker>::create(axis, wanted.scale));
     }
     axis.setTickLabelRotation(wanted.names.size() > 3 ? -90 : 0);
     axis.grid()->setVisible(wanted.scale != Axis::Scale::names);

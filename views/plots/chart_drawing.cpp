@@ -64,7 +64,7 @@ public:
             case Series::Style::points: drawPoints(painter, area, series, colour); break;
             case Series::Style::rug: drawRug(painter, area, series, colour.darker(135)); break;
             case Series::Style::line:
-                colour.setAlpha(series.tone == Tone::good ? 110 : 210);
+                colour.setAlpha(series.tone == Tone::good && chart_->series.size() > 8 ? 110 : 230);
                 drawLine(painter, series, QPen(colour, 1));
                 break;
             case Series::Style::band: drawBand(painter, series, look.colours->wash(series.tone, 0.18)); break;

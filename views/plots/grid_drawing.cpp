@@ -20,7 +20,7 @@ public:
         cells_ = area.adjusted(labelWidth, 0, 0, -2 * textHeight);
 
         painter.setPen(look.colours->soft);
-        for (std::size_t row = 0; row < grid_->rows.size(); ++row) {
+        for (std::size_t row = 0; row < grid_->rows.size(); row += placeOf(0).height() < 8 ? 2 : 1) {
             const auto first = placeOf(row * grid_->columns.size());
             painter.drawText(QRect(area.left(), first.top() - 4, labelWidth - 5, first.height() + 8),
                              Qt::AlignRight | Qt::AlignVCenter,

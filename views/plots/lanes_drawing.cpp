@@ -83,7 +83,8 @@ private:
         const int least = bar.prominent ? 2 : 1;
         const auto top = static_cast<int>(topOf(bar.row));
         const int height = static_cast<int>(topOf(bar.row + 1)) - top;
-        const int inset = height >= 5 ? std::max(height / 8, 1) : 0;
+        constexpr int highestBar = 24;
+        const int inset = height >= 5 ? std::max({height / 8, (height - highestBar) / 2, 1}) : 0;
         const int left = std::min(pixel(bar.from), area.right() + 1 - least);
         return {left, top + inset, std::max(pixel(bar.to) - left, least),
                 std::max(height - inset - (height >= 8 ? inset : 0), least)};

@@ -124,7 +124,12 @@ void Plot::updateLayout() {
     }
     axisRect()->setMinimumMargins({leftMargin(), header_.bottom() + 3 - whole.top(), padding + 6,
                                    std::holds_alternative<Grid>(figure_.body) ? padding / 2 : padding});
+    // Ticks are chosen before the layout, by the size that the last one gave.
+    const auto before = axisRect()->rect();
     QCustomPlot::updateLayout();
+    if (axisRect()->rect() != before) {
+        QCustomPlot::updateLayout();
+    }
 }
 
 void Plot::shareTime(TimeAxis& axis) {

@@ -21,8 +21,20 @@
 namespace faultline::views {
 namespace {
 
+class RowGrid : public QTableView {
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        QTableView::paintEvent(event);
+        if (model()->rowCount() == 0 && model()->columnCount() > 0) {
+            QPainter painter(viewport());
+            painter.setPen(colours().soft);
+            painter.drawText(viewport()->rect(), Qt::AlignCenter, TableView::tr("None"));
+        }
+    }
+};
+
 QTableView* makeGrid(TableModel* model) {
-    auto* grid = new QTableView;
+    auto* grid = new RowGrid;
     grid->setModel(model);
     grid->setItemDelegate(new CellPainter(model));
     grid->setProperty("flat", true);

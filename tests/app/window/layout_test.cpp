@@ -147,9 +147,13 @@ private slots:
                 COMPARE_TEXT(where + join(clippedIn(user.window, size.height() < 600), "; "), where);
             }
         }
-        // Two more pages are to fit.
-        const auto& last = user.find<QToolButton>("tab.sql");
-        QVERIFY(user.find<QToolButton>("pinView").x() - last.geometry().right() >= 130);
+        // Two more pages are to fit, if need be in place of the groups' headings.
+        int spare =
+            user.find<QToolButton>("pinView").x() - user.find<QToolButton>("tab.sql").geometry().right();
+        for (const auto* heading : user.find<QFrame>("pages").findChildren<QLabel*>()) {
+            spare += heading->isVisible() ? heading->width() : 0;
+        }
+        QVERIFY(spare >= 2 * user.find<QToolButton>("tab.telemetry").width());
     }
 };
 

@@ -28,7 +28,7 @@ class RealFilesTour : public QObject {
 
     static std::vector<std::string> faultsOfPage(WindowDriver& user) {
         static const QRegularExpression unfit(
-            R"(.*(\b1970-|\bnan\b|\binf\b| --(map|tz|host|set|year|sku|origin)\b).*)");
+            R"(.*(\b1970-|\bnan\b|\binf\b| --(map|tz|host|set|year|sku|origin|train)\b).*)");
         auto faults = clippedIn(user.window);
         if (const auto match = unfit.match(qs(user.visibleText())); match.hasMatch()) {
             faults.push_back(match.captured().left(200).toStdString());

@@ -189,7 +189,7 @@ private slots:
         user.drop(scratch.put("power.csv",
                               "time,node,power_w\n2026-03-02T00:00:00Z,n1,400\n2026-03-02T00:05:00Z,n1,410\n"
                               "2026-03-02T00:10:00Z,n1,405\n"));
-        VERIFY_CONTAINS(user.find<plots::FigureView>("overview").figure().title, "Sensor readings in each");
+        VERIFY_CONTAINS(user.find<plots::FigureView>("overview").figure().title, "Sensors reporting in each");
         QVERIFY(user.workspace.time().whole() == Period(atMinute(0), atMinute(10)));
     }
 

@@ -60,7 +60,12 @@ void FailureLists::connectRows(TableView* table,
 
 void FailureLists::showResults(correlation::CorrelationPtr correlation,
                                correlation::SignificancePtr significance) {
-    correlation_ = std::move(correlation);
+    if (const auto before = std::exchange(correlation_, std::move(correlation));
+        (!before || &before->snapshot() != &correlation_->snapshot()) &&
+        currentIndex() <= indexOf(outages_)) {
+        const QSignalBlocker quiet(this);
+        setCurrentWidget(correlation_->incidents.empty() ? outages_ : incidents_);
+    }
     significance_ = std::move(significance);
     fill();
 }

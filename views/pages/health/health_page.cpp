@@ -28,7 +28,7 @@ HealthPage::HealthPage(Workspace& workspace, QWidget* parent)
     findings_->setProperty(mainCardProperty, true);
     tabs_->setTabPosition(QTabWidget::South);
     tabs_->addTab(checks_, tr("Results of checks"));
-    tabs_->addTab(matrix_, tr("Nodes by illness"));
+    tabs_->addTab(matrix_, tr("Nodes by check"));
     tabs_->addTab(actions_, tr("Drains and other actions"));
     auto* head = inRow({{summary_, 1}, checksButton()}, {.margins = noMargins});
     addWidget(inColumn({head, {splitDown({{findings_, 230}, {tabs_, 190}}), 1}}, pageGaps));
@@ -68,6 +68,9 @@ void HealthPage::refresh() {
     summary_->setSections({health::inBrief(*found_, scope)});
     findings_->setTable(health::findingTable(found_));
     findings_->setVisible(!found_->all.empty());
+    const bool namesNodes =
+        std::ranges::any_of(found_->all, [](const auto& finding) { return finding.node != noNode; });
+    tabs_->setVisible(namesNodes || !signs.checks.empty() || !actionsShown_.empty() || found_->all.empty());
     if (!before || before->signs != found_->signs) {
         tabs_->setCurrentWidget(signs.checks.empty() ? matrix_ : checks_);
     }

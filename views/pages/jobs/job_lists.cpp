@@ -39,6 +39,10 @@ QWidget* JobLists::buildReplay() {
 void JobLists::refresh() {
     const auto holes = workspace_->results().of<blackholes::holesFor>();
     const auto& request = workspace_->request();
+    if (std::exchange(openedFor_, request.snapshot.get()) != openedFor_) {
+        const QSignalBlocker quiet(this);
+        setCurrentIndex(holes->all.empty() && holes->attempts->all.empty() ? indexOf(jobs_) : 0);
+    }
     setTabEnabled(indexOf(replay_), !holes->attempts->all.empty());
     if (const auto* shown = currentWidget(); shown == replay_) {
         rule_->setControls(blackholes::replayControls(request.settings));

@@ -28,6 +28,8 @@ private:
     Workspace* workspace_;
     jobs::JobList jobsShown_;
     std::pair<std::shared_ptr<const Snapshot>, Scope> listedFor_;
+    /// The snapshot for which the first tab was chosen. It is only compared.
+    const Snapshot* openedFor_ = nullptr;
     TableView* holes_;
     SectionView* remarks_;
     TableView* jobs_;

@@ -52,6 +52,7 @@ void LogsPage::refresh() {
     const auto& selection = workspace().lines().selection();
     setCurrentIndex(selection ? 1 : 0);
     if (std::exchange(drawn_, selection) != selection) {
+        heat_->setVisible(selection && selection->bins);
         heat_->setFigure(selection ? logs::heatMap(selection) : Figure());
     }
     digests_->refresh();
