@@ -9,7 +9,7 @@ if(FAULTLINE_WINDOW)
     qt_add_resources(faultline_window resources PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ../resources/window.qss ${icons})
     # The manual that F1 shows.
     file(GLOB manual CONFIGURE_DEPENDS ../docs/*.md)
-    list(FILTER manual EXCLUDE REGEX "/(development|figures|install|recipes|walkthrough)\\.md$")
+    list(FILTER manual EXCLUDE REGEX "/(development|recipes)\\.md$")
     qt_add_resources(faultline_window manual PREFIX /manual BASE "${PROJECT_SOURCE_DIR}/docs" FILES ${manual})
     target_sources(faultline PRIVATE main.cpp)
     target_link_libraries(faultline PRIVATE faultline_window)

@@ -33,6 +33,7 @@ CommandPalette::CommandPalette(const QMenuBar& menus, views::Workspace& workspac
     list_->setProperty("flat", true);
     list_->setColumnWidth(0, 390);
     auto* card = views::inCard(views::inColumn({typed_, list_}, {.margins = {0, 2, 8, 2}}));
+    card->setObjectName("floating");
     views::layOutColumn(this, {card}, {.margins = views::noMargins});
     resize(560, 360);
     move(parent->mapToGlobal(QPoint((parent->width() - width()) / 2, 40)));

@@ -10,7 +10,9 @@ namespace {
 
 QString textOfTopic(const QString& topic) {
     QFile file(":/manual/" + topic + ".md");
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    // The pictures are of the window, which the reader has open.
+    static const QRegularExpression picture("^!\\[.*$", QRegularExpression::MultilineOption);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()).remove(picture) : QString();
 }
 
 QString anchorOf(const QString& heading) {
@@ -32,6 +34,13 @@ void styleManual(QTextDocument& document) {
         } else if (format.hasProperty(QTextFormat::BlockCodeFence)) {
             format.setBackground(theme.window);
             format.setNonBreakableLines(false);
+            cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+            QTextCharFormat code;
+            code.setFont(views::monospaceFont());
+            cursor.setCharFormat(code);
+        } else if (cursor.currentTable() == nullptr) {
+            format.setTopMargin(block.textList() != nullptr ? 3 : 9);
+            format.setBottomMargin(block.textList() != nullptr ? 3 : 9);
         }
         cursor.setBlockFormat(format);
     }

@@ -14,7 +14,11 @@ PageArea::PageArea(QWidget* page, QWidget* parent) : QScrollArea(parent) {
 // A resizable QScrollArea would give a page with wrapped text its preferred height, and not its least.
 void PageArea::fit() {
     if (widget() != nullptr) {
-        widget()->resize(viewport()->size().expandedTo(widget()->minimumSizeHint()));
+        // A page that must be scrolled anyway need not be cramped too.
+        constexpr int roomyHeight = 540;
+        auto least = widget()->minimumSizeHint();
+        least.setHeight(least.height() > height() ? std::max(least.height(), roomyHeight) : 0);
+        widget()->resize(viewport()->size().expandedTo(least));
     }
 }
 

@@ -65,6 +65,10 @@ WorkbenchView::WorkbenchView(views::Workspace& workspace, QWidget* parent)
     connect(bar_, &PageBar::currentChanged, this, [this](int page) {
         shrinkCard();
         fitPanels();
+        // Qt would hand the focus to any part of the next page, and F11 would enlarge that.
+        if (pages_->isAncestorOf(QApplication::focusWidget())) {
+            QApplication::focusWidget()->clearFocus();
+        }
         pages_->setCurrentIndex(page);
     });
 }

@@ -53,7 +53,7 @@ inline constexpr auto ownFaults =
                 "A copy of the file given with --faults, so that it travels with the case. Set for you.");
 inline constexpr auto healthChecks =
     textSetting("health.checks", "Own health checks", "",
-                "The changes to the health checks that were made on the Jobs page. Set for you.");
+                "The changes to the health checks that were made on the Health page. Set for you.");
 inline constexpr auto expected =
     numberSetting("test.TEST.expected", "Expected", "", {},
                   "The test's expected value, in its unit. It replaces the baseline for that test.");

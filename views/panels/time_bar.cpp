@@ -4,8 +4,8 @@
 #include "core/cluster/case_settings.h"
 #include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
-#include "views/widgets/elided_label.h"
 #include "views/widgets/layout.h"
+#include "views/widgets/theme.h"
 
 #include <QtWidgets>
 
@@ -17,7 +17,8 @@ using plots::TimeAxis;
 
 TimeBar::TimeBar(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(&workspace), range_(named<QLineEdit>("timeRange")),
-      zone_(named<QToolButton>("displayZone")) {
+      zone_(named<QToolButton>("displayZone")),
+      hint_(plainLabel(tr("Wheel zooms · drag pans · Shift+drag selects"), "soft")) {
     setProperty(plots::Enlarger::staysProperty, true);
     auto* axis = &workspace.time();
     back_ = iconButton("back", tr("Back to the earlier range (Alt+Left)"), axis, &TimeAxis::back);
@@ -38,11 +39,7 @@ TimeBar::TimeBar(Workspace& workspace, QWidget* parent)
     zone_->setProperty("quiet", true);
     zone_->setPopupMode(QToolButton::InstantPopup);
     zone_->setMenu(new QMenu(zone_));
-    auto* hint = new ElidedLabel;
-    hint->setProperty("role", "soft");
-    hint->setAlignment(Qt::AlignRight);
-    hint->setText(tr("Wheel zooms · drag pans · Shift+drag selects"));
-    layOutRow(this, {back_, forward_, range_, zone_, out_, in, whole_, select_, {hint, 1}},
+    layOutRow(this, {back_, forward_, range_, zone_, out_, in, whole_, select_, spareRoom, hint_},
               {.margins = {8, 3, 12, 3}, .spacing = 2});
 
     connect(axis, &TimeAxis::moved, this, &TimeBar::followAxis);
@@ -50,6 +47,16 @@ TimeBar::TimeBar(Workspace& workspace, QWidget* parent)
     connect(range_, &QLineEdit::returnPressed, this, &TimeBar::takeRange);
     connect(zone_->menu(), &QMenu::aboutToShow, this, &TimeBar::fillZoneMenu);
     hide();
+}
+
+void TimeBar::fitHint() {
+    hint_->setVisible(
+        layout()->sizeHint().width() + (hint_->isHidden() ? hint_->sizeHint().width() + 2 : 0) <= width());
+}
+
+void TimeBar::resizeEvent(QResizeEvent* event) {
+    fitHint();
+    QWidget::resizeEvent(event);
 }
 
 void TimeBar::startTyping() {
@@ -70,6 +77,7 @@ void TimeBar::followAxis() {
         zone_->setText(isOffset(shown->start) ? tr("undated")
                                               : qs(displayZoneAt(shown->start).format("%Z ▾", shown->start)));
     }
+    fitHint();
     back_->setEnabled(axis.canGoBack());
     forward_->setEnabled(axis.canGoForward());
     for (auto* button : {out_, whole_, select_}) {

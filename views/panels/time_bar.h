@@ -17,7 +17,11 @@ public:
 
     void startTyping();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitHint();
     void followAxis();
     void takeRange();
     void fillZoneMenu();
@@ -30,6 +34,7 @@ private:
     QToolButton* whole_;
     QToolButton* select_;
     QToolButton* zone_;
+    QWidget* hint_;
 };
 
 } // namespace faultline::views

@@ -20,7 +20,7 @@ bool ElidedLabel::event(QEvent* event) {
 }
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
-    QPainter(this).drawText(rect(), static_cast<int>(alignment() | Qt::AlignVCenter) | Qt::TextSingleLine,
+    QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
                             fontMetrics().elidedText(text(), Qt::ElideRight, width()));
 }
 
