@@ -23,8 +23,8 @@ CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
     libxxhash-dev libyaml-dev libzstd-dev rapidjson-dev zlib1g-dev"
 # The build with the window also configures the tests, so it needs rapidcheck.
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core
-    librapidcheck-dev"
-TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl shellcheck zstd"
+    libqpdf-dev librapidcheck-dev"
+TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl qpdf shellcheck zstd"
 # For the tests of `bisect run` and of the health script, which start a local Slurm and so need root.
 SLURM_PACKAGES="slurmctld slurmd slurm-client munge"
 PACKAGING_PACKAGES="dpkg-dev file patchelf qmake6"

@@ -1,5 +1,5 @@
 faultline_layer(plots QT USES base cluster present LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
-faultline_layer(widgets QT WIRING USES base cluster present report plots)
+faultline_layer(widgets QT WIRING USES base cluster present report plots LINKS PkgConfig::qpdf)
 faultline_layer(workspace QT WIRING USES base cluster present logstore catalog request findings features workbench report plots widgets)
 faultline_layer(pages QT WIRING USES base cluster present logstore catalog request findings features workbench report plots widgets workspace)
 faultline_layer(panels QT WIRING USES base cluster present logstore request findings features workbench report plots widgets workspace)

@@ -111,9 +111,9 @@ void QtDesktop::startOffscreen() {
 }
 
 report::Renderer QtDesktop::renderer() {
-    return {[this](const Figure& figure) {
+    return {[this](const Figure& figure, bool inSummary) {
                 startOffscreen();
-                return plots::paintForReport(figure);
+                return plots::paintForReport(figure, inSummary);
             },
             [this](const report::Report& report) {
                 startOffscreen();

@@ -196,11 +196,12 @@ Faults::Faults(std::span<const std::pair<std::string, std::string>> changes) {
         }
     }
     const auto provider = files.site["provider"].text();
-    if (provider != "azure" && provider != "none") {
-        fail("{}: provider must be azure or none, not '{}'", join(origins, " and "), provider);
+    if (provider != "auto" && provider != "azure" && provider != "none") {
+        fail("{}: provider must be auto, azure or none, not '{}'", join(origins, " and "), provider);
     }
     onlyInXidCatalogue_ = files.onlyInXidCatalogue;
-    reportsToAzure = provider == "azure";
+    reportsToAzure = provider != "none";
+    siteIsAzure = provider == "azure";
     drainCommand = files.site["drain"].text();
     excludeCommand = files.site["exclude"].text();
     for (auto& [key, keys] : files.tests) {

@@ -92,6 +92,8 @@ public:
     std::string excludeCommand;
     /// Whether drained nodes get drafts of Azure Guest Health Reports.
     bool reportsToAzure = true;
+    /// The site says that it is Azure's, whatever the evidence shows.
+    bool siteIsAzure = false;
 
 private:
     std::map<std::string, Retest, std::less<>> tests_;

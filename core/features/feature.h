@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/findings/observed.h"
-#include "core/present/section.h"
+#include "core/present/summary_part.h"
 #include "core/request/request.h"
 
 // What a feature can add to the program. docs/recipes.md shows how to write one.
@@ -49,11 +49,11 @@ struct Coverage {
 struct Chapter {
     /// It is empty where the case lacks the data.
     struct Content {
-        /// For the summary, besides those of the verdicts.
-        std::vector<Remark> findings = {};
         std::vector<Section> sections = {};
         /// In full, for a workbook. With none, it takes those of the sections.
         std::vector<Table> tables = {};
+        /// The words of the trade that it uses, each with its meaning.
+        std::vector<Fact> terms = {};
     };
 
     /// For `report --sections`.
@@ -94,6 +94,8 @@ struct Feature {
     /// Raw lines, with which the inspector ends.
     std::vector<Section> (*inspectLines)(const Request& request, NodeId node) = nullptr;
     std::vector<Coverage> (*coverage)(const Request& request) = nullptr;
+    /// For the report's first two pages.
+    std::vector<SummaryPart> (*summary)(const Request& request) = nullptr;
     std::span<const Chapter> chapters = {};
     std::span<const SqlTable> tables = {};
 };

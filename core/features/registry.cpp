@@ -12,6 +12,7 @@
 #include "core/features/notes/feature.h"
 #include "core/features/outliers/feature.h"
 #include "core/features/prediction/feature.h"
+#include "core/features/summary/feature.h"
 #include "core/features/telemetry/feature.h"
 #include "core/features/topology/feature.h"
 #include "core/features/verdicts/feature.h"
@@ -20,10 +21,11 @@ namespace faultline {
 
 std::span<const Feature* const> allFeatures() {
     static constexpr std::array all = {
-        &verdicts::feature, &notes::feature,     &comparison::feature,  &outliers::feature,
-        &nccl::feature,     &bisect::feature,    &topology::feature,    &logs::feature,
-        &jobs::feature,     &failures::feature,  &correlation::feature, &blackholes::feature,
-        &health::feature,   &telemetry::feature, &prediction::feature,  &inputs::feature,
+        &summary::feature,    &verdicts::feature, &notes::feature,     &comparison::feature,
+        &outliers::feature,   &nccl::feature,     &bisect::feature,    &topology::feature,
+        &logs::feature,       &jobs::feature,     &failures::feature,  &correlation::feature,
+        &blackholes::feature, &health::feature,   &telemetry::feature, &prediction::feature,
+        &inputs::feature,
     };
     return all;
 }

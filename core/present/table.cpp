@@ -1,11 +1,25 @@
 #include "core/present/table.h"
 
+#include "core/base/ranges.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <memory>
 #include <numeric>
 
 namespace faultline {
+
+struct Table::Ranking {
+    std::string title;
+    /// The rows, those to keep first.
+    std::vector<std::size_t> order;
+    /// How many there were before any cut.
+    std::size_t total = 0;
+    /// The title does not say which rows are kept.
+    bool keepsFirst = false;
+};
 
 Table Table::shownTo(Audience audience) const {
     Table shown = *this;
@@ -25,12 +39,50 @@ Table Table::pick(std::vector<std::size_t> chosen) const {
     const auto order = std::make_shared<const std::vector<std::size_t>>(std::move(chosen));
     Table part = *this;
     part.rows = order->size();
+    part.ranking = nullptr;
     for (auto& column : part.columns) {
         column.cell = [order, cell = column.cell](std::size_t row) { return cell((*order)[row]); };
     }
     if (ref) {
         part.ref = [order, whole = ref](std::size_t row) { return whole((*order)[row]); };
     }
+    return part;
+}
+
+Table Table::ranked(std::string titleWhenCut, std::vector<std::size_t> order) const {
+    Table table = *this;
+    const auto total = order.size();
+    table.ranking =
+        std::make_shared<const Ranking>(Ranking{std::move(titleWhenCut), std::move(order), total});
+    return table;
+}
+
+Table Table::rankedFromEnd(std::string titleWhenCut) const {
+    return ranked(std::move(titleWhenCut), sortedIndexes(rows, std::greater(), std::identity()));
+}
+
+Table Table::cutTo(std::size_t most) const {
+    if (rows <= most) {
+        return *this;
+    }
+    auto kept =
+        ranking ? *ranking : Ranking{title, sortedIndexes(most, std::less(), std::identity()), rows, true};
+    kept.order.resize(std::min(most, kept.order.size()));
+    auto chosen = kept.order;
+    std::ranges::sort(chosen);
+    for (auto& row : kept.order) {
+        row = static_cast<std::size_t>(std::ranges::lower_bound(chosen, row) - chosen.begin());
+    }
+    auto part = pick(std::move(chosen));
+    const auto share = fmt::format("{} of {}", Value(part.rows).text(0), Value(kept.total).text(0));
+    if (kept.title.empty()) {
+        part.title = "The first " + share;
+    } else if (part.rows == kept.total) {
+        part.title = kept.title;
+    } else {
+        part.title = fmt::format("{} ({}{})", kept.title, kept.keepsFirst ? "the first " : "", share);
+    }
+    part.ranking = std::make_shared<const Ranking>(std::move(kept));
     return part;
 }
 

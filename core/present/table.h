@@ -4,6 +4,7 @@
 #include "core/cluster/ids.h"
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +39,9 @@ struct Table {
     std::vector<Column> columns;
     /// What each row stands for, if anything.
     std::function<Ref(std::size_t row)> ref = {};
+    /// Set by ranked() and cutTo(), so that a table can be cut more than once.
+    struct Ranking;
+    std::shared_ptr<const Ranking> ranking = {};
 
     /// Only the columns that `audience` sees.
     Table shownTo(Audience audience) const;
@@ -45,6 +49,13 @@ struct Table {
     Table slice(std::size_t first, std::size_t count) const;
     /// Only these rows, in this order.
     Table pick(std::vector<std::size_t> chosen) const;
+    /// The same table, which cutTo() then cuts to the first rows of `order`. `titleWhenCut` says what those
+    /// are: "The latest failures".
+    Table ranked(std::string titleWhenCut, std::vector<std::size_t> order) const;
+    /// As ranked(), for a table whose last rows matter most.
+    Table rankedFromEnd(std::string titleWhenCut) const;
+    /// At most this many rows, in the table's own order, under a title that says which of how many they are.
+    Table cutTo(std::size_t most) const;
     /// A list with a record for each row, for JSON.
     Value records() const;
 };

@@ -22,15 +22,19 @@ std::string paintPng(const Figure& figure, QSize size) {
     return buffer.data().toStdString();
 }
 
-QSize sizeInReport(const Figure& figure) {
+QSize sizeInReport(const Figure& figure, bool inSummary) {
     if (const auto* tree = std::get_if<Tree>(&figure.body)) {
         return {1064, 60 + (58 * static_cast<int>(tree->rows.size()))};
+    }
+    if (inSummary && !std::holds_alternative<Traces>(figure.body) &&
+        !std::holds_alternative<Coefficients>(figure.body)) {
+        return {1064, std::holds_alternative<Chart>(figure.body) ? 230 : 300};
     }
     return isWide(figure) ? QSize(1064, 400) : QSize(532, 280);
 }
 
-std::string paintForReport(const Figure& figure) {
-    return paintPng(figure, sizeInReport(figure));
+std::string paintForReport(const Figure& figure, bool inSummary) {
+    return paintPng(figure, sizeInReport(figure, inSummary));
 }
 
 void saveFigure(const Figure& figure, QSize size, const std::filesystem::path& path) {

@@ -134,9 +134,11 @@ void OpenCase::exportReport(std::filesystem::path path, Request request, report:
             asked.lines = request.lines;
             asked.judged = request.judged;
             report::write(path, asked, options,
-                          {[&](const Figure& figure) {
+                          {[&](const Figure& figure, bool inSummary) {
                                return paintFor(
-                                   work_, [figure] { return plots::paintForReport(figure); }, progress);
+                                   work_,
+                                   [figure, inSummary] { return plots::paintForReport(figure, inSummary); },
+                                   progress);
                            },
                            [&](const report::Report& report) {
                                return paintFor(work_, [report] { return Paper(report).toPdf(); }, progress);

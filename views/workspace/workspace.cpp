@@ -123,9 +123,14 @@ void Workspace::saveAs(const std::filesystem::path& path) {
     save();
 }
 
-void Workspace::exportReport(const std::filesystem::path& path, report::Options options) {
-    options.title = options.title.empty() ? file_.title() : options.title;
-    file_.exportReport(path, {nullptr, state_.scope, state_.settings, state_.lines, {.until = state_.asOf}},
+void Workspace::exportReport(const std::filesystem::path& path, report::Options options, bool onlySelection) {
+    options.title = options.title.empty() ? report::defaultTitle(options, file_.title()) : options.title;
+    file_.exportReport(path,
+                       {nullptr,
+                        onlySelection ? state_.scope : Scope(),
+                        state_.settings,
+                        onlySelection ? state_.lines : LineFilter(),
+                        {.until = state_.asOf}},
                        std::move(options));
 }
 

@@ -32,7 +32,9 @@ public:
     void open(const std::filesystem::path& path);
     void openDemo();
     void saveAs(const std::filesystem::path& path);
-    void exportReport(const std::filesystem::path& path, report::Options options = {});
+    /// Of the whole case, unless `onlySelection`.
+    void exportReport(const std::filesystem::path& path, report::Options options = {},
+                      bool onlySelection = false);
     /// Writes what is still to be written, and waits for it.
     void flush();
 

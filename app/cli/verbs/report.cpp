@@ -22,14 +22,26 @@ void refuseKeyAsReport(const std::string& key, const std::string& report) {
     }
 }
 
+/// The node of the vendor's form, which --nodes names.
+std::string onlyNodeOf(const Scope& scope) {
+    if (scope.nodes.size() != 1) {
+        fail("--form vendor is about one node: name it with --nodes NAME");
+    }
+    return scope.nodes[0];
+}
+
 } // namespace
 
 int runReport(Call& call) {
     std::string path;
+    std::string form;
     std::string sections;
     std::string keyPath;
     report::Options wanted;
     call.option("-o,--output", path, "FILE", "The report: .html, .pdf, .md, .xlsx, .json or .csv");
+    call.option("--form", form, "full|short|vendor",
+                "With the evidence (default); only the first two pages; or for a vendor, about the one node "
+                "of --nodes");
     call.option("--title", wanted.title, "TEXT", "The report's title");
     const auto keys = mapped(report::parts(), [](const auto& part) { return std::string(part.first); });
     call.option("--sections", sections, "LIST", "Only these, with commas between them: " + join(keys, ", "));
@@ -43,6 +55,12 @@ int runReport(Call& call) {
     call.parse();
     if (path.empty()) {
         fail("report needs a file to write: -o report.html");
+    }
+    if (form == "vendor") {
+        wanted.form = report::Form::vendor;
+        wanted.node = onlyNodeOf(inputs.scope());
+    } else if (form == "short") {
+        wanted.form = report::Form::summary;
     }
     wanted.pseudonyms = wanted.pseudonyms || !keyPath.empty();
     for (const auto key : split(sections, ',')) {
@@ -60,7 +78,7 @@ int runReport(Call& call) {
     auto [workbench, request, title] = inputs.open();
     options.apply(request);
     if (wanted.title.empty()) {
-        wanted.title = wanted.pseudonyms ? std::string(report::pseudonymousTitle) : title;
+        wanted.title = report::defaultTitle(wanted, title);
     }
     if (!keyPath.empty()) {
         writePrivateFile(keyPath, report::toCsv(report::Anonymizer(request, wanted.title).key()));

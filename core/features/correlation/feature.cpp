@@ -58,7 +58,13 @@ Chapter::Content failuresChapter(const Request& request) {
         addFigures(sections.back(), {betweenFailures(found, {}), pairGrid(found, {})});
     }
     return {.sections = std::move(sections),
-            .tables = {failures::outageTable(found->reliability), incidentTable(found), hotspotTable(found)}};
+            .tables = {failures::outageTable(found->reliability), incidentTable(found), hotspotTable(found)},
+            .terms = {
+                {"Failure", "An outage of a node that was not planned, and not one of the whole site."},
+                {"Availability", "The share of the watched time in which the nodes were up."},
+                {"MTBF", "The mean time between failures."},
+                {"p", "How often chance alone would give so much. Under 0.05, it is unlikely to be chance."},
+                {"q", "The same as p, corrected for the number of nodes or racks that were tried."}}};
 }
 
 Value::Record failuresData(const Request& request) {

@@ -2,6 +2,7 @@
 
 #include "core/features/correlation/settings.h"
 #include "core/features/failures/observe.h"
+#include "core/features/failures/present/availability.h"
 #include "core/features/failures/present/describe.h"
 #include "core/features/failures/settings.h"
 
@@ -34,6 +35,10 @@ std::vector<Section> inspectOutages(const Request& request, const Inspected& ins
     return inspect(reliabilityFor(request), inspected.subject);
 }
 
+std::vector<SummaryPart> summariseOutages(const Request& request) {
+    return {availabilityPart(*reliabilityFor(request))};
+}
+
 constexpr std::array tables = {
     SqlTable{"failures",
              "node TEXT,start TEXT COLLATE moment,end TEXT COLLATE moment,duration_s REAL,class TEXT,reason "
@@ -64,6 +69,7 @@ constinit const Feature feature{.settings = setting::ofFailures,
                                 .observe = observe,
                                 .timeline = addToTimeline,
                                 .inspect = inspectOutages,
+                                .summary = summariseOutages,
                                 .tables = tables};
 
 } // namespace faultline::failures

@@ -50,6 +50,8 @@ std::vector<Coverage> coverage(const Request& request) {
 Chapter::Content logsChapter(const Request& request) {
     Chapter::Content chapter{.sections = describe(selectionFor(request), knownFor(request))};
     append(chapter.sections, faultline::describe(*bookmarksFor(request)));
+    chapter.terms = {{"Xid", "The number of an error that NVIDIA's driver logs."},
+                     {"Template", "Log lines that are alike but for the parts shown as <*>."}};
     return chapter;
 }
 

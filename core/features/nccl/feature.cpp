@@ -115,8 +115,12 @@ std::vector<Coverage> coverage(const Request& request) {
 
 Chapter::Content ncclChapter(const Request& request) {
     const auto diagnosis = diagnosisFor(request);
-    return {.sections = describe(diagnosis, gemmLookup(*outliers::gradesFor(request)), true),
-            .tables = {runTable(diagnosis)}};
+    return {
+        .sections = describe(diagnosis, gemmLookup(*outliers::gradesFor(request)), true),
+        .tables = {runTable(diagnosis)},
+        .terms = {{"NCCL",
+                   "The library through which GPUs exchange data. Its tests measure the links between them."},
+                  {"busbw", "The bandwidth that an NCCL test reached, in GB/s."}}};
 }
 
 Value::Record ncclData(const Request& request) {

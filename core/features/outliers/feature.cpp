@@ -1,5 +1,6 @@
 #include "core/features/outliers/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/base/shell.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/extent.h"
@@ -99,10 +100,62 @@ std::vector<Coverage> coverage(const Request& request) {
              commandOf("thermal")}};
 }
 
+/// Of hundreds of tests, each flags some nodes by chance, so those whose flags count come first.
+std::vector<GradingPtr> gravestFirst(std::vector<GradingPtr> tests) {
+    const auto gravity = mapped(tests, [](const GradingPtr& test) {
+        return std::tuple(test->count(Category::ghr), countIf(test->grades, &Grade::standsOut),
+                          test->flagged());
+    });
+    return mapped(sortedIndexes(tests.size(), std::greater(), [&](std::size_t at) { return gravity[at]; }),
+                  [&](std::size_t at) { return tests[at]; });
+}
+
+/// A row for every test, and a section for only the gravest.
+std::vector<Section> describeManyTests(const Result& result, std::size_t mostTold) {
+    constexpr std::size_t mostRows = 100;
+    auto ranked = result;
+    ranked.tests = gravestFirst(result.tests);
+    auto told = ranked;
+    told.tests.resize(mostTold);
+    auto sections = describe(told, Depth::report);
+    for (auto& section : sections) {
+        for (auto& block : section.blocks) {
+            if (auto* table = std::get_if<Table>(&block)) {
+                *table = table->cutTo(mostRows);
+            }
+        }
+    }
+    auto tests = testTable(ranked);
+    tests.title = "Tests, worst first";
+    sections[0].blocks = {std::move(tests)};
+    if (ranked.tests[mostTold]->flagged() > 0) {
+        sections[0].blocks.emplace_back(Remark{
+            Tone::plain, fmt::format("Only the {} worst tests have a section of their own. The xlsx, JSON "
+                                     "and CSV reports have every result of every test.",
+                                     mostTold)});
+    }
+    return sections;
+}
+
 Chapter::Content outliersChapter(const Request& request) {
     constexpr std::size_t mostSheets = 20;
+    constexpr std::size_t mostTold = 10;
     const auto result = *gradesFor(request);
-    Chapter::Content chapter{.sections = describe(result, Depth::report)};
+    Chapter::Content chapter{
+        .sections = result.tests.size() > mostTold ? describeManyTests(result, mostTold)
+                                                   : describe(result, Depth::report),
+        .terms = {{"GHR", "The worst grade of a result: a failed test, or one past the line at "
+                          "which a node goes for repair. It is named for Azure's Guest "
+                          "Health Report."},
+                  {"z", "How many standard deviations a result lies from the mean of its "
+                        "peers. Negative is worse."},
+                  {"MAD", "The median absolute deviation: the usual distance of a result "
+                          "from the median. A few bad nodes do not move it."},
+                  {"Modified z", "The same as z, but from the median and the MAD."}}};
+    if (std::ranges::any_of(result.tests,
+                            [](const GradingPtr& test) { return test->fleet->metric.name == gemmTest; })) {
+        chapter.terms.push_back({"GEMM", "Matrix multiplication, which measures the speed of each GPU."});
+    }
     if (result.tests.size() > mostSheets) {
         chapter.tables.push_back(subjectTable(result));
         return chapter;

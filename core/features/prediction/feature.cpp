@@ -1,9 +1,12 @@
 #include "core/features/prediction/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/features/failures/feature.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/present/figures.h"
 #include "core/features/prediction/settings.h"
+
+#include <fmt/format.h>
 
 namespace faultline::prediction {
 namespace {
@@ -11,6 +14,29 @@ namespace {
 /// Null for a case without logs.
 ForecastPtr forecastOf(const Request& request) {
     return request.snapshot->records().logs.empty() ? nullptr : forecastFor(request);
+}
+
+Section chainsInOneSection(const Forecast& forecast) {
+    constexpr std::size_t mostChains = 8;
+    const auto count = forecast.chains.size();
+    Section section{"Messages that come before failures"};
+    for (std::size_t at = 0; at < std::min(count, mostChains); ++at) {
+        const auto& result = forecast.chains[at];
+        auto blocks = inspect(result).blocks;
+        const auto steps = std::ranges::stable_partition(
+            blocks, [](const Block& block) { return std::holds_alternative<Table>(block); });
+        if (steps.begin() != blocks.begin()) {
+            // The table of alarms names a chain by its id.
+            std::get<Table>(blocks[0]).title =
+                fmt::format("Chain {} of {}{} (id {})", at + 1, count,
+                            result.chain->forServices ? ", of service nodes" : "", result.id);
+        }
+        append(section.blocks, std::move(blocks));
+    }
+    if (count > mostChains) {
+        section.blocks.emplace_back(Remark{Tone::plain, "`faultline predict` lists the other chains."});
+    }
+    return section;
 }
 
 Chapter::Content predictionChapter(const Request& request) {
@@ -21,11 +47,12 @@ Chapter::Content predictionChapter(const Request& request) {
     }
     Chapter::Content chapter{.sections = describe(forecast, mostAlarmsListed)};
     if (chapter.sections.size() > 1) {
-        chapter.findings.push_back(headline(*forecast));
         auto curves = tradeoffs(*forecast, *curvesFor(request, forecast));
         curves.title = "Lead against false alarms";
         addFigures(chapter.sections.front(), {timeline(forecast), std::move(curves)});
         addFigures(chapter.sections.back(), {topicsOverTime(forecast->trial)});
+        chapter.sections = {std::move(chapter.sections.front()), chainsInOneSection(*forecast),
+                            std::move(chapter.sections.back())};
     }
     return chapter;
 }

@@ -141,13 +141,12 @@ Chapter::Content telemetryChapter(const Request& request) {
         return {.sections = {
                     {"Telemetry", {Remark{Tone::unknown, "Left out, because " + frame->absence + "."}}}}};
     }
-    const auto findings = findingsFor(request, signalsForMatrix(*frame, leadingSignals(*frame)));
+    const auto findings =
+        findingsFor(request, signalsForMatrix(*frame, leadingSignals(*frame)), mostRowsListed);
     auto section = describe(findings, mostRowsListed);
     addFigures(section, telemetryFigures(findings));
-    // The verdicts' findings already name the components that are unlike their peers.
-    auto remarks = headlines(findings);
-    std::erase_if(remarks, [](const Remark& remark) { return remark.tone == Tone::warning; });
-    return {std::move(remarks), {std::move(section)}};
+    return {.sections = {std::move(section)},
+            .terms = {{"r", "How closely two series move together, from -1 to 1. At 0 they are unrelated."}}};
 }
 
 Value::Record telemetryData(const Request& request) {
@@ -197,7 +196,7 @@ PeerOutliersPtr peerOutliersFor(const Request& request) {
                                               [&] { return peerOutliersIn(*peersFor(whole)); });
 }
 
-Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {
+Findings findingsFor(const Request& request, std::vector<std::size_t> metrics, std::size_t mostLags) {
     const auto frame = frameFor(request);
     if (metrics.empty()) {
         metrics.resize(frame->metrics.size());
@@ -205,8 +204,11 @@ Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {
     }
     const auto found = correlationsFor(request, frame, metrics);
     std::vector<SignalPair> related;
-    for (const auto& coefficient : found->pairs) {
-        if (coefficient.r) {
+    auto wanted = strongestFirst(*found, request.settings.number(setting::chanceLevel));
+    wanted.resize(std::min(wanted.size(), mostLags));
+    std::ranges::sort(wanted);
+    for (const auto at : wanted) {
+        if (const auto& coefficient = found->pairs[at]; coefficient.r) {
             related.push_back(coefficient.pair);
         }
     }

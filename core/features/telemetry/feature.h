@@ -21,7 +21,9 @@ using PeerOutliersPtr = std::shared_ptr<const std::vector<PeerOutlier>>;
 /// The GPUs, nodes and other components that run hot or draw odd power, over the whole case and whatever
 /// level is chosen.
 PeerOutliersPtr peerOutliersFor(const Request& request);
-/// The frame must have metrics. With `metrics`, only those are correlated.
-Findings findingsFor(const Request& request, std::vector<std::size_t> metrics = {});
+/// The frame must have metrics. With `metrics`, only those are correlated. Lags are slow to find, and only
+/// the `mostLags` strongest pairs get them.
+Findings findingsFor(const Request& request, std::vector<std::size_t> metrics = {},
+                     std::size_t mostLags = SIZE_MAX);
 
 } // namespace faultline::telemetry

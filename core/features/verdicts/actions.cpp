@@ -223,6 +223,7 @@ Actions actionsFor(const Verdicts& verdicts, const Settings& settings) {
             }
         }
     }
+    actions.isAzure = !actions.healthReports.empty() && isAzureCluster(verdicts, settings);
     actions.exclude = compressHostlist(std::move(excluded));
     if (!actions.exclude.empty()) {
         actions.excludeCommand =
@@ -246,7 +247,7 @@ Section describe(const Actions& actions, std::size_t mostDrafts) {
     add("Retest", linesOf(actions.retests));
     add("After the repair. A drained node takes no job, so resume it into a reservation first",
         linesOf(actions.afterRepair));
-    const auto& drafts = actions.healthReports;
+    const auto drafts = firstOf(actions.healthReports, actions.isAzure ? SIZE_MAX : 0);
     for (const auto& draft : firstOf(drafts, mostDrafts)) {
         add(fmt::format("Azure Guest Health Report for {}. Fill in: {}", draft.node,
                         join(draft.toFillIn, ", ")),

@@ -29,10 +29,15 @@ struct Actions {
     /// The tests that drained nodes must pass. What each writes closes their faults when it is imported.
     std::vector<Command> afterRepair;
     std::vector<HealthReport> healthReports;
+    /// People are shown the drafts only if so. Programs always get them.
+    bool isAzure = false;
 };
 
 Actions actionsFor(const Verdicts& verdicts, const Settings& settings);
 Actions::HealthReport draftHealthReport(const Verdicts& verdicts, const Verdict& verdict);
+
+/// Whether the site's faults.toml, the chosen baseline or the evidence shows the cluster to be Azure's.
+bool isAzureCluster(const Verdicts& verdicts, const Settings& settings);
 
 Section describe(const Actions& actions, std::size_t mostDrafts);
 Table commandTable(const Actions& actions);

@@ -3,7 +3,6 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/verdicts/actions.h"
-#include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/history.h"
 #include "core/findings/settings.h"
@@ -15,29 +14,6 @@
 namespace faultline::verdicts {
 namespace {
 
-Chapter::Content summaryChapter(const Request& request) {
-    const auto decided = verdictsFor(request);
-    Section section{"Summary", {conclusionOf(*decided), tallyOf(*decided)}};
-    std::vector<Phrase> lacking;
-    for (const auto& each : coverageFor(request)) {
-        if (each.extent.empty()) {
-            lacking.emplace_back(!each.noun.empty() ? std::string(each.noun) : lower(each.kind.label));
-        }
-    }
-    for (auto& finding : findingsOf(*decided)) {
-        section.blocks.emplace_back(std::move(finding.remark));
-    }
-    if (!lacking.empty()) {
-        section.blocks.emplace_back(Remark{Tone::unknown, "The case lacks " + listed(lacking, 12) + "."});
-    }
-    addFigures(section, {verdictMap(decided)});
-    return {.sections = {std::move(section)}};
-}
-
-Value::Record summaryData(const Request& request) {
-    return findingsToValue(*verdictsFor(request));
-}
-
 Chapter::Content verdictsChapter(const Request& request) {
     constexpr std::size_t mostListed = 300;
     constexpr std::size_t mostDetailed = 25;
@@ -47,11 +23,9 @@ Chapter::Content verdictsChapter(const Request& request) {
         return {};
     }
     const auto urgent = decided->count(NodeAction::drain) + decided->count(NodeAction::retest);
-    auto table = verdictTable(decided).slice(0, std::min(urgent, mostListed));
-    table.title = urgent > mostListed
-                      ? fmt::format("To drain or retest (the first {} of {})", mostListed, urgent)
-                      : "To drain or retest";
-    Section section{"Verdicts", {std::move(table), hostlistsOf(*decided)}};
+    auto table = verdictTable(decided).slice(0, urgent);
+    table.title = "To drain or retest";
+    Section section{"Verdicts", {table.cutTo(mostListed), hostlistsOf(*decided)}};
     for (const auto at : decided->shown) {
         if (const auto& verdict = decided->all[at];
             verdict.overrule != nullptr && verdict.action() > NodeAction::retest) {
@@ -76,17 +50,22 @@ Chapter::Content verdictsChapter(const Request& request) {
         }
         append(detail.blocks, std::move(blocks));
     }
+    if (drains.size() > mostDetailed) {
+        detail.blocks.emplace(
+            detail.blocks.begin(),
+            Remark{Tone::plain, fmt::format("These are the first {} of {}. The vendor's form of "
+                                            "this report tells all of any one node.",
+                                            mostDetailed, counted(drains.size(), "node"))});
+    }
     Chapter::Content chapter{.sections = {std::move(section)}, .tables = {verdictTable(decided)}};
     if (!drains.empty()) {
         chapter.sections.push_back(std::move(detail));
     }
     if (const auto history = historyTable(decided); history.rows > 0) {
-        auto first = history.slice(0, mostInHistory);
-        first.title = history.rows > mostInHistory
-                          ? fmt::format("The first {} of {}; the xlsx and JSON reports have them all",
-                                        mostInHistory, history.rows)
-                          : "";
-        chapter.sections.push_back({history.title, {std::move(first)}});
+        auto first = history.ranked("Of the nodes with the strongest verdicts",
+                                    sortedIndexes(history.rows, std::less(), std::identity()));
+        first.title.clear();
+        chapter.sections.push_back({history.title, {first.cutTo(mostInHistory)}});
         chapter.tables.push_back(history);
     }
     return chapter;
@@ -98,7 +77,10 @@ Value::Record verdictsData(const Request& request) {
 
 Chapter::Content actionsChapter(const Request& request) {
     constexpr std::size_t mostDrafts = 12;
-    const auto actions = actionsFor(*verdictsFor(request), request.settings);
+    auto actions = actionsFor(*verdictsFor(request), request.settings);
+    if (!actions.isAzure) {
+        actions.healthReports.clear();
+    }
     return actions.exclude.empty() ? Chapter::Content()
                                    : Chapter::Content{.sections = {describe(actions, mostDrafts)},
                                                       .tables = {commandTable(actions)}};
@@ -109,9 +91,8 @@ Value::Record actionsData(const Request& request) {
 }
 
 constexpr std::array chapters = {
-    Chapter{"summary", "Summary", page::overview, summaryChapter, summaryData, false},
-    Chapter{"verdicts", "Verdicts and their reasons", {}, verdictsChapter, verdictsData, false},
-    Chapter{"actions", "Commands and health reports", {}, actionsChapter, actionsData, false}};
+    Chapter{"verdicts", "Verdicts and their reasons", {}, verdictsChapter, verdictsData},
+    Chapter{"actions", "Commands and health reports", {}, actionsChapter, actionsData}};
 
 } // namespace
 

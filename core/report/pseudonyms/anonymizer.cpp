@@ -199,13 +199,19 @@ void Anonymizer::hide(Block& block) const {
                block);
 }
 
+void Anonymizer::hide(Section& section) const {
+    hide(section.title);
+    std::ranges::for_each(section.blocks, [&](Block& block) { hide(block); });
+}
+
 Report Anonymizer::operator()(Report report) const {
     hide(report.title);
     hide(report.about);
-    for (auto& section : report.sections) {
-        hide(section.title);
-        std::ranges::for_each(section.blocks, [&](Block& block) { hide(block); });
+    for (auto& part : report.summary) {
+        hide(part.section);
+        hide(part.wholeIn);
     }
+    std::ranges::for_each(report.sections, [&](Section& section) { hide(section); });
     std::ranges::for_each(report.tables, [&](Table& table) { table = (*this)(std::move(table)); });
     return report;
 }

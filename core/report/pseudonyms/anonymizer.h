@@ -14,6 +14,8 @@ class Anonymizer {
 public:
     /// The report's `title` may hold names that the case does not.
     explicit Anonymizer(const Request& request, std::string_view title = {});
+    /// Replaces only what `names` does.
+    explicit Anonymizer(std::shared_ptr<const NameReplacer> names) : names_(std::move(names)) {}
 
     std::string operator()(std::string_view text) const;
     Phrase operator()(const Phrase& phrase) const;
@@ -32,8 +34,9 @@ private:
     void hide(std::vector<Fact>& facts) const;
     void hide(Figure& figure) const;
     void hide(Block& block) const;
+    void hide(Section& section) const;
 
-    std::shared_ptr<const Pseudonyms> names_;
+    std::shared_ptr<const NameReplacer> names_;
 };
 
 } // namespace faultline::report

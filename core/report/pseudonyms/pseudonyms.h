@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/pseudonyms/name_replacer.h"
 #include "core/report/pseudonyms/name_survey.h"
 
 #include <array>
@@ -9,24 +10,19 @@
 namespace faultline::report {
 
 /// The pseudonym of each name in a case, and the replacing of those names in text.
-class Pseudonyms {
+class Pseudonyms final : public NameReplacer {
 public:
     /// `nodes` has the snapshot's nodes first, in their order. The names of each survey are numbered after
     /// those of the one before, so that a note or a title changes no other pseudonym.
     Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const std::string> nodes,
                std::span<const Alias> aliases, std::span<const NameSurvey* const> surveys);
 
-    /// A host's pseudonym, by any of its spellings.
-    std::optional<std::string> ofHost(std::string_view name) const;
-    /// For text that is known to be a user's name, however common a word it is.
-    std::optional<std::string> ofUser(std::string_view name) const;
+    std::optional<std::string> ofHost(std::string_view name) const override;
+    std::optional<std::string> ofUser(std::string_view name) const override;
     /// Each replaces the names in its text, and also blanks secrets.
-    std::string inText(std::string_view text) const;
-    std::string inPath(std::string_view path) const;
-    std::string inLineOf(const std::string& path, std::string_view line) const;
-
-    /// Pseudonym and name; the nodes first, by NodeId.
-    std::vector<std::pair<std::string, std::string>> key;
+    std::string inText(std::string_view text) const override;
+    std::string inPath(std::string_view path) const override;
+    std::string inLineOf(const std::string& path, std::string_view line) const override;
 
 private:
     struct Entry {

@@ -3,6 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/catalog/resources.h"
+#include "core/report/arrangement.h"
 
 #include <fmt/format.h>
 
@@ -69,6 +70,7 @@ std::string_view styleOfCell(const Value& value, std::string_view text) {
 }
 
 std::string htmlOf(const Table& whole) {
+    constexpr std::size_t longestCell = 2000;
     const auto table = whole.shownTo(Audience::people);
     if (table.rows == 0) {
         return {};
@@ -82,8 +84,9 @@ std::string htmlOf(const Table& whole) {
             const auto* term = value.as<Term>();
             const auto text = value.text(table.columns[column].decimals);
             numeric[column] = numeric[column] || value.number();
-            body += fmt::format("<td{}>{}</td>", styleOfCell(value, text),
-                                marked(term != nullptr ? term->tone : Tone::plain, escapeHtml(text)));
+            body += fmt::format(
+                "<td{}>{}</td>", styleOfCell(value, text),
+                marked(term != nullptr ? term->tone : Tone::plain, escapeHtml(shortened(text, longestCell))));
         }
         body += "</tr>\n";
     }
@@ -123,11 +126,37 @@ std::string base64(std::string_view bytes) {
     return text;
 }
 
-std::string htmlOf(const Figure& figure, const FigurePainter& painter) {
+std::string htmlOf(const Figure& figure, const FigurePainter& painter, bool inSummary) {
     return painter ? fmt::format("<img{} alt=\"{}\" src=\"data:image/png;base64,{}\">",
-                                 isWide(figure) ? " class=wide" : "", escapeHtml(figure.title),
-                                 base64(painter(figure)))
+                                 inSummary || isWide(figure) ? " class=wide" : "", escapeHtml(figure.title),
+                                 base64(painter(figure, inSummary)))
                    : "";
+}
+
+std::string htmlOf(const Section& section, const FigurePainter& painter, bool inSummary) {
+    std::string html;
+    for (const auto& block : section.blocks) {
+        html +=
+            std::visit(Overloaded{[&](const Figure& figure) { return htmlOf(figure, painter, inSummary); },
+                                  [](const auto& other) { return htmlOf(other); }},
+                       block);
+    }
+    // Without a painter, a section of figures has nothing to show.
+    return html.empty() && inSummary ? "" : fmt::format("<h2>{}</h2>\n{}", escapeHtml(section.title), html);
+}
+
+std::string summaryAsHtml(std::span<const Arrangement::Part> parts, const FigurePainter& painter) {
+    std::string html;
+    for (const auto& part : parts) {
+        const auto more = part.rest
+                              ? fmt::format(R"(<a href="#s{}">{}</a>)", *part.rest, escapeHtml(part.more))
+                              : escapeHtml(part.more);
+        html += fmt::format("<section{}>{}{}</section>\n",
+                            part.place == SummaryPart::Place::conclusion ? " class=conclusion" : "",
+                            htmlOf(part.section, painter, true),
+                            more.empty() ? "" : "<p class=more>" + more + "</p>");
+    }
+    return html.empty() ? "" : "<div class=summary>\n" + html + "</div>\n";
 }
 
 } // namespace
@@ -153,18 +182,19 @@ std::string_view symbolOf(Tone tone) {
 }
 
 std::string toHtml(const Report& report, const FigurePainter& painter) {
+    const auto arranged = arrange(report);
+    auto body = summaryAsHtml(arranged.summary, painter);
     std::string contents;
-    std::string body;
-    for (std::size_t number = 0; number < report.sections.size(); ++number) {
-        const auto& section = report.sections[number];
-        contents += fmt::format(R"(<a href="#s{}">{}</a>)", number, escapeHtml(section.title));
-        body += fmt::format("<section id=\"s{}\"><h2>{}</h2>\n", number, escapeHtml(section.title));
-        for (const auto& block : section.blocks) {
-            body += std::visit(Overloaded{[&](const Figure& figure) { return htmlOf(figure, painter); },
-                                          [](const auto& other) { return htmlOf(other); }},
-                               block);
-        }
-        body += "</section>\n";
+    std::string evidence;
+    for (std::size_t number = 0; number < arranged.evidence.size(); ++number) {
+        const auto& section = arranged.evidence[number];
+        contents += fmt::format("<li><a href=\"#s{}\">{}</a></li>\n", number, escapeHtml(section.title));
+        evidence +=
+            fmt::format("<section id=\"s{}\">{}</section>\n", number, htmlOf(section, painter, false));
+    }
+    if (arranged.hasContents) {
+        body += fmt::format("<nav id=contents><h2>The evidence</h2>\n<ol>\n{}</ol></nav>\n", contents);
+        evidence += "<a class=back href=\"#contents\">Contents</a>\n";
     }
     return fmt::format(
         R"(<!DOCTYPE html>
@@ -173,11 +203,11 @@ std::string toHtml(const Report& report, const FigurePainter& painter) {
 <style>
 {1}</style></head><body>
 <header><small>Faultline report</small><h1>{0}</h1>
-{2}{3}<nav>{4}</nav></header>
-{5}</body></html>
+{2}{3}</header>
+{4}{5}</body></html>
 )",
         escapeHtml(report.title), catalog::resource("report.css"), htmlOf(Facts{"", report.about}),
-        report.simulated ? fmt::format("<p class=simulated>{}</p>", simulatedNotice) : "", contents, body);
+        report.simulated ? fmt::format("<p class=simulated>{}</p>", simulatedNotice) : "", body, evidence);
 }
 
 } // namespace faultline::report

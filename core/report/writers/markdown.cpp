@@ -1,6 +1,7 @@
 #include "core/report/writers/markdown.h"
 
 #include "core/base/text.h"
+#include "core/report/arrangement.h"
 #include "core/report/writers/html.h"
 #include "core/report/writers/terminal.h"
 
@@ -93,16 +94,27 @@ std::string markdownOf(const Listing& listing) {
     return markdownHeading(listing.title) + fenced(listing.text);
 }
 
+/// Empty for a section of figures.
+std::string markdownOf(const Section& section) {
+    std::string text;
+    for (const auto& block : section.blocks) {
+        text += std::visit([](const auto& each) { return markdownOf(each); }, block);
+    }
+    return text.empty() ? "" : "## " + markdownText(section.title) + "\n\n" + text;
+}
+
 } // namespace
 
 std::string toMarkdown(const Report& report) {
     auto text = "# " + markdownText(report.title) + "\n\n" + markdownOf(Facts{"", report.about}) +
                 (report.simulated ? fmt::format("**{}**\n\n", simulatedNotice) : "");
-    for (const auto& section : report.sections) {
-        text += "## " + markdownText(section.title) + "\n\n";
-        for (const auto& block : section.blocks) {
-            text += std::visit([](const auto& each) { return markdownOf(each); }, block);
-        }
+    const auto arranged = arrange(report);
+    for (const auto& part : arranged.summary) {
+        text +=
+            markdownOf(part.section) + (part.more.empty() ? "" : "*" + markdownText(part.more) + ".*\n\n");
+    }
+    for (const auto& section : arranged.evidence) {
+        text += markdownOf(section);
     }
     return text;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/report/writers/html.h"
 #include "core/report/writers/terminal.h"
@@ -81,14 +82,18 @@ void writeSheet(lxw_worksheet* sheet, const Table& table, const CellFormats& for
 Table wordsOfReport(const Report& report) {
     std::vector<Value::List> rows = {{"Report", "Title", report.title}};
     const auto addFacts = [&](const std::string& section, std::span<const Fact> facts) {
-        std::ranges::for_each(facts,
-                              [&](const Fact& fact) { rows.push_back({section, fact.label, fact.value}); });
+        for (const auto& fact : facts) {
+            rows.push_back(
+                {section, fact.label, fact.value + (fact.detail.empty() ? "" : " (" + fact.detail + ")")});
+        }
     };
     addFacts("Report", report.about);
     if (report.simulated) {
         rows.push_back({"Report", "Data", simulatedNotice});
     }
-    for (const auto& section : report.sections) {
+    auto sections = mapped(report.summary, &SummaryPart::section);
+    append(sections, report.sections);
+    for (const auto& section : sections) {
         for (const auto& block : section.blocks) {
             std::visit(Overloaded{[&](const Remark& remark) {
                                       rows.push_back({section.title, symbolOf(remark.tone), remark.text});

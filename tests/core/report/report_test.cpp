@@ -14,7 +14,7 @@ private slots:
     void htmlHoldsEveryPartAndNeedsNothingElse() {
         Imported input({{"g", gemmTable({1850, 1851, 1760, 1700})}});
         const auto html = report::toHtml(report::compose(input.ask({"sku=gb300"}), {"Title"}),
-                                         [](const Figure&) { return std::string("Many hands"); });
+                                         [](const Figure&, bool) { return std::string("Many hands"); });
         for (const auto* part :
              {"Median", "GEMM, worst first", "GHR required", "Each GPU of the flagged nodes",
               "Thresholds used", "1,720.0 TFlops", "data:image/png;base64,TWFueSBoYW5kcw=="}) {
@@ -39,9 +39,9 @@ private slots:
     void aFailedExportLeavesTheEarlierFileWhole() {
         Imported input({{"g", gemmTable({1850, 1851})}});
         const auto path = input.scratch.put("out/report.html", "earlier");
-        VERIFY_REFUSES(
-            report::write(path, input.ask(), {}, {[](const Figure&) -> std::string { fail("no paint"); }}),
-            "no paint");
+        VERIFY_REFUSES(report::write(path, input.ask(), {},
+                                     {[](const Figure&, bool) -> std::string { fail("no paint"); }}),
+                       "no paint");
         VERIFY_REFUSES(replaceFile(path,
                                    [](const auto& draft) {
                                        writeFile(draft, "half");

@@ -3,6 +3,7 @@
 #include "views/widgets/theme.h"
 
 #include <QPainter>
+#include <QPainterPath>
 #include <QTextLayout>
 
 namespace faultline::views {
@@ -50,6 +51,14 @@ QRectF Flow::take(double height) {
 
 void Flow::fill(const QRectF& place, const QColor& colour) {
     put([place, colour](plots::Easel& easel) { easel.painter().fillRect(place, colour); });
+}
+
+void Flow::card(const QRectF& place, const QColor& colour) {
+    put([place, colour](plots::Easel& easel) {
+        QPainterPath outline;
+        outline.addRoundedRect(place, 6, 6);
+        easel.painter().fillPath(outline, colour);
+    });
 }
 
 void Flow::mark(QPointF centre, double size, Tone tone) {

@@ -29,6 +29,10 @@ public:
     int pageCount() const { return static_cast<int>(pages_.size()); }
     const std::vector<Drawing>& page(int number) const { return pages_.at(static_cast<std::size_t>(number)); }
 
+    /// How far down the last page the next content goes.
+    double y() const { return y_; }
+    /// Does nothing at the top of a page.
+    void startPage() { need(bottom); }
     /// Starts a new page unless there is this much room on the present one, and says whether it did.
     bool need(double height);
     /// Reserves the next `height` of the page, starting a new page if need be.
@@ -36,6 +40,7 @@ public:
     void skip(double height) { y_ += y_ > top ? height : 0; }
     void put(Drawing drawing) { pages_.back().push_back(std::move(drawing)); }
     void fill(const QRectF& place, const QColor& colour);
+    void card(const QRectF& place, const QColor& colour);
     void mark(QPointF centre, double size, Tone tone);
     void write(const QRectF& place, const QStringList& lines, const Type& type,
                Qt::Alignment side = Qt::AlignLeft);
@@ -48,6 +53,7 @@ private:
 };
 
 /// Columns are as wide as their cells where there is room, and the heading is repeated on each page.
-void layOutTable(Flow& flow, const Table& table);
+/// A `roomy` table has larger type, and its nodes in bold.
+void layOutTable(Flow& flow, const Table& table, bool roomy);
 
 } // namespace faultline::views

@@ -1,10 +1,10 @@
 #include "views/widgets/paper/paper.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/report/writers/terminal.h"
 #include "views/plots/colours.h"
-#include "views/plots/export.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/paper/block_layout.h"
 
 #include <QBuffer>
 #include <QFontMetricsF>
@@ -18,136 +18,108 @@ const plots::Colours& inks() {
     return plots::Colours::light();
 }
 
+constexpr double pointsPerPixel = 72.0 / 96;
+
+QString elidedOnPaper(const QString& text, const Flow::Type& type, double room) {
+    return QFontMetricsF(type.font).elidedText(text, Qt::ElideRight, room);
+}
+
+Flow::Type referenceType(bool isEntry) {
+    return isEntry ? Flow::Type(11, inks().ink) : Flow::Type(10, inks().of(Tone::accent));
+}
+
 } // namespace
 
-Paper::Paper(const report::Report& report) : title_(qs(report.title)) {
+Paper::Paper(const report::Report& report) : Paper(qs(printable(report.title))) {
+    const auto arranged = report::arrange(report, [&](Parts summary) {
+        Paper trial(title_);
+        trial.addOpening(report, summary);
+        return trial.pageCount() <= report::summaryPages;
+    });
+    addOpening(report, arranged.summary);
+    if (!arranged.summary.empty() && !arranged.evidence.empty()) {
+        flow_.startPage();
+    }
+    if (arranged.hasContents) {
+        addContents(arranged.evidence);
+    }
+    for (const auto& section : arranged.evidence) {
+        BlockLayout layout(flow_, false);
+        evidenceMarks_.push_back(addChapterHeading(section.title, layout.roomToStart(section.blocks)));
+        layout.add(section.blocks);
+    }
+}
+
+PdfNavigation::Target Paper::here() const {
+    constexpr double margin = 12;
+    return {pageCount() - 1, (flow_.y() - margin) * pointsPerPixel};
+}
+
+void Paper::addOpening(const report::Report& report, Parts summary) {
+    constexpr qsizetype longTitle = 45;
+    const Flow::Type large(title_.size() > longTitle ? 19 : 26, inks().ink, QFont::DemiBold);
+    flow_.fill({0, 0, Flow::pageSize.width(), 10}, inks().of(Tone::accent));
     flow_.paragraph("FAULTLINE REPORT", {10, inks().soft, QFont::DemiBold});
-    flow_.paragraph(title_, {24, inks().ink, QFont::DemiBold});
-    add(Facts{"", report.about});
+    flow_.paragraph(elidedOnPaper(title_, large, 2.7 * Flow::width), large);
+    BlockLayout(flow_, true).add(std::array{Block(Facts{"", report.about})});
     if (report.simulated) {
-        flow_.skip(4);
-        flow_.paragraph(qs(report::simulatedNotice), {12, inks().of(Tone::notice), QFont::DemiBold}, 8,
+        flow_.skip(6);
+        flow_.paragraph(qs(report::simulatedNotice), {11, inks().of(Tone::notice), QFont::DemiBold}, 8,
                         inks().wash(Tone::notice, 0.12));
     }
-    for (const auto& section : report.sections) {
-        // The summary has the first page to itself, and no heading stands alone at the foot of one.
-        const bool followsSummary = &section == report.sections.data() + 1 &&
-                                    report.sections[0].title == "Summary" && pageCount() == 1;
-        flow_.skip(20);
-        flow_.need(
-            followsSummary
-                ? Flow::bottom
-                : (!section.blocks.empty() && std::holds_alternative<Figure>(section.blocks[0]) ? 340 : 130));
-        flow_.paragraph(qs(section.title), {16, inks().ink, QFont::DemiBold});
-        flow_.fill(flow_.take(9).adjusted(0, 2, 0, -5.5), inks().ink);
-        beside_.reset();
-        for (const auto& block : section.blocks) {
-            if (!std::holds_alternative<Figure>(block)) {
-                beside_.reset();
-            }
-            std::visit([this](const auto& each) { add(each); }, block);
+    for (const auto& part : summary) {
+        addSummaryPart(part);
+    }
+}
+
+void Paper::addSummaryPart(const report::Arrangement::Part& part) {
+    const Flow::Type heading(13, inks().of(Tone::accent), QFont::DemiBold);
+    BlockLayout layout(flow_, true);
+    std::span blocks(part.section.blocks);
+    flow_.skip(14);
+    flow_.need(heading.lineHeight + layout.roomToStart(blocks));
+    summaryMarks_.push_back({printable(part.section.title), here()});
+    flow_.paragraph(qs(part.section.title), heading);
+    if (part.place == SummaryPart::Place::conclusion && !blocks.empty() &&
+        std::holds_alternative<Remark>(blocks[0])) {
+        layout.addSentence(std::get<Remark>(blocks[0]), {15, inks().ink, QFont::DemiBold});
+        blocks = blocks.subspan(1);
+    }
+    layout.add(blocks);
+    if (!part.more.empty()) {
+        const auto type = part.rest ? referenceType(false) : Flow::Type(10, inks().soft);
+        flow_.skip(3);
+        auto line = flow_.take(type.lineHeight);
+        const auto text = elidedOnPaper(qs(part.more), type, Flow::width - 80);
+        flow_.write(line, {text}, type);
+        if (part.rest) {
+            line.setWidth(QFontMetricsF(type.font).horizontalAdvance(text));
+            references_.push_back({pageCount() - 1, line, *part.rest});
         }
     }
 }
 
-void Paper::addHeading(const std::string& title) {
-    flow_.skip(title.empty() ? 4 : 10);
-    if (!title.empty()) {
-        flow_.need(70);
-        flow_.paragraph(qs(title), {11, inks().soft, QFont::DemiBold});
-        flow_.skip(2);
+void Paper::addContents(std::span<const Section> evidence) {
+    const auto type = referenceType(true);
+    contentsMark_ = addChapterHeading("The evidence", 100);
+    for (std::size_t at = 0; at < evidence.size(); ++at) {
+        const auto line = flow_.take(type.lineHeight + 3);
+        flow_.write(line, {elidedOnPaper(qs(printable(evidence[at].title)), type, Flow::width - 50)}, type);
+        flow_.fill({line.left(), line.bottom() - 2, line.width(), 0.5}, inks().rule);
+        references_.push_back({pageCount() - 1, line, at, true});
     }
+    flow_.skip(6);
+    flow_.paragraph(qs(report::cutTablesNotice), {10, inks().soft});
 }
 
-void Paper::add(const Remark& remark) {
-    const Flow::Type type(11, inks().ink);
-    flow_.skip(4);
-    flow_.need(type.lineHeight);
-    if (remark.tone != Tone::plain) {
-        flow_.mark(flow_.take(0).topLeft() + QPointF(4, type.lineHeight / 2), 8, remark.tone);
-    }
-    flow_.paragraph(qs(remark.text.text()), type, remark.tone == Tone::plain ? 0 : 15);
-}
-
-void Paper::add(const Tally& tally) {
-    constexpr double gap = 8;
-    flow_.skip(gap);
-    const bool detailed =
-        std::ranges::any_of(tally.counts, [](const Fact& fact) { return !fact.detail.empty(); });
-    auto card = flow_.take(detailed ? 76 : 54);
-    card.setWidth(((card.width() + gap) / static_cast<double>(tally.counts.size())) - gap);
-    for (const auto& fact : tally.counts) {
-        flow_.fill(card, inks().window);
-        flow_.mark(card.topLeft() + QPointF(14, 13), 8, fact.tone);
-        const Flow::Type small(8, inks().soft);
-        flow_.write(card.adjusted(23, 6, 0, 0), {qs(fact.label)}, {10, inks().ink, QFont::DemiBold});
-        flow_.write(card.adjusted(10, 20, 0, 0), {qs(fact.value)}, {20, inks().ink, QFont::DemiBold});
-        flow_.write(card.adjusted(10, 49, 0, 0), small.wrap(qs(fact.detail), card.width() - 16).mid(0, 2),
-                    small);
-        card.translate(card.width() + gap, 0);
-    }
-    flow_.skip(gap);
-}
-
-void Paper::add(const Facts& facts) {
-    constexpr double labelWidth = 130;
-    const Flow::Type type(10, inks().ink);
-    const Flow::Type soft(10, inks().soft);
-    if (facts.items.empty()) {
-        return;
-    }
-    addHeading(facts.title);
-    QStringList inLine;
-    for (const auto& fact : facts.items) {
-        if (facts.layout == Facts::Layout::inLine) {
-            inLine << qs(fact.label + ": " + fact.value).replace(' ', QChar::Nbsp);
-            continue;
-        }
-        const auto label = soft.wrap(qs(fact.label), labelWidth - 8);
-        flow_.need(type.lineHeight * static_cast<double>(label.size()));
-        flow_.write(flow_.take(0), label, soft);
-        const auto lacking = label.size() - type.wrap(qs(fact.value), Flow::width - labelWidth).size();
-        flow_.paragraph(qs(fact.value) + QString(std::max<qsizetype>(lacking, 0), '\n'), type, labelWidth);
-        flow_.skip(2);
-    }
-    if (!inLine.empty()) {
-        flow_.paragraph(inLine.join("   ·   "), type);
-    }
-}
-
-void Paper::add(const Table& table) {
-    if (table.rows > 0) {
-        addHeading(table.title);
-        layOutTable(flow_, table.shownTo(Audience::people));
-        flow_.skip(4);
-    }
-}
-
-void Paper::add(const Figure& figure) {
-    constexpr double scale = 0.76;
-    const bool wide = isWide(figure);
-    QRectF place;
-    if (!wide && beside_) {
-        place = *std::exchange(beside_, std::nullopt);
-    } else {
-        flow_.skip(6);
-        place = flow_.take(std::min(plots::sizeInReport(figure).height() * scale, Flow::bottom - Flow::top));
-        place.setWidth(wide ? Flow::width : Flow::width / 2);
-        beside_ = wide ? std::nullopt : std::optional(place.translated(place.width(), 0));
-    }
-    flow_.put([figure, place](plots::Easel& easel) { easel.draw(figure, place, scale); });
-}
-
-void Paper::add(const Quote& quote) {
-    flow_.skip(3);
-    flow_.paragraph(qs(quote.path) + ":" + QString::number(quote.evidence.line) + ": " +
-                        qs(printable(shortened(quote.text, 400))),
-                    {8, inks().ink, QFont::Normal, true}, 6, inks().window);
-}
-
-void Paper::add(const Listing& listing) {
-    addHeading(listing.title);
-    flow_.paragraph(qs(trim(listing.text)), {8, inks().ink, QFont::Normal, true}, 6, inks().window);
+PdfNavigation::Bookmark Paper::addChapterHeading(const std::string& title, double room) {
+    const Flow::Type type(16, inks().ink, QFont::DemiBold);
+    flow_.skip(20);
+    flow_.need(type.lineHeight + 9 + room);
+    PdfNavigation::Bookmark mark{printable(title), here()};
+    flow_.paragraph(qs(mark.title), type);
+    flow_.fill(flow_.take(9).adjusted(0, 2, 0, -5.5), inks().ink);
+    return mark;
 }
 
 void Paper::paint(plots::Easel& easel, int page) const {
@@ -156,12 +128,22 @@ void Paper::paint(plots::Easel& easel, int page) const {
         painter.setRenderHint(QPainter::Antialiasing);
         drawing(easel);
     }
+    for (const auto& [onPage, line, section, isEntry] : references_) {
+        if (onPage == page) {
+            const auto number = QString::number(evidenceMarks_.at(section).target.page + 1);
+            const auto style = referenceType(isEntry);
+            painter.setFont(style.font);
+            painter.setPen(style.colour);
+            painter.drawText(QRectF(line.right() - (isEntry ? 80 : 0), line.top(), 80, style.lineHeight),
+                             static_cast<int>((isEntry ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter),
+                             isEntry ? number : ", page " + number);
+        }
+    }
     const Flow::Type type(9, inks().soft);
     const QRectF foot(Flow::left, Flow::bottom + 18, Flow::width, type.lineHeight);
     painter.setFont(type.font);
     painter.setPen(type.colour);
-    painter.drawText(foot, Qt::AlignLeft,
-                     QFontMetricsF(type.font).elidedText(title_, Qt::ElideRight, foot.width() - 100));
+    painter.drawText(foot, Qt::AlignLeft, elidedOnPaper(title_, type, foot.width() - 100));
     painter.drawText(foot, Qt::AlignRight, QString("Page %1 of %2").arg(page + 1).arg(pageCount()));
 }
 
@@ -182,7 +164,6 @@ std::string Paper::toPdf() const {
     {
         QPdfWriter writer(&buffer);
         writer.setTitle(title_);
-        writer.setCreator("Faultline");
         writer.setResolution(96);
         writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, QMarginsF()});
         plots::Easel easel(writer);
@@ -193,7 +174,23 @@ std::string Paper::toPdf() const {
             paint(easel, page);
         }
     }
-    return buffer.data().toStdString();
+    PdfNavigation navigation;
+    if (!summaryMarks_.empty()) {
+        navigation.bookmarks.push_back(
+            {summaryMarks_[0].title, {}, {summaryMarks_.begin() + 1, summaryMarks_.end()}});
+    }
+    if (contentsMark_) {
+        navigation.bookmarks.emplace_back(*contentsMark_).children = evidenceMarks_;
+    } else {
+        append(navigation.bookmarks, evidenceMarks_);
+    }
+    for (const auto& [page, line, section, isEntry] : references_) {
+        const auto area = line.adjusted(0, 0, isEntry ? 0 : 50, 0);
+        navigation.links.push_back({page,
+                                    {area.topLeft() * pointsPerPixel, area.size() * pointsPerPixel},
+                                    evidenceMarks_.at(section).target});
+    }
+    return withNavigation(buffer.data().toStdString(), navigation);
 }
 
 } // namespace faultline::views

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/report/report.h"
+#include "core/report/arrangement.h"
 #include "views/widgets/paper/flow.h"
+#include "views/widgets/paper/pdf_navigation.h"
 
 #include <QImage>
 
@@ -17,20 +18,34 @@ public:
     std::string toPdf() const;
 
 private:
-    void add(const Remark& remark);
-    void add(const Tally& tally);
-    void add(const Facts& facts);
-    void add(const Table& table);
-    void add(const Figure& figure);
-    void add(const Quote& quote);
-    void add(const Listing& listing);
-    void addHeading(const std::string& title);
+    using Parts = std::span<const report::Arrangement::Part>;
+    /// A line that leads to a section of the evidence, and ends with the number of its page.
+    struct Reference {
+        int page = 0;
+        QRectF line;
+        std::size_t section = 0;
+        /// In the contents, the number stands alone.
+        bool isEntry = false;
+    };
+
+    /// With nothing laid out yet.
+    explicit Paper(QString title) : title_(std::move(title)) {}
+
+    void addOpening(const report::Report& report, Parts summary);
+    void addSummaryPart(const report::Arrangement::Part& part);
+    void addContents(std::span<const Section> evidence);
+    /// Starts a section of the evidence, with `room` under its heading on the same page.
+    PdfNavigation::Bookmark addChapterHeading(const std::string& title, double room);
+    PdfNavigation::Target here() const;
     void paint(plots::Easel& easel, int page) const;
 
     QString title_;
     Flow flow_;
-    /// The free right half of the page beside the last figure, if there is one.
-    std::optional<QRectF> beside_;
+    std::vector<Reference> references_;
+    std::vector<PdfNavigation::Bookmark> summaryMarks_;
+    std::optional<PdfNavigation::Bookmark> contentsMark_;
+    /// One for each section of the evidence.
+    std::vector<PdfNavigation::Bookmark> evidenceMarks_;
 };
 
 } // namespace faultline::views

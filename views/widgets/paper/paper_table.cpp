@@ -20,13 +20,22 @@ struct PaperColumn {
     /// The heading is the first cell.
     std::vector<std::pair<QString, Tone>> cells;
     bool numeric = false;
+    bool isBold = false;
     double width = 0;
 };
 
+struct PaperTypes {
+    Flow::Type head;
+    Flow::Type body;
+    /// For a column of nodes.
+    Flow::Type nodes;
+    /// Above and below a row.
+    double padding;
+};
+
 /// Columns with nothing in them are left out.
-std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head, const Flow::Type& body) {
+std::vector<PaperColumn> paperColumns(const Table& table, const PaperTypes& types) {
     std::vector<PaperColumn> columns;
-    const QFontMetricsF metrics(body.font);
     // Lines are wrapped by the letters' design widths, which may be a little more than those on a screen.
     constexpr double slack = 3;
     for (const auto& column : table.columns) {
@@ -35,6 +44,8 @@ std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head
             continue;
         }
         PaperColumn cells{{{qs(column.title), Tone::plain}}};
+        cells.isBold = column.key == "nodes";
+        const QFontMetricsF metrics((cells.isBold ? types.nodes : types.body).font);
         double widest = 0;
         for (std::size_t row = 0; row < table.rows; ++row) {
             const auto value = column.cell(row);
@@ -47,8 +58,9 @@ std::vector<PaperColumn> paperColumns(const Table& table, const Flow::Type& head
                 std::max(widest, metrics.horizontalAdvance(text) + (tone == Tone::plain ? 0 : markWidth));
         }
         if (widest > 0) {
-            cells.width = std::max(widest, QFontMetricsF(head.font).horizontalAdvance(qs(column.title))) +
-                          (2 * paperPadding) + slack;
+            cells.width =
+                std::max(widest, QFontMetricsF(types.head.font).horizontalAdvance(qs(column.title))) +
+                (2 * paperPadding) + slack;
             columns.push_back(std::move(cells));
         }
     }
@@ -77,13 +89,15 @@ void fitColumns(std::vector<PaperColumn>& columns) {
 
 class PaperRow {
 public:
-    PaperRow(const std::vector<PaperColumn>& columns, std::size_t row, const Flow::Type& type)
-        : columns_(&columns), row_(row), type_(&type) {
+    PaperRow(const std::vector<PaperColumn>& columns, std::size_t row, const PaperTypes& types)
+        : columns_(&columns), row_(row), types_(&types) {
         for (const auto& column : columns) {
+            const auto& type = typeOf(column);
             const auto& [text, tone] = column.cells[row];
             lines_.push_back(
                 type.wrap(text, column.width - (2 * paperPadding) - (tone == Tone::plain ? 0 : markWidth)));
-            height = std::max(height, (static_cast<double>(lines_.back().size()) * type.lineHeight) + 4);
+            height = std::max(height, (static_cast<double>(lines_.back().size()) * type.lineHeight) +
+                                          (2 * types.padding));
         }
     }
 
@@ -95,12 +109,12 @@ public:
         for (std::size_t at = 0; at < columns_->size(); ++at) {
             const auto& column = (*columns_)[at];
             place.setWidth(column.width);
-            auto inside = place.adjusted(paperPadding, 2, -paperPadding, 0);
+            auto inside = place.adjusted(paperPadding, types_->padding, -paperPadding, 0);
             if (const auto tone = column.cells[row_].second; tone != Tone::plain) {
-                flow.mark(inside.topLeft() + QPointF(3, type_->lineHeight / 2), 6, tone);
+                flow.mark(inside.topLeft() + QPointF(3, typeOf(column).lineHeight / 2), 6, tone);
                 inside.setLeft(inside.left() + markWidth);
             }
-            flow.write(inside, lines_[at], *type_, column.numeric ? Qt::AlignRight : Qt::AlignLeft);
+            flow.write(inside, lines_[at], typeOf(column), column.numeric ? Qt::AlignRight : Qt::AlignLeft);
             place.translate(column.width, 0);
         }
     }
@@ -108,23 +122,30 @@ public:
     double height = 0;
 
 private:
+    const Flow::Type& typeOf(const PaperColumn& column) const {
+        return row_ == 0 ? types_->head : (column.isBold ? types_->nodes : types_->body);
+    }
+
     const std::vector<PaperColumn>* columns_;
     std::size_t row_;
-    const Flow::Type* type_;
+    const PaperTypes* types_;
     std::vector<QStringList> lines_;
 };
 
 } // namespace
 
-void layOutTable(Flow& flow, const Table& table) {
+void layOutTable(Flow& flow, const Table& table, bool roomy) {
     const auto& theme = plots::Colours::light();
-    const Flow::Type head(9, theme.soft, QFont::DemiBold);
-    const Flow::Type body(9, theme.ink);
-    auto columns = paperColumns(table, head, body);
+    const int pixels = roomy ? 10 : 9;
+    const PaperTypes types{{9, theme.soft, QFont::DemiBold},
+                           {pixels, theme.ink},
+                           {pixels, theme.ink, roomy ? QFont::DemiBold : QFont::Normal},
+                           roomy ? 4.0 : 2.0};
+    auto columns = paperColumns(table, types);
     fitColumns(columns);
-    const PaperRow heading(columns, 0, head);
+    const PaperRow heading(columns, 0, types);
     for (std::size_t at = 1; at <= table.rows && !columns.empty(); ++at) {
-        const PaperRow row(columns, at, body);
+        const PaperRow row(columns, at, types);
         if (flow.need(row.height + (at == 1 ? heading.height : 0)) || at == 1) {
             heading.put(flow);
         }

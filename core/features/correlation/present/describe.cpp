@@ -199,14 +199,16 @@ Section describe(const Significance& significance, std::size_t mostRows) {
         !correlation->spatial.empty() && correlation->failureCount() >= leastToJudge) {
         section.blocks.emplace_back(Remark{Tone::plain, "No component is a hotspot."});
     }
-    section.blocks.insert(section.blocks.end(),
-                          {hotspotTable(correlation).slice(0, mostRows),
-                           suspectTable(significance).slice(0, mostRows),
-                           incidentTable(correlation).pick(largestIncidents(*correlation, mostRows))});
-    if (correlation->incidents.size() > mostRows) {
+    const auto& incidents = correlation->incidents;
+    auto bySize = sortedIndexes(incidents.size(), std::greater(),
+                                [&](std::size_t at) { return incidents[at].nodes.size(); });
+    section.blocks.insert(
+        section.blocks.end(),
+        {hotspotTable(correlation).cutTo(mostRows), suspectTable(significance).cutTo(mostRows),
+         incidentTable(correlation).ranked("The largest incidents", std::move(bySize)).cutTo(mostRows)});
+    if (incidents.size() > mostRows) {
         section.blocks.emplace_back(
-            Remark{Tone::plain, counted(correlation->incidents.size() - mostRows, "smaller incident") +
-                                    " not shown; `faultline correlate --format csv` lists them all."});
+            Remark{Tone::plain, "`faultline correlate --format csv` lists them all."});
     }
     return section;
 }

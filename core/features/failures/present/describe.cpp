@@ -237,22 +237,20 @@ std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mos
     Section section{"Failures", {opening.begin(), opening.end()}};
     append(section.blocks, caveats(*reliability));
     section.blocks.insert(section.blocks.end(), {classTally(*reliability), rates(*reliability),
-                                                 causeTable(*reliability).slice(0, mostInSummary),
-                                                 repeaterTable(reliability).slice(0, mostInSummary)});
-    auto table = outageTable(reliability);
-    if (table.rows <= mostRows) {
-        section.blocks.emplace_back(std::move(table));
-        return {std::move(section)};
-    }
-    auto rows = indexesWhere(table.rows, [&](std::size_t row) {
+                                                 causeTable(*reliability).cutTo(mostInSummary),
+                                                 repeaterTable(reliability).cutTo(mostInSummary)});
+    const auto table = outageTable(reliability);
+    auto latest = indexesWhere(table.rows, [&](std::size_t row) {
         return reliability->outages->isFailure(reliability->outage(reliability->shown[row]));
     });
-    rows.erase(rows.begin(), rows.end() - static_cast<std::ptrdiff_t>(std::min(mostRows, rows.size())));
-    table.title = "The latest failures";
-    section.blocks.emplace_back(table.pick(rows));
-    section.blocks.emplace_back(
-        Remark{Tone::plain, counted(table.rows - rows.size(), "more outage") +
-                                " not shown; `faultline failures --format csv` lists them all."});
+    std::ranges::reverse(latest);
+    section.blocks.emplace_back((latest.empty() ? table.rankedFromEnd("The latest outages")
+                                                : table.ranked("The latest failures", std::move(latest)))
+                                    .cutTo(mostRows));
+    if (table.rows > mostRows) {
+        section.blocks.emplace_back(Remark{Tone::plain, "`faultline failures --format csv` lists all " +
+                                                            counted(table.rows, "outage") + "."});
+    }
     return {std::move(section)};
 }
 

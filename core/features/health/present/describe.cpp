@@ -83,11 +83,9 @@ std::vector<Section> describe(const FindingsPtr& findings, const Scope& scope, s
     append(section.blocks, headlines(signs, scope));
     append(section.blocks, sharedIllnesses(*findings));
     const auto addTable = [&](const Table& table) {
-        section.blocks.emplace_back(table.slice(0, mostRows));
+        section.blocks.emplace_back(table.cutTo(mostRows));
         if (table.rows > mostRows) {
-            section.blocks.emplace_back(Remark{
-                Tone::plain, fmt::format("{} of {} are listed; `faultline health --all` lists the rest.",
-                                         mostRows, counted(table.rows, "row"))});
+            section.blocks.emplace_back(Remark{Tone::plain, "`faultline health --all` lists them all."});
         }
     };
     addTable(findingTable(findings));
@@ -98,7 +96,8 @@ std::vector<Section> describe(const FindingsPtr& findings, const Scope& scope, s
     auto others = checkTable(findings).pick(std::move(notes));
     others.title = "Other results of checks";
     addTable(others);
-    addTable(actionTable(signs.log->snapshot, std::move(actions)));
+    addTable(actionTable(signs.log->snapshot, std::move(actions))
+                 .rankedFromEnd("The latest actions of the health script"));
     return {std::move(section)};
 }
 

@@ -119,12 +119,10 @@ std::vector<Section> describe(const DiagnosisPtr& diagnosis, const GemmLookup& g
         }
     }
     const auto all = runTable(diagnosis);
-    const auto shown = all.slice(0, std::min<std::size_t>(failing + 12, withFigures ? 500 : 40));
+    const auto shown = all.cutTo(std::min<std::size_t>(failing + 12, withFigures ? 500 : 40));
     section.blocks.emplace_back(shown);
     if (shown.rows < all.rows) {
-        section.blocks.emplace_back(
-            Remark{Tone::plain, counted(all.rows - shown.rows, "more run") +
-                                    " not shown; `faultline nccl --format csv` lists them all."});
+        section.blocks.emplace_back(Remark{Tone::plain, "`faultline nccl --format csv` lists them all."});
     }
     return {std::move(section)};
 }

@@ -66,14 +66,18 @@ Section describeTest(const GradingPtr& test, Depth depth, bool withFigures) {
             }
         }
     }
-    const auto rows = subjectTable(test).slice(0, rowsToShow(*test, depth));
+    // A report may cut a table again, so there only the title counts the rows.
+    const auto shortOf = [&, most = rowsToShow(*test, depth)](const Table& table) {
+        return depth == Depth::report ? table.cutTo(most) : table.slice(0, most);
+    };
+    const auto rows = shortOf(subjectTable(test));
     blocks.emplace_back(rows);
-    if (const auto hidden = test->order.size() - rows.rows; hidden > 0 && !test->fleet->isOutcome()) {
-        blocks.emplace_back(Remark{
-            Tone::plain, fmt::format("{} not shown; {}.", counted(hidden, "better row"),
-                                     depth == Depth::brief ? "--all lists them" : "the CSV has them all")});
+    if (const auto hidden = test->order.size() - rows.rows;
+        hidden > 0 && !test->fleet->isOutcome() && depth == Depth::brief) {
+        blocks.emplace_back(
+            Remark{Tone::plain, counted(hidden, "better row") + " not shown; --all lists them."});
     }
-    blocks.emplace_back(flaggedGpuTable(test).slice(0, rows.rows));
+    blocks.emplace_back(shortOf(flaggedGpuTable(test)));
     if (depth == Depth::report) {
         blocks.emplace_back(Facts{"Categories", categoryLists(*test), Facts::Layout::list});
     }

@@ -168,11 +168,7 @@ std::vector<Section> describe(const ForecastPtr& forecast, std::size_t mostRows)
     for (const auto& result : std::span(forecast->chains).first(shown)) {
         sections.push_back(inspect(result));
     }
-    auto events = eventTable(forecast);
-    if (events.rows > mostRows) {
-        events.title += fmt::format(": the last {} of {}", mostRows, events.rows);
-        events = events.slice(events.rows - mostRows, mostRows);
-    }
+    auto events = eventTable(forecast).rankedFromEnd("The latest alarms and misses").cutTo(mostRows);
     sections.push_back({"Topics and alarms", {topicTable(forecast->trial), std::move(events)}});
     return sections;
 }

@@ -11,14 +11,6 @@
 namespace faultline::telemetry {
 namespace {
 
-/// The significant pairs, then the others, then those with no r. Each group is sorted strongest first.
-std::vector<std::size_t> strongestFirst(const Correlations& correlations, double alpha) {
-    return sortedIndexes(correlations.pairs.size(), std::greater(), [&](std::size_t at) {
-        const auto& pair = correlations.pairs[at];
-        return std::pair(!pair.couldBeChance(alpha), pair.r ? std::abs(*pair.r) : -1);
-    });
-}
-
 Remark summaryOf(const Findings& findings) {
     const auto& frame = *findings.correlations->frame;
     const auto& pairs = findings.correlations->pairs;
@@ -42,13 +34,14 @@ Remark summaryOf(const Findings& findings) {
     return {Tone::plain, text};
 }
 
-void addFirstRows(Section& section, const Table& table, std::size_t mostRows) {
-    auto part = table.slice(0, mostRows);
-    part.title += part.rows < table.rows ? fmt::format(" (the first {} of {})", part.rows, table.rows) : "";
-    section.blocks.emplace_back(std::move(part));
-}
-
 } // namespace
+
+std::vector<std::size_t> strongestFirst(const Correlations& correlations, double alpha) {
+    return sortedIndexes(correlations.pairs.size(), std::greater(), [&](std::size_t at) {
+        const auto& pair = correlations.pairs[at];
+        return std::pair(!pair.couldBeChance(alpha), pair.r ? std::abs(*pair.r) : -1);
+    });
+}
 
 std::string inWords(const Coefficient& coefficient, double alpha) {
     if (!coefficient.r) {
@@ -112,7 +105,7 @@ Section describe(const Findings& findings, std::size_t mostRows) {
                                   .pick(strongestFirst(*findings.correlations, findings.alpha)),
                               peerTable(findings.peers), stuckSensorTable(*frame),
                               courseTable(findings.courses), queueTable(*frame), eventTable(*frame)}) {
-        addFirstRows(section, table, mostRows);
+        section.blocks.emplace_back(table.cutTo(mostRows));
     }
     return section;
 }
@@ -133,7 +126,7 @@ Section describe(const MemberPairsPtr& paired, std::size_t mostRows) {
                             std::ranges::count_if(pairs, [](const auto& pair) { return pair.r > 0.5; }));
     }
     Section section{"Correlation between components", {Remark{Tone::plain, text}}};
-    addFirstRows(section, pairTable(paired), mostRows);
+    section.blocks.emplace_back(pairTable(paired).cutTo(mostRows));
     return section;
 }
 

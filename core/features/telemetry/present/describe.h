@@ -46,4 +46,7 @@ Section describe(const Findings& findings, std::size_t mostRows);
 Section describe(const MemberPairsPtr& paired, std::size_t mostRows);
 Value::Record toValue(const Findings& findings);
 
+/// The significant pairs, then the others, then those with no r. Each group is sorted strongest first.
+std::vector<std::size_t> strongestFirst(const Correlations& correlations, double alpha);
+
 } // namespace faultline::telemetry

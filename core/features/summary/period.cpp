@@ -1,0 +1,59 @@
+#include "core/features/summary/period.h"
+
+#include "core/features/failures/feature.h"
+#include "core/features/telemetry/feature.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace faultline::summary {
+
+std::optional<Period> periodCovered(const Request& request) {
+    Period span{Time::max(), Time::min()};
+    const auto add = [&](std::optional<Time> time) {
+        span = time ? Period{std::min(span.start, *time), std::max(span.end, *time)} : span;
+    };
+    const auto addPeriod = [&](const std::optional<Period>& period) {
+        if (period) {
+            add(period->start);
+            add(period->end);
+        }
+    };
+    const auto& records = request.snapshot->records();
+    // The outages' span leaves out the stray dates that logs and jobs have, such as those of a clock unset.
+    if (const auto watched = failures::outagesFor(request)->span) {
+        addPeriod(watched);
+    } else {
+        addPeriod(logFor(request)->period());
+        for (const auto& job : records.jobs) {
+            add(job.start);
+            add(job.end);
+        }
+    }
+    for (const auto& series : records.measurements) {
+        std::ranges::for_each(series.readings, add, &Reading::time);
+    }
+    std::ranges::for_each(records.ncclRuns, add, &NcclRun::time);
+    std::ranges::for_each(records.checks, add, &CheckResult::time);
+    if (!records.telemetry.empty()) {
+        for (const auto frame = telemetry::frameFor(request); const auto& signal : frame->metrics) {
+            addPeriod(signal.gauge != nullptr ? std::optional(signal.covered) : std::nullopt);
+        }
+    }
+    span = {std::max(span.start, request.scope.since.value_or(Time::min())),
+            std::min(span.end, request.scope.until.value_or(Time::max()))};
+    return span.start <= span.end ? std::optional(span) : std::nullopt;
+}
+
+std::string describe(const std::optional<Period>& period) {
+    if (!period) {
+        return "Not known: no evidence here has a date";
+    }
+    return period->length() < std::chrono::seconds(1)
+               ? displayTime(period->start)
+               : fmt::format("{} to {} ({})", displayTime(period->start), displayTime(period->end),
+                             displayDuration(period->length()));
+}
+
+} // namespace faultline::summary
