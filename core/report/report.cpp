@@ -141,7 +141,7 @@ std::vector<Fact> factsAbout(const Request& request, const Options& options) {
         {"Period", summary::describe(summary::periodCovered(isOfOneNode ? request.ofAllJudged() : request))}};
     if (!isOfOneNode) {
         const auto& snapshot = *request.snapshot;
-        about.push_back({"Cluster", snapshot.nodeCount() > 0 ? sizeOf(snapshot) : "No file names a node"});
+        about.push_back({"Cluster", snapshot.nodeCount() > 0 ? sizeOf(snapshot) : "no file names a node"});
         if (const auto selection = request.scope.describe(); !selection.empty()) {
             about.push_back({"Only", shortened(selection, longestSelection)});
         }

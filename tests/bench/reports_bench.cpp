@@ -1,10 +1,23 @@
-// The import of a fleet's bug reports.
+// The import of a fleet's bug reports, and the size of a report on many tests.
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"
 #include "tests/support/report_samples.h"
 #include "tests/support/samples.h"
 
 namespace faultline::bench {
+namespace {
+
+void reportOnManyTests() {
+    const testing::Scratch scratch;
+    const auto input = scratch.put("results-summary.jsonl", testing::manyResults(1000, 500));
+    const auto output = scratch / "r.html";
+    Usage usage;
+    usage.add({testing::programPath(), "report", input, "-o", output});
+    report("report on 500 tests of 1,000 nodes, from the raw file to HTML", usage.milliseconds, 0);
+    reportAtMost("that HTML report, MB", static_cast<double>(file_size(output)) / 1e6, 10);
+}
+
+} // namespace
 
 void bugReports() {
     constexpr int fleet = 1000;
@@ -37,6 +50,7 @@ void bugReports() {
     verdicts.add({testing::programPath(), "verdicts", scratch / "a.faultline"});
     report("verdicts on them", verdicts.milliseconds, 0);
     reportAtMost("verdicts on them, peak MB", verdicts.megabytes, 500);
+    reportOnManyTests();
 }
 
 } // namespace faultline::bench

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 namespace faultline::testing {
 
 std::string BugReportSample::text() const {
@@ -42,6 +44,22 @@ std::string BugReportSample::text() const {
     text += rule + "/usr/sbin/ibstat\n\n" + portListing("uu") +
             "\nRunning InfiniBand commands for device: mlx5_0\n\n";
     return text + rule + "End of NVIDIA bug report log file.\n";
+}
+
+std::string manyResults(int nodes, int tests) {
+    std::minstd_rand random(1);
+    const auto noise = [&] { return (static_cast<double>(random() % 2001) - 1000) / 1000; };
+    std::string text;
+    for (int node = 1; node <= nodes; ++node) {
+        text += fmt::format("{{\"node\": \"n{}\"", node);
+        for (int test = 0; test < tests; ++test) {
+            const double usual = node % 50 == 0 && test % 3 == 0 ? 70 : 100;
+            const double value = node == 7 && test == tests - 1 ? 40 : usual;
+            text += fmt::format(", \"bench/test{}_bw\": {:.3f}", test, value + noise() + noise() + noise());
+        }
+        text += "}\n";
+    }
+    return text;
 }
 
 } // namespace faultline::testing

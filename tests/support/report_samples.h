@@ -19,4 +19,8 @@ struct BugReportSample {
     std::string text() const;
 };
 
+/// SuperBench's results of n1, n2 and so on in "bench/test0_bw" and so on: 100 with a noise of 1%, but 70 for
+/// every 50th node in every third test, and 40 for n7 in the last.
+std::string manyResults(int nodes, int tests);
+
 } // namespace faultline::testing

@@ -26,6 +26,12 @@ QSize sizeInReport(const Figure& figure, bool inSummary) {
     if (const auto* tree = std::get_if<Tree>(&figure.body)) {
         return {1064, 60 + (58 * static_cast<int>(tree->rows.size()))};
     }
+    const auto* map = std::get_if<CellMap>(&figure.body);
+    constexpr std::size_t fewRows = 8;
+    if (map != nullptr && map->rows.size() <= fewRows &&
+        std::ranges::all_of(map->rows, [](const CellMap::Row& row) { return row.cells.size() <= 40; })) {
+        return {inSummary ? 1064 : 532, 68 + (25 * static_cast<int>(map->rows.size()))};
+    }
     if (inSummary && !std::holds_alternative<Traces>(figure.body) &&
         !std::holds_alternative<Coefficients>(figure.body)) {
         return {1064, std::holds_alternative<Chart>(figure.body) ? 230 : 300};

@@ -3,6 +3,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
+#include "core/features/outliers/feature.h"
 #include "core/features/verdicts/reasons.h"
 
 #include <fmt/format.h>
@@ -18,7 +19,7 @@ using verdicts::Verdicts;
 
 struct Decision {
     NodeAction action = NodeAction::drain;
-    /// Empty for the nodes to monitor and those that were not tested.
+    /// Empty for the nodes whose faults are slight or over, and for those that were not tested.
     std::string fault;
     std::string remedy;
     catalog::FaultClass gravity = catalog::FaultClass::wornOut;
@@ -27,8 +28,12 @@ struct Decision {
 
 Decision decisionOn(const Verdict& verdict) {
     const auto action = verdict.action();
-    if (action == NodeAction::monitor) {
-        return {action, "", "Leave in service, and look again after the next tests."};
+    const auto* reason = verdict.mainReason();
+    if (action == NodeAction::monitor &&
+        (verdict.overrule != nullptr || reason == nullptr || !reason->isOpen() ||
+         reason->faultClass == catalog::FaultClass::warning)) {
+        return {action, "", "Leave in service, and look again after the next tests.",
+                catalog::FaultClass::application};
     }
     if (action == NodeAction::notTested) {
         return {action, "", "Run the tests, or add logs and jobs. Until then, do not count as healthy."};
@@ -37,11 +42,29 @@ Decision decisionOn(const Verdict& verdict) {
         return {action, "The engineer decided: “" + verdict.overrule->text + "”",
                 verdicts::remedyOf(verdict)};
     }
-    const auto* reason = verdict.mainReason();
     // The test that ends a drain is for the engineer, who finds it in the evidence.
     return {action, std::string(reason->title()),
             action == NodeAction::drain ? verdicts::adviceFor(*reason) : verdicts::remedyOf(verdict),
             reason->faultClass};
+}
+
+/// Where a test found the fault, so that the row names the worst nodes and has the worst one's figures.
+void putWorstFirst(const outliers::Result& grades, Decision& decision) {
+    const auto* reason = decision.fault.empty() ? nullptr : decision.nodes[0]->mainReason();
+    const auto test = reason != nullptr ? grades.find(reason->last().account().test) : nullptr;
+    if (!test || decision.nodes.size() == 1) {
+        return;
+    }
+    std::map<NodeId, std::size_t> ranks;
+    for (const auto at : test->order) {
+        if (const auto ref = test->fleet->subjects[at].ref; ref.kind == Ref::Kind::node) {
+            ranks.try_emplace(idAt<NodeId>(ref.id), ranks.size());
+        }
+    }
+    std::ranges::stable_sort(decision.nodes, {}, [&](const Verdict* verdict) {
+        const auto rank = ranks.find(verdict->node);
+        return rank != ranks.end() ? rank->second : ranks.size();
+    });
 }
 
 std::vector<Decision> decisionsOf(const Verdicts& verdicts) {
@@ -54,6 +77,8 @@ std::vector<Decision> decisionsOf(const Verdicts& verdicts) {
         }
     }
     auto decisions = valuesOf(std::move(alike));
+    const auto grades = outliers::gradesFor(verdicts.request);
+    std::ranges::for_each(decisions, [&](Decision& each) { putWorstFirst(*grades, each); });
     std::ranges::stable_sort(decisions, {}, [](const Decision& each) {
         return std::tuple(each.action, each.gravity, -std::ssize(each.nodes));
     });
@@ -73,7 +98,8 @@ std::size_t namedInRow(std::span<const std::string> names) {
          count < std::min(names.size(), mostNames) && length + names[count].size() <= room; ++count) {
         length += names[count].size();
     }
-    return count;
+    // "and 1 more" would save little.
+    return count + 1 == names.size() && names[count].size() <= room ? names.size() : count;
 }
 
 Phrase nodesInRow(const Verdicts& verdicts, const Decision& decision) {
@@ -115,7 +141,7 @@ Phrase reasonInRow(const Verdicts& verdicts, const Decision& decision) {
     if (decision.nodes.size() == 1) {
         return reasonOfNode(verdicts, first);
     }
-    if (decision.action == NodeAction::monitor) {
+    if (decision.action == NodeAction::monitor && decision.fault.empty()) {
         return commonestFaults(decision);
     }
     if (first.overrule != nullptr && !decision.fault.empty()) {

@@ -16,12 +16,16 @@ namespace {
 using Place = SummaryPart::Place;
 constexpr const char* allFindings = "All findings";
 
+bool judgesAny(const verdicts::Verdicts& decided) {
+    return decided.count(NodeAction::notTested) < decided.shown.size();
+}
+
 SummaryPart conclusionPart(const verdicts::Verdicts& decided) {
     static constexpr std::array<std::string_view, nodeActionCount> meanings = {
-        "Take out of service", "Hold back and test again", "In service, but watched", "No fault is open",
+        "Take out of service", "Hold back and test again", "Keep an eye on it", "No fault is open",
         "Too little to judge by"};
     Section section{"Summary", {verdicts::conclusionOf(decided)}};
-    if (decided.count(NodeAction::notTested) < decided.shown.size()) {
+    if (judgesAny(decided)) {
         auto tally = verdicts::tallyOf(decided);
         for (std::size_t at = 0; at < nodeActionCount; ++at) {
             tally.counts.at(at).detail = meanings.at(at);
@@ -53,10 +57,10 @@ std::optional<Remark> lackingEvidence(const Request& request) {
 }
 
 std::vector<SummaryPart> openingParts(const Request& request) {
-    constexpr std::size_t mostDecisions = 12;
+    constexpr std::size_t mostLines = 12;
     const auto decided = verdicts::verdictsFor(request);
     SummaryPart shared{Place::decisions, {"Problems that need a closer look"}, allFindings, 4};
-    SummaryPart others{Place::findings, {"Also found"}, allFindings};
+    SummaryPart others{Place::findings, {"Also found"}, allFindings, mostLines};
     SummaryPart limits{Place::limits, {"What this report cannot tell"}, {}, 4};
     if (const auto lacking = lackingEvidence(request)) {
         limits.section.blocks.emplace_back(*lacking);
@@ -71,11 +75,11 @@ std::vector<SummaryPart> openingParts(const Request& request) {
     std::vector parts = {conclusionPart(*decided)};
     if (auto table = decisionTable(decided); table.rows > 0) {
         table.title.clear();
-        parts.push_back({Place::decisions, {"Decisions", {std::move(table)}}, {}, mostDecisions});
+        parts.push_back({Place::decisions, {"Decisions", {std::move(table)}}, {}, mostLines});
     }
     if (auto figure = timelineOf(request, *decided); figure.absence.empty()) {
         parts.push_back({Place::timeline, {"Timeline", {std::move(figure)}}});
-    } else if (decided->shown.size() > 1 && decided->count(NodeAction::notTested) < decided->shown.size()) {
+    } else if (decided->shown.size() > 1 && judgesAny(*decided)) {
         parts.push_back({Place::timeline, {"The nodes at a glance", {verdicts::verdictMap(decided)}}});
     }
     parts.insert(parts.end(), {std::move(shared), std::move(others), std::move(limits)});
@@ -88,7 +92,9 @@ Chapter::Content findingsChapter(const Request& request) {
     for (auto& finding : verdicts::findingsOf(*decided)) {
         section.blocks.emplace_back(std::move(finding.remark));
     }
-    addFigures(section, {verdicts::verdictMap(decided)});
+    if (judgesAny(*decided)) {
+        addFigures(section, {verdicts::verdictMap(decided)});
+    }
     section.blocks.emplace_back(nodesOfDecisions(*decided));
     const bool saysNothing = section.blocks.size() == 1;
     return saysNothing ? Chapter::Content() : Chapter::Content{.sections = {std::move(section)}};

@@ -30,6 +30,7 @@ std::optional<Period> periodCovered(const Request& request) {
             add(job.start);
             add(job.end);
         }
+        std::ranges::for_each(records.downtimes, add, &Downtime::start);
     }
     for (const auto& series : records.measurements) {
         std::ranges::for_each(series.readings, add, &Reading::time);
@@ -48,7 +49,7 @@ std::optional<Period> periodCovered(const Request& request) {
 
 std::string describe(const std::optional<Period>& period) {
     if (!period) {
-        return "Not known: no evidence here has a date";
+        return "not known, since no evidence here has a date";
     }
     return period->length() < std::chrono::seconds(1)
                ? displayTime(period->start)

@@ -176,7 +176,7 @@ private slots:
         note.accept();
         user.workspace.saveAs(session.scratch / "c.faultline");
         user.settle();
-        user.workspace.exportReport(session.scratch / "r.html");
+        user.workspace.exportReport(session.scratch / "r.html", {}, true);
         user.settle();
         const auto html = readFile(session.scratch / "r.html");
         VERIFY_CONTAINS(html, "&lt;i&gt;RMA&lt;/i&gt; this");

@@ -143,8 +143,9 @@ void BlockLayout::place(const Table& table) {
 void BlockLayout::place(const Figure& figure) {
     const bool wide = inSummary_ || isWide(figure);
     QRectF area;
-    if (!wide && beside_) {
+    if (!wide && beside_ && beside_->height() >= heightOf(figure)) {
         area = *std::exchange(beside_, std::nullopt);
+        area.setHeight(heightOf(figure));
     } else {
         flow_->skip(inSummary_ ? 0 : 6);
         area = flow_->take(heightOf(figure));

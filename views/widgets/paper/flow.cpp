@@ -14,6 +14,8 @@ Flow::Type::Type(int pixels, QColor ink, QFont::Weight weight, bool fixedWidth)
     font.setPixelSize(pixels);
     // Hinted letters have other widths on screen than in a PDF.
     font.setHintingPreference(QFont::PreferNoHinting);
+    // A font's other forms of - : and ( beside digits have no text in a PDF, so a search would miss c196-91.
+    font.setStyleStrategy(QFont::PreferNoShaping);
 }
 
 QStringList Flow::Type::wrap(const QString& text, double room) const {

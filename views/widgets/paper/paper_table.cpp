@@ -13,7 +13,7 @@
 namespace faultline::views {
 namespace {
 
-constexpr double paperPadding = 4;
+constexpr double paperPadding = 4.5;
 constexpr double markWidth = 10;
 
 struct PaperColumn {
@@ -22,6 +22,8 @@ struct PaperColumn {
     bool numeric = false;
     bool isBold = false;
     double width = 0;
+    /// The part of the width, at its right, that only parts it from the next column.
+    double gutter = 0;
 };
 
 struct PaperTypes {
@@ -83,8 +85,11 @@ void fitColumns(std::vector<PaperColumn>& columns) {
         room -= column.width;
         claims -= claim;
     }
-    std::ranges::for_each(
-        columns, [&](PaperColumn& column) { column.width += room / static_cast<double>(columns.size()); });
+    for (auto& column : columns) {
+        const double spare = room / static_cast<double>(columns.size());
+        column.width += spare;
+        column.gutter = column.numeric && &column != &columns.back() ? spare * 0.75 : 0;
+    }
 }
 
 class PaperRow {
@@ -109,7 +114,7 @@ public:
         for (std::size_t at = 0; at < columns_->size(); ++at) {
             const auto& column = (*columns_)[at];
             place.setWidth(column.width);
-            auto inside = place.adjusted(paperPadding, types_->padding, -paperPadding, 0);
+            auto inside = place.adjusted(paperPadding, types_->padding, -paperPadding - column.gutter, 0);
             if (const auto tone = column.cells[row_].second; tone != Tone::plain) {
                 flow.mark(inside.topLeft() + QPointF(3, typeOf(column).lineHeight / 2), 6, tone);
                 inside.setLeft(inside.left() + markWidth);

@@ -34,7 +34,8 @@ Tally costOfOutages(const Reliability& reliability) {
     const double unplanned = *reliability.unplannedAvailability;
     const bool anyPlanned = unplanned > all;
     const auto watched = fmt::format("of {} watched", hoursInWords(hoursWatched(reliability)));
-    Tally tally{{{"Availability", shareInWords(all), Tone::plain,
+    Tally tally{{{"Availability", (reliability.knowsOnlyFailedNodes() ? "at least " : "") + shareInWords(all),
+                  Tone::plain,
                   anyPlanned ? shareInWords(unplanned) + " without planned outages"
                              : "of " + counted(reliability.nodes, "node")},
                  {"Node-hours lost", hoursInWords(hoursLost(reliability, all)), Tone::plain,
@@ -108,8 +109,9 @@ SummaryPart availabilityPart(const Reliability& reliability) {
         section.blocks.emplace_back(
             Remark{Tone::unknown, fmt::format("Availability and node-hours lost are not known: {}.",
                                               whyNotKnown(reliability))});
-        if (!reliability.failures.empty()) {
-            section.blocks.emplace_back(headlines(reliability).at(0));
+        // It counts the failures that were seen, and says why there may have been more.
+        if (const auto opening = headlines(reliability); !opening.empty()) {
+            section.blocks.emplace_back(opening[0]);
         }
     }
     return {SummaryPart::Place::availability, std::move(section)};

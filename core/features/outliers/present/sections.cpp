@@ -21,11 +21,13 @@ constexpr std::size_t testsWithFigures = 20;
 /// The nodes of each category as a hostlist to paste; other subjects one by one.
 std::vector<Fact> categoryLists(const Grading& test) {
     const auto& fleet = *test.fleet;
-    const auto joined = [&](std::vector<std::string> names) {
-        return names.empty()
-                   ? "none"
-                   : shortened(fleet.noun == "node" ? compressHostlist(std::move(names)) : join(names, ", "),
-                               4000);
+    const auto joined = [&](const std::vector<std::string>& names) -> std::string {
+        constexpr std::size_t longest = 800;
+        const auto list = fleet.noun == "node" ? compressHostlist(names) : join(names, ", ");
+        if (list.size() > longest) {
+            return counted(names.size(), fleet.noun) + ", too many to name here";
+        }
+        return names.empty() ? "none" : list;
     };
     std::vector<Fact> facts;
     auto position = test.order.begin();
@@ -35,11 +37,11 @@ std::vector<Fact> categoryLists(const Grading& test) {
             names.push_back(fleet.subjects[*position++].name.text());
         }
         facts.push_back({category == Category::ghr ? "GHR required" : std::string(termOf(category).label),
-                         joined(std::move(names)), termOf(category).tone});
+                         joined(names), termOf(category).tone});
     }
-    auto untested = mapped(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
+    const auto untested = mapped(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
     if (!untested.empty()) {
-        facts.push_back({"Not tested", joined(std::move(untested)), Tone::unknown});
+        facts.push_back({"Not tested", joined(untested), Tone::unknown});
     }
     return facts;
 }
