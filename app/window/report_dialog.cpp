@@ -3,6 +3,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/elided_label.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/paper/paper.h"
 #include "views/widgets/prompts.h"
@@ -66,7 +67,7 @@ private:
 ReportDialog::ReportDialog(views::Workspace& workspace, QWidget* parent)
     : QDialog(parent), workspace_(&workspace), form_(named<QComboBox>("reportForm")),
       node_(named<QLineEdit>("reportNode")), title_(named<QLineEdit>("reportTitle")),
-      onlySelection_(named<QCheckBox>("onlySelection")), selection_(views::wrappedLabel({}, "soft")),
+      onlySelection_(named<QCheckBox>("onlySelection")), selection_(new views::ElidedLabel),
       pseudonyms_(named<QCheckBox>("pseudonyms")), pages_(views::wrappedLabel({}, "soft")),
       save_(named<QPushButton>("saveReport")), preview_(new Preview) {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -82,8 +83,8 @@ ReportDialog::ReportDialog(views::Workspace& workspace, QWidget* parent)
     std::vector selected = {workspace.state().scope.describe(), workspace.state().lines.describe()};
     std::erase(selected, "");
     onlySelection_->setText(tr("Only the selection"));
-    selection_->setText(qs(shortened(join(selected, ", "), 90)));
-    selection_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    selection_->setText(qs(shortened(join(selected, ", "), 600)));
+    selection_->setToolTip("<p>" + selection_->text().toHtmlEscaped() + "</p>");
     pseudonyms_->setText(tr("Pseudonyms for names and paths"));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     save_->setText(tr("Save…"));

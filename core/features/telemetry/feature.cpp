@@ -1,5 +1,6 @@
 #include "core/features/telemetry/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/extent.h"
 #include "core/features/failures/feature.h"
@@ -131,6 +132,21 @@ std::vector<Figure> telemetryFigures(const Findings& findings) {
     return figures;
 }
 
+/// Years of jobs and lines in a sensor's short bins take many seconds to correlate. Returns their names.
+std::vector<Phrase> dropLongSignals(const Frame& frame, std::vector<std::size_t>& chosen) {
+    constexpr std::size_t mostBins = 250'000;
+    const auto isLong = [&](std::size_t at) {
+        return frame.metrics[at].gauge == nullptr && frame.binsOf(at).count > mostBins;
+    };
+    if (std::ranges::all_of(chosen, isLong)) {
+        return {};
+    }
+    auto names =
+        mapped<Phrase>(filtered(chosen, isLong), [&](std::size_t at) { return frame.metrics[at].name; });
+    std::erase_if(chosen, isLong);
+    return names;
+}
+
 Chapter::Content telemetryChapter(const Request& request) {
     constexpr std::size_t mostRowsListed = 25;
     if (request.snapshot->records().telemetry.empty()) {
@@ -141,9 +157,16 @@ Chapter::Content telemetryChapter(const Request& request) {
         return {.sections = {
                     {"Telemetry", {Remark{Tone::unknown, "Left out, because " + frame->absence + "."}}}}};
     }
-    const auto findings =
-        findingsFor(request, signalsForMatrix(*frame, leadingSignals(*frame)), mostRowsListed);
+    auto chosen = signalsForMatrix(*frame, leadingSignals(*frame));
+    const auto tooLong = dropLongSignals(*frame, chosen);
+    const auto findings = findingsFor(request, std::move(chosen), mostRowsListed);
     auto section = describe(findings, mostRowsListed);
+    if (!tooLong.empty()) {
+        section.blocks.emplace(
+            section.blocks.begin() + 1,
+            Remark{Tone::unknown, "Not correlated here, since they span so many bins: " + listed(tooLong) +
+                                      ". Select less time, or run `faultline telemetry`."});
+    }
     addFigures(section, telemetryFigures(findings));
     return {.sections = {std::move(section)},
             .terms = {{"r", "How closely two series move together, from -1 to 1. At 0 they are unrelated."}}};

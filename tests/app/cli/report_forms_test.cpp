@@ -263,6 +263,22 @@ private slots:
                 !contains(hidden, "gpu-a"));
     }
 
+    void theVendorsFormQuotesAllOfARecordOfIndentedJsonAndNoMore() {
+        const Scratch scratch;
+        const auto record = [](const char* node, const char* cause) {
+            return fmt::format("{{\n \"node\": \"{}\",\n \"start\": \"2026-03-01T01:00:00Z\",\n"
+                               " \"end\": \"2026-03-01T02:00:00Z\",\n \"cause\": \"{}\"\n}}",
+                               node, cause);
+        };
+        runProgram(
+            {"report",
+             scratch.put("f.json", "[\n" + record("n1", "fan") + ",\n" + record("n2", "disk") + "\n]\n"),
+             "--form", "vendor", "--nodes", "n1", "-o", scratch / "r.md"});
+        const auto text = readFile(scratch / "r.md");
+        VERIFY_CONTAINS(text, "02:00:00Z\", \"cause\": \"fan\" },\n");
+        QVERIFY(!contains(text, "disk"));
+    }
+
     void aFormThatCannotBeMadeIsRefused() {
         const Scratch scratch;
         const auto refusal = [&](std::vector<std::string> arguments, const char* name = "r.md") {

@@ -201,6 +201,18 @@ private slots:
         QVERIFY(!contains(html, "<h2>bench/test37_bw"));
     }
 
+    void yearsOfLinesAreNotCorrelatedInASensorsBins() {
+        std::string sensors = "time,node,power\n";
+        for (int minute = 0; minute < 30; ++minute) {
+            sensors += fmt::format("2026-03-02T00:{:02}:00Z,n1,{}\n", minute, 500 + (minute % 7));
+        }
+        Imported input({{"s.csv", sensors}, {"messages", routineLines(1, 200)}});
+        VERIFY_CONTAINS(fullForm(input.ask({"telemetry.resolution_s=60"}), {"telemetry"}),
+                        "since they span so many bins: events.");
+        QVERIFY(
+            !contains(fullForm(input.ask({"telemetry.resolution_s=600"}), {"telemetry"}), "so many bins"));
+    }
+
     void azuresDraftsArePrintedOnlyForAzure_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<QString>("setting");
