@@ -70,21 +70,36 @@ std::vector<Table> tablesIn(std::span<const Section> sections) {
     return tables;
 }
 
-/// A few rows over the limit are kept, since a cut would save next to nothing.
+/// A few rows or lines over a limit are kept, since a cut would save next to nothing.
+constexpr std::size_t slackOfCuts = 5;
+
+/// A command is left out whole, since someone might run a part of one.
+void cutListing(Listing& listing) {
+    constexpr std::size_t mostLines = 40;
+    constexpr std::size_t longestLine = 2000;
+    auto lines = split(trim(listing.text), '\n');
+    if (lines.size() > mostLines + slackOfCuts) {
+        listing.title += fmt::format(" (the first {} of {})", mostLines, counted(lines.size(), "line"));
+        lines.resize(mostLines);
+    }
+    std::string kept;
+    for (const auto line : lines) {
+        kept.append(line.size() <= longestLine
+                        ? line
+                        : "# A line too long to print. The HTML and JSON reports have it.")
+            .append("\n");
+    }
+    listing.text = std::move(kept);
+}
+
 void cutShort(Section& section) {
     constexpr std::size_t mostRows = 15;
-    constexpr std::size_t mostLines = 40;
-    constexpr std::size_t slack = 5;
     for (auto& block : section.blocks) {
-        if (auto* table = std::get_if<Table>(&block); table != nullptr && table->rows > mostRows + slack) {
+        if (auto* table = std::get_if<Table>(&block);
+            table != nullptr && table->rows > mostRows + slackOfCuts) {
             *table = table->cutTo(mostRows);
         } else if (auto* listing = std::get_if<Listing>(&block)) {
-            if (const auto lines = split(trim(listing->text), '\n'); lines.size() > mostLines + slack) {
-                listing->title +=
-                    fmt::format(" (the first {} of {})", mostLines, counted(lines.size(), "line"));
-                listing->text.resize(
-                    static_cast<std::size_t>(lines[mostLines].data() - listing->text.data()));
-            }
+            cutListing(*listing);
         }
     }
 }

@@ -192,6 +192,18 @@ private slots:
         QCOMPARE(composed.tables.back().rows, 250U);
     }
 
+    void aTicketHasWholeCommandsButNotHundreds() {
+        std::string log;
+        for (int node = 1; node <= 100; ++node) {
+            log += xidLine(1, fmt::format("a-name-that-no-hostlist-folds-{}x{}y", node, node), 79);
+        }
+        Imported input({{"messages", log}});
+        const auto text = fullForm(input.ask(), {"actions"});
+        VERIFY_CONTAINS(text, "Drain (the first 40 of 100 lines)");
+        QCOMPARE(QString::fromStdString(text).count("State=DRAIN"), 40);
+        QVERIFY(contains(text, "# A line too long to print") && !contains(text, "--exclude"));
+    }
+
     void ofManyTestsOnlyTheWorstGetASection() {
         Imported input({{"results.jsonl", manyResults(100, 41)}});
         const auto html = report::toHtml(report::compose(input.ask(), {.parts = {"outliers"}}), {});
