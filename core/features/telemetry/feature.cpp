@@ -1,5 +1,6 @@
 #include "core/features/telemetry/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/extent.h"
 #include "core/features/failures/feature.h"
@@ -124,6 +125,21 @@ std::vector<Figure> telemetryFigures(const Findings& findings) {
     return figures;
 }
 
+/// Years of jobs and lines in a sensor's short bins take many seconds to correlate. Returns their names.
+std::vector<Phrase> dropLongSignals(const Frame& frame, std::vector<std::size_t>& chosen) {
+    constexpr std::size_t mostBins = 250'000;
+    const auto isLong = [&](std::size_t at) {
+        return frame.metrics[at].gauge == nullptr && frame.binsOf(at).count > mostBins;
+    };
+    if (std::ranges::all_of(chosen, isLong)) {
+        return {};
+    }
+    auto names =
+        mapped<Phrase>(filtered(chosen, isLong), [&](std::size_t at) { return frame.metrics[at].name; });
+    std::erase_if(chosen, isLong);
+    return names;
+}
+
 Chapter::Content telemetryChapter(const Request& request) {
     constexpr std::size_t mostRowsListed = 25;
     if (request.snapshot->records().telemetry.empty()) {
@@ -134,13 +150,19 @@ Chapter::Content telemetryChapter(const Request& request) {
         return {.sections = {
                     {"Telemetry", {Remark{Tone::unknown, "Left out, because " + frame->absence + "."}}}}};
     }
-    const auto findings = findingsFor(request, signalsForMatrix(*frame, leadingSignals(*frame)));
+    auto chosen = signalsForMatrix(*frame, leadingSignals(*frame));
+    const auto tooLong = dropLongSignals(*frame, chosen);
+    const auto findings = findingsFor(request, std::move(chosen), mostRowsListed);
     auto section = describe(findings, mostRowsListed);
+    if (!tooLong.empty()) {
+        section.blocks.emplace(
+            section.blocks.begin() + 1,
+            Remark{Tone::unknown, "Not correlated here, since they span so many bins: " + listed(tooLong) +
+                                      ". Select less time, or run `faultline telemetry`."});
+    }
     addFigures(section, telemetryFigures(findings));
-    // The verdicts' findings already name the components that are unlike their peers.
-    auto remarks = headlines(findings);
-    std::erase_if(remarks, [](const Remark& remark) { return remark.tone == Tone::warning; });
-    return {std::move(remarks), {std::move(section)}};
+    return {.sections = {std::move(section)},
+            .terms = {{"r", "How closely two series move together, from -1 to 1. At 0 they are unrelated."}}};
 }
 
 Value::Record telemetryData(const Request& request) {
@@ -197,7 +219,7 @@ PeerOutliersPtr peerOutliersFor(const Request& request) {
                                               [&] { return peerOutliersIn(*peersFor(whole)); });
 }
 
-Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {
+Findings findingsFor(const Request& request, std::vector<std::size_t> metrics, std::size_t mostLags) {
     const auto frame = frameFor(request);
     if (metrics.empty()) {
         metrics.resize(frame->metrics.size());
@@ -205,8 +227,11 @@ Findings findingsFor(const Request& request, std::vector<std::size_t> metrics) {
     }
     const auto found = correlationsFor(request, frame, metrics);
     std::vector<SignalPair> related;
-    for (const auto& coefficient : found->pairs) {
-        if (coefficient.r) {
+    auto wanted = strongestFirst(*found, request.settings.number(setting::chanceLevel));
+    wanted.resize(std::min(wanted.size(), mostLags));
+    std::ranges::sort(wanted);
+    for (const auto at : wanted) {
+        if (const auto& coefficient = found->pairs[at]; coefficient.r) {
             related.push_back(coefficient.pair);
         }
     }

@@ -3,6 +3,7 @@
 #include "views/widgets/theme.h"
 
 #include <QPainter>
+#include <QPainterPath>
 #include <QTextLayout>
 
 namespace faultline::views {
@@ -13,6 +14,8 @@ Flow::Type::Type(int pixels, QColor ink, QFont::Weight weight, bool fixedWidth)
     font.setPixelSize(pixels);
     // Hinted letters have other widths on screen than in a PDF.
     font.setHintingPreference(QFont::PreferNoHinting);
+    // A font's other forms of - : and ( beside digits have no text in a PDF, so a search would miss c196-91.
+    font.setStyleStrategy(QFont::PreferNoShaping);
 }
 
 QStringList Flow::Type::wrap(const QString& text, double room) const {
@@ -50,6 +53,14 @@ QRectF Flow::take(double height) {
 
 void Flow::fill(const QRectF& place, const QColor& colour) {
     put([place, colour](plots::Easel& easel) { easel.painter().fillRect(place, colour); });
+}
+
+void Flow::card(const QRectF& place, const QColor& colour) {
+    put([place, colour](plots::Easel& easel) {
+        QPainterPath outline;
+        outline.addRoundedRect(place, 6, 6);
+        easel.painter().fillPath(outline, colour);
+    });
 }
 
 void Flow::mark(QPointF centre, double size, Tone tone) {

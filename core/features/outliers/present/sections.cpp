@@ -21,11 +21,13 @@ constexpr std::size_t testsWithFigures = 20;
 /// The nodes of each category as a hostlist to paste; other subjects one by one.
 std::vector<Fact> categoryLists(const Grading& test) {
     const auto& fleet = *test.fleet;
-    const auto joined = [&](std::vector<std::string> names) {
-        return names.empty()
-                   ? "none"
-                   : shortened(fleet.noun == "node" ? compressHostlist(std::move(names)) : join(names, ", "),
-                               4000);
+    const auto joined = [&](const std::vector<std::string>& names) -> std::string {
+        constexpr std::size_t longest = 800;
+        const auto list = fleet.noun == "node" ? compressHostlist(names) : join(names, ", ");
+        if (list.size() > longest) {
+            return counted(names.size(), fleet.noun) + ", too many to name here";
+        }
+        return names.empty() ? "none" : list;
     };
     std::vector<Fact> facts;
     auto position = test.order.begin();
@@ -35,11 +37,11 @@ std::vector<Fact> categoryLists(const Grading& test) {
             names.push_back(fleet.subjects[*position++].name.text());
         }
         facts.push_back({category == Category::ghr ? "GHR required" : std::string(termOf(category).label),
-                         joined(std::move(names)), termOf(category).tone});
+                         joined(names), termOf(category).tone});
     }
-    auto untested = mapped(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
+    const auto untested = mapped(fleet.untested, [&](Ref ref) { return fleet.snapshot->name(ref); });
     if (!untested.empty()) {
-        facts.push_back({"Not tested", joined(std::move(untested)), Tone::unknown});
+        facts.push_back({"Not tested", joined(untested), Tone::unknown});
     }
     return facts;
 }
@@ -66,14 +68,18 @@ Section describeTest(const GradingPtr& test, Depth depth, bool withFigures) {
             }
         }
     }
-    const auto rows = subjectTable(test).slice(0, rowsToShow(*test, depth));
+    // A report may cut a table again, so there only the title counts the rows.
+    const auto shortOf = [&, most = rowsToShow(*test, depth)](const Table& table) {
+        return depth == Depth::report ? table.cutTo(most) : table.slice(0, most);
+    };
+    const auto rows = shortOf(subjectTable(test));
     blocks.emplace_back(rows);
-    if (const auto hidden = test->order.size() - rows.rows; hidden > 0 && !test->fleet->isOutcome()) {
-        blocks.emplace_back(Remark{
-            Tone::plain, fmt::format("{} not shown; {}.", counted(hidden, "better row"),
-                                     depth == Depth::brief ? "--all lists them" : "the CSV has them all")});
+    if (const auto hidden = test->order.size() - rows.rows;
+        hidden > 0 && !test->fleet->isOutcome() && depth == Depth::brief) {
+        blocks.emplace_back(
+            Remark{Tone::plain, counted(hidden, "better row") + " not shown; --all lists them."});
     }
-    blocks.emplace_back(flaggedGpuTable(test).slice(0, rows.rows));
+    blocks.emplace_back(shortOf(flaggedGpuTable(test)));
     if (depth == Depth::report) {
         blocks.emplace_back(Facts{"Categories", categoryLists(*test), Facts::Layout::list});
     }
