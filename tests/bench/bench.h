@@ -20,9 +20,9 @@ void reportAtMost(std::string_view what, double value, double target);
 /// A heading for the figures that follow.
 void startPart(std::string_view title);
 
-/// A week of syslog from 2,000 nodes, with 5,000 crashes. Each node logs a line a beat, and each rack runs a
-/// job a day.
-void writeCrashingCluster(const testing::Scratch& scratch, int beatMinutes);
+/// A week of syslog from 2,000 nodes, with up to 6,000 crashes. Each node logs a line a beat, and each rack
+/// runs a job a day.
+void writeCrashingCluster(const testing::Scratch& scratch, int beatMinutes, int crashes);
 
 void logs();
 void outliers();

@@ -27,7 +27,7 @@ correlation::CorrelationPtr detectAndCorrelate(const failures::ActivityPtr& acti
 /// From each step of the mouse until all is painted. The p-values are not waited for, as a user does not.
 void dragOnThePage() {
     const testing::Scratch scratch;
-    writeCrashingCluster(scratch, 20);
+    writeCrashingCluster(scratch, 20, 5000);
     testing::WindowDriver user;
     user.drop(scratch / "bundle");
     user.showPage("Failures");
@@ -62,13 +62,13 @@ void dragOnThePage() {
 
 } // namespace
 
-void writeCrashingCluster(const testing::Scratch& scratch, int beatMinutes) {
+void writeCrashingCluster(const testing::Scratch& scratch, int beatMinutes, int crashes) {
     constexpr int nodes = 2000;
     constexpr int minutes = 7 * 24 * 60;
     stats::Random random(1);
     testing::Syslog log(fmt::format("n[1-{}]", nodes), minutes, beatMinutes);
     // In slots of their own, so that no two crashes of a node merge.
-    for (int crash = 0; crash < 5000; ++crash) {
+    for (int crash = 0; crash < crashes; ++crash) {
         const int slot = ((crash / nodes) + (crash % 3)) % 3;
         const double minute = (slot * 3300) + 60 + (3000 * random.uniform());
         log.crash(fmt::format("n{}", 1 + (crash % nodes)), minute, minute + 120);

@@ -1,5 +1,5 @@
-// A simulated week of 2,000 nodes: over five million lines of syslog, 5,000 crashes, and a job a day on each
-// rack.
+// A simulated week of 2,000 nodes: over five million lines of syslog, over 5,000 crashes, and a job a day on
+// each rack.
 #include "tests/bench/bench.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/scratch.h"
@@ -54,7 +54,7 @@ void zoomAndPan(testing::WindowDriver& user, const char* page, const char* plot)
 
 void zoom() {
     const testing::Scratch scratch;
-    writeCrashingCluster(scratch, 3);
+    writeCrashingCluster(scratch, 3, 5100);
     testing::WindowDriver user;
     user.drop(scratch / "bundle");
     const auto outages = user.workspace.outages();

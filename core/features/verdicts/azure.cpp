@@ -13,9 +13,13 @@ bool isAzureVmSize(std::string_view name) {
     return lower(name).starts_with("standard_");
 }
 
-bool hasAzureBaseline(const Settings& settings) {
+/// The baseline alone does not tell, since other sites judge their H100s by the built-in one too.
+bool isTestedAsOnAzure(const Snapshot& snapshot, const Settings& settings) {
     const auto baseline = catalog::baselineOf(settings);
-    return baseline &&
+    const auto isOfAzuresScripts = [](const Source& source) {
+        return source.format == "gemm" || source.format == "thermal";
+    };
+    return baseline && std::ranges::any_of(snapshot.sources(), isOfAzuresScripts) &&
            (isAzureVmSize(baseline->name) || std::ranges::any_of(baseline->aliases, isAzureVmSize));
 }
 
@@ -54,7 +58,7 @@ bool hasAzureLines(const Log& log) {
 } // namespace
 
 bool isAzureCluster(const Verdicts& verdicts, const Settings& settings) {
-    return verdicts.context->faults().siteIsAzure || hasAzureBaseline(settings) ||
+    return verdicts.context->faults().siteIsAzure || isTestedAsOnAzure(verdicts.snapshot(), settings) ||
            hasAzureRecords(verdicts.snapshot().records()) || hasAzureHealthChecks(verdicts.snapshot()) ||
            hasAzureLines(*verdicts.context->signs().log);
 }
