@@ -1,7 +1,7 @@
 faultline_layer(base LINKS FastFloat::fast_float PkgConfig::icu PkgConfig::rapidjson simdjson::simdjson ${CCTZ_LIBRARY})
 faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
 faultline_layer(cluster USES base LINKS PkgConfig::re2)
-faultline_layer(present USES base cluster)
+faultline_layer(present USES base cluster LINKS PkgConfig::re2)
 faultline_layer(store USES base cluster present LINKS SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
 faultline_layer(logstore USES base cluster store LINKS PkgConfig::re2)
 faultline_layer(catalog USES base cluster present logstore LINKS tomlplusplus::tomlplusplus PkgConfig::re2)

@@ -1,5 +1,7 @@
 #include "app/window/banner.h"
 
+#include "core/present/window_words.h"
+#include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
 
@@ -17,7 +19,7 @@ Banner::Banner(QWidget* parent) : QFrame(parent), message_(views::wrappedLabel()
 }
 
 void Banner::announce(const QString& message, const QString& buttonText, std::function<void()> action) {
-    message_->setText(message);
+    message_->setText(qs(inWindowWords(message.toStdString())));
     button_->setText(buttonText);
     action_ = std::move(action);
     show();

@@ -8,6 +8,9 @@
 #include "core/base/text.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/inputs/sources.h"
+#include "core/present/window_words.h"
+#include "views/pages/registry.h"
+#include "views/panels/inspector.h"
 #include "views/panels/search_box.h"
 #include "views/panels/selection_bar.h"
 #include "views/plots/qt_text.h"
@@ -141,14 +144,18 @@ void MainWindow::followCase() {
 
 void MainWindow::tellOfImport(const std::vector<Source>& outcome) {
     banner_->hide();
-    const auto& worst = outcome.front();
-    if (worst.status == SourceStatus::ok) {
+    if (outcome.front().status == SourceStatus::ok) {
         return;
     }
-    const auto message =
-        qs((outcome.size() > 1 ? summarise(outcome) + ". " : "") + std::string(worst.name()) + ": " +
-           shortened(worst.needsColumns ? briefly(worst) : notesOn(worst).at(0), 200));
+    // The banner names the file that its button is for.
     const auto unassigned = std::ranges::find_if(outcome, &Source::needsColumns);
+    const auto named = withWindowWords(unassigned != outcome.end() ? *unassigned : outcome.front());
+    // What was skipped has a line, and matters more than what was assumed of the whole file.
+    auto notes = notesOn(named);
+    std::ranges::stable_partition(notes, [](const std::string& note) { return note.starts_with("line "); });
+    const auto message =
+        qs((outcome.size() > 1 ? summarise(outcome) + ". " : "") + std::string(named.name()) + ": " +
+           shortened(named.needsColumns ? briefly(named) : notes.at(0), 200));
     if (unassigned == outcome.end()) {
         banner_->announce(message, tr("Details…"), [this] { view_->showSourceDetails(); });
         return;

@@ -1,8 +1,10 @@
 #include "app/window/source_dialog.h"
 
 #include "app/window/columns_dialog.h"
+#include "app/window/reading_dialog.h"
 #include "core/base/number.h"
 #include "core/features/inputs/sources.h"
+#include "core/present/window_words.h"
 #include "views/pages/logs/clock_dialog.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
@@ -34,6 +36,28 @@ Section summaryOf(const Source& source) {
     return section;
 }
 
+/// A pane that wraps the table's current line, of which the table may show only the start.
+QWidget* wholeLineOf(views::TableView& lines) {
+    auto* pane = views::named<QPlainTextEdit>("wholeLine");
+    pane->setAccessibleName(QObject::tr("The selected line, whole"));
+    pane->setPlaceholderText(QObject::tr("Select a line to read it whole."));
+    pane->setReadOnly(true);
+    pane->setTabChangesFocus(true);
+    pane->setFont(views::monospaceFont());
+    pane->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    pane->setMinimumHeight(40);
+    QObject::connect(
+        lines.grid().selectionModel(), &QItemSelectionModel::currentRowChanged, pane,
+        [pane, &lines](const QModelIndex& current) {
+            const auto& model = lines.model();
+            pane->setPlainText(
+                current.isValid()
+                    ? qs(model.shown().columns.back().cell(model.sourceRow(current.row())).text())
+                    : QString());
+        });
+    return pane;
+}
+
 } // namespace
 
 SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget* parent) : QDialog(parent) {
@@ -41,8 +65,7 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(qs(source.name()));
     auto* summary = new views::SectionView;
-    summary->setSections({summaryOf(source)});
-    summary->setFixedHeight(44 + (18 * std::min(static_cast<int>(source.warnings.size()) * 2, 6)));
+    summary->setSections({summaryOf(withWindowWords(source))});
     auto* text = views::named<views::TableView>("sourceText");
     text->grid().setFont(views::monospaceFont());
     text->grid().verticalHeader()->setDefaultSectionSize(17);
@@ -77,19 +100,10 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
             (new views::ClockDialog(workspace, id, parent))->open();
         });
     }
-    if (source.format == "failures") {
-        addButton(tr("Offsets count from…"), [this, &workspace, source] {
-            const auto origin = QInputDialog::getText(
-                this, tr("Offsets"),
-                tr("If its times are offsets, the moment that they count from, such as 2026-03-01:"),
-                QLineEdit::Normal, qs(source.options.origin));
-            if (!origin.isEmpty()) {
-                workspace.file().readAgain(
-                    {source}, [text = origin.toStdString()](ReadOptions& options) { options.origin = text; });
-                close();
-            }
-        });
-    }
+    addButton(tr("Reading options…"), [this, &workspace, source, parent] {
+        close();
+        (new ReadingDialog(workspace, source, parent))->open();
+    });
     addButton(tr("Remove from the case"), [this, &workspace, source] {
         if (QMessageBox::question(
                 this, tr("Remove source"),
@@ -102,8 +116,12 @@ SourceDialog::SourceDialog(views::Workspace& workspace, Evidence place, QWidget*
     // The source's id is valid only in this case.
     connect(&workspace.file(), &views::OpenCase::opened, this, &QDialog::close);
 
-    views::layOutColumn(this, {summary, {text, 1}, buttons});
-    resize(1000, 600);
+    auto* whole = wholeLineOf(*text);
+    const int summaryShare = 44 + (30 * std::min(static_cast<int>(source.warnings.size()), 4));
+    summary->setMinimumHeight(40);
+    views::layOutColumn(
+        this, {{views::splitDown({{summary, summaryShare}, {text, 400}, {whole, 90}}), 1}, buttons});
+    resize(QSize(1000, 620).boundedTo(parent->window()->size() - QSize(40, 40)));
     if (place.line > 0) {
         QTimer::singleShot(0, text, [text, row] { text->showRow(row - 1); });
     }

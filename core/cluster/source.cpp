@@ -32,6 +32,10 @@ Value toValue(const ReadOptions& options) {
     for (const auto& [role, column] : options.map) {
         map.emplace_back(role, column);
     }
+    Value::Record better;
+    for (const auto& [direction, column] : options.better) {
+        better.emplace_back(column, direction);
+    }
     auto patterns = mapped<Value>(options.patterns, [&](const auto& pattern) {
         return Value::Record{
             {"name", pattern.name}, {"regex", pattern.regex}, {"time_format", pattern.timeFormat}};
@@ -49,7 +53,8 @@ Value toValue(const ReadOptions& options) {
                          {"offset_unit", options.offsetUnit},
                          {"boot", options.boot ? formatTime(*options.boot) : ""},
                          {"only_host", options.onlyHost},
-                         {"excerpt", options.isExcerpt}};
+                         {"excerpt", options.isExcerpt},
+                         {"better", std::move(better)}};
 }
 
 ReadOptions readOptionsFrom(const Value& value) {
@@ -63,6 +68,9 @@ ReadOptions readOptionsFrom(const Value& value) {
     for (const auto& pattern : value["patterns"].items()) {
         options.patterns.push_back(
             {pattern["name"].text(), pattern["regex"].text(), pattern["time_format"].text()});
+    }
+    for (const auto& [column, direction] : value["better"].fields()) {
+        options.better.push_back({direction.text(), column});
     }
     options.lowerIsBetter = value["lower_is_better"].text() == "true";
     options.decimal = enumNamed<DecimalMark>(decimalNames, value["decimal"]);

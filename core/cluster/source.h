@@ -56,6 +56,9 @@ struct ReadOptions {
     bool onlyHost = false;
     /// The log holds only the lines that a search found, so a shutdown would not show in it.
     bool isExcerpt = false;
+    /// Which way is good in single columns of values: the role is "higher" or "lower". It goes before
+    /// `lowerIsBetter` and the column's name.
+    std::vector<Assignment> better = {};
 
     bool operator==(const ReadOptions&) const = default;
     /// Whether any option is set, not counting `patterns`, which come with every import.

@@ -6,7 +6,7 @@
 #include "core/ingest/import_run.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/source_text.h"
-#include "core/ingest/tables/column_roles.h"
+#include "core/ingest/tables/column_suggestion.h"
 #include "core/ingest/tables/table_reader.h"
 
 #include <algorithm>
@@ -94,7 +94,6 @@ void carryOverSources(store::CaseFile& from, store::CaseFile& to, Progress& prog
 }
 
 std::optional<TablePreview> previewTable(store::CaseFile& file, const Source& source) {
-    constexpr std::size_t shownRows = 50;
     std::optional<TablePreview> preview;
     withContentOf(file, source, [&](ByteStream& content) {
         FileText whole(content);
@@ -107,9 +106,7 @@ std::optional<TablePreview> previewTable(store::CaseFile& file, const Source& so
         Source scratch = source;
         Parse parse(scratch, sample, lines);
         const TableReader table(parse);
-        preview = TablePreview{
-            table.columns(), {}, source.options.map.empty() ? guessColumns(table).map : source.options.map};
-        preview->rows = mapped(table.sample() | std::views::take(shownRows), &TableReader::Row::cells);
+        preview = previewOf(table, source);
     });
     return preview;
 }

@@ -1,7 +1,9 @@
 #include "views/panels/sources_panel.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/inputs/sources.h"
+#include "core/present/window_words.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/table_view.h"
@@ -101,7 +103,7 @@ SourcesPanel::SourcesPanel(Workspace& workspace, QWidget* parent)
         workspace_->reveal({model_->sources().at(static_cast<std::size_t>(index.row())).id, 0});
     });
     connect(&workspace, &Workspace::snapshotChanged, this, [this] {
-        model_->setSources(workspace_->snapshot().sources());
+        model_->setSources(mapped(workspace_->snapshot().sources(), withWindowWords));
         summary_->setText(qs(summarise(model_->sources())));
     });
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/present/window_words.h"
 #include "views/plots/qt_text.h"
 
 #include <QtWidgets>
@@ -59,7 +60,8 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-void showError(QWidget* parent, const QString& message) {
+void showError(QWidget* parent, const QString& error) {
+    const auto message = qs(inWindowWords(error.toStdString()));
     for (const auto* shown : parent->findChildren<QMessageBox*>()) {
         if (shown->isVisible() && shown->text() == message) {
             return;

@@ -15,7 +15,7 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
                        const QStringList& filters);
 
 /// Does not block, and never takes the message for HTML.
-void showError(QWidget* parent, const QString& message);
+void showError(QWidget* parent, const QString& error);
 /// Runs `step`. If that throws an Error, shows it and returns false.
 bool runOrShowError(QWidget* parent, const std::function<void()>& step);
 

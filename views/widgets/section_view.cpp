@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/present/jargon.h"
+#include "core/present/window_words.h"
 #include "core/report/writers/html.h"
 #include "views/plots/enlarger.h"
 #include "views/plots/qt_text.h"
@@ -44,7 +45,8 @@ QString htmlOf(const Phrase& phrase) {
     return html;
 }
 
-QString htmlOf(const Remark& remark) {
+QString htmlOf(const Remark& given) {
+    const auto remark = inWindowWords(given);
     return paragraph(remark.tone == Tone::plain ? coloured(colours().soft, htmlOf(remark.text))
                                                 : marked(remark.tone, htmlOf(remark.text)));
 }

@@ -141,7 +141,7 @@ bool holdsSensors(const TableReader& table, const Sample& sample) {
 }
 
 bool detect(const Sample& sample) {
-    return sample.table() && !sample.options().lowerIsBetter &&
+    return sample.table() && !sample.options().lowerIsBetter && sample.options().better.empty() &&
            judgeSample(sample, [&](const TableReader& table) { return holdsSensors(table, sample); });
 }
 

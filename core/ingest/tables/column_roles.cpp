@@ -114,6 +114,14 @@ ColumnRoles assignColumns(Parse& file, const TableReader& table, bool mayIgnoreM
     return roles;
 }
 
+std::optional<Direction> directionGiven(const ReadOptions& options, std::string_view column) {
+    const auto given = std::ranges::find(options.better, column, &Assignment::column);
+    if (given == options.better.end()) {
+        return std::nullopt;
+    }
+    return given->role == "lower" ? Direction::lowerIsBetter : Direction::higherIsBetter;
+}
+
 bool readsAsTime(std::string_view text) {
     constexpr int leapYear = 2000;
     return parseTime(text, {{}, DateOrder::dayFirst, leapYear}) ||

@@ -32,6 +32,9 @@ bool isMapped(const std::vector<std::string>& columns, std::span<const Assignmen
 /// From `--map`, or else by a safe guess. Otherwise it refuses the file, and says how to assign the columns.
 ColumnRoles assignColumns(Parse& file, const TableReader& table, bool mayIgnoreMap);
 
+/// What the user said of this one column, if anything.
+std::optional<Direction> directionGiven(const ReadOptions& options, std::string_view column);
+
 /// Whether `text` is a time, with the day or the month first.
 bool readsAsTime(std::string_view text);
 

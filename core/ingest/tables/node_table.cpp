@@ -219,6 +219,10 @@ private:
         const bool saidLower = file_->options().lowerIsBetter && metric.name != gemmTest && open;
         metric.direction =
             saidLower || value.isOutcome ? Direction::lowerIsBetter : directionOf(metric.name, metric.unit);
+        if (const auto given = directionGiven(file_->options(), table_->columns()[value.column]);
+            given && !value.isOutcome) {
+            metric.direction = given;
+        }
         return metric;
     }
 

@@ -139,10 +139,9 @@ private slots:
         Session session(
             Files{{"trace.csv", "node,start_hours,end_hours,cause\nn1,30,36,fan\nn2,50,51,disk\n"}});
         session.openSource("trace.csv");
-        session.pressAndAnswer<QInputDialog>("Offsets", [](QInputDialog& prompt) {
-            prompt.setTextValue("2026-03-01");
-            prompt.accept();
-        });
+        session.press("Reading options");
+        session.type("readOrigin", "2026-03-01");
+        session.press("OK");
         VERIFY_CONTAINS(session.printed("failures", {"--format", "csv"}),
                         "n1,2026-03-02T06:00:00Z,2026-03-02T12:00:00Z");
     }

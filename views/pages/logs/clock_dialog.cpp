@@ -6,6 +6,7 @@
 #include "core/cluster/case_settings.h"
 #include "core/features/inputs/sources.h"
 #include "core/logstore/clocks.h"
+#include "core/present/window_words.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
 #include "views/widgets/prompts.h"
@@ -70,8 +71,9 @@ void ClockDialog::showSource() {
     host_->setPlaceholderText(qs(source.host));
     shift_->setText(qs(settingFor(source, settings.each(setting::clockShift))));
     boot_->setText(qs(settingFor(source, settings.each(setting::bootTime))));
-    notes_->setText(source.warnings.empty() ? tr("Nothing was assumed about it.")
-                                            : qs(shortened(join(notesOn(source), "\n"), 600)));
+    notes_->setText(source.warnings.empty()
+                        ? tr("Nothing was assumed about it.")
+                        : qs(shortened(join(notesOn(withWindowWords(source)), "\n"), 600)));
 }
 
 std::pair<std::vector<Source>, std::string> ClockDialog::chosen() const {

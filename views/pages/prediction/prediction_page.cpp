@@ -3,6 +3,7 @@
 #include "core/features/prediction/feature.h"
 #include "core/features/prediction/present/describe.h"
 #include "core/features/prediction/present/figures.h"
+#include "core/present/window_words.h"
 #include "core/workbench/saved_model.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
@@ -142,7 +143,7 @@ void PredictionPage::present(prediction::ForecastPtr forecast, const prediction:
         return;
     }
     if (!forecast_->trial->shortfall.empty() || forecast_->chains.empty()) {
-        absence_->setText(qs(prediction::headline(*forecast_).text.text()));
+        absence_->setText(qs(inWindowWords(prediction::headline(*forecast_).text.text())));
         setCurrentIndex(absenceFace);
         return;
     }
