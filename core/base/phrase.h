@@ -8,7 +8,24 @@
 namespace faultline {
 
 /// How serious something is. Each medium gives a tone a colour and also a shape or a word.
-enum class Tone : std::uint8_t { plain, good, notice, warning, bad, unknown, accent };
+enum class Tone : std::uint8_t {
+    /// A count or a reading, with no judgement.
+    plain,
+    /// Nothing is wrong: healthy, passed or planned.
+    good,
+    notice,
+    warning,
+    bad,
+    unknown,
+    /// What the user chose or wrote.
+    accent,
+    /// These four tell the user's own classes apart, and say nothing of how serious each is. Only figures
+    /// use them.
+    firstClass,
+    secondClass,
+    thirdClass,
+    fourthClass
+};
 
 /// A node's name, as opposed to text that happens to spell one.
 struct Host {

@@ -248,7 +248,7 @@ std::string displayDuration(std::chrono::microseconds length) {
     const double seconds = std::chrono::duration<double>(length).count();
     const auto in = [&](double unit, std::string_view name) {
         const double count = roundTo(seconds / unit, std::abs(seconds) < 10 * unit ? 1 : 0);
-        return fmt::format("{} {}", formatNumber(count, asManyDecimalsAsNeeded), name);
+        return fmt::format("{} {}", formatNumber(count, count == std::round(count) ? 0 : 1), name);
     };
     const double size = std::abs(seconds);
     if (size < 120) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/digest.h"
 #include "core/findings/observed.h"
 #include "core/present/summary_part.h"
 #include "core/request/request.h"
@@ -98,6 +99,8 @@ struct Feature {
     std::vector<SummaryPart> (*summary)(const Request& request) = nullptr;
     std::span<const Chapter> chapters = {};
     std::span<const SqlTable> tables = {};
+    /// The kinds of evidence that the Overview can lead with.
+    std::span<const EvidenceKind> evidence = {};
 };
 
 /// In the order of the report's chapters, and of the inspector's sections.

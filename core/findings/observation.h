@@ -3,6 +3,7 @@
 #include "core/catalog/faults.h"
 #include "core/cluster/when.h"
 #include "core/findings/pages.h"
+#include "core/findings/proof.h"
 
 #include <functional>
 
@@ -42,6 +43,10 @@ struct Account {
     /// The NCCL run that would decide. With no nodes, any healthy partner will do.
     std::vector<NodeId> run = {};
     std::string_view collective = {};
+    Proof proof = {};
+    /// How far it is from its peers, by its own feature's measure. Of many nodes with one fault, the furthest
+    /// is told in full.
+    double distance = 0;
 };
 
 enum class Effect : std::uint8_t {

@@ -12,8 +12,12 @@ struct Finding {
     Term page;
     Ref focus = {};
     std::string test = {};
-    /// Absent to leave the selection as it is.
+    /// Absent for all the evidence that is judged.
     std::optional<Scope> scope = {};
+    Proof proof = {};
+    /// All the nodes that it is about, of which its text may name only some. If a feature gives none, they
+    /// are those of the focus or of the scope.
+    std::vector<std::string> nodes = {};
 };
 
 /// What all observers share. It is of every node, and no threshold of a benchmark changes it.

@@ -18,3 +18,15 @@ inline constexpr Term telemetry{"telemetry", "Telemetry"};
 inline constexpr Term prediction{"prediction", "Prediction"};
 
 } // namespace faultline::page
+
+// The keys under which the window keeps what a page has open, where a finding needs to set that.
+namespace faultline::pageChoices {
+
+/// The title of a family of runs.
+inline constexpr const char* ncclRuns = "nccl.runs";
+/// The title of a tab of the Telemetry page, and the names of a component and of a metric.
+inline constexpr const char* telemetryView = "telemetry.view";
+inline constexpr const char* telemetryMember = "telemetry.member";
+inline constexpr const char* telemetryMetric = "telemetry.metric";
+
+} // namespace faultline::pageChoices

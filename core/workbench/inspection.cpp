@@ -6,8 +6,10 @@
 #include "core/features/failures/present/describe.h"
 #include "core/features/inputs/sources.h"
 #include "core/features/outliers/feature.h"
+#include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/history.h"
+#include "core/present/short_names.h"
 
 #include <fmt/format.h>
 
@@ -32,18 +34,119 @@ Term standingOf(const verdicts::Verdicts& verdicts, NodeId node) {
                                            : Term{"outside", "Outside the selection", Tone::unknown};
 }
 
+/// How many there are, and the first of them. Long names have a line each, or they would break anywhere.
+void addNames(Section& section, const Snapshot& snapshot, Term standing, std::span<const Host> hosts) {
+    constexpr std::size_t longName = 16;
+    constexpr std::size_t mostLines = 5;
+    constexpr std::size_t mostUrgent = 24;
+    constexpr std::size_t mostOthers = 8;
+    const bool isUrgent = standing.tone == Tone::bad || standing.tone == Tone::warning;
+    const auto label = std::string(standing.label) + ": ";
+    const auto names = mapped(firstOf(hosts, isUrgent ? mostUrgent : mostOthers),
+                              [&](const Host& host) { return withShortNames(host, snapshot); });
+    if (maxOf(names, [](const Phrase& name) { return characterCount(name.text()); }) <= longName) {
+        section.blocks.emplace_back(Remark{standing.tone, label + listed(names, names.size(), hosts.size())});
+        return;
+    }
+    section.blocks.emplace_back(Remark{standing.tone, label + counted(hosts.size(), "node")});
+    if (standing.tone == Tone::good || (standing.tone == Tone::unknown && hosts.size() > mostLines)) {
+        return;
+    }
+    for (const auto& name : firstOf(names, mostLines)) {
+        section.blocks.emplace_back(Remark{Tone::plain, "· " + name});
+    }
+    if (hosts.size() > mostLines) {
+        section.blocks.emplace_back(
+            Remark{Tone::plain, fmt::format("and {} more", Value(hosts.size() - mostLines).text(0))});
+    }
+}
+
+void shortenNames(std::vector<Section>& sections, const Snapshot& snapshot) {
+    for (auto& section : sections) {
+        for (auto& block : section.blocks) {
+            if (auto* remark = std::get_if<Remark>(&block)) {
+                remark->text = withShortNames(remark->text, snapshot);
+            }
+        }
+    }
+}
+
 Section membersOf(const verdicts::Verdicts& verdicts, std::span<const NodeId> nodes) {
-    std::map<std::pair<Tone, std::string_view>, std::vector<NodeId>, std::greater<>> alike;
+    // By NodeAction, and then those outside the selection.
+    std::array<std::vector<NodeId>, nodeActionCount + 1> alike;
     for (const auto node : nodes) {
-        const auto standing = standingOf(verdicts, node);
-        alike[{standing.tone, standing.label}].push_back(node);
+        alike.at(verdicts.isShown[indexOf(node)] ? indexOf(verdicts.of(node).action()) : nodeActionCount)
+            .push_back(node);
     }
     Section section{"Its nodes"};
-    for (const auto& [standing, members] : alike) {
-        section.blocks.emplace_back(Remark{standing.first, std::string(standing.second) + ": " +
-                                                               verdicts.snapshot().list(members, 24)});
+    for (const auto& members : alike) {
+        if (!members.empty()) {
+            addNames(section, verdicts.snapshot(), standingOf(verdicts, members[0]),
+                     mapped(members, [&](NodeId node) { return verdicts.snapshot().host(node); }));
+        }
     }
     return section;
+}
+
+/// The worst that is known of the group or of any of its nodes, whatever is selected.
+Term standingOfGroup(const verdicts::Verdicts& verdicts, const Group& group,
+                     std::optional<outliers::Category> ownRuns) {
+    const auto count = [&](NodeAction action) {
+        return countIf(group.nodes, [&](NodeId node) { return verdicts.of(node).action() == action; });
+    };
+    if (count(NodeAction::drain) > 0) {
+        return {"holds_drain", "Holds a drain", Tone::bad};
+    }
+    if (ownRuns && ownRuns != outliers::Category::healthy) {
+        return {"flagged", "Flagged in NCCL", termOf(*ownRuns).tone};
+    }
+    if (count(NodeAction::retest) > 0) {
+        return {"holds_retest", "Holds a retest", Tone::warning};
+    }
+    if (count(NodeAction::monitor) > 0) {
+        return {"holds_monitor", "Some to monitor", Tone::notice};
+    }
+    const auto untested = count(NodeAction::notTested);
+    if (untested > 0 && untested < group.nodes.size()) {
+        return {"partly_tested", "Partly tested", Tone::unknown};
+    }
+    return termOf(untested > 0 ? NodeAction::notTested : NodeAction::healthy);
+}
+
+Inspection inspectWholeCase(const verdicts::Verdicts& verdicts) {
+    Section lists;
+    for (const auto action :
+         {NodeAction::drain, NodeAction::retest, NodeAction::monitor, NodeAction::notTested}) {
+        const auto hosts = mapped(verdicts.with(action), [&](const verdicts::Verdict* verdict) {
+            return verdicts.hostOf(*verdict);
+        });
+        if (!hosts.empty()) {
+            addNames(lists, verdicts.snapshot(), termOf(action), hosts);
+        }
+    }
+    if (lists.blocks.empty()) {
+        lists.blocks.emplace_back(verdicts::conclusionOf(verdicts));
+    }
+    Section evidence{"Evidence"};
+    for (const auto& each : verdicts::coverageFor(verdicts.request)) {
+        if (!each.extent.empty()) {
+            evidence.blocks.emplace_back(
+                Remark{Tone::plain, fmt::format("{}: {}", each.kind.label, each.extent)});
+        }
+    }
+    if (!verdicts.all.empty()) {
+        evidence.blocks.emplace_back(Remark{
+            Tone::plain, "Click a node anywhere to see its verdict, its timeline and its source lines."});
+    }
+    Inspection inspection{"All nodes", sizeOf(verdicts.snapshot()), std::nullopt, {std::move(lists)}};
+    if (verdicts.shown.size() < verdicts.all.size()) {
+        inspection.name = "Selected nodes";
+        inspection.place = fmt::format("{} of {}", Value(verdicts.shown.size()).text(0), inspection.place);
+    }
+    if (!evidence.blocks.empty()) {
+        inspection.sections.push_back(std::move(evidence));
+    }
+    return inspection;
 }
 
 std::vector<Section> sectionsOn(const Request& request, const verdicts::Verdicts& verdicts,
@@ -95,28 +198,12 @@ Inspection inspect(const Request& request, const verdicts::Verdicts& verdicts, c
     const auto& snapshot = verdicts.snapshot();
     const auto& topology = snapshot.topology();
     if (!subject) {
-        Section lists;
-        for (const auto action : {NodeAction::drain, NodeAction::retest, NodeAction::notTested}) {
-            auto names = mapped<Phrase>(verdicts.with(action), [&](const verdicts::Verdict* verdict) {
-                return verdicts.hostOf(*verdict);
-            });
-            if (!names.empty()) {
-                lists.blocks.emplace_back(Remark{termOf(action).tone, std::string(termOf(action).label) +
-                                                                          ": " + listed(names, 24)});
-            }
-        }
-        if (lists.blocks.empty()) {
-            lists.blocks.emplace_back(verdicts::conclusionOf(verdicts));
-        }
-        const Section hint{
-            "Evidence",
-            {Remark{Tone::plain,
-                    "Click a node anywhere to see its verdict, its timeline and its source lines."}}};
-        return {"All nodes", sizeOf(snapshot), std::nullopt, {std::move(lists), hint}};
+        return inspectWholeCase(verdicts);
     }
     Inspection inspection{.name = snapshot.name(subject),
                           .sections = sectionsOn(request, verdicts, inspected)};
-    if (const auto category = outliers::gradesFor(request)->categoryOf(subject)) {
+    const auto category = outliers::gradesFor(request)->categoryOf(subject);
+    if (category) {
         inspection.status = termOf(*category);
     }
     if (subject.kind == Ref::Kind::node) {
@@ -135,13 +222,15 @@ Inspection inspect(const Request& request, const verdicts::Verdicts& verdicts, c
     } else if (subject.kind == Ref::Kind::group) {
         const auto& group = topology.group(idAt<GroupId>(subject.id));
         inspection.place = topology.levels()[group.level] + " of " + counted(group.nodes.size(), "node");
-        inspection.sections.push_back(membersOf(verdicts, group.nodes));
+        inspection.status = standingOfGroup(verdicts, group, category);
+        inspection.sections.insert(inspection.sections.begin(), membersOf(verdicts, group.nodes));
     } else if (subject.kind == Ref::Kind::run) {
         const auto& run = snapshot.run(idAt<RunId>(subject.id));
         inspection.name = std::string(snapshot.source(run.evidence.source).name());
         inspection.place = "NCCL run of " + counted(run.ranks, "rank");
         inspection.sections.push_back(membersOf(verdicts, run.nodes()));
     }
+    shortenNames(inspection.sections, snapshot);
     return inspection;
 }
 

@@ -19,7 +19,7 @@ struct Colours {
     QColor rule;
     QColor ink;
     QColor soft;
-    std::array<QColor, 7> tones;
+    std::array<QColor, 11> tones;
 
     QColor of(Tone tone) const { return tones.at(static_cast<std::size_t>(tone)); }
     /// The tone, faded into the surface: 0 is the surface and 1 the tone.

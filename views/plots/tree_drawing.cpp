@@ -100,6 +100,17 @@ public:
         return std::nullopt;
     }
 
+    std::optional<QPoint> positionOfKey(std::uint32_t key) const override {
+        for (std::size_t row = 0; row < places_.size(); ++row) {
+            for (std::size_t box = 0; box < places_[row].size(); ++box) {
+                if (tree_->rows[row].boxes[box].cell.item.key == key) {
+                    return places_[row][box].center().toPoint();
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
 private:
     void layOut(const QRect& area) {
         const double rowHeight =

@@ -1,5 +1,6 @@
 #include "views/workspace/bindings.h"
 
+#include "core/present/short_names.h"
 #include "views/plots/figure_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/control_panel.h"
@@ -68,7 +69,7 @@ void bind(SectionView* view, Workspace& workspace) {
     QObject::connect(&workspace, &Workspace::gestureEnded, view, [view] { view->holdHeight(false); });
     QObject::connect(view, &SectionView::quoteClicked, &workspace, &Workspace::reveal);
     QObject::connect(view, &SectionView::hostClicked, &workspace, [&workspace](const std::string& name) {
-        if (const auto node = workspace.snapshot().findNode(name)) {
+        if (const auto node = findShownNode(workspace.snapshot(), name)) {
             workspace.setFocus(*node);
         }
     });

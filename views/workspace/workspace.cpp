@@ -7,6 +7,7 @@
 #include "core/features/failures/feature.h"
 #include "core/features/nccl/feature.h"
 #include "core/features/settings.h"
+#include "core/features/telemetry/settings.h"
 #include "core/features/verdicts/feature.h"
 #include "core/workbench/bisections.h"
 #include "core/workbench/demo_case.h"
@@ -376,20 +377,39 @@ std::vector<Ref> Workspace::highlighted() const {
 }
 
 void Workspace::show(const findings::Finding& finding) {
+    // An earlier selection or zoom could hide the proof, or the peers that the node was judged among.
+    const bool leadsToNodes =
+        finding.page.key != page::overview.key && (finding.focus || !finding.nodes.empty());
     edit(tr("opening of a finding"), [&](ViewState& state) {
         state.focus = Focus::on(finding.focus, snapshot());
+        if (leadsToNodes) {
+            state.scope = {.until = state.asOf};
+        }
         state.scope = finding.scope.value_or(state.scope);
+        state.lines = finding.proof.lines.value_or(state.lines);
+        if (finding.page.key == page::telemetry.key && !finding.proof.choices.empty()) {
+            state.settings.set(setting::telemetryLevel, "");
+        }
         // The Logs page lists lines, and has no node to light up among them.
         if (finding.page.key == page::logs.key && finding.focus.kind == Ref::Kind::node) {
-            state.scope.nodes = {state.focus.name};
+            state.scope.nodes = finding.nodes.empty() ? std::vector{state.focus.name} : finding.nodes;
             state.scope.groups.clear();
-            state.lines = {.leastSeverity = Severity::warning, .hidden = state.lines.hidden};
+            state.lines = finding.proof.lines.value_or(LineFilter{.leastSeverity = Severity::warning});
         }
     });
+    if (leadsToNodes && !finding.scope) {
+        time_.show(std::nullopt);
+    }
     if (!finding.test.empty()) {
         choose(shownTestChoice, finding.test);
     }
+    for (const auto& [key, value] : finding.proof.choices) {
+        choose(key, value);
+    }
     choose(pageChoice, std::string(finding.page.key));
+    if (finding.proof.place) {
+        reveal(*finding.proof.place);
+    }
 }
 
 void Workspace::reveal(Evidence place) {

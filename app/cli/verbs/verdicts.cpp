@@ -1,16 +1,37 @@
 #include "app/cli/inputs.h"
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
+#include "core/base/shell.h"
+#include "core/cluster/case_settings.h"
 #include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/feature.h"
 #include "core/features/verdicts/history.h"
+#include "core/features/verdicts/opening.h"
 #include "core/workbench/inspection.h"
 
 // `verdicts`, and `actions`, which turns them into commands.
 namespace faultline::cli {
 namespace {
+
+Section findingsInWords(const verdicts::Verdicts& decided) {
+    const auto opening = verdicts::openingOf(decided);
+    const auto conclusion = verdicts::conclusionOf(decided);
+    Section section{"Findings", {opening.lead ? Block(opening.tally()) : Block(conclusion)}};
+    for (const auto& finding : opening.findings) {
+        if (opening.lead || finding.remark.text.text() != conclusion.text.text()) {
+            section.blocks.emplace_back(finding.remark);
+        }
+    }
+    if (const auto& offer = opening.offer) {
+        section.blocks.emplace_back(
+            Remark{Tone::plain,
+                   offer->sentence + " If that is right, give --set " +
+                       shellQuoted(fmt::format("{}={}", setting::topologyPattern.key, offer->pattern))});
+    }
+    return section;
+}
 
 std::vector<Section> verdictsInWords(const verdicts::VerdictsPtr& decided, bool everyRow) {
     if (decided->shown.size() == 1) {
@@ -37,15 +58,11 @@ std::vector<Section> verdictsInWords(const verdicts::VerdictsPtr& decided, bool 
         return rest.blocks.empty() ? std::vector{std::move(section)}
                                    : std::vector{std::move(section), std::move(rest)};
     }
-    Section findings{"Findings", {verdicts::conclusionOf(*decided)}};
-    for (auto& finding : verdicts::findingsOf(*decided)) {
-        findings.blocks.emplace_back(std::move(finding.remark));
-    }
     const auto urgent = decided->count(NodeAction::drain) + decided->count(NodeAction::retest);
     auto table = verdicts::verdictTable(decided).slice(0, everyRow ? SIZE_MAX : urgent);
     table.title = everyRow ? "Every node"
                            : "To drain or retest (--all lists every node, and --nodes NAME tells all of one)";
-    return {std::move(findings),
+    return {findingsInWords(*decided),
             {"Verdicts", {verdicts::hostlistsOf(*decided), std::move(table)}},
             verdicts::describe(verdicts::coverageFor(decided->request))};
 }
@@ -74,6 +91,7 @@ int runVerdicts(Call& call) {
                           "coverage",
                           verdicts::coverageTable(verdicts::coverageFor(opened.request)).records());
                       data.emplace_back("simulated", decided->snapshot().simulated());
+                      data.emplace_back("overview", verdicts::toValue(verdicts::openingOf(*decided)));
                       return data;
                   },
                   [&] {

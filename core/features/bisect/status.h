@@ -41,7 +41,10 @@ Status statusOf(Bisection bisection, const nccl::Judgement& judgement, const Set
 Table openTestTable(const StatusPtr& status);
 Table nodeTable(const StatusPtr& status);
 /// A tree with a row for each round. Each test hangs under the failed test that led to it.
-Figure roundTree(const StatusPtr& status);
+/// `chosen` are indexes into Status::open, and stand out.
+Figure roundTree(const StatusPtr& status, std::span<const std::size_t> chosen = {});
+/// The index in Status::open of the test that a key of that tree stands for. Absent if it is not open.
+std::optional<std::size_t> openTestOfKey(const Status& status, std::uint32_t key);
 
 Section describe(const StatusPtr& status, bool withFigures);
 Value::Record toValue(const Status& status);

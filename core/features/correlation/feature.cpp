@@ -31,8 +31,9 @@ findings::Observed summarise(const CorrelationPtr& found) {
                                      failures::scopeAround(found->outages(), outages)});
         }
     }
-    for (auto& remark : failures::headlines(*found->reliability)) {
-        out.summaries.push_back({{Tone::notice, std::move(remark.text)}, page::failures});
+    for (auto& finding : failures::findingsOn(*found->reliability)) {
+        finding.remark.tone = finding.remark.tone == Tone::unknown ? Tone::unknown : Tone::notice;
+        out.summaries.push_back(std::move(finding));
     }
     return out;
 }

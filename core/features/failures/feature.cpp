@@ -1,7 +1,9 @@
 #include "core/features/failures/feature.h"
 
 #include "core/features/correlation/settings.h"
+#include "core/features/failures/digest.h"
 #include "core/features/failures/observe.h"
+#include "core/features/failures/own_classes.h"
 #include "core/features/failures/present/availability.h"
 #include "core/features/failures/present/describe.h"
 #include "core/features/failures/settings.h"
@@ -25,7 +27,9 @@ void addToTimeline(const Request& request, NodeId node, std::vector<Moment>& mom
             const auto cause = causeOf(*outages, outage);
             moments.push_back(
                 {Moment::Lane::outages, outages->periodOf(outage), termOf(outage.kind).tone,
-                 fmt::format("{} outage{}", termOf(outage.kind).label, cause.empty() ? "" : ": ") + cause,
+                 fmt::format("{}{}{}", classLabelOf(outage), ownClassOf(outage).empty() ? " outage" : "",
+                             cause.empty() ? "" : ": ") +
+                     cause,
                  evidence.empty() ? std::nullopt : std::optional(evidence[0])});
         }
     }
@@ -70,6 +74,7 @@ constinit const Feature feature{.settings = setting::ofFailures,
                                 .timeline = addToTimeline,
                                 .inspect = inspectOutages,
                                 .summary = summariseOutages,
-                                .tables = tables};
+                                .tables = tables,
+                                .evidence = evidenceKinds};
 
 } // namespace faultline::failures

@@ -1,6 +1,8 @@
 #include "core/features/failures/observe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
+#include "core/base/text.h"
 #include "core/features/failures/present/describe.h"
 
 #include <fmt/format.h>
@@ -65,6 +67,19 @@ void addOffenders(const Context& context, const Reliability* reliability, Observ
     }
 }
 
+/// A site's table is often all that a case knows of a node.
+std::string recordedFailuresOf(const Reliability& reliability, NodeId node) {
+    const auto own = filtered(reliability.failures, [&](OutageAt at) {
+        const auto& outage = reliability.outage(at);
+        return outage.node == node &&
+               std::ranges::count(outage.records, Downtime::Origin::table, &Downtime::origin) > 0;
+    });
+    return own.empty() ? ""
+                       : fmt::format("has {} on record, {}at {}", counted(own.size(), "failure"),
+                                     own.size() > 1 ? "the last " : "",
+                                     displayTime(reliability.outage(own.back()).start));
+}
+
 } // namespace
 
 bool isExcused(const Outage& outage) {
@@ -75,6 +90,7 @@ Observed observeOutages(const findings::ContextPtr& context, const ReliabilityPt
     Observed out;
     addOutages(*context, reliability->outages.get(), out);
     addOffenders(*context, reliability.get(), out);
+    out.record = [reliability](NodeId node) { return recordedFailuresOf(*reliability, node); };
     for (const auto& remark : reliability->outages->clockRemarks) {
         out.summaries.push_back({{Tone::warning, remark.text}, page::failures});
     }

@@ -172,8 +172,8 @@ void findSpan(Outages& outages) {
         !activity.schedulerLogs.empty() || std::ranges::any_of(records.downtimes, [](const Downtime& record) {
             return record.end || record.origin == Downtime::Origin::table;
         });
-    outages.onlyFailedNodesKnown =
-        !activity.span && outages.snapshot().topology().levels().empty() && records.jobs.empty();
+    // A topology that is read from the names adds no node.
+    outages.onlyFailedNodesKnown = !activity.span && records.placements.empty() && records.jobs.empty();
 
     const bool anySteady = std::ranges::any_of(
         activity.cadences, [](const NodeCadence& cadence) { return cadence.heartbeatPeriod.has_value(); });

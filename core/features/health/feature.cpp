@@ -3,6 +3,7 @@
 #include "core/cluster/case_settings.h"
 #include "core/features/blackholes/feature.h"
 #include "core/features/extent.h"
+#include "core/features/health/digest.h"
 #include "core/features/health/observe.h"
 #include "core/features/health/present/describe.h"
 
@@ -74,7 +75,10 @@ FindingsPtr findingsFor(const Request& request) {
     return request.cached<find>(signsFor(request), request.scope);
 }
 
-constinit const Feature feature{
-    .observe = observe, .timeline = addBursts, .inspect = inspectSigns, .coverage = coverage};
+constinit const Feature feature{.observe = observe,
+                                .timeline = addBursts,
+                                .inspect = inspectSigns,
+                                .coverage = coverage,
+                                .evidence = evidenceKinds};
 
 } // namespace faultline::health

@@ -197,7 +197,7 @@ private:
         pass.account = [&result, level] {
             return findings::Account{level > 0 ? fmt::format("dcgmi diag -r {}", level) : result.tool,
                                      {result.evidence},
-                                     page::jobs};
+                                     page::health};
         };
         return pass;
     }
@@ -223,7 +223,7 @@ private:
                             named && !result.check.empty() ? "'s " + result.check : "", part,
                             trim(result.detail).substr(0, trim(result.detail).find_last_not_of('.') + 1)),
                 {result.evidence},
-                page::jobs};
+                page::health};
         };
         return failure;
     }
@@ -244,7 +244,7 @@ private:
                       "{} fails in the same words on {} of {} like nodes, so look at the check and at "
                       "what they share, not at any one: {}",
                       result.tool, failing, like, shortened(result.detail, 160))},
-                 page::jobs});
+                 page::health});
         }
     }
 
@@ -280,7 +280,7 @@ void addPassesBeforeJobs(const Context& context, const blackholes::Attempts& att
                  .check = key.second,
                  .account = [job] {
                      return findings::Account{
-                         "the health script, before job " + job->id, {job->evidence}, page::jobs};
+                         "the health script, before job " + job->id, {job->evidence}, page::health};
                  }});
         }
     }
@@ -297,7 +297,7 @@ void addFilesWithoutNodes(const Context& context, Observed& out) {
                               "with --host.",
                               context.snapshot().source(signs.evidenceOf(first).source).name(),
                               detailOf(signs, found))},
-                 first.kind == Sign::Kind::line ? page::logs : page::jobs});
+                 first.kind == Sign::Kind::line ? page::logs : page::health});
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/features/blackholes/feature.h"
 #include "core/features/extent.h"
+#include "core/features/jobs/digest.h"
 #include "core/features/jobs/observe.h"
 
 #include <algorithm>
@@ -35,6 +36,6 @@ std::vector<Coverage> coverage(const Request& request) {
 
 } // namespace
 
-constinit const Feature feature{.observe = observe, .coverage = coverage};
+constinit const Feature feature{.observe = observe, .coverage = coverage, .evidence = evidenceKinds};
 
 } // namespace faultline::jobs

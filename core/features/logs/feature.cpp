@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/catalog/signatures.h"
 #include "core/features/extent.h"
+#include "core/features/logs/digest.h"
 #include "core/features/logs/observe.h"
 #include "core/features/logs/present/describe.h"
 #include "core/logstore/templates/shape.h"
@@ -158,6 +159,7 @@ constinit const Feature feature{.observe = observe,
                                 .inspectLines = inspectKnown,
                                 .coverage = coverage,
                                 .chapters = chapters,
-                                .tables = tables};
+                                .tables = tables,
+                                .evidence = evidenceKinds};
 
 } // namespace faultline::logs

@@ -74,10 +74,11 @@ void observeFloods(const Context& context, Observed& out) {
              .bursts = flood.bursts,
              .account = [log, flood, &text] {
                  return findings::Account{
-                     fmt::format("Its log has {} of an error that no signature knows: “{}”",
-                                 counted(flood.lines, "line"), shortened(text, 100)),
-                     {log->evidence(flood.first)},
-                     page::logs};
+                     .text = fmt::format("Its log has {} of an error that no signature knows: “{}”",
+                                         counted(flood.lines, "line"), shortened(text, 100)),
+                     .evidence = {log->evidence(flood.first)},
+                     .page = page::logs,
+                     .proof = {.lines = LineFilter{.templates = {text}}}};
              }});
     };
     std::map<std::pair<NodeId, TemplateId>, Flood> floods;

@@ -1,6 +1,7 @@
 // Known lines of logs: faults, the lines that end them, and boots.
 #include "core/features/logs/observe.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/findings/settings.h"
 #include "core/logstore/templates/shape.h"
@@ -108,6 +109,15 @@ findings::Account accountOfLines(const Log& log, const BurstRows& rows, const Pa
     for (const auto row : rows) {
         titles.push_back(log.kind(row).signature->title);
         account.evidence.push_back(log.evidence(row));
+    }
+    // Several signatures have no filter in common, so their lines are found by their templates.
+    auto& lines = account.proof.lines.emplace();
+    if (rows.size() == 1) {
+        lines.signature = log.kind(rows[0]).signature->id;
+    } else {
+        lines.templates =
+            mapped(rows, [&](LogRow row) { return log.templates[indexOf(log.kind(row).phrase)].text; });
+        sortUnique(lines.templates);
     }
     account.text = "Its log shows " + join(titles, "; ") + (part.isNode() ? "" : ", on " + part.label());
     return account;

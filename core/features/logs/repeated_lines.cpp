@@ -40,10 +40,11 @@ findings::Observation observationOfRun(const Context& context, std::span<const L
             .fault = &context.faults().at(signature->repeats.fault),
             .check = signature->title,
             .account = [signature, length, lines = run.size(), first = log->evidence(run.front())] {
-                return findings::Account{fmt::format("Its log shows {}, {} in {}", signature->title,
-                                                     counted(lines, "time"), displayDuration(length)),
-                                         {first},
-                                         page::logs};
+                return findings::Account{.text = fmt::format("Its log shows {}, {} in {}", signature->title,
+                                                             counted(lines, "time"), displayDuration(length)),
+                                         .evidence = {first},
+                                         .page = page::logs,
+                                         .proof = {.lines = LineFilter{.signature = signature->id}}};
             }};
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace faultline::nccl {
@@ -49,6 +50,33 @@ void narrowBlame(Diagnosis& diagnosis) {
 std::string Family::title() const {
     return gpusPerNode == 0 ? collective
                             : fmt::format("{}, {} a node", collective, counted(gpusPerNode, "GPU"));
+}
+
+std::optional<GroupId> rackToBisect(const Diagnosis& diagnosis, Ref focus) {
+    const auto& topology = diagnosis.snapshot().topology();
+    const auto& judgement = diagnosis.judgement;
+    std::optional<GroupId> rack;
+    switch (focus.kind) {
+    case Ref::Kind::group: rack = idAt<GroupId>(focus.id); break;
+    case Ref::Kind::node: rack = topology.rackOf(idAt<NodeId>(focus.id)); break;
+    case Ref::Kind::run:
+        rack = commonRack(diagnosis.snapshot().run(idAt<RunId>(focus.id)).nodes(), topology);
+        break;
+    case Ref::Kind::none: break;
+    }
+    if (rack) {
+        return rack;
+    }
+    double slowest = HUGE_VAL;
+    for (const auto& run : judgement.runs) {
+        if (const double share = judgement.shareOf(run).value_or(1);
+            run.fails() && diagnosis.shows(run) && judgement.classOf(run).extent == RunClass::Extent::rack &&
+            share < slowest) {
+            slowest = share;
+            rack = commonRack(run.nodes, topology);
+        }
+    }
+    return rack;
 }
 
 std::string islandName(std::size_t island) {

@@ -56,6 +56,8 @@ Diagnosis diagnose(std::shared_ptr<const Snapshot> snapshot, const Scope& scope,
 std::vector<Trait> sharedTraits(const Diagnosis& diagnosis);
 std::vector<Remark> patternsIn(const Diagnosis& diagnosis);
 
+/// The rack that the focus is, or lies in. Without one, that of the slowest failing run of many nodes.
+std::optional<GroupId> rackToBisect(const Diagnosis& diagnosis, Ref focus);
 /// "A", "B" and so on.
 std::string islandName(std::size_t island);
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/extent.h"
+#include "core/features/nccl/digest.h"
 #include "core/features/nccl/observe.h"
 #include "core/features/nccl/settings.h"
 #include "core/features/outliers/feature.h"
@@ -167,6 +168,7 @@ constinit const Feature feature{.settings = setting::ofNccl,
                                 .timeline = addRuns,
                                 .inspect = inspectRuns,
                                 .coverage = coverage,
-                                .chapters = chapters};
+                                .chapters = chapters,
+                                .evidence = evidenceKinds};
 
 } // namespace faultline::nccl

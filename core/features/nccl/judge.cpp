@@ -1,5 +1,6 @@
 #include "core/features/nccl/judge.h"
 
+#include "core/base/number.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/nccl/settings.h"
 #include "core/stats/summary.h"
@@ -63,6 +64,10 @@ void setLines(Cohort& cohort, std::span<const double> speeds, std::size_t mostNo
 }
 
 } // namespace
+
+std::string displayBusbw(double busbw) {
+    return formatNumber(busbw, decimalsFor(busbw, 3)) + " GB/s";
+}
 
 Term termOf(Status status) {
     static constexpr std::array<Term, 4> terms = {{{"wrong", "wrong values", Tone::bad},

@@ -9,6 +9,9 @@ namespace faultline::nccl {
 enum class Status : std::uint8_t { wrong, slow, incomplete, ok };
 Term termOf(Status status);
 
+/// "937 GB/s", "11.6 GB/s".
+std::string displayBusbw(double busbw);
+
 /// The runs of one class, and the speed that they must reach.
 struct Cohort {
     RunClass runClass;

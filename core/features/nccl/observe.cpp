@@ -3,6 +3,7 @@
 #include "core/features/nccl/observe.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
@@ -55,7 +56,7 @@ public:
             }
         }
         for (const auto& each : blame.unresolved) {
-            if (!onlyBrokeDown(each)) {
+            if (!onlyBrokeDown(each) && !isConvictedByBisection(each.node)) {
                 doubt(each.node, each.failures, "NCCL leaves it in doubt: " + each.reason, each.test);
             }
         }
@@ -85,10 +86,13 @@ public:
                     {.subject = {id},
                      .fault = &faults_->at(endsLink ? "bad_link" : (bad ? "slow_nccl" : "slow_nccl_doubt")),
                      .test = test_,
-                     .account = [&node, &status, bad] {
+                     .account = [&node, &status, bad,
+                                 evidence =
+                                     known ? evidenceOfRuns(failuresOf(id)) : std::vector<Evidence>()] {
                          return Account{.text = fmt::format("The bisection {}: {}",
                                                             bad ? "convicts it" : "has not cleared it",
                                                             node.reason),
+                                        .evidence = evidence,
                                         .page = page::bisection,
                                         .collective = status.bisection.collective};
                      }});
@@ -174,12 +178,8 @@ public:
     }
 
     void addFindings() {
-        if (const auto& islands = diagnosis_->blame.islands; !islands.empty()) {
-            out_->findings.push_back(
-                {{Tone::bad, fmt::format("NCCL splits the nodes into {}, fast inside and slow between. "
-                                         "Look at the fabric, not at the nodes.",
-                                         counted(islands.size(), "group"))},
-                 page::nccl});
+        if (!diagnosis_->blame.islands.empty()) {
+            out_->findings.push_back(findingOnIslands());
         }
         std::set<RunId> undecided;
         for (const auto& each : diagnosis_->blame.unresolved) {
@@ -283,7 +283,28 @@ private:
                });
     }
 
-    /// The bisection in which the node passed a test after all these runs had failed; null if there is none.
+    bool isConvictedByBisection(NodeId node) const {
+        return std::ranges::any_of(*results_->bisections, [&](const bisect::StatusPtr& status) {
+            const auto found = std::ranges::find(status->nodes, Ref(node), &bisect::Status::Node::ref);
+            return found != status->nodes.end() && found->standing.key == "bad" &&
+                   !passedSince(*status, node);
+        });
+    }
+
+    /// Whether the run held a node, or both ends of a link, that the bisection found bad.
+    bool isExplainedBy(const bisect::Status& status, RunId id) const {
+        const auto& nodes = diagnosis_->judgement.find(id)->nodes;
+        const auto ranOn = [&](const std::string& name) {
+            const auto node = snapshot_->findNode(name);
+            return node && std::ranges::count(nodes, *node) > 0;
+        };
+        return std::ranges::any_of(status.with("bad"), ranOn) ||
+               std::ranges::any_of(status.links,
+                                   [&](const auto& link) { return ranOn(link.first) && ranOn(link.second); });
+    }
+
+    /// The bisection that found the node good and answers all these runs; null if there is none. It answers a
+    /// run that came before the node's pass, or that its culprit explains.
     const bisect::Status::Node* clearedByBisection(NodeId node, std::span<const RunId> failures) const {
         for (const auto& status : *results_->bisections) {
             const auto found = std::ranges::find(status->nodes, Ref(node), &bisect::Status::Node::ref);
@@ -297,27 +318,75 @@ private:
                 });
             const auto before =
                 std::span(status->runs).first(static_cast<std::size_t>(outcomes.rend() - pass));
-            if (std::ranges::all_of(failures,
-                                    [&](RunId id) { return std::ranges::count(before, Ref(id)) > 0; })) {
+            if (std::ranges::all_of(failures, [&](RunId id) {
+                    return std::ranges::count(before, Ref(id)) > 0 || isExplainedBy(*status, id);
+                })) {
                 return &*found;
             }
         }
         return nullptr;
     }
 
+    std::vector<RunId> failuresOf(NodeId node) const {
+        return mappedIfPresent(diagnosis_->runsOfNode[indexOf(node)], [&](std::size_t at) {
+            return runAt(at).fails() ? std::optional(runAt(at).id) : std::nullopt;
+        });
+    }
+
+    std::vector<Evidence> evidenceOfRuns(std::span<const RunId> runs) const {
+        constexpr std::size_t mostCited = 3;
+        return mapped(firstOf(runs, mostCited),
+                      [&](RunId id) { return diagnosis_->judgement.find(id)->evidence; });
+    }
+
+    /// " (470 GB/s against 937 GB/s)"; empty unless the run was slow.
+    std::string speedOf(const JudgedRun& run) const {
+        const auto reference = diagnosis_->judgement.cohorts[run.cohort].reference;
+        return run.status == Status::slow && reference
+                   ? fmt::format(" ({} against {})", displayBusbw(*run.busbw), displayBusbw(*reference))
+                   : "";
+    }
+
+    findings::Proof proofOf(const JudgedRun& run) const {
+        const auto& runClass = diagnosis_->judgement.classOf(run);
+        return {{{pageChoices::ncclRuns, Family{runClass.collective, runClass.gpusPerNode}.title()}}};
+    }
+
+    findings::Finding findingOnIslands() const {
+        const auto& blame = diagnosis_->blame;
+        auto between = filtered(diagnosis_->judgement.runs, [&](const JudgedRun& run) {
+            return run.status == Status::slow && std::ranges::any_of(run.nodes, [&](NodeId node) {
+                       return blame.islandOf(node) != blame.islandOf(run.nodes[0]);
+                   });
+        });
+        std::ranges::stable_sort(between, {},
+                                 [&](const JudgedRun& run) { return diagnosis_->judgement.shareOf(run); });
+        const auto* usual = between.empty() ? nullptr : &between[between.size() / 2];
+        const auto smallest = std::ranges::min(blame.islands, {}, std::ranges::size);
+        return {
+            .remark = {Tone::bad,
+                       fmt::format("NCCL splits the nodes into {}, fast inside and slow between{}. Look at "
+                                   "the fabric, not at the nodes. The smallest group is ",
+                                   counted(blame.islands.size(), "group"),
+                                   usual != nullptr ? speedOf(*usual) : "") +
+                           snapshot_->list(smallest) + "."},
+            .page = page::nccl,
+            .proof = usual != nullptr ? proofOf(*usual) : findings::Proof(),
+            .nodes = snapshot_->names(smallest)};
+    }
+
     findings::Observation& open(NodeId node, std::string_view fault, std::span<const RunId> failures,
                                 Phrase text, std::vector<NodeId> run) {
-        constexpr std::size_t mostCited = 3;
         const auto& first = *diagnosis_->judgement.find(failures[0]);
-        Account account{.text = std::move(text),
+        Account account{.text = std::move(text) + speedOf(first),
+                        .evidence = evidenceOfRuns(failures),
                         .page = page::nccl,
                         .run = first.nodes.size() == 1
                                    ? first.nodes
                                    : (run.size() > 1 ? std::move(run) : std::vector<NodeId>()),
-                        .collective = diagnosis_->judgement.classOf(first).collective};
-        for (const auto id : failures.first(std::min(failures.size(), mostCited))) {
-            account.evidence.push_back(diagnosis_->judgement.find(id)->evidence);
-        }
+                        .collective = diagnosis_->judgement.classOf(first).collective,
+                        .proof = proofOf(first),
+                        .distance = 1 - diagnosis_->judgement.shareOf(first).value_or(1)};
         return out_->observations.emplace_back(
             findings::Observation{.subject = {node},
                                   .when = whenOfRuns(failures),
@@ -339,9 +408,8 @@ private:
             accuse(node, fault, failures, std::move(text), std::move(run));
             return;
         }
-        // A mark has no time. The bisection knows that it came after these runs.
-        auto& failure = open(node, fault, failures, std::move(text), std::move(run));
-        failure.when.beforeAll = true;
+        // It was only ever a suspect, so it has had no fault to be monitored for. An earlier case may hold
+        // the suspicion as one.
         wasAccused_[indexOf(node)] = true;
         out_->observations.push_back(
             {.subject = {node}, .effect = Effect::closes, .fault = &faults_->at(fault), .account = [cleared] {

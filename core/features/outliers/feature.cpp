@@ -5,6 +5,7 @@
 #include "core/cluster/case_settings.h"
 #include "core/features/extent.h"
 #include "core/features/health/feature.h"
+#include "core/features/outliers/digest.h"
 #include "core/features/outliers/observe.h"
 #include "core/features/outliers/present/sections.h"
 #include "core/features/outliers/present/tables.h"
@@ -191,6 +192,7 @@ constinit const Feature feature{.settings = setting::ofOutliers,
                                 .timeline = addRuns,
                                 .inspect = inspectGrades,
                                 .coverage = coverage,
-                                .chapters = chapters};
+                                .chapters = chapters,
+                                .evidence = evidenceKinds};
 
 } // namespace faultline::outliers

@@ -118,12 +118,13 @@ findings::Account accountOfPresent(const Grading& test, std::size_t at) {
     const bool allLow = allGpusLow(test, at);
     auto text = fleet.title();
     auto reasons = reasonsFor(test, at);
+    double distance = 0;
     if (subject.condition == Condition::measured && fleet.summary && !fleet.isOutcome()) {
         const double median = fleet.summary->median;
         text = figureOf(fleet, *subject.value, allLow ? GpuId::none : subject.gpu);
         if (median != 0 && fleet.summary->count > 1) {
-            text += fmt::format(", {}% {} the median",
-                                formatNumber(std::abs(*subject.value / median - 1) * 100, 1),
+            distance = std::abs((*subject.value / median) - 1) * 100;
+            text += fmt::format(", {}% {} the median", formatNumber(distance, 1),
                                 *subject.value < median ? "below" : "above");
         }
         if (test.grades[at].category == Category::healthy) {
@@ -138,7 +139,8 @@ findings::Account accountOfPresent(const Grading& test, std::size_t at) {
             .evidence = {hidden != nullptr ? hidden->evidence : subject.evidence},
             .page = page::outliers,
             .test = fleet.id,
-            .gpu = allLow ? Gpu() : fleet.snapshot->gpu(hidden != nullptr ? hidden->gpu : subject.gpu)};
+            .gpu = allLow ? Gpu() : fleet.snapshot->gpu(hidden != nullptr ? hidden->gpu : subject.gpu),
+            .distance = distance};
 }
 
 findings::Account accountOfRun(const Grading& test, const PastRun& run) {
@@ -219,6 +221,21 @@ public:
     bool closesOtherFaults() const { return retest_->key != "same" || fleet_->metric.name == fabricTest; }
 
 private:
+    /// The faults that stand for any test have titles that name none.
+    std::string_view titleFor(const catalog::Fault& fault, const Subject& subject) {
+        if (fault.id != FaultKeys().failed && fault.id != FaultKeys().doubtful) {
+            return {};
+        }
+        const bool failed = fleet_->isOutcome() || subject.condition == Condition::failed;
+        auto& title = titles_.at(failed ? 1 : 0);
+        if (!title) {
+            const auto* word = failed ? "Failed " : (fleet_->sign > 0 ? "Low " : "High ");
+            title = std::make_shared<const std::string>(word + fleet_->testName());
+            out_->inputs.push_back(title);
+        }
+        return *title;
+    }
+
     findings::Observation& add(const Subject& subject, const PastRun& run, bool ofGpu) {
         const auto& snapshot = *fleet_->snapshot;
         const auto when = whenOf(snapshot, run.time, run.evidence);
@@ -242,6 +259,7 @@ private:
                                       bool ofGpu = true) {
         auto& failure = add(subject, run, ofGpu && (kind != ResultKind::unfinished || fleet_->noun == "GPU"));
         failure.fault = faults_.at(indexOf(kind));
+        failure.title = titleFor(*failure.fault, subject);
         failure.retest = failure.fault->test->key == "same" || kind == ResultKind::dead ? retest_ : nullptr;
         return failure;
     }
@@ -287,6 +305,7 @@ private:
         const bool pastGhr = fleet_->metric.name == thermalTest || tellsOfWrongResults(fleet_->metric) ||
                              isPast(*test_, subject.value, test_->thresholds.ghr);
         failure.fault = pastGhr ? (isGemm_ ? slowNode_[1] : faults_[indexOf(ResultKind::doubtful)]) : common_;
+        failure.title = titleFor(*failure.fault, subject);
         failure.retest = retest_;
         failure.account = [test = test_, at] {
             auto account = accountOfPresent(*test, at);
@@ -308,6 +327,8 @@ private:
     /// Failed, and doubtful.
     std::array<const catalog::Fault*, 2> slowNode_{};
     const catalog::Fault* common_ = nullptr;
+    /// Of a poor result, and of a failure.
+    std::array<std::shared_ptr<const std::string>, 2> titles_;
 };
 
 } // namespace

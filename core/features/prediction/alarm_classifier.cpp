@@ -10,7 +10,7 @@ Term termOf(Outcome outcome) {
                                             {"late", "Late", Tone::notice},
                                             {"missed", "Missed", Tone::bad},
                                             {"false", "False alarm", Tone::warning},
-                                            {"open", "Still open", Tone::accent},
+                                            {"open", "Still open", Tone::plain},
                                             {"unjudged", "Not judged", Tone::unknown}}};
     return terms.at(indexOf(outcome));
 }

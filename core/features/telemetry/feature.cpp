@@ -1,10 +1,13 @@
 #include "core/features/telemetry/feature.h"
 
 #include "core/base/ranges.h"
+#include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/extent.h"
 #include "core/features/failures/feature.h"
+#include "core/features/telemetry/digest.h"
 #include "core/features/telemetry/present/figures.h"
+#include "core/features/telemetry/present/peer_series.h"
 #include "core/features/telemetry/settings.h"
 #include "core/features/telemetry/stuck_sensors.h"
 
@@ -54,30 +57,51 @@ findings::Observed observeSensors(const findings::ContextPtr& context, const Pee
     std::vector<std::optional<NodeId>> told;
     for (const auto& outlier : *peerOutliers) {
         if (outlier.node) {
-            out.observations.push_back(
-                {.subject = {*outlier.node},
-                 .when = whenOf(context->snapshot(), std::nullopt, outlier.evidence),
-                 .fault = &context->faults().at("odd_sensor"),
-                 .check = outlier.metric,
-                 .account = [&outlier] {
-                     return findings::Account{
-                         findings::withoutFullStop(outlier.sentence), {outlier.evidence}, page::telemetry};
-                 }});
+            out.observations.push_back({.subject = {*outlier.node},
+                                        .when = whenOf(context->snapshot(), std::nullopt, outlier.evidence),
+                                        .fault = &context->faults().at("odd_sensor"),
+                                        .check = outlier.metric,
+                                        .account = [&outlier] {
+                                            return findings::Account{
+                                                .text = findings::withoutFullStop(outlier.sentence),
+                                                .evidence = {outlier.evidence},
+                                                .page = page::telemetry,
+                                                .proof = peersProof(outlier.metric, outlier.component),
+                                                .distance = std::abs(outlier.z)};
+                                        }});
         }
         // A node gets a word for its furthest sensor only.
         if (told.size() < mostTold && (!outlier.node || std::ranges::count(told, outlier.node) == 0)) {
             told.push_back(outlier.node);
-            out.findings.push_back({{Tone::notice, outlier.sentence},
-                                    page::telemetry,
-                                    outlier.node ? Ref(*outlier.node) : Ref()});
+            out.findings.push_back({.remark = {Tone::notice, outlier.sentence},
+                                    .page = page::telemetry,
+                                    .focus = outlier.node ? Ref(*outlier.node) : Ref(),
+                                    .proof = peersProof(outlier.metric, outlier.component)});
         }
     }
     if (const auto& stuck = readings->stuck; !stuck.empty()) {
         // It is the sensor that is bad, so nothing opens against its node.
         const auto node = stuck.size() == 1 ? stuck[0].node : std::nullopt;
-        out.findings.push_back(
-            {{Tone::notice, sentenceOf(std::span(stuck))}, page::telemetry, node ? Ref(*node) : Ref()});
+        auto nodes = mappedIfPresent(stuck, &StuckSensor::node);
+        sortUnique(nodes);
+        out.findings.push_back({.remark = {Tone::notice, sentenceOf(std::span(stuck))},
+                                .page = page::telemetry,
+                                .focus = node ? Ref(*node) : Ref(),
+                                .proof = peersProof(stuck[0].metric, stuck[0].component.text()),
+                                .nodes = context->snapshot().names(nodes)});
     }
+    std::vector<std::size_t> sensors(context->snapshot().nodeCount());
+    std::ranges::for_each(readings->gauges, [&](const Gauge& gauge) {
+        std::ranges::for_each(gauge.channels, [&](const Channel& channel) {
+            if (channel.owner.node) {
+                ++sensors[indexOf(*channel.owner.node)];
+            }
+        });
+    });
+    out.record = [sensors = std::move(sensors)](NodeId node) {
+        return sensors[indexOf(node)] == 0 ? ""
+                                           : "has readings of " + counted(sensors[indexOf(node)], "sensor");
+    };
     return out;
 }
 
@@ -86,6 +110,12 @@ findings::ObservedPtr observe(const Request& request, const findings::ContextPtr
         return nullptr;
     }
     return request.cachedByScope<observeSensors>(context, peerOutliersFor(request), readingsFor(request));
+}
+
+std::vector<Section> inspectSensors(const Request& request, const Inspected& inspected) {
+    const auto node = inspected.node();
+    return node && !request.snapshot->records().telemetry.empty() ? inspect(*peersOfWholeCase(request), *node)
+                                                                  : std::vector<Section>();
 }
 
 std::vector<Coverage> coverage(const Request& request) {
@@ -213,10 +243,16 @@ CoursesPtr coursesFor(const Request& request) {
                                           request.settings.only({&setting::aroundFailure}));
 }
 
+ComparisonsPtr peersOfWholeCase(const Request& request) {
+    const auto whole = ofWholeCase(request);
+    return *request.cache->get<peersOfWholeCase>({}, whole.settings.startingWith("telemetry."),
+                                                 [&] { return peersFor(whole); });
+}
+
 PeerOutliersPtr peerOutliersFor(const Request& request) {
     const auto whole = ofWholeCase(request);
     return request.cache->get<peerOutliersIn>({}, whole.settings.startingWith("telemetry."),
-                                              [&] { return peerOutliersIn(*peersFor(whole)); });
+                                              [&] { return peerOutliersIn(*peersOfWholeCase(request)); });
 }
 
 Findings findingsFor(const Request& request, std::vector<std::size_t> metrics, std::size_t mostLags) {
@@ -242,7 +278,9 @@ Findings findingsFor(const Request& request, std::vector<std::size_t> metrics, s
 constinit const Feature feature{.settings = setting::ofTelemetry,
                                 .isSlow = isSlow,
                                 .observe = observe,
+                                .inspect = inspectSensors,
                                 .coverage = coverage,
-                                .chapters = chapters};
+                                .chapters = chapters,
+                                .evidence = evidenceKinds};
 
 } // namespace faultline::telemetry

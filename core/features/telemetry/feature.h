@@ -18,6 +18,9 @@ MemberPairsPtr memberPairsFor(const Request& request, const FramePtr& frame, std
 /// These two are at the chosen level or, if that is the system, at the finest that has each metric.
 ComparisonsPtr peersFor(const Request& request);
 CoursesPtr coursesFor(const Request& request);
+/// Over the whole case, and whatever level is chosen, as the verdicts compare them.
+ComparisonsPtr peersOfWholeCase(const Request& request);
+
 using PeerOutliersPtr = std::shared_ptr<const std::vector<PeerOutlier>>;
 /// The GPUs, nodes and other components that run hot or draw odd power, over the whole case and whatever
 /// level is chosen.

@@ -53,7 +53,7 @@ inline constexpr std::string_view cpuTimeSignal = "jobs.cpu_time";
 inline constexpr std::string_view queueVariationSignal = "jobs.queue_cv";
 
 /// Events are counted in four classes: info with debug and notice, warning, error, and critical.
-inline constexpr std::array<Term, 4> eventClasses = {{{"events.info", "info", Tone::good},
+inline constexpr std::array<Term, 4> eventClasses = {{{"events.info", "info", Tone::plain},
                                                       {"events.warning", "warning", Tone::warning},
                                                       {"events.error", "error", Tone::notice},
                                                       {"events.critical", "critical", Tone::bad}}};

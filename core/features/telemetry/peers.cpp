@@ -340,6 +340,12 @@ std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Set
     return comparisons;
 }
 
+bool canJudge(const Comparison& comparison) {
+    return (comparison.load || comparison.frame->metrics[comparison.signal].is(SensorKind::temperature)) &&
+           std::ranges::any_of(comparison.standings,
+                               [](const auto& each) { return each.bins >= leastBinsToStandOut; });
+}
+
 std::vector<PeerOutlier> peerOutliersIn(std::span<const Comparison> comparisons) {
     std::vector<PeerOutlier> peerOutliers;
     for (const auto& comparison : comparisons) {

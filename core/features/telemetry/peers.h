@@ -35,6 +35,9 @@ using ComparisonsPtr = std::shared_ptr<const std::vector<Comparison>>;
 std::vector<Comparison> comparePeers(std::span<const FramePtr> frames, const Settings& settings,
                                      const Progress& progress);
 
+/// Whether some member has enough readings to stand out, if it differs.
+bool canJudge(const Comparison& comparison);
+
 /// A component that stands out from its peers, in the form that verdicts use.
 struct PeerOutlier {
     enum class Kind : std::uint8_t { hot, morePower, lessPower };

@@ -1,6 +1,7 @@
 #include "core/features/topology/feature.h"
 
 #include "core/features/extent.h"
+#include "core/features/topology/digest.h"
 
 #include <algorithm>
 
@@ -32,6 +33,6 @@ constexpr std::array tables = {SqlTable{"nodes", "node TEXT,rack TEXT", nodeTabl
 
 } // namespace
 
-constinit const Feature feature{.coverage = coverage, .tables = tables};
+constinit const Feature feature{.coverage = coverage, .tables = tables, .evidence = evidenceKinds};
 
 } // namespace faultline::topology

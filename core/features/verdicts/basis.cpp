@@ -1,6 +1,7 @@
 // "Healthy" is a claim, so it says what it rests on, and leaves out nothing that the node's timeline shows.
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 #include "core/features/verdicts/reasons.h"
 
 #include <fmt/format.h>
@@ -33,7 +34,7 @@ std::string logOf(const LogExtent& log) {
     if (log.lines == 0) {
         return {};
     }
-    const auto day = log.last ? formatUtc("%Y-%m-%d", *log.last) : "";
+    const auto day = log.last ? displayDate(*log.last) : "";
     const auto days =
         log.days > 1 ? fmt::format("on {}, the last {}", counted(log.days, "day"), day) : "on " + day;
     std::vector<std::string> kinds;

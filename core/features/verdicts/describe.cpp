@@ -50,6 +50,48 @@ Value historyOfVerdict(const VerdictsPtr& verdicts, const Verdict& verdict) {
     return table.records();
 }
 
+/// Among thousands of cells, each is too small to show its shape or to be clicked. So such a map keeps the
+/// racks with the worst verdicts or, without racks, the nodes that need attention.
+void keepWhatNeedsAttention(Figure& figure, const Snapshot& snapshot) {
+    constexpr std::size_t mostCells = 1000;
+    constexpr std::size_t mostKept = 600;
+    constexpr std::size_t rowLength = 25;
+    auto& rows = std::get<CellMap>(figure.body).rows;
+    const auto countsIn = [](const CellMap::Row& row) {
+        const auto count = [&](Tone tone) { return std::ranges::count(row.cells, tone, &Cell::tone); };
+        return std::array{count(Tone::bad), count(Tone::warning), count(Tone::notice)};
+    };
+    const auto needsAttention = [&](const CellMap::Row& row) { return std::ranges::max(countsIn(row)) > 0; };
+    const auto all = sumOf(rows, [](const CellMap::Row& row) { return row.cells.size(); });
+    if (all <= mostCells || std::ranges::none_of(rows, needsAttention)) {
+        return;
+    }
+    if (snapshot.topology().rackLevel()) {
+        const auto racks = countIf(rows, [](const CellMap::Row& row) { return bool(row.ref); });
+        std::ranges::stable_sort(rows, std::greater(), countsIn);
+        std::size_t cells = 0;
+        std::erase_if(rows, [&](const CellMap::Row& row) {
+            return !needsAttention(row) || std::exchange(cells, cells + row.cells.size()) >= mostKept;
+        });
+        figure.title = fmt::format("Verdicts, the worst {} of {}",
+                                   countIf(rows, [](const CellMap::Row& row) { return bool(row.ref); }),
+                                   counted(racks, "rack"));
+        return;
+    }
+    std::vector<Cell> kept;
+    for (const auto tone : {Tone::bad, Tone::warning, Tone::notice}) {
+        for (const auto& row : rows) {
+            append(kept, filtered(row.cells, [&](const Cell& cell) { return cell.tone == tone; }));
+        }
+    }
+    kept.resize(std::min(kept.size(), mostKept));
+    rows.assign((kept.size() + rowLength - 1) / rowLength, {});
+    for (std::size_t at = 0; at < kept.size(); ++at) {
+        rows[at / rowLength].cells.push_back(kept[at]);
+    }
+    figure.title = fmt::format("Verdicts, the worst {} of {}", kept.size(), counted(all, "node"));
+}
+
 } // namespace
 
 std::string periodJudged(const Verdicts& verdicts) {
@@ -107,13 +149,16 @@ Value::Record findingsToValue(const Verdicts& verdicts) {
             {"findings", std::move(findings)}};
 }
 
+std::vector<std::string> namesWith(const Verdicts& verdicts, NodeAction action) {
+    return mapped(verdicts.with(action),
+                  [&](const Verdict* verdict) { return verdicts.hostOf(*verdict).name; });
+}
+
 Facts hostlistsOf(const Verdicts& verdicts) {
     constexpr std::size_t longest = 1500;
     Facts facts{"Nodes by action", {}, Facts::Layout::list};
     for (std::size_t at = 0; at < nodeActionCount; ++at) {
-        auto names = mapped<std::string>(verdicts.with(idAt<NodeAction>(at)), [&](const Verdict* verdict) {
-            return verdicts.hostOf(*verdict).name;
-        });
+        const auto names = namesWith(verdicts, idAt<NodeAction>(at));
         if (const auto term = termOf(idAt<NodeAction>(at)); !names.empty()) {
             const auto hostlist = compressHostlist(names);
             facts.items.push_back({std::string(term.label),
@@ -178,6 +223,7 @@ Figure verdictMap(const VerdictsPtr& verdicts) {
                                       {node, static_cast<std::uint32_t>(node)}};
                       return verdicts->isShown[indexOf(node)] ? std::optional(cell) : std::nullopt;
                   })};
+    keepWhatNeedsAttention(figure, snapshot);
     figure.absence = snapshot.nodeCount() == 0 ? "No file names a node" : "";
     for (const auto& count : tallyOf(*verdicts).counts) {
         figure.legend.push_back({count.tone, count.label});

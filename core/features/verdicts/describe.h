@@ -12,6 +12,16 @@ Remark conclusionOf(const Verdicts& verdicts);
 Tally tallyOf(const Verdicts& verdicts);
 /// The most important first.
 std::vector<Finding> findingsOf(const Verdicts& verdicts);
+/// For nodes with one verdict. Those with the same faults share a sentence, unless there are at most
+/// `mostApart`.
+std::vector<Finding> findingsOnNodes(const Verdicts& verdicts, std::span<const Verdict* const> nodes,
+                                     std::size_t mostApart);
+/// 0 for the most urgent.
+int urgencyOf(const Finding& finding);
+/// Gives a finding the nodes of its focus or its scope. One that names a single node is focused on it.
+void fillInNodes(const Snapshot& snapshot, Finding& finding);
+/// The names of the listed nodes that have this verdict.
+std::vector<std::string> namesWith(const Verdicts& verdicts, NodeAction action);
 /// `conclusion`, `as_of`, `judged_since` and `findings`.
 Value::Record findingsToValue(const Verdicts& verdicts);
 /// The nodes of each action.

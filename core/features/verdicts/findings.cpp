@@ -10,24 +10,13 @@
 namespace faultline::verdicts {
 namespace {
 
-Finding findingOn(std::span<const Verdict* const> alike, Phrase text) {
-    const auto& first = *alike[0];
-    Finding finding{{termOf(first.action()).tone, std::move(text)},
-                    page::overview,
-                    first.node == noNode ? Ref() : Ref(first.node)};
-    if (const auto* reason = first.mainReason()) {
-        const auto account = reason->last().account();
-        finding.page = account.page;
-        finding.test = account.test;
-    }
-    return finding;
-}
-
 /// Its faults in a few words each, without the figures.
 std::string faultsOf(const Verdict& verdict) {
     if (verdict.overrule != nullptr) {
         return "The engineer's note says “" + verdict.overrule->text + "”";
     }
+    // A node may be slow in dozens of tests.
+    constexpr std::size_t mostTold = 3;
     std::vector<std::string> faults;
     for (const auto& episode : verdict.history) {
         if (verdict.isReason(episode) && episode.action == verdict.found &&
@@ -35,42 +24,51 @@ std::string faultsOf(const Verdict& verdict) {
             faults.emplace_back(episode.title());
         }
     }
-    return join(faults, ". ");
+    return join(firstOf(faults, mostTold), ". ") + (faults.size() > mostTold ? ". And more" : "");
 }
 
-/// Nodes with the same faults share a sentence, unless they are so few that each can have its own.
-void addNodes(const Verdicts& verdicts, NodeAction action, std::size_t mostApart,
-              std::vector<Finding>& findings) {
-    constexpr std::size_t mostNamed = 6;
-    constexpr std::size_t mostSentences = 15;
-    const auto nodes = verdicts.with(action);
-    std::vector<std::pair<std::string, std::vector<const Verdict*>>> groups;
-    for (const auto* verdict : nodes) {
-        auto faults = faultsOf(*verdict);
-        const auto find = [&] {
-            return std::ranges::find(groups, faults,
-                                     [](const auto& group) -> const std::string& { return group.first; });
-        };
-        if (groups.size() >= mostSentences && find() == groups.end()) {
-            faults = "Other faults";
+/// The node that is furthest from its peers stands for the others, with its figures.
+Finding findingOnAlike(const Verdicts& verdicts, std::vector<const Verdict*> alike,
+                       const std::string& faults) {
+    constexpr std::size_t mostNamed = 4;
+    if (alike.size() > 1) {
+        const auto distances = mapped(alike, [](const Verdict* verdict) {
+            return verdict->mainReason() != nullptr ? verdict->mainReason()->last().account().distance : 0;
+        });
+        alike =
+            mapped(sortedIndexes(alike.size(), std::greater(), [&](std::size_t at) { return distances[at]; }),
+                   [&](std::size_t at) { return alike[at]; });
+    }
+    const auto& first = *alike[0];
+    const auto action = termOf(first.action());
+    const auto hosts = mapped(alike, [&](const Verdict* verdict) { return verdicts.hostOf(*verdict); });
+    const auto names = mapped<Phrase>(firstOf(hosts, mostNamed), std::identity());
+    Finding finding{.remark = {action.tone, std::string(action.label) + " " +
+                                                listed(names, mostNamed, alike.size()) + ": "},
+                    .page = page::overview,
+                    .focus = first.node == noNode ? Ref() : Ref(first.node),
+                    .nodes = mapped(hosts, &Host::name)};
+    auto& text = finding.remark.text;
+    if (first.overrule != nullptr || alike.size() > 1) {
+        text += faults + ".";
+    }
+    if (const auto* reason = first.mainReason()) {
+        auto account = accountOf(first, *reason);
+        if (first.overrule == nullptr) {
+            if (alike.size() > 1) {
+                text += !account.text.empty() && account.text.spans()[0].isHost ? Phrase(" ")
+                                                                                : " " + names[0] + ": ";
+            }
+            text += account.text;
+            text += first.action() == NodeAction::drain && faults == faultsOf(first)
+                        ? " " + adviceFor(*reason)
+                        : "";
         }
-        const auto found = nodes.size() <= mostApart ? groups.end() : find();
-        (found != groups.end() ? *found : groups.emplace_back(faults, std::vector<const Verdict*>()))
-            .second.push_back(verdict);
+        finding.page = account.page;
+        finding.test = account.test;
+        finding.proof = std::move(account.proof);
     }
-    for (const auto& [faults, alike] : groups) {
-        auto names = mapped<Phrase>(firstOf(alike, mostNamed),
-                                    [&](const Verdict* verdict) { return verdicts.hostOf(*verdict); });
-        const auto& first = *alike[0];
-        const bool advises =
-            action == NodeAction::drain && first.overrule == nullptr && faults == faultsOf(first);
-        const auto why = alike.size() == 1 && first.overrule == nullptr
-                             ? accountOf(first, *first.mainReason()).text
-                             : Phrase(faults + ".");
-        findings.push_back(findingOn(alike, std::string(termOf(action).label) + " " +
-                                                listed(names, mostNamed, alike.size()) + ": " + why +
-                                                (advises ? " " + adviceFor(*first.mainReason()) : "")));
-    }
+    return finding;
 }
 
 /// That many nodes have one grave fault excuses none of them. It is one more thing to know.
@@ -89,27 +87,34 @@ void addSharedFaults(const Verdicts& verdicts, std::vector<Finding>& findings) {
         }
     }
     for (const auto& [title, alike] : byTitle) {
-        const auto add = [&, name = title, first = alike[0]](std::size_t count, const std::string& among,
-                                                             Ref focus) {
+        const auto add = [&, name = title](std::span<const Episode* const> open, const std::string& among,
+                                           Ref focus) {
+            auto account = open[0]->last().account();
             findings.push_back(
-                {{Tone::bad, fmt::format("“{}” is open on {} of {}. Each needs its remedy, and look for "
-                                         "what they share.",
-                                         name, count, among)},
-                 first->last().account().page,
-                 focus});
+                {.remark = {Tone::bad,
+                            fmt::format("“{}” is open on {} of {}. Each needs its remedy, and look for "
+                                        "what they share.",
+                                        name, open.size(), among)},
+                 .page = account.page,
+                 .focus = focus,
+                 .test = std::string(account.test),
+                 .proof = std::move(account.proof),
+                 .nodes =
+                     mapped(open, [&](const Episode* each) { return snapshot.name(each->subject().node); })});
         };
         if (alike.size() >= leastNodes &&
             alike.size() * 4 >= verdicts.context->signs().kinds.of(alike[0]->subject().node).nodes.size()) {
-            add(alike.size(), counted(snapshot.nodeCount(), "node"), {});
+            add(alike, counted(snapshot.nodeCount(), "node"), {});
             continue;
         }
-        std::map<std::optional<GroupId>, std::size_t> inRack;
-        std::ranges::for_each(
-            alike, [&](const Episode* each) { ++inRack[snapshot.topology().rackOf(each->subject().node)]; });
-        for (const auto& [rack, count] : inRack) {
+        std::map<std::optional<GroupId>, std::vector<const Episode*>> inRack;
+        std::ranges::for_each(alike, [&](const Episode* each) {
+            inRack[snapshot.topology().rackOf(each->subject().node)].push_back(each);
+        });
+        for (const auto& [rack, open] : inRack) {
             if (const auto size = rack ? snapshot.topology().group(*rack).nodes.size() : 0;
-                rack && count >= leastNodes && count * 2 >= size) {
-                add(count,
+                rack && open.size() >= leastNodes && open.size() * 2 >= size) {
+                add(open,
                     fmt::format("the {} of {}", counted(size, "node"), snapshot.topology().label(*rack)),
                     *rack);
             }
@@ -126,8 +131,10 @@ void addUnreadFiles(const Snapshot& snapshot, std::vector<Finding>& findings) {
          {SourceStatus::skipped, Tone::notice, "skipped, so no verdict rests on"}}};
     for (const auto& [status, tone, words] : kinds) {
         std::vector<Phrase> names;
+        std::optional<Evidence> first;
         for (const auto& source : snapshot.sources()) {
             if (source.status == status) {
+                first = first.value_or(Evidence{source.id});
                 // Files of one name lie in a folder a node.
                 const auto parts = split(source.path, '/');
                 names.emplace_back(parts.size() > 2 ? fmt::format("{}/{}", parts.end()[-2], parts.back())
@@ -137,10 +144,11 @@ void addUnreadFiles(const Snapshot& snapshot, std::vector<Finding>& findings) {
         if (!names.empty()) {
             const bool one = names.size() == 1;
             const auto* verb = status != SourceStatus::skipped ? "" : (one ? "was " : "were ");
-            findings.push_back({{tone, fmt::format("{} {}{} {}: ", counted(names.size(), "file"), verb, words,
-                                                   one ? "it" : "them") +
-                                           listed(names, mostNamed) + "."},
-                                page::overview});
+            findings.push_back({.remark = {tone, fmt::format("{} {}{} {}: ", counted(names.size(), "file"),
+                                                             verb, words, one ? "it" : "them") +
+                                                     listed(names, mostNamed) + "."},
+                                .page = page::overview,
+                                .proof = {.place = first}});
         }
     }
 }
@@ -161,12 +169,53 @@ bool isListed(const Verdicts& verdicts, const Finding& finding) {
     return finding.focus.kind != Ref::Kind::node || shown(idAt<NodeId>(finding.focus.id));
 }
 
+} // namespace
+
 int urgencyOf(const Finding& finding) {
     const auto tone = finding.remark.tone;
     return tone == Tone::bad ? 0 : (tone == Tone::warning ? 1 : 2);
 }
 
-} // namespace
+void fillInNodes(const Snapshot& snapshot, Finding& finding) {
+    if (const auto hosts = filtered(finding.remark.text.spans(), &Phrase::Span::isHost);
+        !finding.focus && !finding.scope && finding.nodes.size() <= 1 && hosts.size() == 1) {
+        const auto node = snapshot.findNode(hosts[0].text);
+        finding.focus = node ? Ref(*node) : Ref();
+    }
+    if (!finding.nodes.empty()) {
+        return;
+    }
+    const auto focus = finding.focus;
+    switch (focus.kind) {
+    case Ref::Kind::node: finding.nodes = {snapshot.name(focus)}; break;
+    case Ref::Kind::group:
+        finding.nodes = snapshot.names(snapshot.topology().group(idAt<GroupId>(focus.id)).nodes);
+        break;
+    case Ref::Kind::run: finding.nodes = snapshot.names(snapshot.run(idAt<RunId>(focus.id)).nodes()); break;
+    case Ref::Kind::none: finding.nodes = finding.scope.value_or(Scope()).nodes; break;
+    }
+}
+
+std::vector<Finding> findingsOnNodes(const Verdicts& verdicts, std::span<const Verdict* const> nodes,
+                                     std::size_t mostApart) {
+    constexpr std::size_t mostSentences = 15;
+    std::vector<std::pair<std::string, std::vector<const Verdict*>>> groups;
+    for (const auto* verdict : nodes) {
+        auto faults = faultsOf(*verdict);
+        const auto find = [&] {
+            return std::ranges::find(groups, faults,
+                                     [](const auto& group) -> const std::string& { return group.first; });
+        };
+        if (groups.size() >= mostSentences && find() == groups.end()) {
+            faults = "Other faults";
+        }
+        const auto found = nodes.size() <= mostApart ? groups.end() : find();
+        (found != groups.end() ? *found : groups.emplace_back(faults, std::vector<const Verdict*>()))
+            .second.push_back(verdict);
+    }
+    return mapped(groups,
+                  [&](const auto& group) { return findingOnAlike(verdicts, group.second, group.first); });
+}
 
 std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     constexpr std::ptrdiff_t mostShared = 12;
@@ -174,8 +223,7 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
                            std::vector<Finding> Observed::* kind) {
         std::ranges::for_each(observers, [&](const auto& each) { append(list, (*each).*kind); });
     };
-    std::vector<Finding> findings;
-    addNodes(verdicts, NodeAction::drain, 12, findings);
+    auto findings = findingsOnNodes(verdicts, verdicts.with(NodeAction::drain), 12);
     std::vector<Finding> shared;
     gather(shared, verdicts.ofTests, &Observed::findings);
     addSharedFaults(verdicts, shared);
@@ -189,7 +237,7 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
         findings.insert(findings.end(), first, first + std::min<std::ptrdiff_t>(last - first, mostShared));
     };
     addSome(shared.begin(), warnings);
-    addNodes(verdicts, NodeAction::retest, 4, findings);
+    append(findings, findingsOnNodes(verdicts, verdicts.with(NodeAction::retest), 4));
     addSome(warnings, notices);
     gather(findings, verdicts.ofTests, &Observed::summaries);
     gather(findings, verdicts.ofService, &Observed::summaries);
@@ -202,6 +250,7 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     gather(findings, verdicts.ofTests, &Observed::caveats);
     gather(findings, verdicts.ofService, &Observed::caveats);
     std::ranges::stable_sort(findings, {}, urgencyOf);
+    std::ranges::for_each(findings, [&](Finding& each) { fillInNodes(verdicts.snapshot(), each); });
     return findings;
 }
 

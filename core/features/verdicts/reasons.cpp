@@ -29,7 +29,8 @@ std::string timingOf(const Episode& episode) {
     }
     auto last = episode.last().when;
     last.time = last.isDate() ? last.time : last.end();
-    const auto count = counted(times, episode.last().title.empty() ? "time" : "burst");
+    const auto count =
+        counted(times, episode.last().title.empty() || episode.last().test != nullptr ? "time" : "burst");
     return first.time && last.time
                ? fmt::format(" ({}, from {} to {})", count, displayWhen(first), displayWhen(last))
                : fmt::format(" ({})", count);

@@ -48,9 +48,11 @@ class TelemetryPageTest : public QObject {
         int inkAt(double minute) {
             const auto picture = plot("traces").canvas()->grab().toImage();
             const int x = plot("traces").positionOfX(secondsOf(atMinute(minute))).x();
-            const auto ink = plots::Colours::of(QApplication::palette()).of(Tone::accent).rgb();
+            const auto ink = plots::Colours::of(QApplication::palette()).of(Tone::plain).rgb();
             int count = 0;
-            for (int y = 0; y < picture.height(); ++y) {
+            // The first lane's, since the others have the same ink.
+            const auto lanes = std::ssize(std::get<Traces>(plot("traces").figure().body).content->lanes);
+            for (int y = 0; y < picture.height() / lanes; ++y) {
                 count += picture.pixel(x, y) == ink ? 1 : 0;
             }
             return count;

@@ -15,6 +15,7 @@ ComparisonTab::ComparisonTab(Workspace& workspace, QWidget* parent)
     : TableView(parent), workspace_(&workspace), against_(named<QComboBox>("compareWith")),
       counts_(plainLabel({}, "soft")) {
     setObjectName("comparison");
+    counts_->setMinimumWidth(1);
     against_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     against_->setAccessibleName(tr("What to compare"));
     auto* open = makeButton("compareWithCase", tr("An earlier case…"), this, &ComparisonTab::chooseCase);
@@ -31,7 +32,7 @@ void ComparisonTab::refresh() {
         other_ = nullptr;
         against_->clear();
         for (const auto split : splits_) {
-            against_->addItem(tr("Before and since %1").arg(qs(formatUtc("%Y-%m-%d %H:%M UTC", split))));
+            against_->addItem(tr("Before and since %1").arg(qs(displayTime(split))));
         }
     }
     compare();

@@ -1,5 +1,7 @@
 #include "views/pages/overview/overview_page.h"
 
+#include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/features/notes/notes.h"
 #include "core/features/verdicts/actions.h"
 #include "core/features/verdicts/coverage.h"
@@ -9,6 +11,7 @@
 #include "views/pages/overview/as_of_field.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
+#include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
 #include "views/workspace/note_dialog.h"
@@ -17,24 +20,11 @@
 #include <QtWidgets>
 
 namespace faultline::views {
-namespace {
-
-QIcon iconOfTone(Tone tone) {
-    QPixmap picture(48, 48);
-    picture.fill(Qt::transparent);
-    QPainter painter(&picture);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.scale(4, 4);
-    plots::drawMark(painter, {6, 6}, 9, tone, colours().of(tone));
-    painter.end();
-    return picture;
-}
-
-} // namespace
 
 OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), tally_(named<TallyBar>("verdictCounts")),
-      list_(named<QListWidget>("findings")), map_(named<plots::FigureView>("verdictMap")),
+      list_(named<FindingList>("findings")), offer_(new PatternBar(workspace)), hostlists_(new QMenu(this)),
+      evidence_(named<plots::FigureView>("evidenceFigure")), map_(named<plots::FigureView>("verdictMap")),
       tabs_(named<QTabWidget>("digests")), table_(named<TableView>("verdicts")),
       actions_(named<SectionView>("commands")), coverage_(named<SectionView>("coverage")),
       notes_(named<TableView>("notes")), comparison_(new ComparisonTab(workspace)),
@@ -47,19 +37,20 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
     tabs_->addTab(buildNotes(), tr("Notes"));
     tabs_->addTab(comparison_, tr("Before and after"));
     tabs_->addTab(history_, tr("Fault history"));
-    auto* panes = splitDown({{splitAcross({{buildFindings(), 550}, {map_, 330}}), 260}, {tabs_, 220}});
+    tabs_->setCornerWidget(buildHostlistButton(), Qt::BottomRightCorner);
+    auto* figures = inColumn({map_, evidence_}, {.margins = noMargins});
+    evidence_->hide();
+    auto* panes = splitDown({{splitAcross({{buildFindings(), 520}, {figures, 360}}), 300}, {tabs_, 180}});
     addWidget(inColumn({tally_, {panes, 1}}, pageGaps));
 
     bind(map_, workspace);
+    bind(evidence_, workspace);
     bind(table_, workspace);
     bind(history_, workspace);
     connect(tabs_, &QTabWidget::currentChanged, this, &OverviewPage::fillTab);
-    connect(tally_, &TallyBar::pressed, this, [this](int card) {
-        table_->setMatch(
-            card < 0 ? TableModel::Match()
-                     : TableModel::Match{"action", {std::string(termOf(static_cast<NodeAction>(card)).key)}});
-        tabs_->setCurrentWidget(table_);
-    });
+    connect(tally_, &TallyBar::pressed, this, &OverviewPage::showCount);
+    connect(list_, &FindingList::opened, &workspace, &Workspace::show);
+    connect(&work_, &Background::failed, &workspace, &Workspace::failed);
     connect(table_, &TableView::opened, this, [this](std::size_t row) {
         const auto* reason = verdicts_->all[verdicts_->shown.at(row)].mainReason();
         if (const auto evidence =
@@ -72,27 +63,39 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
 }
 
 QWidget* OverviewPage::buildFindings() {
-    list_->setAccessibleName(tr("Findings"));
-    list_->setWordWrap(true);
-    list_->setTextElideMode(Qt::ElideNone);
-    list_->setResizeMode(QListView::Adjust);
-    list_->setIconSize({12, 12});
-    list_->setFrameShape(QFrame::NoFrame);
-    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    list_->viewport()->setCursor(Qt::PointingHandCursor);
-    for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
-        connect(list_, signal, this, [this](const QListWidgetItem* item) {
-            if (const auto row = static_cast<std::size_t>(list_->row(item)); row < findings_.size()) {
-                // A copy, since showing it refreshes the list.
-                workspace().show(findings::Finding(findings_[row]));
-            }
-        });
+    auto* hint = plainLabel(tr("Click one to see it"), "soft");
+    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* head =
+        nestedRow({plainLabel(tr("Findings"), "heading"), {hint, 1}, {new AsOfField(workspace()), 2}});
+    return inCard(inColumn({head, {list_, 1}, offer_}, {.margins = noMargins}));
+}
+
+QWidget* OverviewPage::buildHostlistButton() {
+    connect(hostlists_, &QMenu::aboutToShow, this, &OverviewPage::fillHostlistMenu);
+    tally_->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(tally_, &QWidget::customContextMenuRequested, this,
+            [this](QPoint place) { hostlists_->popup(tally_->mapToGlobal(place)); });
+    auto* button = quietButton("copyVerdictNodes", tr("Copy as hostlist"), this, [] {});
+    button->setToolTip(tr("Copy the nodes of one verdict"));
+    // The corner starts a little lower than the tabs beside it.
+    button->setMaximumHeight(button->fontMetrics().height() + 2);
+    button->setStyleSheet("QToolButton { padding: 0 6px; margin: 0; border: none; }");
+    button->setMenu(hostlists_);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+void OverviewPage::fillHostlistMenu() {
+    hostlists_->clear();
+    for (std::size_t at = 0; verdicts_ && at < nodeActionCount; ++at) {
+        const auto action = idAt<NodeAction>(at);
+        const auto nodes = verdicts::namesWith(*verdicts_, action);
+        hostlists_
+            ->addAction(tr("Copy as hostlist: %1, %2")
+                            .arg(qs(termOf(action).label), qs(counted(nodes.size(), "node"))),
+                        this, [this, nodes] { copyAndTell(qs(compressHostlist(nodes)), this); })
+            ->setEnabled(!nodes.empty());
     }
-    auto* head = nestedRow({plainLabel(tr("Findings"), "heading"),
-                            {plainLabel(tr("Click one to see it"), "soft"), 1},
-                            new AsOfField(workspace())});
-    return inCard(inColumn({head, list_}, {.margins = noMargins}));
 }
 
 QWidget* OverviewPage::buildNotes() {
@@ -137,39 +140,60 @@ QWidget* OverviewPage::buildNotes() {
 }
 
 void OverviewPage::refresh() {
-    if (std::exchange(verdicts_, result<verdicts::verdictsSoFar>()) == verdicts_) {
+    const auto earlier = std::exchange(verdicts_, result<verdicts::verdictsSoFar>());
+    if (earlier == verdicts_) {
         return;
     }
-    tally_->setTally(verdicts::tallyOf(*verdicts_));
-    map_->setFigure(verdicts::verdictMap(verdicts_));
-    findings_ = verdicts::findingsOf(*verdicts_);
-    if (findings_.empty() || verdicts_->context->period.until ||
-        verdicts_->count(NodeAction::drain) + verdicts_->count(NodeAction::retest) == 0) {
-        findings_.insert(findings_.begin(), {verdicts::conclusionOf(*verdicts_), page::overview});
+    if (earlier && &earlier->snapshot() != &verdicts_->snapshot()) {
+        // They point at nodes by the ids of the earlier snapshot.
+        list_->setFindings({}, verdicts_->snapshot());
+        evidence_->setFigure({});
     }
+    map_->setFigure(verdicts::verdictMap(verdicts_));
+    // With no node there is no verdict to list, and what the case lacks is the more useful.
+    if (const bool hasNodes = !verdicts_->all.empty(); hasNodes != (!earlier || !earlier->all.empty())) {
+        tabs_->setCurrentWidget(hasNodes ? table_ : coverage_->parentWidget());
+    }
+    fillTab();
+    work_.replace([this, decided = verdicts_](Progress&) {
+        return [this, decided, opening = verdicts::openingOf(*decided)] {
+            if (decided == verdicts_) {
+                showOpening(opening);
+            }
+        };
+    });
+}
+
+void OverviewPage::showOpening(verdicts::Opening opening) {
+    if (!std::ranges::equal(counts_, opening.counts, {}, &verdicts::Opening::Count::action,
+                            &verdicts::Opening::Count::action)) {
+        tally_->release();
+        table_->setMatch({});
+    }
+    counts_ = opening.counts;
+    tally_->setTally(opening.tally());
     if (!verdicts_->pending.empty()) {
-        findings_.insert(
-            findings_.begin(),
+        opening.findings.insert(
+            opening.findings.begin() + (opening.lead ? 1 : 0),
             {{Tone::unknown, "Still looking at outages and sensors, so there may be more."}, page::failures});
     }
-    showFindings();
-    fillTab();
+    list_->setFindings(std::move(opening.findings), verdicts_->snapshot());
+    offer_->setOffer(opening.offer);
+    evidence_->setVisible(opening.figure.has_value());
+    map_->setVisible(!opening.figure);
+    map_->parentWidget()->setVisible(opening.figure || !verdicts_->all.empty());
+    evidence_->setFigure(std::move(opening.figure).value_or(Figure()));
 }
 
-void OverviewPage::showFindings() {
-    const int position = list_->verticalScrollBar()->value();
-    list_->clear();
-    for (const auto& finding : findings_) {
-        list_->addItem(new QListWidgetItem(iconOfTone(finding.remark.tone), qs(finding.remark.text.text())));
-    }
-    list_->doItemsLayout();
-    list_->verticalScrollBar()->setValue(position);
-}
-
-void OverviewPage::changeEvent(QEvent* event) {
-    Page::changeEvent(event);
-    if (event->type() == QEvent::StyleChange && verdicts_) {
-        showFindings();
+void OverviewPage::showCount(int card) {
+    const auto action = card < 0 ? std::nullopt : counts_.at(static_cast<std::size_t>(card)).action;
+    table_->setMatch(action ? TableModel::Match{"action", {std::string(termOf(*action).key)}}
+                            : TableModel::Match());
+    if (card < 0 || action) {
+        tabs_->setCurrentWidget(table_);
+    } else {
+        tally_->release();
+        list_->open(0);
     }
 }
 

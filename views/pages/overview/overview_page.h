@@ -1,19 +1,21 @@
 #pragma once
 
-#include "core/features/verdicts/verdicts.h"
+#include "core/features/verdicts/opening.h"
 #include "views/pages/overview/comparison_tab.h"
+#include "views/pages/overview/finding_list.h"
+#include "views/pages/overview/pattern_bar.h"
 #include "views/pages/page.h"
 #include "views/plots/figure_view.h"
 #include "views/widgets/section_view.h"
 #include "views/widgets/table_view.h"
 #include "views/widgets/tally_bar.h"
 
-#include <QListWidget>
+#include <QMenu>
 #include <QTabWidget>
 
 namespace faultline::views {
 
-/// The findings, a verdict for every node, and what to do.
+/// What the evidence says, a verdict for every node, and what to do.
 class OverviewPage : public Page {
     Q_OBJECT
 
@@ -22,16 +24,21 @@ public:
 
 private:
     void refresh() override;
-    void changeEvent(QEvent* event) override;
     QWidget* buildFindings();
     QWidget* buildNotes();
-    void showFindings();
+    QWidget* buildHostlistButton();
+    void showOpening(verdicts::Opening opening);
+    void showCount(int card);
+    void fillHostlistMenu();
     void fillTab();
 
     verdicts::VerdictsPtr verdicts_;
-    std::vector<findings::Finding> findings_;
+    std::vector<verdicts::Opening::Count> counts_;
     TallyBar* tally_;
-    QListWidget* list_;
+    FindingList* list_;
+    PatternBar* offer_;
+    QMenu* hostlists_;
+    plots::FigureView* evidence_;
     plots::FigureView* map_;
     QTabWidget* tabs_;
     TableView* table_;
@@ -40,6 +47,7 @@ private:
     TableView* notes_;
     ComparisonTab* comparison_;
     TableView* history_;
+    Background work_{this};
 };
 
 } // namespace faultline::views

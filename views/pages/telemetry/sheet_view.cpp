@@ -46,7 +46,7 @@ QWidget* SheetView::arrange(telemetry::SheetRequest::View view) {
         return splitDown({{addFigure("course"), 290},
                           {splitAcross({{addTable("beforeFailures"), 560}, {addControls(), 310}}), 170}});
     case peers:
-        return splitDown({{addFigure("peers"), 260},
+        return splitDown({{splitAcross({{addFigure("peers"), 350}, {addFigure("peerSeries"), 520}}), 260},
                           {splitAcross({{addTable("standings"), 560}, {addControls(), 310}}), 200}});
     }
     return nullptr;

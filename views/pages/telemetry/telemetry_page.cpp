@@ -1,6 +1,8 @@
 #include "views/pages/telemetry/telemetry_page.h"
 
 #include "core/base/text.h"
+#include "core/findings/pages.h"
+#include "core/present/window_words.h"
 #include "views/pages/telemetry/sheet_view.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/elided_label.h"
@@ -14,9 +16,9 @@
 namespace faultline::views {
 namespace {
 
-constexpr const char* sheetChoice = "telemetry.view";
-constexpr const char* memberChoice = "telemetry.member";
-constexpr const char* metricChoice = "telemetry.metric";
+constexpr const char* sheetChoice = pageChoices::telemetryView;
+constexpr const char* memberChoice = pageChoices::telemetryMember;
+constexpr const char* metricChoice = pageChoices::telemetryMetric;
 /// These two hold one name on each line.
 constexpr const char* lanesChoice = "telemetry.lanes";
 constexpr const char* cellChoice = "telemetry.pair";
@@ -79,12 +81,14 @@ telemetry::SheetRequest TelemetryPage::sheetRequest() const {
     const auto* title = std::ranges::find(sheetTitles, workspace().choice(sheetChoice));
     auto cell = linesOf(cellChoice);
     cell.resize(2);
-    return {static_cast<telemetry::SheetRequest::View>(
-                title == sheetTitles.end() ? 0 : title - sheetTitles.begin()),
-            workspace().choice(memberChoice),
-            workspace().choice(metricChoice),
-            linesOf(lanesChoice),
-            {cell[0], cell[1]}};
+    telemetry::SheetRequest wanted{static_cast<telemetry::SheetRequest::View>(
+                                       title == sheetTitles.end() ? 0 : title - sheetTitles.begin()),
+                                   workspace().choice(memberChoice),
+                                   workspace().choice(metricChoice),
+                                   linesOf(lanesChoice),
+                                   {cell[0], cell[1]}};
+    wanted.focus = wanted.view == telemetry::SheetRequest::View::peers ? workspace().focus() : Ref();
+    return wanted;
 }
 
 void TelemetryPage::refresh() {
@@ -127,7 +131,7 @@ void TelemetryPage::showSheet(const telemetry::Sheet& sheet) {
     remarks_->setToolTip(plainTooltip(remarks.join('\n').toStdString()));
     remarks_->setVisible(!remarks.empty());
     if (sheet.figures.empty()) {
-        absence_->setText(tr("Nothing to show: %1.").arg(qs(frame_->absence)));
+        absence_->setText(tr("Nothing to show: %1.").arg(qs(inWindowWords(frame_->absence))));
         sheets_->setCurrentWidget(absence_);
         return;
     }
@@ -142,6 +146,7 @@ void TelemetryPage::followFocus() {
     if (const auto* member = frame_->memberHolding(workspace().focus())) {
         workspace().choose(memberChoice, member->name);
     }
+    invalidate();
 }
 
 } // namespace faultline::views

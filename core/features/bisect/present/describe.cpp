@@ -17,7 +17,16 @@ struct ShownTest {
     Hosts hosts;
     std::optional<bool> passed;
     Ref run;
+    /// Its index in Status::open.
+    std::optional<std::size_t> open = {};
 };
+
+/// A box has room for a short hostlist, and the end of a long one says nothing.
+std::string labelOfTest(const Hosts& hosts) {
+    constexpr std::size_t longest = 24;
+    auto hostlist = compressHostlist(hosts);
+    return hostlist.size() > longest && hosts.size() > 3 ? counted(hosts.size(), "node") : hostlist;
+}
 
 std::vector<ShownTest> testsOfRound(const Status& status, std::size_t round) {
     const auto& bisection = status.bisection;
@@ -27,9 +36,8 @@ std::vector<ShownTest> testsOfRound(const Status& status, std::size_t round) {
             tests.push_back({outcome.hosts, outcome.passed, status.runs[at]});
         }
     }
-    for (const auto& test :
-         round == bisection.rounds.size() ? std::span(status.open) : std::span<const Status::Test>()) {
-        tests.push_back({test.hosts});
+    for (std::size_t at = 0; round == bisection.rounds.size() && at < status.open.size(); ++at) {
+        tests.push_back({.hosts = status.open[at].hosts, .open = at});
     }
     if (round == 0) {
         std::ranges::stable_sort(tests, {}, [](const ShownTest& test) {
@@ -46,24 +54,35 @@ std::vector<ShownTest> testsOfRound(const Status& status, std::size_t round) {
 
 class TreeBuilder {
 public:
-    explicit TreeBuilder(const Status& status) {
+    TreeBuilder(const Status& status, std::span<const std::size_t> chosen) : chosen_(chosen) {
         const auto& nodes = status.bisection.nodes;
-        tree.rows.push_back(
-            {"Start", {{compressHostlist(nodes), counted(nodes.size(), "node"), {Tone::plain, {{}, 0}}}}});
+        tree.rows.push_back({"Start", {{labelOfTest(nodes), "to search", {Tone::plain, {{}, 0}}}}});
         shown.push_back({nodes});
         failures_.push_back({nodes, {0, 0}});
+        for (std::size_t round = 0; round <= status.bisection.rounds.size(); ++round) {
+            addRow(round == 0 ? "Earlier" : fmt::format("Round {}", round), testsOfRound(status, round));
+        }
     }
 
+    Tree tree;
+    /// By key.
+    std::vector<ShownTest> shown;
+
+private:
     void addRow(std::string label, const std::vector<ShownTest>& tests) {
         if (tests.empty()) {
             return;
         }
         std::vector<std::pair<Tree::Box, const ShownTest*>> boxes;
         for (const auto& test : tests) {
-            const auto tone = !test.passed ? Tone::unknown : (*test.passed ? Tone::good : Tone::bad);
-            const auto* word = !test.passed ? "to run" : (*test.passed ? "passed" : "failed");
-            boxes.push_back({{compressHostlist(test.hosts),
-                              word,
+            const bool isChosen = test.open && std::ranges::count(chosen_, *test.open) > 0;
+            const auto ofOpen =
+                isChosen ? Term{"", "selected", Tone::accent} : Term{"", "to run", Tone::unknown};
+            const auto ofEnded =
+                test.passed == true ? Term{"", "passed", Tone::good} : Term{"", "failed", Tone::bad};
+            const auto [key, word, tone] = test.passed ? ofEnded : ofOpen;
+            boxes.push_back({{labelOfTest(test.hosts),
+                              std::string(word),
                               {tone, {test.run, static_cast<std::uint32_t>(shown.size())}},
                               parentOf(test.hosts)},
                              &test});
@@ -79,10 +98,6 @@ public:
         }
     }
 
-    Tree tree;
-    std::vector<ShownTest> shown;
-
-private:
     /// The newest failed test that holds all of `hosts` or, for a pair, either of them.
     std::pair<std::size_t, std::size_t> parentOf(const Hosts& hosts) const {
         const auto found = std::find_if(failures_.rbegin(), failures_.rend(), [&](const auto& failure) {
@@ -96,6 +111,7 @@ private:
     }
 
     std::vector<std::pair<Hosts, std::pair<std::size_t, std::size_t>>> failures_;
+    std::span<const std::size_t> chosen_;
 };
 
 } // namespace
@@ -121,11 +137,13 @@ Table nodeTable(const StatusPtr& status) {
             [status](std::size_t row) { return status->nodes[row].ref; }};
 }
 
-Figure roundTree(const StatusPtr& status) {
-    TreeBuilder builder(*status);
-    for (std::size_t round = 0; round <= status->bisection.rounds.size(); ++round) {
-        builder.addRow(round == 0 ? "Earlier" : fmt::format("Round {}", round), testsOfRound(*status, round));
-    }
+std::optional<std::size_t> openTestOfKey(const Status& status, std::uint32_t key) {
+    const TreeBuilder builder(status, {});
+    return key < builder.shown.size() ? builder.shown[key].open : std::nullopt;
+}
+
+Figure roundTree(const StatusPtr& status, std::span<const std::size_t> chosen) {
+    TreeBuilder builder(*status, chosen);
     Figure figure{fmt::format("Rounds ({})", nameOf(status->bisection.strategy)), std::move(builder.tree)};
     figure.legend = {{Tone::bad, "failed"}, {Tone::good, "passed"}, {Tone::unknown, "to run"}};
     figure.explain = [status, shown = std::move(builder.shown)](std::uint32_t key) {

@@ -17,7 +17,7 @@ namespace {
 constexpr std::array<Term, 5> outcomes = {{{"", "ran"},
                                            {"", "other", Tone::unknown},
                                            {"", "failed", Tone::warning},
-                                           {"", "node lost", Tone::accent},
+                                           {"", "node lost", Tone::notice},
                                            {"", "black hole", Tone::bad}}};
 
 std::uint8_t outcomeOf(const Job& job) {

@@ -92,7 +92,7 @@ Cell cellOfPairs(const PairCount& count, std::uint32_t key) {
     const bool inExcess = observed >= 2 * expected && observed >= expected + (3 * std::sqrt(expected)) + 2;
     const double strength =
         inExcess ? std::min(std::log10(observed / std::max(expected, 1e-9)) / 2, 1.0) : 0.01;
-    return {inExcess ? Tone::bad : Tone::good, {{}, key}, count.observed, static_cast<float>(strength)};
+    return {inExcess ? Tone::bad : Tone::plain, {{}, key}, count.observed, static_cast<float>(strength)};
 }
 
 std::size_t hourOfWeek(Time moment) {
@@ -108,7 +108,7 @@ Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& m
     const auto& bins = correlation->patterns.betweenFailures;
     Figure figure{"Between failures",
                   Chart(),
-                  {{Tone::good, "seen"}, {Tone::plain, "chance"}},
+                  {{Tone::plain, "seen"}, {Tone::notice, "chance"}},
                   {},
                   absenceWith(*correlation, 2)};
     if (!figure.absence.empty()) {
@@ -126,9 +126,9 @@ Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& m
     Chart chart{
         {"Time to the next failure", logOf(0) - width, logOf(bins.size() - 1), Axis::Scale::logSeconds},
         {"Gaps", 0, 1, Axis::Scale::count},
-        {{Series::Style::bars, Tone::good, {}, width},
-         {Series::Style::bars, Tone::notice, {}, width},
-         {Series::Style::line, Tone::plain}}};
+        {{Series::Style::bars, Tone::plain, {}, width},
+         {Series::Style::bars, Tone::accent, {}, width},
+         {Series::Style::line, Tone::notice}}};
     for (std::uint32_t bin = 0; bin < bins.size(); ++bin) {
         const std::array heights = {static_cast<double>(bins[bin].observed),
                                     static_cast<double>(markedIn[bin]), bins[bin].expected};
@@ -218,7 +218,7 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
     for (std::uint32_t hour = 0; hour < counts.size() * hoursPerDay; ++hour) {
         const auto count = counts.at(hour / hoursPerDay).at(hour % hoursPerDay);
         grid.cells.push_back(
-            {Tone::good,
+            {Tone::plain,
              {{}, hour},
              count,
              static_cast<float>(std::sqrt(static_cast<double>(count) / static_cast<double>(most)))});
@@ -236,7 +236,7 @@ Figure weekGrid(const CorrelationPtr& correlation, const OutageIndexes& marked) 
     Figure figure{
         "By hour and weekday",
         std::move(grid),
-        {{Tone::good, fmt::format("up to {}", most)}},
+        {{Tone::plain, fmt::format("up to {}", most)}},
         [correlation](std::uint32_t hour) {
             return fmt::format(
                 "{} {:02}:00 to {:02}:59\n{}", weekdays.at(hour / hoursPerDay), hour % hoursPerDay,

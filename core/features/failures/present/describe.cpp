@@ -4,7 +4,9 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/failures/marked.h"
+#include "core/features/failures/own_classes.h"
 #include "core/features/failures/settings.h"
+#include "core/findings/pages.h"
 
 #include <fmt/format.h>
 
@@ -96,7 +98,15 @@ Remark countOfFailures(const Reliability& reliability) {
                                          : count};
 }
 
-void addStillDown(const Reliability& reliability, std::vector<Remark>& remarks) {
+findings::Finding findingOnNodes(const Snapshot& snapshot, std::span<const NodeId> nodes,
+                                 const Phrase& rest) {
+    return {.remark = {Tone::warning, snapshot.list(nodes) + rest},
+            .page = page::failures,
+            .focus = nodes.size() == 1 ? Ref(nodes[0]) : Ref(),
+            .nodes = snapshot.names(nodes)};
+}
+
+void addStillDown(const Reliability& reliability, std::vector<findings::Finding>& found) {
     std::vector<NodeId> nodes;
     for (const auto at : reliability.shown) {
         if (const auto& outage = reliability.outage(at);
@@ -106,9 +116,32 @@ void addStillDown(const Reliability& reliability, std::vector<Remark>& remarks) 
     }
     sortUnique(nodes);
     if (!nodes.empty()) {
-        remarks.push_back({Tone::warning, reliability.snapshot().list(nodes) +
-                                              " went down and gave no sign of life since."});
+        found.push_back(
+            findingOnNodes(reliability.snapshot(), nodes, " went down and gave no sign of life since."));
     }
+}
+
+void addRepeaters(const Reliability& reliability, std::vector<findings::Finding>& found) {
+    const auto offenders = reliability.offenders();
+    if (offenders.empty()) {
+        return;
+    }
+    const auto worst = *std::ranges::find(reliability.repeaters, offenders[0], &Offender::node);
+    found.push_back(findingOnNodes(
+        reliability.snapshot(), offenders,
+        fmt::format(" failed more often than chance explains: {}{} times, where chance gives {}.",
+                    offenders.size() > 1 ? "the first " : "", worst.failures,
+                    worst.expected < 0.1 ? "under 0.1" : formatNumber(worst.expected, 1))));
+}
+
+/// A line or two for each, since the inspector is too narrow for a table.
+Remark lineOnOutage(const Outages& outages, const Outage& outage, bool withNode) {
+    const auto cause = causeOf(outages, outage);
+    const auto length = outage.end ? displayDuration(*outage.length()) : "no end seen";
+    return {termOf(outage.kind).tone,
+            (withNode ? Phrase(outages.snapshot().host(outage.node)) + ", " : Phrase()) +
+                fmt::format("{}, {}. {}", displayTime(outage.start), length, classLabelOf(outage)) +
+                (cause.empty() ? cause : ": " + cause) + "."};
 }
 
 } // namespace
@@ -127,13 +160,14 @@ std::string absenceOf(const Outages& outages) {
                    : "");
 }
 
-std::vector<Remark> headlines(const Reliability& reliability) {
+std::vector<findings::Finding> findingsOn(const Reliability& reliability) {
     constexpr std::size_t mostGaps = 5;
     if (!absenceOf(*reliability.outages).empty()) {
         return {};
     }
-    std::vector remarks = {countOfFailures(reliability)};
-    addStillDown(reliability, remarks);
+    std::vector<findings::Finding> found = {{countOfFailures(reliability), page::failures}};
+    addStillDown(reliability, found);
+    std::vector<Remark> remarks;
     addSiteWide(reliability, remarks);
     for (const auto& gap : firstOf(reliability.gaps, mostGaps)) {
         remarks.push_back({Tone::notice, fmt::format("No logs were collected for {} from {}. The nodes did "
@@ -144,11 +178,15 @@ std::vector<Remark> headlines(const Reliability& reliability) {
         remarks.push_back(
             {Tone::notice, "The logs have " + counted(reliability.gaps.size() - mostGaps, "more gap") + "."});
     }
-    if (const auto offenders = reliability.offenders(); !offenders.empty()) {
-        remarks.push_back({Tone::warning, reliability.snapshot().list(offenders) +
-                                              " failed more often than chance explains."});
+    for (auto& remark : remarks) {
+        found.push_back({std::move(remark), page::failures});
     }
-    return remarks;
+    addRepeaters(reliability, found);
+    return found;
+}
+
+std::vector<Remark> headlines(const Reliability& reliability) {
+    return mapped(findingsOn(reliability), &findings::Finding::remark);
 }
 
 std::vector<Remark> caveats(const Reliability& reliability) {
@@ -255,7 +293,7 @@ std::vector<Section> describe(const ReliabilityPtr& reliability, std::size_t mos
 }
 
 std::vector<Section> inspect(const ReliabilityPtr& reliability, Ref subject) {
-    constexpr std::size_t mostListed = 20;
+    constexpr std::size_t mostListed = 8;
     std::vector<std::size_t> rows;
     std::vector<const Outage*> failed;
     for (auto row = reliability->shown.size(); row-- > 0;) {
@@ -272,17 +310,24 @@ std::vector<Section> inspect(const ReliabilityPtr& reliability, Ref subject) {
     }
     const bool isNode = subject.kind == Ref::Kind::node;
     const bool offends = isNode && std::ranges::count(reliability->offenders(), idAt<NodeId>(subject.id)) > 0;
-    auto table = outageTable(reliability).pick(rows).slice(0, mostListed);
-    table.title = "The latest first";
-    std::erase_if(table.columns, [&](const Column& column) {
-        return column.key == "reason" || (isNode && column.key == "node");
+    // One maintenance of the site would otherwise fill a rack's list.
+    std::ranges::stable_partition(rows, [&](std::size_t row) {
+        return reliability->outages->isFailure(reliability->outage(reliability->shown[row]));
     });
-    std::vector<Section> sections = {
-        {"Outages",
-         {Remark{offends ? Tone::warning : Tone::plain,
-                 fmt::format("{} in {}{}.", counted(failed.size(), "failure"), counted(rows.size(), "outage"),
-                             offends ? ": more than chance explains" : "")},
-          std::move(table)}}};
+    Section list{
+        "Outages, the latest failures first",
+        {Remark{offends ? Tone::warning : Tone::plain,
+                fmt::format("{} in {}{}.", counted(failed.size(), "failure"), counted(rows.size(), "outage"),
+                            offends ? ": more than chance explains" : "")}}};
+    for (const auto row : firstOf(rows, mostListed)) {
+        list.blocks.emplace_back(
+            lineOnOutage(*reliability->outages, reliability->outage(reliability->shown[row]), !isNode));
+    }
+    if (rows.size() > mostListed) {
+        list.blocks.emplace_back(Remark{
+            Tone::plain, fmt::format("The Failures page has the other {}.", rows.size() - mostListed)});
+    }
+    std::vector<Section> sections = {std::move(list)};
     if (isNode && !failed.empty()) {
         sections.push_back(inspect(*reliability->outages, *failed[0]));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/failures/reliability.h"
+#include "core/findings/observed.h"
 #include "core/present/control.h"
 #include "core/present/section.h"
 
@@ -15,6 +16,8 @@ std::vector<Evidence> evidenceOf(const Outages& outages, const Outage& outage);
 std::string absenceOf(const Outages& outages);
 /// The count, the site-wide outages, the gaps in collection and the repeat offenders, in a few sentences.
 std::vector<Remark> headlines(const Reliability& reliability);
+/// The same, each with the nodes that it is about.
+std::vector<findings::Finding> findingsOn(const Reliability& reliability);
 /// What could not be judged, and what was left out.
 std::vector<Remark> caveats(const Reliability& reliability);
 Tally classTally(const Reliability& reliability);

@@ -1,5 +1,6 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/features/failures/own_classes.h"
 #include "core/features/failures/present/describe.h"
 
 #include <fmt/format.h>
@@ -111,10 +112,11 @@ Section inspect(const Outages& outages, const Outage& outage) {
     Section section{"Outage of " + displayTime(outage.start)};
     const auto cause = causeOf(outages, outage);
     section.blocks.emplace_back(
-        Remark{kind.tone, fmt::format("{}{}, {}. ", kind.label, outage.overruled ? " (as you marked it)" : "",
-                                      outage.end ? "down for " + displayDuration(*outage.end - outage.start)
-                                                 : "not seen to come back") +
-                              (cause.empty() ? cause : cause + ".")});
+        Remark{kind.tone,
+               fmt::format("{}{}, {}. ", classLabelOf(outage), outage.overruled ? " (as you marked it)" : "",
+                           outage.end ? "down for " + displayDuration(*outage.end - outage.start)
+                                      : "not seen to come back") +
+                   (cause.empty() ? cause : cause + ".")});
     for (const auto& place : evidenceOf(outages, outage)) {
         section.blocks.emplace_back(outages.snapshot().quote(place));
     }

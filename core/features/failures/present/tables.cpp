@@ -1,4 +1,5 @@
 #include "core/base/ranges.h"
+#include "core/features/failures/own_classes.h"
 #include "core/features/failures/present/describe.h"
 
 #include <map>
@@ -72,7 +73,10 @@ Table outageTable(const ReliabilityPtr& reliability) {
              {"hours", "Hours down",
               of([](O o) { return o.end ? Value(secondsOf(*o.length()) / 3600) : Value(); }), 2,
               Audience::people},
-             {"class", "Class", of([](O o) { return termOf(o.kind); })},
+             {"class", "Class", of([](O o) { return termOf(o.kind); }), 0, programs},
+             {"class", "Class",
+              of([](O o) { return ownClassOf(o).empty() ? Value(termOf(o.kind)) : Value(ownClassOf(o)); }), 0,
+              Audience::people},
              {"reason", "Reason", of([](O o) { return termOf(o.reason); })},
              {"cause", "Likely cause", of([outages](O o) {
                   auto cause = causeOf(*outages, o);

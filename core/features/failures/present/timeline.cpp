@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/features/failures/own_classes.h"
 #include "core/features/failures/present/describe.h"
 #include "core/features/failures/present/figures.h"
 #include "core/present/node_rows.h"
@@ -19,7 +20,7 @@ constexpr std::uint32_t noLane = UINT32_MAX;
 class LaneBuilder {
 public:
     explicit LaneBuilder(const Reliability& reliability)
-        : outages_(reliability.outages.get()), span_(*reliability.span) {
+        : tones(*reliability.outages), outages_(reliability.outages.get()), span_(*reliability.span) {
         const auto& snapshot = reliability.snapshot();
         lanes.x = axisOver(span_);
         lanes.rows = nodeRows(snapshot, snapshot.topology().inOrder(reliability.population), mostLanes);
@@ -76,6 +77,7 @@ public:
     }
 
     Lanes lanes;
+    ClassTones tones;
 
 private:
     /// Absent outside the selection. An outage that began earlier and lasts into it has a bar.
@@ -89,7 +91,7 @@ private:
         return Lanes::Bar{lane,
                           secondsOf(period.start),
                           secondsOf(period.end),
-                          termOf(outage.kind).tone,
+                          tones.of(outage),
                           {outage.node, at},
                           outages_->isFailure(outage),
                           std::ranges::binary_search(marked, at)};
@@ -119,7 +121,7 @@ Phrase explainLane(const Outages& outages, std::uint32_t key) {
     const auto& outage = outages.all[key];
     const auto cause = causeOf(outages, outage);
     return Phrase(outages.snapshot().host(outage.node)) +
-           fmt::format(": {}\nfrom {}, {}{}", termOf(outage.kind).label, displayTime(outage.start),
+           fmt::format(": {}\nfrom {}, {}{}", classLabelOf(outage), displayTime(outage.start),
                        outage.end ? "for " + displayDuration(*outage.end - outage.start)
                                   : "not seen to come back",
                        cause.empty() ? "" : "\n") +
@@ -140,12 +142,18 @@ Figure timeline(const ReliabilityPtr& reliability, const OutageIndexes& marked, 
     }
     LaneBuilder builder(*reliability);
     builder.addOutages(marked);
-    for (const auto kind :
-         {OutageClass::internal, OutageClass::external, OutageClass::normal, OutageClass::unknown}) {
-        if (std::ranges::count(builder.lanes.bars, termOf(kind).tone, &Lanes::Bar::tone) > 0) {
-            figure.legend.push_back({termOf(kind).tone, std::string(termOf(kind).key)});
+    const auto explainTone = [&](Tone tone, std::string_view label) {
+        if (std::ranges::count(builder.lanes.bars, tone, &Lanes::Bar::tone) > 0) {
+            figure.legend.push_back({tone, shortened(label, 24)});
         }
+    };
+    for (const auto kind : {OutageClass::internal, OutageClass::external, OutageClass::normal}) {
+        explainTone(termOf(kind).tone, termOf(kind).key);
     }
+    for (const auto& [name, tone] : builder.tones.named()) {
+        explainTone(tone, name);
+    }
+    explainTone(Tone::unknown, builder.tones.leavesSomeOut() ? "the rest" : "unknown");
     if (withJobs && !reliability->outages->activity->jobs.empty()) {
         if (builder.addAllJobs(reliability->population)) {
             figure.legend.push_back({Tone::plain, "job"});

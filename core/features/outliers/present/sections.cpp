@@ -123,7 +123,7 @@ Table runTable(const Fleet& fleet, const Subject& subject) {
     for (auto run = subject.runs.rbegin(); run != subject.runs.rend() && rows.size() < mostRuns; ++run) {
         const auto when =
             run->time
-                ? displayTime(*run->time).substr(0, 16)
+                ? displayTime(*run->time)
                 : fmt::format("{}:{}", shortened(fleet.snapshot->source(run->evidence.source).name(), 16),
                               run->evidence.line);
         rows.push_back({when, fleet.isOutcome() && run->value ? Value(*run->value == 0 ? "passed" : "failed")
@@ -134,8 +134,7 @@ Table runTable(const Fleet& fleet, const Subject& subject) {
                        : fleet.isOutcome() ? "any failure counts"
                                            : "their median counts";
     return tableOf(fmt::format("{}; {}", counted(subject.runs.size(), "run"), rule),
-                   {{"run", dated ? "Run (UTC)" : "Run"},
-                    {"value", fleet.metric.unit.empty() ? "Value" : fleet.metric.unit}},
+                   {{"run", "Run"}, {"value", fleet.metric.unit.empty() ? "Value" : fleet.metric.unit}},
                    std::move(rows), fleet.decimals());
 }
 

@@ -78,12 +78,12 @@ std::vector<std::string> outcomesOfCount(std::size_t place) {
 Tally tally(const Score& score) {
     const auto& [inTime, late, wrong] = score.alarms;
     return {
-        {{"Recall", displayShare(score.recall()), Tone::good,
+        {{"Recall", displayShare(score.recall()), Tone::plain,
           fmt::format("{} of {}", score.predicted, counted(score.failures, "failure"))},
-         {"Precision", displayShare(score.alarms.precision()), Tone::good,
+         {"Precision", displayShare(score.alarms.precision()), Tone::plain,
           fmt::format("{} of {} in time", inTime, counted(score.alarms.all(), "alarm"))},
          {"Median lead", score.medianLeadSeconds ? formatNumber(*score.medianLeadSeconds, 0) + " s" : "–",
-          Tone::good, "to the last sign of life"},
+          Tone::plain, "to the last sign of life"},
          {"False alarms", formatNumber(static_cast<double>(wrong), 0), Tone::warning, "led to no failure"},
          {"Late alarms", formatNumber(static_cast<double>(late), 0), Tone::notice, "left no time to act"}}};
 }

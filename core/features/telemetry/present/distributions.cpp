@@ -45,7 +45,7 @@ public:
         label[0] = static_cast<char>(label[0] - 'a' + 'A');
         Chart chart{std::move(x),
                     {label, 0, most * 1.08, Axis::Scale::count},
-                    {{Series::Style::bars, Tone::good, {}, width_}}};
+                    {{Series::Style::bars, Tone::plain, {}, width_}}};
         for (std::uint32_t at = 0; at < counts_.size(); ++at) {
             if (counts_[at] > 0) {
                 chart.series[0].points.push_back(

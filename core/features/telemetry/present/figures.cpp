@@ -161,7 +161,7 @@ Figure scatter(const FramePtr& frame, const Coefficient& coefficient, double alp
         }
     }
     const auto kept = std::make_shared<const std::vector<ThinnedPoints::Kept>>(points.take());
-    Chart chart{.series = {{Series::Style::points, Tone::good}}};
+    Chart chart{.series = {{Series::Style::points, Tone::plain}}};
     for (std::uint32_t at = 0; at < kept->size(); ++at) {
         chart.series[0].points.push_back(
             {(*kept)[at].x, (*kept)[at].y, {frame->members[(*kept)[at].member].ref, at}});
@@ -188,7 +188,7 @@ Figure lagFigure(const Frame& frame, const Lagged& lagged) {
                                  : reach > std::chrono::hours(4)   ? std::pair("h", 3600)
                                  : reach > std::chrono::minutes(4) ? std::pair("min", 60)
                                                                    : std::pair("s", 1);
-    Chart chart{.series = {{Series::Style::line, Tone::accent}}};
+    Chart chart{.series = {{Series::Style::line, Tone::plain}}};
     for (std::uint32_t at = 0; at < lagged.curve.size(); ++at) {
         chart.series[0].points.push_back(
             {secondsOf(lagged.curve[at].lag) / seconds, lagged.curve[at].r, {{}, at}});
@@ -222,7 +222,7 @@ Figure peerFigure(const Comparison& comparison) {
     return {fmt::format("{} of {}, {}", signal.name, counted(comparison.standings.size(), frame.noun()),
                         comparison.load ? "at like load" : "whatever their load"),
             std::move(chart),
-            {{Tone::warning, "stands out"}},
+            {{Tone::warning, "stands out"}, {Tone::good, "like its peers"}},
             [comparison](std::uint32_t key) -> Phrase {
                 const auto& standing = comparison.standings[key];
                 const auto& own = comparison.frame->metrics[comparison.signal];

@@ -1,6 +1,7 @@
 #include "core/features/telemetry/present/sheets.h"
 
 #include "core/features/telemetry/present/figures.h"
+#include "core/features/telemetry/present/peer_series.h"
 #include "core/features/telemetry/settings.h"
 
 #include <algorithm>
@@ -117,7 +118,10 @@ public:
             return;
         }
         const auto at = chooseMetric();
-        sheet_->figures = {peerFigure((*compared)[at])};
+        const auto& comparison = (*compared)[at];
+        sheet_->figures = {
+            peerFigure(comparison),
+            peerSeries(comparison, memberShown(comparison, sheet_->shown.focus, sheet_->shown.member))};
         sheet_->table = peerTable(compared, at);
     }
 

@@ -15,6 +15,8 @@ struct SheetRequest {
     std::string metric;
     std::vector<std::string> lanes;
     std::pair<std::string, std::string> pair;
+    /// The view of peers draws it over the others.
+    Ref focus = {};
 
     bool operator==(const SheetRequest&) const = default;
 };

@@ -22,11 +22,7 @@ Tone toneOf(const Signal& signal) {
     if (kind != eventClasses.end()) {
         return kind->tone;
     }
-    if (signal.gauge == nullptr) {
-        return signal.family == Signal::Family::failures ? Tone::bad : Tone::plain;
-    }
-    return signal.is(SensorKind::temperature) ? Tone::warning
-                                              : (signal.is(SensorKind::power) ? Tone::accent : Tone::good);
+    return signal.family == Signal::Family::failures ? Tone::bad : Tone::plain;
 }
 
 Traces::Lane laneOf(const Frame& frame, std::size_t at, std::size_t member, Duration step) {
@@ -173,7 +169,7 @@ Figure courseFigure(const Course& course) {
         const auto& step = course.steps[at];
         if (at == 0 || step.offset != course.steps[at - 1].offset + course.step) {
             chart.series.insert(chart.series.end(), {{Series::Style::band, Tone::bad},
-                                                     {Series::Style::line, Tone::accent},
+                                                     {Series::Style::line, Tone::good},
                                                      {Series::Style::line, Tone::bad}});
         }
         const double x = placeOf(step.offset);
@@ -193,7 +189,7 @@ Figure courseFigure(const Course& course) {
     chart.guides = {{.label = "failure", .dashed = true}};
     return {signal.name + " around failures",
             std::move(chart),
-            {{Tone::bad, "failing " + course.frame->noun() + "s, ± 95%"}, {Tone::accent, "healthy peers"}},
+            {{Tone::bad, "failing " + course.frame->noun() + "s, ± 95%"}, {Tone::good, "healthy peers"}},
             [course](std::uint32_t key) -> Phrase {
                 const auto& step = course.steps[key];
                 const auto& own = course.frame->metrics[course.signal];
