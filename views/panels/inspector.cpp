@@ -7,6 +7,7 @@
 #include "views/widgets/layout.h"
 #include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
+#include "views/workspace/bisecting.h"
 #include "views/workspace/note_dialog.h"
 
 #include <QtWidgets>
@@ -42,6 +43,7 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     layout->addWidget(name_);
     layout->addWidget(place_);
     layout->addLayout(actions);
+    layout->addWidget(bisectFocusButton(workspace));
     layout->addSpacing(6);
     layout->addWidget(body_, 1);
     layout->addWidget(timeline_);

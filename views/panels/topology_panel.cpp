@@ -8,6 +8,7 @@
 #include "views/plots/qt_text.h"
 #include "views/widgets/prompts.h"
 #include "views/widgets/theme.h"
+#include "views/workspace/bisecting.h"
 
 #include <QtWidgets>
 
@@ -190,6 +191,8 @@ void TopologyPanel::contextMenuEvent(QContextMenuEvent* event) {
                         [this, group] { scopeToGroup(*workspace_, group, false); });
         menu->addAction(tr("Add to the selection"), this,
                         [this, group] { scopeToGroup(*workspace_, group, true); });
+        menu->addAction(bisectLabel(*workspace_, group), this,
+                        [this, group] { bisectGroup(*workspace_, group); });
     }
     menu->addAction(tr("Copy as hostlist"), this, [this, ref] {
         copyAndTell(qs(compressHostlist(hostsOf(ref, workspace_->snapshot()))), this);

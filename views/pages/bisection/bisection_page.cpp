@@ -1,5 +1,6 @@
 #include "views/pages/bisection/bisection_page.h"
 
+#include "core/base/ranges.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/bisect/commands.h"
 #include "core/features/bisect/feature.h"
@@ -8,8 +9,12 @@
 #include "core/workbench/bisections.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/control_row.h"
 #include "views/widgets/layout.h"
+#include "views/widgets/prompts.h"
+#include "views/widgets/theme.h"
 #include "views/workspace/bindings.h"
+#include "views/workspace/bisecting.h"
 #include "views/workspace/workspace.h"
 
 #include <QtWidgets>
@@ -17,6 +22,27 @@
 #include <algorithm>
 
 namespace faultline::views {
+
+namespace {
+
+/// Of the table of open tests. It is the first, since long names and commands push the others out of sight.
+constexpr int copyColumn = 0;
+
+class CopyLinkPainter : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, colours().wash(Tone::accent, 0.18));
+        }
+        painter->setPen(colours().of(Tone::accent));
+        painter->drawText(option.rect, Qt::AlignCenter, index.data().toString());
+    }
+};
+
+} // namespace
 
 BisectionPage::BisectionPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), form_(new StartForm(workspace)),
@@ -31,6 +57,23 @@ BisectionPage::BisectionPage(Workspace& workspace, QWidget* parent)
     connect(tree_, &plots::FigureView::picked, this, [&workspace](Ref run) {
         workspace.reveal(workspace.snapshot().run(idAt<RunId>(run.id)).evidence);
     });
+    // A test that has ended selects none, so that no mark goes to another.
+    connect(tree_, &plots::FigureView::itemsPicked, this, [this](const std::vector<Item>& items) {
+        if (!items.empty()) {
+            const auto open = bisect::openTestOfKey(*status_, items[0].key);
+            tests_->selectWhere([&](std::size_t test) { return test == open; });
+        }
+    });
+    connect(tests_->grid().selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &BisectionPage::showChosen);
+    connect(&tests_->model(), &QAbstractItemModel::modelReset, this, &BisectionPage::showChosen,
+            Qt::QueuedConnection);
+    connect(tests_, &TableView::clicked, this, [this](std::size_t test, int column) {
+        if (column == copyColumn) {
+            copyCommand(test);
+        }
+    });
+    connect(tests_, &TableView::opened, this, &BisectionPage::copyCommand);
     connect(form_, &StartForm::finished, this, [this] {
         startingAnother_ = false;
         refresh();
@@ -40,6 +83,8 @@ BisectionPage::BisectionPage(Workspace& workspace, QWidget* parent)
 
 QWidget* BisectionPage::buildContent() {
     command_->setEditable(true);
+    command_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    command_->setMinimumContentsLength(6);
     command_->setInsertPolicy(QComboBox::NoInsert);
     command_->setToolTip(plainTooltip(setting::bisectCommand.help));
     for (const auto& name : bisect::builtInLaunchers()) {
@@ -53,33 +98,42 @@ QWidget* BisectionPage::buildContent() {
     };
     connect(command_, &QComboBox::activated, this, useCommand);
     connect(command_->lineEdit(), &QLineEdit::editingFinished, this, useCommand);
-    undo_ =
-        makeButton("undoStep", tr("Undo last result"), this, [this] { change(&bisect::Bisection::undo); });
+    undo_ = makeButton("undoStep", tr("Undo last result"), this,
+                       [this] { change(tr("removal of a result"), &bisect::Bisection::undo); });
     auto* another = makeButton("newBisection", tr("New bisection…"), this, [this] {
         startingAnother_ = true;
         refresh();
     });
     auto* baseline = labelled(setting::sku.label, new BaselineBox(workspace()));
-    auto* choices =
-        nestedRow({{labelled("Command", command_), 1}, baseline, undo_, another}, {.spacing = 12});
+    auto* command = labelled("Command", command_);
+    auto* choices = new ControlRow({command, baseline, undo_, another}, command);
 
-    remarks_->setFixedHeight(52);
+    remarks_->setMinimumHeight(20);
+    tests_->grid().setItemDelegateForColumn(copyColumn, new CopyLinkPainter(tests_));
+    tests_->setHostsOfRow([this](std::size_t test) { return status_->open.at(test).hosts; });
     tests_->addFooter(buildActions());
-    auto* panes = splitDown({{tree_, 300}, {splitAcross({{tests_, 450}, {nodes_, 420}}), 240}});
-    return inColumn({choices, remarks_, {panes, 1}}, pageGaps);
+    auto* panes =
+        splitDown({{remarks_, 50}, {tree_, 290}, {splitAcross({{tests_, 450}, {nodes_, 420}}), 240}});
+    return inColumn({choices, {panes, 1}}, pageGaps);
 }
 
 QLayout* BisectionPage::buildActions() {
-    auto* copy = makeButton("copyCommands", tr("Copy all commands"), this, &BisectionPage::copyCommands);
-    copy->setProperty("primary", true);
+    copyAll_ = makeButton("copyCommands", tr("Copy all commands"), this, &BisectionPage::copyCommands);
+    copyAll_->setProperty("primary", true);
     auto* passed = makeButton("markPassed", tr("Mark passed"), this, [this] { mark(true); });
     auto* failed = makeButton("markFailed", tr("Mark failed"), this, [this] { mark(false); });
-    testButtons_ = {copy, passed, failed};
-    return nestedRow({copy, spareRoom, passed, failed});
+    markButtons_ = {passed, failed};
+    for (auto* button : markButtons_) {
+        button->setToolTip(tr("For the open tests that are selected, in the tree or in the table"));
+    }
+    return nestedRow({copyAll_, spareRoom, passed, failed});
 }
 
 void BisectionPage::refresh() {
     const auto& all = *result<bisect::bisectionsFor>();
+    // One that was started elsewhere in the window takes the form's place.
+    startingAnother_ = startingAnother_ && all.size() <= bisections_;
+    bisections_ = all.size();
     if (all.empty() || startingAnother_) {
         form_->offer(*result<outliers::gradesFor>(), !all.empty());
         setCurrentIndex(0);
@@ -87,26 +141,52 @@ void BisectionPage::refresh() {
     }
     setCurrentIndex(1);
     command_->setCurrentText(qs(workspace().settings().text(setting::bisectCommand)));
-    if (std::exchange(status_, all.back()) == status_) {
+    if (status_ == all.back()) {
         return;
     }
+    // The first test is selected anyway, so only a choice of another is kept.
+    auto kept = chosenTests();
+    kept.resize(kept == std::vector<std::size_t>{0} ? 0 : kept.size());
+    const auto chosen = mapped(kept, [this](std::size_t test) { return status_->open[test].hosts; });
+    tests_->grid().clearSelection();
+    status_ = all.back();
     remarks_->setSections({{"", {status_->remarks.begin(), status_->remarks.end()}}});
-    tree_->setFigure(bisect::roundTree(status_));
     nodes_->setTable(bisect::nodeTable(status_));
-    tests_->setTable(bisect::openTestTable(status_));
-    tests_->grid().selectRow(0);
+    showTests();
+    tests_->selectWhere(
+        [&](std::size_t test) { return std::ranges::count(chosen, status_->open[test].hosts) > 0; });
+    if (chosenTests().empty()) {
+        tests_->grid().selectRow(0);
+    }
+    showChosen();
     undo_->setEnabled(status_->bisection.lastStep() > 0);
-    for (auto* button : testButtons_) {
-        button->setEnabled(!status_->done());
+    copyAll_->setEnabled(!status_->done());
+}
+
+void BisectionPage::showTests() {
+    auto table = bisect::openTestTable(status_).shownTo(Audience::people);
+    table.columns.insert(table.columns.begin() + copyColumn,
+                         {"copy", "", [](std::size_t) { return Value("Copy"); }, 0, Audience::people});
+    tests_->setTable(std::move(table));
+}
+
+std::vector<std::size_t> BisectionPage::chosenTests() const {
+    return mapped(tests_->grid().selectionModel()->selectedRows(),
+                  [this](const QModelIndex& index) { return tests_->model().sourceRow(index.row()); });
+}
+
+void BisectionPage::showChosen() {
+    const auto chosen = chosenTests();
+    tree_->setFigure(bisect::roundTree(status_, chosen));
+    for (auto* button : markButtons_) {
+        button->setEnabled(!chosen.empty());
     }
 }
 
 void BisectionPage::mark(bool passed) {
-    std::vector<bisect::Outcome> marks;
-    for (const auto& index : tests_->grid().selectionModel()->selectedRows()) {
-        marks.push_back({status_->open[tests_->model().sourceRow(index.row())].hosts, passed});
-    }
-    change([marks](bisect::Bisection& bisection) mutable {
+    auto marks = mapped(chosenTests(),
+                        [&](std::size_t test) { return bisect::Outcome{status_->open[test].hosts, passed}; });
+    change(tr("mark of a test"), [marks = std::move(marks)](bisect::Bisection& bisection) mutable {
         // A second click may come before the first has been drawn, and must not count as a second test.
         const auto open = bisection.openTests();
         std::erase_if(marks,
@@ -115,18 +195,23 @@ void BisectionPage::mark(bool passed) {
     });
 }
 
+void BisectionPage::copyCommand(std::size_t test) {
+    copyAndTell(qs(status_->open.at(test).command), this);
+}
+
 void BisectionPage::copyCommands() {
     QString text;
     for (const auto& test : status_->open) {
         text += qs(test.command) + "\n";
     }
-    QApplication::clipboard()->setText(text);
+    copyAndTell(text, this);
 }
 
-void BisectionPage::change(std::function<void(bisect::Bisection&)> edit) {
-    workspace().change([edit = std::move(edit)](Workbench& workbench, const Settings& settings) {
-        changeBisection(workbench, settings, edit);
-    });
+void BisectionPage::change(const QString& label, std::function<void(bisect::Bisection&)> edit) {
+    changeBisections(workspace(), label,
+                     [edit = std::move(edit)](Workbench& workbench, const Settings& settings) {
+                         changeBisection(workbench, settings, edit);
+                     });
 }
 
 } // namespace faultline::views

@@ -23,11 +23,17 @@ private:
     QWidget* buildContent();
     QLayout* buildActions();
     void refresh() override;
+    void showTests();
+    /// Indexes into the status's open tests.
+    std::vector<std::size_t> chosenTests() const;
+    void showChosen();
     void mark(bool passed);
     void copyCommands();
-    void change(std::function<void(bisect::Bisection&)> edit);
+    void copyCommand(std::size_t test);
+    void change(const QString& label, std::function<void(bisect::Bisection&)> edit);
 
     bisect::StatusPtr status_;
+    std::size_t bisections_ = 0;
     bool startingAnother_ = false;
 
     StartForm* form_;
@@ -37,7 +43,8 @@ private:
     TableView* nodes_;
     QComboBox* command_;
     QPushButton* undo_ = nullptr;
-    std::vector<QPushButton*> testButtons_;
+    QPushButton* copyAll_ = nullptr;
+    std::vector<QPushButton*> markButtons_;
 };
 
 } // namespace faultline::views

@@ -6,6 +6,7 @@
 #include "views/plots/qt_text.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
+#include "views/workspace/bisecting.h"
 
 #include <QtWidgets>
 
@@ -80,9 +81,10 @@ void StartForm::start() {
         const auto wanted = bisect::Bisection::of(expandHostlist(nodes_->text().toStdString()),
                                                   expandHostlist(good_->text().toStdString()),
                                                   static_cast<bisect::Strategy>(strategy_->currentIndex()));
-        workspace_->change([wanted](Workbench& workbench, const Settings& settings) {
-            startBisection(workbench, settings, wanted.nodes, wanted.good, wanted.strategy);
-        });
+        changeBisections(*workspace_, tr("start of a bisection"),
+                         [wanted](Workbench& workbench, const Settings& settings) {
+                             startBisection(workbench, settings, wanted.nodes, wanted.good, wanted.strategy);
+                         });
         emit finished();
     } catch (const Error& error) {
         emit workspace_->failed(qs(error.what()));

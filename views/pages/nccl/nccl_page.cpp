@@ -1,16 +1,20 @@
 #include "views/pages/nccl/nccl_page.h"
 
 #include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/nccl/feature.h"
 #include "core/features/nccl/present/describe.h"
 #include "core/features/nccl/present/figures.h"
 #include "core/features/outliers/feature.h"
+#include "core/findings/pages.h"
 #include "views/pages/baseline_box.h"
 #include "views/plots/qt_text.h"
+#include "views/widgets/control_row.h"
 #include "views/widgets/empty_state.h"
 #include "views/widgets/layout.h"
 #include "views/workspace/bindings.h"
+#include "views/workspace/bisecting.h"
 #include "views/workspace/workspace.h"
 
 #include <QtWidgets>
@@ -20,7 +24,7 @@
 namespace faultline::views {
 namespace {
 
-constexpr const char* familyChoice = "nccl.runs";
+constexpr const char* familyChoice = pageChoices::ncclRuns;
 constexpr const char* orderChoice = "nccl.order";
 
 } // namespace
@@ -29,7 +33,9 @@ NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), families_(named<QComboBox>("families")), order_(named<QComboBox>("pairOrder")),
       findings_(named<SectionView>("findings")), curves_(named<plots::FigureView>("curves")),
       racks_(named<plots::FigureView>("racks")), matrix_(named<plots::FigureView>("matrix")),
-      runs_(named<TableView>("runs")) {
+      runs_(named<TableView>("runs")), bisect_(makeButton("bisectRackOfRuns", {}, this, [this] {
+          bisectGroup(this->workspace(), rack_.value());
+      })) {
     addWidget(
         new EmptyState(tr("No NCCL runs in this selection"),
                        tr("This page blames nodes and links from the output of nccl-tests or rccl-tests, as "
@@ -45,11 +51,10 @@ NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
 QWidget* NcclPage::buildContent() {
     families_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     order_->addItems({"groups", "topology"});
-    auto* choices = nestedRow({{labelled("Runs", families_), 1},
-                               labelled(setting::sku.label, new BaselineBox(workspace())),
-                               labelled("Order pairs by", order_)},
-                              {.spacing = 12});
-
+    auto* runs = labelled("Runs", families_);
+    auto* choices = new ControlRow({runs, labelled(setting::sku.label, new BaselineBox(workspace())),
+                                    labelled("Order pairs by", order_), bisect_},
+                                   runs);
     auto* panes = splitDown({{splitAcross({{inCard(findings_), 510}, {matrix_, 360}}), 320},
                              {splitAcross({{runs_, 330}, {curves_, 290}, {racks_, 250}}), 280}});
     return inColumn({choices, {panes, 1}}, pageGaps);
@@ -81,6 +86,13 @@ void NcclPage::refresh() {
     if (all.empty()) {
         family_ = nullptr;
         return;
+    }
+    rack_ = nccl::rackToBisect(*diagnosis_, workspace().focus());
+    bisect_->setVisible(rack_.has_value());
+    if (rack_) {
+        bisect_->setText(
+            tr("Bisect %1")
+                .arg(qs(shortened(diagnosis_->snapshot().topology().label(*rack_), 16)).replace("&", "&&")));
     }
     // With no choice made, the runs on show stay there while a drag changes which have most failures.
     auto wanted = workspace().choice(familyChoice);

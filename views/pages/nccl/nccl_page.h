@@ -8,6 +8,8 @@
 
 #include <QComboBox>
 
+class QPushButton;
+
 namespace faultline::views {
 
 /// Who is to blame for slow runs, beside the runs' curves, racks and pairs.
@@ -34,6 +36,8 @@ private:
     plots::FigureView* racks_;
     plots::FigureView* matrix_;
     TableView* runs_;
+    QPushButton* bisect_;
+    std::optional<GroupId> rack_;
 };
 
 } // namespace faultline::views
