@@ -38,7 +38,7 @@ class WorkbenchTest : public QObject {
         for (const auto& [column, role] : roles) {
             dialog.findChild<QComboBox*>(column)->setCurrentText(role);
         }
-        dialog.findChild<QCheckBox*>("lowerIsBetter")->setChecked(true);
+        dialog.findChild<QComboBox*>("better perf")->setCurrentText("lower is better");
         dialog.accept();
         user.settle();
         user.showPage("Outliers");
