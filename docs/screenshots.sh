@@ -17,8 +17,10 @@ xdotool windowmove "$window" 0 0 windowsize "$window" 1366 768 windowfocus "$win
 
 turn_to() { xdotool key "ctrl+$1" sleep "${2:-1}"; }
 find_node() { xdotool key ctrl+f type "$1" && xdotool key Return sleep 0.3 key ctrl+a BackSpace; }
+type_range() { xdotool key ctrl+g type "$1" && xdotool key Return sleep 0.5; }
+# take NAME [X Y]: with the mouse there, or out of the way.
 take() {
-    xdotool mousemove 1360 760 sleep 0.7
+    xdotool mousemove "${2:-1360}" "${3:-760}" sleep 0.7
     import -window root png:- | convert - -strip +dither -colors 256 "PNG8:docs/images/$1.png"
 }
 
@@ -37,13 +39,17 @@ turn_to 4
 take bisection
 xdotool key Escape
 turn_to 6 3
-xdotool mousemove 500 655 click 1 sleep 1
+xdotool mousemove 560 655 click 1 sleep 1
 take failures
 xdotool key Escape
-turn_to 8 3
-xdotool mousemove 302 722 click 1 sleep 2
-take telemetry
+type_range '2026-03-09 02:30 to 05:00'
+xdotool key F11 sleep 1
+take time 700 330
+xdotool key F11 alt+Home
 turn_to 9 3
+xdotool mousemove 282 722 click 1 sleep 2
+take telemetry
+turn_to 0 3
 take prediction
 find_node gb170
 turn_to 7

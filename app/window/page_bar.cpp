@@ -18,7 +18,7 @@ PageBar::PageBar(Workspace& workspace, QWidget* parent)
     : QFrame(parent), workspace_(&workspace), row_(new QHBoxLayout(this)) {
     setObjectName("pages");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    row_->setContentsMargins(8, 0, 8, 1);
+    row_->setContentsMargins(6, 0, 6, 1);
     row_->setSpacing(2);
     std::string_view group;
     for (const auto& entry : views::allPages()) {
@@ -52,7 +52,7 @@ PageBar::PageBar(Workspace& workspace, QWidget* parent)
     connect(&workspace, &Workspace::choiceChanged, this, &PageBar::followChoice);
     connect(&workspace, &Workspace::snapshotChanged, this, &PageBar::markEmptyPages);
     connect(&workspace, &Workspace::outagesChanged, this, &PageBar::markEmptyPages);
-    connect(&workspace.time(), &plots::TimeAxis::moved, this, &PageBar::markEmptyPages);
+    connect(&workspace.time(), &plots::TimeAxis::wholeChanged, this, &PageBar::markEmptyPages);
     workspace.results().follow<bisect::bisectionsFor, health::signsFor>(this, [this] { markEmptyPages(); });
 }
 

@@ -90,7 +90,8 @@ QWidget* WorkbenchView::buildPinButton() {
         const auto& state = workspace_->state();
         auto about = state.scope;
         // The pinned plots are to show the time that is on screen.
-        if (const auto zoom = workspace_->time().zoom(); zoom && !about.since && !about.until) {
+        if (const auto zoom = workspace_->time().zoom();
+            zoom && pageAt(bar_->current()).isAboutTime && !about.since && !about.until) {
             about.since = zoom->start;
             about.until = zoom->end;
         }

@@ -11,7 +11,7 @@ namespace faultline::testing {
 namespace {
 
 std::string dayAndClock(std::optional<Time> time) {
-    return time ? displayTime(*time).substr(8, 8) : "?";
+    return time ? formatUtc("%d %H:%M", *time) : "?";
 }
 
 std::string orUnknown(const std::string& text) {

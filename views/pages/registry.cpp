@@ -55,7 +55,8 @@ bool hasJobs(Workspace& workspace) {
 
 bool hasSigns(Workspace& workspace) {
     const auto signs = workspace.results().of<health::signsFor>();
-    return !recordsOf(workspace).checks.empty() || (signs && !signs->all.empty());
+    return !recordsOf(workspace).checks.empty() || (signs && !signs->all.empty()) ||
+           std::ranges::count(recordsOf(workspace).downtimes, Downtime::Kind::drain, &Downtime::kind) > 0;
 }
 
 bool hasSeries(Workspace& workspace) {

@@ -6,6 +6,7 @@ namespace faultline::plots {
 
 void TimeAxis::setWhole(std::optional<Period> whole) {
     if (std::exchange(whole_, whole) != whole) {
+        emit wholeChanged();
         emit moved();
     }
 }

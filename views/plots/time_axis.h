@@ -43,7 +43,9 @@ public:
     void setFlags(std::vector<AxisFlag> flags);
 
 signals:
+    /// The period on show may be another.
     void moved();
+    void wholeChanged();
     void crosshairMoved();
     void flagsChanged();
     /// With its place in flags().

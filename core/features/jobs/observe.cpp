@@ -48,13 +48,13 @@ void observeDrains(const Context& context, const blackholes::Attempts& attempts,
                                                 "The scheduler drained it" +
                                                     (drain.cause.empty() ? "" : " for “" + drain.cause + "”"),
                                                 {drain.evidence},
-                                                page::jobs};
+                                                page::health};
                                         }});
         }
         if (const auto end = endOfDrain(attempts, drain); end && context.times.has(end)) {
             const When back{std::max(*end, drain.start + Duration(1))};
             const auto account = [&drain] {
-                return Account{"its return to service", {drain.evidence}, page::jobs};
+                return Account{"its return to service", {drain.evidence}, page::health};
             };
             out.observations.push_back(
                 {.subject = {drain.node}, .effect = Effect::resumes, .when = back, .account = account});
@@ -77,14 +77,15 @@ void observeNodeStates(const Context& context, Observed& out) {
         const auto* fault = result.check == nodeState ? context.faults().find(result.fault) : nullptr;
         if (const auto date = fault != nullptr ? snapshot.source(result.evidence.source).date : std::nullopt;
             fault != nullptr && context.times.has(date)) {
-            out.observations.push_back(
-                {.subject = {result.node},
-                 .when = whenOf(snapshot, date, result.evidence),
-                 .fault = fault,
-                 .account = [&result] {
-                     return Account{
-                         "The scheduler lists it as “" + result.detail + "”", {result.evidence}, page::jobs};
-                 }});
+            out.observations.push_back({.subject = {result.node},
+                                        .when = whenOf(snapshot, date, result.evidence),
+                                        .fault = fault,
+                                        .account = [&result] {
+                                            return Account{"The scheduler lists it as “" + result.detail +
+                                                               "”",
+                                                           {result.evidence},
+                                                           page::health};
+                                        }});
         }
     }
 }

@@ -49,8 +49,9 @@ void addVanishedGpus(const Context& context, std::vector<findings::Observation>&
                      .check = isAmdTool(result.tool) ? result.check : result.illness,
                      .depth = count + 1,
                      .account = [&result, slot = fault.first] {
-                         return findings::Account{
-                             result.tool + " no longer lists " + slot.label(), {result.evidence}, page::jobs};
+                         return findings::Account{result.tool + " no longer lists " + slot.label(),
+                                                  {result.evidence},
+                                                  page::health};
                      }});
             }
         }
@@ -112,7 +113,7 @@ void addSightings(const Context& context, std::vector<findings::Observation>& ob
                                                                      ? seen.gpu.uuid
                                                                      : "serial " + seen.gpu.serial,
                                                                  {seen.evidence},
-                                                                 page::jobs};
+                                                                 page::health};
                                     }});
             const auto worn = wornOut.find(seen.gpu.serial);
             if (worn == wornOut.end() || !isAfter(seen.when, worn->second.when)) {
@@ -130,7 +131,7 @@ void addSightings(const Context& context, std::vector<findings::Observation>& ob
                                                             seen.slot.label(), seen.gpu.serial) +
                                                     Phrase(from) + ": " + fault->title,
                                                 {seen.evidence},
-                                                page::jobs};
+                                                page::health};
                                         }});
             }
         }

@@ -91,7 +91,8 @@ private slots:
         auto& user = session.user;
         const auto verdict = [&] { return user.cell("verdicts", "n1", "action"); };
         const auto type = [&](const char* key, const char* value) {
-            session.type("searchSettings", key);
+            user.find<QLineEdit>("searchSettings").clear();
+            QTest::keyClicks(&user.find<QLineEdit>("searchSettings"), key);
             session.type(key, value);
         };
         COMPARE_TEXT(verdict(), "Monitor");

@@ -153,7 +153,8 @@ private slots:
         for (const auto* heading : user.find<QFrame>("pages").findChildren<QLabel*>()) {
             spare += heading->isVisible() ? heading->width() : 0;
         }
-        QVERIFY(spare >= 2 * user.find<QToolButton>("tab.telemetry").width());
+        QVERIFY2(spare >= 2 * user.find<QToolButton>("tab.bisection").width(),
+                 qPrintable(QString::number(spare)));
     }
 };
 

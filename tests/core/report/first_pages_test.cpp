@@ -231,7 +231,7 @@ private slots:
         QTest::addColumn<bool>("printed");
         QTest::newRow("any cluster") << "sshd[1]: started" << "sku=" << false;
         QTest::newRow("a package") << "apt[1]: installed python3-azure" << "sku=" << false;
-        QTest::newRow("baseline") << "sshd[1]: started" << "sku=h100" << true;
+        QTest::newRow("only a baseline") << "sshd[1]: started" << "sku=h100" << false;
         QTest::newRow("agent") << "waagent[1]: started" << "sku=" << true;
         QTest::newRow("kernel") << "kernel: Linux version 5.15.0-1045-azure (a@b) #1" << "sku=" << true;
         QTest::newRow("site") << "sshd[1]: started" << "verdicts.faults=site.provider = 'azure'" << true;
