@@ -6,6 +6,8 @@
 #include "core/base/error.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
+#include "core/cluster/case_settings.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/inputs/sources.h"
@@ -166,6 +168,7 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
         tell("--tz, --year and --host change nothing in a case: give them to `faultline import`, with the "
              "file");
     }
+    setDisplayZone(Zone(settings.text(setting::displayZone)));
     opened.request = opened.workbench->ask(std::move(scope), std::move(settings));
     // Unlike a zoom in the window, --since and --until are a request to judge on part of the evidence.
     opened.request.judged = {opened.request.scope.since, opened.request.scope.until};

@@ -55,9 +55,12 @@ std::optional<Period> periodIn(const std::string& text, const Period& whole) {
     if (!time) {
         return std::nullopt;
     }
+    if (hasClock(text)) {
+        return Period{*time - 30min, *time + 30min};
+    }
     // A day has 23 to 25 hours.
-    return hasClock(text) ? Period{*time - 30min, *time + 30min}
-                          : Period{*time, parseDisplayed(displayDate(*time + 26h)).value()};
+    const auto end = parseDisplayed(displayDate(*time + 26h));
+    return end ? std::optional(Period{*time, *end}) : std::nullopt;
 }
 
 } // namespace
@@ -83,7 +86,11 @@ std::string displayDateAnd(const char* clock, Time time) {
 }
 
 std::string displayTime(Time time) {
-    return displayDateAnd(isOffset(time) ? "%H:%M:%S" : "%H:%M:%S %Z", time);
+    return isOffset(time) ? displayDateAnd("%H:%M:%S", time) : displayStamp(time);
+}
+
+std::string displayStamp(Time time) {
+    return displayZoneAt(time).format("%Y-%m-%d %H:%M:%S %Z", time);
 }
 
 std::string timeHeading(Time time) {
@@ -116,6 +123,9 @@ Period parsePeriod(std::string_view text, const Period& whole) {
     if (!period) {
         fail("'{0}' is not a range of time. Write it like '{1} 04:00 to 09:30', '{1}' or 'last 6h'.", text,
              displayDate(whole.start));
+    }
+    if (period->length() > std::chrono::years(200)) {
+        fail("'{}' is longer than 200 years.", text);
     }
     if (period->end <= period->start) {
         fail("'{}' does not end after it starts.", text);

@@ -5,7 +5,8 @@
 // Times as people read and type them. Programs get UTC from formatTime(), whatever is chosen here.
 namespace faultline {
 
-/// Like a locale, it is one choice for the whole process. It is UTC until Workbench::ask() applies a case's.
+/// Like a locale, it is one choice for the whole process. The command line and the window set it from the
+/// open case's settings.
 void setDisplayZone(Zone zone);
 /// For an offset it is UTC, so that its days start where the table's do.
 Zone displayZoneAt(Time time);
@@ -20,6 +21,9 @@ constexpr bool isOffset(Time time) {
 std::string displayDate(Time time);
 /// The date, and then the clock by a pattern of strftime's. It names no zone.
 std::string displayDateAnd(const char* clock, Time time);
+/// As displayTime(), for the stamp of a log line. There 1970 is no offset, but the sign of a clock that was
+/// not set.
+std::string displayStamp(Time time);
 /// "Time (UTC)", "Time (CST)" or "Time (days from an unknown start)".
 std::string timeHeading(Time time);
 /// "2026-03-01 04:05 to 09:30", as finely as its length calls for. It names no zone.

@@ -41,7 +41,7 @@ struct LineFilter {
     std::vector<std::string> hidden;
     /// A signature's id or component.
     std::string signature;
-    /// A log's path, or the end of it from any folder on, such as its name. If empty, all logs.
+    /// A log's path or, if none has that path, the end of one from any folder on. If empty, all logs.
     std::string file = {};
 
     bool operator==(const LineFilter&) const = default;

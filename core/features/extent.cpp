@@ -23,7 +23,9 @@ std::string Extent::text() const {
     const auto count = static_cast<std::size_t>(std::count(nodes_.begin(), nodes_.end(), true));
     auto text = count == 0 ? "no named node" : fmt::format("{} of {}", count, counted(nodes_.size(), "node"));
     if (span_.start <= span_.end) {
-        const auto first = displayDate(span_.start);
+        // Beside real dates, 1970 is a clock that was not set.
+        const auto first = isOffset(span_.end) ? displayDate(span_.start)
+                                               : displayZoneAt(span_.start).format("%Y-%m-%d", span_.start);
         text += ", " + first + (first == displayDate(span_.end) ? "" : " to " + displayDate(span_.end));
     }
     return any_ ? text : "";

@@ -2,7 +2,6 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/base/time_display.h"
 #include "core/catalog/log_patterns.h"
 #include "core/cluster/case_settings.h"
 #include "core/features/logs/bookmarks.h"
@@ -138,7 +137,6 @@ void Workbench::saveSettings(const Settings& before, const Settings& after) {
 
 Request Workbench::ask(Scope scope, Settings settings) {
     const std::scoped_lock lock(mutex_);
-    setDisplayZone(Zone(settings.text(setting::displayZone)));
     // Results hold sentences with times in them, so another zone needs new ones.
     if (const std::pair key(revision_.load(), settings.only({&setting::topologyPattern, &setting::rackLevel,
                                                              &setting::aliases, &setting::displayZone}));

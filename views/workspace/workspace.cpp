@@ -1,7 +1,10 @@
 #include "views/workspace/workspace.h"
 
 #include "core/base/error.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
+#include "core/cluster/case_settings.h"
 #include "core/cluster/selection_record.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/failures/feature.h"
@@ -300,6 +303,7 @@ void Workspace::apply(const ViewState& next) {
 }
 
 void Workspace::analyse() {
+    setDisplayZone(Zone(state_.settings.text(setting::displayZone)));
     asking_.replace([this, workbench = file_.workbench(), state = state_, opening = opening_](Progress&) {
         auto request = workbench->ask(state.scope, state.settings);
         request.judged.until = state.asOf;
@@ -381,6 +385,7 @@ void Workspace::show(const findings::Finding& finding) {
     const bool leadsToNodes =
         finding.page.key != page::overview.key && (finding.focus || !finding.nodes.empty());
     edit(tr("opening of a finding"), [&](ViewState& state) {
+        const auto hidden = state.lines.hidden;
         state.focus = Focus::on(finding.focus, snapshot());
         if (leadsToNodes) {
             state.scope = {.until = state.asOf};
@@ -396,6 +401,10 @@ void Workspace::show(const findings::Finding& finding) {
             state.scope.groups.clear();
             state.lines = finding.proof.lines.value_or(LineFilter{.leastSeverity = Severity::warning});
         }
+        // The user's hidden templates stay hidden, unless they are the proof.
+        state.lines.hidden = filtered(hidden, [&](const std::string& text) {
+            return std::ranges::count(state.lines.templates, text) == 0;
+        });
     });
     if (leadsToNodes && !finding.scope) {
         time_.show(std::nullopt);

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/settings.h"
 #include "core/features/failures/signs_of_life.h"
@@ -124,7 +125,7 @@ void remarkOnStrayDates(Outages& outages) {
          fmt::format(
              "Left out of outages and rates: {} dated far from the rest, as by a wrong clock. {} dated {}",
              counted(strays.size(), "log line"), strays.size() == 1 ? "It is" : "The first is",
-             displayTime(log.clockTime(strays[0]))) +
+             displayStamp(log.clockTime(strays[0]))) +
              (node == noNode ? Phrase(".") : ", from " + Phrase(outages.snapshot().host(node)) + ".")});
 }
 

@@ -8,7 +8,10 @@ namespace faultline::logs {
 Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits) {
     const auto& filter = query.filter;
     if (!filter.file.empty()) {
-        Hits inFile{log_->ordinalsIn([&](const Source& source) { return filter.passesFile(source.path); })};
+        const bool isPath = std::ranges::count(log_->snapshot->sources(), filter.file, &Source::path) > 0;
+        Hits inFile{log_->ordinalsIn([&](const Source& source) {
+            return isPath ? source.path == filter.file : filter.passesFile(source.path);
+        })};
         if (hits_) {
             std::ranges::transform(inFile.bits, hits_->bits, inFile.bits.begin(), std::bit_and());
         }

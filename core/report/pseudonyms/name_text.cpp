@@ -59,4 +59,15 @@ std::vector<std::string_view> wordsIn(std::string_view text) {
     return found;
 }
 
+std::size_t lengthOfEscape(std::string_view text) {
+    if (text.starts_with("\\x") || text.starts_with("%2F")) {
+        return std::min<std::size_t>(text.size(), text[0] == '%' ? 3 : 4);
+    }
+    if (text.starts_with('[')) {
+        const auto end = text.find_first_not_of("0123456789;", 1);
+        return end > 1 && end < text.size() && text[end] == 'm' ? end + 1 : 0;
+    }
+    return text.starts_with("\\n") || text.starts_with("\\t") ? 2 : 0;
+}
+
 } // namespace faultline::report

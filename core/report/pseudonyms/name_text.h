@@ -29,4 +29,7 @@ std::size_t endOfRun(std::string_view text, std::size_t at);
 /// The runs of letters and numbers, as parts of `text`.
 std::vector<std::string_view> wordsIn(std::string_view text);
 
+/// The length of an escape whose last letter would run into the next word: \n, \x2d, or a terminal's colour.
+std::size_t lengthOfEscape(std::string_view text);
+
 } // namespace faultline::report

@@ -61,18 +61,6 @@ bool isPlainWhenMasked(std::string_view masked, NameKind kind) {
            (kind != NameKind::node || firstRunOf(masked).size() != 2);
 }
 
-/// The length of an escape whose last letter would run into the next word: \n, \x2d, or a terminal's colour.
-std::size_t lengthOfEscape(std::string_view text) {
-    if (text.starts_with("\\x") || text.starts_with("%2F")) {
-        return std::min<std::size_t>(text.size(), text[0] == '%' ? 3 : 4);
-    }
-    if (text.starts_with('[')) {
-        const auto end = text.find_first_not_of("0123456789;", 1);
-        return end > 1 && end < text.size() && text[end] == 'm' ? end + 1 : 0;
-    }
-    return text.starts_with("\\n") || text.starts_with("\\t") ? 2 : 0;
-}
-
 } // namespace
 
 Pseudonyms::Pseudonyms(std::shared_ptr<const Snapshot> snapshot, std::span<const std::string> nodes,

@@ -254,6 +254,8 @@ private slots:
                          (name + " lacks " + part).c_str());
             }
         }
+        QVERIFY(QString::fromStdString(readFile(scratch / "r.json"))
+                    .contains(QRegularExpression("\"seen\": ?\"\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z\"")));
         // 1,480 is 20% under the median of all five, though only one node was named.
         VERIFY_CONTAINS(readFile(scratch / "r.md"), "| 1,480.0 TFlops | 1,850.0 TFlops | -20.0 | 5 |");
         runProgram({"report", file, "--form", "vendor", "--nodes", "gpu-a7", "--pseudonyms", "-o",

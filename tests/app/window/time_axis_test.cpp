@@ -149,6 +149,8 @@ private slots:
         // Minute 3000 is 02:00 UTC on March 4.
         VERIFY_CONTAINS(user.visibleText(), "2026-03-03 20:00:00 CST");
         QVERIFY(user.visibleText().find(" UTC") == std::string::npos);
+        // As when another case is opened for a comparison.
+        Workbench().ask({}, {});
         session.typeRange("2026-03-03 20:00 to 22:00");
         QVERIFY(session.axis.shown() == Period(atMinute(3000), atMinute(3120)));
     }

@@ -27,6 +27,7 @@ private slots:
         setDisplayZone(Zone("Asia/Tokyo"));
         const auto time = timeFromSeconds(66.75 * 86'400);
         COMPARE_TEXT(displayTime(time), "day 66 18:00:00");
+        COMPARE_TEXT(displayStamp(time), "1970-03-08 18:00:00 UTC");
         QVERIFY(parseDisplayed("Day 66 18:00") == time);
     }
 
@@ -38,6 +39,8 @@ private slots:
         COMPARE_TEXT(typed("last 6 h"), "2026-03-19T18:00:00Z 2026-03-20T00:00:00Z");
         COMPARE_TEXT(typed("day 2 to day 3"), "1970-01-03T00:00:00Z 1970-01-04T00:00:00Z");
         VERIFY_REFUSES(typed("2026-03-09 to 2026-03-08"), "does not end after it starts");
+        VERIFY_REFUSES(typed("1026-03-09"), "is not a range of time");
+        VERIFY_REFUSES(typed("9999-12-31"), "is not a range of time");
         VERIFY_REFUSES(typed("soon"), "is not a range of time");
     }
 

@@ -32,7 +32,7 @@ QPoint LineList::positionOf(std::size_t place) const {
 
 QString LineList::timeHeadingHere() const {
     const auto time = top() < count() ? log_->time((*rows_)[top()]) : std::nullopt;
-    return time && !isOffset(*time) ? qs(timeHeading(*time)) : tr("Time");
+    return time ? qs(displayZoneAt(*time).format("Time (%Z)", *time)) : tr("Time");
 }
 
 void LineList::paintEvent(QPaintEvent* /*event*/) {
@@ -95,7 +95,8 @@ void LineList::paintRow(QPainter& painter, const QRect& area, LogRow row) {
         const auto severity = termOf(kind.severity);
         painter.setPen(theme.soft);
         painter.drawText(area.left(), baseline,
-                         time ? qs(displayDateAnd("%H:%M:%E3S", *time)) : tr("off the clock"));
+                         time ? qs(displayZoneAt(*time).format("%Y-%m-%d %H:%M:%E3S", *time))
+                              : tr("off the clock"));
         painter.setPen(severity.tone == Tone::plain ? theme.soft : theme.ink);
         painter.drawText(severityAt + 12, baseline, qs(severity.label));
         if (severity.tone != Tone::plain) {

@@ -1,6 +1,7 @@
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 #include "core/features/logs/present/describe.h"
 #include "core/features/logs/sieve.h"
 #include "core/logstore/templates/shape.h"
@@ -156,7 +157,7 @@ std::string extentInWords(const Log& log) {
     return fmt::format(
         "{} from {} and {}{}", counted(log.size(), "line"), counted(log.files.size(), "file"),
         counted(log.nodesInOrder.size(), "node"),
-        period ? fmt::format(", {} to {}", displayTime(period->start), displayTime(period->end)) : "");
+        period ? fmt::format(", {} to {}", displayStamp(period->start), displayStamp(period->end)) : "");
 }
 
 std::vector<Section> describe(const SelectionPtr& selection, const std::shared_ptr<const Known>& known) {
