@@ -12,8 +12,8 @@ std::array<std::array<QRgb, shades>, 7> heatInks(const Colours& colours) {
     std::array<std::array<QRgb, shades>, 7> inks{};
     for (std::size_t tone = 0; tone < inks.size(); ++tone) {
         const double faintest =
-            idAt<Tone>(tone) == Tone::plain ? 0.13 : (idAt<Tone>(tone) == Tone::warning ? 0.45 : 0.8);
-        const double strongest = idAt<Tone>(tone) == Tone::plain ? 0.6 : 1;
+            idAt<Tone>(tone) == Tone::plain ? 0.26 : (idAt<Tone>(tone) == Tone::warning ? 0.45 : 0.8);
+        const double strongest = idAt<Tone>(tone) == Tone::plain ? 0.65 : 1;
         for (std::size_t shade = 0; shade < shades; ++shade) {
             inks.at(tone).at(shade) =
                 colours

@@ -9,6 +9,7 @@
 #include "core/features/verdicts/coverage.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/feature.h"
+#include "core/features/verdicts/opening.h"
 
 namespace faultline::summary {
 namespace {
@@ -56,6 +57,18 @@ std::optional<Remark> lackingEvidence(const Request& request) {
                : std::optional(Remark{Tone::unknown, "The case lacks " + listed(lacking, 12) + "."});
 }
 
+/// As the Overview opens. What it says of the evidence is of all nodes, so a report on some leaves that out.
+verdicts::Opening openingOfReport(const Request& request, const verdicts::Verdicts& decided) {
+    auto opening = request.scope == decided.request.scope
+                       ? verdicts::openingOf(decided)
+                       : verdicts::Opening{.findings = verdicts::findingsOf(decided)};
+    std::erase_if(opening.findings,
+                  [conclusion = verdicts::conclusionOf(decided).text.text()](const auto& finding) {
+                      return finding.remark.text.text().starts_with(conclusion);
+                  });
+    return opening;
+}
+
 std::vector<SummaryPart> openingParts(const Request& request) {
     constexpr std::size_t mostLines = 12;
     const auto decided = verdicts::verdictsFor(request);
@@ -65,14 +78,20 @@ std::vector<SummaryPart> openingParts(const Request& request) {
     if (const auto lacking = lackingEvidence(request)) {
         limits.section.blocks.emplace_back(*lacking);
     }
-    for (auto& finding : verdicts::findingsOf(*decided)) {
+    std::vector parts = {conclusionPart(*decided)};
+    auto opening = openingOfReport(request, *decided);
+    if (opening.lead && !opening.findings.empty()) {
+        auto& blocks = parts[0].section.blocks;
+        blocks.insert(blocks.begin() + 1, std::move(opening.findings[0].remark));
+        opening.findings.erase(opening.findings.begin());
+    }
+    for (auto& finding : opening.findings) {
         if (!repeatsADecision(*decided, finding)) {
             const auto tone = finding.remark.tone;
             auto& part = tone == Tone::bad ? shared : (tone == Tone::unknown ? limits : others);
             part.section.blocks.emplace_back(std::move(finding.remark));
         }
     }
-    std::vector parts = {conclusionPart(*decided)};
     if (auto table = decisionTable(decided); table.rows > 0) {
         table.title.clear();
         parts.push_back({Place::decisions, {"Decisions", {std::move(table)}}, {}, mostLines});
@@ -89,7 +108,7 @@ std::vector<SummaryPart> openingParts(const Request& request) {
 Chapter::Content findingsChapter(const Request& request) {
     const auto decided = verdicts::verdictsFor(request);
     Section section{allFindings};
-    for (auto& finding : verdicts::findingsOf(*decided)) {
+    for (auto opening = openingOfReport(request, *decided); auto& finding : opening.findings) {
         section.blocks.emplace_back(std::move(finding.remark));
     }
     if (judgesAny(*decided)) {

@@ -225,6 +225,13 @@ private slots:
             !contains(fullForm(input.ask({"telemetry.resolution_s=600"}), {"telemetry"}), "so many bins"));
     }
 
+    void aCaseWithNoVerdictsStillTellsWhatItsEvidenceSays() {
+        Imported input(
+            {{"sacct.txt", "JobID|User|State|Start|End\n1|a|FAILED|2026-03-02T00:00:00|2026-03-02T01:00:00\n"
+                           "2|a|COMPLETED|2026-03-02T00:00:00|2026-03-02T02:00:00\n"}});
+        VERIFY_CONTAINS(shortForm(input.ask()), "2 jobs");
+    }
+
     void azuresDraftsArePrintedOnlyForAzure_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<QString>("setting");

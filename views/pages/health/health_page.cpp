@@ -42,7 +42,7 @@ HealthPage::HealthPage(Workspace& workspace, QWidget* parent)
         workspace.reveal(health::evidenceOf(*found_->signs, found_->all.at(row)).at(0));
     });
     connect(checks_, &TableView::opened, this, [this, &workspace](std::size_t row) {
-        workspace.reveal(found_->signs->checks[found_->checks.at(row)].evidence);
+        workspace.reveal(found_->signs->checks[found_->checks.at(checksShown_.at(row))].evidence);
     });
     connect(actions_, &TableView::opened, this,
             [this, &workspace](std::size_t row) { workspace.reveal(actionsShown_.at(row).evidence); });
@@ -81,7 +81,8 @@ void HealthPage::fillTab() {
     if (const auto* shown = tabs_->currentWidget(); shown == matrix_) {
         matrix_->setTable(health::matrix(found_));
     } else if (shown == checks_) {
-        checks_->setTable(health::checkTable(found_));
+        checksShown_ = health::checksWorstFirst(*found_);
+        checks_->setTable(health::checkTable(found_).pick(checksShown_));
     } else {
         actions_->setTable(health::actionTable(found_->signs->log->snapshot, actionsShown_));
     }

@@ -23,6 +23,7 @@ private:
 
     health::FindingsPtr found_;
     std::vector<health::Action> actionsShown_;
+    std::vector<std::size_t> checksShown_;
     SectionView* summary_;
     TableView* findings_;
     QTabWidget* tabs_;

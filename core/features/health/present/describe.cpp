@@ -55,8 +55,11 @@ std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
 Section inBrief(const Findings& findings, const Scope& scope) {
     auto nodes = mapped(findings.all, &Finding::node);
     sortUnique(nodes);
-    const auto read = fmt::format("{} and {}", counted(findings.signs->log->size(), "log line"),
-                                  counted(findings.checks.size(), "check result"));
+    const auto lines = counted(findings.signs->log->size(), "log line");
+    const auto results = counted(findings.checks.size(), "check result");
+    const auto read = findings.signs->log->empty()
+                          ? results
+                          : (findings.checks.empty() ? lines : lines + " and " + results);
     Section section{
         "",
         {nodes.empty()
@@ -64,8 +67,24 @@ Section inBrief(const Findings& findings, const Scope& scope) {
              : Remark{Tone::plain, fmt::format("{} on {}, from {}.", counted(findings.all.size(), "finding"),
                                                counted(nodes.size(), "node"), read)}}};
     append(section.blocks, headlines(*findings.signs, scope));
+    // The inspector tells the others in full.
+    for (const auto& finding : findings.all) {
+        if (finding.node == noNode && finding.standing > Finding::Standing::cleared) {
+            section.blocks.emplace_back(
+                Remark{termOf(finding.standing).tone,
+                       fmt::format("{}, in a file that names no node: {}.", finding.illness->title,
+                                   detailOf(*findings.signs, finding))});
+        }
+    }
     append(section.blocks, sharedIllnesses(findings));
     return section;
+}
+
+std::vector<std::size_t> checksWorstFirst(const Findings& findings) {
+    return sortedIndexes(findings.checks.size(), std::greater(), [&](std::size_t row) {
+        const auto& result = findings.signs->checks[findings.checks[row]];
+        return std::pair(result.outcome, !result.detail.empty());
+    });
 }
 
 std::vector<Section> inspect(const Signs& signs, NodeId node) {

@@ -10,6 +10,8 @@ Table findingTable(const FindingsPtr& findings);
 Table matrix(const FindingsPtr& findings);
 /// Every result of every check, the passes too.
 Table checkTable(const FindingsPtr& findings);
+/// Rows of checkTable(), the worst first.
+std::vector<std::size_t> checksWorstFirst(const Findings& findings);
 
 /// Something that the health script or the scheduler did to a node, such as a drain, and why.
 struct Action {
