@@ -60,8 +60,10 @@ WorkbenchView::WorkbenchView(views::Workspace& workspace, QWidget* parent)
         [this] { return window()->height() >= (pageAt(bar_->current()).isAboutTime ? 620 : 900); },
         [strip](bool shown) { strip->setWanted(shown); });
     addPanel(
-        "panel-right", tr("&Inspector"), Qt::CTRL | Qt::Key_J, [this] { return window()->width() >= 900; },
+        "panel-right", tr("&Inspector"), Qt::CTRL | Qt::Key_J, [this] { return window()->width() >= 1200; },
         [inspector](bool shown) { inspector->setVisible(shown); });
+    panels_.back().isNeeded = [this] { return window()->width() >= 900 && workspace_->focus(); };
+    connect(&workspace, &views::Workspace::focusChanged, this, &WorkbenchView::fitPanels);
     connect(bar_, &PageBar::currentChanged, this, [this](int page) {
         shrinkCard();
         fitPanels();
@@ -136,7 +138,8 @@ QString WorkbenchView::Panel::key() const {
 void WorkbenchView::fitPanels() {
     const QSettings kept;
     for (const auto& panel : panels_) {
-        panel.action->setChecked(kept.value(panel.key(), panel.hasRoom()).toBool());
+        panel.action->setChecked(
+            kept.value(panel.key(), panel.hasRoom() || (panel.isNeeded && panel.isNeeded())).toBool());
         panel.show(panel.action->isChecked());
     }
 }

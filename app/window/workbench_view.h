@@ -37,6 +37,8 @@ private:
         /// Without room it is hidden at first. The user's choice for that case is remembered apart.
         std::function<bool()> hasRoom;
         std::function<void(bool)> show;
+        /// If set, it shows the panel for a while in spite of the lack of room.
+        std::function<bool()> isNeeded;
 
         QString key() const;
     };

@@ -208,15 +208,29 @@ bool Snapshot::simulated() const {
 }
 
 Quote Snapshot::quote(Evidence evidence) const {
+    constexpr std::size_t longestJoined = 300;
     const auto chunk = textAt(evidence);
-    return {evidence, source(evidence.source).path,
-            chunk ? toUtf8(withoutLineEnd(chunk->rawLine(evidence.line))) : std::string()};
+    std::string text(chunk ? withoutLineEnd(chunk->rawLine(evidence.line)) : "");
+    // A record of indented JSON starts with a line that says nothing.
+    if (trim(text) == "{") {
+        const auto closing = text.substr(0, text.find('{')) + "}";
+        text = "{";
+        for (auto line = evidence.line + 1; line < chunk->endLine() && text.size() < longestJoined; ++line) {
+            const auto next = chunk->rawLine(line);
+            text += " " + std::string(trim(next));
+            if (next.starts_with(closing)) {
+                break;
+            }
+        }
+    }
+    return {evidence, source(evidence.source).path, toUtf8(text)};
 }
 
 Value Snapshot::cite(Evidence evidence) const {
-    auto quoted = quote(evidence);
-    return Value::Record{
-        {"source", std::move(quoted.path)}, {"line", evidence.line}, {"text", std::move(quoted.text)}};
+    const auto chunk = textAt(evidence);
+    return Value::Record{{"source", source(evidence.source).path},
+                         {"line", evidence.line},
+                         {"text", toUtf8(chunk ? withoutLineEnd(chunk->rawLine(evidence.line)) : "")}};
 }
 
 } // namespace faultline

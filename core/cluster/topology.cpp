@@ -163,7 +163,9 @@ std::string Topology::shortName(GroupId id) const {
 
 std::string Topology::label(GroupId id) const {
     const auto name = shortName(id);
-    return name.size() > 4 ? name : levels_[group(id).level] + " " + name;
+    // "rack7" says what it is, and "c11-0" does not.
+    static const RE2 speaks("(?i)[a-z]{3}|.{7}");
+    return name.size() > 4 && RE2::PartialMatch(name, speaks) ? name : levels_[group(id).level] + " " + name;
 }
 
 std::vector<Placement> placeByPattern(std::string_view pattern, std::span<const std::string> nodes) {

@@ -185,6 +185,8 @@ struct Lanes {
     std::vector<Bar> bars;
     /// Each is a line from the start of a cause to the start of its effect.
     std::vector<std::pair<Bar, Bar>> links;
+    /// The backdrop is what the figure is about, and is drawn more strongly.
+    bool backdropMatters = false;
 };
 
 /// Counts in labelled rows and columns.

@@ -1,6 +1,23 @@
 #include "core/present/node_rows.h"
 
+#include "core/cluster/hostlist.h"
+
+#include <fmt/format.h>
+
 namespace faultline {
+namespace {
+
+std::string labelOfNodes(const Snapshot& snapshot, std::span<const NodeId> nodes) {
+    constexpr std::size_t longestList = 20;
+    const auto& first = snapshot.name(nodes[0]);
+    if (nodes.size() == 1) {
+        return first;
+    }
+    const auto list = compressHostlist(snapshot.names(nodes));
+    return list.size() <= longestList ? list : fmt::format("{} +{}", first, nodes.size() - 1);
+}
+
+} // namespace
 
 std::vector<NodeRow> nodeRows(const Snapshot& snapshot, std::span<const NodeId> nodes, std::size_t mostRows) {
     constexpr std::size_t mostNamedNodes = 24;
@@ -13,8 +30,12 @@ std::vector<NodeRow> nodeRows(const Snapshot& snapshot, std::span<const NodeId> 
         const auto members = nodes.subspan(first, std::min(perRow, nodes.size() - first));
         const auto rack = topology.rackOf(members[0]);
         const bool startsRack = first == 0 || rack != topology.rackOf(nodes[first - perRow]);
-        auto label = !byRack || (startsRack && !rack) ? snapshot.name(members[0])
-                                                      : (startsRack ? topology.label(*rack) : "");
+        std::string label;
+        if (!byRack) {
+            label = labelOfNodes(snapshot, members);
+        } else if (startsRack) {
+            label = rack ? topology.label(*rack) : snapshot.name(members[0]);
+        }
         rows.push_back({std::move(label), {members.begin(), members.end()}, startsRack && first > 0});
     }
     return rows;

@@ -105,6 +105,22 @@ void startBisection(Workbench& workbench, const Settings& settings, bisect::Host
     });
 }
 
+void resumeBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes) {
+    const auto wanted = bisect::Bisection::of(std::move(nodes), {}, bisect::Strategy::fast).nodes;
+    workbench.documents().change(bisect::bisectionsDocument, [&](const Value& stored) {
+        auto all = stored.items();
+        const auto found = std::find_if(all.rbegin(), all.rend(), [&](const Value& each) {
+            return bisect::bisectionFrom(each).nodes == wanted;
+        });
+        if (found == all.rend()) {
+            fail("this case has no bisection of {}", compressHostlist(wanted));
+        }
+        std::rotate(found.base() - 1, found.base(), all.end());
+        return Value(std::move(all));
+    });
+    changeBisection(workbench, settings);
+}
+
 void changeBisection(Workbench& workbench, const Settings& settings,
                      const std::function<void(bisect::Bisection&)>& change) {
     const auto diagnosis = allRuns(workbench, settings);

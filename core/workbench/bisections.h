@@ -10,6 +10,9 @@ namespace faultline {
 void startBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes, bisect::Hosts good,
                     bisect::Strategy strategy);
 
+/// Makes the latest bisection of exactly these nodes the one in progress. Throws if there is none.
+void resumeBisection(Workbench& workbench, const Settings& settings, bisect::Hosts nodes);
+
 /// Takes in any new runs, then applies `change`, and saves. Throws if there is no bisection.
 void changeBisection(Workbench& workbench, const Settings& settings,
                      const std::function<void(bisect::Bisection&)>& change = {});

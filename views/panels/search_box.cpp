@@ -24,6 +24,13 @@ SearchBox::SearchBox(Workspace& workspace, QWidget* parent) : QLineEdit(parent),
     connect(this, &QLineEdit::returnPressed, this, &SearchBox::search);
     connect(suggestions, qOverload<const QString&>(&QCompleter::activated), this, &SearchBox::search,
             Qt::QueuedConnection);
+    connect(&workspace, &Workspace::stateChanged, this, [this] {
+        const auto& state = workspace_->state();
+        if (!isModified() && state.focus.name.empty() && state.scope.nodes.empty() &&
+            state.lines.query == LineFilter().query) {
+            clear();
+        }
+    });
     connect(&workspace, &Workspace::snapshotChanged, names, [this, names] {
         QStringList all;
         for (const auto& group : workspace_->snapshot().topology().groups()) {

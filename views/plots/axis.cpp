@@ -78,7 +78,7 @@ protected:
         static constexpr auto steps = std::to_array<double>(
             {0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2,  0.5,  1,    2,      5,      10,
              15,    30,    60,    120,  300,  600,  900, 1800, 3600, 7200, 10'800, 21'600, 43'200});
-        static constexpr auto days = std::to_array<double>({1, 2, 4, 7, 14, 30, 60, 90, 180, 360});
+        static constexpr auto days = std::to_array<double>({1, 2, 4, 7, 14, 30, 60, 90, 120, 180, 360});
         const double rough =
             range.size() * pixelsPerTick / std::max(axis_->parentPlot()->viewport().width() - 90, 200);
         if (const auto* found = std::ranges::lower_bound(steps, rough); found != steps.end()) {

@@ -17,7 +17,9 @@ public:
         const int widest =
             maxOf(grid_->rows, [&](const auto& row) { return metrics.horizontalAdvance(qs(row)) + 7; });
         const int labelWidth = std::min(widest, area.width() / 3);
-        cells_ = area.adjusted(labelWidth, 0, 0, -2 * textHeight);
+        // Rows that can be read matter more than the title of the columns.
+        const bool titled = area.height() >= (std::ssize(grid_->rows) * 11) + (2L * textHeight);
+        cells_ = area.adjusted(labelWidth, 0, 0, titled ? -2 * textHeight : -textHeight);
 
         painter.setPen(look.colours->soft);
         for (std::size_t row = 0; row < grid_->rows.size(); row += placeOf(0).height() < 8 ? 2 : 1) {
@@ -36,7 +38,7 @@ public:
                              text);
         }
         painter.drawText(QRectF(cells_.left(), foot + textHeight, cells_.width(), textHeight + 2),
-                         Qt::AlignCenter, qs(grid_->label));
+                         Qt::AlignCenter, titled ? qs(grid_->label) : QString());
 
         for (std::size_t cell = 0; cell < grid_->cells.size(); ++cell) {
             drawCount(painter, placeOf(cell), grid_->cells[cell], *look.colours);
@@ -100,7 +102,8 @@ void drawCount(QPainter& painter, const QRect& box, const Cell& cell, const Colo
     constexpr int smallestText = 7;
     const auto usual = painter.font();
     auto font = usual;
-    while (font.pixelSize() > smallestText && QFontMetrics(font).horizontalAdvance(text) > box.width()) {
+    while (font.pixelSize() > smallestText && (QFontMetrics(font).horizontalAdvance(text) > box.width() ||
+                                               font.pixelSize() > box.height() + 1)) {
         font.setPixelSize(font.pixelSize() - 1);
     }
     if (QFontMetrics(font).horizontalAdvance(text) <= box.width() + 1) {

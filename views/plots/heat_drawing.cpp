@@ -25,10 +25,20 @@ std::array<std::array<QRgb, shades>, 7> heatInks(const Colours& colours) {
     return inks;
 }
 
+std::vector<std::size_t> badCellsInEachRow(const HeatMap& map) {
+    std::vector<std::size_t> counts(map.rows.size());
+    for (auto cell = map.tones.begin();
+         (cell = std::find(cell, map.tones.end(), Tone::bad)) != map.tones.end(); ++cell) {
+        ++counts[static_cast<std::size_t>(cell - map.tones.begin()) % counts.size()];
+    }
+    return counts;
+}
+
 /// A heat map, drawn straight into the pixels that it has.
 class HeatDrawing : public RowsDrawing {
 public:
-    HeatDrawing(const HeatMap& map, QCPAxis& x) : RowsDrawing(map.rows, x), map_(&map) {}
+    HeatDrawing(const HeatMap& map, QCPAxis& x)
+        : RowsDrawing(map.rows, badCellsInEachRow(map), x), map_(&map) {}
 
     void draw(QCPPainter& painter, const QRect& area, const Look& look) override {
         drawCells(painter, area, *look.colours);

@@ -6,16 +6,28 @@
 namespace faultline::plots {
 namespace {
 
+std::vector<std::size_t> barsInEachLane(const Lanes& lanes) {
+    constexpr std::size_t weightOfProminent = 1000;
+    std::vector<std::size_t> weights(lanes.rows.size());
+    for (const auto& bar : lanes.bars) {
+        weights.at(bar.row) += bar.prominent ? weightOfProminent : 1;
+    }
+    return weights;
+}
+
 /// Bars in a lane for each node. None is drawn too small to see, however long the time or many the nodes.
 class LanesDrawing : public RowsDrawing {
 public:
-    LanesDrawing(const Lanes& lanes, QCPAxis& x) : RowsDrawing(lanes.rows, x), lanes_(&lanes) {}
+    LanesDrawing(const Lanes& lanes, QCPAxis& x)
+        : RowsDrawing(lanes.rows, barsInEachLane(lanes), x), lanes_(&lanes) {}
 
     void draw(QCPPainter& painter, const QRect& area, const Look& look) override {
         const auto& colours = *look.colours;
         std::array<QColor, 7> faint;
         for (std::size_t tone = 0; tone < faint.size(); ++tone) {
-            faint.at(tone) = colours.wash(idAt<Tone>(tone), idAt<Tone>(tone) == Tone::plain ? 0.14 : 0.25);
+            faint.at(tone) =
+                colours.wash(idAt<Tone>(tone),
+                             lanes_->backdropMatters ? 0.4 : (idAt<Tone>(tone) == Tone::plain ? 0.14 : 0.25));
         }
         QRect last;
         for (const auto& bar : lanes_->backdrop) {
@@ -125,8 +137,9 @@ private:
                     continue;
                 }
                 const auto place = placeOf(bar);
-                const auto colour =
-                    colours.wash(bar.tone, anyMarked && !marked ? 0.3 : (bar.prominent ? 1 : 0.6));
+                const auto colour = colours.wash(
+                    bar.tone,
+                    anyMarked && !marked ? 0.3 : (bar.prominent || lanes_->backdropMatters ? 1 : 0.6));
                 painter.fillRect(place, colour);
                 if (place.height() >= 9 && place.width() >= 12) {
                     drawMark(painter, QPointF(place.left() + 6, QRectF(place).center().y()), 7, bar.tone,

@@ -8,8 +8,8 @@ namespace faultline::plots {
 namespace {
 
 constexpr int longestLine = 40;
-constexpr double largestCell = 24;
-constexpr double smallestLabelledCell = 8.5;
+constexpr double smallestLabelledCell = 4.5;
+constexpr double leastLabelSpacing = 8.5;
 constexpr int widestLabel = 76;
 
 QRect snapped(const QRectF& place) {
@@ -115,6 +115,7 @@ private:
     };
 
     void layOut(const QRect& area, const QFontMetrics& metrics) {
+        const double largestCell = std::max(24.0, std::min(area.width(), area.height()) / 10.0);
         Layout trial{area.topLeft()};
         for (const auto& row : map_->rows) {
             trial.lineLength = std::clamp(static_cast<int>(row.cells.size()), trial.lineLength, longestLine);
@@ -156,10 +157,11 @@ private:
     }
 
     void drawLabels(QCPPainter& painter, const Look& look) const {
-        for (std::size_t row = 0; row < firstLines_.size() && layout_.labelWidth > 0; ++row) {
+        for (std::size_t row = 0; row < firstLines_.size() && layout_.labelWidth > 0;
+             row += layout_.cell.height() < leastLabelSpacing ? 2 : 1) {
             const auto first = layout_.place(firstLines_[row], 0);
-            const QRectF place(first.left() - layout_.labelWidth, first.top() - 3, layout_.labelWidth - 5,
-                               first.height() + 5);
+            const QRectF place(first.left() - layout_.labelWidth, first.top() - 5, layout_.labelWidth - 5,
+                               first.height() + 9);
             painter.setPen(map_->rows[row].ref && look.highlights(map_->rows[row].ref)
                                ? look.colours->of(Tone::accent)
                                : look.colours->soft);

@@ -32,6 +32,10 @@ QString link(const QString& target, const QString& html) {
            target + "'>" + html + "</a>";
 }
 
+QString copyTarget(const QString& text) {
+    return "copy:" + text.toUtf8().toHex();
+}
+
 QString paragraph(const QString& html) {
     return "<p style='margin:2px 0'>" + html + "</p>";
 }
@@ -47,8 +51,11 @@ QString htmlOf(const Phrase& phrase) {
 
 QString htmlOf(const Remark& given) {
     const auto remark = inWindowWords(given);
-    return paragraph(remark.tone == Tone::plain ? coloured(colours().soft, htmlOf(remark.text))
-                                                : marked(remark.tone, htmlOf(remark.text)));
+    if (remark.tone == Tone::plain) {
+        return paragraph(coloured(colours().soft, htmlOf(remark.text)));
+    }
+    return paragraph(marked(remark.tone, htmlOf(remark.text)) + "&nbsp;&nbsp;" +
+                     link(copyTarget(qs(remark.text.text())), "<span style='font-size:11px'>Copy</span>"));
 }
 
 QString htmlOf(const Facts& facts) {
@@ -120,8 +127,7 @@ QString htmlOf(const Quote& quote) {
 }
 
 QString copyLink(const QString& text, const QString& label) {
-    return "<td align=right style='white-space:nowrap'>" + link("copy:" + text.toUtf8().toHex(), label) +
-           "</td>";
+    return "<td align=right style='white-space:nowrap'>" + link(copyTarget(text), label) + "</td>";
 }
 
 QString htmlOf(const Listing& listing) {

@@ -150,6 +150,12 @@ void TableView::cycleSort(int column) {
 }
 
 void TableView::setHighlighted(std::vector<Ref> refs) {
+    // The table had scrolled to a focus from elsewhere, and its first rows matter most.
+    if (refs.empty() && !highlighted_.empty() && !grid_->hasFocus() &&
+        grid_->selectionModel()->hasSelection()) {
+        grid_->selectionModel()->clearCurrentIndex();
+        grid_->scrollToTop();
+    }
     highlighted_ = std::move(refs);
     followHighlight(true);
 }

@@ -1,5 +1,6 @@
 #include "views/widgets/tally_bar.h"
 
+#include "core/base/ranges.h"
 #include "core/present/jargon.h"
 #include "views/plots/qt_text.h"
 #include "views/widgets/layout.h"
@@ -18,6 +19,16 @@ public:
     }
 
     const Fact& fact() const { return fact_; }
+
+    /// The width at which no word is cut.
+    int widthNeeded() const {
+        const auto widthOf = [](const QFont& font, const std::string& text) {
+            return QFontMetrics(font).horizontalAdvance(qs(text));
+        };
+        return 28 + widthOf(fontOfSize(22, QFont::DemiBold), fact_.value) +
+               std::max(13 + widthOf(fontOfSize(12, QFont::DemiBold), fact_.label),
+                        widthOf(fontOfSize(11), fact_.detail));
+    }
 
     void setFact(const Fact& fact) {
         if (std::tie(fact.label, fact.value, fact.detail) !=
@@ -85,6 +96,23 @@ void TallyBar::setTally(const Tally& tally) {
     for (std::size_t at = 0; at < cards_.size(); ++at) {
         cards_[at]->setVisible(at < tally.counts.size());
         cards_[at]->setFact(at < tally.counts.size() ? tally.counts[at] : Fact());
+    }
+    shareWidth();
+}
+
+void TallyBar::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    shareWidth();
+}
+
+// Equal widths stay still while the counts change, so they are kept wherever the words fit.
+void TallyBar::shareWidth() {
+    const auto shown = filtered(cards_, [](const Card* card) { return !card->isHidden(); });
+    const bool allFit = std::ranges::all_of(shown, [&](const Card* card) {
+        return (card->widthNeeded() + layout()->spacing()) * std::ssize(shown) <= width();
+    });
+    for (auto* card : shown) {
+        qobject_cast<QBoxLayout*>(layout())->setStretchFactor(card, allFit ? 1 : card->widthNeeded());
     }
 }
 

@@ -21,7 +21,12 @@ signals:
     /// -1 when none is pressed any more.
     void pressed(int card);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void shareWidth();
+
     class Card;
     std::vector<Card*> cards_;
 };

@@ -68,16 +68,21 @@ void changeBisections(Workspace& workspace, const QString& label,
 
 void bisectGroup(Workspace& workspace, GroupId group) {
     const auto& snapshot = workspace.snapshot();
-    changeBisections(
-        workspace, QObject::tr("start of a bisection"),
-        [nodes = snapshot.names(snapshot.topology().group(group).nodes)](Workbench& workbench,
-                                                                         const Settings& settings) {
-            const auto all = bisect::bisectionsFor(workbench.ask({}, settings));
-            const auto wanted = bisect::Bisection::of(nodes, {}, bisect::Strategy::fast);
-            if (all->empty() || all->back()->done() || all->back()->bisection.nodes != wanted.nodes) {
-                startBisection(workbench, settings, nodes, {}, wanted.strategy);
-            }
-        });
+    changeBisections(workspace, QObject::tr("start of a bisection"),
+                     [nodes = snapshot.names(snapshot.topology().group(group).nodes)](
+                         Workbench& workbench, const Settings& settings) {
+                         const auto all = bisect::bisectionsFor(workbench.ask({}, settings));
+                         const auto wanted = bisect::Bisection::of(nodes, {}, bisect::Strategy::fast);
+                         const auto last =
+                             std::find_if(all->rbegin(), all->rend(), [&](const bisect::StatusPtr& each) {
+                                 return each->bisection.nodes == wanted.nodes;
+                             });
+                         if (last != all->rend() && !(*last)->done()) {
+                             resumeBisection(workbench, settings, nodes);
+                         } else {
+                             startBisection(workbench, settings, nodes, {}, wanted.strategy);
+                         }
+                     });
     workspace.choose(pageChoice, std::string(page::bisection.key));
 }
 

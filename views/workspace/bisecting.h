@@ -12,7 +12,7 @@ namespace faultline::views {
 void changeBisections(Workspace& workspace, const QString& label,
                       std::function<void(Workbench&, const Settings&)> change);
 
-/// Starts a bisection of the group's nodes, unless one is under way, and turns to its page.
+/// Starts a bisection of the group's nodes, or resumes an unfinished one, and turns to its page.
 void bisectGroup(Workspace& workspace, GroupId group);
 
 /// "Bisect this rack", with the word for the group's own level.

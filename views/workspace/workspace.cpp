@@ -149,6 +149,7 @@ void Workspace::load() {
     const auto workbench = file_.workbench();
     ++opening_;
     history_.clear();
+    aroundFinding_.reset();
     state_ = {workbench->settings()};
     savedSettings_ = std::make_shared<Settings>(state_.settings);
     selectionFromValue(workbench->document(selectionDocument), state_);
@@ -384,6 +385,7 @@ void Workspace::show(const findings::Finding& finding) {
     // An earlier selection or zoom could hide the proof, or the peers that the node was judged among.
     const bool leadsToNodes =
         finding.page.key != page::overview.key && (finding.focus || !finding.nodes.empty());
+    auto before = state_;
     edit(tr("opening of a finding"), [&](ViewState& state) {
         const auto hidden = state.lines.hidden;
         state.focus = Focus::on(finding.focus, snapshot());
@@ -416,8 +418,22 @@ void Workspace::show(const findings::Finding& finding) {
         choose(key, value);
     }
     choose(pageChoice, std::string(finding.page.key));
+    if (finding.page.key != page::overview.key) {
+        aroundFinding_ = {std::move(before), state_};
+    }
     if (finding.proof.place) {
         reveal(*finding.proof.place);
+    }
+}
+
+// What the user has changed since is theirs, and stays.
+void Workspace::leaveFinding() {
+    if (const auto around = std::exchange(aroundFinding_, std::nullopt)) {
+        edit(tr("return from a finding"), [&](ViewState& state) {
+            const auto& [before, after] = *around;
+            state.scope = state.scope == after.scope ? before.scope : state.scope;
+            state.lines = state.lines == after.lines ? before.lines : state.lines;
+        });
     }
 }
 
@@ -436,6 +452,9 @@ std::string Workspace::choice(const std::string& key) const {
 void Workspace::choose(const std::string& key, const std::string& value) {
     if (choice(key) != value) {
         choices_[key] = value;
+        if (key == pageChoice && value == page::overview.key) {
+            leaveFinding();
+        }
         saveTimer_.start();
         emit choiceChanged();
     }

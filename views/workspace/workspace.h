@@ -84,7 +84,8 @@ public:
     std::string choice(const std::string& key) const;
     void choose(const std::string& key, const std::string& value);
 
-    /// Turns to the page and the selection that show it.
+    /// Turns to the page and the selection that show it. That selection is lifted on the way back to the
+    /// Overview.
     void show(const findings::Finding& finding);
     /// Asks the window to show a source at a line.
     void reveal(Evidence place);
@@ -115,11 +116,14 @@ private:
     void feedLines();
     void frameSelectedTime();
     void save();
+    void leaveFinding();
 
     OpenCase file_;
     ViewState state_;
     std::map<std::string, std::string> choices_;
     Ref focus_;
+    /// The state before and after a finding led away from the Overview.
+    std::optional<std::pair<ViewState, ViewState>> aroundFinding_;
     plots::TimeAxis time_;
     /// The selected time that the axis last moved to, and what it then showed.
     Scope framed_;

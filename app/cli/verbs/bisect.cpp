@@ -36,11 +36,11 @@ struct BisectOptions {
 
     explicit BisectOptions(Call& call) {
         call.option("CASE", casePath, "", "The *.faultline case");
-        call.option("ACTION", action, "start|next|record|undo|run", "What to do");
+        call.option("ACTION", action, "start|next|record|undo|run|resume", "What to do");
         call.option("FILE", files, "",
                     "With record: output files, which are matched to tests by their hosts");
         call.option("--command", command, "TEMPLATE", std::string(setting::bisectCommand.help));
-        call.group("start");
+        call.group("start, resume");
         call.option("--nodes", nodes, "HOSTLIST", "The nodes to search");
         call.option("--rack", rack, "NAME", "Or a rack of the case");
         call.option("--good", good, "HOSTLIST", "Nodes known to be good, to use as partners");
@@ -58,9 +58,11 @@ struct BisectOptions {
 
     void check() const {
         if (action.empty()) {
-            fail("bisect needs a case and an action: faultline bisect CASE start|next|record|undo|run");
+            fail(
+                "bisect needs a case and an action: faultline bisect CASE start|next|record|undo|run|resume");
         }
-        for (const auto& [owner, given] : {std::pair{"start", !(nodes + rack + good + strategy).empty()},
+        const auto* ownerOfNodes = action == "resume" && (good + strategy).empty() ? "resume" : "start";
+        for (const auto& [owner, given] : {std::pair{ownerOfNodes, !(nodes + rack + good + strategy).empty()},
                                            {"record", !files.empty() || !passed.empty() || !failed.empty()},
                                            {"run", !launcher.empty()}}) {
             if (given != (action == owner)) {
@@ -85,7 +87,7 @@ bisect::StatusPtr current(Workbench& workbench, const Settings& settings) {
     return bisect::bisectionsFor(workbench.ask({}, settings))->back();
 }
 
-void start(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
+bisect::Hosts nodesGiven(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
     auto nodes = expandHostlist(options.nodes);
     if (!options.rack.empty()) {
         const auto snapshot = workbench.ask({}, settings).snapshot;
@@ -99,8 +101,7 @@ void start(Workbench& workbench, const Settings& settings, const BisectOptions& 
         std::ranges::move(snapshot->names(snapshot->topology().group(*rack).nodes),
                           std::back_inserter(nodes));
     }
-    startBisection(workbench, settings, std::move(nodes), expandHostlist(options.good),
-                   bisect::strategyNamed(options.strategy));
+    return nodes;
 }
 
 void record(Workbench& workbench, const Settings& settings, const BisectOptions& options) {
@@ -191,8 +192,11 @@ int runBisect(Call& call) {
         settings.set(setting::bisectCommand, options.command);
     }
     if (options.action == "start") {
-        start(workbench, settings, options);
+        startBisection(workbench, settings, nodesGiven(workbench, settings, options),
+                       expandHostlist(options.good), bisect::strategyNamed(options.strategy));
         guard.keep();
+    } else if (options.action == "resume") {
+        resumeBisection(workbench, settings, nodesGiven(workbench, settings, options));
     } else if (!workbench.isReadOnly() || workbench.document(bisect::bisectionsDocument).items().empty()) {
         changeBisection(workbench, settings);
     }

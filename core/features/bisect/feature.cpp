@@ -1,5 +1,6 @@
 #include "core/features/bisect/feature.h"
 
+#include "core/base/ranges.h"
 #include "core/features/bisect/settings.h"
 #include "core/features/nccl/feature.h"
 #include "core/features/nccl/settings.h"
@@ -87,6 +88,23 @@ std::shared_ptr<const Bisections> bisectionsFor(const Request& request) {
     settings.merge(request.settings.startingWith("bisect."));
     return request.cached<statusesOf>(
         stored, stored->items().empty() ? nullptr : nccl::diagnosisFor(request.within({})), settings);
+}
+
+std::vector<Remark> settledAmong(const Bisections& bisections, const Snapshot& snapshot,
+                                 std::span<const NodeId> suspects) {
+    std::vector<Remark> remarks;
+    for (const auto& [key, tone] : {std::pair{"bad", Tone::bad}, {"good", Tone::good}}) {
+        const auto settled = filtered(suspects, [&](NodeId node) {
+            const auto entries = entriesOf(bisections, node);
+            return !entries.empty() && entries.back()->standing.key == key;
+        });
+        if (!settled.empty()) {
+            remarks.push_back(
+                {tone, fmt::format("Of the unresolved suspects, a bisection has found {}: ", key) +
+                           snapshot.list(settled) + "."});
+        }
+    }
+    return remarks;
 }
 
 constinit const Feature feature{.settings = setting::ofBisect,

@@ -14,4 +14,8 @@ using Bisections = std::vector<StatusPtr>;
 /// Those that the case keeps, with all its runs taken in, whatever the scope. The case is not changed.
 std::shared_ptr<const Bisections> bisectionsFor(const Request& request);
 
+/// What the bisections know of these nodes, which NCCL's runs alone leave in doubt. They also count marks.
+std::vector<Remark> settledAmong(const Bisections& bisections, const Snapshot& snapshot,
+                                 std::span<const NodeId> suspects);
+
 } // namespace faultline::bisect

@@ -37,9 +37,10 @@ std::string tooFewRemark(const Correlation& correlation) {
     }
     return correlation.failureCount() >= leastToJudge
                ? ""
-               : fmt::format("Too few failures to judge against chance: there {} {}, and it takes {}.",
-                             correlation.failureCount() == 1 ? "is" : "are", correlation.failureCount(),
-                             leastToJudge);
+               : fmt::format(
+                     "Too few failures to judge whether they come together: there {} {}, and it takes {}.",
+                     correlation.failureCount() == 1 ? "is" : "are", correlation.failureCount(),
+                     leastToJudge);
 }
 
 std::string coarseRemark(const Correlation& correlation) {

@@ -21,6 +21,9 @@ bool hasFailureRecords(const Request& request) {
 }
 
 Tally countsOfFailures(const Reliability& reliability) {
+    if (reliability.cannotTell()) {
+        return {{countOf("Outages", reliability.shown.size(), Tone::unknown, "none counts as a failure")}};
+    }
     auto nodes = mapped(reliability.failures, [&](OutageAt at) { return reliability.outage(at).node; });
     sortUnique(nodes);
     Tally tally{{countOf("Failures", reliability.failures.size(), Tone::bad,

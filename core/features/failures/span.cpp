@@ -1,11 +1,15 @@
 // The time that a case covers, and the part of it for which each node was watched.
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/base/time_display.h"
 #include "core/features/failures/detect_steps.h"
 #include "core/features/failures/signs_of_life.h"
 #include "core/features/failures/stray_dates.h"
 
 #include <fmt/format.h>
+
+#include <map>
+#include <set>
 
 namespace faultline::failures {
 namespace {
@@ -146,12 +150,37 @@ void findWatches(Outages& outages, const std::optional<Period>& recorded, bool j
     }
 }
 
-void markUnwatchedOutages(Outages& outages) {
+/// The tables whose times all count from an unknown day.
+std::set<SourceId> undatedTables(const Records& records) {
+    std::set<SourceId> undated;
+    std::set<SourceId> dated;
+    for (const auto& record : records.downtimes) {
+        (record.origin == Downtime::Origin::table && isOffset(record.start) ? undated : dated)
+            .insert(record.evidence.source);
+    }
+    std::erase_if(undated, [&](SourceId source) { return dated.contains(source); });
+    return undated;
+}
+
+/// `apart` are the undated tables of a case that has dated evidence.
+void markUnwatchedOutages(Outages& outages, const std::set<SourceId>& apart) {
     std::size_t outside = 0;
+    std::map<SourceId, std::size_t> undated;
     for (auto& outage : outages.all) {
         outage.outsideSpan = outage.pause == nullptr && outage.reports.empty() &&
                              !holds(outages.watches[indexOf(outage.node)], outage.start);
-        outside += outage.outsideSpan ? 1 : 0;
+        if (outage.outsideSpan) {
+            const bool isApart =
+                !outage.records.empty() && apart.contains(outage.records[0]->evidence.source);
+            ++(isApart ? undated[outage.records[0]->evidence.source] : outside);
+        }
+    }
+    for (const auto& [source, count] : undated) {
+        outages.remarks.push_back(
+            {Tone::warning,
+             fmt::format("Not counted: the {} of {}. Its times count from an unknown day, and the "
+                         "other files are dated. To count them, give --origin DATE.",
+                         counted(count, "outage"), outages.snapshot().source(source).name())});
     }
     if (outside > 0) {
         outages.remarks.push_back(
@@ -168,10 +197,6 @@ void markUnwatchedOutages(Outages& outages) {
 void findSpan(Outages& outages) {
     const auto& activity = *outages.activity;
     const auto& records = outages.snapshot().records();
-    outages.hasHistory =
-        !activity.schedulerLogs.empty() || std::ranges::any_of(records.downtimes, [](const Downtime& record) {
-            return record.end || record.origin == Downtime::Origin::table;
-        });
     // A topology that is read from the names adds no node.
     outages.onlyFailedNodesKnown = !activity.span && records.placements.empty() && records.jobs.empty();
 
@@ -179,8 +204,14 @@ void findSpan(Outages& outages) {
         activity.cadences, [](const NodeCadence& cadence) { return cadence.heartbeatPeriod.has_value(); });
     const auto logged = usualCoverage(activity);
     const auto recorded = anySteady ? spanAround(outages, *logged) : spanOfRecords(outages, logged);
+    const auto apart = recorded && !isOffset(recorded->start) ? undatedTables(records) : std::set<SourceId>();
+    outages.hasHistory = !activity.schedulerLogs.empty() ||
+                         std::ranges::any_of(records.downtimes, [&](const Downtime& record) {
+                             return (record.end || record.origin == Downtime::Origin::table) &&
+                                    !apart.contains(record.evidence.source);
+                         });
     findWatches(outages, recorded, !anySteady && activity.jobSpan);
-    markUnwatchedOutages(outages);
+    markUnwatchedOutages(outages, apart);
 
     outages.span = activity.span;
     for (std::size_t node = 0; node < outages.watches.size(); ++node) {

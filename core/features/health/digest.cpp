@@ -68,14 +68,11 @@ Digest digestOfListings(const Request& request) {
         alike;
     for (const auto at : found->checks) {
         const auto& result = found->signs->checks[at];
-        if (!isOfAListing(result)) {
-            continue;
-        }
         ++ofOutcome.at(indexOf(result.outcome));
         nodes.insert(result.node);
         tools.insert(result.tool);
         // The verdicts' findings tell of the failures.
-        if (result.outcome != failed && !result.detail.empty()) {
+        if (isOfAListing(result) && result.outcome != failed && !result.detail.empty()) {
             const bool leads =
                 result.check == gpuInventory || result.check == portInventory || result.outcome == incomplete;
             alike[{leads ? 0 : 1, result.tool, result.check, result.outcome}].push_back(&result);

@@ -132,7 +132,7 @@ findings::Account accountOfPresent(const Grading& test, std::size_t at) {
         }
         if (test.grades[at].standsOut &&
             (isInDrainTierTwice(test, at) || !standsOut(fleet, test.thresholds, *subject.value))) {
-            reasons.emplace_back("so it was in the run before");
+            reasons.emplace_back("it stood out in its previous run too");
         }
     }
     return {.text = text + ": " + join(reasons, "; "),
@@ -229,7 +229,9 @@ private:
         const bool failed = fleet_->isOutcome() || subject.condition == Condition::failed;
         auto& title = titles_.at(failed ? 1 : 0);
         if (!title) {
-            const auto* word = failed ? "Failed " : (fleet_->sign > 0 ? "Low " : "High ");
+            // "Poor perf" would read as praise.
+            const auto* ifHigh = lower(fleet_->testName()).starts_with("perf") ? "Poor " : "High ";
+            const auto* word = failed ? "Failed " : (fleet_->sign > 0 ? "Low " : ifHigh);
             title = std::make_shared<const std::string>(word + fleet_->testName());
             out_->inputs.push_back(title);
         }

@@ -47,10 +47,9 @@ findings::Finding findingOnGauge(const Snapshot& snapshot, const Gauge& gauge,
                                  inUnit(meanOf(highest), unit));
         return finding;
     }
-    text =
-        fmt::format("{}: the median of {} reads {}{}, and the highest {}", gauge.name,
-                    counted(channels.size(), "sensor"), inUnit(stats::median(mapped(channels, meanOf)), unit),
-                    highest->samples > 1 ? " on average" : "", inUnit(meanOf(highest), unit));
+    text = fmt::format("{}{}: the median of {} is {}, and the highest {}", gauge.name,
+                       highest->samples > 1 ? ", averaged over time" : "", counted(channels.size(), "sensor"),
+                       inUnit(stats::median(mapped(channels, meanOf)), unit), inUnit(meanOf(highest), unit));
     if (highest->owner.node) {
         text += ", on " + Phrase(snapshot.host(*highest->owner.node));
         finding.focus = *highest->owner.node;
@@ -120,7 +119,7 @@ Digest digestOfSensors(const Request& request) {
                       countOf("Metrics", metrics, Tone::plain, onNodes)}};
     if (std::ranges::any_of(*compared, canJudge)) {
         digest.counts.counts.push_back(
-            countOf("Unlike peers", unlike.size(), Tone::warning, "hot, or odd power"));
+            countOf("Unlike peers", unlike.size(), Tone::warning, "sensors of heat or power"));
         digest.counts.counts.push_back(
             countOf("Stuck sensors", countIf(readings->stuck, isSelected), Tone::notice));
     } else {

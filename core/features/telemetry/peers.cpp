@@ -312,8 +312,8 @@ PeerOutlier outlierOf(const Comparison& comparison, const Comparison::Standing& 
     }
     const auto* withoutLoad = isOfIntake(signal) ? "" : ", under unknown load";
     outlier.sentence += fmt::format(
-        " {} than its peers{} ({}).", differenceOf(signal, standing),
-        comparison.load ? " at like " + frame.metrics[*comparison.load].name : withoutLoad, signal.name);
+        " {} than its peers{}, by its {}.", differenceOf(signal, standing),
+        comparison.load ? " at the same " + frame.metrics[*comparison.load].name : withoutLoad, signal.name);
     return outlier;
 }
 

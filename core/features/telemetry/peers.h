@@ -49,7 +49,7 @@ struct PeerOutlier {
     std::string metric;
     double offset = 0;
     double z = 0;
-    /// "gb152 runs 11.8 °C hotter than its peers at like gpu_util (gpu_temp)."
+    /// "gb152 runs 11.8 °C hotter than its peers at the same gpu_util, by its gpu_temp."
     Phrase sentence;
     /// The first line of its sensor.
     Evidence evidence;

@@ -27,17 +27,21 @@ std::string faultsOf(const Verdict& verdict) {
     return join(firstOf(faults, mostTold), ". ") + (faults.size() > mostTold ? ". And more" : "");
 }
 
+/// The nodes that are furthest from their peers come first.
+std::vector<const Verdict*> furthestFirst(std::span<const Verdict* const> nodes) {
+    const auto distances = mapped(nodes, [](const Verdict* verdict) {
+        return verdict->mainReason() != nullptr ? verdict->mainReason()->last().account().distance : 0;
+    });
+    return mapped(sortedIndexes(nodes.size(), std::greater(), [&](std::size_t at) { return distances[at]; }),
+                  [&](std::size_t at) { return nodes[at]; });
+}
+
 /// The node that is furthest from its peers stands for the others, with its figures.
 Finding findingOnAlike(const Verdicts& verdicts, std::vector<const Verdict*> alike,
                        const std::string& faults) {
     constexpr std::size_t mostNamed = 4;
     if (alike.size() > 1) {
-        const auto distances = mapped(alike, [](const Verdict* verdict) {
-            return verdict->mainReason() != nullptr ? verdict->mainReason()->last().account().distance : 0;
-        });
-        alike =
-            mapped(sortedIndexes(alike.size(), std::greater(), [&](std::size_t at) { return distances[at]; }),
-                   [&](std::size_t at) { return alike[at]; });
+        alike = furthestFirst(alike);
     }
     const auto& first = *alike[0];
     const auto action = termOf(first.action());
@@ -200,7 +204,10 @@ std::vector<Finding> findingsOnNodes(const Verdicts& verdicts, std::span<const V
                                      std::size_t mostApart) {
     constexpr std::size_t mostSentences = 15;
     std::vector<std::pair<std::string, std::vector<const Verdict*>>> groups;
-    for (const auto* verdict : nodes) {
+    const bool ranked = nodes.size() <= mostApart && std::ranges::all_of(nodes, [&](const Verdict* each) {
+                            return faultsOf(*each) == faultsOf(*nodes[0]);
+                        });
+    for (const auto* verdict : ranked ? furthestFirst(nodes) : std::vector(nodes.begin(), nodes.end())) {
         auto faults = faultsOf(*verdict);
         const auto find = [&] {
             return std::ranges::find(groups, faults,

@@ -128,8 +128,8 @@ void FailureClock::settleOffsets(Parse& file, const std::string& heading, double
     }
     if (options.origin.empty()) {
         file.warn(0,
-                  "the times under '{}' count {} from a day that the file does not give, so 1970-01-01 "
-                  "stands in. Intervals hold, but dates, weekdays and hours do not until you give "
+                  "the times under '{}' count {} from a day that the file does not give, which is shown "
+                  "as day 0. Intervals hold, but there are no dates, weekdays or hours until you give "
                   "--origin DATE",
                   heading, unit_->name);
     } else {

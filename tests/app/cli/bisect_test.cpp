@@ -43,6 +43,19 @@ class BisectTest : public QObject {
     }
 
 private slots:
+    void resumeGoesOnWithAnEarlierBisection() {
+        const Scratch scratch;
+        const auto run = [&](std::vector<std::string> arguments) {
+            arguments.insert(arguments.begin(), {"bisect", scratch / "c.faultline", "--format", "json"});
+            return runProgram(arguments);
+        };
+        run({"start", "--nodes", "n[1-9]"});
+        const auto marked = run({"record", "--pass", "n[1-3]"}).out;
+        QVERIFY(run({"start", "--nodes", "n[10-18]"}).out != marked);
+        COMPARE_TEXT(run({"resume", "--nodes", "n[1-9]"}).out, marked);
+        COMPARE_TEXT(run({"next"}).out, marked);
+        VERIFY_CONTAINS(run({"resume", "--nodes", "n[1-8]"}).err, "no bisection of n[1-8]");
+    }
 
     void marksLeadToTheNodeAndEveryStepCanBeUndone() {
         const Session bisect;

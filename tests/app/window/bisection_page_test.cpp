@@ -105,6 +105,32 @@ private slots:
         COMPARE_TEXT(session.standings(), "GGGSSSSSS");
     }
 
+    void aBisectionThatWasLeftForAnotherGoesOnWithItsMarks() {
+        Session session;
+        auto& user = session.user;
+        user.drop(session.scratch.put("more.csv", withUuids(rackTable(4, 9))));
+        const auto bisectFourthRack = [&] {
+            auto& tree = user.find<QTreeWidget>();
+            user.clickAt(*tree.viewport(), tree.visualItemRect(tree.topLevelItem(3)).center());
+            clickButton(user, "bisectFocus");
+        };
+        session.start();
+        clickButton(user, "markPassed");
+        user.showPage("NCCL");
+        VERIFY_CONTAINS(user.visibleText(), "a bisection has found good: " + uuidOfNode(10));
+        bisectFourthRack();
+        clickButton(user, "markPassed");
+        COMPARE_TEXT(session.standings(28), "GGGSSSSSS");
+
+        auto& others = user.find<QComboBox>("bisections");
+        QCOMPARE(others.count(), 2);
+        QTest::keyClick(&others, Qt::Key_Down);
+        user.settle();
+        COMPARE_TEXT(session.standings(), "GGGSSSSSS");
+        bisectFourthRack();
+        COMPARE_TEXT(session.standings(28), "GGGSSSSSS");
+    }
+
     void theNodesThatItClearsAreHealthy() {
         Session session;
         auto& user = session.user;

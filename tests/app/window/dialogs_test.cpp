@@ -249,7 +249,7 @@ private slots:
     }
 
     void onlyAnAddedCheckCanBeRemovedAndNoTwoShareAName() {
-        Session session({{"sacct.txt", completedJobs("n1", 1, 3)}}, "Jobs");
+        Session session({{"sacct.txt", completedJobs("n1", 1, 3)}}, "Health");
         auto& user = session.user;
         user.find<QPushButton>("editChecks").click();
         auto& checks = user.find<QListWidget>("checks");

@@ -231,6 +231,57 @@ private slots:
         VERIFY_CONTAINS(lines->log().rawLines(std::array{lines->rows[0]}).at(0), "): 79,");
     }
 
+    void aFindingsFilterEndsOnTheWayBackButTheUsersOwnStays() {
+        const Scratch scratch;
+        WindowDriver user;
+        user.drop(scratch.put("a.log", routineLines(3, 2) + xidLine(1.5, "n2", 79) + xidLine(1.6, "n3", 79)));
+        open(user, "Drain n2");
+        COMPARE_TEXT(join(user.workspace.state().scope.nodes, " "), "n2");
+        user.pressKeys(QKeySequence("Ctrl+1"));
+        QVERIFY(cards(user).starts_with("Drain: 2"));
+        open(user, "Drain n3");
+        user.workspace.setScope({.nodes = {"n1", "n3"}});
+        user.pressKeys(QKeySequence("Ctrl+1"));
+        QVERIFY(cards(user).starts_with("Drain: 1"));
+    }
+
+    void aRecordOfIndentedJsonIsQuotedWithItsFields() {
+        const Scratch scratch;
+        WindowDriver user;
+        user.drop(scratch.put("faults.json", R"([
+  {
+    "node": "n1",
+    "start": "2026-03-02 01:00",
+    "end": "2026-03-02 03:00",
+    "cause": "a loose cable"
+  },
+  {
+    "node": "n2",
+    "start": "2026-03-04 01:00",
+    "end": "2026-03-04 02:00",
+    "cause": "a dead fan"
+  }
+])"));
+        open(user, "n1 was down longest");
+        const auto inspected = user.find<QTextBrowser>("inspection").toPlainText().toStdString();
+        VERIFY_CONTAINS(inspected, R"("cause": "a loose cable" },)");
+        QVERIFY(!contains(inspected, "dead fan"));
+    }
+
+    void aFindingOnAnotherPageHasItsCopy() {
+        const Scratch scratch;
+        WindowDriver user;
+        user.drop(scratch.put("a.out", NcclSample{"n[1-2]"}.text() + NcclSample{"n[3-4]"}.text() +
+                                           NcclSample{"n[2-3]"}.text() + NcclSample{"n[1,5]", 400}.text() +
+                                           NcclSample{"n[3,5]", 400}.text()),
+                  "NCCL");
+        auto& text = user.find<QTextBrowser>("findings");
+        auto link = text.document()->find("Copy");
+        link.setPosition(link.position() - 2);
+        user.clickAt(*text.viewport(), text.cursorRect(link).center());
+        QVERIFY2(clipboardText().starts_with("n5 is bad in NCCL"), clipboardText().c_str());
+    }
+
     void namesAreOfferedRacksWhichOneClickSetsAndUndoTakesBack() {
         const Scratch scratch;
         const auto table = [](int rack) {

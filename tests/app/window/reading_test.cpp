@@ -46,7 +46,7 @@ private slots:
         QTest::keyClick(&user.find<QComboBox>("better goodput"), Qt::Key_Down);
         COMPARE_TEXT(chosenColumns(user), "Node: cabinet+node.  Values: perf and goodput.");
         clickText(user, "Read the table");
-        VERIFY_CONTAINS(user.cell("verdicts", "c2-6", "fault"), "High perf");
+        VERIFY_CONTAINS(user.cell("verdicts", "c2-6", "fault"), "Poor perf");
         VERIFY_CONTAINS(user.cell("verdicts", "c1-1", "fault"), "Low goodput");
 
         user.workspace.saveAs(scratch / "c.faultline");
@@ -141,7 +141,7 @@ private slots:
             QTest::keyClick(&user.find<QComboBox>("better perf"), Qt::Key_End);
             COMPARE_TEXT(chosenColumns(user), columns);
             clickText(user, "Read the table");
-            COMPARE_TEXT(user.cell("verdicts", worst, "fault"), "High perf");
+            COMPARE_TEXT(user.cell("verdicts", worst, "fault"), "Poor perf");
         }
     }
 };

@@ -261,8 +261,8 @@ private slots:
     NEEDS_REAL_FILES void aYearOfRealFaultsLeadsWithThem() {
         Imported input({{"trace.json", readFile(realFile("failures/infinitehbd_fault_trace.json"))}});
         const auto text = shortForm(input.ask());
-        for (const auto* part :
-             {"Failures: 584", "Time to repair: 20 h", "only the 231 nodes that had outages"}) {
+        for (const auto* part : {"Failures: 584", "Time to repair: 20 h",
+                                 "231 nodes, and those that never failed may be missing"}) {
             VERIFY_CONTAINS(text, part);
         }
     }

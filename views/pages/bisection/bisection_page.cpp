@@ -1,7 +1,9 @@
 #include "views/pages/bisection/bisection_page.h"
 
 #include "core/base/ranges.h"
+#include "core/base/text.h"
 #include "core/cluster/case_settings.h"
+#include "core/cluster/hostlist.h"
 #include "core/features/bisect/commands.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/bisect/settings.h"
@@ -48,7 +50,7 @@ BisectionPage::BisectionPage(Workspace& workspace, QWidget* parent)
     : Page(workspace, parent), form_(new StartForm(workspace)),
       remarks_(named<SectionView>("bisectionRemarks")), tree_(named<plots::FigureView>("rounds")),
       tests_(named<TableView>("openTests")), nodes_(named<TableView>("bisectedNodes")),
-      command_(named<QComboBox>("bisectCommand")) {
+      command_(named<QComboBox>("bisectCommand")), others_(named<QComboBox>("bisections")) {
     addWidget(form_);
     addWidget(buildContent());
     bind(remarks_, workspace);
@@ -106,7 +108,16 @@ QWidget* BisectionPage::buildContent() {
     });
     auto* baseline = labelled(setting::sku.label, new BaselineBox(workspace()));
     auto* command = labelled("Command", command_);
-    auto* choices = new ControlRow({command, baseline, undo_, another}, command);
+    others_->setAccessibleName(tr("Bisection"));
+    others_->setToolTip(tr("Go on with another of this case's bisections"));
+    connect(others_, &QComboBox::activated, this, [this] {
+        changeBisections(workspace(), tr("change of bisection"),
+                         [hostlist = others_->currentData().toString().toStdString()](
+                             Workbench& workbench, const Settings& settings) {
+                             resumeBisection(workbench, settings, expandHostlist(hostlist));
+                         });
+    });
+    auto* choices = new ControlRow({others_, command, baseline, undo_, another}, command);
 
     remarks_->setMinimumHeight(20);
     tests_->grid().setItemDelegateForColumn(copyColumn, new CopyLinkPainter(tests_));
@@ -144,6 +155,7 @@ void BisectionPage::refresh() {
     if (status_ == all.back()) {
         return;
     }
+    listBisections(all);
     // The first test is selected anyway, so only a choice of another is kept.
     auto kept = chosenTests();
     kept.resize(kept == std::vector<std::size_t>{0} ? 0 : kept.size());
@@ -161,6 +173,18 @@ void BisectionPage::refresh() {
     showChosen();
     undo_->setEnabled(status_->bisection.lastStep() > 0);
     copyAll_->setEnabled(!status_->done());
+}
+
+void BisectionPage::listBisections(const bisect::Bisections& all) {
+    others_->clear();
+    for (auto each = all.rbegin(); each != all.rend(); ++each) {
+        if (const auto hostlist = compressHostlist((*each)->bisection.nodes);
+            others_->findData(qs(hostlist)) < 0) {
+            others_->addItem(qs(shortened(hostlist, 24)) + ((*each)->done() ? tr("  ·  done") : QString()),
+                             qs(hostlist));
+        }
+    }
+    others_->setVisible(others_->count() > 1);
 }
 
 void BisectionPage::showTests() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/bisect/status.h"
+#include "core/features/bisect/feature.h"
 #include "views/pages/bisection/start_form.h"
 #include "views/pages/page.h"
 #include "views/plots/figure_view.h"
@@ -23,6 +23,7 @@ private:
     QWidget* buildContent();
     QLayout* buildActions();
     void refresh() override;
+    void listBisections(const bisect::Bisections& all);
     void showTests();
     /// Indexes into the status's open tests.
     std::vector<std::size_t> chosenTests() const;
@@ -42,6 +43,7 @@ private:
     TableView* tests_;
     TableView* nodes_;
     QComboBox* command_;
+    QComboBox* others_;
     QPushButton* undo_ = nullptr;
     QPushButton* copyAll_ = nullptr;
     std::vector<QPushButton*> markButtons_;

@@ -1,8 +1,10 @@
 #include "views/pages/nccl/nccl_page.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/case_settings.h"
+#include "core/features/bisect/feature.h"
 #include "core/features/nccl/feature.h"
 #include "core/features/nccl/present/describe.h"
 #include "core/features/nccl/present/figures.h"
@@ -45,7 +47,7 @@ NcclPage::NcclPage(Workspace& workspace, QWidget* parent)
                        "srun -w n1,n2 --ntasks-per-node=4 all_reduce_perf -b 1G -e 16G -f 2 > n1_n2.out"));
     addWidget(buildContent());
     connectParts();
-    follow<nccl::diagnosisFor, outliers::gradesFor>();
+    follow<nccl::diagnosisFor, outliers::gradesFor, bisect::bisectionsFor>();
 }
 
 QWidget* NcclPage::buildContent() {
@@ -104,7 +106,12 @@ void NcclPage::refresh() {
     const bool reordered =
         std::exchange(byIslands_, workspace().choice(orderChoice) != "topology") != byIslands_;
 
-    findings_->setSections(nccl::findings(*diagnosis_, nccl::gemmLookup(*result<outliers::gradesFor>())));
+    auto found = nccl::findings(*diagnosis_, nccl::gemmLookup(*result<outliers::gradesFor>()));
+    for (auto& remark : bisect::settledAmong(*result<bisect::bisectionsFor>(), diagnosis_->snapshot(),
+                                             mapped(diagnosis_->blame.unresolved, &nccl::BlamedNode::node))) {
+        found.at(0).blocks.emplace_back(std::move(remark));
+    }
+    findings_->setSections(std::move(found));
     curves_->setFigure(nccl::bandwidthCurves(diagnosis_, *family_, workspace().highlighted()));
     if (earlier == diagnosis_ && before == family_ && !reordered) {
         return;

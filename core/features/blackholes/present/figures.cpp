@@ -140,6 +140,7 @@ Figure jobChart(const HolesPtr& holes, const Scope& scope) {
                               [&](AttemptAt at) { add(*holes->attempts->all[at].job, hole.node, 4); });
     }
     raster.drawOn(lanes);
+    lanes.backdropMatters = true;
     figure.body = std::move(lanes);
     figure.legend =
         mapped(outcomes, [](const Term& term) { return LegendEntry{term.tone, std::string(term.label)}; });

@@ -60,7 +60,7 @@ Facts ratesInBrief(const failures::Reliability& reliability) {
     } else if (reliability.mayMissOutages()) {
         count = "at least " + count;
     } else if (reliability.knowsOnlyFailedNodes()) {
-        count += " (only failed nodes are known: rates too high)";
+        count += " (fleet size unknown: rates may be too high)";
     }
     rates.items.insert(rates.items.begin(), {"Failures", count});
     return rates;

@@ -56,10 +56,9 @@ Tally costOfOutages(const Reliability& reliability) {
 std::vector<Remark> biasesOf(const Reliability& reliability) {
     std::vector<Remark> remarks;
     if (reliability.knowsOnlyFailedNodes()) {
-        remarks.push_back(
-            {Tone::unknown, fmt::format("The true availability may be higher: the files name only "
-                                        "the {} that had outages.",
-                                        counted(reliability.nodes, "node"))});
+        remarks.push_back({Tone::unknown, fmt::format("The true availability may be higher: the files name "
+                                                      "{}, and those that never failed may be missing.",
+                                                      counted(reliability.nodes, "node"))});
     }
     if (const auto endless = countIf(reliability.shown,
                                      [&](OutageAt at) {

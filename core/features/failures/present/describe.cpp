@@ -212,9 +212,10 @@ std::vector<Remark> caveats(const Reliability& reliability) {
             {Tone::unknown, "No log lines at all, so left out: " + snapshot.list(reliability.unheard) + "."});
     }
     if (reliability.knowsOnlyFailedNodes()) {
-        remarks.push_back({Tone::notice, fmt::format("Only the nodes that failed are known, so the rates are "
-                                                     "too high. Add a topology, or set {}.",
-                                                     setting::fleetSize.key)});
+        remarks.push_back(
+            {Tone::notice, fmt::format("Nodes that never failed may be missing from the files, which makes "
+                                       "the rates too high. Add a topology, or set {}.",
+                                       setting::fleetSize.key)});
     }
     return remarks;
 }

@@ -55,6 +55,10 @@ std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
 Section inBrief(const Findings& findings, const Scope& scope) {
     auto nodes = mapped(findings.all, &Finding::node);
     sortUnique(nodes);
+    const bool someUnnamed = std::erase(nodes, noNode) > 0;
+    const auto where =
+        (nodes.empty() ? "" : "on " + counted(nodes.size(), "node") + (someUnnamed ? " and " : "")) +
+        (someUnnamed ? "in files that name no node" : "");
     const auto lines = counted(findings.signs->log->size(), "log line");
     const auto results = counted(findings.checks.size(), "check result");
     const auto read = findings.signs->log->empty()
@@ -62,10 +66,10 @@ Section inBrief(const Findings& findings, const Scope& scope) {
                           : (findings.checks.empty() ? lines : lines + " and " + results);
     Section section{
         "",
-        {nodes.empty()
+        {findings.all.empty()
              ? Remark{Tone::good, "No fault of hardware or system shows in " + read + "."}
-             : Remark{Tone::plain, fmt::format("{} on {}, from {}.", counted(findings.all.size(), "finding"),
-                                               counted(nodes.size(), "node"), read)}}};
+             : Remark{Tone::plain,
+                      fmt::format("{} {}, from {}.", counted(findings.all.size(), "finding"), where, read)}}};
     append(section.blocks, headlines(*findings.signs, scope));
     // The inspector tells the others in full.
     for (const auto& finding : findings.all) {

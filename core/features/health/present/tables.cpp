@@ -11,6 +11,10 @@ Value hostOrNull(const Snapshot& snapshot, NodeId node) {
     return node == noNode ? Value() : Value(snapshot.host(node));
 }
 
+Value hostOrFile(const Snapshot& snapshot, NodeId node, Evidence place) {
+    return node == noNode ? Value(snapshot.source(place.source).name()) : Value(snapshot.host(node));
+}
+
 Ref refOrNone(NodeId node) {
     return node == noNode ? Ref() : Ref(node);
 }
@@ -49,12 +53,9 @@ Table findingTable(const FindingsPtr& findings) {
     return {"Findings",
             findings->all.size(),
             {{"node", "Node", of([](F f, S s) { return hostOrNull(s.snapshot(), f.node); }), 0, programs},
-             {"where", "Node", of([](F f, S s) {
-                  return f.node != noNode
-                             ? Value(s.snapshot().host(f.node))
-                             : Value(s.snapshot().source(s.evidenceOf(*f.signs[0]).source).name());
-              }),
-              0, people},
+             {"where", "Node",
+              of([](F f, S s) { return hostOrFile(s.snapshot(), f.node, s.evidenceOf(*f.signs[0])); }), 0,
+              people},
              {"illness", "Illness", of([](F f, S) { return Term{f.illness->key, f.illness->title}; })},
              {"standing", "Standing", of([](F f, S) { return termOf(f.standing); }), 0, everyone,
               "Failing: a check or a drain says so, and nothing has cleared it. Fault: the log shows broken "
@@ -135,7 +136,10 @@ Table checkTable(const FindingsPtr& findings) {
     };
     return {"Results of checks",
             findings->checks.size(),
-            {{"node", "Node", of([snapshot](R r) { return hostOrNull(*snapshot, r.node); })},
+            {{"node", "Node", of([snapshot](R r) { return hostOrNull(*snapshot, r.node); }), 0,
+              Audience::programs},
+             {"where", "Node", of([snapshot](R r) { return hostOrFile(*snapshot, r.node, r.evidence); }), 0,
+              Audience::people},
              {"time", "Time", of([](R r) { return r.time; }), 0, Audience::programs},
              {"tool", "Tool", of([](R r) { return r.tool; })},
              {"check", "Check", of([](R r) { return r.check; })},

@@ -108,7 +108,9 @@ Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std:
             continue;
         }
         ++drawn.at(indexOf(judged.status));
-        auto& curve = chart.series.emplace_back(Series{Series::Style::line, termOf(judged.status).tone});
+        auto& curve = chart.series.emplace_back(Series{Series::Style::line, judged.passes() || judged.fails()
+                                                                                ? termOf(judged.status).tone
+                                                                                : Tone::plain});
         for (const auto& row : rows) {
             if (const auto bytes = static_cast<double>(row.bytes); bytes > 0) {
                 curve.points.push_back({bytes, row.busbw(), itemOf(*diagnosis, at)});
@@ -120,7 +122,13 @@ Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std:
     std::ranges::stable_partition(chart.series, [](const Series& curve) { return curve.tone == Tone::good; });
     figure.absence = chart.x.max > 0 ? "" : "No run got as far as its table.";
     chart.y = bandwidthAxis(chart);
-    figure.legend = {{Tone::bad, "failing"}, {Tone::good, "ok"}};
+    figure.legend = filtered(std::vector<LegendEntry>{{Tone::bad, "failing"},
+                                                      {Tone::warning, "incomplete"},
+                                                      {Tone::good, "ok"},
+                                                      {Tone::plain, "not judged"}},
+                             [&](const LegendEntry& entry) {
+                                 return std::ranges::count(chart.series, entry.tone, &Series::tone) > 0;
+                             });
     figure.body = std::move(chart);
     return figure;
 }

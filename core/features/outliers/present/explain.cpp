@@ -218,10 +218,11 @@ std::vector<std::string> reasonsFor(const Grading& grading, std::size_t position
         reasons.push_back(fmt::format("not measured in full: {} where the SKU has {}",
                                       counted(subject.gpus.size(), "GPU"), lines.gpusPerNode));
     }
-    if (const auto empty = std::ranges::count_if(subject.runs, [](const PastRun& run) { return !run.value; });
+    const auto runs = countIf(subject.runs, [](const PastRun& run) { return !run.superseded; });
+    if (const auto empty =
+            countIf(subject.runs, [](const PastRun& run) { return !run.superseded && !run.value; });
         empty > 0 && subject.condition == Condition::measured) {
-        reasons.push_back(
-            fmt::format("{} of its {} gave no result", empty, counted(subject.runs.size(), "run")));
+        reasons.push_back(fmt::format("{} of its {} gave no result", empty, counted(runs, "run")));
     }
     if (allGpusLow(grading, position)) {
         reasons.push_back(fmt::format("all {} GPUs are {} together", subject.gpus.size(), badWord(fleet)));

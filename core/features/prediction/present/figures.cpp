@@ -118,7 +118,7 @@ Figure timeline(const ForecastPtr& forecast, std::optional<std::size_t> marked) 
 
 Figure tradeoffs(const Forecast& forecast, const Curves& curves) {
     Figure figure{"Lead"};
-    Chart chart{{"False or late, % of alarms", -4, 104}, {"Median lead, s", 0, 0}};
+    Chart chart{{"False or late, % of alarms", -4, 104}, {"Lead, s", 0, 0}};
     std::vector<Tradeoff> drawn;
     const auto add = [&](std::span<const Tradeoff> curve, Tone tone, const char* label) {
         Series series{Series::Style::line, tone};

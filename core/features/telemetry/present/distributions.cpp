@@ -42,7 +42,7 @@ public:
         x.min = from_ - (width_ / 2);
         x.max = from_ + (width_ * (static_cast<double>(counts_.size()) + 0.5));
         auto label = noun + "s";
-        label[0] = static_cast<char>(label[0] - 'a' + 'A');
+        label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
         Chart chart{std::move(x),
                     {label, 0, most * 1.08, Axis::Scale::count},
                     {{Series::Style::bars, Tone::plain, {}, width_}}};
@@ -110,20 +110,23 @@ Figure distribution(const Frame& frame, std::size_t signal) {
     };
     double least = HUGE_VAL;
     double greatest = -HUGE_VAL;
+    std::size_t values = 0;
     forEachValue([&](double value) {
+        ++values;
         least = std::min(least, value);
         greatest = std::max(greatest, value);
     });
+    const bool oneEach = frame.level != systemLevel && values <= own.memberCount();
     auto title =
-        fmt::format("{} of {}, by {}", own.name,
+        fmt::format("{} of {}{}", own.name,
                     frame.level == systemLevel ? "the system" : counted(own.memberCount(), frame.noun()),
-                    displayDuration(frame.step));
+                    oneEach ? "" : ", by " + displayDuration(frame.step));
     if (least > greatest || !std::isfinite(greatest - least)) {
         return absent(std::move(title), "No bin has a value");
     }
     auto histogram = Histogram::covering(least, greatest);
     forEachValue([&](double value) { histogram.add(value); });
-    return histogram.figure(std::move(title), {own.label()}, "bin",
+    return histogram.figure(std::move(title), {own.label()}, oneEach ? std::string(frame.noun()) : "bin",
                             [](double x) { return formatNumber(x, std::min(decimalsFor(x), 6)); });
 }
 

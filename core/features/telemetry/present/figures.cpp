@@ -220,7 +220,7 @@ Figure peerFigure(const Comparison& comparison) {
             signal.unit.empty() ? "Above peers" : "Above peers (" + signal.unit + ")");
     chart.guides = {{.label = "peers", .along = Guide::Along::y, .dashed = true}};
     return {fmt::format("{} of {}, {}", signal.name, counted(comparison.standings.size(), frame.noun()),
-                        comparison.load ? "at like load" : "whatever their load"),
+                        comparison.load ? "at the same load" : "whatever their load"),
             std::move(chart),
             {{Tone::warning, "stands out"}, {Tone::good, "like its peers"}},
             [comparison](std::uint32_t key) -> Phrase {

@@ -160,11 +160,13 @@ Figure peerSeries(const Comparison& comparison, std::size_t member) {
     if (own.size() <= mostMarked) {
         chart.series.push_back({Series::Style::points, tone, own});
     }
-    const auto peers = comparison.load ? "peers at like " + frame.metrics[*comparison.load].name : "peers";
+    const auto peers =
+        comparison.load ? "peers at the same " + frame.metrics[*comparison.load].name : "peers";
     return {
         std::move(title),
         std::move(chart),
-        {{tone, "its own"}, {Tone::plain, comparison.load ? "80% of peers at like load" : "80% of peers"}},
+        {{tone, "its own"},
+         {Tone::plain, comparison.load ? "80% of peers at the same load" : "80% of peers"}},
         [held = comparison.frame, &signal, &name, bins, values, bands, peers](std::uint32_t bin) -> Phrase {
             auto text = fmt::format("{}\n{}: {}", displayTime(bins.start(bin)), name,
                                     stats::isGap(values[bin]) ? "no data" : inUnit(values[bin], signal));

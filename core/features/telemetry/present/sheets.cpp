@@ -22,7 +22,16 @@ public:
         const auto member = static_cast<std::size_t>(
             named != members.end() ? named - members.begin() : std::ranges::find(has, true) - has.begin());
         sheet_->shown.member = members[member].name;
-        sheet_->figures = {traces(frame_, member, metrics)};
+        // One reading of each sensor would be a flat line.
+        const auto isReadOnce = [&](std::size_t at) {
+            return frame_->metrics[at].gauge != nullptr && frame_->metrics[at].gauge->interval == Duration();
+        };
+        const auto& first = frame_->metrics[metrics[0]].name;
+        const auto parts = frame_->level == systemLevel && std::ranges::all_of(metrics, isReadOnce)
+                               ? frameOfParts(first)
+                               : nullptr;
+        sheet_->figures = {parts ? distribution(*parts, *parts->find(first))
+                                 : traces(frame_, member, metrics)};
     }
 
     void matrix() {

@@ -124,7 +124,7 @@ private slots:
 
     void theBriefSaysWhatItsRatesAreWorth() {
         VERIFY_CONTAINS(brief({{"messages", Syslog("n[1-4]", 1440, 700).text()}}), "cannot tell");
-        VERIFY_CONTAINS(brief({{"failures.csv", "node,start,end\n" + background()}}), "only failed nodes");
+        VERIFY_CONTAINS(brief({{"failures.csv", "node,start,end\n" + background()}}), "fleet size unknown");
         const auto table = failures::withSmallChances(tableOf("", {{"q", "q"}}, {{1e-9}}));
         COMPARE_TEXT(table.shownTo(Audience::people).columns.at(0).cell(0).text(), "<0.001");
         VERIFY_NEAR(table.records().items().at(0)["q"], 1e-9, 0);

@@ -1,5 +1,6 @@
 // Rates and chance rest on the time for which each node's own sources cover it.
 #include "core/features/correlation/feature.h"
+#include "tests/support/fault_samples.h"
 #include "tests/support/outage_fixture.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -54,6 +55,16 @@ private slots:
             measured({{"t.csv", "node,start,cause\nn1,2026-03-02 00:00,disk\nn2,2026-03-03 00:00,disk\n"
                                 "n3,2038-01-19 03:14,disk\n"}});
         QVERIFY(table->outages->span == (Period{atMinute(0), atMinute(day)}));
+    }
+
+    void anUndatedTableBesideDatedJobsIsNotTakenForAFleetWithoutFailures() {
+        const auto result = measured(
+            {{"trace.csv", "node,start_day,end_day,cause\nn1,3.5,4,disk\nn2,60,61,disk\nn3,200,201,disk\n"},
+             {"sacct.txt", completedJobs("n1", 1, 5)}});
+        QCOMPARE(result->shown.size(), 3U);
+        QVERIFY(result->cannotTell());
+        VERIFY_CONTAINS(result->outages->remarks.back().text.text(), "the 3 outages of trace.csv");
+        VERIFY_CONTAINS(result->outages->remarks.back().text.text(), "--origin");
     }
 
     void aQuietNodesLateLineIsNoStray() {

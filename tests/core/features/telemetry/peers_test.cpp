@@ -164,7 +164,8 @@ private slots:
         const auto peerOutliers = *telemetry::peerOutliersFor(input.ask());
         QCOMPARE(peerOutliers.size(), 1U);
         VERIFY_CONTAINS(peerOutliers[0].sentence.text(), "n7 has an intake 10.0");
-        VERIFY_CONTAINS(peerOutliers[0].sentence.text(), " degrees warmer than its peers (inlet_temp).");
+        VERIFY_CONTAINS(peerOutliers[0].sentence.text(),
+                        " degrees warmer than its peers, by its inlet_temp.");
     }
 };
 
