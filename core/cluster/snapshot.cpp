@@ -207,30 +207,28 @@ bool Snapshot::simulated() const {
     return std::ranges::any_of(sources_, &Source::simulated);
 }
 
-Quote Snapshot::quote(Evidence evidence) const {
-    constexpr std::size_t longestJoined = 300;
+std::string Snapshot::lineAt(Evidence evidence) const {
     const auto chunk = textAt(evidence);
-    std::string text(chunk ? withoutLineEnd(chunk->rawLine(evidence.line)) : "");
-    // A record of indented JSON starts with a line that says nothing.
-    if (trim(text) == "{") {
-        const auto closing = text.substr(0, text.find('{')) + "}";
+    return chunk ? toUtf8(withoutLineEnd(chunk->rawLine(evidence.line))) : std::string();
+}
+
+Quote Snapshot::quote(Evidence evidence) const {
+    constexpr LineNumber mostLines = 40;
+    Quote quoted{evidence, source(evidence.source).path, lineAt(evidence)};
+    if (auto& text = quoted.text; trim(text) == "{") {
         text = "{";
-        for (auto line = evidence.line + 1; line < chunk->endLine() && text.size() < longestJoined; ++line) {
-            const auto next = chunk->rawLine(line);
-            text += " " + std::string(trim(next));
-            if (next.starts_with(closing)) {
-                break;
-            }
+        const auto last = std::min(evidence.line + mostLines, source(evidence.source).lines);
+        while (evidence.line < last && std::ranges::count(text, '{') > std::ranges::count(text, '}')) {
+            ++evidence.line;
+            text.append(" ").append(trim(lineAt(evidence)));
         }
     }
-    return {evidence, source(evidence.source).path, toUtf8(text)};
+    return quoted;
 }
 
 Value Snapshot::cite(Evidence evidence) const {
-    const auto chunk = textAt(evidence);
-    return Value::Record{{"source", source(evidence.source).path},
-                         {"line", evidence.line},
-                         {"text", toUtf8(chunk ? withoutLineEnd(chunk->rawLine(evidence.line)) : "")}};
+    return Value::Record{
+        {"source", source(evidence.source).path}, {"line", evidence.line}, {"text", lineAt(evidence)}};
 }
 
 } // namespace faultline

@@ -50,6 +50,9 @@ public:
     std::shared_ptr<const TextChunk> textAt(Evidence place) const {
         return readText_ ? readText_(place) : nullptr;
     }
+    /// Without its line end. Empty if the source has no such line.
+    std::string lineAt(Evidence evidence) const;
+    /// The line or, where a record of indented JSON starts there, that record on one line.
     Quote quote(Evidence evidence) const;
     /// `{source, line, text}`, for JSON.
     Value cite(Evidence evidence) const;

@@ -67,6 +67,8 @@ std::deque<Rewording> makeRewordings() {
          R"re(\1 their unit under “Reading options…” in the file's viewer)re"},
         {R"re((until you give) --origin DATE)re",
          R"re(\1 that day under “Reading options…” in the file's viewer)re"},
+        {R"re((To count them,) give --origin DATE\.)re",
+         R"re(\1 open it under Sources, and give its first day under “Reading options…”.)re"},
         {R"re(^--origin ('.*' is not a time: write it like .*))re", R"re(\1)re"},
         {R"re((readings over time,) read it with --as sensors)re",
          R"re(\1 read it as sensors, under “Reading options…” in the file's viewer)re"},

@@ -48,6 +48,7 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     layout->addWidget(body_, 1);
     layout->addWidget(timeline_);
 
+    body_->offerNoCopy();
     bind(body_, workspace);
     // Laying out text takes most of a frame, so during a drag it follows a few times a second.
     delay_.setSingleShot(true);

@@ -49,13 +49,14 @@ QString htmlOf(const Phrase& phrase) {
     return html;
 }
 
-QString htmlOf(const Remark& given) {
+QString htmlOf(const Remark& given, bool withCopy) {
     const auto remark = inWindowWords(given);
     if (remark.tone == Tone::plain) {
         return paragraph(coloured(colours().soft, htmlOf(remark.text)));
     }
-    return paragraph(marked(remark.tone, htmlOf(remark.text)) + "&nbsp;&nbsp;" +
-                     link(copyTarget(qs(remark.text.text())), "<span style='font-size:11px'>Copy</span>"));
+    const auto copy = link(copyTarget(qs(remark.text.text())), "<span style='font-size:11px'>Copy</span>");
+    return paragraph(marked(remark.tone, htmlOf(remark.text)) +
+                     (withCopy ? "&nbsp;&nbsp;" + copy : QString()));
 }
 
 QString htmlOf(const Facts& facts) {
@@ -233,7 +234,10 @@ void SectionView::present() {
                     escaped(section.title) + "</p>";
         }
         for (const auto& block : section.blocks) {
-            html += std::visit([](const auto& each) { return htmlOf(each); }, block);
+            html +=
+                std::visit(Overloaded{[this](const Remark& remark) { return htmlOf(remark, offersCopy_); },
+                                      [](const auto& each) { return htmlOf(each); }},
+                           block);
         }
     }
     if (html != html_) {

@@ -14,6 +14,8 @@ public:
     explicit SectionView(QWidget* parent = nullptr);
 
     void setSections(std::vector<Section> sections);
+    /// Leaves out the Copy beside each finding, for text in which long names are cut.
+    void offerNoCopy() { offersCopy_ = false; }
     /// From now on it is as high as its text, and scrolls only past this many lines.
     void fitToText(int mostLines);
     /// While it is held, its height stays, so that nothing moves under the mouse during a drag.
@@ -36,6 +38,7 @@ private:
     /// 0 if its height is left to the layout.
     int mostLines_ = 0;
     bool held_ = false;
+    bool offersCopy_ = true;
 };
 
 } // namespace faultline::views

@@ -89,7 +89,7 @@ Digest digestOfFailures(const Request& request) {
     for (auto& remark : caveats(*reliability)) {
         digest.findings.push_back({std::move(remark), page::failures});
     }
-    digest.figure = ifDrawn(timeline(reliability, {}, false));
+    digest.figure = reliability->cannotTell() ? std::nullopt : ifDrawn(timeline(reliability, {}, false));
     return digest;
 }
 

@@ -74,7 +74,7 @@ Table sourceText(const std::shared_ptr<const Snapshot>& snapshot, SourceId sourc
             file.kept ? file.lines : 0,
             {{"line", "Line", [](std::size_t row) { return row + 1; }},
              {"text", "Text",
-              [snapshot, source](std::size_t row) { return snapshot->quote({source, row + 1}).text; }}}};
+              [snapshot, source](std::size_t row) { return snapshot->lineAt({source, row + 1}); }}}};
 }
 
 std::string summarise(std::span<const Source> sources) {

@@ -58,7 +58,7 @@ std::optional<Evidence> placeOf(const Bookmark& bookmark, const Snapshot& snapsh
         const auto last = hasMoved ? source.lines : (source.path == bookmark.path ? bookmark.line : 0);
         for (auto line = hasMoved ? 1 : bookmark.line;
              !found && source.kept && !bookmark.text.empty() && line <= last; ++line) {
-            if (shortened(snapshot.quote({source.id, line}).text, longestKeptText) == bookmark.text) {
+            if (shortened(snapshot.lineAt({source.id, line}), longestKeptText) == bookmark.text) {
                 found = {source.id, line};
             }
         }
@@ -84,7 +84,7 @@ std::vector<Bookmark> bookmarksIn(const Value& document, const Snapshot& snapsho
         auto& bookmark = bookmarks.emplace_back(bookmarkFrom(entry));
         bookmark.place = placeOf(bookmark, snapshot);
         if (bookmark.place && bookmark.text.empty()) {
-            bookmark.text = shortened(snapshot.quote(*bookmark.place).text, longestKeptText);
+            bookmark.text = shortened(snapshot.lineAt(*bookmark.place), longestKeptText);
         }
     }
     return bookmarks;

@@ -99,7 +99,7 @@ Table eventTable(const Request& request) {
              of("continues", [](L l, LogRow row) { return l.kind(row).continues; }),
              of("source", [](L l, LogRow row) { return l.snapshot->source(l.evidence(row).source).path; }),
              of("line", [](L l, LogRow row) { return l.evidence(row).line; }),
-             of("text", [](L l, LogRow row) { return l.snapshot->quote(l.evidence(row)).text; })}};
+             of("text", [](L l, LogRow row) { return l.snapshot->lineAt(l.evidence(row)); })}};
 }
 
 constexpr std::array tables = {

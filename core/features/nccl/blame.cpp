@@ -218,7 +218,7 @@ private:
             const auto own = std::ranges::find_if(
                 errors, [&](const auto& failure) { return failure.node == node && !failure.witness; });
             if (own != errors.end() && std::ranges::count(namedIn(*run), node) > 0) {
-                const auto line = snapshot_->quote({run->evidence.source, own->line}).text;
+                const auto line = snapshot_->lineAt({run->evidence.source, own->line});
                 return contains(line, "'") ? shortened(trim(line.substr(line.find('\''))), 80) : "an error";
             }
         }

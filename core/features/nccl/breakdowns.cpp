@@ -7,7 +7,7 @@ std::vector<Breakdown> breakdownsIn(const Snapshot& snapshot, RunId id) {
     std::vector<Breakdown> found;
     for (const auto& failure : run.finished ? std::span<const NcclRun::Failure>() : run.failures) {
         const Evidence evidence{run.evidence.source, failure.line};
-        if (const auto* error = failure.witness ? nullptr : cudaErrorIn(snapshot.quote(evidence).text)) {
+        if (const auto* error = failure.witness ? nullptr : cudaErrorIn(snapshot.lineAt(evidence))) {
             found.push_back({failure.node, error, evidence});
         }
     }

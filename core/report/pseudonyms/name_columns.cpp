@@ -37,7 +37,7 @@ NameColumns::NameColumns(const Snapshot& snapshot, const Source& source) {
         return;
     }
     while (empty() && headings_ < std::min<std::uint64_t>(lastForHeadings, source.lines)) {
-        readHeadings(snapshot.quote({source.id, ++headings_}).text);
+        readHeadings(snapshot.lineAt({source.id, ++headings_}));
     }
 }
 
