@@ -2,6 +2,8 @@
 
 #include "core/base/number.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <deque>

@@ -5,6 +5,8 @@
 #include "views/plots/plot.h"
 #include "views/plots/qt_text.h"
 
+#include <fmt/format.h>
+
 namespace faultline::plots {
 
 TimeMouse::TimeMouse(Plot& plot, TimeAxis& axis) : QObject(&plot), plot_(&plot), axis_(&axis) {

@@ -5,6 +5,8 @@
 #include "core/features/nccl/feature.h"
 #include "core/features/nccl/settings.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline::bisect {

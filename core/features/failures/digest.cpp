@@ -8,6 +8,8 @@
 #include "core/features/failures/present/figures.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline::failures {

@@ -5,6 +5,8 @@
 #include "core/features/health/feature.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>

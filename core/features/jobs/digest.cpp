@@ -8,6 +8,8 @@
 #include "core/features/jobs/job_list.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>

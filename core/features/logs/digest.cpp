@@ -6,6 +6,8 @@
 #include "core/features/logs/present/describe.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline::logs {

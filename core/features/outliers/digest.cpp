@@ -6,6 +6,8 @@
 #include "core/features/outliers/present/figures.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline::outliers {

@@ -8,6 +8,8 @@
 #include "core/findings/pages.h"
 #include "core/stats/summary.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 

@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace faultline::topology {

@@ -3,6 +3,8 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 

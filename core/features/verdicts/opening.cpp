@@ -5,6 +5,8 @@
 #include "core/features/verdicts/describe.h"
 #include "core/findings/pages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 

@@ -126,9 +126,9 @@ Remark headline(const Forecast& forecast) {
         score.medianLeadSeconds
             ? ", a median of " + displayDuration(durationOfSeconds(*score.medianLeadSeconds)) + " ahead"
             : "";
-    return {Tone::notice, fmt::format("The logs foretold {} of {} from {}{}. {}", score.predicted,
-                                      counted(score.failures, "failure"), fromTo(*forecast.period),
-                                      lead, falseAlarms)};
+    return {Tone::notice,
+            fmt::format("The logs foretold {} of {} from {}{}. {}", score.predicted,
+                        counted(score.failures, "failure"), fromTo(*forecast.period), lead, falseAlarms)};
 }
 
 std::vector<Remark> remarks(const Forecast& forecast) {

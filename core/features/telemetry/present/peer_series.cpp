@@ -9,6 +9,8 @@
 #include "core/stats/pearson.h"
 #include "core/stats/summary.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
