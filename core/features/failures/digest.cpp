@@ -56,6 +56,7 @@ void addClassesAndCauses(const Reliability& reliability, std::vector<findings::F
     }
     const auto causes = causeTable(reliability);
     std::vector<Phrase> commonest;
+    commonest.reserve(mostCauses);
     for (std::size_t row = 0; row < std::min(causes.rows, mostCauses); ++row) {
         commonest.emplace_back(fmt::format("“{}” ({})", causes.columns[0].cell(row).text(),
                                            causes.columns[1].cell(row).text(0)));
