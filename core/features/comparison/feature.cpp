@@ -54,7 +54,7 @@ std::vector<Remark> changesInWords(const Comparison& comparison) {
 std::vector<SummaryPart> summariseChanges(const Request& request) {
     const auto rounds = roundsOf(*request.snapshot);
     Section section{"Since the last round of tests"};
-    if (rounds.size() < 2) {
+    if (rounds.size() < 2 || request.snapshot->nodeCount() == 0) {
         if (!rounds.empty() && request.snapshot->nodeCount() > 0) {
             section.blocks.emplace_back(Remark{
                 Tone::plain, "The case has one round of tests, so there is nothing to compare it with."});

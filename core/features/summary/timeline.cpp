@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/features/failures/feature.h"
+#include "core/features/failures/own_classes.h"
 #include "core/features/failures/present/figures.h"
 #include "core/features/summary/period.h"
 
@@ -41,10 +42,14 @@ Step stepOver(const Period& period) {
 }
 
 std::vector<Happenings> failuresByClass(const failures::Reliability& reliability) {
-    std::map<OutageClass, Happenings> byClass;
+    const failures::ClassTones tones(*reliability.outages);
+    std::map<std::pair<OutageClass, Tone>, Happenings> byClass;
     for (const auto at : reliability.failures) {
         const auto& outage = reliability.outage(at);
-        byClass.try_emplace(outage.kind, Happenings{termOf(outage.kind)})
+        const auto tone = tones.of(outage);
+        const auto kind = tone == termOf(outage.kind).tone ? termOf(outage.kind)
+                                                           : Term{"", failures::classLabelOf(outage), tone};
+        byClass.try_emplace({outage.kind, tone}, Happenings{kind})
             .first->second.times.push_back(outage.start);
     }
     return valuesOf(std::move(byClass));

@@ -1,9 +1,11 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/notes/notes.h"
 #include "core/report/arrangement.h"
 #include "core/report/writers/html.h"
 #include "core/report/writers/markdown.h"
 #include "tests/support/fault_samples.h"
+#include "tests/support/long_names.h"
 #include "tests/support/report_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -131,6 +133,15 @@ private slots:
         QCOMPARE(arranged.summary[1].section.blocks.size(), 4U);
         COMPARE_TEXT(arranged.summary[1].more, "2 more: see “Causes, in full”");
         QCOMPARE(arranged.evidence.at(arranged.summary[1].rest.value()).blocks.size(), 6U);
+    }
+
+    void theTimelineKeepsATablesOwnClasses() {
+        Imported input({{"faults.csv", failureTableOfUuids()}});
+        const auto parts = report::compose(input.ask(), {.form = report::Form::summary}).summary;
+        const auto timeline = std::ranges::find(parts, SummaryPart::Place::timeline, &SummaryPart::place);
+        auto labels = mapped(std::get<Figure>(timeline->section.blocks.at(0)).legend, &LegendEntry::label);
+        std::ranges::sort(labels);
+        COMPARE_TEXT(join(labels, " "), "Cooling Hardware Software");
     }
 
     void theTimelineCountsEachFailureAtItsTime() {

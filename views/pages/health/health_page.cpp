@@ -72,7 +72,8 @@ void HealthPage::refresh() {
         std::ranges::any_of(found_->all, [](const auto& finding) { return finding.node != noNode; });
     tabs_->setVisible(namesNodes || !signs.checks.empty() || !actionsShown_.empty() || found_->all.empty());
     if (!before || before->signs != found_->signs) {
-        tabs_->setCurrentWidget(signs.checks.empty() ? matrix_ : checks_);
+        auto* withoutChecks = found_->all.empty() && !actionsShown_.empty() ? actions_ : matrix_;
+        tabs_->setCurrentWidget(signs.checks.empty() ? withoutChecks : checks_);
     }
     fillTab();
 }

@@ -70,6 +70,10 @@ Section inBrief(const Findings& findings, const Scope& scope) {
              ? Remark{Tone::good, "No fault of hardware or system shows in " + read + "."}
              : Remark{Tone::plain,
                       fmt::format("{} {}, from {}.", counted(findings.all.size(), "finding"), where, read)}}};
+    if (findings.signs->log->empty() && findings.checks.empty()) {
+        section.blocks = {
+            Remark{Tone::plain, "There is no log and no result of a check to look for faults in."}};
+    }
     append(section.blocks, headlines(*findings.signs, scope));
     // The inspector tells the others in full.
     for (const auto& finding : findings.all) {

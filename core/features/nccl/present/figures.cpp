@@ -83,6 +83,11 @@ std::vector<NodeId> orderOfNodes(const Diagnosis& diagnosis, std::span<const std
     return nodes;
 }
 
+/// A run that nothing could be compared with is not drawn as a healthy one.
+Tone toneOf(const JudgedRun& run) {
+    return run.status == Status::ok && !run.passes() ? Tone::plain : termOf(run.status).tone;
+}
+
 } // namespace
 
 Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std::span<const Ref> wanted) {
@@ -108,9 +113,7 @@ Figure bandwidthCurves(const DiagnosisPtr& diagnosis, const Family& family, std:
             continue;
         }
         ++drawn.at(indexOf(judged.status));
-        auto& curve = chart.series.emplace_back(Series{Series::Style::line, judged.passes() || judged.fails()
-                                                                                ? termOf(judged.status).tone
-                                                                                : Tone::plain});
+        auto& curve = chart.series.emplace_back(Series{Series::Style::line, toneOf(judged)});
         for (const auto& row : rows) {
             if (const auto bytes = static_cast<double>(row.bytes); bytes > 0) {
                 curve.points.push_back({bytes, row.busbw(), itemOf(*diagnosis, at)});
@@ -156,10 +159,12 @@ Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
                                 {},
                                 0.75});
     }
+    chart.series.push_back({Series::Style::bars, Tone::plain, {}, 0.75});
     for (const auto at : runs) {
         const auto& run = judgement.runs[at];
-        chart.series[indexOf(run.status)].points.push_back(
-            {static_cast<double>(chart.x.names.size()), run.busbw.value_or(0), itemOf(*diagnosis, at)});
+        (toneOf(run) == Tone::plain ? chart.series.back() : chart.series[indexOf(run.status)])
+            .points.push_back(
+                {static_cast<double>(chart.x.names.size()), run.busbw.value_or(0), itemOf(*diagnosis, at)});
         chart.x.names.push_back(rackOf(at) ? topology.shortName(*rackOf(at))
                                            : std::to_string(chart.x.names.size() + 1));
     }
@@ -201,9 +206,13 @@ Figure pairMatrix(const DiagnosisPtr& diagnosis, const Family& family, bool byIs
         const auto& run = judgement.runs[at];
         matrix.entries.push_back({place[indexOf(run.nodes[0])],
                                   place[indexOf(run.nodes[1])],
-                                  {termOf(run.status).tone, itemOf(*diagnosis, at)}});
+                                  {toneOf(run), itemOf(*diagnosis, at)}});
     }
     figure.legend = {{Tone::bad, "slow or wrong"}, {Tone::warning, "incomplete"}, {Tone::good, "ok"}};
+    if (std::ranges::count(matrix.entries, Tone::plain, [](const auto& entry) { return entry.cell.tone; }) >
+        0) {
+        figure.legend.push_back({Tone::plain, "not judged"});
+    }
     figure.body = std::move(matrix);
     return figure;
 }
