@@ -1,5 +1,6 @@
 #include "app/window/columns_dialog.h"
 
+#include "app/window/reading_boxes.h"
 #include "core/base/error.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -75,8 +76,8 @@ void ColumnsDialog::offer(views::Workspace& workspace, const Source& source, QWi
 ColumnsDialog::ColumnsDialog(views::Workspace& workspace, const Source& source,
                              const ingest::TablePreview& preview, QWidget* parent)
     : QDialog(parent), workspace_(&workspace), source_(source), columns_(preview.columns),
-      standing_(views::wrappedLabel()), applyToAlike_(new QCheckBox(this)), decimal_(new QComboBox),
-      dates_(new QComboBox) {
+      standing_(views::wrappedLabel()), applyToAlike_(new QCheckBox(this)),
+      decimal_(decimalBox(source.options.decimal)), dates_(dateOrderBox(source.options.dateOrder)) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Assign the columns of %1").arg(qs(source.name())));
     findAlike();
@@ -184,10 +185,6 @@ QLayout* ColumnsDialog::buildOptions() {
     applyToAlike_->setChecked(true);
     applyToAlike_->setHidden(alike_.empty());
     // In the order of DecimalMark and DateOrder.
-    decimal_->addItems({tr("detect"), "1,234.5", "1.234,5"});
-    decimal_->setCurrentIndex(static_cast<int>(source_.options.decimal));
-    dates_->addItems({tr("detect"), tr("day first"), tr("month first")});
-    dates_->setCurrentIndex(static_cast<int>(source_.options.dateOrder));
     return views::nestedRow({views::labelled("Numbers", decimal_), views::labelled("Dates", dates_),
                              applyToAlike_, views::spareRoom},
                             {.spacing = 16});

@@ -1,5 +1,6 @@
 #include "app/window/reading_dialog.h"
 
+#include "app/window/reading_boxes.h"
 #include "core/base/error.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -20,7 +21,7 @@ ReadingDialog::ReadingDialog(views::Workspace& workspace, const Source& source, 
                       })),
       format_(views::named<QComboBox>("readAs")), host_(views::named<QLineEdit>("readHost")),
       zone_(views::named<QComboBox>("readZone")), year_(views::named<QLineEdit>("readYear")),
-      dates_(views::named<QComboBox>("readDates")), decimal_(views::named<QComboBox>("readDecimal")),
+      dates_(dateOrderBox(source.options.dateOrder)), decimal_(decimalBox(source.options.decimal)),
       origin_(views::named<QLineEdit>("readOrigin")), offsetUnit_(views::named<QComboBox>("readOffsetUnit")),
       applyToAlike_(views::named<QCheckBox>("readAlike")) {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -46,11 +47,6 @@ ReadingDialog::ReadingDialog(views::Workspace& workspace, const Source& source, 
     year_->setValidator(new QIntValidator(1970, 9999, this));
     year_->setText(options.year ? QString::number(*options.year) : "");
     year_->setPlaceholderText(tr("inferred"));
-    // In the order of DateOrder and DecimalMark.
-    dates_->addItems({tr("detect"), tr("day first"), tr("month first")});
-    dates_->setCurrentIndex(static_cast<int>(options.dateOrder));
-    decimal_->addItems({tr("detect"), "1,234.5", "1.234,5"});
-    decimal_->setCurrentIndex(static_cast<int>(options.decimal));
     origin_->setText(qs(options.origin));
     origin_->setPlaceholderText(tr("such as 2026-03-01"));
     offsetUnit_->addItem(tr("detect"), QString());

@@ -2,6 +2,8 @@
 
 #include "core/base/time.h"
 
+#include <optional>
+
 namespace faultline {
 
 using Duration = std::chrono::microseconds;
@@ -26,5 +28,11 @@ struct Period {
     }
     bool operator==(const Period&) const = default;
 };
+
+/// Extends `span` to hold `more`. An absent span becomes `more`.
+inline void widen(std::optional<Period>& span, const Period& more) {
+    span =
+        Period{std::min(more.start, span.value_or(more).start), std::max(more.end, span.value_or(more).end)};
+}
 
 } // namespace faultline

@@ -197,6 +197,16 @@ std::vector<std::string> Snapshot::names(std::span<const NodeId> nodes) const {
     return mapped<std::string>(nodes, [&](auto node) { return name(node); });
 }
 
+std::vector<std::string> Snapshot::hostsOf(Ref ref) const {
+    switch (ref.kind) {
+    case Ref::Kind::node: return {name(ref)};
+    case Ref::Kind::group: return names(topology_.group(idAt<GroupId>(ref.id)).nodes);
+    case Ref::Kind::run: return names(run(idAt<RunId>(ref.id)).nodes());
+    case Ref::Kind::none: break;
+    }
+    return {};
+}
+
 Phrase Snapshot::list(std::span<const NodeId> nodes, std::size_t limit) const {
     const auto hosts =
         mapped<Phrase>(nodes.first(std::min(limit, nodes.size())), [&](auto node) { return host(node); });

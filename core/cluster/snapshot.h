@@ -38,6 +38,8 @@ public:
     std::string name(Ref ref) const;
     Host host(NodeId node) const { return {name(node)}; }
     std::vector<std::string> names(std::span<const NodeId> nodes) const;
+    /// The names of a node, or of the nodes of a group or a run.
+    std::vector<std::string> hostsOf(Ref ref) const;
     /// "n1, n2 and 5 more".
     Phrase list(std::span<const NodeId> nodes, std::size_t limit = 4) const;
     std::optional<NodeId> findNode(std::string_view spelling) const { return names_.find(spelling); }

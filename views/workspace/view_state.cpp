@@ -43,12 +43,8 @@ Ref Focus::in(const Snapshot& snapshot) const {
 }
 
 std::vector<std::string> hostsOf(Ref ref, const Snapshot& snapshot) {
-    switch (Focus::on(ref, snapshot).kind) {
-    case Ref::Kind::node: return {snapshot.name(ref)};
-    case Ref::Kind::group: return snapshot.names(snapshot.topology().group(idAt<GroupId>(ref.id)).nodes);
-    case Ref::Kind::run: return snapshot.names(snapshot.run(idAt<RunId>(ref.id)).nodes());
-    default: return {};
-    }
+    return Focus::on(ref, snapshot).kind == Ref::Kind::none ? std::vector<std::string>()
+                                                            : snapshot.hostsOf(ref);
 }
 
 Value selectionToValue(const ViewState& state) {

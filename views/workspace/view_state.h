@@ -22,7 +22,7 @@ struct Focus {
     Ref in(const Snapshot& snapshot) const;
 };
 
-/// The names of a node, or of the nodes of a group or a run.
+/// As Snapshot::hostsOf(), and none for a row or a mark that has outlived its snapshot.
 std::vector<std::string> hostsOf(Ref ref, const Snapshot& snapshot);
 
 /// All that the user can undo.

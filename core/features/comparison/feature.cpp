@@ -53,12 +53,13 @@ std::vector<Remark> changesInWords(const Comparison& comparison) {
 
 std::vector<SummaryPart> summariseChanges(const Request& request) {
     const auto rounds = roundsOf(*request.snapshot);
+    if (rounds.empty() || request.snapshot->nodeCount() == 0) {
+        return {};
+    }
     Section section{"Since the last round of tests"};
-    if (rounds.size() < 2 || request.snapshot->nodeCount() == 0) {
-        if (!rounds.empty() && request.snapshot->nodeCount() > 0) {
-            section.blocks.emplace_back(Remark{
-                Tone::plain, "The case has one round of tests, so there is nothing to compare it with."});
-        }
+    if (rounds.size() == 1) {
+        section.blocks.emplace_back(
+            Remark{Tone::plain, "The case has one round of tests, so there is nothing to compare it with."});
         return {{SummaryPart::Place::changes, std::move(section)}};
     }
     const auto comparison = compareRounds(request, rounds.back());

@@ -84,6 +84,9 @@ struct Patterns {
     std::array<std::array<std::size_t, 24>, 7> byWeekdayAndHour{};
 };
 
+/// From 0, the first hour of Monday, in the zone that times are shown in.
+std::size_t hourOfWeek(Time moment);
+
 struct Correlation {
     failures::ReliabilityPtr reliability;
     Duration window{};

@@ -41,6 +41,13 @@ void takeDifferences(std::vector<PairCount>& counts) {
 
 } // namespace
 
+std::size_t hourOfWeek(Time moment) {
+    const auto time = displayZoneAt(moment).toWall(moment);
+    const auto day = std::chrono::floor<std::chrono::days>(time);
+    return ((std::chrono::weekday(day).iso_encoding() - 1) * std::size_t{24}) +
+           static_cast<std::size_t>((time - day) / 1h);
+}
+
 Patterns findPatterns(const Correlation& correlation, const ObservedTime& observed, Sample all, Sample placed,
                       std::span<const Grouping> levels) {
     Patterns patterns{
@@ -73,9 +80,8 @@ Patterns findPatterns(const Correlation& correlation, const ObservedTime& observ
     std::ranges::for_each(patterns.pairs, takeDifferences, &Patterns::PairRow::byGap);
 
     for (const auto micros : all.times) {
-        const auto wall = displayZoneAt(timeFromMicros(micros)).toWall(timeFromMicros(micros));
-        const auto day = std::chrono::floor<std::chrono::days>(wall);
-        ++patterns.byWeekdayAndHour.at(std::chrono::weekday(day).iso_encoding() - 1).at((wall - day) / 1h);
+        const auto hour = hourOfWeek(timeFromMicros(micros));
+        ++patterns.byWeekdayAndHour.at(hour / 24).at(hour % 24);
     }
     return patterns;
 }

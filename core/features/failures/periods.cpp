@@ -64,9 +64,4 @@ double secondsWithin(const Period& period, std::span<const Period> parts) {
     return secondsOf(sum);
 }
 
-void widen(std::optional<Period>& span, const Period& more) {
-    span =
-        Period{std::min(more.start, span.value_or(more).start), std::max(more.end, span.value_or(more).end)};
-}
-
 } // namespace faultline::failures

@@ -22,7 +22,4 @@ bool holds(std::span<const Period> parts, Time time);
 double secondsIn(std::span<const Period> parts);
 double secondsWithin(const Period& period, std::span<const Period> parts);
 
-/// Widens `span`, or starts it, so that it holds `more`.
-void widen(std::optional<Period>& span, const Period& more);
-
 } // namespace faultline::failures

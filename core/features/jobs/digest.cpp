@@ -61,18 +61,18 @@ Digest digestOfJobs(const Request& request) {
     const auto ends = endsOf(list);
     std::vector<bool> ranOn(request.snapshot->nodeCount());
     std::set<std::string_view> users;
-    Period span{Time::max(), Time::min()};
+    std::optional<Period> span;
     for (const auto* job : list.jobs) {
         std::ranges::for_each(job->nodes, [&](NodeId node) { ranOn[indexOf(node)] = true; });
         users.insert(job->user);
         if (job->start) {
-            span = {std::min(span.start, *job->start), std::max(span.end, job->end.value_or(*job->start))};
+            widen(span, {*job->start, job->end.value_or(*job->start)});
         }
     }
     users.erase("");
     const auto nodes = countIf(ranOn, std::identity());
     const auto ofUsers = users.empty() ? "" : "of " + counted(users.size(), "user");
-    const auto during = span.start < span.end ? "in " + displayDuration(span.length()) : "";
+    const auto during = span && span->start < span->end ? "in " + displayDuration(span->length()) : "";
     const auto shareOf = [&](JobEnd end) {
         const auto all = static_cast<double>(std::max<std::size_t>(list.jobs.size(), 1));
         return formatNumber(100 * static_cast<double>(ends.at(end).second) / all, 1) + "%";

@@ -50,7 +50,7 @@ Digest digestOfRuns(const Request& request) {
         for (const auto at : family.runs) {
             const auto& run = diagnosis->judgement.runs[at];
             ++runs;
-            ++(run.status == Status::ok && !run.counts ? unjudged : ofStatus.at(indexOf(run.status)));
+            ++(run.isUnjudged() ? unjudged : ofStatus.at(indexOf(run.status)));
             nodes.insert(run.nodes.begin(), run.nodes.end());
         }
     }

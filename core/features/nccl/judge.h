@@ -37,6 +37,8 @@ struct JudgedRun {
 
     bool fails() const { return counts && status != Status::ok; }
     bool passes() const { return counts && status == Status::ok; }
+    /// Nothing went wrong in it, and yet it is no pass.
+    bool isUnjudged() const { return !counts && status == Status::ok; }
 };
 
 /// Every run of the case within a time range, each with its status.

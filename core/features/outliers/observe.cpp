@@ -229,7 +229,7 @@ private:
         const bool failed = fleet_->isOutcome() || subject.condition == Condition::failed;
         auto& title = titles_.at(failed ? 1 : 0);
         if (!title) {
-            // "Poor perf" would read as praise.
+            // "High perf" would read as praise.
             const auto* ifHigh = lower(fleet_->testName()).starts_with("perf") ? "Poor " : "High ";
             const auto* word = failed ? "Failed " : (fleet_->sign > 0 ? "Low " : ifHigh);
             title = std::make_shared<const std::string>(word + fleet_->testName());

@@ -10,22 +10,16 @@
 namespace faultline::summary {
 
 std::optional<Period> periodCovered(const Request& request) {
-    Period span{Time::max(), Time::min()};
+    // The outages' span leaves out the stray dates that logs and jobs have, such as those of a clock unset.
+    auto span = failures::outagesFor(request)->span;
     const auto add = [&](std::optional<Time> time) {
-        span = time ? Period{std::min(span.start, *time), std::max(span.end, *time)} : span;
-    };
-    const auto addPeriod = [&](const std::optional<Period>& period) {
-        if (period) {
-            add(period->start);
-            add(period->end);
+        if (time) {
+            widen(span, {*time, *time});
         }
     };
     const auto& records = request.snapshot->records();
-    // The outages' span leaves out the stray dates that logs and jobs have, such as those of a clock unset.
-    if (const auto watched = failures::outagesFor(request)->span) {
-        addPeriod(watched);
-    } else {
-        addPeriod(logFor(request)->period());
+    if (!span) {
+        span = logFor(request)->period();
         for (const auto& job : records.jobs) {
             add(job.start);
             add(job.end);
@@ -39,12 +33,17 @@ std::optional<Period> periodCovered(const Request& request) {
     std::ranges::for_each(records.checks, add, &CheckResult::time);
     if (!records.telemetry.empty()) {
         for (const auto frame = telemetry::frameFor(request); const auto& signal : frame->metrics) {
-            addPeriod(signal.gauge != nullptr ? std::optional(signal.covered) : std::nullopt);
+            if (signal.gauge != nullptr) {
+                widen(span, signal.covered);
+            }
         }
     }
-    span = {std::max(span.start, request.scope.since.value_or(Time::min())),
-            std::min(span.end, request.scope.until.value_or(Time::max()))};
-    return span.start <= span.end ? std::optional(span) : std::nullopt;
+    if (!span) {
+        return std::nullopt;
+    }
+    span = {std::max(span->start, request.scope.since.value_or(Time::min())),
+            std::min(span->end, request.scope.until.value_or(Time::max()))};
+    return span->start <= span->end ? span : std::nullopt;
 }
 
 std::string describe(const std::optional<Period>& period) {

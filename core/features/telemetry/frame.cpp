@@ -54,7 +54,7 @@ void fitIntoBins(Frame& frame) {
     for (auto& signal : frame.metrics) {
         const auto isTooLong = [&] { return Bins::over(signal.covered, frame.step).count > mostBins; };
         if (signal.gauge != nullptr) {
-            failures::widen(sensed, signal.covered);
+            widen(sensed, signal.covered);
         } else if (isTooLong() && sensed && signal.covered.overlap(*sensed) > 0s) {
             signal.covered = {std::max(signal.covered.start, sensed->start),
                               std::min(signal.covered.end, sensed->end)};

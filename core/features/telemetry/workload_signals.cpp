@@ -18,7 +18,7 @@ std::optional<Period> spanOfJobs(const std::vector<Job>& jobs) {
     std::optional<Period> span;
     for (const auto& job : jobs) {
         if (job.start) {
-            failures::widen(span, {*job.start, std::max(*job.start, job.end.value_or(*job.start))});
+            widen(span, {*job.start, std::max(*job.start, job.end.value_or(*job.start))});
         }
     }
     return span;

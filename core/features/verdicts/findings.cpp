@@ -186,17 +186,9 @@ void fillInNodes(const Snapshot& snapshot, Finding& finding) {
         const auto node = snapshot.findNode(hosts[0].text);
         finding.focus = node ? Ref(*node) : Ref();
     }
-    if (!finding.nodes.empty()) {
-        return;
-    }
-    const auto focus = finding.focus;
-    switch (focus.kind) {
-    case Ref::Kind::node: finding.nodes = {snapshot.name(focus)}; break;
-    case Ref::Kind::group:
-        finding.nodes = snapshot.names(snapshot.topology().group(idAt<GroupId>(focus.id)).nodes);
-        break;
-    case Ref::Kind::run: finding.nodes = snapshot.names(snapshot.run(idAt<RunId>(focus.id)).nodes()); break;
-    case Ref::Kind::none: finding.nodes = finding.scope.value_or(Scope()).nodes; break;
+    if (finding.nodes.empty()) {
+        finding.nodes =
+            finding.focus ? snapshot.hostsOf(finding.focus) : finding.scope.value_or(Scope()).nodes;
     }
 }
 

@@ -95,13 +95,6 @@ Cell cellOfPairs(const PairCount& count, std::uint32_t key) {
     return {inExcess ? Tone::bad : Tone::plain, {{}, key}, count.observed, static_cast<float>(strength)};
 }
 
-std::size_t hourOfWeek(Time moment) {
-    const auto time = displayZoneAt(moment).toWall(moment);
-    const auto day = std::chrono::floor<std::chrono::days>(time);
-    return ((std::chrono::weekday(day).iso_encoding() - 1) * hoursPerDay) +
-           static_cast<std::size_t>((time - day) / 1h);
-}
-
 } // namespace
 
 Figure betweenFailures(const CorrelationPtr& correlation, const OutageIndexes& marked) {

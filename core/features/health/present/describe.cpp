@@ -34,6 +34,27 @@ std::vector<Remark> sharedIllnesses(const Findings& findings) {
                                listed(common, 8) + "."}};
 }
 
+Remark countsInWords(const Findings& findings) {
+    const auto& log = *findings.signs->log;
+    if (log.empty() && findings.checks.empty()) {
+        return {Tone::plain, "There is no log and no result of a check to look for faults in."};
+    }
+    const auto lines = counted(log.size(), "log line");
+    const auto results = counted(findings.checks.size(), "check result");
+    const auto read = log.empty() ? results : (findings.checks.empty() ? lines : lines + " and " + results);
+    if (findings.all.empty()) {
+        return {Tone::good, "No fault of hardware or system shows in " + read + "."};
+    }
+    auto nodes = mapped(findings.all, &Finding::node);
+    sortUnique(nodes);
+    const bool someUnnamed = std::erase(nodes, noNode) > 0;
+    const auto where =
+        (nodes.empty() ? "" : "on " + counted(nodes.size(), "node") + (someUnnamed ? " and " : "")) +
+        (someUnnamed ? "in files that name no node" : "");
+    return {Tone::plain,
+            fmt::format("{} {}, from {}.", counted(findings.all.size(), "finding"), where, read)};
+}
+
 } // namespace
 
 std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
@@ -53,27 +74,7 @@ std::vector<Remark> headlines(const Signs& signs, const Scope& scope) {
 }
 
 Section inBrief(const Findings& findings, const Scope& scope) {
-    auto nodes = mapped(findings.all, &Finding::node);
-    sortUnique(nodes);
-    const bool someUnnamed = std::erase(nodes, noNode) > 0;
-    const auto where =
-        (nodes.empty() ? "" : "on " + counted(nodes.size(), "node") + (someUnnamed ? " and " : "")) +
-        (someUnnamed ? "in files that name no node" : "");
-    const auto lines = counted(findings.signs->log->size(), "log line");
-    const auto results = counted(findings.checks.size(), "check result");
-    const auto read = findings.signs->log->empty()
-                          ? results
-                          : (findings.checks.empty() ? lines : lines + " and " + results);
-    Section section{
-        "",
-        {findings.all.empty()
-             ? Remark{Tone::good, "No fault of hardware or system shows in " + read + "."}
-             : Remark{Tone::plain,
-                      fmt::format("{} {}, from {}.", counted(findings.all.size(), "finding"), where, read)}}};
-    if (findings.signs->log->empty() && findings.checks.empty()) {
-        section.blocks = {
-            Remark{Tone::plain, "There is no log and no result of a check to look for faults in."}};
-    }
+    Section section{"", {countsInWords(findings)}};
     append(section.blocks, headlines(*findings.signs, scope));
     // The inspector tells the others in full.
     for (const auto& finding : findings.all) {

@@ -85,7 +85,7 @@ std::vector<NodeId> orderOfNodes(const Diagnosis& diagnosis, std::span<const std
 
 /// A run that nothing could be compared with is not drawn as a healthy one.
 Tone toneOf(const JudgedRun& run) {
-    return run.status == Status::ok && !run.passes() ? Tone::plain : termOf(run.status).tone;
+    return run.isUnjudged() ? Tone::plain : termOf(run.status).tone;
 }
 
 } // namespace
@@ -162,7 +162,7 @@ Figure rackBars(const DiagnosisPtr& diagnosis, const Family& family) {
     chart.series.push_back({Series::Style::bars, Tone::plain, {}, 0.75});
     for (const auto at : runs) {
         const auto& run = judgement.runs[at];
-        (toneOf(run) == Tone::plain ? chart.series.back() : chart.series[indexOf(run.status)])
+        (run.isUnjudged() ? chart.series.back() : chart.series[indexOf(run.status)])
             .points.push_back(
                 {static_cast<double>(chart.x.names.size()), run.busbw.value_or(0), itemOf(*diagnosis, at)});
         chart.x.names.push_back(rackOf(at) ? topology.shortName(*rackOf(at))

@@ -87,7 +87,7 @@ Table signalTable(const FramePtr& frame) {
 Table seriesTable(const FramePtr& frame) {
     constexpr std::size_t mostCells = 50'000'000;
     std::optional<Period> whole;
-    std::ranges::for_each(frame->metrics, [&](const Signal& each) { failures::widen(whole, each.covered); });
+    std::ranges::for_each(frame->metrics, [&](const Signal& each) { widen(whole, each.covered); });
     const auto bins = Bins::over(*whole, frame->step);
     if (bins.count > mostCells / frame->members.size() / frame->metrics.size()) {
         fail("the series would have more than {}. Select less, or a coarser level or resolution",
