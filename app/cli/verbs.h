@@ -17,6 +17,7 @@ int runCorrelate(Call& call);
 int runDemo(Call& call);
 int runFailures(Call& call);
 int runFaults(Call& call);
+int runFabric(Call& call);
 int runFormats(Call& call);
 int runBlackHoles(Call& call);
 int runHealth(Call& call);
@@ -26,6 +27,7 @@ int runJobs(Call& call);
 int runNccl(Call& call);
 int runNote(Call& call);
 int runOutliers(Call& call);
+int runParts(Call& call);
 int runPostmortem(Call& call);
 int runReplay(Call& call);
 int runPredict(Call& call);
@@ -69,6 +71,8 @@ inline constexpr std::array verbs = {
     Verb{"correlate", "Find what failures share in time, in the machine and in jobs", runCorrelate},
     Verb{"blackholes", "Find the nodes that kill the jobs sent to them", runBlackHoles},
     Verb{"health", "List the nodes' illnesses. Also: health script, health checks, health replay", runHealth},
+    Verb{"parts", "Follow GPUs and adapters by serial, and find versions that differ", runParts},
+    Verb{"fabric", "Name the bad cables and switches of an InfiniBand fabric", runFabric},
     Verb{"telemetry", "Correlate power, temperature, workload and events", runTelemetry},
     Verb{"predict", "Learn the chains of messages that come before a failure, or watch a log for them",
          runPredict},

@@ -1,6 +1,7 @@
 #include "core/base/phrase.h"
 
 #include "core/base/number.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 
@@ -48,6 +49,16 @@ Phrase listed(const std::vector<Phrase>& items, std::size_t limit, std::size_t t
         list += " and " + formatNumber(static_cast<double>(total - shown), 0) + " more";
     }
     return list;
+}
+
+std::string countsListed(std::initializer_list<std::pair<std::size_t, std::string_view>> counts) {
+    std::vector<Phrase> items;
+    for (const auto& [count, noun] : counts) {
+        if (count > 0) {
+            items.emplace_back(counted(count, noun));
+        }
+    }
+    return listed(items, items.size()).text();
 }
 
 } // namespace faultline

@@ -66,6 +66,9 @@ private:
 /// "a, b and c"; past `limit`, "a, b and 7 more". `total` counts items that the caller already left out.
 Phrase listed(const std::vector<Phrase>& items, std::size_t limit = 4, std::size_t total = 0);
 
+/// "4 switches and 1 cable", without the counts that are 0.
+std::string countsListed(std::initializer_list<std::pair<std::size_t, std::string_view>> counts);
+
 /// Something that an analysis has to say, in a sentence.
 struct Remark {
     Tone tone = Tone::plain;

@@ -122,7 +122,11 @@ bool naturalLess(std::string_view a, std::string_view b) {
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
-    return formatNumber(static_cast<double>(count), 0).append(" ").append(noun).append(count == 1 ? "" : "s");
+    auto text = formatNumber(static_cast<double>(count), 0).append(" ").append(noun);
+    if (count != 1 && noun.ends_with("ry")) {
+        return text.replace(text.size() - 1, 1, "ies");
+    }
+    return count == 1 ? text : text.append(noun.ends_with("ch") ? "es" : "s");
 }
 
 std::string shortened(std::string_view text, std::size_t limit) {

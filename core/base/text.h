@@ -39,7 +39,7 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
 /// Orders numbers inside names by value, so that n2 comes before n10.
 bool naturalLess(std::string_view a, std::string_view b);
 
-/// "1 node", "1,200 nodes".
+/// "1 node", "1,200 nodes", "2 switches", "2 recoveries".
 std::string counted(std::size_t count, std::string_view noun);
 /// At most `limit` bytes and an ellipsis, cut between characters.
 std::string shortened(std::string_view text, std::size_t limit);

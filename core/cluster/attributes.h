@@ -1,61 +1,78 @@
 #pragma once
 
-#include "core/base/time.h"
+#include "core/base/value.h"
 #include "core/cluster/log_records.h"
 
+#include <array>
 #include <optional>
-#include <string>
 
-// What sources say of the parts of a cluster and of how they are joined. Kinds and keys are stored as text,
-// so a new one needs only a constant here.
+// What sources say of the parts of a cluster. They come by the million, so their texts are kept once each, in
+// Records::texts.
 namespace faultline {
 
-/// A device, or one of its ports. It names a place, which may hold one card today and another tomorrow.
+/// A place, which may hold one card today and another tomorrow.
 struct Subject {
-    /// Named by its PCI address, as the source spells it.
-    static constexpr auto gpu = "gpu";
-    static constexpr auto adapter = "adapter";
-    static constexpr auto networkSwitch = "switch";
-    static constexpr auto router = "router";
+    enum class Kind : std::uint8_t { node, gpu, adapter, networkSwitch, router };
 
-    std::string kind;
+    Kind kind = Kind::node;
     /// noNode if it is in no node, or the source does not tell.
     NodeId node = noNode;
-    /// Tells it from the others of its kind and node: "mlx5_0", "leaf01".
-    std::string name;
-    /// Absent for the whole device.
-    std::optional<int> port;
+    /// Tells it from the others of its kind and node: "mlx5_0", "leaf01", or a GPU's PCI address or index as
+    /// the source spells it.
+    TextId name = TextId::none;
 
     auto operator<=>(const Subject&) const = default;
 };
 
-/// One thing that a source says of a subject.
-struct Attribute {
-    static constexpr auto serial = "serial";
-    static constexpr auto uuid = "uuid";
-    /// A GPU's number in a listing of all the GPUs of its node.
-    static constexpr auto index = "index";
-    /// Of a port's link, as it runs: "4x" and "NDR".
-    static constexpr auto width = "width";
-    static constexpr auto speed = "speed";
+constexpr Term termOf(Subject::Kind kind) {
+    constexpr std::array<Term, 5> terms = {{{"node", "Node"},
+                                            {"gpu", "GPU"},
+                                            {"adapter", "Adapter"},
+                                            {"switch", "Switch"},
+                                            {"router", "Router"}}};
+    return terms.at(indexOf(kind));
+}
 
-    Subject of;
-    std::string key;
-    std::string value;
-    std::optional<Time> seen;
-    Evidence evidence;
+/// A new one needs only a name here and a term below.
+enum class Attribute : std::uint8_t {
+    serial,
+    uuid,
+    /// A GPU's number in a listing of all the GPUs of its node.
+    index,
+    model,
+    driver,
+    vbios,
+    firmware,
+    kernel,
+    powerLimit,
+    eccMode,
+    migMode
 };
 
-/// Two subjects that a source shows to be joined.
-struct Link {
-    /// Between two ports. If only one is an adapter's, it is `a`.
-    static constexpr auto cable = "cable";
+inline constexpr auto attributeTerms = std::to_array<Term>({{"serial", "Serial"},
+                                                            {"uuid", "UUID"},
+                                                            {"index", "Index"},
+                                                            {"model", "Model"},
+                                                            {"driver", "Driver"},
+                                                            {"vbios", "VBIOS"},
+                                                            {"firmware", "Firmware"},
+                                                            {"kernel", "Kernel"},
+                                                            {"power_limit", "Power limit"},
+                                                            {"ecc_mode", "ECC mode"},
+                                                            {"mig_mode", "MIG mode"}});
 
-    Subject a;
-    Subject b;
-    std::string kind;
+constexpr Term termOf(Attribute attribute) {
+    return attributeTerms.at(indexOf(attribute));
+}
+
+/// All that one place in a source says of one subject.
+struct Attributes {
+    Subject of;
+    std::array<TextId, attributeTerms.size()> values = {};
     std::optional<Time> seen;
     Evidence evidence;
+
+    TextId operator[](Attribute attribute) const { return values.at(indexOf(attribute)); }
 };
 
 } // namespace faultline

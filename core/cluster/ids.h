@@ -9,6 +9,7 @@ namespace faultline {
 // Positions in the lists of one snapshot. They change with every import: never store one in a case.
 enum class NodeId : std::uint32_t {};
 enum class GpuId : std::uint32_t { none };
+enum class TextId : std::uint32_t { none };
 enum class GroupId : std::uint32_t {};
 enum class RunId : std::uint32_t {};
 

@@ -7,7 +7,7 @@
 
 namespace faultline {
 
-/// Records in the making: hands out one id for each host spelling and each GPU.
+/// Records in the making: hands out one id for each host spelling, each GPU and each text.
 class RecordBuilder {
 public:
     Records records;
@@ -33,10 +33,23 @@ public:
         return entry->second;
     }
 
-    /// An empty value is left out.
-    void addAttribute(Attribute attribute) {
-        if (!attribute.value.empty()) {
-            records.attributes.push_back(std::move(attribute));
+    TextId text(std::string_view text) {
+        if (const auto known = texts_.find(text); known != texts_.end()) {
+            return known->second;
+        }
+        records.texts.emplace_back(text);
+        return texts_[std::string(text)] = idAt<TextId>(records.texts.size() - 1);
+    }
+
+    /// An empty value says nothing, and a subject of which nothing is said is left out.
+    void describe(Subject subject, std::initializer_list<std::pair<Attribute, std::string_view>> values,
+                  std::optional<Time> seen, Evidence evidence) {
+        Attributes attributes{.of = subject, .seen = seen, .evidence = evidence};
+        for (const auto& [attribute, value] : values) {
+            attributes.values.at(indexOf(attribute)) = value.empty() ? TextId::none : text(value);
+        }
+        if (attributes.values != Attributes().values) {
+            records.attributes.push_back(attributes);
         }
     }
 
@@ -49,6 +62,11 @@ public:
     }
 
 private:
+    struct TextHash : std::hash<std::string_view> {
+        using is_transparent = void; // NOLINT(readability-identifier-naming): the standard's name
+    };
+
+    std::unordered_map<std::string, TextId, TextHash, std::equal_to<>> texts_ = {{"", TextId::none}};
     std::unordered_map<std::string, NodeId> nodes_;
     std::map<Gpu, GpuId> gpus_ = {{Gpu{}, GpuId::none}};
     std::map<Metric, std::size_t> metrics_;

@@ -3,6 +3,7 @@
 #include "core/cluster/attributes.h"
 #include "core/cluster/check_result.h"
 #include "core/cluster/downtime.h"
+#include "core/cluster/fabric_records.h"
 #include "core/cluster/gpu.h"
 #include "core/cluster/job.h"
 #include "core/cluster/job_output.h"
@@ -35,6 +36,8 @@ struct Records {
     std::vector<std::string> hosts;
     /// Indexed by GpuId.
     std::vector<Gpu> gpus = {Gpu{}};
+    /// Indexed by TextId, in no order: equal ids are equal texts, and no more.
+    std::vector<std::string> texts = {""};
 
     std::vector<Measurements> measurements;
     std::vector<Expectation> expectations;
@@ -50,9 +53,11 @@ struct Records {
     std::vector<RankDump> dumps;
     std::vector<RasFinding> ras;
     TelemetryRecords telemetry;
-    /// A snapshot holds both from the oldest to the newest.
-    std::vector<Attribute> attributes;
-    std::vector<Link> links;
+    /// A snapshot holds them from the oldest to the newest.
+    std::vector<Attributes> attributes;
+    std::vector<FabricListing> fabric;
+
+    const std::string& text(TextId id) const { return texts[indexOf(id)]; }
 
     /// In a snapshot: whether any log is a machine's, and not a job's.
     bool hasSystemLogs() const { return !std::ranges::all_of(logs, &LogFile::isJobOutput); }
@@ -64,14 +69,15 @@ template <typename AnyRecords, typename Visitor>
 void forEachPlainList(AnyRecords& records, Visitor visit) {
     const auto each = [&](auto&... lists) {
         constexpr auto others = sizeof(decltype(Records::hosts)) + sizeof(decltype(Records::gpus)) +
-                                sizeof(decltype(Records::logs)) + sizeof(TelemetryRecords);
+                                sizeof(decltype(Records::texts)) + sizeof(decltype(Records::logs)) +
+                                sizeof(TelemetryRecords);
         static_assert((sizeof(decltype(lists)) + ... + others) == sizeof(Records),
                       "name each list of Records below");
         (visit(lists), ...);
     };
     each(records.measurements, records.ncclRuns, records.expectations, records.placements, records.aliases,
          records.jobs, records.downtimes, records.checks, records.outputs, records.rankPlaces, records.dumps,
-         records.ras, records.attributes, records.links);
+         records.ras, records.attributes, records.fabric);
 }
 
 } // namespace faultline

@@ -83,16 +83,41 @@ void renumberNodes(std::span<const NodeId> newIds, Record& record) {
         renumber(record.hosts);
     } else if constexpr (std::same_as<Record, Job>) {
         renumber(record.nodes);
-    } else if constexpr (std::same_as<Record, Attribute>) {
+    } else if constexpr (std::same_as<Record, Attributes>) {
         renumber(record.of);
-    } else if constexpr (std::same_as<Record, Link>) {
-        renumber(record.a, record.b);
+    } else if constexpr (std::same_as<Record, FabricListing>) {
+        std::ranges::for_each(record.devices, renumber, &FabricListing::Device::subject);
     } else {
         static_assert(std::same_as<Record, Alias> || std::same_as<Record, Expectation> ||
                           std::same_as<Record, OutputFile> || std::same_as<Record, RankDump> ||
                           std::same_as<Record, RasFinding>,
                       "say which of the record's members hold nodes, or that none does");
     }
+}
+
+/// A dump of a fabric shows how it is cabled at one moment, so two dumps may differ without a dispute. A node
+/// goes by its last one, and only if the site has not described its switches itself.
+std::vector<Placement> placementsThatCount(const Records& records) {
+    std::set<SourceId> dumps;
+    for (const auto& listing : records.fabric) {
+        if (listing.isDump()) {
+            dumps.insert(listing.evidence.source);
+        }
+    }
+    std::vector<std::optional<SourceId>> lastDump(records.hosts.size());
+    std::vector<bool> isDescribed(records.hosts.size());
+    for (const auto& each : records.placements) {
+        if (dumps.contains(each.evidence.source)) {
+            lastDump[indexOf(each.node)] = each.evidence.source;
+        } else if (each.level == "switch" && !each.group.empty()) {
+            isDescribed[indexOf(each.node)] = true;
+        }
+    }
+    return filtered(records.placements, [&](const Placement& each) {
+        const auto node = indexOf(each.node);
+        return !dumps.contains(each.evidence.source) ||
+               (!isDescribed[node] && lastDump[node] == each.evidence.source);
+    });
 }
 
 Records withSensorNodes(Records records, const Settings& settings) {
@@ -153,9 +178,14 @@ void Snapshot::sortRecords() {
     std::ranges::stable_sort(records_.checks, {}, [&](const CheckResult& result) {
         return std::pair(result.time, place(result));
     });
-    const auto whenSeen = [&](const auto& record) { return std::pair(record.seen, place(record)); };
-    std::ranges::stable_sort(records_.attributes, {}, whenSeen);
-    std::ranges::stable_sort(records_.links, {}, whenSeen);
+    std::ranges::stable_sort(records_.attributes, [&](const Attributes& a, const Attributes& b) {
+        // The order of the sources is slow to look up, and seldom needed.
+        if (a.seen != b.seen || a.evidence.source == b.evidence.source) {
+            return std::tie(a.seen, a.evidence.line) < std::tie(b.seen, b.evidence.line);
+        }
+        return place(a) < place(b);
+    });
+    std::ranges::stable_sort(records_.fabric, {}, place);
     reconcileChecks(records_.checks);
     reconcileJobs(records_.jobs, sourceOrder_);
     reconcileDowntimes(records_.downtimes, sourceOrder_);
@@ -175,7 +205,7 @@ void Snapshot::sortRecords() {
 }
 
 void Snapshot::buildTopology(const Settings& settings) {
-    auto placements = records_.placements;
+    auto placements = placementsThatCount(records_);
     if (const auto pattern = settings.text(setting::topologyPattern); !pattern.empty()) {
         const auto matched = placeByPattern(pattern, records_.hosts);
         if (matched.empty() && nodeCount() > 0) {

@@ -53,6 +53,7 @@ public:
     Phrase list(std::span<const NodeId> nodes, std::size_t limit = 4) const;
     std::optional<NodeId> findNode(std::string_view spelling) const { return names_.find(spelling); }
     const Gpu& gpu(GpuId id) const { return records_.gpus[indexOf(id)]; }
+    const std::string& text(TextId id) const { return records_.text(id); }
     const NcclRun& run(RunId id) const { return records_.ncclRuns[indexOf(id)]; }
 
     bool simulated() const;

@@ -136,6 +136,8 @@ struct Source {
     bool isLaterCopyOf(const Source& earlier) const;
     /// Whether `part` is its path, an ending of it or a folder on it.
     bool isNamedBy(std::string_view part) const;
+    /// The path without its last part.
+    std::string_view folder() const { return std::string_view(path).substr(0, path.find_last_of('/') + 1); }
     /// The path's last part.
     std::string_view name() const { return std::string_view(path).substr(path.find_last_of('/') + 1); }
 };

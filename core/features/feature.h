@@ -8,6 +8,10 @@
 // What a feature can add to the program. docs/recipes.md shows how to write one.
 namespace faultline {
 
+namespace verdicts {
+struct Verdicts;
+}
+
 /// Something that happened to a node, for its timeline.
 struct Moment {
     enum class Lane : std::uint8_t { tests, checks, log, outages, jobs, notes };
@@ -90,6 +94,8 @@ struct Feature {
     /// From tests, whose passes close the faults that `observe` opened. It is called at each step of a drag.
     findings::Observed (*observeTests)(const Request& request, const findings::Context& context,
                                        findings::TestQuery& query) = nullptr;
+    /// Findings that rest on the verdicts themselves, or on the faults of all the features together.
+    std::vector<findings::Finding> (*conclude)(const verdicts::Verdicts& verdicts) = nullptr;
     void (*timeline)(const Request& request, NodeId node, std::vector<Moment>& moments) = nullptr;
     std::vector<Section> (*inspect)(const Request& request, const Inspected& inspected) = nullptr;
     /// Raw lines, with which the inspector ends.

@@ -1,14 +1,27 @@
 #include "core/findings/gpu_slots.h"
 
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace faultline::findings {
+namespace {
+
+/// Whether the evidence is of one folder with `listing`, and not with the `older` one.
+bool wereCollectedTogether(const When& evidence, const When& listing, const When& older) {
+    const auto folderOf = [](const When& when) {
+        return when.source != nullptr ? when.source->folder() : "";
+    };
+    return folderOf(evidence) == folderOf(listing) && folderOf(evidence) != folderOf(older);
+}
+
+} // namespace
 
 std::string pciAddressIn(std::string_view text) {
     static const RE2 address(R"((?i)(?:^|PCI:|[ (])([0-9a-f]{4,8}):([0-9a-f]{2}):([0-9a-f]{2})(?:$|[.): ]))");
@@ -20,8 +33,58 @@ std::string pciAddressIn(std::string_view text) {
                : "";
 }
 
+void forEachListedGpu(const Snapshot& snapshot, const ScopeFilter& times,
+                      const std::function<void(NodeId, Sighting)>& visit) {
+    const auto& all = snapshot.records().attributes;
+    const auto cardOf = [&](std::size_t at) {
+        return std::pair(all[at][Attribute::serial], all[at][Attribute::uuid]);
+    };
+    // By node and slot: the first and the last of the run so far.
+    std::unordered_map<std::uint64_t, std::pair<std::size_t, std::size_t>> runs;
+    std::vector<bool> isWanted(all.size());
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        const auto& slot = all[at].of;
+        if (slot.kind != Subject::Kind::gpu || slot.node == noNode || !times.has(all[at].seen) ||
+            cardOf(at) == std::pair(TextId::none, TextId::none)) {
+            continue;
+        }
+        auto& [first, last] =
+            runs.try_emplace((indexOf(slot.node) << 32U) | indexOf(slot.name), at, at).first->second;
+        // One without a time may be the oldest or the newest.
+        if (cardOf(last) != cardOf(at) || !all[last].seen) {
+            first = at;
+        } else if (last != first) {
+            isWanted[last] = false;
+        }
+        last = at;
+        isWanted[at] = true;
+    }
+    std::unordered_map<TextId, std::string> addresses;
+    for (const auto at : indexesWhere(all.size(), [&](std::size_t each) { return isWanted[each]; })) {
+        const auto& each = all[at];
+        const auto text = [&](Attribute attribute) { return snapshot.text(each[attribute]); };
+        const auto& name = snapshot.text(each.of.name);
+        const auto [address, isNew] = addresses.try_emplace(each.of.name);
+        if (isNew) {
+            address->second = pciAddressIn(name);
+        }
+        const bool hasAddress = !address->second.empty();
+        visit(each.of.node, {Part::gpu(hasAddress ? address->second : name),
+                             {parseInteger(text(Attribute::index)), hasAddress ? name : "",
+                              text(Attribute::uuid), text(Attribute::serial), text(Attribute::model)},
+                             whenOf(snapshot, each.seen, each.evidence),
+                             each.evidence});
+    }
+}
+
 GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
-    addListed(*log.snapshot, times);
+    forEachListedGpu(*log.snapshot, times, [&](NodeId node, Sighting sighting) {
+        if (sighting.gpu.bus.empty()) {
+            byIndex_.emplace_back(node, std::move(sighting));
+        } else {
+            sightings_[node].push_back(std::move(sighting));
+        }
+    });
     addLogged(log, times);
     for (auto& [node, own] : sightings_) {
         std::ranges::stable_sort(own, {}, [](const Sighting& each) { return each.when.time; });
@@ -29,33 +92,6 @@ GpuSlots::GpuSlots(const Log& log, const ScopeFilter& times) {
     for (const auto row : sightings_.empty() ? std::span<const LogRow>() : log.knownRows()) {
         if (log.kind(row).signature->marks == Signature::Marks::boot && log.time(row)) {
             boots_[log.node(row)].push_back(log.clockTime(row));
-        }
-    }
-}
-
-/// The attributes of one slot that share a line and a time describe one card.
-void GpuSlots::addListed(const Snapshot& snapshot, const ScopeFilter& times) {
-    const Attribute* previous = nullptr;
-    for (const auto& each : snapshot.records().attributes) {
-        const auto& slot = each.of;
-        if (slot.kind != Subject::gpu || slot.node == noNode || !times.has(each.seen)) {
-            continue;
-        }
-        auto& own = sightings_[slot.node];
-        if (previous == nullptr || previous->of != each.of || previous->evidence != each.evidence ||
-            previous->seen != each.seen) {
-            own.push_back({Part::gpu(pciAddressIn(slot.name)),
-                           {.bus = slot.name},
-                           whenOf(snapshot, each.seen, each.evidence),
-                           each.evidence});
-        }
-        previous = &each;
-        if (each.key == Attribute::serial) {
-            own.back().gpu.serial = each.value;
-        } else if (each.key == Attribute::uuid) {
-            own.back().gpu.uuid = each.value;
-        } else if (each.key == Attribute::index) {
-            own.back().gpu.index = parseInteger(each.value);
         }
     }
 }
@@ -111,8 +147,15 @@ Part GpuSlots::slotOf(NodeId node, const Part& part) const {
     return best != nullptr ? best->slot : part;
 }
 
-const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, const When& when,
-                                             std::string Gpu::* knownBy) const {
+bool GpuSlots::bootedBetween(NodeId node, const When& from, const When& to) const {
+    const auto boots = boots_.find(node);
+    return boots != boots_.end() && std::ranges::any_of(boots->second, [&](Time boot) {
+               return from.time < boot && boot <= to.end();
+           });
+}
+
+const Sighting* GpuSlots::occupant(NodeId node, const Part& slot, const When& when,
+                                   std::string Gpu::* knownBy) const {
     const auto own = sightings_.find(node);
     if (own == sightings_.end()) {
         return nullptr;
@@ -132,15 +175,15 @@ const GpuSlots::Sighting* GpuSlots::occupant(NodeId node, const Part& slot, cons
             after = &each;
         }
     }
-    if (before != nullptr || after == nullptr || !when.time || !after->when.time) {
+    if (after == nullptr || !when.time || !after->when.time) {
         return before;
     }
-    // Evidence is collected on the morning after. A swap takes longer, and takes a boot.
-    const auto boots = boots_.find(node);
-    const bool booted = boots != boots_.end() && std::ranges::any_of(boots->second, [&](Time boot) {
-                            return *when.time < boot && boot <= *after->when.end();
-                        });
-    return !booted && *after->when.time - *when.time < std::chrono::days(1) ? after : nullptr;
+    // Evidence is collected on the morning after. A swap takes longer, and takes a boot. Against an older
+    // listing of another card, only one that was collected along with the evidence counts.
+    const bool isNear =
+        !bootedBetween(node, when, after->when) && *after->when.time - *when.time < std::chrono::days(1);
+    return isNear && (before == nullptr || wereCollectedTogether(when, after->when, before->when)) ? after
+                                                                                                   : before;
 }
 
 NodePart GpuSlots::subjectOf(NodeId node, const Part& part, const When& when) const {

@@ -20,9 +20,11 @@ struct NodePart {
     bool namesCard() const { return !serial.empty() || !uuid.empty(); }
     /// False where nothing tells.
     bool isOtherCardThan(const NodePart& other) const {
-        return !serial.empty() && !other.serial.empty()
-                   ? serial != other.serial
-                   : !uuid.empty() && !other.uuid.empty() && uuid != other.uuid;
+        const auto differ = [](std::string_view a, std::string_view b) {
+            return !a.empty() && !b.empty() && a != b;
+        };
+        // Two GPUs may share a serial, as those of one board do.
+        return differ(serial, other.serial) || differ(uuid, other.uuid);
     }
 };
 
@@ -88,6 +90,9 @@ struct Observation {
     int dcgmLevel = 0;
     /// The test to run again, if not the fault's own.
     const catalog::Retest* retest = nullptr;
+
+    /// The card showed this fault in another slot, and has been moved here.
+    bool cameWithCard = false;
 
     /// How many bursts of lines it stands for.
     std::uint32_t bursts = 1;

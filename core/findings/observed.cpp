@@ -7,7 +7,8 @@ namespace faultline::findings {
 
 Context::Context(SignsPtr signs, Scope judged, Settings chosen)
     : period(std::move(judged)), times(period, signs->snapshot()), settings(std::move(chosen)),
-      gpus(*signs->log, times), expectedGpus(expectedGpusOf(*signs)), signs_(std::move(signs)) {}
+      gpus(*signs->log, times), gpuCards(gpuCardsOf(gpus, signs->snapshot(), times)),
+      expectedGpus(expectedGpusOf(*signs)), signs_(std::move(signs)) {}
 
 bool Context::isCommonCause(std::size_t failing, std::size_t tested) const {
     constexpr std::size_t leastNodes = 4;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/findings/gpu_slots.h"
+#include "core/findings/cards.h"
 #include "core/findings/signs.h"
 
 // What a feature is given, and what it gives, when the verdicts ask it for its observations.
@@ -40,6 +40,7 @@ public:
     /// Those that start with "verdicts.".
     Settings settings;
     GpuSlots gpus;
+    Cards gpuCards;
     /// By NodeId.
     std::vector<std::size_t> expectedGpus;
 

@@ -17,6 +17,7 @@ inline constexpr Term postmortem{"postmortem", "Post-mortem"};
 inline constexpr Term health{"health", "Health"};
 inline constexpr Term telemetry{"telemetry", "Telemetry"};
 inline constexpr Term prediction{"prediction", "Prediction"};
+inline constexpr Term hardware{"hardware", "Hardware"};
 
 } // namespace faultline::page
 
@@ -27,6 +28,9 @@ namespace faultline::pageChoices {
 inline constexpr const char* ncclRuns = "nccl.runs";
 /// A job's id.
 inline constexpr const char* postmortemJob = "postmortem.job";
+/// A card, a cable or a switch, by its key; or `versionsItem`.
+inline constexpr const char* hardwareItem = "hardware.item";
+inline constexpr const char* versionsItem = "versions";
 /// The title of a tab of the Telemetry page, and the names of a component and of a metric.
 inline constexpr const char* telemetryView = "telemetry.view";
 inline constexpr const char* telemetryMember = "telemetry.member";

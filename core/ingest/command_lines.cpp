@@ -11,9 +11,9 @@ namespace command_lines {
 namespace {
 
 /// Tools whose output is about the node on which they run.
-const std::string nodeTools =
-    "nvidia-smi|rocm-smi|amd-smi|dcgmi|dmesg|journalctl|ibstat|ibstatus|ipmitool|ipmi-sel|"
-    "gpu[-_]burn|nvbandwidth|nhc|hostname|uname|lspci";
+const std::string nodeTools = "nvidia-smi|rocm-smi|amd-smi|dcgmi|dmesg|journalctl|ibstat|ibstatus|iblinkinfo|"
+                              "ibqueryerrors|ibnetdiscover|perfquery|mlxlink|mstlink|ipmitool|ipmi-sel|"
+                              "gpu[-_]burn|nvbandwidth|nhc|hostname|uname|lspci";
 const RE2 ofNode("^(?:" + nodeTools + R"()(?:\s|$))");
 
 std::string withoutPreamble(std::string_view command) {

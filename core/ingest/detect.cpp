@@ -28,7 +28,7 @@ const Format* chooseFormat(const Sample& sample, bool binary) {
 bool readsRelays(const Format* format) {
     static constexpr std::array all = {&clusterUuidFormat,  &ipmiSdrFormat,    &ncclTextFormat,
                                        &nvidiaSmiCsvFormat, &patternLogFormat, &prometheusTextFormat,
-                                       &thermalFormat,      &jobOutputFormat};
+                                       &thermalFormat,      &jobOutputFormat,  &nvidiaSmiInventoryFormat};
     return format != nullptr &&
            (format->readTranscript != nullptr || format->hasSections || std::ranges::count(all, format) > 0);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/ingest/bundles/bundle_visitor.h"
+#include "core/ingest/bundles/sysfs_visitor.h"
 #include "core/ingest/detect.h"
 #include "core/ingest/import_run.h"
 #include "core/ingest/limits.h"
@@ -50,7 +51,9 @@ std::vector<Source> importFiles(store::CaseFile& file, std::span<const std::file
     ImportRun run(file, options, progress);
     BundleVisitor sosReports(sosReportAround, run);
     BundleVisitor collections(collectionAround, sosReports);
-    walk(inputs, root, collections, progress);
+    SysfsVisitor sysfs(collections);
+    walk(inputs, root, sysfs, progress);
+    sysfs.finish();
     collections.finish();
     sosReports.finish();
     return run.publish();

@@ -149,7 +149,7 @@ Content parseAs(const Format& format, Parse& file, PlaceReader* places) {
         source.records = countRecords(file.records) + file.sections.size();
         const bool isSoundlyEmpty = source.records == 0 && mayBeEmpty(format) && source.skippedLines == 0 &&
                                     format.detect(file.sample());
-        const bool hasData = source.records + file.records.attributes.size() + file.records.links.size() > 0;
+        const bool hasData = source.records + file.records.attributes.size() + file.records.fabric.size() > 0;
         if (!hasData && !format.isLog() && !isSoundlyEmpty) {
             giveUp(source, SourceStatus::failed, fmt::format("read as {}, it holds no data", format.title));
         }
@@ -225,10 +225,17 @@ void reportBlankedSecrets(Source& source, const FileText& content) {
 std::uint64_t countRecords(const Records& records) {
     std::uint64_t count = 0;
     forEachPlainList(records, [&](const auto& list) { count += list.size(); });
-    // A series counts as its readings. Attributes, links and what a file says of its job only add detail to
-    // the records that they come with.
-    count -= records.measurements.size() + records.attributes.size() + records.links.size() +
+    // A series counts as its readings, and a listing of a fabric as its ports. What a file says of its job
+    // only adds detail to the records that it comes with, and so does what a check says of the parts.
+    count -= records.measurements.size() + records.attributes.size() + records.fabric.size() +
              records.outputs.size() + records.rankPlaces.size();
+    const bool isInventory = count == 0 && records.measurements.empty() && records.telemetry.empty();
+    count += isInventory ? records.attributes.size() : 0;
+    for (const auto& listing : records.checks.empty() && records.telemetry.empty()
+                                   ? std::span(records.fabric)
+                                   : std::span<const FabricListing>()) {
+        count += std::max({listing.links.size(), listing.counted.size(), std::size_t{1}});
+    }
     for (const auto& series : records.measurements) {
         count += series.readings.size();
     }

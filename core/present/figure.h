@@ -149,6 +149,40 @@ struct Tree {
     std::vector<Row> rows;
 };
 
+/// A network by tiers, with the hosts at the bottom. Blocks make a tree, and lines join single boxes.
+struct Tiers {
+    /// A host or a switch.
+    struct Box {
+        std::string label;
+        Cell cell;
+    };
+    /// Boxes of one tier that belong together, such as the hosts of a leaf.
+    struct Block {
+        /// An index into `tiers`.
+        std::uint8_t tier = 0;
+        /// A later block, of a higher tier.
+        std::optional<std::uint32_t> parent;
+        /// Its boxes, which are not none.
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+        std::string label = {};
+    };
+    /// One cable, or several sound ones between the same two boxes.
+    struct Line {
+        std::uint32_t lower = 0;
+        std::uint32_t upper = 0;
+        Tone tone = Tone::good;
+        std::uint32_t key = 0;
+    };
+    /// Their names, from the bottom.
+    std::vector<std::string> tiers;
+    std::vector<Box> boxes;
+    std::vector<Block> blocks;
+    std::vector<Line> lines;
+    /// The key of a box or a line that is drawn as chosen.
+    std::optional<std::uint32_t> chosen;
+};
+
 /// A node, or a run of neighbours, in a figure that has time along the x axis.
 struct NodeRow {
     /// Shown where there is room.
@@ -284,7 +318,7 @@ struct LegendEntry {
 
 struct Figure {
     std::string title;
-    OneOf<Chart, CellMap, Matrix, Tree, HeatMap, Lanes, Grid, Traces, Coefficients> body;
+    OneOf<Chart, CellMap, Matrix, Tree, HeatMap, Lanes, Grid, Traces, Coefficients, Tiers> body;
     std::vector<LegendEntry> legend;
     /// The tooltip for an item.
     std::function<Phrase(std::uint32_t key)> explain;
@@ -311,7 +345,8 @@ struct AxisFlag {
 /// Whether it takes the whole width of a report's page, and not half.
 inline bool isWide(const Figure& figure) {
     return std::holds_alternative<Tree>(figure.body) || std::holds_alternative<Lanes>(figure.body) ||
-           std::holds_alternative<Traces>(figure.body) || std::holds_alternative<Coefficients>(figure.body);
+           std::holds_alternative<Traces>(figure.body) || std::holds_alternative<Coefficients>(figure.body) ||
+           std::holds_alternative<Tiers>(figure.body);
 }
 
 } // namespace faultline

@@ -3,7 +3,7 @@
 #include "core/store/record_tables.h"
 
 #include "core/store/log_packing.h"
-#include "core/store/record_rows.h"
+#include "core/store/packed_rows.h"
 #include "core/store/record_views.h"
 #include "core/store/seals.h"
 #include "core/store/telemetry_tables.h"
@@ -124,20 +124,52 @@ constexpr auto storedAs<CheckResult> =
           column("line", &CheckResult::evidence));
 
 template <>
-constexpr auto storedAs<Subject> =
-    table("", column("kind", &Subject::kind), column("host", &Subject::node, noNode),
-          column("name", &Subject::name), column("port", &Subject::port));
+constexpr auto storedAs<Subject> = table("", column("", &Subject::kind, Subject::Kind::router),
+                                         column("", &Subject::node), column("", &Subject::name));
 template <>
-constexpr auto storedAs<Attribute> =
-    table("attribute", column("", &Attribute::of), column("key", &Attribute::key),
-          column("value", &Attribute::value), column("time", &Attribute::seen),
-          column("line", &Attribute::evidence));
+constexpr auto storedAs<Attributes> =
+    table("packed_attributes", column("", &Attributes::of), column("", &Attributes::values),
+          column("", &Attributes::seen), column("", &Attributes::evidence));
+
+using Listing = FabricListing;
 template <>
-constexpr auto storedAs<Link> =
-    table("link", column("a_", &Link::a), column("b_", &Link::b), column("kind", &Link::kind),
-          column("time", &Link::seen), column("line", &Link::evidence));
+constexpr auto storedAs<LinkRate> =
+    table("", column("", &LinkRate::lanes), column("", &LinkRate::speed, LinkSpeed::xdr));
+template <>
+constexpr auto storedAs<Listing::Device> =
+    table("", column("", &Listing::Device::subject), column("", &Listing::Device::description),
+          column("", &Listing::Device::guid), column("", &Listing::Device::portGuid),
+          column("", &Listing::Device::lid), column("", &Listing::Device::line));
+template <>
+constexpr auto storedAs<Listing::Port> =
+    table("", column("", &Listing::Port::device), column("", &Listing::Port::number));
+template <>
+constexpr auto storedAs<Listing::Link> =
+    table("", column("", &Listing::Link::port), column("", &Listing::Link::peer),
+          column("", &Listing::Link::state, Listing::Link::State::down), column("", &Listing::Link::rate),
+          column("", &Listing::Link::best), column("", &Listing::Link::line));
+template <>
+constexpr auto storedAs<Listing::Count> =
+    table("", column("", &Listing::Count::port),
+          column("", &Listing::Count::counter, PortCounter::bitErrorRate), column("", &Listing::Count::value),
+          column("", &Listing::Count::time), column("", &Listing::Count::line));
+template <>
+constexpr auto storedAs<Listing::Note> =
+    table("", column("", &Listing::Note::port),
+          column("", &Listing::Note::kind, Listing::Note::Kind::complaint), column("", &Listing::Note::text),
+          column("", &Listing::Note::line));
+template <>
+constexpr auto storedAs<Listing> =
+    table("packed_fabric", column("", &Listing::tool, Listing::Tool::perfquery), column("", &Listing::time),
+          column("", &Listing::isWhole), column("", &Listing::devicesAsked), column("", &Listing::portsAsked),
+          column("", &Listing::counters), column("", &Listing::devices), column("", &Listing::links),
+          column("", &Listing::counted), column("", &Listing::counts), column("", &Listing::notes),
+          column("", &Listing::evidence));
 
 namespace {
+
+template <typename Record>
+concept Packed = std::same_as<Record, Attributes> || std::same_as<Record, FabricListing>;
 
 // A log's lines are not rows: log_chunk holds their columns, beside the text_chunk of the same lines.
 constexpr std::string_view logSchema = R"sql(
@@ -174,7 +206,13 @@ const RecordSchema& recordSchema() {
     static const auto schema = [] {
         RecordSchema all{std::string(logSchema).append(telemetrySchema)};
         const Records none;
-        forEachPlainList(none, [&](const auto& list) { all.script += declareTable(list); });
+        forEachPlainList(none, [&]<typename Record>(const std::vector<Record>& list) {
+            if constexpr (Packed<Record>) {
+                all.script += declarePackedTable<Record>();
+            } else {
+                all.script += declareTable(list);
+            }
+        });
         Database model(":memory:", "the schema", true);
         model.execute(all.script.append(recordViews));
         for (auto row = model.query(
@@ -191,7 +229,13 @@ const RecordSchema& recordSchema() {
 }
 
 void writeRecords(Database& database, SourceId source, const Records& records) {
-    forEachPlainList(records, [&](const auto& list) { writeRows(database, indexOf(source), list, records); });
+    forEachPlainList(records, [&]<typename Record>(const std::vector<Record>& list) {
+        if constexpr (Packed<Record>) {
+            writePackedRows(database, source, list, records);
+        } else {
+            writeRows(database, indexOf(source), list, records);
+        }
+    });
     writeTelemetry(database, source, records);
 }
 
@@ -200,7 +244,11 @@ Records readRecords(Database& database, Digest* digest) {
     out.records.jobs.reserve(static_cast<std::size_t>(database.integer("SELECT count(*) FROM job")));
     const Digesting digesting(database, digest);
     forEachPlainList(out.records, [&]<typename Record>(std::vector<Record>& list) {
-        readRows(database, publishedRows(database, storedAs<Record>.name), std::nullopt, list, out);
+        if constexpr (Packed<Record>) {
+            readPackedRows(database, publishedRows(database, storedAs<Record>.name), list, out);
+        } else {
+            readRows(database, publishedRows(database, storedAs<Record>.name), std::nullopt, list, out);
+        }
     });
     readLogFiles(database, out);
     readTelemetry(database, out);

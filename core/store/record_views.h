@@ -55,15 +55,6 @@ CREATE VIEW sensors AS
            nullif(n.part, '') AS part, n.samples, n.first_time AS first_us, n.last_time AS last_us,
            n.least AS min, n.mean, n.greatest AS max, s.path AS source, n.line
     FROM published_source s JOIN sensor n ON n.source_id = s.id;
-CREATE VIEW attributes AS
-    SELECT a.kind, nullif(a.host, '') AS host, a.name, a.port, a.key, a.value, a.time AS time_us,
-           s.path AS source, a.line
-    FROM published_source s JOIN attribute a ON a.source_id = s.id;
-CREATE VIEW links AS
-    SELECT l.kind, l.a_kind, nullif(l.a_host, '') AS a_host, l.a_name, l.a_port,
-           l.b_kind, nullif(l.b_host, '') AS b_host, l.b_name, l.b_port, l.time AS time_us,
-           s.path AS source, l.line
-    FROM published_source s JOIN link l ON l.source_id = s.id;
 )sql";
 
 } // namespace faultline::store

@@ -2,10 +2,12 @@
 #include "views/pages/registry.h"
 
 #include "core/features/bisect/feature.h"
+#include "core/features/fabric/feature.h"
 #include "core/features/health/feature.h"
 #include "core/features/prediction/settings.h"
 #include "views/pages/bisection/bisection_page.h"
 #include "views/pages/failures/failures_page.h"
+#include "views/pages/hardware/hardware_page.h"
 #include "views/pages/health/health_page.h"
 #include "views/pages/jobs/jobs_page.h"
 #include "views/pages/logs/logs_page.h"
@@ -69,6 +71,10 @@ bool hasSeries(Workspace& workspace) {
            (workspace.time().whole() && (hasJobs(workspace) || recordsOf(workspace).hasSystemLogs()));
 }
 
+bool hasHardware(Workspace& workspace) {
+    return !recordsOf(workspace).attributes.empty() || fabric::hasCables(workspace.snapshot());
+}
+
 bool hasPast(Workspace& workspace) {
     return recordsOf(workspace).hasSystemLogs() && hasOutages(workspace) &&
            static_cast<double>(workspace.outages()->all.size()) >=
@@ -90,6 +96,7 @@ std::span<const PageEntry> allPages() {
         PageEntry{page::health, makePage<HealthPage>, "In service", "black-holes", hasSigns},
         PageEntry{page::telemetry, makePage<TelemetryPage>, "Trends", "telemetry", hasSeries},
         PageEntry{page::prediction, makePage<PredictionPage>, "Trends", "prediction", hasPast},
+        PageEntry{page::hardware, makePage<HardwarePage>, "", "parts", hasHardware, false},
         PageEntry{{"sql", "SQL"}, makePage<SqlPage>, "", "sql", nullptr, false},
     };
     return all;

@@ -49,6 +49,7 @@ std::unique_ptr<Drawing> drawingOf(const HeatMap& map, QCPAxis& x);
 std::unique_ptr<Drawing> drawingOf(const Lanes& lanes, QCPAxis& x);
 std::unique_ptr<Drawing> drawingOf(const CellMap& map);
 std::unique_ptr<Drawing> drawingOf(const Matrix& matrix, QCPAxis& x, QCPAxis& y);
+std::unique_ptr<Drawing> drawingOf(const Tiers& tiers);
 std::unique_ptr<Drawing> drawingOf(const Traces& traces, QCPAxis& x);
 std::unique_ptr<Drawing> drawingOf(const Tree& tree);
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/features/bisect/feature.h"
 #include "core/features/extent.h"
+#include "core/features/fabric/feature.h"
 #include "core/features/nccl/digest.h"
 #include "core/features/nccl/observe.h"
 #include "core/features/nccl/settings.h"
@@ -69,7 +70,8 @@ Observed observeRuns(const Request& request, const Context& context, findings::T
     const Results results{diagnosis,
                           *request.cachedByScope<diagnoseBeforeLastRound>(diagnosis, request.scope.since,
                                                                           judgingSettings(request.settings)),
-                          bisect::bisectionsFor(request), outliers::fleetsFor(request)};
+                          bisect::bisectionsFor(request), outliers::fleetsFor(request),
+                          fabric::diagnosisFor(request)->explained};
     Observed out{.recordIsTest = true, .inputs = {results.earlier, results.bisections}};
     out.showsHealth = [diagnosis](NodeId node) {
         return std::ranges::any_of(diagnosis->runsOfNode[indexOf(node)],

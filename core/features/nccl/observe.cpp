@@ -57,11 +57,12 @@ public:
             }
         }
         for (const auto& each : blame.unresolved) {
-            if (!onlyBrokeDown(each) && !isConvictedByBisection(each.node)) {
+            if (!onlyBrokeDown(each) && !isConvictedByBisection(each.node) && !areOfFabric(each.failures)) {
                 doubt(each.node, each.failures, "NCCL leaves it in doubt: " + each.reason, each.test);
             }
         }
-        for (const auto& link : blame.links) {
+        for (const auto& link :
+             filtered(blame.links, [&](const Link& each) { return !areOfFabric(each.failures); })) {
             for (const auto& [end, other] : {std::pair(link.a, link.b), {link.b, link.a}}) {
                 accuse(end, "bad_link", link.failures,
                        "NCCL is slow between it and " + Phrase(snapshot_->host(other)) +
@@ -113,6 +114,9 @@ public:
                 continue;
             }
             const std::array failure = {runAt(runs[0]).id};
+            if (areOfFabric(failuresOf(node))) {
+                continue;
+            }
             if (const auto island = diagnosis_->blame.islandOf(node)) {
                 accuse(node, "common_cause", failure,
                        fmt::format(
@@ -200,6 +204,11 @@ public:
     }
 
 private:
+    bool areOfFabric(std::span<const RunId> failures) const {
+        return !failures.empty() &&
+               std::ranges::all_of(failures, [&](RunId run) { return results_->ofFabric.contains(run); });
+    }
+
     const JudgedRun& runAt(std::size_t at) const { return diagnosis_->judgement.runs[at]; }
     When whenOfRun(RunId id) const {
         return whenOf(*snapshot_, snapshot_->run(id).time, snapshot_->run(id).evidence);

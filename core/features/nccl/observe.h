@@ -5,6 +5,8 @@
 #include "core/features/outliers/fleet.h"
 #include "core/findings/observed.h"
 
+#include <set>
+
 namespace faultline::nccl {
 
 using findings::Context;
@@ -18,6 +20,8 @@ struct Results {
     std::shared_ptr<const bisect::Bisections> bisections;
     /// The other tests.
     std::shared_ptr<const outliers::Fleets> fleets;
+    /// The slow runs that a trunk or a switch of the fabric explains.
+    std::set<RunId> ofFabric = {};
 };
 
 /// A host that only a bisection knows is added to the query's `unknownHosts`.

@@ -1,6 +1,7 @@
 #include "core/features/postmortem/blame.h"
 
 #include "core/base/error.h"
+#include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
@@ -60,20 +61,49 @@ void tellOfSharedError(Diagnosis& diagnosis, const Attempt& attempt) {
 /// One failed connection: who reported it, and its far end by name if its node is not known.
 using Connection = std::tuple<NodeId, NodeId, std::string_view>;
 
-std::map<Connection, std::size_t> connectionsOf(const Diagnosis& diagnosis, const JobOutput& job,
-                                                const Attempt& attempt, const Snapshot& snapshot) {
+/// UCX names the far end "rlid 77" or "dlid=77".
+std::optional<std::uint16_t> lidIn(std::string_view peer) {
+    const auto lid = peer.find("lid") == 1 && peer.size() > 5 ? parseInteger(peer.substr(5)) : std::nullopt;
+    return lid > 0 && lid <= UINT16_MAX ? std::optional(static_cast<std::uint16_t>(*lid)) : std::nullopt;
+}
+
+NodeId nodeOfLid(std::uint16_t lid, Diagnosis& diagnosis, const Attempt& attempt,
+                 const fabric::Fabric& fabric) {
+    constexpr std::size_t mostTold = 3;
+    const auto time = attempt.period ? std::optional(attempt.period->end) : std::nullopt;
+    const auto at = fabric.deviceOfLid(lid, time, attempt.nodes);
+    const auto node = at ? fabric.devices[*at].node : noNode;
+    // A LID that leads out of the job has been given to another port since, or is of another subnet.
+    if (node == noNode || (attempt.record != nullptr && !attempt.nodes.empty() &&
+                           std::ranges::count(attempt.nodes, node) == 0)) {
+        return noNode;
+    }
+    if (countIf(diagnosis.notes, [](const Phrase& note) { return note.text().starts_with("LID "); }) <
+        mostTold) {
+        diagnosis.notes.push_back(fmt::format("LID {} is {} of ", lid, fabric.devices[*at].name) +
+                                  Phrase(fabric.snapshot->host(node)) + ".");
+    }
+    return node;
+}
+
+std::map<Connection, std::size_t> connectionsOf(Diagnosis& diagnosis, const JobOutput& job,
+                                                const Attempt& attempt, const fabric::Fabric& fabric) {
     std::map<Connection, std::size_t> connections;
+    std::map<std::string_view, NodeId> nodes = {{"", noNode}};
     for (const auto* event : causesOf(diagnosis, attempt)) {
         const std::string_view peer = event->said().peer;
-        const auto node = peer.empty() ? noNode : nodeAt(peer, job, snapshot);
+        if (!nodes.contains(peer)) {
+            const auto named = nodeAt(peer, job, *fabric.snapshot);
+            const auto lid = named == noNode ? lidIn(peer) : std::nullopt;
+            nodes[peer] = lid ? nodeOfLid(*lid, diagnosis, attempt, fabric) : named;
+        }
+        const auto node = nodes[peer];
         ++connections[{event->isNodeInferred ? noNode : event->node, node, node == noNode ? peer : ""}];
     }
     return connections;
 }
 
-void blameCommonEnd(Diagnosis& diagnosis, const JobOutput& job, const Attempt& attempt,
-                    const Snapshot& snapshot) {
-    const auto connections = connectionsOf(diagnosis, job, attempt, snapshot);
+void blameCommonEnd(Diagnosis& diagnosis, const std::map<Connection, std::size_t>& connections) {
     std::map<NodeId, std::set<std::pair<NodeId, std::string_view>>> partners;
     std::map<NodeId, std::size_t> errorsAt;
     std::map<std::string_view, std::size_t> errorsAtUnknown;
@@ -86,9 +116,10 @@ void blameCommonEnd(Diagnosis& diagnosis, const JobOutput& job, const Attempt& a
         errorsAtUnknown[address] += count;
         partners[peer].emplace(reporter, "");
         // A node has a LID for each of its ports, so several LIDs may be one peer.
-        partners[reporter].emplace(peer, address.find("lid") == 1 ? "" : address);
+        partners[reporter].emplace(peer, lidIn(address) ? "" : address);
     }
     errorsAt.erase(noNode);
+    diagnosis.ends = mapped(errorsAt, [](const auto& entry) { return entry.first; });
     errorsAtUnknown.erase("");
     const auto isCommonEnd = [&](const auto& entry) {
         auto others = partners[entry.first];
@@ -103,12 +134,12 @@ void blameCommonEnd(Diagnosis& diagnosis, const JobOutput& job, const Attempt& a
                                     fmt::format("is at one end of {} of the {} that failed", ends[0].second,
                                                 counted(errors, "connection"))});
     } else if (unknown != errorsAtUnknown.end() && unknown->second * 2 > errors) {
-        const bool isLid = unknown->first.find("lid") == 1;
-        diagnosis.notes.emplace_back(fmt::format("{} of the {} that failed led to {}, which no file ties to "
-                                                 "a node. The nodes that reported it are witnesses.",
-                                                 unknown->second, counted(errors, "connection"),
-                                                 isLid ? "LID " + std::string(unknown->first.substr(5))
-                                                       : std::string(unknown->first)));
+        const auto lid = lidIn(unknown->first);
+        diagnosis.notes.emplace_back(
+            fmt::format("{} of the {} that failed led to {}, which no file ties to "
+                        "a node. The nodes that reported it are witnesses.",
+                        unknown->second, counted(errors, "connection"),
+                        lid ? fmt::format("LID {}", *lid) : std::string(unknown->first)));
     } else {
         diagnosis.notes.emplace_back("A failed connection accuses both its ends and all that lies between, "
                                      "and no node is common to several.");
@@ -118,13 +149,14 @@ void blameCommonEnd(Diagnosis& diagnosis, const JobOutput& job, const Attempt& a
 } // namespace
 
 void blameNodes(Diagnosis& diagnosis, const JobOutput& job, const Attempt& attempt,
-                const Snapshot& snapshot) {
+                const fabric::Fabric& fabric) {
+    const auto& snapshot = *fabric.snapshot;
     const auto* root = diagnosis.root;
     if (root == nullptr || diagnosis.cause != root->pattern->cause) {
         return;
     }
     if (root->role() == Role::transport) {
-        blameCommonEnd(diagnosis, job, attempt, snapshot);
+        blameCommonEnd(diagnosis, connectionsOf(diagnosis, job, attempt, fabric));
         return;
     }
     const auto& pattern = *root->pattern;
@@ -165,17 +197,6 @@ void blameNodes(Diagnosis& diagnosis, const JobOutput& job, const Attempt& attem
     } else if (isOnFew) {
         accuse(diagnosis, fmt::format("had the error, and {} did not", counted(all - hit, "other node")));
     }
-}
-
-std::vector<NodeId> endsOfTransportErrors(const Diagnosis& diagnosis, const JobOutput& job,
-                                          const Attempt& attempt, const Snapshot& snapshot) {
-    std::vector<NodeId> ends;
-    for (const auto& [connection, count] : connectionsOf(diagnosis, job, attempt, snapshot)) {
-        ends.insert(ends.end(), {std::get<0>(connection), std::get<1>(connection)});
-    }
-    std::erase(ends, noNode);
-    sortUnique(ends);
-    return ends;
 }
 
 } // namespace faultline::postmortem

@@ -217,7 +217,8 @@ void tellOfClocks(Diagnosis& diagnosis, const Attempt& attempt) {
 
 } // namespace
 
-Diagnosis diagnose(const JobOutput& job, const Attempt& attempt, const Snapshot& snapshot) {
+Diagnosis diagnose(const JobOutput& job, const Attempt& attempt, const fabric::Fabric& fabric) {
+    const auto& snapshot = *fabric.snapshot;
     auto diagnosis = findRootCause(attempt);
     if (diagnosis.root == nullptr) {
         judgeEnd(diagnosis, job, attempt, snapshot);
@@ -230,7 +231,7 @@ Diagnosis diagnose(const JobOutput& job, const Attempt& attempt, const Snapshot&
         judgeSilence(diagnosis, attempt);
     }
     findStalledRanks(diagnosis, job, attempt, snapshot);
-    blameNodes(diagnosis, job, attempt, snapshot);
+    blameNodes(diagnosis, job, attempt, fabric);
     if (diagnosis.cause == DeathCause::nodeLost && diagnosis.blamed.empty() && attempt.record != nullptr &&
         attempt.nodes.size() == 1) {
         diagnosis.origins = attempt.nodes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/fabric/fabric.h"
 #include "core/features/postmortem/attempts.h"
 
 namespace faultline::postmortem {
@@ -37,6 +38,8 @@ struct Diagnosis {
     std::vector<int> ranks;
     std::vector<NodeId> origins;
     bool areOriginsInferred = false;
+    /// The nodes at either end of the connections that failed, sorted.
+    std::vector<NodeId> ends;
     /// The ranks that dumps show to be waiting. Sorted.
     std::vector<int> waiting;
     /// When it arose. In a hang that is when the wait began.
@@ -53,8 +56,8 @@ struct Diagnosis {
     bool blames(NodeId node) const { return std::ranges::count(blamed, node, &Accused::node) > 0; }
 };
 
-/// From the job's own files and the scheduler's record.
-Diagnosis diagnose(const JobOutput& job, const Attempt& attempt, const Snapshot& snapshot);
+/// From the job's own files and the scheduler's record. The fabric only tells which node has a LID.
+Diagnosis diagnose(const JobOutput& job, const Attempt& attempt, const fabric::Fabric& fabric);
 
 /// Absent unless the scheduler's state tells the cause.
 std::optional<DeathCause> causeOfState(std::string_view state);

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/features/fabric/feature.h"
 #include "core/features/failures/feature.h"
 #include "core/features/health/feature.h"
 #include "core/features/postmortem/digest.h"
@@ -32,7 +33,8 @@ PostmortemsPtr examineIn(std::string_view slot, const Request& request, const Jo
         slot, outputs, hasJobs && records.hasSystemLogs() ? health::signsFor(request) : nullptr,
         hasJobs && (records.hasSystemLogs() || !records.downtimes.empty()) ? failures::outagesFor(request)
                                                                            : nullptr,
-        hasJobs && !records.telemetry.sensors.empty() ? telemetry::readingsFor(request) : nullptr);
+        hasJobs && !records.telemetry.sensors.empty() ? telemetry::readingsFor(request) : nullptr,
+        fabric::judgementFor(request));
 }
 
 bool isSlow(const Request& request) {

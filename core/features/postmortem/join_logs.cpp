@@ -106,11 +106,10 @@ std::vector<Finding> findingsInOtherZone(const findings::Signs& signs, Diagnosis
 }
 
 /// The nodes whose logs can bear on it. Where ranks failed of themselves, another node's fault is not why.
-std::vector<NodeId> nodesToSearch(const Diagnosis& diagnosis, const JobOutput& job, const Attempt& attempt,
-                                  const Snapshot& snapshot) {
+std::vector<NodeId> nodesToSearch(const Diagnosis& diagnosis, const Attempt& attempt) {
     const auto* root = diagnosis.root;
     if (root != nullptr && root->role() == Role::transport) {
-        auto ends = endsOfTransportErrors(diagnosis, job, attempt, snapshot);
+        auto ends = diagnosis.ends;
         append(ends, attempt.nodes);
         sortUnique(ends);
         return ends;
@@ -130,7 +129,7 @@ void joinLogs(Diagnosis& diagnosis, const JobOutput& job, const Attempt& attempt
         return;
     }
     const auto& log = *signs.log;
-    const auto nodes = nodesToSearch(diagnosis, job, attempt, signs.snapshot());
+    const auto nodes = nodesToSearch(diagnosis, attempt);
     // Clocks differ a little, and a driver may log a fault some seconds after the program met it.
     auto found =
         findingsIn(signs, {diagnosis.when->start - 1min, diagnosis.when->end + 30s}, nodes, diagnosis);

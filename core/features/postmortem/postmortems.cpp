@@ -20,7 +20,8 @@ std::vector<std::size_t> Postmortems::within(const Scope& scope) const {
 }
 
 Postmortems examine(const JobOutputsPtr& outputs, const findings::SignsPtr& signs,
-                    const failures::OutagesPtr& outages, const telemetry::ReadingsPtr& readings) {
+                    const failures::OutagesPtr& outages, const telemetry::ReadingsPtr& readings,
+                    const fabric::JudgementPtr& fabric) {
     Postmortems found{outputs, mapped(outputs->all, [](const JobOutput& job) { return Postmortem{&job}; })};
     std::ranges::stable_sort(found.all, naturalLess,
                              [](const Postmortem& each) -> std::string_view { return each.job->id; });
@@ -29,14 +30,14 @@ Postmortems examine(const JobOutputsPtr& outputs, const findings::SignsPtr& sign
     parallelFor(found.all.size(), [&](std::size_t at) {
         const auto& job = *found.all[at].job;
         for (const auto& attempt : job.attempts) {
-            auto& diagnosis =
-                found.all[at].diagnoses.emplace_back(diagnose(job, attempt, *outputs->snapshot));
+            auto& diagnosis = found.all[at].diagnoses.emplace_back(diagnose(job, attempt, *fabric->fabric));
             if (signs) {
                 joinLogs(diagnosis, job, attempt, *signs);
             }
             if (outages) {
                 joinOutages(diagnosis, attempt, *outages, outagesByNode);
             }
+            joinFabric(diagnosis, *fabric);
             if (readings) {
                 joinTelemetry(diagnosis, attempt, *readings);
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cluster/scope.h"
+#include "core/features/fabric/judgement.h"
 #include "core/features/postmortem/surroundings.h"
 
 namespace faultline::postmortem {
@@ -55,7 +56,8 @@ struct Postmortems {
 using PostmortemsPtr = std::shared_ptr<const Postmortems>;
 
 Postmortems examine(const JobOutputsPtr& outputs, const findings::SignsPtr& signs,
-                    const failures::OutagesPtr& outages, const telemetry::ReadingsPtr& readings);
+                    const failures::OutagesPtr& outages, const telemetry::ReadingsPtr& readings,
+                    const fabric::JudgementPtr& fabric);
 
 /// Adds up across jobs. A node that stands out beyond chance is then blamed in each of those jobs.
 void addUpRecurrences(Postmortems& postmortems);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/fabric/judgement.h"
 #include "core/features/failures/outages.h"
 #include "core/features/postmortem/diagnosis.h"
 #include "core/features/telemetry/readings.h"
@@ -13,6 +14,9 @@ void joinLogs(Diagnosis& diagnosis, const JobOutput& job, const Attempt& attempt
               const findings::Signs& signs);
 void joinOutages(Diagnosis& diagnosis, const Attempt& attempt, const failures::Outages& outages,
                  std::span<const std::vector<failures::OutageAt>> outagesByNode);
+/// Names the bad cables and switches on the way of a job's failed connections. If only one of their ends has
+/// a bad cable, it is to blame.
+void joinFabric(Diagnosis& diagnosis, const fabric::Judgement& judgement);
 /// Tells how the sensors of the nodes where it arose differed from the job's others. It changes no answer.
 void joinTelemetry(Diagnosis& diagnosis, const Attempt& attempt, const telemetry::Readings& readings);
 

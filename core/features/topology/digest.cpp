@@ -55,9 +55,6 @@ Digest digestOfTopology(const Request& request) {
     }
     digest.summary.remark.text =
         counted(snapshot.nodeCount(), "node") + ", grouped by " + listed(parts, parts.size()) + ".";
-    if (const auto cables = snapshot.records().links.size(); cables > 0) {
-        digest.counts.counts.push_back(countOf("Cables", cables));
-    }
     addShortRacks(topology, digest.findings);
     return digest;
 }

@@ -226,6 +226,11 @@ std::vector<Finding> findingsOf(const Verdicts& verdicts) {
     std::vector<Finding> shared;
     gather(shared, verdicts.ofTests, &Observed::findings);
     addSharedFaults(verdicts, shared);
+    for (const auto* each : allFeatures()) {
+        if (each->conclude != nullptr && verdicts.waitedFor(each)) {
+            append(shared, each->conclude(verdicts));
+        }
+    }
     gather(shared, verdicts.ofService, &Observed::findings);
     std::erase_if(shared, [&](const Finding& each) { return !isListed(verdicts, each); });
     std::ranges::stable_sort(shared, {}, urgencyOf);

@@ -1,6 +1,8 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/features/verdicts/service_record.h"
+#include "core/findings/card_faults.h"
 
 #include <fmt/format.h>
 
@@ -34,11 +36,14 @@ void addVanishedGpus(const Context& context, std::vector<findings::Observation>&
         }
         const auto when = whenOf(context.snapshot(), result.time, result.evidence);
         std::set<Part> listed;
-        for (const auto& seen : context.gpus.all().at(result.node)) {
-            if (seen.when.source == when.source && seen.when.time == when.time) {
-                listed.insert(seen.slot);
+        for (const auto& each : std::ranges::equal_range(context.snapshot().records().attributes, result.time,
+                                                         {}, &Attributes::seen)) {
+            if (each.of.kind == Subject::Kind::gpu && each.of.node == result.node &&
+                each.evidence.source == result.evidence.source) {
+                listed.insert(Part::gpu(findings::pciAddressIn(context.snapshot().text(each.of.name))));
             }
         }
+        listed.erase(Part());
         for (const auto& fault : faulty.at(result.node)) {
             if (listed.size() == count && !listed.contains(fault.first) && isAfter(when, fault.second)) {
                 observations.push_back(
@@ -95,17 +100,9 @@ void retestAmdGpusWithTheirOwnTool(const Context& context, std::vector<findings:
 }
 
 void addSightings(const Context& context, std::vector<findings::Observation>& observations) {
-    std::map<std::string_view, findings::Observation> wornOut;
-    for (const auto& each : observations) {
-        if (each.effect == findings::Effect::opens &&
-            each.fault->faultClass == catalog::FaultClass::wornOut && !each.subject.serial.empty()) {
-            wornOut.try_emplace(each.subject.serial, each);
-        }
-    }
     for (const auto& [node, sightings] : context.gpus.all()) {
         for (const auto& seen : sightings) {
-            const findings::NodePart subject{node, seen.slot, seen.gpu.serial, seen.gpu.uuid};
-            observations.push_back({.subject = subject,
+            observations.push_back({.subject = {node, seen.slot, seen.gpu.serial, seen.gpu.uuid},
                                     .effect = findings::Effect::identifies,
                                     .when = seen.when,
                                     .account = [&seen] {
@@ -115,33 +112,67 @@ void addSightings(const Context& context, std::vector<findings::Observation>& ob
                                                                  {seen.evidence},
                                                                  page::health};
                                     }});
-            const auto worn = wornOut.find(seen.gpu.serial);
-            if (worn == wornOut.end() || !isAfter(seen.when, worn->second.when)) {
-                continue;
-            }
-            if (const auto& before = worn->second;
-                before.subject.node != node || before.subject.part != seen.slot) {
-                observations.push_back({.subject = subject,
-                                        .when = seen.when,
-                                        .fault = before.fault,
-                                        .account = [&seen, fault = before.fault,
-                                                    from = context.snapshot().host(before.subject.node)] {
-                                            return findings::Account{
-                                                fmt::format("{} is the card {}, which wore out in ",
-                                                            seen.slot.label(), seen.gpu.serial) +
-                                                    Phrase(from) + ": " + fault->title,
-                                                {seen.evidence},
-                                                page::health};
-                                        }});
-            }
         }
     }
+}
+
+findings::Observation faultThatCameWith(const findings::Stay& stay, const When& when,
+                                        const catalog::Fault& fault, const Phrase& why) {
+    return {.subject = {stay.node, stay.slot(), stay.serial, stay.uuid},
+            .when = when,
+            .fault = &fault,
+            .cameWithCard = true,
+            .account = [&stay, why] {
+                return findings::Account{
+                    .text = fmt::format("{} is the card {}, which ", stay.slot().label(),
+                                        stay.serial.empty() ? stay.uuid : stay.serial) +
+                            why,
+                    .evidence = {stay.first->evidence},
+                    .page = page::hardware,
+                    .proof = {.choices = {{pageChoices::hardwareItem, findings::keyOfCard(stay)}}}};
+            }};
+}
+
+/// A card takes its fault to its next slot if it is worn out, or if it has failed in more than one.
+std::vector<findings::Observation> faultsOfMovedCards(const Context& context,
+                                                      std::span<const findings::Observation> observations) {
+    const auto& cards = context.gpuCards;
+    const findings::CardFaults faults(cards, mapped(observations, [](const auto& each) { return &each; }));
+    std::vector<findings::Observation> moved;
+    for (const auto& [card, own] : faults.byCard()) {
+        const auto worn = std::ranges::find(own, catalog::FaultClass::wornOut, [](const auto& each) {
+            return each.observation->fault->faultClass;
+        });
+        if (worn != own.end()) {
+            const auto& before = *worn->observation;
+            for (const auto at : cards.all()[card].stays) {
+                if (const auto& stay = cards.stays()[at];
+                    !stay.isInSlotOf(*worn->stay) && isAfter(stay.first->when, before.when)) {
+                    moved.push_back(faultThatCameWith(stay, stay.first->when, *before.fault,
+                                                      "wore out in " +
+                                                          Phrase(context.snapshot().host(worn->stay->node)) +
+                                                          ": " + before.fault->title));
+                }
+            }
+        } else if (const auto following = faults.following(card); !following.empty()) {
+            const auto& stay = cards.latestStayOf(cards.all()[card]);
+            const auto& last = *own.back().observation;
+            const auto places = mapped(following, [&](const auto& each) {
+                return findings::placeOf(*each.stay, context.snapshot());
+            });
+            moved.push_back(faultThatCameWith(stay, own.back().stay == &stay ? last.when : stay.first->when,
+                                              context.faults().at("bad_card"),
+                                              "has failed in " + listed(places)));
+        }
+    }
+    return moved;
 }
 
 } // namespace
 
 void observeGpus(const Context& context, std::vector<findings::Observation>& observations) {
     addVanishedGpus(context, observations);
+    append(observations, faultsOfMovedCards(context, observations));
     addSightings(context, observations);
     retestAmdGpusWithTheirOwnTool(context, observations);
 }

@@ -25,7 +25,7 @@ std::string zoneOf(const std::string& name, const std::string& offset, std::opti
 class Collection : public Bundle {
 public:
     Role roleOf(std::string_view path) const override {
-        static const RE2 forPeople(R"(.*\.stderr|nodes/[^/]+/(?:clock|port-counters)\.txt)");
+        static const RE2 forPeople(R"(.*\.stderr|nodes/[^/]+/clock\.txt)");
         if (path == manifestName) {
             return Role::manifest;
         }

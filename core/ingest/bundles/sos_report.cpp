@@ -19,7 +19,7 @@ const RE2 evidence(
     R"(ipmitool/ipmitool_(?:-I_usb_)?sel_elist|slurm/scontrol_show_(?:node|topology))(?:\.tailed)?|)"
     R"((?:var/log/(?:slurm[^/]*/)?|sos_strings/[^/]+/var\.log\.(?:slurm[^./]*\.)?))"
     R"((?:messages|syslog|kern\.log|fabricmanager\.log|slurm(?:ctl)?d\.log|nhc\.log|faultline-health\.log)(?:[-.][^/]*)?|)"
-    R"((?:.*/)?nvidia-bug-report[^/]*\.log(?:\.gz)?|.*/vmcore-dmesg\.txt|(?:sys/fs|var/lib/systemd)/pstore/(?:.*/)?dmesg[^/]*)");
+    R"(sys/class/infiniband|(?:.*/)?nvidia-bug-report[^/]*\.log(?:\.gz)?|.*/vmcore-dmesg\.txt|(?:sys/fs|var/lib/systemd)/pstore/(?:.*/)?dmesg[^/]*)");
 const RE2 hostname(R"((?:sos_commands/(?:host|general)/|proc/sys/kernel/)?hostname)");
 const RE2 timedatectl(R"(date|sos_commands/(?:date|systemd)/timedatectl)");
 constexpr std::string_view localDate = "sos_commands/date/date";

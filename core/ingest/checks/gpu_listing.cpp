@@ -1,5 +1,6 @@
 #include "core/ingest/checks/gpu_listing.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
 #include "core/ingest/formats/registry.h"
@@ -107,10 +108,10 @@ void GpuListing::addTo(const Transcript& transcript) const {
     };
     for (const auto& gpu : gpus) {
         const auto index = showsEveryGpu() ? std::optional<int>(gpu.index) : std::nullopt;
-        if (auto& file = *transcript.file; gpu_listing::isIdentified(gpu)) {
-            addGpuAttributes(file, transcript.node, {index, gpu.bus, gpu.uuid, gpu.serial},
-                             time ? time : file.source().date, gpu.line);
-        }
+        auto described = gpu;
+        described.index = gpu.bus.empty() || index ? gpu.index : std::nullopt;
+        describeGpu(*transcript.file, transcript.node, described, driver,
+                    time ? time : transcript.file->source().date);
         for (auto& result : gpu_listing::resultsOf(gpu, index)) {
             result.part = gpu.part();
             result.serial = gpu.serial;
@@ -141,11 +142,25 @@ void GpuListing::addCut(const Transcript& transcript, const std::string& where) 
                           .detail = where});
 }
 
-void addGpuAttributes(Parse& file, NodeId node, const Gpu& gpu, std::optional<Time> seen, LineNumber line) {
-    const Subject slot{Subject::gpu, node, gpu.bus};
-    file.addAttribute({slot, Attribute::index, gpu.index ? gpu.label() : "", seen, file.at(line)});
-    file.addAttribute({slot, Attribute::serial, gpu.serial, seen, file.at(line)});
-    file.addAttribute({slot, Attribute::uuid, gpu.uuid, seen, file.at(line)});
+void describeGpu(Parse& file, NodeId node, const ListedGpu& gpu, std::string_view driver,
+                 std::optional<Time> seen) {
+    const auto index = gpu.index ? std::to_string(*gpu.index) : "";
+    file.describe({Subject::Kind::gpu, node, file.text(gpu.bus.empty() ? index : gpu.bus)},
+                  {{Attribute::index, index},
+                   {Attribute::serial, gpu.serial},
+                   {Attribute::uuid, gpu.uuid},
+                   {Attribute::model, gpu.model.ends_with("...") ? std::string_view() : gpu.model},
+                   {Attribute::driver, driver},
+                   {Attribute::vbios, gpu.vbios},
+                   {Attribute::powerLimit, gpu.powerLimit},
+                   {Attribute::eccMode, gpu.eccMode},
+                   {Attribute::migMode, gpu.migMode}},
+                  seen, file.at(gpu.line));
+}
+
+std::string powerLimitIn(std::string_view text) {
+    const auto watts = parseNumber(trim(text.substr(0, text.find('W'))));
+    return watts > 0 ? fmt::format("{:.0f} W", *watts) : "";
 }
 
 bool tellsGpusApart(std::string_view id) {

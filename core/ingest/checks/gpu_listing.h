@@ -13,6 +13,10 @@ struct ListedGpu {
     std::string vbios;
     std::string serial;
     std::string uuid;
+    /// "700 W", and "Enabled" or "Disabled".
+    std::string powerLimit;
+    std::string eccMode;
+    std::string migMode;
     /// Text for people, such as "59 °C".
     std::vector<std::string> readings;
     std::optional<std::int64_t> lanes;
@@ -49,8 +53,12 @@ struct GpuListing {
     void addCut(const Transcript& transcript, const std::string& where) const;
 };
 
-/// Says which card is at the GPU's bus address. All its attributes cite one line, which is what groups them.
-void addGpuAttributes(Parse& file, NodeId node, const Gpu& gpu, std::optional<Time> seen, LineNumber line);
+/// Says which card is at the GPU's bus address or, without one, at its index, and how it is set up.
+void describeGpu(Parse& file, NodeId node, const ListedGpu& gpu, std::string_view driver,
+                 std::optional<Time> seen);
+
+/// "700 W" of "700.00 W", "700W" or "700.00"; empty for "N/A".
+std::string powerLimitIn(std::string_view text);
 
 /// False for "N/A", and for the zeros that stand for a serial or a UUID on a virtual machine.
 bool tellsGpusApart(std::string_view id);

@@ -138,6 +138,9 @@ void NvidiaFields::readIdentity(std::string_view path, std::string_view value) {
 void NvidiaFields::readMeasures(std::string_view path, std::string_view value) {
     if (path == "Fabric/State") {
         fabricState_ = value;
+    } else if (value == "Enabled" || value == "Disabled") {
+        gpu_.eccMode = equalsIgnoringCase(path, "ECC Mode/Current") ? value : gpu_.eccMode;
+        gpu_.migMode = path == "MIG Mode/Current" ? value : gpu_.migMode;
     }
     if (value.empty() || !isDigit(value[0])) {
         return;
@@ -146,6 +149,8 @@ void NvidiaFields::readMeasures(std::string_view path, std::string_view value) {
         gpu_.mostLanes = nvidia_fields::lanesIn(value);
     } else if (path.ends_with("Link Width/Current")) {
         gpu_.lanes = nvidia_fields::lanesIn(value);
+    } else if (path == "Power Readings/Power Limit" || path == "GPU Power Readings/Current Power Limit") {
+        gpu_.powerLimit = powerLimitIn(value);
     } else if (path == "Clocks/SM") {
         clock_ = value;
     } else if (path == "Max Clocks/SM") {

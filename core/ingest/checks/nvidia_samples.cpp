@@ -5,6 +5,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/gpu_hardware.h"
+#include "core/ingest/checks/nvidia_inventory.h"
 
 #include <re2/re2.h>
 
@@ -203,8 +204,15 @@ void NvidiaSamples::addThermalResult(const std::string& host, const Courses& gpu
 }
 
 void NvidiaSamples::finish() const {
+    const NvidiaInventory inventory(header_);
     for (const auto& [named, gpus] : byHost_) {
         const auto host = named.empty() ? hostInName_ : named;
+        for (const auto& [label, course] : gpus) {
+            if (inventory.identifiesOrSetsUp() && course.last.ended) {
+                inventory.add(*file_, host.empty() ? noNode : file_->node(host), course.last.cells,
+                              course.last.line, timeOf(columns_.time.of(course.last)));
+            }
+        }
         if (testSeconds_ > 0 && !host.empty()) {
             addThermalResult(host, gpus);
             continue;

@@ -17,6 +17,11 @@ struct Port {
     std::optional<double> rate = {};
     /// Empty for adapters older than RoCE.
     std::string linkLayer = {};
+    /// Only ibstat gives these.
+    std::string firmware = {};
+    std::uint64_t guid = 0;
+    std::uint64_t portGuid = 0;
+    std::uint16_t lid = 0;
 
     std::string name() const { return adapter + " port " + number; }
     bool isUp() const;

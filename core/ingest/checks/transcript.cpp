@@ -86,7 +86,7 @@ std::map<Speaker, Answer> sortOut(TranscriptRows rows) {
 }
 
 std::size_t countResults(const Records& records) {
-    return records.checks.size() +
+    return records.checks.size() + records.fabric.size() +
            sumOf(records.measurements, [](const auto& series) { return series.readings.size(); });
 }
 
@@ -103,7 +103,7 @@ bool readAllTools(const Transcript& transcript) {
 
 /// Some tools print their node's name, so results may belong to another node than the transcript's.
 bool hasResultsOf(const Records& records, NodeId node) {
-    return std::ranges::count(records.checks, node, &CheckResult::node) > 0 ||
+    return std::ranges::count(records.checks, node, &CheckResult::node) > 0 || !records.fabric.empty() ||
            std::ranges::any_of(records.measurements, [&](const Measurements& series) {
                return std::ranges::count(series.readings, node, &Reading::node) > 0;
            });

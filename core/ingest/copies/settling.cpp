@@ -226,7 +226,7 @@ void ImportRun::settleAgainstLaterCopies(const Source& earlier) {
     // A copy with rows that a later one deleted stays, so that they come back if the later one is removed.
     if (left > 0 || struckOut > 0) {
         const auto file = rereadStored(earlier);
-        // Attributes and links are not counted. They go with the last of the records that they came with.
+        // What only adds detail is not counted. It goes with the last of the records that it came with.
         file->content.records = left > 0 ? std::move(records) : Records();
         file->source.records = left;
         std::ranges::replace_if(

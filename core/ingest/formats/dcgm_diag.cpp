@@ -1,6 +1,7 @@
 // dcgmi diag, versions 2 to 4: its table, its JSON (-j), and what it prints when it cannot run.
 #include "core/base/text.h"
 #include "core/ingest/checks/dcgm_run.h"
+#include "core/ingest/checks/gpu_listing.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_document.h"
 
@@ -189,6 +190,26 @@ Rows documentIn(Rows rows) {
     return rows;
 }
 
+/// Version 3 gives an object of serials by index, and version 4 a list of entities.
+void addSerials(const Transcript& transcript, const Value& document, LineNumber line) {
+    const auto add = [&](const std::string& index, const std::string& serial) {
+        if (parseInteger(index) && tellsGpusApart(serial)) {
+            describeGpu(*transcript.file, transcript.node,
+                        {.line = line, .index = parseInteger(index), .serial = serial}, "",
+                        transcript.file->source().date);
+        }
+    };
+    for (const auto& [index, serial] : document["GPU Device Serials"].fields()) {
+        add(index, serial.text());
+    }
+    for (const auto& group : document["entity_groups"].items()) {
+        for (const auto& entity : group["entities"].items()) {
+            add(group["entity_group"].text() == "GPU" ? entity["entity_id"].text() : "",
+                entity["serial_num"].text());
+        }
+    }
+}
+
 void readJson(const Transcript& transcript, Rows rows) {
     std::string text;
     std::ranges::for_each(rows, [&](const auto& row) { text.append(row.text).append("\n"); });
@@ -199,6 +220,7 @@ void readJson(const Transcript& transcript, Rows rows) {
     const auto& iterations = document["iterations"].items();
     for (const auto& each : iterations.empty() ? std::span(&document, 1) : std::span(iterations)) {
         const auto& root = each[each["DCGM Diagnostic"].isNull() ? "DCGM GPU Diagnostic" : "DCGM Diagnostic"];
+        addSerials(transcript, each, rows[0].number);
         auto& run = runs.emplace_back(Run{.line = rows[0].number, .trouble = root["runtime_error"].text()});
         for (const auto& category : root["test_categories"].items()) {
             for (const auto& entry : category["tests"].items()) {

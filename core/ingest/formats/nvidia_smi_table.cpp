@@ -79,6 +79,8 @@ void readSecondRow(ListedGpu& gpu, std::string_view row) {
     if (cells.empty() || !RE2::FullMatch(cells[0], sensors, &fan, &temperature, &state, &power)) {
         return;
     }
+    // "Pwr:Usage/Cap" ends the cell.
+    gpu.powerLimit = powerLimitIn(cells[0].substr(cells[0].rfind('/') + 1));
     noteIfUnreadable(gpu, fan, "Fan", false);
     noteIfUnreadable(gpu, temperature, "Temp", true);
     noteIfUnreadable(gpu, state, "Perf", true);

@@ -172,7 +172,7 @@ void parse(Parse& file) {
         }
     }
     answers.finish();
-    if (file.records.telemetry.empty() && file.source().skippedLines == 0) {
+    if (file.records.telemetry.empty() && file.records.fabric.empty() && file.source().skippedLines == 0) {
         file.refuse(0, "the query matched no series with values", SourceStatus::skipped);
     }
 }

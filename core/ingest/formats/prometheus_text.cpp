@@ -103,8 +103,10 @@ bool isWorthKeeping(const Series& series) {
     static const RE2 ofHardware(
         R"(node_(?:hwmon_(?:temp_celsius|fan_rpm|in_volts|curr_amps|power_(?:average_|input_)?watt)|thermal_zone_temp|)"
         R"(load\d+|memory_Mem\w+|rapl_\w+|cpu_\w+_throttles_total|edac_(?:un)?correctable_errors_total|infiniband_\w+))");
-    return !RE2::FullMatch(series.metric, ofExporter) && !series.labels.contains("le") &&
-           !series.labels.contains("quantile") &&
+    // The labels of InfiniBand's "info" series give cables and firmware.
+    return (!RE2::FullMatch(series.metric, ofExporter) ||
+            (contains(series.metric, "infiniband_") && series.metric.ends_with("_info"))) &&
+           !series.labels.contains("le") && !series.labels.contains("quantile") &&
            (!series.metric.starts_with("node_") || RE2::FullMatch(series.metric, ofHardware));
 }
 
@@ -206,7 +208,7 @@ void parse(Parse& file) {
         scrapes.end();
     }
     out.finish();
-    if (file.records.telemetry.empty()) {
+    if (file.records.telemetry.empty() && file.records.fabric.empty()) {
         file.refuse(0, "this scrape has no readings of a node's hardware or work", SourceStatus::skipped);
     }
 }

@@ -18,13 +18,15 @@ std::span<const Format* const> formats() {
         // Formats that are recognised by distinctive words.
         &flightRecorderFormat, &ncclRasFormat, &ncclJsonFormat, &rcclJsonFormat, &ncclTextFormat,
         &thermalFormat, &slurmTopologyFormat, &slurmTopologyYamlFormat, &ibnetdiscoverFormat,
+        &iblinkinfoFormat, &ibqueryerrorsFormat, &ibdiagnetFormat, &nvidiaSmiInventoryFormat,
         &slurmctldFormat, &slurmdLogFormat, &dmesgFormat, &ipmiSelFormat, &ipmiSdrFormat, &clusterUuidFormat,
         &jobcompFormat, &scontrolNodesFormat, &sacctJsonFormat, &sacctFormat, &sacctmgrEventsFormat,
         &sinfoFormat, &superbenchResultsFormat, &superbenchBaselineFormat, &gemmFormat, &aliasesFormat,
         // Other schedulers, and the tools that examine a node.
         &pbsFormat, &lsfFormat, &sgeFormat, &sgeJsonlFormat, &nvidiaSmiQueryFormat, &nvidiaSmiXmlFormat,
         &nvidiaSmiTableFormat, &nvidiaSmiNvlinkFormat, &nvidiaSmiListFormat, &rocmSmiFormat, &amdSmiFormat,
-        &ibstatFormat, &ibstatusFormat, &dcgmFormat, &gpuBurnFormat, &nhcFormat, &healthDryRunFormat,
+        &ibstatFormat, &ibstatusFormat, &infinibandSysfsFormat, &perfqueryFormat, &mlxlinkFormat, &dcgmFormat,
+        &gpuBurnFormat, &nhcFormat, &healthDryRunFormat,
         // Benchmarks of one node.
         &nvbandwidthFormat, &perftestFormat, &hplFormat, &streamFormat,
         // Sensors.

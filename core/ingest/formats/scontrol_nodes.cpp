@@ -2,6 +2,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
+#include "core/ingest/logs/scanner.h"
 #include "core/ingest/slurm/node_states.h"
 #include "core/ingest/slurm/words.h"
 
@@ -32,6 +33,12 @@ void readNode(Parse& file, slurm::NodeStates& states, std::string_view entry, Li
         file.skip(line, "the node's record is cut short before its State");
         return;
     }
+    static const RE2 system(R"(\sOS=Linux (\d\S+))");
+    const auto host = slurm::valueOf(entry, "NodeName");
+    if (std::string kernel; isHostName(host) && RE2::PartialMatch(entry, system, &kernel)) {
+        file.describe({.node = file.node(host)}, {{Attribute::kernel, kernel}}, file.source().date,
+                      file.at(line));
+    }
     std::string reason;
     std::string since;
     if (!RE2::PartialMatch(entry, signedReason, &reason, &since)) {
@@ -40,8 +47,7 @@ void readNode(Parse& file, slurm::NodeStates& states, std::string_view entry, Li
     if (const auto at = entry.find(" Reason="); at != std::string_view::npos) {
         line += static_cast<LineNumber>(std::ranges::count(entry.substr(0, at), '\n'));
     }
-    file.skipOnError(
-        line, [&] { states.add(line, slurm::valueOf(entry, "NodeName"), state, trim(reason), since); });
+    file.skipOnError(line, [&] { states.add(line, host, state, trim(reason), since); });
 }
 
 void parse(Parse& file) {

@@ -68,7 +68,8 @@ bool isGeneric(const Format* format) {
 /// What a tool prints when a job's script calls it.
 bool isToolOutput(const Format* format) {
     return format->readTranscript != nullptr || format == &ncclTextFormat || format == &gemmFormat ||
-           format == &thermalFormat || format == &nvidiaSmiCsvFormat || format == &sacctFormat ||
+           format == &thermalFormat || format == &nvidiaSmiCsvFormat || format == &nvidiaSmiInventoryFormat ||
+           format == &iblinkinfoFormat || format == &ibqueryerrorsFormat || format == &sacctFormat ||
            format == &sinfoFormat || format == &scontrolNodesFormat || format == &captureFormat;
 }
 

@@ -14,6 +14,7 @@ namespace {
 const std::string contentWord =
     R"((?:(?:dmesg|kmsg|kern|kernel|messages|syslog|journal|journalctl|console|pstore|slurmd|ipmi|ipmitool|sel|sdr|e?list|bmc|)"
     R"(redfish|fabricmanager|sos_commands|nvidia[-_]bug[-_]report|(?:nvidia|rocm|amd)?[-_]?smi|nvlink|ibstat|ibstatus|dcgmi?|)"
+    R"(perfquery|m(?:lx|st)link|mlx\d_\w+|(?:sys[-_]class[-_])?infiniband|(?:port|ib)[-_]?counters|inventory|)"
     R"((?:node[-_])?exporter|prometheus|diag|(?:gpu[-_]?)?burn(?:[-_]?in)?|nhc|health|checks?|nvbandwidth|perftest|ib_\w+?_(?:bw|lat)|x?hpl|stream|)"
     R"(sensors?|power|temps?|temperatures?|thermal|telemetry|metrics?|scrapes?|stats|status|query|usage|util|load|monitor|series|)"
     R"(decode|iso|short|long|raw|full|boot|before|after|old|new|last|current|good|bad|final|out|err|stdout|stderr|output|)"

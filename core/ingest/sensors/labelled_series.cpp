@@ -109,6 +109,10 @@ void restateXidCount(LabelledSeries::Series& series) {
 
 void LabelledSeries::add(Series series, std::string_view host) {
     using namespace labelled_series;
+    if (fabric::ExporterSeries::isOwn(series.metric, series.labels)) {
+        ports_.add(series.metric, series.labels, series.samples, series.line);
+        return;
+    }
     restateXidCount(series);
     SensorSink::Owner owner{.node = hostOf(series.labels, host, file_->options()),
                             .places = takePlaces(series.labels),
@@ -153,7 +157,13 @@ void LabelledSeries::identifyGpu(const SensorSink::Owner& owner, const Series& s
     const auto node = file_->node(owner.node);
     const auto first = series.samples.times.front();
     const auto time = first == undated ? file_->source().date : first;
-    addGpuAttributes(*file_, node, {parseInteger(owner.gpu), bus, uuid}, time, series.line);
+    describeGpu(*file_, node,
+                {.line = series.line,
+                 .index = parseInteger(owner.gpu),
+                 .bus = bus,
+                 .model = labelled_series::labelAmong(series.labels, {"modelName"}),
+                 .uuid = uuid},
+                labelled_series::labelAmong(series.labels, {"DCGM_FI_DRIVER_VERSION"}), time);
     file_->records.checks.push_back({.node = node,
                                      .time = time,
                                      .tool = std::string(dcgmMetricsTool),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ingest/fabric/exporter_series.h"
 #include "core/ingest/sensors/sensor_sink.h"
 
 #include <set>
@@ -18,11 +19,14 @@ public:
         Samples samples;
     };
 
-    explicit LabelledSeries(Parse& file) : file_(&file), sink_(file) {}
+    explicit LabelledSeries(Parse& file) : file_(&file), sink_(file), ports_(file) {}
 
     /// `host` is used if the labels name none. It may be `unnamedNode`, or empty for the whole system.
     void add(Series series, std::string_view host);
-    void finish() { sink_.finish(); }
+    void finish() {
+        sink_.finish();
+        ports_.finish();
+    }
 
 private:
     bool repeatsItsGpu(const SensorSink::Owner& owner, const Series& series);
@@ -30,6 +34,7 @@ private:
 
     Parse* file_;
     SensorSink sink_;
+    fabric::ExporterSeries ports_;
     /// By node and GPU.
     std::map<std::pair<std::string, std::string>, std::string> firstMigInstances_;
     std::set<std::tuple<std::string, std::string, std::string>> identified_;

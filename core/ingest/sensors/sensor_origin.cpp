@@ -1,5 +1,6 @@
 #include "core/ingest/sensors/sensor_origin.h"
 
+#include "core/ingest/fabric/port_sensors.h"
 #include "core/ingest/logs/host_in_path.h"
 #include "core/ingest/sensors/dcgm_health.h"
 #include "core/ingest/sensors/sensor_sink.h"
@@ -62,6 +63,9 @@ void findNodeOfSensors(Source& source, Records& records, const Origin& origin) {
     for (auto& result : records.checks) {
         result.node = result.node == noNode ? idAt<NodeId>(records.hosts.size()) : result.node;
     }
+    for (auto& each : records.attributes) {
+        each.of.node = each.of.node == noNode ? idAt<NodeId>(records.hosts.size()) : each.of.node;
+    }
     records.hosts.push_back(source.host);
     others.erase(nameless.begin(), nameless.end());
 }
@@ -72,6 +76,7 @@ void settleSensors(Source& source, Records& records, const Origin& origin) {
     findNodeOfSensors(source, records, origin);
     judgeDcgmHealth(source, records);
     dateSensors(source, records, origin);
+    listPortSensors(records);
     for (auto& sensor : records.telemetry.others) {
         if (sensor.component == unnamedNode) {
             sensor.component = source.name();

@@ -159,6 +159,10 @@ void Anonymizer::hide(Figure& figure) const {
                                   std::ranges::for_each(row.boxes, [&](Tree::Box& box) { hide(box.note); });
                               }
                           },
+                          [&](Tiers& tiers) {
+                              labels(tiers.boxes);
+                              labels(tiers.blocks);
+                          },
                           [&](HeatMap& map) { labels(map.rows); },
                           [&](Lanes& lanes) {
                               labels(lanes.rows);

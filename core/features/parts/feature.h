@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/features/feature.h"
+#include "core/features/parts/parts.h"
+
+namespace faultline::parts {
+
+extern const Feature feature;
+
+/// Of the time that the request judges, and of all the nodes.
+PartsPtr partsFor(const Request& request);
+
+} // namespace faultline::parts
