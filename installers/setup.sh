@@ -24,7 +24,8 @@ CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
 # The build with the window also configures the tests, so it needs rapidcheck.
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core
     libqpdf-dev librapidcheck-dev"
-TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl qpdf shellcheck zstd"
+TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl qpdf shellcheck zstd
+    ibsim-utils infiniband-diags libopensm9 libosmcomp5 libosmvendor5 libwrap0"
 # For the tests of `bisect run` and of the health script, which start a local Slurm and so need root.
 SLURM_PACKAGES="slurmctld slurmd slurm-client munge"
 PACKAGING_PACKAGES="dpkg-dev file patchelf qmake6"
@@ -51,6 +52,16 @@ install_missing() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 }
 
+# The tests run it on a simulated fabric. Installed as a package, it would start to manage this machine's real one.
+unpack_opensm() {
+    if [ -x /usr/sbin/opensm ] || [ -x build/opensm/usr/sbin/opensm ] || ! command -v dpkg-deb >/dev/null; then
+        return
+    fi
+    mkdir -p build/opensm
+    (cd build/opensm && { apt-get download -qq opensm || { as_root apt-get update -qq && apt-get download -qq opensm; }; } &&
+        dpkg-deb --extract opensm_*.deb .)
+}
+
 # build PRESET FOLDER TARGET
 build() {
     [ -f "$2/build.ninja" ] || cmake --preset "$1"
@@ -69,6 +80,7 @@ build | run)
     ;;
 test)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $TEST_PACKAGES"
+    unpack_opensm
     if [ "$(id -u)" -eq 0 ]; then
         install_missing "$SLURM_PACKAGES"
     fi

@@ -6,7 +6,8 @@
 #
 # DAYS (default 14) is how far back to look. With a HOSTLIST, it also asks those nodes over ssh for their kernel logs, GPUs,
 # NVLinks, InfiniBand ports and BMC events. Add the output of your own benchmarks to the bundle, or drop it beside it.
-# It also takes the output of the last 200 jobs that failed. FAILED_JOBS=N sets another number, and 0 takes none.
+# Where this machine has an InfiniBand port, it also takes a dump of the fabric and the error counters of its ports.
+# It takes the output of the last 200 jobs that failed. FAILED_JOBS=N sets another number, and 0 takes none.
 # shellcheck disable=SC2016 # Commands in single quotes are for the nodes' shells.
 set -u
 days=${1:-14}
@@ -95,6 +96,8 @@ visit() {
     fi
     ask ibstat.txt utc 'ibstat 2>&1'
     ask port-counters.txt utc 'grep -s . /sys/class/infiniband/*/ports/*/counters/* /sys/class/infiniband/*/ports/*/hw_counters/*'
+    # Its output does not name the adapter. Only it tells a cable's serial and its bit error rate.
+    ask mlxlink.txt utc 'command -v mlxlink >/dev/null || exit 127; for card in /sys/class/infiniband/mlx*; do echo mlxlink -d ${card##*/}; mlxlink -d ${card##*/} --show_module --show_counters 2>&1; done'
 }
 
 # as_owner COMMAND...: users choose the paths of their jobs' output, so root reads those with the user's rights.
@@ -135,6 +138,13 @@ keep sacct.txt sacct -a -D -P -S "$since" -o JobID,User,Partition,State,ExitCode
 keep events.txt sacctmgr -P show event start="$since" format=NodeName,Start,End,State,Reason
 keep nodes.txt scontrol show nodes
 keep topology.conf scontrol show topology
+
+# The subnet of this machine's first active port. No counter is cleared. ibqueryerrors ends with 1 if it finds errors.
+PATH=$PATH:/usr/sbin:/sbin
+if [ -n "$(ibstat -l 2>/dev/null)" ]; then
+    keep ibnetdiscover.txt ibnetdiscover
+    keep ibqueryerrors.txt sh -c 'ibqueryerrors --report-port; [ $? -le 1 ]'
+fi
 
 sacct -a -n -X -P -S "$since" -E now -s FAILED,NODE_FAIL,OUT_OF_MEMORY,TIMEOUT -o JobID,User,WorkDir 2>/dev/null </dev/null |
     grep -E '^[0-9][0-9_+]*\|[^|-][^|]*\|/' | tail -n "${FAILED_JOBS:-200}" |

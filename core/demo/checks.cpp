@@ -11,32 +11,51 @@
 namespace faultline::demo {
 namespace {
 
+constexpr auto firstDriver = "580.65.06";
+constexpr auto secondDriver = "580.82.07";
+constexpr auto vbios = "97.10.4A.00.1A";
+constexpr int powerLimit = 1400;
+
+std::string busOf(int gpu) {
+    static constexpr std::array domains = {"08", "09", "18", "19"};
+    return fmt::format("000000{}:06:00.0", domains.at(static_cast<std::size_t>(gpu)));
+}
+
+std::string serialOf(int node, int gpu, bool isSecondRound) {
+    return fmt::format("16548{}0{:04}{}", !isSecondRound && node == repairedNode && gpu == 3 ? 19 : 26, node,
+                       gpu);
+}
+
 std::string listingOfGpu(int node, int gpu) {
-    static constexpr std::array buses = {"08", "09", "18", "19"};
     const bool failing = node == failingGpuNode && gpu == 2;
-    return fmt::format("GPU 000000{}:06:00.0\n"
+    return fmt::format("GPU {}\n"
                        "    Product Name                          : NVIDIA GB300\n"
-                       "    Serial Number                         : 16548260{:04}{}\n"
+                       "    Serial Number                         : {}\n"
                        "    Minor Number                          : {}\n"
+                       "    VBIOS Version                         : {}\n"
                        "    Clocks Event Reasons\n"
                        "        HW Slowdown                       : Not Active\n"
                        "        SW Thermal Slowdown               : {}\n"
                        "    Remapped Rows\n"
                        "        Uncorrectable Error               : {}\n"
                        "        Pending                           : {}\n"
+                       "    GPU Power Readings\n"
+                       "        Current Power Limit               : {}.00 W\n"
                        "    Clocks\n"
                        "        Graphics                          : 1965 MHz\n",
-                       buses.at(static_cast<std::size_t>(gpu)), node, gpu, gpu,
+                       busOf(gpu), serialOf(node, gpu, true), gpu, vbios,
                        node == overheatingNode ? "Active" : "Not Active", failing ? 3 : 0,
-                       failing ? "Yes" : "No");
+                       failing ? "Yes" : "No", node == cappedNode ? 1000 : powerLimit);
 }
 
 std::string listingOfNode(int node) {
     const int gpus = gpusPerNode - (node == missingGpuNode ? 1 : 0);
     auto listing = fmt::format("==============NVSMI LOG==============\n"
                                "Timestamp                                 : {}\n"
+                               "Driver Version                            : {}\n"
                                "Attached GPUs                             : {}\n",
-                               stampAt("%a %b %d %H:%M:%S UTC %Y", loggedSpan), gpus);
+                               stampAt("%a %b %d %H:%M:%S UTC %Y", loggedSpan),
+                               node == driftingNode ? firstDriver : secondDriver, gpus);
     for (int gpu = 0; gpu < gpus; ++gpu) {
         listing += listingOfGpu(node, gpu);
     }
@@ -64,6 +83,21 @@ std::string healthLog() {
     for (int warning = 1; mountLost + (warning * 20 * minute) < loggedSpan; ++warning) {
         add(mountLost + (warning * 20 * minute), blackHoleNode,
             "action=warned illness=parallel_fs check=parallel-fs reason=/lustre is not mounted");
+    }
+    return text;
+}
+
+std::string inventoryOnDelivery() {
+    std::string text;
+    for (int rack = 1; rack <= racks; ++rack) {
+        for (const int node : nodesOfRack(rack)) {
+            text += hostOf(node) +
+                    ": index, name, pci.bus_id, serial, driver_version, vbios_version, power.limit [W]\n";
+            for (int gpu = 0; gpu < gpusPerNode; ++gpu) {
+                text += fmt::format("{}: {}, NVIDIA GB300, {}, {}, {}, {}, {}.00 W\n", hostOf(node), gpu,
+                                    busOf(gpu), serialOf(node, gpu, false), firstDriver, vbios, powerLimit);
+            }
+        }
     }
     return text;
 }

@@ -11,6 +11,9 @@ inline constexpr std::pair<double, double> scratchDrain = {(10 * day) + (6 * hou
 /// What the health script logged. It only warns of a lost mount, so the black hole stays in service.
 std::string healthLog();
 
+/// `pdsh -a nvidia-smi --query-gpu=... --format=csv` in the first round.
+std::string inventoryOnDelivery();
+
 /// `pdsh -a nvidia-smi -q` after the second round, cut down to the sections that are judged.
 std::string gpuListings();
 

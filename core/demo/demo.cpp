@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/cluster/source.h"
 #include "core/demo/checks.h"
+#include "core/demo/fabric.h"
 #include "core/demo/jobs.h"
 #include "core/demo/logs.h"
 #include "core/demo/results.h"
@@ -92,6 +93,12 @@ void write(const std::filesystem::path& folder, std::uint64_t seed) {
         put(folder / "jobs" / fmt::format("slurm-{}.out", job.id), outputOf(job));
     }
     put(folder / "logs" / "faultline-health.log", healthLog());
+    for (const auto& [round, at] : {std::pair(firstRound, 0.0), {secondRound, loggedSpan}}) {
+        const auto fabric = fabricOfRound(round == secondRound);
+        put(folder / round / "ibnetdiscover.txt", fabric.ibnetdiscover(stampAt("%a %b %e %H:%M:%S %Y", at)));
+        put(folder / round / "ibqueryerrors.txt", fabric.ibqueryerrors());
+    }
+    put(folder / firstRound / "gpus.txt", inventoryOnDelivery());
     put(folder / secondRound / "nvidia-smi.txt", gpuListings());
     put(folder / secondRound / "nvidia-bug-report.log", bugReport());
     auto [older, newer] = syslogFiles(outages, random);

@@ -25,18 +25,22 @@ inline constexpr int missingGpuNode = 131;
 inline constexpr int cappedNode = 88;
 /// A GPU was slow on delivery, and has been replaced.
 inline constexpr int repairedNode = 74;
+/// It missed the update of the driver between the rounds.
 inline constexpr int driftingNode = 203;
 inline constexpr int overheatingNode = 152;
 /// Down during both rounds.
 inline constexpr int untestedNode = 30;
 /// A cooling fault slows the whole rack.
 inline constexpr int warmRack = 9;
-/// Halves the bandwidth of every NCCL run that it is in.
+/// One of its cables runs at half its width, which halves the bandwidth of every NCCL run that it is in.
 inline constexpr int slowNcclNode = 62;
 /// Like slowNcclNode, in a rack that is still being bisected.
 inline constexpr int hiddenNcclNode = 119;
 /// Each of the two is fast with every node but the other.
 inline constexpr std::pair<int, int> badLink = {182, 187};
+
+/// The switch and the port of a cable between switches that counts errors.
+inline constexpr std::pair<std::string_view, int> erringTrunk = {"spine2", 5};
 
 /// The whole rack loses power.
 inline constexpr int darkRack = 6;

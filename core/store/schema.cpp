@@ -68,26 +68,13 @@ std::string firstDifferenceInFormat4(Database& database) {
     return {};
 }
 
-void copyRows(Database& from, Database& to, std::string_view table, std::string_view copy) {
+void copyRows(Database& from, Database& to, std::string_view table) {
     std::vector<std::string> columns;
     for (auto row = from.query("SELECT name FROM pragma_table_info(?)", table); row.step();) {
         columns.push_back(identifier(row.view(0)));
     }
     from.query(fmt::format("SELECT {} FROM {}", fmt::join(columns, ", "), identifier(table)))
-        .copyRowsTo(to, copy);
-}
-
-/// Format 4 had no table or view of these names, so one in such a case is the user's.
-bool isNewSinceFormat4(std::string_view name) {
-    return std::ranges::count(words("attribute attributes link links"), lower(name)) > 0;
-}
-
-/// SQLite keeps a definition as "CREATE TABLE name ..." or "CREATE VIEW name ...", with the name as it was
-/// quoted.
-std::string renamed(std::string_view sql, std::string_view name, std::string_view newName) {
-    const auto start = sql.find(' ', sql.find(' ') + 1) + 1;
-    const std::size_t quotes = contains("\"'`[", sql.substr(start, 1)) ? 2 : 0;
-    return std::string(sql).replace(start, name.size() + quotes, identifier(newName));
+        .copyRowsTo(to, table);
 }
 
 } // namespace
@@ -142,25 +129,22 @@ bool recordLayoutFits(Database& database) {
 }
 
 void copyAdditions(Database& from, Database& to) {
-    const bool isFormat4 = from.integer("PRAGMA user_version") == releasedFormat;
     // Such a table may refer to rows of ours, which get new numbers.
     to.execute("PRAGMA foreign_keys = OFF");
     Transaction transaction(to);
     for (auto row = from.query(
-             "SELECT name, type, sql, tbl_name FROM sqlite_schema WHERE name NOT LIKE 'sqlite!_%' ESCAPE '!' "
+             "SELECT name, type, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite!_%' ESCAPE '!' "
              "AND (sql LIKE 'CREATE TABLE %' OR sql LIKE 'CREATE VIEW %' OR sql LIKE 'CREATE %INDEX %') "
              "AND type <> 'trigger' ORDER BY type <> 'table'");
          row.step();) {
-        const bool clashes = isFormat4 && isNewSinceFormat4(row.view(3));
-        const auto name = (clashes ? "own_" : "") + row.text(0);
-        if ((clashes && row.view(1) == "index") ||
-            to.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? COLLATE NOCASE", name) > 0) {
+        const auto name = row.text(0);
+        if (to.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? COLLATE NOCASE", name) > 0) {
             continue;
         }
         // Unlike execute(), this runs only the first statement of what a stranger's case says.
-        to.run(clashes ? renamed(row.view(2), row.view(0), name) : row.text(2));
+        to.run(row.text(2));
         if (row.view(1) == "table") {
-            copyRows(from, to, row.view(0), name);
+            copyRows(from, to, name);
         }
     }
     transaction.commit();

@@ -31,6 +31,7 @@ void failures();
 void zoom();
 void health();
 void postmortems();
+void hardware();
 void prediction();
 void telemetry();
 void growth();

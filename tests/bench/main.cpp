@@ -85,6 +85,7 @@ int main(int argc, char** argv) {
                                                                         {"zoom", bench::zoom},
                                                                         {"health", bench::health},
                                                                         {"postmortem", bench::postmortems},
+                                                                        {"hardware", bench::hardware},
                                                                         {"prediction", bench::prediction},
                                                                         {"telemetry", bench::telemetry},
                                                                         {"reports", bench::bugReports},

@@ -42,7 +42,8 @@ def alone(*calls: Call) -> list[list[Call]]:
 
 # Those of docs/sql.md. The two largest are sampled, with a total over all their rows.
 TABLES = ("templates", "signatures", "failures", "nodes", "bookmarks", "sources", "measurements", "topology", "aliases", "sensors",
-          "nccl_runs", "nccl_results", "checks", "jobs", "job_nodes", "downtimes", "postmortems")
+          "nccl_runs", "nccl_results", "checks", "jobs", "job_nodes", "downtimes", "postmortems",
+          "cables", "parts", "links", "attributes")
 QUERIES = {table: f"SELECT * FROM {table}" for table in TABLES} | {
     "events": "SELECT * FROM events WHERE line % 101 = 1",
     "events-totals": "SELECT source, severity, program, signature, count(*), sum(time_us % 1000003), sum(template) FROM events "
@@ -101,6 +102,8 @@ ON_A_CASE = [
         Call("correlate", "correlate {case} --fail-on ghr", rows=20),
         Call("blackholes", "blackholes {case} --fail-on ghr", rows=10),
         Call("postmortem", "postmortem {case} --fail-on ghr", rows=10),
+        Call("fabric", "fabric {case} --fail-on ghr", rows=10),
+        Call("parts", "parts {case} --fail-on ghr", rows=10),
         Call("health", "health {case} --fail-on ghr", rows=15),
         Call("health-replay", "health replay {case}", rows=10),
         Call("telemetry", "telemetry {case}", rows=10),

@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 End = tuple[str, int]
+# Where installers/setup.sh puts opensm.
+UNPACKED = Path(__file__).resolve().parents[2] / "build/opensm/usr/sbin"
 
 
 @dataclass
@@ -82,7 +84,7 @@ class Simulator:
     def __init__(self, net: str, work: Path) -> None:
         (work / "net").write_text(net)
         self.work = work
-        self.env = dict(os.environ, PATH=os.environ["PATH"] + ":/usr/sbin", IBSIM_SOCKNAME=f"faultline{os.getpid()}",
+        self.env = dict(os.environ, PATH=f"{os.environ['PATH']}:/usr/sbin:{UNPACKED}", IBSIM_SOCKNAME=f"faultline{os.getpid()}",
                         OSM_TMP_DIR=str(work), OSM_CACHE_DIR=str(work))
         self.process = subprocess.Popen(["ibsim", "-s", "net"], cwd=work, env=self.env, stdin=subprocess.PIPE,
                                         stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0)
@@ -106,7 +108,9 @@ class Simulator:
         # ibqueryerrors exits with 1 when it finds errors.
         return subprocess.run(["ibsim-run", *command], cwd=self.work, env=self.env, capture_output=True, timeout=120, check=False).stdout
 
-    def collect(self, folder: Path) -> None:
+    def collect(self, folder: Path, days_ago: int) -> None:
+        # The dump's stamp is in local time.
+        self.env["TZ"] = f"UTC+{24 * days_ago}"
         folder.mkdir(parents=True)
         (folder / "ibnetdiscover.txt").write_bytes(self.run("ibnetdiscover"))
         (folder / "iblinkinfo.txt").write_bytes(self.run("iblinkinfo"))
@@ -142,7 +146,7 @@ def simulate(seed: int, folder: Path, is_sound: bool, work: Path) -> tuple[list[
         if seed % 2 == 0:
             # A large count that does not grow is no fault.
             simulator.tell(count(free.pop().lower, PortRcvErrors=30000))
-            simulator.collect(folder / "2026-03-02")
+            simulator.collect(folder / "before", 1)
             simulator.tell(everyday_counts(cables, draw, boots))
             if not is_sound:
                 bad.append(free.pop())
@@ -153,7 +157,7 @@ def simulate(seed: int, folder: Path, is_sound: bool, work: Path) -> tuple[list[
             simulator.tell(planted_counts(bad[-1], draw))
         for cable in of_switch:
             simulator.tell(count(cable.lower if cable.is_trunk() else cable.upper, SymbolErrorCounter=draw.randint(2000, 9000)))
-        simulator.collect(folder / "2026-03-03")
+        simulator.collect(folder / "after", 0)
     finally:
         simulator.process.kill()
         simulator.process.wait()

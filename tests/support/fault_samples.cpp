@@ -1,5 +1,6 @@
 #include "tests/support/fault_samples.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/verdicts/describe.h"
 #include "core/features/verdicts/feature.h"
@@ -122,6 +123,14 @@ std::string unhealthyIn(const verdicts::Verdicts& decided) {
 std::string unhealthy(const Files& files, const std::vector<std::string>& settings) {
     Imported input(files);
     return unhealthyIn(*verdictsOf(input, settings));
+}
+
+std::string suspectsIn(const Files& files) {
+    const auto all = unhealthy(files);
+    return join(
+        mapped<std::string>(filtered(words(all), [](auto each) { return !each.ends_with("=not_tested"); }),
+                            std::identity()),
+        " ");
 }
 
 Value verdictOn(Imported& input, std::string_view node, const std::vector<std::string>& settings) {

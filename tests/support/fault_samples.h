@@ -33,6 +33,8 @@ verdicts::VerdictsPtr verdictsOf(Imported& input, const std::vector<std::string>
 /// "n1=drain n2=retest", for all that are listed and not healthy, by name.
 std::string unhealthyIn(const verdicts::Verdicts& decided);
 std::string unhealthy(const Files& files, const std::vector<std::string>& settings = {});
+/// As unhealthy(), without the nodes that are only not tested.
+std::string suspectsIn(const Files& files);
 /// A node's row of the JSON.
 Value verdictOn(Imported& input, std::string_view node, const std::vector<std::string>& settings = {});
 /// The findings, a line each.

@@ -11,10 +11,10 @@
 namespace faultline::fabric {
 namespace {
 
-/// "the listing of 2026-03-09 09:00:00 UTC", or the name of its file.
-std::string titleOf(const Fabric& fabric, Sight sight) {
-    const auto when = fabric.whenOf(sight);
-    return when.time ? "the listing of " + displayTime(*when.time) : when.source->path;
+/// "the listing of 2026-03-09 09:00:00 UTC", or its file where its time does not tell it from the other's.
+std::string titleOf(const When& when, const When& other) {
+    return when.time && when.time != other.time ? "the listing of " + displayTime(*when.time)
+                                                : when.source->path;
 }
 
 /// A dump walks from switch to switch, so a switch whose trunks are all missing is not in it.
@@ -34,11 +34,11 @@ bool isGone(const Fabric& fabric, DeviceAt at) {
 
 Reason reasonOfAbsence(const Fabric& fabric, const Cable& cable, NodeAction action, const Phrase& more) {
     const auto now = fabric.whenOf(*cable.lacked);
-    const bool isOrdered = isAfter(now, fabric.whenOf(cable.seen));
+    const auto before = fabric.whenOf(cable.seen);
+    const bool isOrdered = isAfter(now, before);
     return {Problem::missing,
             isOrdered ? action : std::max(action, NodeAction::retest),
-            fmt::format("It is up in {}, and not in {}.{}", titleOf(fabric, cable.seen),
-                        titleOf(fabric, *cable.lacked),
+            fmt::format("It is up in {}, and not in {}.{}", titleOf(before, now), titleOf(now, before),
                         isOrdered ? "" : " No date says which is the later.") +
                 more,
             {fabric.evidenceOf(*cable.lacked), fabric.evidenceOf(cable.seen)},

@@ -8,6 +8,12 @@
 namespace faultline::fabric {
 namespace {
 
+/// "HCA-5 (mlx5_4)", since it is easily taken for mlx5_5.
+std::string withDeviceName(std::string_view adapter) {
+    const auto device = deviceNameOf(adapter);
+    return device == adapter ? device : fmt::format("{} ({})", adapter, device);
+}
+
 class RailJudge {
 public:
     explicit RailJudge(Judgement& judgement)
@@ -38,10 +44,11 @@ public:
         for (const auto at : strays) {
             const auto& cable = fabric_->cables[at];
             const auto leaf = leafOf(cable);
-            auto text = fmt::format("It joins {} to {}, where {} have their {}.",
-                                    fabric_->lowerOf(cable).name, fabric_->devices[leaf.first].name,
-                                    counted(adapters_.at(leaf).at(railOf_.at(leaf)), "like host"),
-                                    spellings_.at({leaf, railOf_.at(leaf)}));
+            auto text =
+                fmt::format("It joins {} to {}, where {} have their {}.",
+                            withDeviceName(fabric_->lowerOf(cable).name), fabric_->devices[leaf.first].name,
+                            counted(adapters_.at(leaf).at(railOf_.at(leaf)), "like host"),
+                            withDeviceName(spellings_.at({leaf, railOf_.at(leaf)})));
             const auto right =
                 filtered(leavesOfRail_.at({leaf.second, adapterOf(cable)}), [&](DeviceAt other) {
                     return fabric_->devices[other].block == fabric_->blockOfNode[indexOf(node)];
@@ -53,7 +60,10 @@ public:
                        NodeAction::monitor,
                        text,
                        {fabric_->evidenceOf(cable.seen)},
-                       fabric_->whenOf(cable.seen)});
+                       fabric_->whenOf(cable.seen),
+                       right.size() == 1
+                           ? fmt::format("Move the cable to {}.", fabric_->devices[right[0]].name)
+                           : ""});
         }
     }
 

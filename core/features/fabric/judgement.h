@@ -27,6 +27,8 @@ struct Reason {
     Phrase text;
     std::vector<Evidence> evidence;
     When when = {};
+    /// Where it can say more than the usual advice for its problem.
+    std::string advice = {};
 };
 
 /// The strongest action first.

@@ -31,6 +31,13 @@ bool isToldByChecks(const Fabric& fabric, const Cable& cable, const Reason& reas
            fabric.listings[cable.seen.listing].listing->tool == FabricListing::Tool::sysfs;
 }
 
+Phrase textForHost(const Fabric& fabric, const Cable& cable, const Reason& reason) {
+    const auto name = nameOf(fabric, cable);
+    const auto text = findings::withoutFullStop(reason.text);
+    // A cable of which one end is known has the name of that port.
+    return text.text().starts_with(name.text()) ? text : "Its cable " + name + ": " + text;
+}
+
 findings::Finding findingOn(const Phrase& name, std::span<const Reason> reasons, std::string_view advice,
                             std::string key) {
     const auto action = termOf(reasons[0].action);
@@ -58,9 +65,7 @@ findings::Observed observeCables(const findings::ContextPtr& context, const Judg
                                         .test = test,
                                         .account = [fabric, cableAt = at, &reason] {
                                             return findings::Account{
-                                                .text = "Its cable " +
-                                                        nameOf(*fabric, fabric->cables[cableAt]) + ": " +
-                                                        findings::withoutFullStop(reason.text),
+                                                .text = textForHost(*fabric, fabric->cables[cableAt], reason),
                                                 .evidence = reason.evidence,
                                                 .page = page::hardware,
                                                 .advice = adviceForCable(reason),

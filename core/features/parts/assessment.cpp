@@ -50,9 +50,11 @@ public:
                               "It is worn out: " + faultsText({*worn}) + ".", "Replace the card.");
         }
         if (const auto following = faults_->following(card); !following.empty()) {
-            return assessment(Cause::card, NodeAction::drain, following,
-                              "The fault follows the card: " + faultsText(following) + ".",
-                              "Replace the card, and do not put it into another node.");
+            return assessment(
+                Cause::card, NodeAction::drain, following,
+                fmt::format("The fault follows the card through {}: ", counted(following.size(), "slot")) +
+                    faultsText(following) + ".",
+                "Replace the card, and do not put it into another node.");
         }
         const auto telling = filtered(own, &CardFault::isTelling);
         if (telling.empty()) {
@@ -120,10 +122,12 @@ private:
 
     Assessment ofSlightFault(const CardFault& last) const {
         const bool isCommon = last.observation->fault->faultClass <= catalog::FaultClass::failedTest;
-        return assessment(Cause::neither, std::max(actionNow(last), NodeAction::monitor), {last},
-                          "It had " + faultsText({last}) +
-                              (isCommon ? ". So have many other cards, so no swap would decide." : "."),
-                          isCommon ? "Look for what the cards share, such as a driver." : "");
+        return assessment(
+            Cause::neither, std::max(actionNow(last), isCommon ? NodeAction::monitor : NodeAction::retest),
+            {last},
+            "It had " + faultsText({last}) +
+                (isCommon ? ". So have many other cards, so no swap would decide." : "."),
+            isCommon ? "Look for what the cards share, such as a driver." : last.observation->fault->advice);
     }
 
     Assessment ofUndecided(std::uint32_t card, const CardFault& last) const {

@@ -1,6 +1,5 @@
 // ibnetdiscover's dump of an InfiniBand fabric: each switch and adapter, and what its ports are cabled to.
-// With
-// --ports it is a line for each port instead.
+// With --ports it is a line for each port instead.
 #include "core/base/scanner.h"
 #include "core/base/text.h"
 #include "core/ingest/fabric/subnet_reader.h"

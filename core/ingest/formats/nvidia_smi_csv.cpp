@@ -93,7 +93,8 @@ bool detect(const Sample& sample) {
             const bool namesNodes =
                 !sample.options().host.empty() ||
                 std::ranges::any_of(cells, [](const auto& cell) { return roleOfHeading(cell) == "node"; });
-            return (columnsUnder(cells).time || !namesNodes) && !isMapped(cells, sample.options().map);
+            return (columnsUnder(cells).time || !namesNodes) && !isMapped(cells, sample.options().map) &&
+                   !nvidiaSmiInventoryFormat.detect(sample);
         }
     }
     return false;

@@ -1,6 +1,7 @@
 // The collect script, on a cluster whose ssh runs each command here.
 #include "core/base/text.h"
 #include "tests/support/dead_jobs.h"
+#include "tests/support/fabric_samples.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/testing.h"
 
@@ -28,6 +29,8 @@ public:
         tool("ipmitool", "echo '   1 | 03/14/2025 | 10:00:00 | Event Logging Disabled SEL | Log area "
                          "reset/cleared | Asserted'");
         tool("ibstat", "cat \"$HERE/ports\"");
+        tool("ibnetdiscover", "true");
+        tool("ibqueryerrors", "true");
         tool("nvidia-smi", "[ \"$1\" != -q ] || sed \"s/NODE/$NODE-/\" \"$HERE/listing\"");
         scratch_.put("log/fabricmanager.log",
                      "[Mar 02 2026 10:00:00] [INFO] [tid 7] Fabric Manager version 570.86.15 is running\n");
@@ -42,8 +45,10 @@ public:
 
     void collect() {
         auto script = runProgram({"collect-script"}).out;
-        for (auto at = script.find("/var/log/"); at != std::string::npos; at = script.find("/var/log/")) {
-            script.replace(at, std::string_view("/var").size(), ".");
+        for (const auto* folder : {"/var/log/", "/sys/class/"}) {
+            for (auto at = script.find(folder); at != std::string::npos; at = script.find(folder)) {
+                script.replace(at, std::string_view("/var").size(), ".");
+            }
         }
         const auto run = runCommand("env",
                                     {"PATH=" + (scratch_ / "bin").string() + ":/usr/bin:/bin",
@@ -158,6 +163,25 @@ private slots:
         QCOMPARE(jobs.items().size(), 1U);
         QCOMPARE(jobs.items()[0]["sources"].items().size(), 2U);
         COMPARE_TEXT(jobs.items()[0]["id"].text() + " " + jobs.items()[0]["nodes"].text(), "81 n3");
+    }
+
+    void theFabricAndEachAdaptersLinkAreTaken() {
+        collecting::Cluster cluster(2);
+        auto fabric = smallFabric();
+        fabric.count("spine2", 1, "SymbolErrorCounter") = 55'000;
+        cluster.put("dump", fabric.ibnetdiscover("Mon Mar  2 09:00:00 2026"));
+        cluster.put("errors", fabric.ibqueryerrors());
+        const auto link = readFile(sourceFolder() / "tests/samples/mlxlink/n1/mlxlink.txt");
+        cluster.put("link", link.substr(link.find('\n')));
+        cluster.put("class/infiniband/mlx5_1/fw_ver", "28.39.1002\n");
+        cluster.tool("ibnetdiscover", "cat \"$HERE/dump\"");
+        cluster.tool("ibqueryerrors", "cat \"$HERE/errors\"; exit 1");
+        cluster.tool("mlxlink", "[ $NODE = n1 ] || cat \"$HERE/link\"");
+        cluster.collect();
+        COMPARE_TEXT(cluster.warnings(), "");
+        COMPARE_TEXT(
+            workIn(cluster.ask("fabric")),
+            "n2 mlx5_1[1] - leaf2[2]: drain cable_errors\nleaf1[8] - spine2[1]: retest cable_errors\n");
     }
 
     void aNodesOwnLogIsReadInItsZone() {

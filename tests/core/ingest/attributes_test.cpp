@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/store/compression.h"
 #include "core/store/sqlite.h"
@@ -29,8 +30,8 @@ class AttributesTest : public QObject {
                "Ca\t1 \"H-0000000000100000\"\t\t# \"gpu01 mlx5_0\"\n"
                "[1](100001) \t\"S-0000000000200000\"[1]\t\t# lid 2 lmc 0 \"leaf1\" lid 1 4xSDR\n";
     }
-    static constexpr auto cablesOfDump = "3: switch leaf1[7] - switch spine1[1]\n"
-                                         "4: switch leaf1[8] - switch spine1[2]\n"
+    static constexpr auto cablesOfDump = "3: switch spine1[1] - switch leaf1[7]\n"
+                                         "4: switch spine1[2] - switch leaf1[8]\n"
                                          "6: adapter gpu01/mlx5_0[1] - switch leaf1[1]\n"
                                          "7: adapter gpu02/mlx5_0[1] - switch leaf1[2]\n"
                                          "8: adapter H-0000000000100004[1] - switch leaf1[3]\n";
@@ -55,152 +56,104 @@ class AttributesTest : public QObject {
                            serial);
     }
 
-    static std::string label(const Snapshot& snapshot, const Subject& subject) {
-        const auto& [kind, node, name, port] = subject;
-        return fmt::format("{} {}{}{}", kind, node == noNode ? "" : snapshot.name(node) + "/", name,
-                           port ? fmt::format("[{}]", *port) : "");
-    }
-
-    static std::string linksOf(const Snapshot& snapshot) {
+    /// The rows that a query gives, a line each.
+    static std::string rowsOf(const Request& request, std::string_view sql) {
+        const auto table = runSql(request, sql, 100).table;
         std::string text;
-        for (const auto& link : snapshot.records().links) {
-            text += fmt::format("{}: {} - {}\n", link.evidence.line, label(snapshot, link.a),
-                                label(snapshot, link.b));
+        for (std::size_t row = 0; row < table.rows; ++row) {
+            text += join(mapped(table.columns,
+                                [&](const Column& column) {
+                                    return column.cell(row).isNull() ? "NULL" : column.cell(row).text();
+                                }),
+                         " ") +
+                    "\n";
         }
         return text;
     }
 
-    static std::string valuesOf(const Snapshot& snapshot, std::string_view key) {
-        std::string text;
-        for (const auto& each : snapshot.records().attributes) {
-            if (each.key == key) {
-                text += fmt::format("{}: {} {}\n", each.evidence.line, label(snapshot, each.of), each.value);
-            }
-        }
-        return text;
+    static std::string linksOf(const Request& request) {
+        return rowsOf(
+            request,
+            "SELECT printf('%d: %s %s%s[%d] - %s %s%s[%d]', line, a_kind, a_host || '/', a_name, a_port, "
+            "b_kind, b_host || '/', b_name, b_port) FROM links");
+    }
+
+    static std::string valuesOf(const Request& request, std::string_view key) {
+        return rowsOf(request, fmt::format("SELECT printf('%d: %s %s/%s', line, kind, host, name), value "
+                                           "FROM attributes WHERE key = '{}'",
+                                           key));
     }
 
 private slots:
     void eachCableIsKeptOnceWithItsWidthAndSpeed() {
         Imported input({{"ib", dump()}}, {.zone = "+01:00"});
-        const auto& snapshot = input.snapshot();
-        COMPARE_TEXT(linksOf(snapshot), cablesOfDump);
-        COMPARE_TEXT(valuesOf(snapshot, "width"),
-                     "3: switch leaf1[7] 4x\n4: switch leaf1[8] 4x\n"
-                     "6: adapter gpu01/mlx5_0[1] 4x\n7: adapter gpu02/mlx5_0[1] 1x\n"
-                     "8: adapter H-0000000000100004[1] 4x\n");
-        VERIFY_CONTAINS(valuesOf(snapshot, "speed"), "7: adapter gpu02/mlx5_0[1] SDR\n");
-        COMPARE_TEXT(formatTime(snapshot.records().links.at(0).seen.value()), "2027-01-01T22:02:03Z");
-        COMPARE_TEXT(join(snapshot.records().hosts, " "), "gpu01 gpu02");
-        // Two hosts at two levels.
-        QCOMPARE(input.source().records, 4U);
+        COMPARE_TEXT(linksOf(input.ask()), cablesOfDump);
+        COMPARE_TEXT(rowsOf(input.ask(), "SELECT line, speed, time_us FROM links WHERE width <> '4x'"),
+                     "7 SDR 1798840923000000\n");
+        COMPARE_TEXT(join(input.snapshot().records().hosts, " "), "gpu01 gpu02");
+        // Five cables, and two hosts at two levels.
+        QCOMPARE(input.source().records, 9U);
     }
 
     void aWidthOrSpeedThatTheToolDoesNotKnowIsLeftOut() {
-        for (const auto& [rate, values] : {std::pair("4xFDR10", "4x FDR10 "),
-                                           {"12xQDR s=4 w=8 v=4", "12x QDR "},
-                                           {"??HDR", "HDR "},
-                                           {"2x???", "2x "},
-                                           {"4xN", "4x "},
-                                           {"", ""}}) {
+        for (const auto& [rate, values] : {std::pair("4xFDR10", "4x FDR10\n"),
+                                           {"12xQDR s=4 w=8 v=4", "12x QDR\n"},
+                                           {"??HDR", "NULL HDR\n"},
+                                           {"2x???", "2x NULL\n"},
+                                           {"4xN", "4x NULL\n"},
+                                           {"", "NULL NULL\n"}}) {
             Imported input({{"ib", leafWith({"n1 mlx5_0"}, rate)}});
-            std::string found;
-            for (const auto& each : input.snapshot().records().attributes) {
-                found += each.value + " ";
-            }
-            COMPARE_TEXT(found, values);
-            QCOMPARE(input.snapshot().records().links.size(), 1U);
+            COMPARE_TEXT(rowsOf(input.ask(), "SELECT width, speed FROM links"), values);
         }
     }
 
     void adaptersThatShareADescriptionGoByTheirIds() {
         Imported input({{"ib", leafWith({"n1 HCA-1", "n1 HCA-1", "n2"})}});
-        COMPARE_TEXT(linksOf(input.snapshot()), "2: adapter n1/H-0000000000000001[1] - switch leaf[1]\n"
-                                                "3: adapter n1/H-0000000000000002[1] - switch leaf[2]\n"
-                                                "4: adapter n2/H-0000000000000003[1] - switch leaf[3]\n");
+        COMPARE_TEXT(linksOf(input.ask()), "2: adapter n1/H-0000000000000001[1] - switch leaf[1]\n"
+                                           "3: adapter n1/H-0000000000000002[1] - switch leaf[2]\n"
+                                           "4: adapter n2/H-0000000000000003[1] - switch leaf[3]\n");
     }
 
-    void aHostThatIsOnNoSwitchIsNoNode() {
+    void aCableMayJoinTwoHosts() {
         Imported input(
             {{"ib",
               leafWith({"n1 mlx5_0"}) +
                   "Ca\t2 \"H-0000000000000001\"\t\t# \"n1 mlx5_0\"\n"
                   "[2](2) \t\"H-0000000000000009\"[1] (9) \t\t# lid 3 lmc 0 \"n9 mlx5_0\" lid 4 4xNDR\n"}});
-        VERIFY_CONTAINS(linksOf(input.snapshot()),
-                        "4: adapter n1/mlx5_0[2] - adapter H-0000000000000009[1]\n");
-        QCOMPARE(input.snapshot().nodeCount(), 1U);
+        VERIFY_CONTAINS(linksOf(input.ask()), "4: adapter n1/mlx5_0[2] - adapter n9/mlx5_0[1]\n");
+        COMPARE_TEXT(input.places("switch"), "n1=leaf");
     }
 
     void twoSpellingsOfAHostGiveOneSubject() {
         Imported input({{"a", leafWith({"n1-ib mlx5_0"})}, {"b", leafWith({"n1 mlx5_0"})}});
-        VERIFY_CONTAINS(linksOf(input.snapshot()), "adapter n1-ib/mlx5_0[1]");
-        const auto snapshot = input.ask({"nodes.aliases=n1-ib=n1"}).snapshot;
-        COMPARE_TEXT(linksOf(*snapshot),
+        VERIFY_CONTAINS(linksOf(input.ask()), "adapter n1-ib/mlx5_0[1]");
+        COMPARE_TEXT(linksOf(input.ask({"nodes.aliases=n1-ib=n1"})),
                      "2: adapter n1/mlx5_0[1] - switch leaf[1]\n2: adapter n1/mlx5_0[1] - switch leaf[1]\n");
-        COMPARE_TEXT(valuesOf(*snapshot, "speed"),
-                     "2: adapter n1/mlx5_0[1] NDR\n2: adapter n1/mlx5_0[1] NDR\n");
     }
 
-    void cablesGoWithTheirSource() {
+    /// Only the earlier dump shows what is missing from the later.
+    void anOverwrittenDumpKeepsItsCablesUntilItIsRemoved() {
         Imported input({{"ib", leafWith({"n1 mlx5_0", "n2 mlx5_0"})}});
         input.add({{"ib", leafWith({"n1 mlx5_0"}, "4xHDR")}});
-        COMPARE_TEXT(linksOf(input.snapshot()), "2: adapter n1/mlx5_0[1] - switch leaf[1]\n");
-        COMPARE_TEXT(valuesOf(input.snapshot(), "speed"), "2: adapter n1/mlx5_0[1] HDR\n");
-        QCOMPARE(input.snapshot().nodeCount(), 1U);
+        COMPARE_TEXT(rowsOf(input.ask(), "SELECT a_host, speed FROM links"), "n1 NDR\nn2 NDR\nn1 HDR\n");
         input.remove("ib");
-        QVERIFY(input.snapshot().records().links.empty() && input.snapshot().records().attributes.empty());
-    }
-
-    void theCablesOfAnEarlierCopyComeBackWhenTheLaterIsRemoved() {
-        const Scratch scratch;
-        Workbench workbench(scratch / "c.faultline", Workbench::Access::create);
-        Progress progress;
-        for (const auto& text : {leafWith({"n1 mlx5_0", "n2 mlx5_0"}), leafWith({"n1 mlx5_1"})}) {
-            workbench.import(std::array{scratch.put("ib", text)}, {}, progress);
-        }
-        const auto both = workbench.ask({}, {}).snapshot;
-        COMPARE_TEXT(linksOf(*both), "2: adapter n1/mlx5_1[1] - switch leaf[1]\n");
-        workbench.remove(std::array{both->source(both->records().links.at(0).evidence.source)}, progress);
-        COMPARE_TEXT(linksOf(*workbench.ask({}, {}).snapshot),
-                     "2: adapter n1/mlx5_0[1] - switch leaf[1]\n3: adapter n2/mlx5_0[1] - switch leaf[2]\n");
+        QVERIFY(input.snapshot().records().fabric.empty());
     }
 
     /// Only the earlier listing shows that the card was replaced.
     void anOverwrittenListingKeepsItsSerials() {
         Imported input({{"smi", listingWith("111")}}, {.host = "n1"});
-        COMPARE_TEXT(valuesOf(input.snapshot(), "uuid"), "3: gpu n1/00000000:3B:00.0 GPU-1a\n");
-        COMPARE_TEXT(valuesOf(input.snapshot(), "index"), "3: gpu n1/00000000:3B:00.0 0\n");
+        COMPARE_TEXT(valuesOf(input.ask(), "uuid"), "3: gpu n1/00000000:3B:00.0 GPU-1a\n");
+        COMPARE_TEXT(valuesOf(input.ask(), "index"), "3: gpu n1/00000000:3B:00.0 0\n");
         input.add({{"smi", listingWith("112")}}, {.host = "n1"});
-        COMPARE_TEXT(valuesOf(input.snapshot(), "serial"),
+        COMPARE_TEXT(valuesOf(input.ask(), "serial"),
                      "3: gpu n1/00000000:3B:00.0 111\n3: gpu n1/00000000:3B:00.0 112\n");
     }
 
     void aSerialOfNotAvailableIsNoAttribute() {
         Imported input({{"smi", listingWith("N/A")}}, {.host = "n1"});
-        COMPARE_TEXT(valuesOf(input.snapshot(), "serial") + valuesOf(input.snapshot(), "uuid"),
+        COMPARE_TEXT(valuesOf(input.ask(), "serial") + valuesOf(input.ask(), "uuid"),
                      "3: gpu n1/00000000:3B:00.0 GPU-1a\n");
-    }
-
-    void sqlShowsThem() {
-        Imported input({{"ib", dump()}, {"gpu02/nvidia-smi.txt", listingWith("111")}});
-        const auto answer = [&](std::string_view sql) {
-            const auto table = runSql(input.ask(), sql, 100).table;
-            std::vector<std::string> cells;
-            for (std::size_t row = 0; row < table.rows; ++row) {
-                for (const auto& column : table.columns) {
-                    cells.push_back(column.cell(row).isNull() ? "NULL" : column.cell(row).text());
-                }
-            }
-            return join(cells, " ");
-        };
-        COMPARE_TEXT(
-            answer(
-                "SELECT kind, host, name, port, value, time_us, line FROM attributes WHERE key = 'serial'"),
-            "gpu gpu02 00000000:3B:00.0 NULL 111 NULL 3");
-        COMPARE_TEXT(
-            answer("SELECT l.kind, a_kind, a_host, a_name, a_port, b_kind, b_host, b_name, b_port, l.time_us "
-                   "FROM links l JOIN attributes USING (source, line) WHERE key = 'width' AND value <> '4x'"),
-            "cable adapter gpu02 mlx5_0 1 switch NULL leaf1 2 1798844523000000");
     }
 
     void damagedAttributesAndLinksAreDerivedAgain() {
@@ -209,14 +162,12 @@ private slots:
         Progress progress;
         Workbench(path, Workbench::Access::create)
             .import(std::array{scratch.put("ib", dump())}, {}, progress);
-        for (const auto* change : {"UPDATE attribute SET value = '4x'", "DELETE FROM link WHERE line = 7"}) {
+        for (const auto* change : {"UPDATE packed_fabric SET zstd = x'00'", "DELETE FROM packed_fabric"}) {
             COMPARE_TEXT(Workbench(path, Workbench::Access::read).noteOnOpening(), "");
             store::Database(path.string(), "case", false).execute(change);
             Workbench workbench(path, Workbench::Access::write);
             VERIFY_CONTAINS(workbench.noteOnOpening(), "its records were damaged");
-            const auto snapshot = workbench.ask({}, {}).snapshot;
-            COMPARE_TEXT(linksOf(*snapshot), cablesOfDump);
-            VERIFY_CONTAINS(valuesOf(*snapshot, "width"), "gpu02/mlx5_0[1] 1x");
+            COMPARE_TEXT(linksOf(workbench.ask({}, {})), cablesOfDump);
         }
     }
 
@@ -224,8 +175,7 @@ private slots:
         const Scratch scratch;
         const auto path = scratch.put("old.faultline",
                                       readFile(sourceFolder() / "tests/fixtures/format-4-checks.faultline"));
-        const auto opened = [&] { return Workbench(path, Workbench::Access::read).ask({}, {}).snapshot; };
-        COMPARE_TEXT(valuesOf(*opened(), "serial"),
+        COMPARE_TEXT(valuesOf(Workbench(path, Workbench::Access::read).ask({}, {}), "serial"),
                      "3: gpu n1/00000000:3B:00.0 111\n11: gpu n2/00000000:3B:00.0 112\n");
 
         // No case of that format in tests/fixtures holds a fabric, so its only source becomes one.
@@ -234,7 +184,7 @@ private slots:
             database.run("UPDATE text_chunk SET zstd = ?", store::Blob{store::pack(dump())});
             database.execute("UPDATE source SET format = 'ibnetdiscover', lines = 16");
         }
-        COMPARE_TEXT(linksOf(*opened()), cablesOfDump);
+        COMPARE_TEXT(linksOf(Workbench(path, Workbench::Access::read).ask({}, {})), cablesOfDump);
     }
 };
 

@@ -65,7 +65,7 @@ private slots:
         }
     }
 
-    void aUsersTableWhoseNameIsNowOursIsKeptUnderAnother() {
+    void aUsersTableKeepsItsNameThoughTheSqlConsoleHasOneLikeIt() {
         const Scratch scratch;
         const auto path =
             scratch.put("old.faultline", readFile(sourceFolder() / "tests/fixtures/format-4.faultline"));
@@ -74,8 +74,8 @@ private slots:
                      "CREATE INDEX by_ticket ON links (ticket); CREATE VIEW attribute AS SELECT 7");
         QVERIFY(!Workbench(path, Workbench::Access::write).noteOnOpening().empty());
         store::Database upgraded(path.string(), "case", false);
-        QCOMPARE(upgraded.integer("SELECT ticket FROM own_links"), 4711);
-        QCOMPARE(upgraded.integer("SELECT * FROM own_attribute"), 7);
+        QCOMPARE(upgraded.integer("SELECT ticket FROM links"), 4711);
+        QCOMPARE(upgraded.integer("SELECT * FROM attribute"), 7);
     }
 
     void formatFourAlsoHasLogsJobsAndOutages() {

@@ -137,8 +137,8 @@ std::string sizeOf(const Fabric& fabric) {
 
 Remark conclusionOf(const Judgement& judgement, const Shown& shown) {
     const auto& fabric = *judgement.fabric;
+    const auto asked = maxOf(fabric.listings, [](const auto& each) { return each.listing->portsAsked; });
     if (fabric.cables.empty()) {
-        const auto asked = maxOf(fabric.listings, [](const auto& each) { return each.listing->portsAsked; });
         return asked > 0 ? Remark{Tone::good,
                                   fmt::format(
                                       "None of the {} that ibqueryerrors asked counts an error of its cable.",
@@ -147,7 +147,12 @@ Remark conclusionOf(const Judgement& judgement, const Shown& shown) {
     }
     const auto [cables, switches] = badCountsOf(judgement, shown);
     const auto bad = countsListed({{cables, "cable"}, {switches, "switch"}});
-    const auto size = fmt::format("The files show {}. ", sizeOf(fabric)) +
+    // ibqueryerrors leaves out the clean ports.
+    const bool isPartial = asked > 0 && std::ranges::none_of(fabric.devices, &Device::isDumped);
+    const auto size = fmt::format("The files show {}{}. ", sizeOf(fabric),
+                                  isPartial ? fmt::format(", out of the {} that ibqueryerrors asked",
+                                                          counted(asked, "port"))
+                                            : "") +
                       (shown.cables.size() < fabric.cables.size() ? "In the selection, " : "");
     const bool startsSentence = size.ends_with(". ");
     if (bad.empty()) {

@@ -38,7 +38,9 @@ std::string_view adviceForCable(const Reason& reason) {
     case Problem::missing:
         return "See that both ends are plugged in and powered. If the link stays down, replace the cable.";
     case Problem::idle: return "Read the subnet manager's log for this port, and reset the port.";
-    case Problem::wrongRail: return "Move the cable to the leaf of its rail.";
+    case Problem::wrongRail:
+        return reason.advice.empty() ? "Move the cable to the leaf of its rail."
+                                     : std::string_view(reason.advice);
     }
     if (reason.action == NodeAction::drain) {
         return "Clean and reseat both ends, and clear the counters. If they grow again, replace the cable.";

@@ -87,8 +87,9 @@ std::vector<CardAt> shownOf(const Parts& parts, const Scope& scope) {
 
 Remark conclusionOf(const Parts& parts, std::span<const CardAt> shown) {
     const auto bad = countToReplace(shown);
-    const auto undecided =
-        countIf(shown, [](CardAt each) { return each.kind->actionOf(each.at) == NodeAction::retest; });
+    const auto countWith = [&](NodeAction action) {
+        return countIf(shown, [&](CardAt each) { return each.kind->actionOf(each.at) == action; });
+    };
     const auto slots = sumOf(parts.kinds, [](const Assessed& kind) { return kind.ofSlots.size(); });
     std::vector<Phrase> found;
     const auto add = [&](std::size_t count, std::string_view noun, std::string_view ofOne,
@@ -99,7 +100,8 @@ Remark conclusionOf(const Parts& parts, std::span<const CardAt> shown) {
     };
     add(bad, "card", "is to be replaced", "are to be replaced");
     add(slots, "slot", "is bad", "are bad");
-    add(undecided, "card", "is in doubt", "are in doubt");
+    add(countWith(NodeAction::retest), "card", "is in doubt", "are in doubt");
+    add(countWith(NodeAction::monitor), "card", "is to be watched", "are to be watched");
     add(countDiffering(parts), "version", "or setting differs between like nodes",
         "or settings differ between like nodes");
     const auto size =

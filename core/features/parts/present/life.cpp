@@ -100,7 +100,7 @@ Section describeCard(const Parts& parts, CardAt card) {
     for (const auto* stay : staysOf(card)) {
         section.blocks.emplace_back(
             Remark{Tone::plain, "In " + textOfStay(*stay, snapshot) +
-                                    (stay->successor != nullptr ? ", and then replaced." : ".")});
+                                    (stay->successor != nullptr ? ", and then taken out." : ".")});
         for (const auto& [slot, ofSlot] : card.kind->ofSlots) {
             if (slot->isInSlotOf(*stay)) {
                 addAssessment(section, ofSlot);
