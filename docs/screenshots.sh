@@ -53,6 +53,8 @@ xdotool mousemove 282 722 click 1 sleep 2
 take telemetry
 xdotool key ctrl+Next sleep 3
 take prediction
+xdotool key ctrl+Next sleep 3
+take hardware
 find_node gb170
 turn_to 7
 xdotool key ctrl+d sleep 4

@@ -12,7 +12,7 @@ double gemmTeraflops(int node, int gpu, bool later, stats::Random& random) {
     if (node == failingGpuNode && gpu == 2) {
         return (later ? 1668 : 1812) + noise;
     }
-    if (later && node == missingGpuNode && gpu == 1) {
+    if (later && node == missingGpuNode && gpu == 3) {
         return 0;
     }
     if (!later && node == repairedNode && gpu == 3) {

@@ -21,7 +21,8 @@ void Extent::add(NodeId node, std::optional<Time> time) {
 
 std::string Extent::text() const {
     const auto count = static_cast<std::size_t>(std::count(nodes_.begin(), nodes_.end(), true));
-    auto text = count == 0 ? "no named node" : fmt::format("{} of {}", count, counted(nodes_.size(), "node"));
+    auto text = count == 0 ? "no named node"
+                           : fmt::format("{} of {}", Value(count).text(0), counted(nodes_.size(), "node"));
     if (span_.start <= span_.end) {
         // Beside real dates, 1970 is a clock that was not set.
         const auto first = isOffset(span_.end) ? displayDate(span_.start)

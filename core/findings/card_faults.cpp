@@ -18,12 +18,19 @@ auto slotOfFault(const CardFaults::Fault& fault) {
     return std::pair(fault.stay->node, std::string_view(fault.stay->slot().name));
 }
 
+auto occasionOf(const CardFaults::Fault& fault) {
+    const auto time = fault.observation->when.time.value_or(Time());
+    return std::tuple(fault.stay->node, fault.observation->fault,
+                      std::chrono::floor<std::chrono::days>(time));
+}
+
 } // namespace
 
 CardFaults::CardFaults(const Cards& cards, std::span<const Observation* const> observations) {
     constexpr std::size_t fewCards = 4;
     std::vector<Fault> faults;
     std::map<const catalog::Fault*, std::set<std::uint32_t>> cardsWith;
+    std::map<decltype(occasionOf({})), std::set<std::uint32_t>> cardsOfOccasion;
     for (const auto* each : observations) {
         // A cable's fault is observed at its adapter's port.
         if (each->effect != Effect::opens || each->cameWithCard ||
@@ -33,6 +40,7 @@ CardFaults::CardFaults(const Cards& cards, std::span<const Observation* const> o
         if (const auto* stay = cards.stayOf(each->subject, each->when)) {
             faults.push_back({stay, each});
             cardsWith[each->fault].insert(stay->card);
+            cardsOfOccasion[occasionOf(faults.back())].insert(stay->card);
         }
     }
     std::ranges::stable_sort(faults, {}, [](const Fault& each) {
@@ -42,7 +50,8 @@ CardFaults::CardFaults(const Cards& cards, std::span<const Observation* const> o
     for (auto& fault : faults) {
         const auto* kind = fault.observation->fault;
         const auto alike = cardsWith[kind].size();
-        fault.isTelling = kind->faultClass <= catalog::FaultClass::failedTest &&
+        fault.isOfNode = cardsOfOccasion[occasionOf(fault)].size() >= 3;
+        fault.isTelling = !fault.isOfNode && kind->faultClass <= catalog::FaultClass::failedTest &&
                           (alike <= fewCards || alike * 4 <= cards.all().size());
         byCard_[fault.stay->card].push_back(fault);
         bySlot_[slotOfFault(fault)].push_back(fault);

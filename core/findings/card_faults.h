@@ -13,6 +13,8 @@ public:
         const Observation* observation = nullptr;
         /// It takes a node out of service, and is not on so many cards that they must share a cause.
         bool isTelling = false;
+        /// Three or more cards of its node had it on that day.
+        bool isOfNode = false;
     };
 
     /// It points into both. Observations that open no fault of a card are passed over.

@@ -5,6 +5,11 @@
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/log_clock.h"
+#include "core/features/fabric/feature.h"
+#include "core/features/fabric/present/describe.h"
+#include "core/features/fabric/present/tier_figure.h"
+#include "core/features/parts/feature.h"
+#include "core/features/parts/present/describe.h"
 #include "core/features/postmortem/feature.h"
 #include "core/features/postmortem/present/describe.h"
 #include "core/features/postmortem/present/rank_chart.h"
@@ -145,18 +150,33 @@ void readPickle(std::string_view bytes) {
     parseJson(textOfPickledDump(bytes));
 }
 
-/// The files of one case, with a form feed between them, go through the import and the whole post-mortem.
-void examineJobs(std::string_view bytes) {
-    constexpr std::array names = {"slurm-1.out", "slurm-1.err", "trace_rank_0", "trace_rank_1",
-                                  "trace_rank_2"};
+/// The files of one case have a form feed between them.
+void importFiles(Workbench& workbench, std::string_view bytes, std::initializer_list<const char*> names) {
     const TemporaryFolder folder;
     const auto parts = split(bytes, '\f');
     for (std::size_t at = 0; at < std::min(parts.size(), names.size()); ++at) {
-        writeFile(folder.path() / names.at(at), parts[at]);
+        writeFile(folder.path() / names.begin()[at], parts[at]);
     }
-    Workbench workbench;
     Progress progress;
     workbench.import(std::array{folder.path()}, {}, progress);
+}
+
+void examineHardware(std::string_view bytes) {
+    Workbench workbench;
+    importFiles(workbench, bytes, {"2026-03-02.txt", "2026-03-03.txt", "undated.txt"});
+    const auto request = workbench.ask({}, {});
+    const auto cables = fabric::diagnosisFor(request);
+    toJson(fabric::toValue(cables, fabric::shownOf(*cables, {})));
+    fabric::tierFigure(cables, {}, {});
+    const auto cards = parts::partsFor(request);
+    toJson(parts::toValue(cards, parts::shownOf(*cards, {}), {}));
+    parts::allWorkOf(*cards, *cables, {});
+}
+
+void examineJobs(std::string_view bytes) {
+    Workbench workbench;
+    importFiles(workbench, bytes,
+                {"slurm-1.out", "slurm-1.err", "trace_rank_0", "trace_rank_1", "trace_rank_2"});
     const auto found = postmortem::postmortemsFor(workbench.ask({}, {}));
     toJson(postmortem::toValue(found, found->within({}), {}));
     for (std::size_t job = 0; job < found->all.size(); ++job) {
@@ -187,6 +207,7 @@ std::map<std::string, Target> targets() {
     std::map<std::string, Target> all = {{"archive", walkArchive},
                                          {"bundle", visitBundle},
                                          {"detect", [](auto bytes) { readAs("", bytes); }},
+                                         {"hardware", examineHardware},
                                          {"hostlist", readHostlist},
                                          {"json", [](auto bytes) { toJson(parseJson(bytes)); }},
                                          {"log-chunk", decodeLogChunk},

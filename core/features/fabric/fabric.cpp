@@ -17,8 +17,17 @@ void shareTimesWithinFolders(std::span<Fabric::Listed> listings) {
         return each.listing->isDump() && each.listing->time != each.when.source->date;
     };
     // A folder that is written again at each collection has several times, so each import is taken by itself.
-    const auto keyOf = [](const Fabric::Listed& each) {
-        return std::pair(each.when.source->folder(), each.when.source->imported);
+    std::map<std::string_view, Time> importOfPath;
+    std::set<std::string_view> rewritten;
+    for (const auto& [listing, when] : listings) {
+        if (importOfPath.try_emplace(when.source->path, when.source->imported).first->second !=
+            when.source->imported) {
+            rewritten.insert(when.source->folder());
+        }
+    }
+    const auto keyOf = [&](const Fabric::Listed& each) {
+        const auto folder = each.when.source->folder();
+        return std::pair(folder, rewritten.contains(folder) ? each.when.source->imported : Time());
     };
     std::map<std::pair<std::string_view, Time>, std::optional<Period>> printed;
     for (const auto& each : listings) {

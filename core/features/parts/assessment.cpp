@@ -60,7 +60,12 @@ public:
         if (telling.empty()) {
             return ofSlightFault(own.back());
         }
-        const auto& last = telling.back();
+        // Of its faults in the last slot in which it failed, the latest of those that ask for the most.
+        const auto& last =
+            *std::ranges::min_element(telling.rbegin(), telling.rend(), {}, [&](const CardFault& each) {
+                return std::tuple(each.stay != telling.back().stay, actionNow(each),
+                                  each.observation->fault->faultClass);
+            });
         if (const auto staying = faults_->staying(*last.stay); !staying.empty()) {
             return assessment(Cause::slot, NodeAction::healthy, {last},
                               "It had " + faultsText({last}) +
@@ -121,6 +126,12 @@ private:
     }
 
     Assessment ofSlightFault(const CardFault& last) const {
+        if (last.isOfNode) {
+            return assessment(Cause::neither, std::max(actionNow(last), NodeAction::monitor), {last},
+                              "It had " + faultsText({last}) +
+                                  ", as did other cards of that node on that day.",
+                              "Look at the node's board, power and cooling before its cards.");
+        }
         const bool isCommon = last.observation->fault->faultClass <= catalog::FaultClass::failedTest;
         return assessment(
             Cause::neither, std::max(actionNow(last), isCommon ? NodeAction::monitor : NodeAction::retest),

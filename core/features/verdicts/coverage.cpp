@@ -13,6 +13,8 @@ std::vector<Coverage> coverageFor(const Request& request) {
             append(all, feature->coverage(request));
         }
     }
+    // The fabric's chapter comes early, but fewer cases need its evidence than that of tests and logs.
+    std::ranges::stable_partition(all, [](const Coverage& each) { return each.kind.key != "fabric"; });
     return all;
 }
 

@@ -152,11 +152,10 @@ void SubnetBuilder::warnOfNameless() const {
     if (!nameless.empty()) {
         sortUnique(adapters);
         sortUnique(nameless);
-        file_->warn(
-            0,
-            "it has {} switches and {}; those that name no host ({}) are in no node. Run rdma-ndd on the "
-            "nodes, or add their ibstat",
-            switches, counted(adapters.size(), "adapter"), nameless.size());
+        file_->warn(0,
+                    "it has {} and {}; those that name no host ({}) are in no node. Run rdma-ndd on the "
+                    "nodes, or add their ibstat",
+                    counted(switches, "switch"), counted(adapters.size(), "adapter"), nameless.size());
     }
 }
 

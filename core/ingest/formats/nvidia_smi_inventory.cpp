@@ -16,6 +16,23 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+/// A spreadsheet may have saved it with another separator.
+char separatorOf(std::string_view header) {
+    const auto at = header.find_first_of(",;\t");
+    return at == std::string_view::npos ? ',' : header[at];
+}
+
+/// As nvidia-smi spells them: in lower case, but for their units.
+Cells headingsOf(std::string_view line) {
+    Cells cells;
+    splitCells(line, separatorOf(line), cells);
+    for (auto& cell : cells) {
+        const auto unit = std::min(cell.find(" ["), cell.size());
+        cell = lower(cell.substr(0, unit)) + cell.substr(unit);
+    }
+    return cells;
+}
+
 bool isHeader(const Cells& cells) {
     static const RE2 setting(
         R"(timestamp|count|(?:compute|persistence|display)_[a-z_]+|(?:pci|inforom|(?:ecc|mig)\.mode)\.[a-z_.]+|)"
@@ -29,17 +46,20 @@ bool isHeader(const Cells& cells) {
                                           cell != "serial" && cell != "uuid";
                                }) &&
            std::ranges::all_of(cells, [](const auto& cell) {
-               return NvidiaInventory::isColumn(cell) || RE2::FullMatch(cell, setting) ||
+               return cell.empty() || NvidiaInventory::isColumn(cell) || RE2::FullMatch(cell, setting) ||
                       roleOfHeading(cell) == "node";
            });
 }
 
+Relay relayUnderComments(const Sample& sample) {
+    return relayOf(filtered(sample.lines(), [](const std::string& line) { return !line.starts_with('#'); }));
+}
+
 bool detect(const Sample& sample) {
     constexpr std::size_t headerWithin = 12;
-    RelayReader relay(relayOf(sample.lines()));
-    Cells cells;
+    RelayReader relay(relayUnderComments(sample));
     for (std::string_view line : firstOf(sample.lines(), headerWithin)) {
-        if (relay.take(line) && splitCells(line, ',', cells) && isHeader(cells)) {
+        if (relay.take(line) && isHeader(headingsOf(line))) {
             // With times and a limit of power, it is a series to plot.
             return sample.options().map.empty() && !(contains(line, "timestamp") && contains(line, "[W]"));
         }
@@ -49,19 +69,22 @@ bool detect(const Sample& sample) {
 
 class Reader {
 public:
-    explicit Reader(Parse& file) : file_(&file), relay_(relayOf(file.sample().lines())) {}
+    explicit Reader(Parse& file) : file_(&file), relay_(relayUnderComments(file.sample())) {}
 
     void read(const Line& line) {
         auto text = line.text;
         if (isRelaysRemark(text) || !relay_.take(text) || trim(text).empty() || text.starts_with('#')) {
             return;
         }
-        splitCells(text, ',', cells_);
-        if (cells_ == header_) {
+        if (text == headerLine_) {
             return;
         }
-        if (std::ranges::any_of(cells_, NvidiaInventory::isColumn)) {
-            header_ = cells_;
+        splitCells(text, separator_, cells_);
+        if ((!inventory_ || std::ranges::any_of(cells_, NvidiaInventory::isColumn)) &&
+            std::ranges::any_of(headingsOf(text), NvidiaInventory::isColumn)) {
+            headerLine_ = text;
+            separator_ = separatorOf(text);
+            header_ = headingsOf(text);
             inventory_ = NvidiaInventory(header_);
             nodeColumn_ = columnWhere([](const auto& cell) { return roleOfHeading(cell) == "node"; });
             timeColumn_ = columnWhere([](const auto& cell) { return cell == "timestamp"; });
@@ -84,7 +107,11 @@ private:
     }
 
     /// Half a version would be taken for another version. An editor may only have dropped the line end.
-    bool isLastCellCut() const { return cells_.back().size() < lastCell_.size(); }
+    bool isLastCellCut() const {
+        const auto& last = cells_.back();
+        return last.size() < lastCell_.size() && !last.ends_with(']') && !last.ends_with(" W") &&
+               !last.ends_with("abled");
+    }
 
     NodeId nodeOfRow() {
         // Since driver 590 a GPU has a host name of its own, which is seldom set.
@@ -107,6 +134,8 @@ private:
 
     Parse* file_;
     RelayReader relay_;
+    std::string headerLine_;
+    char separator_ = ',';
     Cells header_;
     Cells cells_;
     std::string lastCell_;

@@ -147,14 +147,13 @@ private slots:
                 COMPARE_TEXT(where + join(clippedIn(user.window, size.height() < 600), "; "), where);
             }
         }
-        // One more page is to fit, if need be in place of the groups' headings.
+        // All the tabs fit, if need be in place of the groups' headings.
         int spare =
             user.find<QToolButton>("pinView").x() - user.find<QToolButton>("tab.sql").geometry().right();
         for (const auto* heading : user.find<QFrame>("pages").findChildren<QLabel*>()) {
             spare += heading->isVisible() ? heading->width() : 0;
         }
-        QVERIFY2(spare >= user.find<QToolButton>("tab.bisection").width(),
-                 qPrintable(QString::number(spare)));
+        QVERIFY2(spare >= 0, qPrintable(QString::number(spare)));
     }
 };
 

@@ -110,7 +110,7 @@ private slots:
         for (const auto* sound : {"perfquery-hca.out", "node_exporter-e2e-output.txt"}) {
             const auto fabric = ask(sound);
             QVERIFY(!fabric["cables"].items().empty());
-            COMPARE_TEXT(workIn(fabric), "");
+            VERIFY_CONTAINS(wordsIn(fabric), "No cable or switch needs work");
         }
     }
 };

@@ -69,7 +69,9 @@ private slots:
                         "[65]\t\"H-0000000000000b02\"[1](b02) \t\t# \"Mellanox Technologies "
                         "Aggregation Node\" lid 3 4xNDR\n\n"
                         "Ca\t1 \"H-0000000000000b01\"\t\t# \"MT4129 ConnectX7   Mellanox Technologies\"\n"
-                        "[1](b01) \t\"S-0000000000000a01\"[1]\t\t# lid 2 lmc 0 \"leaf\" lid 1 4xNDR\n"}});
+                        "[1](b01) \t\"S-0000000000000a01\"[1]\t\t# lid 2 lmc 0 \"leaf\" lid 1 4xNDR\n\n"
+                        "Ca\t1 \"H-0000000000000b02\"\t\t# \"Mellanox Technologies Aggregation Node\"\n"
+                        "[1](b02) \t\"S-0000000000000a01\"[65]\t\t# lid 3 lmc 0 \"leaf\" lid 1 4xNDR\n"}});
         COMPARE_TEXT(input.places("switch"), "n1=leaf");
         COMPARE_TEXT(input.warnings(), "");
     }

@@ -123,7 +123,13 @@ std::vector<Remark> findings(const Correlation& correlation, const Significance*
         return remarks;
     }
     for (const auto& level : levels) {
-        remarks.push_back(remarkOn(level, "also shared a " + level.level));
+        // The spines of a fabric are one group, which every pair shares.
+        const auto& topology = correlation.snapshot().topology();
+        const auto at = static_cast<std::size_t>(std::ranges::find(topology.levels(), level.level) -
+                                                 topology.levels().begin());
+        if (levels.size() == 1 || topology.groupsAt(at).size() > 1) {
+            remarks.push_back(remarkOn(level, "also shared a " + level.level));
+        }
     }
     if (levels.empty()) {
         remarks.push_back({Tone::unknown, std::string(noTopology)});

@@ -83,7 +83,14 @@ Phrase sentenceOf(const Correlation& correlation, const Incident& incident) {
         text += fmt::format(" of job {}{}", job.id, job.user.empty() ? "" : " (" + job.user + ")");
     }
     if (!incident.groups.empty()) {
-        text += " in " + snapshot.topology().label(incident.groups.back());
+        const auto& topology = snapshot.topology();
+        // A rack is better known than the switch that has the same nodes.
+        const auto smallest =
+            std::ranges::find(incident.groups, topology.group(incident.groups.back()).nodes,
+                              [&](GroupId id) -> const auto& { return topology.group(id).nodes; });
+        text +=
+            " in " + topology.label(topology.rackOf(incident.nodes[0]) == *smallest ? *smallest
+                                                                                    : incident.groups.back());
     }
     text += ", " + withinOf(correlation, incident.period.length());
     if (const auto cause = commonCause(correlation, incident, 0.6); !cause.empty()) {

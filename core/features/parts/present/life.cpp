@@ -141,7 +141,7 @@ Figure lifeFigure(const Parts& parts, CardAt card) {
         add(stay, stay->first->when, stay->last->when, Tone::good,
             "Listed in " + textOfStay(*stay, snapshot));
     }
-    for (const auto& [stay, observation, isTelling] : card.kind->faults.of(card.at)) {
+    for (const auto& [stay, observation, isTelling, isOfNode] : card.kind->faults.of(card.at)) {
         add(stay, observation->when, observation->when, isTelling ? Tone::bad : Tone::notice,
             observation->fault->title + " in " + placeOf(*stay, snapshot));
     }

@@ -84,6 +84,15 @@ private slots:
         VERIFY_CONTAINS(toJson(parts["parts"]), "swap it with n1 GPU 0000:3c:00 (7002)");
     }
 
+    void cardsThatFailTogetherPointAtTheirNode() {
+        Files files;
+        addDay(files, 0, "n1", {"7001", "7002", "7003"}, true);
+        files.back().second += xidLine(0.5, "n1", 79, "3c") + xidLine(0.5, "n1", 79, "3d");
+        COMPARE_TEXT(causesIn(answer(files)),
+                     "7001=monitor/neither 7002=monitor/neither 7003=monitor/neither");
+        COMPARE_TEXT(unhealthy(files), "n1=drain");
+    }
+
     void aSerialThatIsNotAvailableJoinsNoCards() {
         for (const auto* serial : {"N/A", "0000000000000"}) {
             Files files;

@@ -66,6 +66,13 @@ private slots:
         COMPARE_TEXT(suspectsIn(files), "n4=monitor n9=monitor");
     }
 
+    void anInventoryFromASpreadsheetReadsAlike() {
+        const std::string text = "Node;Index;Serial;Driver_Version;power.limit [W];\n"
+                                 "n1;0;1650010;570.86.15;700.00 W;\nn2;0;1650020;570.86.15;700.00 "
+                                 "W;\nn3;0;1650030;570.86.15;72.00 W;";
+        COMPARE_TEXT(driftIn(partsOf({{"gpus.csv", text}})), "power_limit 72 W n3\n");
+    }
+
     void eachModelHasItsOwnUsual() {
         const Files files = {{"gpus", inventory(16, [](int node) {
                                   return node > 14 ? Setup{"535.183.01", 400, "NVIDIA A100"} : Setup();
