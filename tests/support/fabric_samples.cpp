@@ -7,6 +7,8 @@
 #include "core/features/fabric/present/describe.h"
 #include "tests/support/fault_samples.h"
 
+#include <fmt/format.h>
+
 namespace faultline::testing {
 
 demo::SimulatedFabric smallFabric(int groups, int rails) {

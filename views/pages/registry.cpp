@@ -4,6 +4,7 @@
 #include "core/features/bisect/feature.h"
 #include "core/features/fabric/feature.h"
 #include "core/features/health/feature.h"
+#include "core/features/parts/feature.h"
 #include "core/features/prediction/settings.h"
 #include "views/pages/bisection/bisection_page.h"
 #include "views/pages/failures/failures_page.h"
@@ -72,7 +73,7 @@ bool hasSeries(Workspace& workspace) {
 }
 
 bool hasHardware(Workspace& workspace) {
-    return !recordsOf(workspace).attributes.empty() || fabric::hasCables(workspace.snapshot());
+    return parts::describesNodes(workspace.snapshot()) || fabric::hasCables(workspace.snapshot());
 }
 
 bool hasPast(Workspace& workspace) {

@@ -163,7 +163,7 @@ private:
         const auto* partner = soundPartnerOf(now);
         return assessment(Cause::undecided, NodeAction::retest, {last},
                           had + ". It has failed in no other slot, and no other card has failed in this one.",
-                          "If the fault returns, swap it with " +
+                          last.observation->fault->advice + " To tell the card from the slot, swap it with " +
                               (partner == nullptr
                                    ? Phrase("a sound card of its model")
                                    : placeOf(*partner, *snapshot_) +

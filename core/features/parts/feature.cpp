@@ -28,8 +28,7 @@ Parts partsOf(const verdicts::Verdicts& verdicts) {
 }
 
 bool hasParts(const Request& request) {
-    const auto& records = request.snapshot->records();
-    return !records.attributes.empty() || !records.fabric.empty();
+    return describesNodes(*request.snapshot) || !request.snapshot->records().fabric.empty();
 }
 
 findings::ObservedPtr observeVersions(const Request& request, const findings::ContextPtr& context) {
@@ -115,6 +114,11 @@ constexpr std::array partsEvidence = {EvidenceKind{
     {"inventory", "Inventory"}, EvidenceKind::Role::tells, 85, hasOnlyInventories, digestOfParts}};
 
 } // namespace
+
+bool describesNodes(const Snapshot& snapshot) {
+    return std::ranges::any_of(snapshot.records().attributes,
+                               [](const Attributes& each) { return each.of.node != noNode; });
+}
 
 PartsPtr partsFor(const Request& request) {
     const auto decided = verdicts::verdictsFor(request);

@@ -3,6 +3,8 @@
 #include "core/base/scanner.h"
 #include "core/base/text.h"
 
+#include <algorithm>
+
 namespace faultline::ingest::fabric {
 namespace {
 

@@ -1,4 +1,5 @@
 // dcgmi diag, versions 2 to 4: its table, its JSON (-j), and what it prints when it cannot run.
+#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ingest/checks/dcgm_run.h"
 #include "core/ingest/checks/gpu_listing.h"

@@ -29,7 +29,7 @@ HardwarePage::HardwarePage(Workspace& workspace, QWidget* parent)
       cables_(named<TableView>("cables")), switches_(named<TableView>("switches")),
       cards_(named<TableView>("cards")), versions_(named<TableView>("versions")),
       changes_(named<TableView>("versionChanges")), lists_(named<QTabWidget>("digests")) {
-    addWidget(new EmptyState(tr("No cables or serials in this case"),
+    addWidget(new EmptyState(tr("No cables, and no serials of a named node"),
                              tr("This page names the cable, the switch or the card to replace, and the "
                                 "versions that differ. These "
                                 "commands list an InfiniBand fabric, and the cards of some nodes:"),
@@ -128,18 +128,21 @@ void HardwarePage::showLists(const Scope& scope) {
     workItems_ = parts::allWorkOf(*parts_, *fabric_, scope);
     listed_ = fabric::shownOf(*fabric_, scope);
     listedCards_ = parts::shownOf(*parts_, scope);
-    bool hasAny = fabric::hasCables(fabric_->snapshot()) || !fabric_->snapshot().records().attributes.empty();
+    bool hasRows = false;
     for (auto [list, table] : {std::pair(work_, workTable(workItems_, parts_->snapshot())),
                                {cables_, fabric::cableTable(fabric_, listed_.cables)},
                                {switches_, fabric::switchTable(fabric_, listed_.switches)},
                                {cards_, parts::cardTable(parts_, listedCards_)},
                                {versions_, parts::versionTable(parts_, scope)},
                                {changes_, parts::changeTable(parts_, scope)}}) {
-        hasAny = hasAny || table.rows > 0;
+        hasRows = hasRows || table.rows > 0;
         lists_->setTabVisible(lists_->indexOf(list), table.rows > 0);
         list->setTable(std::move(table));
     }
-    setCurrentIndex(hasAny ? 1 : 0);
+    lists_->setVisible(hasRows);
+    setCurrentIndex(
+        hasRows || fabric::hasCables(fabric_->snapshot()) || parts::describesNodes(fabric_->snapshot()) ? 1
+                                                                                                        : 0);
 }
 
 void HardwarePage::showChosen(const std::string& key, const Scope& scope) {
