@@ -94,10 +94,12 @@ private:
         const auto& name = snapshot_->text(mention.subject.name);
         std::optional<DeviceAt> alike;
         for (const auto at : name.empty() ? std::span<const DeviceAt>() : adaptersOfNode_[indexOf(node)]) {
-            if (const auto& device = fabric_->devices[at]; device.name == name) {
+            const auto& device = fabric_->devices[at];
+            if (device.name == name) {
                 return at;
-            } else if (name.starts_with('H') != device.name.starts_with('H') &&
-                       deviceNameOf(device.name) == deviceNameOf(name)) {
+            }
+            if (name.starts_with('H') != device.name.starts_with('H') &&
+                deviceNameOf(device.name) == deviceNameOf(name)) {
                 // Two GUIDs under two spellings are two adapters, which are numbered in another way.
                 alike = device.guid == 0 || (mention.guid == 0 && mention.portGuid == 0) ? std::optional(at)
                                                                                          : alike;
