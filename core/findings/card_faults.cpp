@@ -66,6 +66,14 @@ std::span<const CardFaults::Fault> CardFaults::of(std::uint32_t card) const {
     return found == byCard_.end() ? std::span<const Fault>() : found->second;
 }
 
+const CardFaults::Fault* CardFaults::wornOut(std::uint32_t card) const {
+    const auto own = of(card);
+    const auto found = std::ranges::find(own, catalog::FaultClass::wornOut, [](const Fault& each) {
+        return each.observation->fault->faultClass;
+    });
+    return found == own.end() ? nullptr : &*found;
+}
+
 std::vector<CardFaults::Fault> CardFaults::following(std::uint32_t card) const {
     auto faults = firstOfEach(of(card), slotOfFault);
     // A slot in which other cards fail too says nothing against this one, unless it also fails in a sound

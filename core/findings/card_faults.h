@@ -24,6 +24,8 @@ public:
     const std::map<std::uint32_t, std::vector<Fault>>& byCard() const { return byCard_; }
     std::span<const Fault> of(std::uint32_t card) const;
 
+    /// Its first fault that shows it to be worn out; null if it has none.
+    const Fault* wornOut(std::uint32_t card) const;
     /// If the card's faults follow it, one for each slot in which it failed; otherwise none.
     std::vector<Fault> following(std::uint32_t card) const;
     /// If faults stay with this slot, one for each card that failed in it; otherwise none.

@@ -219,6 +219,11 @@ void WindowDriver::click(const char* figure, Ref ref) {
     release(view, position);
 }
 
+void WindowDriver::clickRow(const char* table, int row) {
+    auto& view = find<views::TableView>(table).grid();
+    clickAt(*view.viewport(), view.visualRect(view.model()->index(row, 0)).center());
+}
+
 std::string WindowDriver::cell(const char* table, std::string_view first, std::string_view key) {
     const auto& model = find<views::TableView>(table).model();
     const auto& columns = model.shown().columns;

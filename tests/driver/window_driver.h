@@ -68,6 +68,7 @@ public:
     /// In several steps, each of which is drawn.
     void dragGuide(const char* figure, std::string_view handle, double value);
     void click(const char* figure, Ref ref);
+    void clickRow(const char* table, int row);
 
     /// What the table shows under this column's key, in the row that starts with `first`.
     std::string cell(const char* table, std::string_view first, std::string_view key);

@@ -39,6 +39,12 @@ Value fabricOf(Imported& input, const std::vector<std::string>& settings) {
     return parseJson(toJson(fabric::toValue(diagnosis, fabric::shownOf(*diagnosis, {}))));
 }
 
+Value partsOf(const Files& files) {
+    const Scratch scratch;
+    std::ranges::for_each(files, [&](const auto& file) { scratch.put(file.first, file.second); });
+    return runProgram({"parts", scratch.path(), "--format", "json"}).json();
+}
+
 std::string endsOf(const Value& cable) {
     return join(mapped(cable["ends"].items(),
                        [](const Value& end) {

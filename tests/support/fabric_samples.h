@@ -14,6 +14,8 @@ Files withCollection(const demo::SimulatedFabric& fabric, int day, Files files =
 
 /// What `faultline fabric` gives as JSON.
 Value fabricOf(Imported& input, const std::vector<std::string>& settings = {});
+/// What `faultline parts` gives as JSON.
+Value partsOf(const Files& files);
 /// "n1 mlx5_0[1] - leaf1[1]"
 std::string endsOf(const Value& cable);
 /// A line for each switch and cable of that JSON which is not healthy: "n1 mlx5_0[1] - leaf1[1]: drain

@@ -91,6 +91,16 @@ When Fabric::whenOf(Sight sight) const {
     return when;
 }
 
+std::map<std::uint32_t, std::vector<NodeId>> Fabric::hostsByBlock(std::span<const NodeId> nodes) const {
+    std::map<std::uint32_t, std::vector<NodeId>> hosts;
+    for (const auto node : nodes) {
+        for (auto block = blockOfNode[indexOf(node)]; block; block = blocks[*block].parent) {
+            hosts[*block].push_back(node);
+        }
+    }
+    return hosts;
+}
+
 std::optional<DeviceAt> Fabric::deviceOfLid(std::uint16_t lid, std::optional<Time> time,
                                             std::span<const NodeId> likely) const {
     constexpr std::chrono::hours asNear(1);

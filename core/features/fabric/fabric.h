@@ -148,6 +148,9 @@ struct Fabric {
     NodeId nodeOf(const Cable& cable) const { return lowerOf(cable).node; }
     bool isTrunk(const Cable& cable) const { return cable.upper && lowerOf(cable).isSwitch(); }
 
+    /// For each block that has some of these nodes below it, which.
+    std::map<std::uint32_t, std::vector<NodeId>> hostsByBlock(std::span<const NodeId> nodes) const;
+
     /// The device that had this LID at that time. Subnets reuse each other's LIDs, so among several those on
     /// one of the `likely` nodes come first. Absent if that does not decide.
     std::optional<DeviceAt> deviceOfLid(std::uint16_t lid, std::optional<Time> time,

@@ -125,7 +125,7 @@ private:
             }
             ++all;
             failing += run.fails() ? 1 : 0;
-            for (const auto& [block, hosts] : hostsByBlock(run)) {
+            for (const auto& [block, hosts] : fabric_->hostsByBlock(run.nodes)) {
                 if (hosts.size() < run.nodes.size()) {
                     addRun(shares[{block, false}], run, hosts);
                 }
@@ -141,17 +141,6 @@ private:
                    leaving->second.failing == entry.second.failing && badPartsOf(entry.first).empty();
         });
         return shares;
-    }
-
-    std::map<std::uint32_t, std::vector<NodeId>> hostsByBlock(const nccl::JudgedRun& run) const {
-        std::map<std::uint32_t, std::vector<NodeId>> hosts;
-        for (const auto node : run.nodes) {
-            for (auto block = fabric_->blockOfNode[indexOf(node)]; block;
-                 block = fabric_->blocks[*block].parent) {
-                hosts[*block].push_back(node);
-            }
-        }
-        return hosts;
     }
 
     static void addRun(Shares& shares, const nccl::JudgedRun& run, std::span<const NodeId> hosts) {

@@ -42,10 +42,7 @@ public:
 
     Assessment ofCard(std::uint32_t card) const {
         const auto own = faults_->of(card);
-        const auto worn = std::ranges::find(own, catalog::FaultClass::wornOut, [](const CardFault& each) {
-            return each.observation->fault->faultClass;
-        });
-        if (worn != own.end()) {
+        if (const auto* worn = faults_->wornOut(card)) {
             return assessment(Cause::card, NodeAction::drain, {*worn},
                               "It is worn out: " + faultsText({*worn}) + ".", "Replace the card.");
         }

@@ -16,17 +16,11 @@ bool breaksConnections(std::span<const fabric::Reason> reasons) {
 
 /// The blocks of switches that have some of the nodes below them, and not all.
 std::set<std::uint32_t> blocksLeftBy(std::span<const NodeId> nodes, const fabric::Fabric& fabric) {
-    std::map<std::uint32_t, std::size_t> below;
-    for (const auto node : nodes) {
-        for (auto block = fabric.blockOfNode[indexOf(node)]; block; block = fabric.blocks[*block].parent) {
-            ++below[*block];
-        }
-    }
     const auto known =
         countIf(nodes, [&](NodeId node) { return fabric.blockOfNode[indexOf(node)].has_value(); });
     std::set<std::uint32_t> left;
-    for (const auto& [block, count] : below) {
-        if (count < known) {
+    for (const auto& [block, below] : fabric.hostsByBlock(nodes)) {
+        if (below.size() < known) {
             left.insert(block);
         }
     }

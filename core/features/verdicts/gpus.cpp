@@ -140,10 +140,7 @@ std::vector<findings::Observation> faultsOfMovedCards(const Context& context,
     const findings::CardFaults faults(cards, mapped(observations, [](const auto& each) { return &each; }));
     std::vector<findings::Observation> moved;
     for (const auto& [card, own] : faults.byCard()) {
-        const auto worn = std::ranges::find(own, catalog::FaultClass::wornOut, [](const auto& each) {
-            return each.observation->fault->faultClass;
-        });
-        if (worn != own.end()) {
+        if (const auto* worn = faults.wornOut(card)) {
             const auto& before = *worn->observation;
             for (const auto at : cards.all()[card].stays) {
                 if (const auto& stay = cards.stays()[at];

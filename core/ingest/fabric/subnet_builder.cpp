@@ -30,11 +30,6 @@ std::uint32_t SubnetBuilder::device(Key key, const Mention& mention, LineNumber 
     return entry->second;
 }
 
-std::optional<std::uint32_t> SubnetBuilder::find(Key key) const {
-    const auto found = byKey_.find(key);
-    return found == byKey_.end() ? std::nullopt : std::optional(found->second);
-}
-
 void SubnetBuilder::rename(std::uint32_t device, std::string_view description) {
     if (!description.empty()) {
         described_[device].description = trim(description);

@@ -27,7 +27,6 @@ public:
 
     /// Finds or adds a device. The first line to give a fact counts.
     std::uint32_t device(Key key, const Mention& mention, LineNumber line);
-    std::optional<std::uint32_t> find(Key key) const;
     /// Goes over the description that the device has.
     void rename(std::uint32_t device, std::string_view description);
 

@@ -27,20 +27,15 @@ class HardwarePageTest : public QObject {
             }
             user.drop(scratch.path(), "hardware");
         }
-
-        void clickRow(const char* table, int row) {
-            auto& view = user.find<views::TableView>(table).grid();
-            user.clickAt(*view.viewport(), view.visualRect(view.model()->index(row, 0)).center());
-        }
     };
 
 private slots:
     void theWorkListLeadsToACableAndToACardsLife() {
         Session session;
         QCOMPARE(session.user.find<views::TableView>("workList").grid().model()->rowCount(), 3);
-        session.clickRow("workList", 0);
+        session.user.clickRow("workList", 0);
         VERIFY_CONTAINS(session.user.visibleText(), "It runs at 1x NDR");
-        session.clickRow("workList", 1);
+        session.user.clickRow("workList", 1);
         VERIFY_CONTAINS(session.user.visibleText(), "The fault follows the card");
         QCOMPARE(std::get<Lanes>(session.user.find<plots::FigureView>("cardLife").figure().body).rows.size(),
                  2U);

@@ -18,11 +18,6 @@ class PostmortemPageTest : public QObject {
             scratch.put("bundle/slurm-82.out", jobWhereRankRaises(5, eccError));
             user.drop(scratch / "bundle", "postmortem");
         }
-
-        void clickRow(const char* table, int row) {
-            auto& view = user.find<views::TableView>(table).grid();
-            user.clickAt(*view.viewport(), view.visualRect(view.model()->index(row, 0)).center());
-        }
     };
 
 private slots:
@@ -30,7 +25,7 @@ private slots:
         Session session;
         COMPARE_TEXT(session.user.cell("deadJobs", "82", "blamed"), "n3");
         VERIFY_CONTAINS(session.user.visibleText(), "--exclude=n3");
-        session.clickRow("deadJobs", 1);
+        session.user.clickRow("deadJobs", 1);
         VERIFY_CONTAINS(session.user.visibleText(), "KeyError: '<b>labels</b>'");
     }
 

@@ -122,13 +122,10 @@ std::vector<Remark> findings(const Correlation& correlation, const Significance*
         remarks.push_back({Tone::unknown, std::string(onlyJobs)});
         return remarks;
     }
-    for (const auto& level : levels) {
+    for (std::size_t level = 0; level < levels.size(); ++level) {
         // The spines of a fabric are one group, which every pair shares.
-        const auto& topology = correlation.snapshot().topology();
-        const auto at = static_cast<std::size_t>(std::ranges::find(topology.levels(), level.level) -
-                                                 topology.levels().begin());
-        if (levels.size() == 1 || topology.groupsAt(at).size() > 1) {
-            remarks.push_back(remarkOn(level, "also shared a " + level.level));
+        if (levels.size() == 1 || correlation.snapshot().topology().groupsAt(level).size() > 1) {
+            remarks.push_back(remarkOn(levels[level], "also shared a " + levels[level].level));
         }
     }
     if (levels.empty()) {

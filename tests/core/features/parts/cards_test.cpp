@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "tests/support/fabric_samples.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -17,12 +18,6 @@ class CardsTest : public QObject {
         if (fails) {
             files.emplace_back(folderOfDay(day) + node + ".log", xidLine(day + 0.5, node, 79));
         }
-    }
-
-    static Value answer(const Files& files) {
-        const Scratch scratch;
-        std::ranges::for_each(files, [&](const auto& file) { scratch.put(file.first, file.second); });
-        return runProgram({"parts", scratch.path(), "--format", "json"}).json();
     }
 
     /// "7001=drain/card", for the cards that have a reason.
@@ -49,7 +44,7 @@ class CardsTest : public QObject {
 
 private slots:
     void aFaultThatFollowsTheCardNamesTheCard() {
-        const auto parts = answer(movedCard());
+        const auto parts = partsOf(movedCard());
         COMPARE_TEXT(causesIn(parts), "7001=drain/card");
         QVERIFY(parts["slots"].items().empty());
         const auto& history = entryOf(parts["parts"], "serial", "7001")["history"].items();
@@ -69,7 +64,7 @@ private slots:
         Files files;
         addDay(files, 0, "n1", {"7001", "7002"}, true);
         addDay(files, 5, "n1", {"7003", "7002"}, true);
-        const auto parts = answer(files);
+        const auto parts = partsOf(files);
         COMPARE_TEXT(causesIn(parts), "7001=healthy/slot 7003=healthy/slot");
         const auto& slot = parts["slots"].items().at(0);
         COMPARE_TEXT(slot["node"].text() + " " + slot["slot"].text() + " " + slot["action"].text(),
@@ -79,7 +74,7 @@ private slots:
     void oneFaultNamesTheSwapThatWouldDecide() {
         Files files;
         addDay(files, 0, "n1", {"7001", "7002"}, true);
-        const auto parts = answer(files);
+        const auto parts = partsOf(files);
         COMPARE_TEXT(causesIn(parts), "7001=retest/undecided");
         VERIFY_CONTAINS(toJson(parts["parts"]), "swap it with n1 GPU 0000:3c:00 (7002)");
     }
@@ -88,7 +83,7 @@ private slots:
         Files files;
         addDay(files, 0, "n1", {"7001", "7002", "7003"}, true);
         files.back().second += xidLine(0.5, "n1", 79, "3c") + xidLine(0.5, "n1", 79, "3d");
-        COMPARE_TEXT(causesIn(answer(files)),
+        COMPARE_TEXT(causesIn(partsOf(files)),
                      "7001=monitor/neither 7002=monitor/neither 7003=monitor/neither");
         COMPARE_TEXT(unhealthy(files), "n1=drain");
     }
@@ -98,7 +93,7 @@ private slots:
             Files files;
             addDay(files, 0, "n1", {serial}, true);
             addDay(files, 5, "n2", {serial}, true);
-            const auto parts = answer(files);
+            const auto parts = partsOf(files);
             COMPARE_TEXT(causesIn(parts), "");
             VERIFY_CONTAINS(toJson(parts["remarks"]), "Neither a serial nor a UUID is given for 2 GPUs");
         }
@@ -108,7 +103,7 @@ private slots:
         Files files;
         addDay(files, 0, "n1", {"7001"}, true);
         addDay(files, 0, "n2", {"7001"}, true);
-        const auto parts = answer(files);
+        const auto parts = partsOf(files);
         COMPARE_TEXT(causesIn(parts), "7001=retest/undecided 7001=retest/undecided");
         VERIFY_CONTAINS(toJson(parts["remarks"]), "in two slots at once");
     }
@@ -121,7 +116,7 @@ private slots:
                 asPdshPrints(node, gpuListing({"7001"}, fmt::format("    GPU UUID : GPU-{}a\n", day))));
             files.emplace_back(folderOfDay(day) + "log", xidLine(day + 0.5, node, 79));
         }
-        COMPARE_TEXT(causesIn(answer(files)), "7001=retest/undecided 7001=retest/undecided");
+        COMPARE_TEXT(causesIn(partsOf(files)), "7001=retest/undecided 7001=retest/undecided");
     }
 
     void theVendorGetsTheCardThatWasThereAtTheFault() {

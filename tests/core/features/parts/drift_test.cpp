@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "tests/support/fabric_samples.h"
 #include "tests/support/fault_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
@@ -29,12 +30,6 @@ class DriftTest : public QObject {
         return text;
     }
     static Setup usual(int /*node*/) { return {}; }
-
-    static Value partsOf(const Files& files) {
-        const Scratch scratch;
-        std::ranges::for_each(files, [&](const auto& file) { scratch.put(file.first, file.second); });
-        return runProgram({"parts", scratch.path(), "--format", "json"}).json();
-    }
 
     /// "driver 550.54.15 n4", a line for each value that differs.
     static std::string driftIn(const Value& parts) {
