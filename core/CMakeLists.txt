@@ -1,4 +1,4 @@
-faultline_layer(base LINKS FastFloat::fast_float PkgConfig::icu PkgConfig::rapidjson simdjson::simdjson ${CCTZ_LIBRARY})
+faultline_layer(base LINKS FastFloat::fast_float PkgConfig::icu PkgConfig::rapidjson PkgConfig::xxhash simdjson::simdjson ${CCTZ_LIBRARY})
 faultline_layer(stats LINKS Boost::headers PkgConfig::fftw)
 faultline_layer(cluster USES base LINKS PkgConfig::re2)
 faultline_layer(present USES base cluster LINKS PkgConfig::re2)
@@ -8,8 +8,10 @@ faultline_layer(catalog USES base cluster present logstore LINKS tomlplusplus::t
 faultline_layer(ingest USES base cluster present store logstore catalog
     LINKS PkgConfig::archive PkgConfig::isal PkgConfig::re2 PkgConfig::xxhash PkgConfig::yaml PkgConfig::zstd
           pugixml::pugixml simdjson::simdjson)
-# Each line of a log passes through dozens of its small functions, which only this level inlines.
-target_compile_options(faultline_ingest PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
+# Each line of a log passes through dozens of their small functions and loops, which only this level inlines and vectorises.
+foreach(layer store logstore ingest)
+    target_compile_options(faultline_${layer} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
+endforeach()
 faultline_layer(request USES base cluster store logstore catalog)
 faultline_layer(findings USES base cluster present logstore catalog)
 faultline_layer(features USES base stats cluster present logstore catalog request findings LINKS PkgConfig::re2)

@@ -24,12 +24,12 @@ CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
 # The build with the window also configures the tests, so it needs rapidcheck.
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core
     libqpdf-dev librapidcheck-dev"
-TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl qpdf shellcheck zstd
+TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl qpdf shellcheck xz-utils zstd
     ibsim-utils infiniband-diags libopensm9 libosmcomp5 libosmvendor5 libwrap0"
 # For the tests of `bisect run` and of the health script, which start a local Slurm and so need root.
 SLURM_PACKAGES="slurmctld slurmd slurm-client munge"
 PACKAGING_PACKAGES="dpkg-dev file patchelf qmake6"
-BENCH_PACKAGES="lnav python3 time"
+BENCH_PACKAGES="python3 time xz-utils"
 LINT_PACKAGES="git clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 flake8 mypy shellcheck"
 
 as_root() {

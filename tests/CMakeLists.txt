@@ -30,7 +30,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     target_link_options(faultline_test_support INTERFACE LINKER:--undefined=cloneByFork,--defsym=clone=cloneByFork)
 endif()
 
-faultline_test_program(faultline_core_tests FOLDERS core app/cli)
+faultline_test_program(faultline_core_tests FOLDERS core app/cli LINKS PkgConfig::re2)
 add_dependencies(faultline_core_tests faultline faultline_headless)
 if(CMAKE_CXX_FLAGS MATCHES "FAULTLINE_SANITIZED" OR NOT LINUX)
     # The sanitizers reserve terabytes of address space, and only Linux heeds a cap on it.

@@ -55,6 +55,7 @@ int run(std::vector<std::string> arguments, Desktop& desktop) {
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
     prepareForMemoryCap();
+    reuseFreedMemory();
     try {
         return dispatch(std::move(arguments), desktop);
     } catch (const HelpShown&) {

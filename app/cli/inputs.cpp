@@ -151,7 +151,7 @@ Inputs::Opened Inputs::open(bool mayBeEmpty) const {
     auto options = reading_.get();
     options.expectsJobOutput = expectsJobOutput_;
     const bool isCase = namesOneCase(paths);
-    Opened opened{isCase ? openCase(paths[0], Workbench::Access::read) : std::make_unique<Workbench>(),
+    Opened opened{isCase ? openCase(paths[0], access_) : std::make_unique<Workbench>(),
                   {},
                   isCase ? paths[0].stem().string() : titleOfInputs(paths)};
     auto settings = opened.workbench->settings();

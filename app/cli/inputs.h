@@ -62,6 +62,8 @@ public:
     bool takeStandardInput() { return std::erase(names_, "-") > 0; }
     /// Text of no known format is then read as a job's output.
     void expectJobOutput() { expectsJobOutput_ = true; }
+    /// A case is then opened with Access::glance.
+    void glance() { access_ = Workbench::Access::glance; }
     bool any() const { return !names_.empty(); }
     const SettingOptions& settings() const { return settings_; }
     ReadOptions readOptions() const { return reading_.get(); }
@@ -75,6 +77,7 @@ private:
     SettingOptions settings_;
     ScopeOptions scope_;
     bool expectsJobOutput_ = false;
+    Workbench::Access access_ = Workbench::Access::read;
 };
 
 } // namespace faultline::cli

@@ -5,6 +5,8 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/features/logs/sieve.h"
+#include "core/logstore/loading.h"
 
 #include <algorithm>
 
@@ -24,6 +26,36 @@ std::vector<std::string> textsOfTemplates(const Log& log, std::span<const std::s
         }
     }
     return texts;
+}
+
+std::shared_ptr<const Log> told(const Inputs::Opened& opened, std::shared_ptr<const Log> log) {
+    if (log->ordinalCount() == 0) {
+        fail("{}: no logs; `faultline formats` lists the kinds that can be read", opened.title);
+    }
+    for (const auto& remark : log->remarks) {
+        // Files have just been imported, which told of each one's assumptions. A case has not.
+        if (opened.workbench->isReadOnly() || remark.tone == Tone::warning) {
+            tell(remark.text.text());
+        }
+    }
+    return log;
+}
+
+/// `partOf` is asked again if the case has to be mended, which numbers its nodes anew.
+std::shared_ptr<const Log> partOfLog(Inputs::Opened& opened, LogPart (*partOf)(const Request&)) {
+    auto& request = opened.request;
+    std::shared_ptr<const Log> log;
+    try {
+        log = logPartFor(request, partOf(request));
+    } catch (const Error&) {
+        if (InterruptibleProgress progress; !opened.workbench->mend(progress)) {
+            throw;
+        }
+        tell(opened.title + ": " + opened.workbench->noteOnOpening());
+        request = opened.workbench->ask(request.scope, request.settings);
+        log = logPartFor(request, partOf(request));
+    }
+    return told(opened, std::move(log));
 }
 
 } // namespace
@@ -52,8 +84,7 @@ void LineOptions::check() const {
     const logs::Matcher valid(query());
 }
 
-logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
-    const auto log = logOf(opened);
+logs::Query LineOptions::queryOf(const Request& request, const std::shared_ptr<const Log>& log) const {
     const auto isNamed = [&](const Signature& known) {
         return known.id == signature_ || known.component == signature_;
     };
@@ -72,23 +103,34 @@ logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
         fail("there is no log called '{}': `faultline sources` lists them", file_);
     }
     InterruptibleProgress progress;
-    auto hits = logs::hitsFor(opened.request.watchedBy(progress), log, filter.query);
-    return logs::selectionFor(opened.request,
-                              {log, opened.request.scope, std::move(filter), std::move(hits)});
+    auto hits = logs::hitsFor(request.watchedBy(progress), log, filter.query);
+    return {log, request.scope, std::move(filter), std::move(hits)};
+}
+
+logs::SelectionPtr LineOptions::select(const Inputs::Opened& opened) const {
+    return logs::selectionFor(opened.request, queryOf(opened.request, logOf(opened)));
+}
+
+LineOptions::Lines LineOptions::lines(Inputs::Opened& opened) const {
+    const auto log = partOfLog(
+        opened, [](const Request& request) { return LogPart::of(request.scope, *request.snapshot); });
+    return {log, logs::rowsOf(queryOf(opened.request, log))};
+}
+
+std::size_t LineOptions::count(Inputs::Opened& opened) const {
+    const bool asksOnlyForText = !query().text.empty() && severity_.empty() && signature_.empty() &&
+                                 file_.empty() && templates_.empty() && hidden_.empty() &&
+                                 opened.request.scope == Scope();
+    if (!asksOnlyForText) {
+        return lines(opened).rows.size();
+    }
+    const auto log = partOfLog(opened, [](const Request&) { return LogPart::none(); });
+    InterruptibleProgress progress;
+    return LogSearch(*log, query(), progress).count();
 }
 
 std::shared_ptr<const Log> logOf(const Inputs::Opened& opened) {
-    auto log = logFor(opened.request);
-    if (log->empty()) {
-        fail("{}: no logs; `faultline formats` lists the kinds that can be read", opened.title);
-    }
-    for (const auto& remark : log->remarks) {
-        // Files have just been imported, which told of each one's assumptions. A case has not.
-        if (opened.workbench->isReadOnly() || remark.tone == Tone::warning) {
-            tell(remark.text.text());
-        }
-    }
-    return log;
+    return told(opened, logFor(opened.request));
 }
 
 } // namespace faultline::cli

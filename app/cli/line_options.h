@@ -12,11 +12,20 @@ public:
 
     /// Refuses bad options before any file is read.
     void check() const;
-    /// Throws if the input has no logs.
+    /// Throws if the input has no logs, as do the next two.
     logs::SelectionPtr select(const Inputs::Opened& opened) const;
+
+    // These read no more of a case than they must, and mend one that was opened at a glance if it needs that.
+    struct Lines {
+        std::shared_ptr<const Log> log;
+        logs::Rows rows;
+    };
+    Lines lines(Inputs::Opened& opened) const;
+    std::size_t count(Inputs::Opened& opened) const;
 
 private:
     TextQuery query() const;
+    logs::Query queryOf(const Request& request, const std::shared_ptr<const Log>& log) const;
 
     std::string regex_;
     std::string text_;

@@ -53,36 +53,38 @@ Time inYear(std::int64_t yearless, int year) {
 
 int NewYears::yearsAt(std::int64_t yearless) {
     using std::chrono::days;
-    const auto before = std::exchange(last_, yearless).value_or(yearless);
+    const auto before = std::exchange(state.last, yearless).value_or(yearless);
     const std::chrono::microseconds step(yearless - before);
     // Logs run forwards, so a long step forwards is likelier than a long step back.
     const int crossed = step < -days(183) ? 1 : (step > days(270) ? -1 : 0);
     if (std::chrono::abs(step + (crossed * days(366))) < days(45)) {
         move_ = Move::step;
-        return years_ += crossed;
+        return state.years += crossed;
     }
-    if (leftAt_ && std::chrono::abs(std::chrono::microseconds(yearless - leftAt_->first)) < days(7)) {
+    if (state.leftAt &&
+        std::chrono::abs(std::chrono::microseconds(yearless - state.leftAt->first)) < days(7)) {
         move_ = Move::back;
-        return years_ = std::exchange(leftAt_, std::nullopt)->second;
+        return state.years = std::exchange(state.leftAt, std::nullopt)->second;
     }
     move_ = Move::leap;
-    leftAt_ = {before, years_};
-    return years_ += crossed;
+    state.leftAt = {before, state.years};
+    return state.years += crossed;
 }
 
-ClockCounts putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::span<Time> times) {
-    ClockCounts counts;
+void putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::span<std::int64_t> stamps,
+                ClockState& state, ClockCounts& counts) {
     WallClock wall(clock.zone, counts);
-    NewYears newYears;
-    Time time = offTheClock;
-    for (std::size_t line = 0; line < times.size(); ++line) {
-        const auto stamp = times[line].time_since_epoch();
+    auto& newYears = state.newYears;
+    const auto shift = clock.shift;
+    Time time = state.previous;
+    for (std::size_t line = 0; line < stamps.size(); ++line) {
+        const std::chrono::microseconds stamp(stamps[line]);
         switch (kinds[line]) {
         case Stamp::Kind::none: time = offTheClock; break;
         case Stamp::Kind::continues:
         case Stamp::Kind::nearby: break;
-        case Stamp::Kind::utc: time = times[line]; break;
-        case Stamp::Kind::wall: time = wall.toUtc(times[line], time); break;
+        case Stamp::Kind::utc: time = Time(stamp); break;
+        case Stamp::Kind::wall: time = wall.toUtc(Time(stamp), time); break;
         case Stamp::Kind::yearless:
             ++counts.withoutYear;
             time = wall.toUtc(inYear(stamp.count(), clock.year + newYears.yearsAt(stamp.count())), time);
@@ -93,14 +95,9 @@ ClockCounts putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds
             break;
         case Stamp::Kind::relative: time = time == offTheClock ? time : time + stamp; break;
         }
-        times[line] = time == offTheClock ? time : time + clock.shift;
+        stamps[line] = microsOf(time == offTheClock ? time : time + shift);
     }
-    if (const auto first = std::ranges::find_if(kinds, Stamp::hasTime);
-        first != kinds.end() && std::find(kinds.begin(), first, Stamp::Kind::nearby) != first) {
-        const auto before = static_cast<std::size_t>(first - kinds.begin());
-        std::ranges::fill(times.first(before), Time(times[before]));
-    }
-    return counts;
+    state.previous = time;
 }
 
 } // namespace faultline

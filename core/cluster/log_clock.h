@@ -20,12 +20,16 @@ public:
     enum class Move : std::uint8_t { step, leap, back };
     Move lastMove() const { return move_; }
 
+    struct State {
+        std::optional<std::int64_t> last;
+        int years = 0;
+        /// The timestamp and the count of years before the last jump.
+        std::optional<std::pair<std::int64_t, int>> leftAt;
+    };
+    State state;
+
 private:
-    std::optional<std::int64_t> last_;
-    int years_ = 0;
     Move move_ = Move::step;
-    /// The timestamp and the count of years before the last jump.
-    std::optional<std::pair<std::int64_t, int>> leftAt_;
 };
 
 /// How to interpret one file's timestamps, as the user or the import decided.
@@ -49,7 +53,15 @@ struct ClockCounts {
     std::size_t uptimeOnly = 0;
 };
 
-/// Converts one file's timestamps, in `times`, to UTC in place.
-ClockCounts putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::span<Time> times);
+/// What the time of a line may depend on, of the lines before it.
+struct ClockState {
+    /// Before the shift.
+    Time previous = offTheClock;
+    NewYears newYears;
+};
+
+/// Converts the next timestamps of a file to microseconds of UTC in place, and adds to `counts`.
+void putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::span<std::int64_t> stamps,
+                ClockState& state, ClockCounts& counts);
 
 } // namespace faultline

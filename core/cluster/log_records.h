@@ -40,7 +40,7 @@ struct Stamp {
     static constexpr bool hasTime(Kind kind) { return kind > Kind::nearby; }
 };
 
-/// A block of some thousands of consecutive lines of one file.
+/// A block of consecutive lines of one file.
 struct LogColumns {
     std::vector<Stamp::Kind> kinds;
     std::vector<std::int64_t> stamps;

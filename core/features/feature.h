@@ -3,6 +3,7 @@
 #include "core/features/digest.h"
 #include "core/findings/observed.h"
 #include "core/present/summary_part.h"
+#include "core/present/table_scan.h"
 #include "core/request/request.h"
 
 // What a feature can add to the program. docs/recipes.md shows how to write one.
@@ -78,7 +79,9 @@ struct SqlTable {
     std::string_view name;
     /// Each is the key of a column of `rows` and a type: "node TEXT,line INTEGER".
     std::string_view columns;
-    Table (*rows)(const Request& request);
+    Table (*rows)(const Request& request) = nullptr;
+    /// In place of `rows`, for a table of millions.
+    std::unique_ptr<ScannedTable> (*scanned)(const Request& request) = nullptr;
 };
 
 /// Each member may be left out. The verdicts ask for observations and timelines with all the evidence that is

@@ -155,13 +155,16 @@ std::shared_ptr<ImportRun::Reading> ImportRun::read(Source source, const Origin&
         return [&](LineNumber firstLine, std::string_view lines) {
             progress_->throwIfCancelled();
             if (file->log) {
-                file->log->add(firstLine, std::string(lines), pool_, pending_);
+                file->log->add(lines, pool_, pending_);
             } else {
                 pending_.addText(file->source.id, firstLine, lines);
             }
         };
     };
     file->content = readSource(file->source, origin, text, keep, keeper);
+    if (file->log) {
+        file->log->flush(pool_, pending_);
+    }
     file->rawHash = text.rawHash();
     return file;
 }
@@ -251,7 +254,7 @@ Source& ImportRun::finish(Reading& file) {
     auto& source = sources_.add(file.source);
     if (file.log && source.usable()) {
         file.log->store(pending_);
-        logs_.push_back({&source, file.log->dates()});
+        logs_.push_back({&source, file.log->dates(), file.log->sizes()});
     }
     written_.push_back(&source);
     return source;

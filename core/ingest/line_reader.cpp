@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t blockBytes = std::size_t{256} << 10U;
 
+} // namespace
+
 std::size_t countLineEnds(std::string_view text) {
     // The count for one stride fits a byte, which lets the compiler vectorise the loop.
     constexpr std::size_t stride = 128;
@@ -25,8 +27,6 @@ std::size_t countLineEnds(std::string_view text) {
     }
     return count + static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
-
-} // namespace
 
 bool LineReader::nextBlock() {
     buffer_.erase(0, blockSize_);

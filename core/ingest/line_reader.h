@@ -54,6 +54,8 @@ private:
     std::optional<Damage> damage_;
 };
 
+std::size_t countLineEnds(std::string_view text);
+
 /// Removes what srun -l and mpirun --tag-output put before each line: " 12: " and "[1,0]<stdout>:".
 std::string_view withoutRankPrefix(std::string_view line);
 

@@ -20,8 +20,10 @@ Severity severityOf(const Signature* signature, std::optional<Severity> stated) 
 }
 
 /// Gives each variant a pair of kinds for each signature that its lines have, in place of its one pair.
-void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const LineSignatures& signatures,
-                std::span<const std::pair<LogRow, std::uint32_t>> ofRow) {
+/// The result has the first kind of each variant.
+std::vector<std::uint32_t> splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes,
+                                      const LineSignatures& signatures,
+                                      std::span<const std::pair<LogRow, std::uint32_t>> ofRow) {
     const auto variantOf = [&](LogRow row) { return log.kindIndex(row) / 2; };
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> kindOfRead;
     for (const auto& [row, signature] : ofRow) {
@@ -49,19 +51,30 @@ void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const L
         }
     }
     if (log.kinds.size() == before.size()) {
-        return;
+        return firstKinds;
     }
     // The kind of each variant's latest message, which the lines that go on with it share.
-    auto& latest = firstKinds;
+    auto latest = firstKinds;
     auto next = ofRow.begin();
-    for (const auto row : log.rows()) {
-        const auto variant = variantOf(row);
-        if (next != ofRow.end() && next->first == row) {
-            latest[variant] = kindOfRead.at({variant, (next++)->second});
+    PackedNumbers kinds;
+    kinds.reserve(log.size());
+    std::vector<std::int64_t> some;
+    for (const auto block : log.blocks(log.rows())) {
+        for (const auto row : block.rows()) {
+            const auto kind = block.kindIndex(row);
+            if (next != ofRow.end() && next->first == row) {
+                latest[kind / 2] = kindOfRead.at({kind / 2, (next++)->second});
+            }
+            some.push_back(kind == continuationOf(kind) ? continuationOf(latest[kind / 2])
+                                                        : latest[kind / 2]);
         }
-        auto& kind = storage.kinds[row];
-        kind = kind == continuationOf(kind) ? continuationOf(latest[variant]) : latest[variant];
+        if (some.size() >= store::blockLines || block.rows().last == log.size()) {
+            kinds.append(some);
+            some.clear();
+        }
     }
+    storage.kinds = std::move(kinds);
+    return firstKinds;
 }
 
 } // namespace
@@ -103,7 +116,8 @@ CaseShapes::CaseShapes(store::CaseFile& file, const Snapshot& snapshot) {
     }
 }
 
-void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector<Signature> signatures) {
+void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector<Signature> signatures,
+                   const LineCounts& counts) {
     log.shapes = std::move(shapes.texts);
     std::unique_ptr<const LineSignatures> matched;
     templates::Templates clusters;
@@ -124,17 +138,13 @@ void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector
     }
     auto read = matched->readLines(log);
     log.signatures = std::make_shared<const std::vector<Signature>>(std::move(read.signatures));
-    splitKinds(log, storage, shapes, *matched, read.ofRow);
-
-    const auto isKnown = log.perKind([](const LineKind& kind) {
-        return static_cast<std::uint8_t>(kind.signature != nullptr && !kind.continues);
-    });
+    const auto firstKinds = splitKinds(log, storage, shapes, *matched, read.ofRow);
+    storage.knownRows = log.rowsOfKinds(
+        log.rows(), [](const LineKind& kind) { return kind.signature != nullptr && !kind.continues; });
+    // All the kinds of a variant have one template, so its first may stand for them.
     std::vector<std::uint64_t> linesOfKind(log.kinds.size());
-    for (const auto row : log.rows()) {
-        ++linesOfKind[log.kindIndex(row)];
-        if (isKnown[log.kindIndex(row)] != 0) {
-            storage.knownRows.push_back(row);
-        }
+    for (std::size_t variant = 0; variant < firstKinds.size(); ++variant) {
+        linesOfKind[firstKinds[variant]] = counts.ofVariant[variant];
     }
     templates::numberTemplates(log, std::move(clusters.texts), linesOfKind);
 }

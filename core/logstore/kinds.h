@@ -59,7 +59,14 @@ constexpr std::uint32_t continuationOf(std::uint32_t kind) {
     return kind | 1U;
 }
 
+/// Of all the lines of a case that are not masked, whether or not they were loaded.
+struct LineCounts {
+    std::vector<std::uint64_t> ofVariant;
+    std::uint64_t offClock = 0;
+};
+
 /// Gives a log whose rows are in place its shapes, kinds, templates and known rows.
-void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector<Signature> signatures);
+void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector<Signature> signatures,
+                   const LineCounts& counts);
 
 } // namespace faultline

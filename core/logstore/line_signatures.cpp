@@ -19,14 +19,13 @@ std::string rowAsWritten(const Log& log, LogRow row, std::string_view raw) {
 
 std::vector<std::string_view> followersOf(const Log& log, LogRow row) {
     constexpr LogRow mostRows = 10'000;
-    constexpr std::chrono::seconds oneRecord(2);
     const auto program = templates::programOf(log.shape(row));
     const auto time = log.time(row);
     std::vector<std::string_view> shapes;
     for (auto next = row + 1;
          next < log.size() && next - row < mostRows && shapes.size() < SignatureMatcher::linesThatFollow;
          ++next) {
-        if (time && (!log.time(next) || log.clockTime(next) - *time > oneRecord)) {
+        if (time && (!log.time(next) || log.clockTime(next) - *time > SignatureMatcher::longestRecord)) {
             break;
         }
         if (log.node(next) == log.node(row) && !log.kind(next).continues &&
@@ -63,7 +62,7 @@ std::vector<LogRow> LineSignatures::unsettledRows(const Log& log) const {
     auto rows = log.rowsOfKinds(log.rows(), [&](const LineKind& kind) {
         return !kind.continues && !candidates_[kind.shape].empty();
     });
-    std::ranges::sort(rows, {}, [&](LogRow row) { return log.ordinal(row); });
+    log.sortInFileOrder(rows);
     return rows;
 }
 

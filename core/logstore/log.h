@@ -13,10 +13,8 @@
 
 namespace faultline {
 
-namespace store {
-class CaseFile;
-}
 struct ClockSettings;
+struct LogPart;
 
 /// The commonest template has the lowest id.
 enum class TemplateId : std::uint32_t {};
@@ -64,20 +62,58 @@ struct RowRange {
 /// whereas it must look into the Log again after each write to memory.
 class RowBlock {
 public:
+    static constexpr LogRow mostRows = PackedNumbers::groupSize;
+
+    /// The rows must lie between two neighbouring multiples of `mostRows`.
     RowBlock(RowRange rows, const LogStorage& storage)
-        : rows_(rows), nodes_(storage.nodes.data()), kinds_(storage.kinds.data()),
-          ordinals_(storage.ordinals.data()) {}
+        : rows_(rows), times_(storage.times.groupOf(rows.first)), nodes_(storage.nodes.groupOf(rows.first)),
+          kinds_(storage.kinds.groupOf(rows.first)),
+          ordinalOffsets_(storage.ordinalOffsets.groupOf(rows.first)) {}
 
     RowRange rows() const { return rows_; }
-    NodeId node(LogRow row) const { return nodes_[row]; }
-    std::uint32_t kindIndex(LogRow row) const { return kinds_[row]; }
-    Ordinal ordinal(LogRow row) const { return ordinals_[row]; }
+    Time clockTime(LogRow row) const { return timeFromMicros(times_[row]); }
+    NodeId node(LogRow row) const { return LogStorage::nodeOf(nodes_[row]); }
+    std::uint32_t kindIndex(LogRow row) const { return static_cast<std::uint32_t>(kinds_[row]); }
+    Ordinal ordinal(LogRow row) const { return static_cast<Ordinal>(row + ordinalOffsets_[row]); }
 
 private:
     RowRange rows_;
-    const NodeId* nodes_;
-    const std::uint32_t* kinds_;
-    const Ordinal* ordinals_;
+    PackedNumbers::Group times_;
+    PackedNumbers::Group nodes_;
+    PackedNumbers::Group kinds_;
+    PackedNumbers::Group ordinalOffsets_;
+};
+
+/// Many rows in ascending order, such as all those of one node, in some two bytes each.
+class RowList {
+public:
+    RowList() = default;
+    explicit RowList(std::span<const LogRow> rows) {
+        rows_.append(mapped<std::int64_t>(rows, std::identity()));
+    }
+
+    std::size_t size() const { return rows_.size(); }
+    bool empty() const { return size() == 0; }
+    LogRow operator[](std::size_t at) const { return static_cast<LogRow>(rows_[at]); }
+    LogRow back() const { return (*this)[size() - 1]; }
+    /// How many rows, from the first, pass a test that no later one passes.
+    std::size_t countLeading(auto test) const {
+        return *std::ranges::partition_point(std::views::iota(std::size_t{0}, size()),
+                                             [&](std::size_t at) { return test((*this)[at]); });
+    }
+    bool has(LogRow row) const;
+    std::vector<LogRow> slice(std::size_t first, std::size_t last) const;
+    std::vector<LogRow> all() const { return slice(0, size()); }
+
+private:
+    PackedNumbers rows_;
+};
+
+struct RowFields {
+    LogRow row = 0;
+    /// An index into Log::kinds.
+    std::uint32_t kind = 0;
+    Time time;
 };
 
 /// Every line of every log in a case, on one clock. It never changes once loaded, so threads share it.
@@ -128,40 +164,56 @@ public:
 
     // The fields of a row.
     std::optional<Time> time(LogRow row) const {
-        return row < storage_.times.size() ? std::optional(clockTime(row)) : std::nullopt;
+        return row < storage_.rowsOnClock ? std::optional(clockTime(row)) : std::nullopt;
     }
     /// The row must be on the clock.
-    Time clockTime(LogRow row) const { return storage_.times[row]; }
+    Time clockTime(LogRow row) const { return timeFromMicros(storage_.times[row]); }
     /// noNode where the line names none.
-    NodeId node(LogRow row) const { return storage_.nodes[row]; }
+    NodeId node(LogRow row) const { return LogStorage::nodeOf(storage_.nodes[row]); }
     /// An index into `kinds`, and into the result of perKind().
-    std::uint32_t kindIndex(LogRow row) const { return storage_.kinds[row]; }
+    std::uint32_t kindIndex(LogRow row) const { return static_cast<std::uint32_t>(storage_.kinds[row]); }
     const LineKind& kind(LogRow row) const { return kinds[kindIndex(row)]; }
     std::string_view shape(LogRow row) const { return shapes[kind(row).shape]; }
-    Ordinal ordinal(LogRow row) const { return storage_.ordinals[row]; }
+    Ordinal ordinal(LogRow row) const { return storage_.ordinal(row); }
     Evidence evidence(LogRow row) const { return evidenceAt(ordinal(row)); }
+    /// For rows on the clock. They lie far apart in memory, so it is far quicker to fetch them all than each
+    /// as it is needed.
+    std::vector<RowFields> fieldsOf(const RowList& rows) const;
     /// When the line first came into the case, in any file.
     Time importedAt(LogRow row) const;
-    /// The lines as in their files, with line ends. Each call unpacks the stored chunks again, so ask for
-    /// many.
+    /// The lines as in their files, with line ends. Each call may unpack their blocks again, so ask for many.
     std::vector<std::string> rawLines(std::span<const LogRow> rows) const;
 
     // Scans. Each gives rows in ascending order.
     RowRange rows() const { return {0, size()}; }
-    RowRange rowsOnClock() const { return {0, static_cast<LogRow>(storage_.times.size())}; }
+    RowRange rowsOnClock() const { return {0, storage_.rowsOnClock}; }
     RowRange rowsOffClock() const { return {rowsOnClock().last, size()}; }
     /// Both ends count. With neither, it is every row; with either, none that is off the clock.
     RowRange between(std::optional<Time> since, std::optional<Time> until) const;
     /// Those of `rows` that lie in the period. `rows` must be in ascending order and on the clock.
     std::span<const LogRow> within(std::span<const LogRow> rows, const Period& period) const;
+    /// The same, or only the last `most` of them.
+    std::vector<LogRow> within(const RowList& rows, const Period& period, std::size_t most = SIZE_MAX) const;
     /// The rows that have a signature and start a message.
     std::span<const LogRow> knownRows() const { return storage_.knownRows; }
     std::span<const LogRow> knownRows(RowRange range) const;
     /// Calls `isWanted` once for each kind, and reads no row if it wants none.
     std::vector<LogRow> rowsOfKinds(RowRange range,
                                     const std::function<bool(const LineKind&)>& isWanted) const;
-    /// The range, cut into one block or more.
-    auto blocks(RowRange range) const { return std::array{RowBlock(range, storage_)}; }
+    /// The same for each node, by NodeId. One more list holds the rows that name no node.
+    std::vector<RowList> rowsByNode(RowRange range,
+                                    const std::function<bool(const LineKind&)>& isWanted) const;
+    /// The range, cut into blocks.
+    auto blocks(RowRange range) const {
+        static constexpr auto most = RowBlock::mostRows;
+        const auto first = range.first / most;
+        return std::views::iota(first, range.size() == 0 ? first : ((range.last - 1) / most) + 1) |
+               std::views::transform([this, range](LogRow block) {
+                   const auto start = block * most;
+                   return RowBlock({std::max(start, range.first), start + std::min(most, range.last - start)},
+                                   storage_);
+               });
+    }
     /// The result of `compute` for each kind, to be looked up with kindIndex().
     auto perKind(auto compute) const { return mapped(kinds, compute); }
 
@@ -174,8 +226,8 @@ public:
     /// A bit for each ordinal, set for the lines of the wanted files, also where another file's copy has the
     /// row.
     std::vector<std::uint64_t> ordinalsIn(const std::function<bool(const Source&)>& isWanted) const;
-    /// Maps 0, 1, ... size() - 1 to the rows in the order of their files, in which text is quickest to read.
-    std::function<LogRow(std::size_t)> fileOrder() const;
+    /// Puts rows in the order of their files, in which text is quickest to read.
+    void sortInFileOrder(std::vector<LogRow>& rows) const;
 
     /// A log of some rows on the clock, with only their kinds and shapes, and with the node ids of `other`.
     /// It has no templates, known rows or `nodesInOrder`.
@@ -183,7 +235,8 @@ public:
 
 private:
     friend Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot,
-                       const ClockSettings& clocks, const SignaturesPtr& signatures);
+                       const ClockSettings& clocks, const SignaturesPtr& signatures, const LogPart& part);
+    friend class LogSearch;
 
     LogStorage storage_;
 };

@@ -1,7 +1,5 @@
-#include "core/base/parallel.h"
 #include "core/logstore/kinds.h"
 #include "core/logstore/overlaps.h"
-#include "core/store/case_file.h"
 
 #include <algorithm>
 
@@ -82,37 +80,22 @@ private:
 } // namespace
 
 Lookalikes lookalikesOf(const Log& log) {
-    return log.files.size() < 2 || !log.snapshot->records().hasSystemLogs() ? Lookalikes()
-                                                                            : LookalikeFinder(log).find();
+    return LookalikeFinder(log).find();
 }
 
-std::vector<std::size_t> fingerprintsOf(store::CaseFile& file, const Log& log, std::span<const LogRow> rows) {
-    constexpr std::size_t wanted = 1;
-    std::vector<std::size_t> prints(log.ordinalCount());
-    std::vector<bool> goesOn(prints.size());
+std::vector<std::size_t> fingerprintsOf(const Log& log, const LogStorage& storage,
+                                        std::span<const LogRow> rows) {
+    std::vector<bool> isWanted(log.ordinalCount());
+    std::vector<bool> goesOn(log.ordinalCount());
     for (const auto row : rows) {
-        prints[log.ordinal(row)] = wanted;
+        isWanted[log.ordinal(row)] = true;
         goesOn[log.ordinal(row)] = continuationOf(log.kindIndex(row)) == log.kindIndex(row);
     }
-    std::vector<std::pair<Evidence, std::span<std::size_t>>> chunks;
-    for (const auto& each : log.files) {
-        for (const auto& [first, lines] : file.logChunks(log.snapshot->source(each.source))) {
-            chunks.emplace_back(first, std::span(prints).subspan(each.firstOrdinal + first.line - 1, lines));
-        }
-    }
-    parallelFor(chunks.size(), [&](std::size_t at) {
-        const auto [first, own] = chunks[at];
-        if (std::ranges::find(own, wanted) == own.end()) {
-            return;
-        }
-        std::string text;
-        file.unpackChunk(first, text);
-        std::string_view rest = text;
-        for (auto& print : own) {
-            const auto line = rest.substr(0, rest.find('\n'));
-            rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-            print = print == 0 ? 0 : std::hash<std::string_view>()(withoutLineEnd(line));
-        }
+    const auto lines =
+        indexesWhere<Ordinal>(isWanted.size(), [&](Ordinal line) -> bool { return isWanted[line]; });
+    std::vector<std::size_t> prints(log.ordinalCount());
+    forEachLine(storage, lines, [&](std::size_t at, std::string_view text) {
+        prints[lines[at]] = std::hash<std::string_view>()(withoutLineEnd(text));
     });
     for (std::size_t ordinal = 1; ordinal < prints.size(); ++ordinal) {
         prints[ordinal] += goesOn[ordinal] ? prints[ordinal - 1] * 0x9E3779B97F4A7C15U : 0;

@@ -209,53 +209,52 @@ private:
     std::vector<Member> originals_;
 };
 
-void dropRows(LogStorage& storage, const std::vector<bool>& masked) {
-    LogRow kept = 0;
-    LogRow onClock = 0;
-    for (LogRow row = 0; row < storage.nodes.size(); ++row) {
-        if (masked[storage.ordinals[row]]) {
-            continue;
+/// Gives how many it dropped.
+std::size_t dropMaskedRows(const Log& log, LogStorage& storage, LineCounts& counts) {
+    std::vector<LogRow> kept;
+    kept.reserve(log.size());
+    for (const auto row : log.rows()) {
+        if (storage.masked[log.ordinal(row)]) {
+            --counts.ofVariant[log.kindIndex(row) / 2];
+            counts.offClock -= log.time(row) ? 0 : 1;
+        } else {
+            kept.push_back(row);
         }
-        if (row < storage.times.size()) {
-            storage.times[onClock++] = storage.times[row];
-        }
-        storage.nodes[kept] = storage.nodes[row];
-        storage.kinds[kept] = storage.kinds[row];
-        storage.ordinals[kept++] = storage.ordinals[row];
     }
-    storage.times.resize(onClock);
-    storage.nodes.resize(kept);
-    storage.kinds.resize(kept);
-    storage.ordinals.resize(kept);
+    const auto dropped = log.size() - kept.size();
+    if (dropped > 0) {
+        storage.pick(kept);
+    }
+    return dropped;
 }
 
 } // namespace
 
-void maskOverlaps(store::CaseFile& file, Log& log, LogStorage& storage) {
+void maskOverlaps(Log& log, LogStorage& storage, LineCounts& counts) {
     const auto alike = lookalikesOf(log);
     if (alike.rows.empty()) {
         return;
     }
-    OverlapFinder finder(log, fingerprintsOf(file, log, alike.rows));
+    OverlapFinder finder(log, fingerprintsOf(log, storage, alike.rows));
     std::uint32_t first = 0;
     for (const auto end : alike.ends) {
         finder.pairUp(std::span(alike.rows).subspan(first, end - first));
         first = end;
     }
     storage.copies = finder.copies();
-    const auto masked = finder.masked();
-    dropRows(storage, masked);
+    storage.masked = finder.masked();
+    const auto dropped = dropMaskedRows(log, storage, counts);
 
     std::vector<Phrase> names;
     for (const auto& each : log.files) {
-        const auto own = masked.begin() + each.firstOrdinal;
+        const auto own = storage.masked.begin() + each.firstOrdinal;
         if (std::find(own, own + each.lines, true) != own + each.lines) {
             names.emplace_back(std::string(log.snapshot->source(each.source).name()));
         }
     }
     if (!names.empty()) {
         log.remarks.push_back({Tone::notice, fmt::format("Also in another file, and so counted once: {} of ",
-                                                         counted(log.ordinalCount() - log.size(), "line")) +
+                                                         counted(dropped, "line")) +
                                                  listed(names, 2) + "."});
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/logstore/log.h"
+#include "core/logstore/kinds.h"
 
 #include <span>
 
@@ -8,7 +8,8 @@ namespace faultline {
 
 /// Where files overlap, leaves one row for each line, and says so in the remarks. The rows must be in order
 /// of time. A line counts as often as it stands in the one file that has it most often.
-void maskOverlaps(store::CaseFile& file, Log& log, LogStorage& storage);
+/// The masked lines are taken out of `counts`.
+void maskOverlaps(Log& log, LogStorage& storage, LineCounts& counts);
 
 /// Groups of rows with one moment, node and kind of message, each from more than one file. Only these could
 /// be copies of each other, so only their text is unpacked.
@@ -21,6 +22,7 @@ Lookalikes lookalikesOf(const Log& log);
 
 /// By ordinal, and only for `rows`. That of a line that goes on with a message covers the lines before it
 /// too.
-std::vector<std::size_t> fingerprintsOf(store::CaseFile& file, const Log& log, std::span<const LogRow> rows);
+std::vector<std::size_t> fingerprintsOf(const Log& log, const LogStorage& storage,
+                                        std::span<const LogRow> rows);
 
 } // namespace faultline

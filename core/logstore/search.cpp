@@ -1,7 +1,7 @@
 #include "core/logstore/search.h"
 
 #include "core/base/parallel.h"
-#include "core/store/case_file.h"
+#include "core/logstore/block_search.h"
 
 #include <mutex>
 
@@ -44,36 +44,33 @@ private:
 
 } // namespace
 
-logs::Hits searchLog(store::CaseFile& file, const Log& log, const TextQuery& query, Progress& progress,
-                     const HitsSoFar& soFar) {
-    std::vector<std::pair<store::CaseFile::LogChunk, std::uint32_t>> chunks;
-    for (const auto& each : log.files) {
-        for (const auto& chunk : file.logChunks(log.snapshot->source(each.source))) {
-            chunks.emplace_back(chunk, each.firstOrdinal + chunk.first.line - 1);
-        }
-    }
-    progress.expect(chunks.size());
-    HitList hits(log, soFar);
+void LogSearch::search(std::span<const StoredBlock> blocks,
+                       const std::function<void(std::span<const Ordinal>)>& found) const {
+    progress_->expect(blocks.size());
     std::atomic<std::size_t> next = 0;
-    parallelFor(coreCount(), [&](std::size_t) {
-        logs::Matcher matcher(query);
-        std::string text;
-        std::vector<std::uint32_t> found;
-        for (auto at = next++; at < chunks.size(); at = next++) {
-            progress.throwIfCancelled();
-            const auto& chunk = chunks[at];
-            file.unpackChunk(chunk.first.first, text);
-            found.clear();
-            matcher.findLines(text, [&](std::size_t line) {
-                if (line < chunk.first.lines) {
-                    found.push_back(chunk.second + static_cast<std::uint32_t>(line));
-                }
-            });
-            hits.add(found);
-            progress.advance(1);
+    parallelFor(std::min(coreCount(), blocks.size()), [&](std::size_t) {
+        BlockSearch search(*log_->storage_.file, query_);
+        for (auto at = next++; at < blocks.size(); at = next++) {
+            progress_->throwIfCancelled();
+            found(search.linesIn(blocks[at]));
+            progress_->advance(1);
         }
     });
+}
+
+logs::Hits LogSearch::hits(const HitsSoFar& soFar) const {
+    HitList hits(*log_, soFar);
+    search(filtered(log_->storage_.blocks, &StoredBlock::isLoaded), [&](auto lines) { hits.add(lines); });
     return hits.finish();
+}
+
+std::size_t LogSearch::count() const {
+    const auto& masked = log_->storage_.masked;
+    std::atomic<std::size_t> count = 0;
+    search(log_->storage_.blocks, [&](std::span<const Ordinal> lines) {
+        count += masked.empty() ? lines.size() : countIf(lines, [&](Ordinal line) { return !masked[line]; });
+    });
+    return count;
 }
 
 } // namespace faultline

@@ -35,6 +35,8 @@ public:
     };
     /// As far as the part that a firmware's error record names can be from its severity.
     static constexpr std::size_t linesThatFollow = 6;
+    /// No line follows another that is further from it.
+    static constexpr std::chrono::seconds longestRecord{2};
 
     /// The signatures must outlive it.
     explicit SignatureMatcher(std::span<const Signature> signatures);

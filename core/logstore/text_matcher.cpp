@@ -139,6 +139,12 @@ std::vector<std::size_t> Matcher::cluesIn(std::string_view lines) {
             }
         }
     }
+    // The Kelvin sign and the long s are the two letters beyond ASCII whose lower case lies within it.
+    for (const std::string_view letter : {"\u212A", "\u017F"}) {
+        for (auto at = text.find(letter); at != std::string_view::npos; at = text.find(letter, at + 1)) {
+            places.push_back(at);
+        }
+    }
     std::ranges::sort(places);
     return places;
 }
@@ -191,6 +197,10 @@ void Matcher::findLines(std::string_view lines, const Found& found) {
     } else {
         findByClues(lines, found);
     }
+}
+
+bool Matcher::matchesWithin(std::string_view line, std::size_t from, std::size_t to) const {
+    return compiled_->regex().Match(line, from, to, RE2::UNANCHORED, nullptr, 0);
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> Matcher::spansIn(std::string_view line) const {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
 namespace faultline::logs {
 
@@ -20,6 +21,11 @@ public:
 
     /// Calls `found` with the place, counted from 0, of each line that matches.
     void findLines(std::string_view lines, const Found& found);
+    /// Whether a match lies wholly between two places in a line, of which the rest counts only for ^, $ and
+    /// \b.
+    bool matchesWithin(std::string_view line, std::size_t from, std::size_t to) const;
+    /// In lower case. Every line of ASCII that matches holds one of them. Empty if no such few are known.
+    std::span<const std::string> clues() const { return clues_; }
     /// The start and the length of each match in one line.
     std::vector<std::pair<std::size_t, std::size_t>> spansIn(std::string_view line) const;
 
@@ -34,7 +40,6 @@ private:
 
     struct Compiled;
     std::unique_ptr<Compiled> compiled_;
-    /// In lower case. Every line that matches holds one of them. Empty if no such few are known.
     std::vector<std::string> clues_;
     std::string lowered_;
 };

@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/base/ranges.h"
 #include "core/cluster/log_clock.h"
 #include "core/logstore/storage.h"
 
@@ -8,17 +9,15 @@
 namespace faultline {
 namespace {
 
-constexpr std::size_t rowsPerTask = std::size_t{1} << 16U;
-
 /// Cuts time into equal buckets between the quantiles of a sample, which a stray 1970 does not stretch.
 class Buckets {
 public:
-    explicit Buckets(std::span<const Time> times)
+    explicit Buckets(const PackedNumbers& times)
         : count_(std::clamp<std::size_t>(times.size() / 512, 2, std::size_t{1} << 15U)) {
         constexpr std::size_t sampled = 4096;
         std::vector<Time> sample;
         for (std::size_t at = 0; at < times.size(); at += (times.size() / sampled) + 1) {
-            sample.push_back(times[at]);
+            sample.push_back(timeFromMicros(times[at]));
         }
         std::erase(sample, offTheClock);
         std::ranges::sort(sample);
@@ -47,52 +46,34 @@ private:
 };
 
 /// A sort by comparison alone takes five times as long, and twice the memory.
-void sortOrdinals(std::span<const Time> times, std::span<std::uint32_t> ordinals) {
+std::vector<LogRow> rowsByTime(const PackedNumbers& times) {
+    const auto timeOf = [&](LogRow row) { return timeFromMicros(times[row]); };
     const Buckets buckets(times);
     std::vector<std::size_t> ends(buckets.count() + 1);
-    std::ranges::for_each(times, [&](Time time) { ++ends[buckets.of(time) + 1]; });
+    for (LogRow row = 0; row < times.size(); ++row) {
+        ++ends[buckets.of(timeOf(row)) + 1];
+    }
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    for (std::uint32_t ordinal = 0; ordinal < times.size(); ++ordinal) {
-        ordinals[ends[buckets.of(times[ordinal])]++] = ordinal;
+    std::vector<LogRow> rows(times.size());
+    for (LogRow row = 0; row < times.size(); ++row) {
+        rows[ends[buckets.of(timeOf(row))]++] = row;
     }
     parallelFor(buckets.count() - 1, [&](std::size_t bucket) {
         const auto first = bucket == 0 ? 0 : ends[bucket - 1];
-        const auto own = ordinals.subspan(first, ends[bucket] - first);
-        if (std::ranges::is_sorted(own, {}, [&](auto ordinal) { return times[ordinal]; })) {
-            return;
-        }
-        std::vector<std::pair<Time, std::uint32_t>> keyed(own.size());
-        std::ranges::transform(own, keyed.begin(),
-                               [&](auto ordinal) { return std::pair(times[ordinal], ordinal); });
-        std::ranges::sort(keyed);
-        std::ranges::transform(keyed, own.begin(), [](const auto& entry) { return entry.second; });
-    });
-}
-
-template <typename T>
-void reorder(std::vector<T>& column, std::span<const std::uint32_t> ordinals) {
-    std::vector<T> ordered(column.size());
-    parallelFor((column.size() + rowsPerTask - 1) / rowsPerTask, [&](std::size_t task) {
-        for (auto row = task * rowsPerTask; row < std::min((task + 1) * rowsPerTask, column.size()); ++row) {
-            ordered[row] = column[ordinals[row]];
+        const auto own = std::span(rows).subspan(first, ends[bucket] - first);
+        auto keyed = mapped(own, [&](LogRow row) { return std::pair(timeOf(row), row); });
+        if (!std::ranges::is_sorted(keyed)) {
+            std::ranges::sort(keyed);
+            std::ranges::transform(keyed, own.begin(), [](const auto& entry) { return entry.second; });
         }
     });
-    column = std::move(ordered);
+    return rows;
 }
 
 } // namespace
 
 void sortByTime(LogStorage& storage) {
-    storage.ordinals.resize(storage.nodes.size());
-    if (std::ranges::is_sorted(storage.times)) {
-        std::iota(storage.ordinals.begin(), storage.ordinals.end(), 0);
-    } else {
-        sortOrdinals(storage.times, storage.ordinals);
-        reorder(storage.times, storage.ordinals);
-        reorder(storage.nodes, storage.ordinals);
-        reorder(storage.kinds, storage.ordinals);
-    }
-    storage.times.erase(std::ranges::lower_bound(storage.times, offTheClock), storage.times.end());
+    storage.pick(rowsByTime(storage.times));
 }
 
 } // namespace faultline

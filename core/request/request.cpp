@@ -9,6 +9,23 @@
 #include <algorithm>
 
 namespace faultline {
+namespace {
+
+Settings settingsOfLog(const Request& request) {
+    return request.settings.only({&setting::signatures, &setting::clockShift, &setting::bootTime});
+}
+
+Log loadPart(const Request& request, const LogPart& part) {
+    const auto read = settingsOfLog(request);
+    // Reading the signatures takes longer than all the rest of a small case without logs.
+    const auto signatures =
+        request.snapshot->records().logs.empty()
+            ? nullptr
+            : std::make_shared<const std::vector<Signature>>(catalog::availableSignatures(read));
+    return loadLog(request.documents->file(), request.snapshot, ClockSettings(read), signatures, part);
+}
+
+} // namespace
 
 Request Request::watchedBy(Progress& watcher) const {
     auto watched = *this;
@@ -36,15 +53,11 @@ Samples Request::samples(const Sensor& sensor) const {
 }
 
 std::shared_ptr<const Log> logFor(const Request& request) {
-    const auto read = request.settings.only({&setting::signatures, &setting::clockShift, &setting::bootTime});
-    return request.cache->get<loadLog>({}, read, [&] {
-        // Reading the signatures takes longer than all the rest of a small case without logs.
-        const auto signatures =
-            request.snapshot->records().logs.empty()
-                ? nullptr
-                : std::make_shared<const std::vector<Signature>>(catalog::availableSignatures(read));
-        return loadLog(request.documents->file(), request.snapshot, ClockSettings(read), signatures);
-    });
+    return request.cache->get<loadLog>({}, settingsOfLog(request), [&] { return loadPart(request, {}); });
+}
+
+std::shared_ptr<const Log> logPartFor(const Request& request, const LogPart& part) {
+    return std::make_shared<const Log>(loadPart(request, part));
 }
 
 } // namespace faultline

@@ -70,5 +70,7 @@ struct Request {
 
 /// All the lines of the case's logs, whatever the scope.
 std::shared_ptr<const Log> logFor(const Request& request);
+/// For one question about few lines, which then need not wait for all. It is not cached.
+std::shared_ptr<const Log> logPartFor(const Request& request, const LogPart& part);
 
 } // namespace faultline

@@ -120,7 +120,8 @@ CaseFile::CaseFile(const std::filesystem::path& path, Access access)
         createCase(*database_);
     }
     if (readOnly_) {
-        database_->execute("PRAGMA query_only = ON");
+        // A reader seldom needs a page twice, and fresh memory for each costs more than reading it.
+        database_->execute("PRAGMA query_only = ON; PRAGMA cache_size = -1000");
     }
     const Transaction reading(*database_, Transaction::Purpose::read);
     inspect();
@@ -131,7 +132,7 @@ void CaseFile::inspect() {
     const Transaction reading(*database_, Transaction::Purpose::read);
     format_ = formatOf(*database_);
     checkLayout(*database_, format_);
-    recentChunks_.clear();
+    recent_ = {};
 }
 
 bool CaseFile::resembles(const std::filesystem::path& path) {
@@ -148,7 +149,7 @@ bool CaseFile::resembles(const std::filesystem::path& path) {
     return header.starts_with("SQLite format 3") && header.ends_with("FLTN");
 }
 
-CaseFile::Condition CaseFile::check() {
+CaseFile::Condition CaseFile::check(Check depth) {
     const std::scoped_lock lock(mutex_);
     const Transaction reading(*database_, Transaction::Purpose::read);
     inspect();
@@ -165,8 +166,8 @@ CaseFile::Condition CaseFile::check() {
         return sources.empty() ? Condition::ofOtherReaders : Condition::damaged;
     }
     try {
-        if (digestOfPackedRecords(*database_, publishedSources) !=
-            sealOf(*database_, SealedPart::packedRecords)) {
+        if (depth == Check::whole && digestOfPackedRecords(*database_, publishedSources) !=
+                                         sealOf(*database_, SealedPart::packedRecords)) {
             return Condition::damaged;
         }
         checked_ = {versionOf(*database_), Contents{std::move(sources), checkedRecords()}};
@@ -223,7 +224,7 @@ bool CaseFile::adopt(CaseFile& fresh, std::int64_t version) {
     }
     format_ = currentFormat;
     checked_.reset();
-    recentChunks_.clear();
+    recent_ = {};
     return true;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/cluster/log_index.h"
 #include "core/cluster/records.h"
 #include "core/cluster/settings.h"
 #include "core/cluster/source.h"
 #include "core/cluster/text_chunk.h"
+#include "core/store/blocks/line_block.h"
 #include "core/store/schema.h"
 #include "core/store/seals.h"
 
@@ -35,8 +37,11 @@ public:
     /// Of its records. Unless they are sound, only sources, their text, settings and documents may be read,
     /// and nothing written, until the case is rebuilt.
     enum class Condition : std::uint8_t { sound, ofOtherReaders, damaged };
+    /// `quick` leaves out the columns of logs and the samples of sensors. Damage to those then shows only
+    /// when they are read, as a CaseDamage.
+    enum class Check : std::uint8_t { whole, quick };
     /// Throws if what cannot be derived is damaged.
-    Condition check();
+    Condition check(Check depth = Check::whole);
     /// Makes the case anew, whole or not at all. `fill` gets a case with this one's settings and documents,
     /// and must add the sources. If another program writes meanwhile, it is called again, with another.
     void rebuild(const std::function<void(CaseFile& fresh)>& fill);
@@ -56,21 +61,29 @@ public:
 
     /// The stored text that holds this line; null past the end, or if the source was not kept.
     std::shared_ptr<const TextChunk> chunkAt(Evidence place);
-    /// Unpacks the chunk that starts at `first` into `text`, without keeping it. For reading many.
-    void unpackChunk(Evidence first, std::string& text);
 
     /// For a reader that finds lines missing.
     [[noreturn]] void refuseDamaged() const;
 
     bool hasLogs();
-    /// The runs of lines that a log is stored in, in order. They cover each of its lines once.
-    struct LogChunk {
-        Evidence first;
-        std::size_t lines = 0;
+    /// Of a log's own lists. Whatever refers to an entry beyond them is refused.
+    struct ListSizes {
+        std::size_t hosts = 0;
+        std::size_t shapes = 0;
     };
-    std::vector<LogChunk> logChunks(const Source& log);
-    /// Each host and shape in it is below the count that is given.
-    LogColumns logColumns(const LogChunk& chunk, std::size_t hosts, std::size_t shapes);
+    /// As the import made it. Its blocks cover each of the log's lines once.
+    LogIndex logIndex(const Source& log, ListSizes sizes);
+    /// Reads all of the log's columns.
+    LogIndex makeLogIndex(SourceId log, const LogClock& clock, ListSizes sizes);
+
+    // Each of these is for the block of a log that starts at `first`.
+    LogColumns logColumns(Evidence first, std::size_t lines, ListSizes sizes);
+    LineForms lineForms(Evidence first);
+    /// For a reader who has its forms already, and goes through many blocks.
+    std::unique_ptr<const LineBlock> lineBlock(Evidence first, LineForms forms);
+    /// The last few are kept.
+    std::shared_ptr<const LineBlock> lineBlock(Evidence first);
+
     std::vector<LogShape> logShapes(SourceId log);
     /// The first and last times of each source whose years are stated or given, those of an import under way
     /// included.
@@ -107,8 +120,8 @@ private:
     /// False if another program has written since `version`.
     bool adopt(CaseFile& fresh, std::int64_t version);
 
-    /// The one blob that `sql` finds for a place. It is copied, so that it can be unpacked without the lock.
-    std::string blobAt(std::string_view sql, Evidence place);
+    /// The row that `sql` finds for a place. It is copied, so that it can be unpacked without the lock.
+    std::vector<std::string> blobsAt(std::string_view sql, Evidence place, int count);
 
     std::mutex mutex_;
     std::unique_ptr<Database> database_;
@@ -120,7 +133,13 @@ private:
     std::optional<std::pair<std::int64_t, Contents>> checked_;
     /// Those of the files that this program could not read. They may quote the file, so they are not stored.
     std::map<SourceId, std::vector<std::string>> fullWarnings_;
-    std::vector<std::shared_ptr<const TextChunk>> recentChunks_;
+    /// The newest first.
+    struct Recent {
+        using Block = std::pair<Evidence, std::shared_ptr<const LineBlock>>;
+        std::vector<std::shared_ptr<const TextChunk>> chunks;
+        std::vector<Block> blocks;
+    };
+    Recent recent_;
 };
 
 } // namespace faultline::store

@@ -13,8 +13,10 @@ namespace {
 /// Above any chunk that the longest line allowed can make, and low enough that a forged size is harmless.
 constexpr unsigned long long maxChunkBytes = 256ULL << 20U;
 
-auto quickContext() {
-    std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
+
+Context quickContext() {
+    Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     const auto set = [&](ZSTD_cParameter parameter, int value) {
         return ZSTD_isError(ZSTD_CCtx_setParameter(context.get(), parameter, value)) == 0;
     };
@@ -32,31 +34,61 @@ auto quickContext() {
     return context;
 }
 
+void appendFrame(std::string& packed, ZSTD_CCtx* context, std::string_view bytes) {
+    const auto room = ZSTD_compressBound(bytes.size());
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a string would first fill all this room with zeros.
+    const auto frame = std::make_unique_for_overwrite<char[]>(room);
+    const auto size = ZSTD_compress2(context, frame.get(), room, bytes.data(), bytes.size());
+    if (ZSTD_isError(size) != 0) {
+        fail("compression failed: {}", ZSTD_getErrorName(size));
+    }
+    packed.append(frame.get(), size);
+}
+
 } // namespace
 
 std::string pack(std::string_view bytes) {
     thread_local const auto context = quickContext();
-    const auto room = ZSTD_compressBound(bytes.size());
-    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a string would first fill all this room with zeros.
-    const auto packed = std::make_unique_for_overwrite<char[]>(room);
-    const auto size = ZSTD_compress2(context.get(), packed.get(), room, bytes.data(), bytes.size());
-    if (ZSTD_isError(size) != 0) {
-        fail("compression failed: {}", ZSTD_getErrorName(size));
-    }
-    return {packed.get(), size};
+    std::string packed;
+    appendFrame(packed, context.get(), bytes);
+    return packed;
 }
 
-bool unpack(std::string_view packed, std::string& bytes) {
+std::string packParts(std::span<const std::string> parts) {
+    // Each frame gets a code table of its own, which a small part does not pay for.
+    constexpr std::size_t leastFrame = 1024;
+    // A higher level gains most on short texts, where it also costs little.
+    constexpr std::size_t longestThorough = std::size_t{32} << 10U;
+    thread_local const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    std::string packed;
+    std::string waiting;
+    for (const auto& part : parts) {
+        if (part.size() < leastFrame && &part != &parts.back()) {
+            waiting += part;
+            continue;
+        }
+        const std::string_view bytes = waiting.empty() ? part : waiting.append(part);
+        if (!bytes.empty() || packed.empty()) {
+            ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+            ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
+                                   bytes.size() <= longestThorough ? 3 : 1);
+            appendFrame(packed, context.get(), bytes);
+        }
+        waiting.clear();
+    }
+    return packed;
+}
+
+bool unpack(std::string_view packed, std::string& bytes, std::size_t padding) {
     thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                     ZSTD_freeDCtx);
     // Both of zstd's error values are above the limit.
-    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-    if (size > maxChunkBytes) {
+    const auto size = ZSTD_findDecompressedSize(packed.data(), packed.size());
+    if (packed.empty() || size > maxChunkBytes) {
         return false;
     }
-    bytes.resize(size);
-    return ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), packed.data(), packed.size()) ==
-           size;
+    bytes.resize(size + padding);
+    return ZSTD_decompressDCtx(context.get(), bytes.data(), size, packed.data(), packed.size()) == size;
 }
 
 } // namespace faultline::store

@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 #include "core/present/table.h"
+#include "core/present/table_scan.h"
 #include "core/store/case_file.h"
 
 namespace faultline::store {
@@ -16,6 +17,8 @@ struct DerivedTable {
     std::vector<std::string> columns;
     /// Called only if a query reads it. The keys of its columns are the names above.
     std::function<Table()> make;
+    /// If there is one, it serves in place of `make`.
+    std::shared_ptr<ScannedTable> scanned = nullptr;
 };
 
 struct QueryResult {

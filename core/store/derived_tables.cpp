@@ -1,6 +1,7 @@
 #include "core/store/derived_tables.h"
 
 #include "core/base/text.h"
+#include "core/store/scan_plan.h"
 
 #include <sqlite3.h>
 
@@ -9,11 +10,56 @@
 namespace faultline::store {
 namespace {
 
+/// A table that is made when it is first read, and is always read whole.
+class WholeTable : public ScannedTable {
+public:
+    explicit WholeTable(const DerivedTable& described) : described_(&described) {}
+
+    double shareLeftBy(std::size_t /*column*/, TableScan::Test /*test*/) const override { return 1; }
+    bool canOrderBy(std::size_t /*column*/) const override { return false; }
+    std::unique_ptr<RowCursor> scan(const TableScan& /*wanted*/) override {
+        if (!made_) {
+            made_ = inDeclaredOrder(described_->make());
+        }
+        return std::make_unique<AllRows>(*made_);
+    }
+
+private:
+    class AllRows : public RowCursor {
+    public:
+        explicit AllRows(const Table& table) : table_(&table) {}
+
+        std::size_t rows() const override { return table_->rows; }
+        std::size_t id(std::size_t row) const override { return row; }
+        Cell cell(std::size_t row, std::size_t column) override {
+            return table_->columns.at(column).cell(row);
+        }
+
+    private:
+        const Table* table_;
+    };
+
+    Table inDeclaredOrder(const Table& table) const {
+        Table ordered{"", table.rows};
+        for (const auto& column : described_->columns) {
+            const auto place =
+                std::ranges::find(table.columns, words(column).at(0), &Column::key) - table.columns.begin();
+            ordered.columns.push_back(table.columns.at(static_cast<std::size_t>(place)));
+        }
+        return ordered;
+    }
+
+    const DerivedTable* described_;
+    std::optional<Table> made_;
+};
+
 struct VirtualTable : sqlite3_vtab {
     DerivedTables::Entry* entry = nullptr;
 };
 
 struct Cursor : sqlite3_vtab_cursor {
+    std::unique_ptr<RowCursor> rows;
+    std::size_t count = 0;
     std::size_t row = 0;
 
     DerivedTables::Entry& entry() const { return *static_cast<VirtualTable*>(pVtab)->entry; }
@@ -63,38 +109,32 @@ int disconnectTable(sqlite3_vtab* table) {
     return SQLITE_OK;
 }
 
-/// Every read is a scan. Calling it dear makes SQLite scan once, and index the other side of a join.
-int planScan(sqlite3_vtab* /*table*/, sqlite3_index_info* plan) {
-    plan->estimatedCost = 1e7;
-    plan->estimatedRows = 1'000'000;
-    return SQLITE_OK;
+int planScan(sqlite3_vtab* table, sqlite3_index_info* plan) {
+    auto& entry = *static_cast<VirtualTable*>(table)->entry;
+    return guarded(entry, [&] { choosePlan(*entry.described, *entry.table, *plan); });
 }
 
-Table inDeclaredOrder(const Table& table, std::span<const std::string> declared) {
-    Table ordered{"", table.rows};
-    for (const auto& column : declared) {
-        const auto place =
-            std::ranges::find(table.columns, words(column).at(0), &Column::key) - table.columns.begin();
-        ordered.columns.push_back(table.columns.at(static_cast<std::size_t>(place)));
-    }
-    return ordered;
-}
-
-int startScan(sqlite3_vtab_cursor* cursor, int /*plan*/, const char* /*name*/, int /*count*/,
-              sqlite3_value** /*arguments*/) {
-    cursorOf(cursor).row = 0;
-    auto& entry = cursorOf(cursor).entry();
+int startScan(sqlite3_vtab_cursor* handle, int /*number*/, const char* plan, int count,
+              sqlite3_value** arguments) {
+    auto& cursor = cursorOf(handle);
+    auto& entry = cursor.entry();
     return guarded(entry, [&] {
-        if (!entry.made) {
-            entry.made = inDeclaredOrder(entry.described->make(), entry.described->columns);
-        }
+        cursor.row = cursor.count = 0;
+        cursor.rows =
+            entry.table->scan(scanOf(*entry.described, plan, {arguments, static_cast<std::size_t>(count)}));
+        cursor.count = cursor.rows->rows();
     });
 }
 
-int readCell(sqlite3_vtab_cursor* cursor, sqlite3_context* context, int column) {
-    auto& entry = cursorOf(cursor).entry();
-    return guarded(entry, [&] {
-        give(context, entry.made->columns.at(static_cast<std::size_t>(column)).cell(cursorOf(cursor).row));
+int readCell(sqlite3_vtab_cursor* handle, sqlite3_context* context, int column) {
+    auto& cursor = cursorOf(handle);
+    return guarded(cursor.entry(), [&] {
+        const auto cell = cursor.rows->cell(cursor.row, static_cast<std::size_t>(column));
+        if (const auto* text = std::get_if<std::string_view>(&cell)) {
+            sqlite3_result_text(context, text->data(), static_cast<int>(text->size()), SQLITE_STATIC);
+        } else {
+            give(context, std::get<Value>(cell));
+        }
     });
 }
 
@@ -122,13 +162,11 @@ constexpr sqlite3_module tableModule{
             return SQLITE_OK;
         },
     .xEof =
-        [](sqlite3_vtab_cursor* cursor) {
-            return cursorOf(cursor).row >= cursorOf(cursor).entry().made->rows ? 1 : 0;
-        },
+        [](sqlite3_vtab_cursor* cursor) { return cursorOf(cursor).row >= cursorOf(cursor).count ? 1 : 0; },
     .xColumn = readCell,
     .xRowid =
         [](sqlite3_vtab_cursor* cursor, sqlite3_int64* id) {
-            *id = static_cast<sqlite3_int64>(cursorOf(cursor).row);
+            *id = static_cast<sqlite3_int64>(cursorOf(cursor).rows->id(cursorOf(cursor).row));
             return SQLITE_OK;
         }};
 
@@ -136,7 +174,7 @@ constexpr sqlite3_module tableModule{
 
 DerivedTables::DerivedTables(std::span<const DerivedTable> tables) {
     for (const auto& table : tables) {
-        entries_.push_back({&table});
+        entries_.push_back({&table, table.scanned ? table.scanned : std::make_shared<WholeTable>(table)});
     }
 }
 

@@ -18,7 +18,7 @@ public:
 
     struct Entry {
         const DerivedTable* described = nullptr;
-        std::optional<Table> made;
+        std::shared_ptr<ScannedTable> table;
         std::exception_ptr failure;
     };
 

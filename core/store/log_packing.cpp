@@ -1,102 +1,126 @@
-// A chunk is four columns: kinds of stamp, steps from stamp to stamp, hosts and shapes. Each is a byte that
-// says how many bytes its numbers need, and then that many planes: every number's lowest byte, then every
-// number's next. Like bytes so stand together, where zstd does well on them. The first stamp comes before
-// all.
 #include "core/store/log_packing.h"
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/store/blocks/planes.h"
 #include "core/store/compression.h"
-
-#include <algorithm>
-#include <bit>
 
 namespace faultline::store {
 namespace {
 
-/// Far beyond any date, and small enough that no sum of a stamp, a year and a shift overflows.
-constexpr std::int64_t greatestStamp = std::int64_t{1} << 58U;
 constexpr char noSeverity = '-';
+/// Far beyond any date, and small enough that no sum of a time and a shift overflows.
+constexpr std::uint64_t greatestTime = std::uint64_t{1} << 61U;
+constexpr std::uint64_t mostYears = 1U << 24U;
 
-template <typename Number>
-void appendPlanes(std::string& bytes, const std::vector<Number>& numbers) {
-    std::uint64_t anyBits = 0;
-    for (const auto number : numbers) {
-        anyBits |= static_cast<std::uint64_t>(number);
-    }
-    const auto planes = (std::bit_width(anyBits) + 7) / 8;
-    bytes += static_cast<char>(planes);
-    auto at = bytes.size();
-    bytes.resize(at + (planes * numbers.size()));
-    for (unsigned shift = 0; shift < planes * 8; shift += 8, at += numbers.size()) {
-        std::ranges::transform(numbers, bytes.data() + at, [shift](Number number) {
-            return static_cast<char>(static_cast<std::uint64_t>(number) >> shift);
-        });
-    }
+/// With 0 for none.
+void appendSigned(std::string& bytes, std::optional<std::int64_t> number) {
+    appendNumber(bytes, number ? zigzag(static_cast<std::uint64_t>(*number)) + 1 : 0);
 }
 
-template <typename Number>
-bool takePlanes(std::string_view& bytes, std::size_t count, std::vector<Number>& numbers) {
-    const std::size_t planes = bytes.empty() ? SIZE_MAX : static_cast<unsigned char>(bytes[0]);
-    if (planes > sizeof(Number) || bytes.size() <= planes * count) {
-        return false;
-    }
-    bytes.remove_prefix(1);
-    numbers.assign(count, {});
-    for (unsigned shift = 0; shift < planes * 8; shift += 8, bytes.remove_prefix(count)) {
-        std::ranges::transform(numbers, bytes, numbers.begin(), [shift](Number number, char byte) {
-            return static_cast<Number>(static_cast<std::uint64_t>(number) |
-                                       (std::uint64_t{static_cast<unsigned char>(byte)} << shift));
-        });
-    }
-    return true;
+std::optional<std::int64_t> takeSigned(ByteReader& reader, std::uint64_t most = greatestTime) {
+    const auto code = reader.number(most);
+    return code == 0 ? std::nullopt : std::optional(static_cast<std::int64_t>(unzigzag(code - 1)));
 }
 
-/// Small steps either way become small numbers.
-std::uint64_t zigzag(std::int64_t step) {
-    return (static_cast<std::uint64_t>(step) << 1U) ^ (step < 0 ? UINT64_MAX : 0);
+void appendTime(std::string& bytes, Time time) {
+    appendSigned(bytes, time == offTheClock ? std::nullopt : std::optional(microsOf(time)));
 }
 
-std::uint64_t unzigzag(std::uint64_t code) {
-    return (code >> 1U) ^ (0 - (code & 1U));
+Time takeTime(ByteReader& reader) {
+    return timeFromMicros(takeSigned(reader).value_or(microsOf(offTheClock)));
+}
+
+void appendBlock(std::string& bytes, const LogIndex::Block& block) {
+    for (const auto number :
+         {block.lines, block.linesOffClock, block.linesBeforeFirstTime, block.host, block.shape}) {
+        appendNumber(bytes, number);
+    }
+    const auto period = block.period.value_or(Period{offTheClock, offTheClock});
+    for (const auto time : {period.start, period.end, block.clock.previous}) {
+        appendTime(bytes, time);
+    }
+    const auto& [last, years, leftAt] = block.clock.newYears.state;
+    appendSigned(bytes, last);
+    appendSigned(bytes, years);
+    appendSigned(bytes, leftAt ? std::optional(leftAt->first) : std::nullopt);
+    appendSigned(bytes, leftAt ? leftAt->second : 0);
+}
+
+LogIndex::Block takeBlock(ByteReader& reader, std::size_t hosts, std::size_t shapes) {
+    const auto count = [&](std::size_t most) { return static_cast<std::uint32_t>(reader.number(most)); };
+    const auto years = [&] { return static_cast<int>(takeSigned(reader, mostYears).value_or(0)); };
+    LogIndex::Block block{.lines = count(maxBlockLines)};
+    block.linesOffClock = count(block.lines);
+    block.linesBeforeFirstTime = count(block.lines);
+    block.host = count(hosts - 1);
+    block.shape = count(shapes - 1);
+    if (const Period period{takeTime(reader), takeTime(reader)};
+        std::max(period.start, period.end) != offTheClock) {
+        block.period = period;
+    }
+    block.clock.previous = takeTime(reader);
+    auto& state = block.clock.newYears.state;
+    state.last = takeSigned(reader);
+    state.years = years();
+    const auto leftAt = takeSigned(reader);
+    const auto yearsThen = years();
+    state.leftAt = leftAt ? std::optional(std::pair(*leftAt, yearsThen)) : std::nullopt;
+    return block;
 }
 
 } // namespace
 
-PackedLines packLines(std::string_view text, const LogColumns& columns) {
-    std::vector<std::uint64_t> steps(columns.stamps.size());
-    for (std::size_t line = 1; line < steps.size(); ++line) {
-        steps[line] = zigzag(columns.stamps[line] - columns.stamps[line - 1]);
-    }
-    std::string bytes;
-    appendPlanes(bytes, std::vector{columns.stamps.at(0)});
-    appendPlanes(bytes, columns.kinds);
-    appendPlanes(bytes, steps);
-    appendPlanes(bytes, columns.hosts);
-    appendPlanes(bytes, columns.shapes);
-    return {steps.size(), pack(text), pack(bytes)};
+PackedLines packLines(std::string text, std::span<const std::uint32_t> heads, const LogColumns& columns) {
+    std::vector<std::string> parts(1);
+    appendColumn(parts, columns.kinds);
+    appendColumn(parts, columns.hosts);
+    appendColumn(parts, columns.shapes);
+    return {heads.size(), packText(std::move(text), heads, columns.stamps), packParts(parts)};
 }
 
-std::optional<LogColumns> unpackColumns(std::string_view packed, std::size_t lines) {
-    std::string whole;
-    if (lines == 0 || !unpack(packed, whole)) {
+std::optional<LogColumns> unpackColumns(std::string_view columns, std::string_view stamps,
+                                        std::size_t lines) {
+    std::string bytes;
+    auto times = lines > 0 && lines <= maxBlockLines ? unpackStamps(stamps, lines) : std::nullopt;
+    if (!times || !unpack(columns, bytes)) {
         return std::nullopt;
     }
-    std::string_view bytes = whole;
-    std::vector<std::uint64_t> first;
-    LogColumns columns;
-    if (!takePlanes(bytes, 1, first) || !takePlanes(bytes, lines, columns.kinds) ||
-        !takePlanes(bytes, lines, columns.stamps) || !takePlanes(bytes, lines, columns.hosts) ||
-        !takePlanes(bytes, lines, columns.shapes) || !bytes.empty()) {
+    ByteReader reader(bytes);
+    LogColumns read{reader.column<Stamp::Kind>(lines), std::move(*times), reader.column<std::uint32_t>(lines),
+                    reader.column<std::uint32_t>(lines)};
+    const bool isSound = reader.isDone() && maxOf(read.kinds, std::identity()) <= Stamp::Kind::relative;
+    return isSound ? std::optional(std::move(read)) : std::nullopt;
+}
+
+std::string packIndex(const LogIndex& index) {
+    std::vector<std::string> parts(1);
+    auto& bytes = parts[0];
+    const auto [withoutZone, withoutYear, inRepeatedHour, uptimeOnly] = index.counts;
+    for (const auto number : {withoutZone, withoutYear, inRepeatedHour, uptimeOnly,
+                              static_cast<std::size_t>(index.usesFirstHost), index.blocks.size()}) {
+        appendNumber(bytes, number);
+    }
+    std::ranges::for_each(index.blocks, [&](const auto& block) { appendBlock(bytes, block); });
+    appendTime(bytes, index.firstTime);
+    appendColumn(parts, index.linesOfShape);
+    return packParts(parts);
+}
+
+std::optional<LogIndex> unpackIndex(std::string_view packed, std::size_t hosts, std::size_t shapes) {
+    std::string bytes;
+    if (!unpack(packed, bytes)) {
         return std::nullopt;
     }
-    bool sound = std::ranges::max(columns.kinds) <= Stamp::Kind::relative;
-    auto sum = first[0];
-    for (auto& stamp : columns.stamps) {
-        sum += unzigzag(static_cast<std::uint64_t>(stamp));
-        stamp = static_cast<std::int64_t>(sum);
-        sound = sound && stamp > -greatestStamp && stamp < greatestStamp;
+    ByteReader reader(bytes);
+    LogIndex index{.counts = {reader.number(), reader.number(), reader.number(), reader.number()}};
+    index.usesFirstHost = reader.number(1) == 1;
+    for (auto blocks = reader.number(); blocks > 0 && !reader.failed(); --blocks) {
+        index.blocks.push_back(takeBlock(reader, hosts, shapes));
     }
-    return sound ? std::optional(std::move(columns)) : std::nullopt;
+    index.firstTime = takeTime(reader);
+    index.linesOfShape = reader.column<std::uint32_t>(shapes);
+    return reader.isDone() ? std::optional(std::move(index)) : std::nullopt;
 }
 
 std::string packNames(std::span<const std::string> names) {

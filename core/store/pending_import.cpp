@@ -75,13 +75,15 @@ void PendingImport::addText(SourceId source, LineNumber firstLine, std::string_v
 
 void PendingImport::writeHeldText(SourceId source, const HeldText& text) {
     for (const auto& [firstLine, chunk] : text.chunks) {
-        database_->run("INSERT INTO text_chunk VALUES (NULL, ?, ?, ?)", source, firstLine, Blob{chunk});
+        database_->run("INSERT INTO text_chunk VALUES (NULL, ?, ?, NULL, NULL, ?)", source, firstLine,
+                       Blob{chunk});
     }
 }
 
 void PendingImport::addLogChunk(SourceId source, LineNumber firstLine, const PackedLines& lines) {
     const auto lock = joinBatch();
-    database_->run("INSERT INTO text_chunk VALUES (NULL, ?, ?, ?)", source, firstLine, Blob{lines.text});
+    database_->run("INSERT INTO text_chunk VALUES (NULL, ?, ?, ?, ?, ?)", source, firstLine,
+                   Blob{lines.text.forms}, Blob{lines.text.stamps}, Blob{lines.text.numbers});
     database_->run("INSERT INTO log_chunk VALUES (?, ?, ?, ?)", source, firstLine, lines.count,
                    Blob{lines.columns});
 }
@@ -95,10 +97,11 @@ void PendingImport::finishLog(SourceId source, std::span<const std::string> host
                    Blob{packedShapes});
 }
 
-void PendingImport::dateLog(const LogFile& log) {
+void PendingImport::dateLog(const LogFile& log, const LogClock& clock, CaseFile::ListSizes sizes) {
+    const auto index = packIndex(file_->makeLogIndex(log.source, clock, sizes));
     const auto lock = joinBatch();
-    database_->run("UPDATE log SET (year, earliest, latest) = (?, ?, ?) WHERE source_id = ?", log.year,
-                   log.earliest, log.latest, log.source);
+    database_->run("UPDATE log SET (year, earliest, latest, blocks) = (?, ?, ?, ?) WHERE source_id = ?",
+                   log.year, log.earliest, log.latest, Blob{index}, log.source);
 }
 
 void PendingImport::finishSource(const Source& source, const Records& records) {
@@ -141,7 +144,7 @@ void PendingImport::publish() {
     database_->run("UPDATE import SET published = 1 WHERE id = ?", id_);
     database_->execute("COMMIT");
     file_->checked_.reset();
-    file_->recentChunks_.clear();
+    file_->recent_ = {};
     published_ = true;
 }
 

@@ -24,8 +24,8 @@ public:
     void addLogChunk(SourceId source, LineNumber firstLine, const PackedLines& lines);
     /// `hosts` and `shapes` are what the columns refer to. An empty host is none.
     void finishLog(SourceId source, std::span<const std::string> hosts, std::span<const LogShape> shapes);
-    /// Keeps the year and the span of a finished log.
-    void dateLog(const LogFile& log);
+    /// Keeps the year and the span of a finished log, and indexes it on that clock.
+    void dateLog(const LogFile& log, const LogClock& clock, CaseFile::ListSizes sizes);
     /// Drops the text again unless `source.kept`.
     void finishSource(const Source& source, const Records& records);
     /// Keeps what has changed in a finished source.

@@ -175,7 +175,7 @@ concept Packed = std::same_as<Record, Attributes> || std::same_as<Record, Fabric
 constexpr std::string_view logSchema = R"sql(
 CREATE TABLE log (
     source_id INTEGER PRIMARY KEY REFERENCES source ON DELETE CASCADE,
-    year INTEGER, earliest INTEGER, latest INTEGER, hosts BLOB NOT NULL, shapes BLOB NOT NULL);
+    year INTEGER, earliest INTEGER, latest INTEGER, hosts BLOB NOT NULL, shapes BLOB NOT NULL, blocks BLOB);
 CREATE TABLE log_chunk (
     source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE, first_line INTEGER NOT NULL,
     lines INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));

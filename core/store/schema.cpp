@@ -13,7 +13,8 @@ namespace {
 constexpr std::int64_t applicationId = 0x464C544E; // "FLTN"
 
 // What cannot be derived. A change to this text is a new format, and source_table.cpp must go on reading the
-// old one. Times are microseconds since 1970 in UTC.
+// old one. Times are microseconds since 1970 in UTC. A chunk of a log has forms, stamps and, in `zstd`,
+// numbers: see blocks/format.h. Any other has only its text, in `zstd`.
 constexpr std::string_view keptSchema = R"sql(
 CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE document (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
@@ -33,7 +34,7 @@ CREATE VIEW published_source AS
 
 CREATE TABLE text_chunk (
     id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
-    first_line INTEGER NOT NULL, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
+    first_line INTEGER NOT NULL, forms BLOB, stamps BLOB, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
 )sql";
 
 /// The first table or view of the script that the database lacks or has otherwise; empty if there is none.

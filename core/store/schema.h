@@ -5,7 +5,7 @@
 namespace faultline::store {
 
 /// It counts the changes to what cannot be derived: sources and their text, settings and documents.
-inline constexpr std::size_t currentFormat = 6;
+inline constexpr std::size_t currentFormat = 7;
 /// That of the first release, and the only other one that can be read.
 inline constexpr std::size_t releasedFormat = 4;
 

@@ -56,9 +56,9 @@ void setSeal(Database& database, SealedPart part, Digest digest) {
 
 Digest digestOfText(Database& database, std::string_view sources) {
     return digestOfRows(
-        database,
-        fmt::format("SELECT id, source_id, first_line, length(zstd) FROM text_chunk WHERE source_id IN ({})",
-                    sources));
+        database, fmt::format("SELECT id, source_id, first_line, length(forms), length(stamps), length(zstd) "
+                              "FROM text_chunk WHERE source_id IN ({})",
+                              sources));
 }
 
 Digest digestOfPackedRecords(Database& database, std::string_view sources) {

@@ -12,9 +12,10 @@ SqlAnswer runSql(const Request& request, std::string_view sql, std::size_t mostR
     for (const auto* feature : allFeatures()) {
         for (const auto& table : feature->tables) {
             const auto columns = split(table.columns, ',');
-            derived.push_back({std::string(table.name), {columns.begin(), columns.end()}, [&] {
-                                   return table.rows(request);
-                               }});
+            derived.push_back({std::string(table.name),
+                               {columns.begin(), columns.end()},
+                               [&] { return table.rows(request); },
+                               table.scanned != nullptr ? table.scanned(request) : nullptr});
         }
     }
     auto result =

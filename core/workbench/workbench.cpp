@@ -17,7 +17,7 @@ namespace {
 
 store::CaseFile::Access fileAccess(Workbench::Access access) {
     using Access = store::CaseFile::Access;
-    return std::array{Access::read, Access::write, Access::create}.at(indexOf(access));
+    return std::array{Access::read, Access::write, Access::create, Access::read}.at(indexOf(access));
 }
 
 ReadOptions withUserPatterns(ReadOptions options) {
@@ -43,17 +43,18 @@ Workbench::Workbench(const std::filesystem::path& path, Access access)
 
 Workbench::Workbench(const std::filesystem::path& path, Access access, Progress& progress)
     : Workbench(std::make_shared<store::CaseFile>(path, fileAccess(access))) {
-    mend(progress);
+    mend(progress, access == Access::glance);
 }
 
 Workbench::Workbench(std::shared_ptr<store::CaseFile> file)
     : file_(std::move(file)), documents_(std::make_shared<Documents>(file_)) {}
 
-void Workbench::mend(Progress& progress) {
+bool Workbench::mend(Progress& progress, bool isQuick) {
+    using Check = store::CaseFile::Check;
     using Condition = store::CaseFile::Condition;
-    const auto condition = file_->check();
+    const auto condition = file_->check(isQuick ? Check::quick : Check::whole);
     if (condition == Condition::sound) {
-        return;
+        return false;
     }
     deriveAgain(progress);
     noteOnOpening_ =
@@ -68,6 +69,7 @@ void Workbench::mend(Progress& progress) {
             fmt::format(". It does not hold the {} that could not be read then: import such files again",
                         counted(static_cast<std::size_t>(unread), "file"));
     }
+    return true;
 }
 
 void Workbench::deriveAgain(Progress& progress) {

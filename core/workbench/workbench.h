@@ -15,7 +15,14 @@ std::string titleOfInputs(std::span<const std::filesystem::path> inputs);
 /// features work on. Any thread may ask. Changes come from one thread at a time.
 class Workbench {
 public:
-    enum class Access : std::uint8_t { read, write, create };
+    enum class Access : std::uint8_t {
+        read,
+        write,
+        create,
+        /// As `read`, but without first reading the columns of all logs and sensors to check them. Whoever
+        /// then meets an error should try mend().
+        glance
+    };
 
     /// A temporary case.
     Workbench();
@@ -27,6 +34,8 @@ public:
     /// Whether a path is meant as a case, and not as data to import.
     static bool isCase(const std::filesystem::path& path);
     bool isReadOnly() const;
+    /// Checks the whole case, and derives its records again if need be. True if it did.
+    bool mend(Progress& progress) { return mend(progress, false); }
     /// Why its records were derived again on opening; empty if they were not.
     const std::string& noteOnOpening() const { return noteOnOpening_; }
     /// The same without a need, as for a new pattern of secrets.
@@ -58,7 +67,7 @@ public:
 
 private:
     explicit Workbench(std::shared_ptr<store::CaseFile> file);
-    void mend(Progress& progress);
+    bool mend(Progress& progress, bool isQuick);
 
     std::shared_ptr<store::CaseFile> file_;
     std::shared_ptr<Documents> documents_;

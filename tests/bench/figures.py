@@ -134,7 +134,7 @@ def run_benchmarks(names: Iterable[str], large: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
-    parser.add_argument("--large", action="store_true", help="also measure a log of 50M lines, which takes 9 GB of disk")
+    parser.add_argument("--large", action="store_true", help="also measure a log of 50M lines, which takes 8 GB of disk")
     args = parser.parse_args()
     page = PAGE.read_text(encoding="utf-8")
     if not args.files:

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/stats/summary.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/log_peers.h"
 #include "tests/bench/usage.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/scratch.h"
@@ -10,50 +11,8 @@
 
 #include <QtWidgets>
 
-#include <fstream>
-
 namespace faultline::bench {
 namespace {
-
-std::string duckDbLoad(const std::string& log) {
-    return fmt::format(
-        "CREATE TABLE log AS SELECT line[1:32]::TIMESTAMPTZ AS time, split_part(line, ' ', 2) AS host, "
-        "line[35 + length(split_part(line, ' ', 2)):] AS message FROM read_csv('{}', "
-        "columns = {{'line': 'VARCHAR'}}, delim = E'\\x01', quote = '', escape = '', header = false, "
-        "auto_detect = false)",
-        log);
-}
-
-/// In turns, so that a slow minute of the machine falls on all three.
-Usage importBesidePeers(const std::string& log, const std::filesystem::path& saved,
-                        const std::string& duckDb) {
-    const auto table = (saved.parent_path() / "log.duckdb").string();
-    Usage own;
-    Usage lnav;
-    Usage duck;
-    Usage duckSearch;
-    for (int run = 0; run < 5; ++run) {
-        std::filesystem::remove(saved);
-        std::filesystem::remove(table);
-        own.add({testing::programPath(), "import", saved, log});
-        lnav.add({"lnav", "-n", "-q", log});
-        duck.add({duckDb, table, duckDbLoad(log)});
-        duckSearch.add(
-            {duckDb, table, "SELECT count(*) FROM log WHERE contains(message, 'topology change')"});
-    }
-    report("faultline import, templates included", own.milliseconds, 0);
-    report("lnav -n -q", lnav.milliseconds, 0);
-    report("DuckDB, into a table on disk", duck.milliseconds, 0);
-    report("DuckDB, counting a substring", duckSearch.milliseconds, 0);
-    reportAtLeast("import, times lnav's speed", lnav.median() / own.median(), 2.5);
-    reportAtLeast("import, times DuckDB's speed", duck.median() / own.median(), 2);
-    reportAtMost("peak memory of the import, MB", own.megabytes, 300);
-    reportAtMost("case size over raw text",
-                 static_cast<double>(std::filesystem::file_size(saved)) /
-                     static_cast<double>(std::filesystem::file_size(log)),
-                 0.35);
-    return own;
-}
 
 void expectChange(testing::WindowDriver& user, const faultline::logs::SelectionPtr& before) {
     if (user.workspace.lines().selection() == before) {
@@ -165,22 +124,21 @@ void logs() {
     }
     const testing::Scratch scratch;
     const auto saved = scratch / "log.faultline";
-    const auto small =
-        importBesidePeers(log, saved, qEnvironmentVariable("FAULTLINE_BENCH_DUCKDB").toStdString());
+    const auto small = compareWithPeers(log, saved);
+    startPart("in the window");
     browse(saved, 1);
 
     const auto largeLog = qEnvironmentVariable("FAULTLINE_BENCH_LARGE_LOG").toStdString();
-    if (largeLog.empty()) {
-        return;
+    if (!largeLog.empty()) {
+        startPart("with ten times the lines");
+        compareWithSmallerLog(largeLog, saved, small);
+        browse(saved, 12);
+        reportAtMost("peak memory of the window, MB", peakMegabytesOfThisProgram(), 600);
     }
-    startPart("with ten times the lines");
-    std::filesystem::remove(saved);
-    Usage large;
-    large.add({testing::programPath(), "import", saved, largeLog});
-    report("faultline import", large.milliseconds, 12 * small.median());
-    reportAtMost("peak memory of the import, MB", large.megabytes, std::min(600.0, 2 * small.megabytes));
-    browse(saved, 12);
-    reportAtMost("peak memory of the window, MB", peakMegabytesOfThisProgram(), 2000);
+    if (const auto real = qEnvironmentVariable("FAULTLINE_BENCH_REAL_LOGS").toStdString();
+        std::filesystem::exists(real)) {
+        measureRealLogs(real);
+    }
 }
 
 } // namespace faultline::bench

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/stats/summary.h"
+#include "tests/bench/bench.h"
 #include "tests/support/scratch.h"
 
 #include <fstream>
@@ -13,20 +14,24 @@ namespace faultline::bench {
 struct Usage {
     std::vector<double> milliseconds;
     double megabytes = 0;
+    /// Of the last run.
+    std::string output;
 
     double median() const { return stats::quantile(milliseconds, 0.5); }
 
     /// Runs a program to its end under GNU time.
     void add(const std::vector<std::string>& command) {
-        std::vector<std::string> arguments = {"-f", "\n%e %M"};
+        std::vector<std::string> arguments = {"-f", "\n%M"};
         arguments.insert(arguments.end(), command.begin(), command.end());
-        const auto run = testing::runCommand("/usr/bin/time", arguments);
+        // GNU time counts only hundredths of a second.
+        testing::Run run;
+        milliseconds.push_back(
+            millisecondsOf([&] { run = testing::runCommand("/usr/bin/time", arguments); }));
         if (run.status != 0) {
             fail("{}: {}", command[0], run.err);
         }
-        const auto figures = words(run.err);
-        milliseconds.push_back(1000 * std::stod(std::string(figures[figures.size() - 2])));
-        megabytes = std::max(megabytes, std::stod(std::string(figures.back())) / 1000);
+        output = run.out;
+        megabytes = std::max(megabytes, std::stod(std::string(words(run.err).back())) / 1000);
     }
 };
 

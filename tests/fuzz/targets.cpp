@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/hostlist.h"
 #include "core/cluster/log_clock.h"
@@ -22,6 +23,7 @@
 #include "core/ingest/read_source.h"
 #include "core/ingest/workbook/workbook.h"
 #include "core/logstore/templates/cluster.h"
+#include "core/store/blocks/line_block.h"
 #include "core/store/compression.h"
 #include "core/store/log_packing.h"
 #include "core/store/sample_packing.h"
@@ -43,20 +45,42 @@ void require(bool holds, const char* property) {
     }
 }
 
-void putOnAClock(const LogColumns& columns) {
-    std::vector<Time> times(columns.stamps.size());
-    std::ranges::transform(columns.stamps, times.begin(), timeFromMicros);
-    putOnClock({.year = 2026, .boot = Time()}, columns.kinds, times);
+void indexBlock(const LogColumns& columns) {
+    constexpr std::size_t most = 256;
+    if (std::ranges::max(columns.hosts) < most && std::ranges::max(columns.shapes) < most) {
+        LogIndexer indexer({.year = 2026, .boot = Time()}, most);
+        indexer.add(columns);
+        store::unpackIndex(store::packIndex(indexer.finish()), most, most);
+    }
+}
+
+/// Of its first few thousand lines. Absent if the block is refused.
+std::optional<std::string> textOfBlock(const store::PackedText& packed) {
+    auto forms = store::LineForms::unpack(packed.forms);
+    const auto block =
+        forms ? store::LineBlock::unpack(std::move(*forms), packed.stamps, packed.numbers) : nullptr;
+    if (!block) {
+        return std::nullopt;
+    }
+    const auto lines =
+        indexesWhere<std::uint32_t>(std::min<std::size_t>(block->lines(), 8192), [](auto) { return true; });
+    std::string text;
+    block->appendLines(lines, text);
+    block->hasNumbers(lines.back(), store::LineBlock::Part::body, std::array<std::uint64_t, 1>{7});
+    return text;
 }
 
 void readLogBlock(std::string_view lines, const BlockStart& start, const LineParser& parser) {
     Vocabulary vocabulary;
-    const auto columns = readBlock(lines, start, parser, vocabulary).columns;
-    const auto back = store::unpackColumns(store::packLines(lines, columns).columns, columns.kinds.size());
+    const auto block = readBlock(lines, start, parser, vocabulary);
+    const auto& columns = block.columns;
+    const auto packed = store::packLines(std::string(lines), block.heads, columns);
+    const auto back = store::unpackColumns(packed.columns, packed.text.stamps, packed.count);
     require(back && back->stamps == columns.stamps, "a log that was read can be opened");
+    require(textOfBlock(packed.text) == lines, "its text comes back");
     const auto shapes = store::unpackShapes(store::packShapes(vocabulary.shapes()));
     require(shapes.has_value() || start.line > 1, "its shapes can be opened");
-    putOnAClock(columns);
+    indexBlock(columns);
     std::set<std::string> texts;
     std::ranges::for_each(vocabulary.shapes(), [&](const LogShape& shape) { texts.insert(shape.text); });
     templates::cluster(std::vector(texts.begin(), texts.end()));
@@ -126,16 +150,51 @@ void readWorkbook(std::string_view bytes) {
     workbook.sheets();
 }
 
-/// The first byte is the count of lines. The rest is packed here, as no change would pass zstd's checksum.
+/// The first byte is the count of lines. The rest, with a form feed before the stamps, is packed here, as no
+/// change would pass zstd's checksum.
 void decodeLogChunk(std::string_view bytes) {
     if (bytes.empty()) {
         return;
     }
     const auto packed = store::pack(bytes.substr(1));
-    if (const auto columns = store::unpackColumns(packed, static_cast<unsigned char>(bytes[0]))) {
-        putOnAClock(*columns);
+    const std::size_t lines = static_cast<unsigned char>(bytes[0]);
+    const auto parts = split(bytes.substr(1), '\f');
+    auto columns = store::unpackColumns(store::pack(parts[0]), store::pack(parts.back()), lines);
+    if (columns) {
+        indexBlock(*columns);
+    }
+    if (const auto index = store::unpackIndex(packed, 2, 1);
+        index && !index->blocks.empty() && index->blocks[0].lines == 2) {
+        LogColumns own{{Stamp::Kind::continues, Stamp::Kind::yearless}, {0, 0}, {0, 0}, {0, 0}};
+        index->resolve(0, {.year = 2026}, own);
     }
     store::unpackShapes(packed);
+}
+
+/// Up to the first form feed it is a log's text. Each three bytes after that say which blob of its block to
+/// change, where, and to what: a block that is nearly right gets further than random bytes.
+void decodeLineBlock(std::string_view bytes) {
+    const auto text = bytes.substr(0, bytes.find('\f'));
+    if (text.empty()) {
+        return;
+    }
+    const auto lines = countLineEnds(text) + (text.ends_with('\n') ? 0 : 1);
+    const auto stamps = mapped(std::views::iota(0, static_cast<int>(lines)),
+                               [](int line) { return std::int64_t{1'001'001} * line; });
+    auto packed = store::packText(std::string(text), std::vector<std::uint32_t>(lines, 12), stamps);
+    require(textOfBlock(packed) == text, "the text comes back");
+    for (auto changes = bytes.substr(std::min(text.size() + 1, bytes.size())); changes.size() >= 3;
+         changes.remove_prefix(3)) {
+        const auto byte = [&](std::size_t at) -> std::size_t {
+            return static_cast<unsigned char>(changes[at]);
+        };
+        auto& blob = *std::array{&packed.forms, &packed.stamps, &packed.numbers}.at(byte(0) % 3);
+        std::string plain;
+        store::unpack(blob, plain);
+        plain.replace(((byte(0) / 6 * 256) + byte(1)) % (plain.size() + 1), byte(0) / 3 % 2, 1, changes[2]);
+        blob = store::pack(plain);
+    }
+    textOfBlock(packed);
 }
 
 void decodeSampleChunk(std::string_view bytes) {
@@ -210,6 +269,7 @@ std::map<std::string, Target> targets() {
                                          {"hardware", examineHardware},
                                          {"hostlist", readHostlist},
                                          {"json", [](auto bytes) { toJson(parseJson(bytes)); }},
+                                         {"line-block", decodeLineBlock},
                                          {"log-chunk", decodeLogChunk},
                                          {"pickle", readPickle},
                                          {"postmortem", examineJobs},

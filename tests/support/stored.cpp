@@ -2,11 +2,31 @@
 
 #include "core/base/json.h"
 #include "core/report/report.h"
+#include "core/store/blocks/line_block.h"
 #include "core/store/compression.h"
 #include "core/store/record_tables.h"
+#include "core/store/schema.h"
 #include "core/workbench/sql.h"
 
 namespace faultline::testing {
+namespace {
+
+/// A block holds a line's numbers apart from its words, so no blob shows a secret that has both.
+std::string linesOfBlocks(store::Database& database) {
+    std::string text;
+    if (store::formatOf(database) != store::currentFormat) {
+        return text;
+    }
+    for (auto row = database.query("SELECT forms, stamps, zstd FROM text_chunk WHERE forms NOT NULL");
+         row.step();) {
+        const auto block =
+            store::LineBlock::unpack(store::LineForms::unpack(row.view(0)).value(), row.view(1), row.view(2));
+        block->appendLines(indexesWhere<std::uint32_t>(block->lines(), [](auto) { return true; }), text);
+    }
+    return text;
+}
+
+} // namespace
 
 std::string everythingIn(const std::filesystem::path& caseFile) {
     auto all = readFile(caseFile);
@@ -19,7 +39,7 @@ std::string everythingIn(const std::filesystem::path& caseFile) {
             }
         }
     }
-    return all;
+    return all + linesOfBlocks(database);
 }
 
 std::string allAnswersOf(Workbench& workbench) {

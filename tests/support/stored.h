@@ -5,7 +5,7 @@
 // What a case holds and says, as text to compare.
 namespace faultline::testing {
 
-/// The file's bytes, and then each of its blobs unpacked.
+/// The file's bytes, each of its blobs unpacked, and the lines of its logs.
 std::string everythingIn(const std::filesystem::path& caseFile);
 
 /// The JSON report, every documented view, and the stored text of each source.

@@ -27,15 +27,17 @@ int runLogs(Call& call) {
     }
     lines.check();
 
-    const auto opened = inputs.open();
-    const auto selection = lines.select(opened);
-    const auto count = selection->rows.size();
+    inputs.glance();
+    auto opened = inputs.open();
     if (!onlyCount) {
         using enum report::LineForm;
         const auto form = output.isForPeople() ? (raw ? bytes : terminal) : (output.isJson() ? json : csv);
-        report::writeLines(selection->query.log, selection->rows, static_cast<std::size_t>(most), form,
-                           print);
-    } else if (output.isForPeople()) {
+        const auto found = lines.lines(opened);
+        report::writeLines(found.log, found.rows, static_cast<std::size_t>(most), form, print);
+        return exitDone;
+    }
+    const auto count = lines.count(opened);
+    if (output.isForPeople()) {
         print(fmt::format("{}\n", count));
     } else {
         output.print({.json = [&] { return Value::Record{{"count", count}}; },

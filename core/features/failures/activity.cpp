@@ -26,8 +26,7 @@ void findAllPauses(Activity& activity) {
     for (const auto row : log.knownRows()) {
         if (activity.marks(row, Signature::Marks::crash)) {
             const auto node = log.node(row);
-            const bool placed =
-                node != noNode && std::ranges::binary_search(activity.cadence(node).rows, row);
+            const bool placed = node != noNode && activity.cadence(node).rows.has(row);
             (placed ? panics[indexOf(node)] : activity.unplacedPanics).push_back(row);
         }
     }
@@ -51,10 +50,8 @@ const Pause* Activity::pauseAt(NodeId node, Time time) const {
     return pause != pauses.end() && pause->node == node && pause->period.has(time) ? &*pause : nullptr;
 }
 
-std::span<const LogRow> Activity::linesBefore(NodeId node, Time time, Duration reach,
-                                              std::size_t count) const {
-    const auto lines = log->within(cadence(node).rows, {time - reach, time});
-    return lines.last(std::min(count, lines.size()));
+std::vector<LogRow> Activity::linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const {
+    return log->within(cadence(node).rows, {time - reach, time}, count);
 }
 
 Activity activityOf(std::shared_ptr<const Log> log) {

@@ -22,7 +22,7 @@ struct Heartbeat {
 /// How often one node logs, and for which time its logs were collected.
 struct NodeCadence {
     /// The first row of each of its dated messages, except those with stray dates.
-    std::vector<LogRow> rows;
+    RowList rows;
     /// The periods in which the case's files would hold any line that it wrote.
     Periods covered;
     /// From its first line to the end of `covered`.
@@ -148,7 +148,7 @@ struct Activity {
     /// The pause that the node was in at `time`, or null.
     const Pause* pauseAt(NodeId node, Time time) const;
     /// The node's last `count` messages, or fewer, within `reach` up to `time`. Oldest first.
-    std::span<const LogRow> linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const;
+    std::vector<LogRow> linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const;
 };
 using ActivityPtr = std::shared_ptr<const Activity>;
 

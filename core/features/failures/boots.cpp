@@ -20,17 +20,19 @@ constexpr Duration shortestRestart = 15s;
 class OwnLines {
 public:
     OwnLines(const Activity& activity, const NodeCadence& cadence)
-        : activity_(&activity), cadence_(&cadence) {}
+        : activity_(&activity), cadence_(&cadence), lines_(activity.log->fieldsOf(cadence.rows)) {}
 
-    std::size_t size() const { return cadence_->rows.size(); }
-    LogRow row(std::size_t at) const { return cadence_->rows[at]; }
-    Time time(std::size_t at) const { return activity_->log->clockTime(row(at)); }
-    TemplateId phrase(std::size_t at) const { return activity_->log->kind(row(at)).phrase; }
+    std::size_t size() const { return lines_.size(); }
+    LogRow row(std::size_t at) const { return lines_[at].row; }
+    Time time(std::size_t at) const { return lines_[at].time; }
+    TemplateId phrase(std::size_t at) const { return kind(at).phrase; }
     Duration gapBefore(std::size_t at) const { return time(at) - time(at - 1); }
-    bool marks(std::size_t at, Marks step) const { return activity_->marks(row(at), step); }
+    bool marks(std::size_t at, Marks step) const {
+        return kind(at).signature != nullptr && kind(at).signature->marks == step;
+    }
     bool overdue(std::size_t at) const { return cadence_->isOverdue(gapBefore(at)); }
     bool looksLikeBoot(std::size_t at) const {
-        const auto role = activity_->role(row(at));
+        const auto role = activity_->roles[indexOf(phrase(at))];
         return role == TemplateRole::boot || role == TemplateRole::likelyBoot || marks(at, Marks::boot);
     }
     /// The index after the lines that come within `reach` of line `at`.
@@ -91,8 +93,11 @@ public:
     }
 
 private:
+    const LineKind& kind(std::size_t at) const { return activity_->log->kinds[lines_[at].kind]; }
+
     const Activity* activity_;
     const NodeCadence* cadence_;
+    std::vector<RowFields> lines_;
 };
 
 struct BootTally {

@@ -28,46 +28,31 @@ struct Presence {
     Period period() const { return {runs.front().period.start, runs.back().period.end}; }
 };
 
-/// The kinds of line that show their node to be up. A BMC writes its event log whether the node is up or not.
-std::vector<bool> kindsThatShowLife(const Log& log) {
-    return log.perKind([&](const LineKind& kind) {
+/// The rows that show each node to be up, indexed by NodeId, and then those that name no node. A BMC writes
+/// its event log whether the node is up or not.
+std::vector<RowList> rowsThatShowLife(const Log& log) {
+    return log.rowsByNode(log.rowsOnClock(), [&](const LineKind& kind) {
         return kind.isMessageOfSystem() && templates::programOf(log.shapes[kind.shape]) != "sel";
     });
-}
-
-/// The rows of each node, indexed by NodeId. One more entry holds the rows that name no node.
-std::vector<std::vector<LogRow>> rowsByNode(const Log& log, std::size_t nodes) {
-    const auto alive = kindsThatShowLife(log);
-    // Counted first, since vectors that grow by doubling would hold half as much again.
-    const auto lines = log.linesPerNode();
-    std::vector<std::vector<LogRow>> rows(nodes + 1);
-    for (std::size_t node = 0; node <= nodes; ++node) {
-        rows[node].reserve(lines[node]);
-    }
-    for (const auto row : log.rowsOnClock()) {
-        if (alive[log.kindIndex(row)]) {
-            rows[std::min(indexOf(log.node(row)), nodes)].push_back(row);
-        }
-    }
-    return rows;
 }
 
 std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) {
     std::map<FileAt, std::vector<DateRun>> ofFile;
     const Log::File* file = nullptr;
     std::vector<DateRun>* runs = nullptr;
-    for (const auto row : rows) {
-        const auto ordinal = log.ordinal(row);
+    const auto times = mapped(rows, [&](LogRow row) { return log.clockTime(row); });
+    for (std::size_t line = 0; line < rows.size(); ++line) {
+        const auto ordinal = log.ordinal(rows[line]);
         if (file == nullptr || !file->holds(ordinal)) {
             const auto at = log.fileAt(ordinal);
             file = &log.files[at];
             runs = &ofFile[at];
         }
-        const DateRun line{{log.clockTime(row), log.clockTime(row)}, 1, ordinal, ordinal};
-        if (!runs->empty() && line.period.start - runs->back().period.end <= longestGapInRun) {
-            runs->back().add(line);
+        const DateRun own{{times[line], times[line]}, 1, ordinal, ordinal};
+        if (!runs->empty() && own.period.start - runs->back().period.end <= longestGapInRun) {
+            runs->back().add(own);
         } else {
-            runs->push_back(line);
+            runs->push_back(own);
         }
     }
     return mapped(ofFile, [](auto& entry) { return Presence{entry.first, std::move(entry.second)}; });
@@ -84,7 +69,7 @@ class CoverageFinder {
 public:
     explicit CoverageFinder(Activity& activity)
         : activity_(&activity), log_(activity.log.get()), nodes_(activity.snapshot->nodeCount()),
-          rows_(rowsByNode(*log_, nodes_)), presences_(nodes_ + 1), files_(log_->files.size()) {}
+          rows_(rowsThatShowLife(*log_)), presences_(nodes_ + 1), files_(log_->files.size()) {}
 
     void run() {
         findPresences();
@@ -118,11 +103,13 @@ private:
             reported[indexOf(report.node)].push_back(report.row);
         }
         parallelFor(nodes_ + 1, [&](std::size_t node) {
+            auto rows = rows_[node].all();
             if (!reported[node].empty()) {
-                std::erase_if(rows_[node],
+                std::erase_if(rows,
                               [&](LogRow row) { return std::ranges::binary_search(reported[node], row); });
+                rows_[node] = RowList(rows);
             }
-            std::span<const LogRow> own = rows_[node];
+            std::span<const LogRow> own = rows;
             if (node < nodes_ &&
                 std::ranges::all_of(own, [&](LogRow row) { return activity_->isReport(row); })) {
                 own = {};
@@ -171,8 +158,10 @@ private:
             if (dropped > 0) {
                 std::erase_if(presences_[node],
                               [](const Presence& presence) { return presence.runs.empty(); });
-                std::ranges::copy_if(rows_[node], std::back_inserter(activity_->strays), isStray);
-                std::erase_if(rows_[node], isStray);
+                auto rows = rows_[node].all();
+                std::ranges::copy_if(rows, std::back_inserter(activity_->strays), isStray);
+                std::erase_if(rows, isStray);
+                rows_[node] = RowList(rows);
             }
         }
         std::ranges::sort(activity_->strays);
@@ -301,7 +290,7 @@ private:
     Activity* activity_;
     const Log* log_;
     std::size_t nodes_;
-    std::vector<std::vector<LogRow>> rows_;
+    std::vector<RowList> rows_;
     std::vector<std::vector<Presence>> presences_;
     std::vector<FileCoverage> files_;
 };

@@ -5,7 +5,7 @@
 #include "core/features/failures/survey_steps.h"
 #include "core/logstore/templates/shape.h"
 
-#include <unordered_map>
+#include <atomic>
 
 namespace faultline::failures {
 namespace {
@@ -75,20 +75,50 @@ private:
     std::int64_t breaks_ = 0;
 };
 
-/// Sets the node's heartbeat: the fastest of those that last about as long as any. False if it has none.
-bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>& mayBeat, bool byShape) {
-    std::unordered_map<std::uint32_t, Periodicity> periodicities;
-    for (const auto row : cadence.rows) {
-        if (mayBeat[log.kindIndex(row)]) {
-            const auto time = log.clockTime(row);
-            const auto key = Heartbeat::keyOf(log.kind(row), byShape);
-            auto found = periodicities.find(key);
-            if (found == periodicities.end()) {
-                found = periodicities.try_emplace(key, time, isOfCron(log.shape(row))).first;
+/// What a kind of line would be as a heartbeat.
+struct BeatOfKind {
+    static constexpr std::uint32_t none = UINT32_MAX;
+    /// As for Heartbeat. `none` for a kind that can be none.
+    std::uint32_t key = none;
+    bool ofCron = false;
+};
+
+/// Finds the heartbeats of one node after another, by template or by shape.
+class HeartbeatFinder {
+public:
+    HeartbeatFinder(std::span<const BeatOfKind> beats, std::size_t keys, bool byShape)
+        : beats_(beats), places_(keys, BeatOfKind::none), byShape_(byShape) {}
+
+    bool find(NodeCadence& cadence, std::span<const RowFields> lines);
+
+private:
+    std::vector<std::pair<std::uint32_t, Periodicity>> periodicitiesOf(std::span<const RowFields> lines) {
+        std::vector<std::pair<std::uint32_t, Periodicity>> found;
+        for (const auto& line : lines) {
+            const auto [key, ofCron] = beats_[line.kind];
+            if (key == BeatOfKind::none) {
+                continue;
             }
-            found->second.add(time);
+            if (places_[key] == BeatOfKind::none) {
+                places_[key] = static_cast<std::uint32_t>(found.size());
+                found.emplace_back(key, Periodicity(line.time, ofCron));
+            } else {
+                found[places_[key]].second.add(line.time);
+            }
         }
+        std::ranges::for_each(found, [&](const auto& entry) { places_[entry.first] = BeatOfKind::none; });
+        return found;
     }
+
+    std::span<const BeatOfKind> beats_;
+    /// By key: its place among the periodicities of the node at hand.
+    std::vector<std::uint32_t> places_;
+    bool byShape_;
+};
+
+/// Sets the node's heartbeat: the fastest of those that last about as long as any. False if it has none.
+bool HeartbeatFinder::find(NodeCadence& cadence, std::span<const RowFields> lines) {
+    auto periodicities = periodicitiesOf(lines);
     // One burst in a long log is no heartbeat, however even it is.
     const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(cadence.covered) / 10), 5min, 6h);
     std::erase_if(periodicities, [&](const auto& entry) {
@@ -104,7 +134,7 @@ bool findHeartbeat(NodeCadence& cadence, const Log& log, const std::vector<bool>
     }
     if (fastest) {
         cadence.heartbeatPeriod = std::max<Duration>(fastest->first, 20s);
-        cadence.heartbeat = {fastest->second, byShape};
+        cadence.heartbeat = {fastest->second, byShape_};
     }
     return fastest.has_value();
 }
@@ -118,12 +148,28 @@ bool beatsWithin(const Activity& activity, const NodeCadence& cadence, const Per
 } // namespace
 
 void findHeartbeats(Activity& activity) {
-    const auto mayBeat = possibleHeartbeats(*activity.log);
-    parallelFor(activity.cadences.size(), [&](std::size_t node) {
-        // Retry by shape: one template may hold several cron jobs, each steady alone but uneven together.
-        if (auto& cadence = activity.cadences[node];
-            !cadence.covered.empty() && !findHeartbeat(cadence, *activity.log, mayBeat, false)) {
-            findHeartbeat(cadence, *activity.log, mayBeat, true);
+    const auto& log = *activity.log;
+    const auto mayBeat = possibleHeartbeats(log);
+    std::vector<BeatOfKind> byTemplate(log.kinds.size());
+    auto byShape = byTemplate;
+    for (const auto at :
+         indexesWhere(mayBeat.size(), [&](std::size_t kind) -> bool { return mayBeat[kind]; })) {
+        const auto& kind = log.kinds[at];
+        byTemplate[at] = {Heartbeat::keyOf(kind, false), isOfCron(log.shapes[kind.shape])};
+        byShape[at] = {Heartbeat::keyOf(kind, true), byTemplate[at].ofCron};
+    }
+    std::atomic<std::size_t> next = 0;
+    parallelFor(coreCount(), [&](std::size_t) {
+        HeartbeatFinder ofTemplates(byTemplate, log.templates.size(), false);
+        HeartbeatFinder ofShapes(byShape, log.shapes.size(), true);
+        for (auto node = next++; node < activity.cadences.size(); node = next++) {
+            auto& cadence = activity.cadences[node];
+            const auto lines =
+                cadence.covered.empty() ? std::vector<RowFields>() : log.fieldsOf(cadence.rows);
+            // Retry by shape: one template may hold several cron jobs, each steady alone but uneven together.
+            if (!lines.empty() && !ofTemplates.find(cadence, lines)) {
+                ofShapes.find(cadence, lines);
+            }
         }
     });
 }

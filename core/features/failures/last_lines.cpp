@@ -121,11 +121,15 @@ void learnLastLines(Activity& activity) {
             }
         }
     }
+    if (ofTemplate.empty()) {
+        return;
+    }
     std::vector<std::size_t> totals(log.templates.size());
     std::size_t nodesHeard = 0;
     for (const auto& cadence : activity.cadences) {
         nodesHeard += cadence.rows.empty() ? 0 : 1;
-        std::ranges::for_each(cadence.rows, [&](LogRow row) { ++totals[indexOf(log.kind(row).phrase)]; });
+        std::ranges::for_each(cadence.rows.all(),
+                              [&](LogRow row) { ++totals[indexOf(log.kind(row).phrase)]; });
     }
     for (auto& [phrase, before] : ofTemplate) {
         const auto total = totals[indexOf(phrase)];

@@ -12,11 +12,11 @@ using RowIterator = std::vector<LogRow>::const_iterator;
 class PanicReader {
 public:
     PanicReader(const Activity& activity, NodeId node, std::vector<Pause>& pauses)
-        : activity_(&activity), log_(activity.log.get()), node_(node), rows_(&activity.cadence(node).rows),
-          pauses_(&pauses) {}
+        : activity_(&activity), log_(activity.log.get()), node_(node),
+          rows_(activity.cadence(node).rows.all()), pauses_(&pauses) {}
 
     void read(LogRow panic) {
-        const auto at = std::ranges::lower_bound(*rows_, panic);
+        const auto at = std::ranges::lower_bound(rows_, panic);
         if (panic < readUntil_) {
             return;
         }
@@ -24,10 +24,10 @@ public:
         if (isQuoted(panic, next)) {
             return;
         }
-        readUntil_ = next == rows_->end() ? log_->size() : *next;
+        readUntil_ = next == rows_.end() ? log_->size() : *next;
         Pause pause{node_, {log_->clockTime(panic), activity_->cadence(node_).watched.end}, panic};
         pause.panic = panic;
-        if (next != rows_->end()) {
+        if (next != rows_.end()) {
             pause.period.end = log_->clockTime(*next);
             pause.next = *next;
             pause.boot = bootAt(*next);
@@ -56,7 +56,7 @@ private:
 
     RowIterator afterTrace(RowIterator panic) const {
         auto at = panic + 1;
-        for (; at != rows_->end() && !bootAt(*at); ++at) {
+        for (; at != rows_.end() && !bootAt(*at); ++at) {
             const auto since = log_->clockTime(*at) - log_->clockTime(*panic);
             const auto gap = log_->clockTime(*at) - log_->clockTime(at[-1]);
             // On a console, the first word of a trace's line ("RIP:", "Code:") is read as a program.
@@ -74,18 +74,18 @@ private:
 
     /// Skips the boot of kdump's second kernel, known by `elfcorehdr=`, which saves the memory and resets.
     RowIterator afterCrashDump(RowIterator first) const {
-        if (first == rows_->end() || !bootAt(*first)) {
+        if (first == rows_.end() || !bootAt(*first)) {
             return first;
         }
         const auto isLater = [&](LogRow row) {
             return log_->clockTime(row) - log_->clockTime(*first) > 1min;
         };
-        const auto booted = std::find_if(first, rows_->end(), isLater);
+        const auto booted = std::find_if(first, rows_.end(), isLater);
         if (std::none_of(first, booted,
                          [&](LogRow row) { return contains(log_->shape(row), "elfcorehdr="); })) {
             return first;
         }
-        return std::find_if(booted, rows_->end(), [&](LogRow row) {
+        return std::find_if(booted, rows_.end(), [&](LogRow row) {
             return bootAt(row) || log_->clockTime(row) - log_->clockTime(*first) > 30min;
         });
     }
@@ -94,14 +94,14 @@ private:
     bool isQuoted(LogRow panic, RowIterator next) const {
         const auto words = templates::messageOf(log_->shape(panic)).find("Kernel panic");
         return !isKernels(panic) && ((words != std::string_view::npos && words > 0) ||
-                                     (next != rows_->end() && !bootAt(*next) &&
+                                     (next != rows_.end() && !bootAt(*next) &&
                                       log_->clockTime(*next) - log_->clockTime(next[-1]) < 10min));
     }
 
     const Activity* activity_;
     const Log* log_;
     NodeId node_;
-    const std::vector<LogRow>* rows_;
+    std::vector<LogRow> rows_;
     std::vector<Pause>* pauses_;
     /// The rows before this belong to a panic that has been read.
     LogRow readUntil_ = 0;
@@ -111,6 +111,9 @@ private:
 
 void addPanics(const Activity& activity, NodeId node, std::span<const LogRow> panics,
                std::vector<Pause>& pauses) {
+    if (panics.empty()) {
+        return;
+    }
     PanicReader reader(activity, node, pauses);
     std::ranges::for_each(panics, [&](LogRow panic) { reader.read(panic); });
 }

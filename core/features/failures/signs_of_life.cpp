@@ -65,7 +65,7 @@ std::optional<Time> nextSignBesideLines(const Activity& activity, NodeId node, T
 
 std::optional<Time> nextSignOfLife(const Activity& activity, NodeId node, Time down) {
     const auto& rows = activity.cadence(node).rows;
-    const auto next = activity.log->within(rows, {Time::min(), down}).size();
+    const auto next = rows.countLeading([&](LogRow row) { return activity.log->clockTime(row) <= down; });
     return earlierOf(nextSignBesideLines(activity, node, down),
                      next < rows.size() ? activity.log->time(rows[next]) : std::nullopt);
 }

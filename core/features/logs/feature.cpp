@@ -5,9 +5,9 @@
 #include "core/catalog/signatures.h"
 #include "core/features/extent.h"
 #include "core/features/logs/digest.h"
+#include "core/features/logs/events.h"
 #include "core/features/logs/observe.h"
 #include "core/features/logs/present/describe.h"
-#include "core/logstore/templates/shape.h"
 
 #include <algorithm>
 
@@ -79,46 +79,8 @@ Value::Record logsData(const Request& request) {
 
 constexpr std::array chapters = {Chapter{"logs", "Logs and bookmarks", page::logs, logsChapter, logsData}};
 
-/// In the order of the files, since reading the text in any other would unpack each chunk many times.
-Table eventTable(const Request& request) {
-    const auto log = logFor(request);
-    const auto inFileOrder = log->fileOrder();
-    const auto of = [log, inFileOrder](std::string key, auto describe) {
-        return Column{std::move(key), "", [log, inFileOrder, describe](std::size_t at) -> Value {
-                          return describe(*log, inFileOrder(at));
-                      }};
-    };
-    using L = const Log&;
-    const auto ofSignature = [](std::string Signature::* field) {
-        return [field](L l, LogRow row) {
-            return l.kind(row).signature != nullptr ? Value(l.kind(row).signature->*field) : Value();
-        };
-    };
-    return {"",
-            log->size(),
-            {of("time", [](L l, LogRow row) { return l.time(row); }),
-             of("time_us",
-                [](L l, LogRow row) { return l.time(row) ? Value(microsOf(l.clockTime(row))) : Value(); }),
-             of("node",
-                [](L l, LogRow row) {
-                    return l.node(row) == noNode ? Value() : Value(l.snapshot->name(l.node(row)));
-                }),
-             of("severity", [](L l, LogRow row) { return termOf(l.kind(row).severity); }),
-             of("program", [](L l, LogRow row) { return toUtf8(templates::programOf(l.shape(row))); }),
-             of("template", [](L l, LogRow row) { return numberOf(l.kind(row).phrase); }),
-             of("signature", ofSignature(&Signature::id)),
-             of("component", ofSignature(&Signature::component)),
-             of("continues", [](L l, LogRow row) { return l.kind(row).continues; }),
-             of("source", [](L l, LogRow row) { return l.snapshot->source(l.evidence(row).source).path; }),
-             of("line", [](L l, LogRow row) { return l.evidence(row).line; }),
-             of("text", [](L l, LogRow row) { return l.snapshot->lineAt(l.evidence(row)); })}};
-}
-
 constexpr std::array tables = {
-    SqlTable{"events",
-             "time TEXT COLLATE moment,time_us INTEGER,node TEXT,severity TEXT,program TEXT,template "
-             "INTEGER,signature TEXT,component TEXT,continues INTEGER,source TEXT,line INTEGER,text TEXT",
-             eventTable},
+    SqlTable{.name = "events", .columns = eventColumns, .scanned = eventTable},
     SqlTable{"templates", "id INTEGER,text TEXT,count INTEGER,severity TEXT,signature TEXT",
              [](const Request& request) {
                  return templateTable(selectionFor(request, {logFor(request)}), false);
@@ -144,10 +106,8 @@ std::shared_ptr<const std::vector<Bookmark>> bookmarksFor(const Request& request
 std::shared_ptr<const Hits> hitsFor(const Request& request, const std::shared_ptr<const Log>& log,
                                     const TextQuery& query, const HitsSoFar& soFar) {
     // An empty query is cached too, which frees the hits of the last search.
-    const auto hits = request.cache->get<searchLog>({}, std::pair(log, query), [&] {
-        return query.text.empty()
-                   ? Hits()
-                   : searchLog(request.documents->file(), *log, query, *request.progress, soFar);
+    const auto hits = request.cache->get<&LogSearch::hits>({}, std::pair(log, query), [&] {
+        return query.text.empty() ? Hits() : LogSearch(*log, query, *request.progress).hits(soFar);
     });
     return query.text.empty() ? nullptr : hits;
 }

@@ -40,6 +40,19 @@ Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits) {
     everyLine = everyNode && hits_ == nullptr && std::ranges::all_of(kinds, &Kind::shown);
 }
 
+Rows rowsOf(const Query& query) {
+    const Sieve sieve(query);
+    const auto range = query.log->between(query.scope.since, query.scope.until);
+    if (sieve.everyLine) {
+        return Rows(range);
+    }
+    auto bits = Rows::noneOf(*query.log);
+    sieve.sift(range, [&](LogRow row, Sieve::Kind kind, std::uint32_t) {
+        bits[row / Rows::perWord] |= std::uint64_t{kind.shown ? 1U : 0U} << (row % Rows::perWord);
+    });
+    return Rows(std::move(bits));
+}
+
 std::vector<LogRow> edgesOf(const Log& log, const TimeBins& bins, RowRange range) {
     const auto last = std::min(range.last, log.rowsOnClock().last);
     std::vector<LogRow> edges = {range.first};

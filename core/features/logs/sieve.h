@@ -59,27 +59,24 @@ private:
         }
         // Neighbouring rows are of any node, so a branch on the node would often be guessed wrong. Instead
         // every row is written to a batch, and the next writes over it unless its node is chosen.
-        std::array<LogRow, batchRows> batch{};
-        LogRow* const start = batch.data();
-        for (auto row = range.first; row < range.last;) {
-            const LogRow last = row + std::min(batchRows, range.last - row);
-            LogRow* end = start;
-            for (; row < last; ++row) {
-                *end = row;
-                end += chosen[slotOf(block.node(row))];
-            }
-            for (const LogRow* at = start; at != end; ++at) {
-                offer(*at);
-            }
+        std::array<LogRow, RowBlock::mostRows> batch; // NOLINT(cppcoreguidelines-pro-type-member-init)
+        LogRow* end = batch.data();
+        for (const auto row : range) {
+            *end = row;
+            end += chosen[slotOf(block.node(row))];
+        }
+        for (const LogRow* at = batch.data(); at != end; ++at) {
+            offer(*at);
         }
     }
-
-    static constexpr LogRow batchRows = 64;
 
     const Log* log_;
     /// The lines that have the text and are in the file. Null if neither is asked for.
     std::shared_ptr<const Hits> hits_;
 };
+
+/// The rows of a selection, without all that is counted of them.
+Rows rowsOf(const Query& query);
 
 /// The first row of each bin, and then the end, all within `range`. The outer bins take what lies beyond
 /// them.

@@ -9,15 +9,31 @@
 namespace faultline::ingest {
 namespace {
 
+/// The tables of a block start with room for so many.
+constexpr std::size_t usualHosts = 4096;
+
 /// Encodes a severity as a StringTable tag: 0 for none, and otherwise counted from 1.
 std::uint8_t tagOf(std::optional<Severity> severity) {
     return severity ? static_cast<std::uint8_t>(indexOf(*severity) + 1) : 0;
 }
 
+/// 0 where the parser put the message together itself.
+std::uint32_t headOf(std::string_view text, const LogLine& line) {
+    for (const auto part : {line.program, line.message}) {
+        const std::less<> before;
+        if (!part.empty() && !before(part.data(), text.data()) &&
+            before(part.data(), text.data() + text.size())) {
+            return static_cast<std::uint32_t>(part.data() - text.data());
+        }
+    }
+    return 0;
+}
+
 class BlockReader {
 public:
     BlockReader(LineParser parser, std::size_t expectedLines, const BlockStart& start)
-        : parser_(std::move(parser)), hosts_(expectedLines), shapes_(expectedLines / 4), relay_(start.relay),
+        : parser_(std::move(parser)), hosts_(std::min(expectedLines, usualHosts)),
+          shapes_(std::min(expectedLines, usualHosts) / 4), relay_(start.relay),
           relayNamesNode_(start.relayNamesNode), inMessage_(start.line > 1) {
         hosts_.add({""});
         auto& columns = block_.columns;
@@ -25,9 +41,12 @@ public:
         columns.stamps.reserve(expectedLines);
         columns.hosts.reserve(expectedLines);
         columns.shapes.reserve(expectedLines);
+        block_.heads.reserve(expectedLines);
     }
 
     void read(std::string_view text, LineNumber number, bool mayHoldJunk) {
+        const auto whole = text;
+        auto& head = block_.heads.emplace_back();
         if (relay_.relay() != Relay::none) {
             text = uncoloured(text);
             if (!relay_.take(text)) {
@@ -60,6 +79,7 @@ public:
         // A parser may mark a line without a time as a continuation, and then it is not counted as a problem.
         if (outcome.fit != Fit::none && line.stamp.kind != Stamp::Kind::continues) {
             inMessage_ = true;
+            head = headOf(whole, line);
             addMessage(line);
         } else if (inMessage_) {
             add({Stamp::Kind::continues}, 0, noShape);
@@ -189,8 +209,7 @@ std::vector<LogShape> Vocabulary::shapes() const {
 Block readBlock(std::string_view text, const BlockStart& start, const LineParser& parser,
                 Vocabulary& vocabulary) {
     constexpr std::size_t usualLineBytes = 100;
-    constexpr std::size_t mostExpected = 4096;
-    BlockReader reader(parser, std::min(text.size() / usualLineBytes, mostExpected) + 4, start);
+    BlockReader reader(parser, (text.size() / usualLineBytes) + 4, start);
     const bool mayHoldJunk = hasControlBytes(text);
     for (auto number = start.line; !text.empty(); ++number) {
         auto line = text.substr(0, text.find('\n'));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/string_table.h"
 #include "core/ingest/logs/log_line.h"
-#include "core/ingest/logs/string_table.h"
 #include "core/ingest/terminal.h"
 
 #include <mutex>
@@ -20,6 +20,7 @@ public:
     /// The first is empty, and stands for a line that names no host.
     std::vector<std::string> hosts() const;
     std::vector<LogShape> shapes() const;
+    std::size_t shapeCount() const { return shapes_.size(); }
     /// Some shapes or hosts were dropped at maxShapeBytes or maxHosts.
     bool overflowed() const { return overflowed_; }
 
@@ -56,6 +57,8 @@ struct PeerOutliers {
 
 struct Block {
     LogColumns columns;
+    /// For each line, how much of it comes before its program or message: its time and its host.
+    std::vector<std::uint32_t> heads;
     PeerOutliers peerOutliers;
 };
 

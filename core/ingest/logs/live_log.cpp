@@ -101,23 +101,17 @@ void LiveLog::read(std::string_view text, LineNumber number) {
 }
 
 std::optional<Time> LiveLog::timeOf(Stamp stamp) {
-    if (stamp.kind == Stamp::Kind::yearless) {
-        if (clock_.year == 0) {
-            clock_.year = latestYearFor(stamp.micros);
-            warnOf(0, fmt::format("its times name no year, and were read as of {}. --year sets another",
-                                  clock_.year));
-        }
-        stamp = {Stamp::Kind::wall,
-                 microsOf(inYear(stamp.micros, clock_.year + newYears_.yearsAt(stamp.micros)))};
+    if (stamp.kind == Stamp::Kind::yearless && clock_.year == 0) {
+        clock_.year = latestYearFor(stamp.micros);
+        warnOf(0, fmt::format("its times name no year, and were read as of {}. --year sets another",
+                              clock_.year));
     }
-    if (stamp.kind == Stamp::Kind::wall && options_.zone.empty()) {
+    if ((stamp.kind == Stamp::Kind::wall || stamp.kind == Stamp::Kind::yearless) && options_.zone.empty()) {
         warnOf(0, "its times name no zone, and were read as UTC. --tz sets another");
     }
-    // The previous line's time resolves the hour that daylight saving repeats, and a relative time.
-    std::array times = {previous_, timeFromMicros(stamp.micros)};
-    putOnClock(clock_, std::array{Stamp::Kind::utc, stamp.kind}, times);
-    previous_ = times[1];
-    return previous_ == offTheClock ? std::nullopt : std::optional(previous_);
+    ClockCounts unused;
+    putOnClock(clock_, {&stamp.kind, 1}, {&stamp.micros, 1}, state_, unused);
+    return state_.previous == offTheClock ? std::nullopt : std::optional(state_.previous);
 }
 
 void LiveLog::warnOf(LineNumber number, std::string_view cause) {

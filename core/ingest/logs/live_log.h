@@ -55,8 +55,7 @@ private:
     std::string scratch_;
 
     LogClock clock_;
-    NewYears newYears_;
-    Time previous_ = offTheClock;
+    ClockState state_;
     LineNumber lines_ = 0;
     std::uint64_t messages_ = 0;
 };

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace faultline::ingest {
 namespace {
@@ -43,8 +44,30 @@ bool isLocalhost(std::string_view host) {
 
 } // namespace
 
-void LogReading::add(LineNumber firstLine, std::string lines, OrderedPool& pool,
-                     store::PendingImport& pending) {
+void LogReading::add(std::string_view lines, OrderedPool& pool, store::PendingImport& pending) {
+    // A block takes whole pieces, and one of this size cannot give it more than the most lines that it may
+    // have.
+    constexpr std::size_t pieceBytes = store::maxBlockLines / 2;
+    while (!lines.empty()) {
+        const auto piece = lines.substr(0, std::min(lines.find('\n', pieceBytes), lines.size() - 1) + 1);
+        lines.remove_prefix(piece.size());
+        if (!text_.empty() || firstLine_ > 1) {
+            text_.reserve(store::blockBytes + (2 * pieceBytes));
+        }
+        text_ += piece;
+        lines_ += countLineEnds(piece);
+        if (lines_ >= store::blockLines || text_.size() >= store::blockBytes) {
+            flush(pool, pending);
+        }
+    }
+}
+
+void LogReading::flush(OrderedPool& pool, store::PendingImport& pending) {
+    auto lines = std::exchange(text_, {});
+    if (lines.empty()) {
+        return;
+    }
+    const auto firstLine = std::exchange(firstLine_, firstLine_ + std::exchange(lines_, 0));
     if (firstLine == 1) {
         opening_ = openingOf(lines);
     }
@@ -60,8 +83,7 @@ void LogReading::add(LineNumber firstLine, std::string lines, OrderedPool& pool,
                 [self = shared_from_this(), firstLine, start = std::move(start), text = std::move(lines),
                  &pending]() mutable -> OrderedPool::Result {
                     auto block = readBlock(text, start, self->parser_, self->vocabulary_);
-                    auto packed = store::packLines(text, block.columns);
-                    std::string().swap(text);
+                    auto packed = store::packLines(std::move(text), block.heads, block.columns);
                     return [self, firstLine, &pending, block = std::move(block), packed = std::move(packed)] {
                         self->absorb(block);
                         pending.addLogChunk(self->source_, firstLine, packed);
@@ -196,7 +218,7 @@ void dateLogs(std::span<const FinishedLog> logs, std::vector<std::pair<Time, Tim
             ++guess;
         }
         pending.updateSource(source);
-        pending.dateLog(file);
+        pending.dateLog(file, {Zone(source.options.zone), file.year, {}, source.options.boot}, log.sizes);
     }
 }
 

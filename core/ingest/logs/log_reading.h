@@ -15,7 +15,10 @@ public:
     LogReading(SourceId source, LineParser parser, bool hostMayBeInPath, Relay relay)
         : source_(source), parser_(std::move(parser)), hostMayBeInPath_(hostMayBeInPath), relay_(relay) {}
 
-    void add(LineNumber firstLine, std::string lines, OrderedPool& pool, store::PendingImport& pending);
+    /// Takes whole lines, and hands each block to the pool when it is full.
+    void add(std::string_view lines, OrderedPool& pool, store::PendingImport& pending);
+    /// Hands over the last block.
+    void flush(OrderedPool& pool, store::PendingImport& pending);
 
     /// Call it after the pool has parsed all blocks. Sets the host, the counts and the warnings of `source`.
     void conclude(Source& source, const Origin& origin, const Records& records);
@@ -23,6 +26,7 @@ public:
     void store(store::PendingImport& pending) const;
 
     const Dates& dates() const { return dates_; }
+    store::CaseFile::ListSizes sizes() const { return {hosts_.size(), vocabulary_.shapeCount()}; }
 
 private:
     void absorb(const Block& block);
@@ -32,7 +36,11 @@ private:
     SourceId source_;
     LineParser parser_;
     bool hostMayBeInPath_;
-    /// Its state at the start of the next block.
+    /// The block that is being filled.
+    std::string text_;
+    LineNumber firstLine_ = 1;
+    std::size_t lines_ = 0;
+    /// Its state at the start of that block.
     RelayReader relay_;
     Vocabulary vocabulary_;
     std::vector<std::string> hosts_;
@@ -48,6 +56,7 @@ private:
 struct FinishedLog {
     Source* source = nullptr;
     Dates dates;
+    store::CaseFile::ListSizes sizes;
 };
 
 /// Chooses each log's year, once all are imported, and warns of each guess. `dated` has the time ranges of

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 
-#define XXH_STATIC_LINKING_ONLY
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>

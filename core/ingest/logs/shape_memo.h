@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ingest/logs/string_table.h"
+#include "core/base/string_table.h"
 #include "core/logstore/templates/shape.h"
 
 namespace faultline::ingest {

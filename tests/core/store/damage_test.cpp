@@ -85,8 +85,8 @@ private slots:
              {"UPDATE reading SET value = 1956.3 WHERE value = 1700", "DELETE FROM job WHERE position = 1",
               "UPDATE check_result SET outcome = 0", "UPDATE log_chunk SET lines = lines + 1",
               "UPDATE log SET shapes = hosts", "UPDATE log SET hosts = shapes",
-              "UPDATE sensor SET samples = samples + 1", "DROP TABLE placement",
-              "UPDATE sample_chunk SET zstd = (SELECT zstd FROM text_chunk)"}) {
+              "UPDATE log SET blocks = hosts", "UPDATE sensor SET samples = samples + 1",
+              "DROP TABLE placement", "UPDATE sample_chunk SET zstd = (SELECT zstd FROM text_chunk)"}) {
             const Full full;
             full.alter(change);
             const auto damaged = readFile(full.path);

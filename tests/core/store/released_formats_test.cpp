@@ -52,7 +52,7 @@ private slots:
     }
 
     void aCaseOfAFormatThatWasNeverReleasedIsRefusedUntouched() {
-        for (const int version : {1, 2, 3, 5}) {
+        for (const int version : {1, 2, 3, 5, 6}) {
             const Scratch scratch;
             const auto path =
                 scratch.put("old.faultline", readFile(sourceFolder() / "tests/fixtures/format-4.faultline"));
@@ -189,8 +189,8 @@ private slots:
         QVERIFY(!contains(everythingIn(path), "EXAMPLE"));
     }
 
-    void formatSixAlsoKnowsModelsAndWhenFilesCame() {
-        Workbench workbench(sourceFolder() / "tests/fixtures/format-6.faultline", Workbench::Access::read);
+    void formatSevenAlsoKnowsModelsAndWhenFilesCame() {
+        Workbench workbench(sourceFolder() / "tests/fixtures/format-7.faultline", Workbench::Access::read);
         const auto snapshot = workbench.ask({}, workbench.settings()).snapshot;
         const auto& checks = snapshot->records().checks;
         const auto inventory = std::ranges::find(checks, gpuInventory, &CheckResult::check);

@@ -294,7 +294,9 @@ private slots:
 
     void aStrangersChunksAreCheckedBeforeUse() {
         for (const auto* change :
-             {"UPDATE log_chunk SET lines = lines + 1", "UPDATE log_chunk SET zstd = x'28b52ffd'",
+             {"UPDATE log SET blocks = hosts", "DELETE FROM log_chunk",
+              "UPDATE text_chunk SET stamps = forms", "UPDATE text_chunk SET forms = stamps",
+              "UPDATE log_chunk SET zstd = x'28b52ffd'",
               "UPDATE log_chunk SET zstd = (SELECT shapes FROM log)", "UPDATE log SET shapes = hosts",
               "UPDATE source SET lines = 4000000000", "UPDATE text_chunk SET zstd = substr(zstd, 1, 40)"}) {
             const Worked worked;

@@ -4,8 +4,6 @@
 #include "core/features/logs/feature.h"
 #include "core/features/logs/present/describe.h"
 #include "core/features/verdicts/feature.h"
-#include "core/store/compression.h"
-#include "core/store/log_packing.h"
 #include "core/workbench/inspection.h"
 #include "core/workbench/sql.h"
 #include "tests/support/log_samples.h"
@@ -294,24 +292,6 @@ private slots:
             runSql(input.ask().watchedBy(progress),
                    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n",
                    1));
-    }
-
-    void forgedColumnsAreRefused() {
-        using Kind = Stamp::Kind;
-        const LogColumns columns{{Kind::utc, Kind::yearless, Kind::uptime},
-                                 {1'772'000'000'000'000, 5, -7},
-                                 {0, 70'000, 3},
-                                 {1, 1, 1}};
-        const auto packed = store::packLines("a\nb\nc\n", columns).columns;
-        const auto back = store::unpackColumns(packed, 3).value();
-        QVERIFY(back.kinds == columns.kinds && back.stamps == columns.stamps && back.hosts == columns.hosts &&
-                back.shapes == columns.shapes);
-        std::string bytes;
-        QVERIFY(store::unpack(packed, bytes));
-        QVERIFY(!store::unpackColumns(packed, 4) && !store::unpackColumns(store::pack(bytes + "x"), 3));
-        for (std::size_t length = 0; length < bytes.size(); ++length) {
-            QVERIFY(!store::unpackColumns(store::pack(bytes.substr(0, length)), 3));
-        }
     }
 };
 

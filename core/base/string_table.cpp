@@ -1,11 +1,11 @@
-#include "core/ingest/logs/string_table.h"
+#include "core/base/string_table.h"
 
-#define XXH_STATIC_LINKING_ONLY
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <bit>
 
-namespace faultline::ingest {
+namespace faultline {
 
 StringTable::Key::Key(std::string_view keyText, std::uint8_t keyTag)
     : text(keyText), tag(keyTag),
@@ -51,4 +51,4 @@ void StringTable::grow() {
     }
 }
 
-} // namespace faultline::ingest
+} // namespace faultline

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace faultline::ingest {
+namespace faultline {
 
 /// Numbers distinct texts from 0. It is called twice for every line of a log, so it keeps all texts in one
 /// buffer and never allocates for a text that it already has.
@@ -57,4 +57,4 @@ private:
     std::vector<Slot> slots_;
 };
 
-} // namespace faultline::ingest
+} // namespace faultline

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace faultline {
+
+/// A long list of whole numbers that takes little memory, and gives any of them at once. Each group of 128
+/// keeps its least number, and the others as differences from it in as few bits as they need.
+class PackedNumbers {
+public:
+    static constexpr std::size_t groupSize = 128;
+
+    /// Hold it by value in a tight loop, so that the compiler can keep it in registers.
+    class Group {
+    public:
+        /// `at` counts from the start of the whole list.
+        std::int64_t operator[](std::size_t at) const {
+            static_assert(std::endian::native == std::endian::little);
+            const auto bit = at % groupSize * bits_;
+            std::uint64_t word = 0;
+            std::memcpy(&word, bytes_ + (bit / 8), sizeof word);
+            return static_cast<std::int64_t>(least_ + ((word >> (bit % 8)) & mask_));
+        }
+
+    private:
+        friend class PackedNumbers;
+        const std::uint8_t* bytes_ = nullptr;
+        std::uint64_t least_ = 0;
+        std::uint64_t mask_ = 0;
+        std::size_t bits_ = 0;
+    };
+
+    PackedNumbers() = default;
+    /// `fill` is asked for the numbers a part at a time, on any thread and in any order.
+    PackedNumbers(std::size_t count,
+                  const std::function<void(std::size_t first, std::span<std::int64_t> part)>& fill);
+    /// The results of `numberAt` for each index below `count`, worked out on all cores.
+    static PackedNumbers of(std::size_t count, auto numberAt) {
+        return {count, [&](std::size_t at, std::span<std::int64_t> part) {
+                    for (auto& number : part) {
+                        number = static_cast<std::int64_t>(numberAt(at++));
+                    }
+                }};
+    }
+
+    void reserve(std::size_t count);
+    /// Each call takes memory of its own, so add many at a time.
+    void append(std::span<const std::int64_t> numbers);
+
+    std::size_t size() const { return size_; }
+    [[gnu::always_inline]] std::int64_t operator[](std::size_t at) const { return groupOf(at)[at]; }
+    Group groupOf(std::size_t at) const {
+        const auto& stored = groups_[at / groupSize];
+        Group group;
+        group.bytes_ = stored.bytes;
+        group.least_ = stored.least;
+        group.bits_ = bits_[at / groupSize];
+        group.mask_ = group.bits_ == 64 ? UINT64_MAX : (std::uint64_t{1} << group.bits_) - 1;
+        return group;
+    }
+
+private:
+    struct Stored {
+        const std::uint8_t* bytes = nullptr;
+        std::uint64_t least = 0;
+    };
+    using Buffer = std::shared_ptr<const std::vector<std::uint8_t>>;
+    /// Into the groups from `firstGroup` on, which must be there.
+    Buffer pack(std::span<const std::int64_t> numbers, std::size_t firstGroup);
+    void resize(std::size_t count);
+
+    std::vector<Stored> groups_;
+    std::vector<std::uint8_t> bits_;
+    /// They never change, so copies of the list share them.
+    std::vector<Buffer> buffers_;
+    std::size_t size_ = 0;
+};
+
+} // namespace faultline
