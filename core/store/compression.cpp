@@ -58,7 +58,7 @@ std::string packParts(std::span<const std::string> parts) {
     // Each frame gets a code table of its own, which a small part does not pay for.
     constexpr std::size_t leastFrame = 1024;
     // A higher level gains most on short texts, where it also costs little.
-    constexpr std::size_t longestThorough = std::size_t{32} << 10U;
+    constexpr std::size_t longestThorough = std::size_t{60} << 10U;
     thread_local const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     std::string packed;
     std::string waiting;
@@ -71,7 +71,7 @@ std::string packParts(std::span<const std::string> parts) {
         if (!bytes.empty() || packed.empty()) {
             ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
             ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
-                                   bytes.size() <= longestThorough ? 3 : 1);
+                                   bytes.size() <= longestThorough ? 5 : 1);
             appendFrame(packed, context.get(), bytes);
         }
         waiting.clear();

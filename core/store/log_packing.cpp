@@ -124,7 +124,7 @@ std::optional<LogIndex> unpackIndex(std::string_view packed, std::size_t hosts, 
 }
 
 std::string packNames(std::span<const std::string> names) {
-    return pack(join(names, "\n"));
+    return packParts(std::array{join(names, "\n")});
 }
 
 std::optional<std::vector<std::string>> unpackNames(std::string_view packed) {

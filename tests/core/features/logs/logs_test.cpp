@@ -9,6 +9,7 @@
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
+#include "core/store/blocks/format.h"
 
 #include <numeric>
 #include <regex>
@@ -180,7 +181,7 @@ private slots:
     }
 
     void firstHitsAreToldBeforeTheSearchEnds() {
-        Imported input({{"messages", syslogOf(50'000)}});
+        Imported input({{"messages", syslogOf(store::blockLines + 9000)}});
         std::shared_ptr<const logs::Hits> first;
         const auto all = logs::hitsFor(input.ask(), logOf(input), {"tick"},
                                        [&](const auto& soFar) { first = first ? first : soFar; });
