@@ -1,9 +1,10 @@
 #pragma once
 
+#include "core/base/index_set.h"
 #include "core/base/period.h"
 #include "core/cluster/snapshot.h"
 
-#include <algorithm>
+#include <ranges>
 
 namespace faultline::failures {
 
@@ -16,8 +17,6 @@ public:
     struct Allocation {
         /// A job that was still running ends with the records.
         Period period;
-        /// The latest end of this allocation and all earlier ones, where a backward search can stop.
-        Time reach;
         JobAt job = 0;
     };
 
@@ -25,33 +24,49 @@ public:
     /// Indexes the jobs that started on at least `leastNodes` nodes.
     JobIndex(const Snapshot& snapshot, std::size_t leastNodes);
 
-    bool empty() const { return allocations_.empty(); }
+    bool empty() const { return size_ == 0; }
     /// The number of allocations: a job counts once for each of its nodes.
-    std::size_t size() const { return allocations_.size(); }
-    /// The allocations of a node, by start.
-    std::span<const Allocation> of(NodeId node) const {
-        return std::span(allocations_)
-            .subspan(firsts_[indexOf(node)], firsts_[indexOf(node) + 1] - firsts_[indexOf(node)]);
+    std::size_t size() const { return size_; }
+    /// Where the records end: at the latest start or end of any job.
+    Time lastKnown() const { return lastKnown_; }
+    /// The jobs of a node, by start.
+    const IndexSet& of(NodeId node) const { return nodes_[indexOf(node)].all; }
+    /// Those of them that started after `time`.
+    auto startedAfter(NodeId node, Time time) const {
+        return std::ranges::subrange(
+            of(node).partitionPoint([&](JobAt job) { return periods_[job].start <= time; }), of(node).end());
     }
 
     /// Visits the node's allocations that overlap `period`, the latest first.
     template <typename Visitor>
     void during(NodeId node, const Period& period, Visitor visit) const {
-        const auto allocations = of(node);
-        auto at =
-            std::partition_point(allocations.begin(), allocations.end(), [&](const Allocation& allocation) {
-                return allocation.period.start <= period.end;
-            });
-        for (; at != allocations.begin() && at[-1].reach >= period.start; --at) {
-            if (at[-1].period.end >= period.start) {
-                visit(at[-1]);
-            }
+        const auto endedBefore = [&](JobAt job) { return periods_[job].end < period.start; };
+        const auto& outlasting = nodes_[indexOf(node)].outlasting;
+        const auto earliest = outlasting.partitionPoint(endedBefore);
+        if (earliest == outlasting.end() || periods_[*earliest].start > period.end) {
+            return;
         }
+        auto job = startedAfter(node, period.end).begin();
+        do {
+            if (!endedBefore(*--job)) {
+                visit(Allocation{periods_[*job], *job});
+            }
+        } while (*job != *earliest);
     }
 
 private:
-    std::vector<std::size_t> firsts_;
-    std::vector<Allocation> allocations_;
+    struct NodeJobs {
+        IndexSet all;
+        /// Those that ended later than every job before them, so they are in order of their ends too.
+        IndexSet outlasting;
+    };
+
+    /// Indexed by JobAt.
+    std::vector<Period> periods_;
+    /// Indexed by NodeId.
+    std::vector<NodeJobs> nodes_;
+    std::size_t size_ = 0;
+    Time lastKnown_ = Time::min();
 };
 
 } // namespace faultline::failures

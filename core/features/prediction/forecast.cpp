@@ -176,15 +176,17 @@ Value jobsAtRisk(const Snapshot& snapshot, const failures::JobIndex& jobs, std::
         return {};
     }
     Value::List ids;
-    for (const auto& allocation : node ? jobs.of(*node) : std::span<const failures::JobIndex::Allocation>()) {
-        // A job that was running when its record was written is taken to be running still.
-        if (allocation.period.start <= time) {
-            const auto& job = snapshot.records().jobs[allocation.job];
-            if (job.end ? time <= *job.end : job.unfinished()) {
-                ids.emplace_back(job.id);
-            }
-        }
+    if (!node) {
+        return ids;
     }
+    // A job that was running when its record was written is taken to be running still.
+    jobs.during(*node, {std::min(time, jobs.lastKnown()), time}, [&](const auto& allocation) {
+        if (const auto& job = snapshot.records().jobs[allocation.job];
+            job.end ? time <= *job.end : job.unfinished()) {
+            ids.emplace_back(job.id);
+        }
+    });
+    std::ranges::reverse(ids);
     return ids;
 }
 
