@@ -15,13 +15,10 @@ std::optional<Time> earlierOf(std::optional<Time> a, std::optional<Time> b) {
 /// The scheduler goes on giving jobs to a dead node until it notices, and those do not complete.
 std::optional<Time> nextJobAfter(const Activity& activity, NodeId node, Time down) {
     constexpr std::chrono::minutes unnoticed(6);
-    const auto allocations = activity.jobs.of(node);
-    for (auto allocation = std::ranges::upper_bound(
-             allocations, down, {}, [](const JobIndex::Allocation& each) { return each.period.start; });
-         allocation != allocations.end(); ++allocation) {
-        const auto& state = activity.snapshot->records().jobs[allocation->job].state;
-        if (state == "COMPLETED" || (state != "BOOT_FAIL" && allocation->period.start > down + unnoticed)) {
-            return allocation->period.start;
+    for (const auto at : activity.jobs.startedAfter(node, down)) {
+        const auto& job = activity.snapshot->records().jobs[at];
+        if (job.state == "COMPLETED" || (job.state != "BOOT_FAIL" && job.start > down + unnoticed)) {
+            return job.start;
         }
     }
     return std::nullopt;
