@@ -4,7 +4,6 @@
 #include "core/features/blackholes/submitters.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace faultline::blackholes {
 namespace {
@@ -54,16 +53,11 @@ void countStreaks(Attempts& attempts) {
 }
 
 void indexByNode(Attempts& attempts) {
-    attempts.firsts.assign(attempts.snapshot->nodeCount() + 1, 0);
-    for (const auto& attempt : attempts.all) {
-        std::ranges::for_each(attempt.job->nodes, [&](NodeId node) { ++attempts.firsts[indexOf(node) + 1]; });
-    }
-    std::partial_sum(attempts.firsts.begin(), attempts.firsts.end(), attempts.firsts.begin());
-    attempts.byNode.resize(attempts.firsts.back());
-    auto next = attempts.firsts;
+    attempts.byNode.resize(attempts.snapshot->nodeCount());
     for (AttemptAt at = 0; at < attempts.all.size(); ++at) {
-        std::ranges::for_each(attempts.all[at].job->nodes,
-                              [&](NodeId node) { attempts.byNode[next[indexOf(node)]++] = at; });
+        const auto& nodes = attempts.all[at].job->nodes;
+        std::ranges::for_each(nodes, [&](NodeId node) { attempts.byNode[indexOf(node)].add(at); });
+        attempts.allocations += nodes.size();
     }
 }
 
@@ -74,6 +68,11 @@ void DeathCounts::add(const Attempt& attempt, double sign) {
     all += weight;
     died += attempt.died() ? weight : 0;
     quickly += attempt.end == Attempt::End::diedQuickly ? weight : 0;
+}
+
+const Attempt* Attempts::nextOn(NodeId node, Time time) const {
+    const auto next = on(node).partitionPoint([&](AttemptAt at) { return all[at].period.start <= time; });
+    return next == on(node).end() ? nullptr : &all[*next];
 }
 
 Attempts attemptsOf(std::shared_ptr<const Snapshot> snapshot, const Settings& settings) {
@@ -124,10 +123,10 @@ DeathModel::DeathModel(const Attempts& attempts)
     : attempts_(&attempts), overall_(attempts.overall), ofUser_(attempts.ofUser), ofQueue_(attempts.ofQueue),
       ofArray_(attempts.ofArray) {}
 
-void DeathModel::selectNode(NodeId node) {
-    // The previous node's counts are restored by copying, so that no rounding error builds up.
+/// By copying, so that no rounding error builds up.
+void DeathModel::restoreCounts(NodeId node) {
     overall_ = attempts_->overall;
-    for (const auto at : std::exchange(own_, attempts_->on(node))) {
+    for (const auto at : attempts_->on(node)) {
         const auto& attempt = attempts_->all[at];
         ofUser_[attempt.user] = attempts_->ofUser[attempt.user];
         ofQueue_[attempt.queue] = attempts_->ofQueue[attempt.queue];
@@ -135,7 +134,13 @@ void DeathModel::selectNode(NodeId node) {
             ofArray_[attempt.array] = attempts_->ofArray[attempt.array];
         }
     }
-    for (const auto at : own_) {
+}
+
+void DeathModel::selectNode(NodeId node) {
+    if (const auto previous = std::exchange(selected_, node)) {
+        restoreCounts(*previous);
+    }
+    for (const auto at : attempts_->on(node)) {
         const auto& attempt = attempts_->all[at];
         for (auto* deaths : {&overall_, &ofUser_[attempt.user], &ofQueue_[attempt.queue]}) {
             deaths->add(attempt, -1);

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/base/index_set.h"
 #include "core/base/period.h"
 #include "core/cluster/snapshot.h"
-
-#include <span>
 
 namespace faultline::blackholes {
 
@@ -58,13 +57,15 @@ struct Attempts {
     std::vector<DeathCounts> ofQueue;
     std::vector<DeathCounts> ofArray;
 
-    std::vector<std::size_t> firsts;
-    std::vector<AttemptAt> byNode;
+    /// Indexed by NodeId.
+    std::vector<IndexSet> byNode;
+    /// An attempt counts once for each of its nodes.
+    std::size_t allocations = 0;
+
     /// The attempts that ran on a node, by start.
-    std::span<const AttemptAt> on(NodeId node) const {
-        return std::span(byNode).subspan(firsts[indexOf(node)],
-                                         firsts[indexOf(node) + 1] - firsts[indexOf(node)]);
-    }
+    const IndexSet& on(NodeId node) const { return byNode[indexOf(node)]; }
+    /// The first of them to start after `time`, or null.
+    const Attempt* nextOn(NodeId node, Time time) const;
 };
 
 using AttemptsPtr = std::shared_ptr<const Attempts>;
@@ -89,8 +90,10 @@ public:
     double usualChance(const Attempt& attempt, Attempt::End least) const;
 
 private:
+    void restoreCounts(NodeId node);
+
     const Attempts* attempts_;
-    std::span<const AttemptAt> own_;
+    std::optional<NodeId> selected_;
     /// These counts leave out the selected node's attempts.
     DeathCounts overall_;
     std::vector<DeathCounts> ofUser_;

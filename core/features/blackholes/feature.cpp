@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace faultline::blackholes {
 namespace {
@@ -24,8 +25,9 @@ findings::ObservedPtr observe(const Request& request, const findings::ContextPtr
 
 void addJobsOfNode(const Request& request, NodeId node, std::vector<Moment>& moments) {
     const auto holes = holesFor(request);
-    const auto attempts = holes->attempts->on(node);
-    for (const auto at : attempts.last(std::min(attempts.size(), Moment::mostInLane))) {
+    const auto& own = holes->attempts->on(node);
+    const auto first = std::ranges::prev(own.end(), Moment::mostInLane, own.begin());
+    for (const auto at : std::ranges::subrange(first, own.end())) {
         const auto& attempt = holes->attempts->all[at];
         const auto toneOfDeath = holes->culprits[at] == node ? Tone::bad : Tone::warning;
         const bool stepDied = attempt.died() && attempt.job->state == "COMPLETED";

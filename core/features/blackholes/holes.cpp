@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 #include <queue>
+#include <ranges>
 
 namespace faultline::blackholes {
 namespace {
@@ -22,7 +23,7 @@ public:
         : holes_(&holes), attempts_(holes.attempts.get()), signs_(&signs), scanner_(*attempts_),
           // A stretch may start at any job on any node. Each exceeds a score s with probability <= e^-s.
           logTests_(std::log(
-              static_cast<double>(std::max<std::size_t>(attempts_->byNode.size(), 1) * hypothesisCount))),
+              static_cast<double>(std::max<std::size_t>(attempts_->allocations, 1) * hypothesisCount))),
           threshold_(logTests_ - std::log(level)) {}
 
     void findAll() {
@@ -53,12 +54,13 @@ private:
     /// The period in which to look for an illness. It starts with the last job that survived.
     Period illPeriodOf(const Stretch& stretch) const {
         auto period = periodOf(stretch);
-        const auto own = attempts_->on(stretch.node);
+        const auto& own = attempts_->on(stretch.node);
+        const auto firstDeath = own.partitionPoint([&](AttemptAt at) { return at < stretch.deaths.front(); });
+        const auto earlier = std::ranges::subrange(own.begin(), firstDeath) | std::views::reverse;
         const auto before =
-            std::find_if(std::make_reverse_iterator(std::ranges::lower_bound(own, stretch.deaths.front())),
-                         own.rend(), [&](AttemptAt at) { return !attempts_->all[at].died(); });
+            std::ranges::find_if(earlier, [&](AttemptAt at) { return !attempts_->all[at].died(); });
         period.start = std::max(period.start - 24h,
-                                before == own.rend() ? Time::min() : attempts_->all[*before].period.start);
+                                before == earlier.end() ? Time::min() : attempts_->all[*before].period.start);
         return {period.start - 1min, period.end + 5min};
     }
 

@@ -32,15 +32,22 @@ double Scanner::deathsAround(AttemptAt at, NodeId node, Attempt::End least) cons
     constexpr std::size_t farthest = 300;
     constexpr std::chrono::hours longest(1);
     const auto& all = attempts_->all;
+    const auto isNear = [&](std::size_t other) {
+        // An index before the first attempt wraps around, and so fails the size check.
+        return other < all.size() && abs(all[other].period.start - all[at].period.start) <= longest;
+    };
     std::vector<NodeId> asked;
     std::set<std::uint32_t> usersHit;
     bool hitUnnamed = false;
     std::size_t died = 0;
     for (std::size_t step = 2; step < 2 * farthest && asked.size() < mostNodesAsked; ++step) {
-        // An index before the first attempt wraps around, and so fails the size check below.
-        const auto other = step % 2 == 0 ? at + (step / 2) : at - (step / 2);
-        if (other >= all.size() || explained_[other] ||
-            abs(all[other].period.start - all[at].period.start) > longest) {
+        const auto later = at + (step / 2);
+        const auto earlier = at - (step / 2);
+        if (!isNear(later) && !isNear(earlier)) {
+            break;
+        }
+        const auto other = step % 2 == 0 ? later : earlier;
+        if (!isNear(other) || explained_[other]) {
             continue;
         }
         const auto& nodes = all[other].job->nodes;

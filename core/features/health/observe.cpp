@@ -267,10 +267,8 @@ void addPassesBeforeJobs(const Context& context, const blackholes::Attempts& att
         }
     }
     for (const auto& [key, time] : lastFailures) {
-        const auto own = attempts.on(key.first);
-        const auto next = std::ranges::upper_bound(own, time + std::chrono::minutes(1), {},
-                                                   [&](auto at) { return attempts.all[at].period.start; });
-        if (const auto* job = next != own.end() ? attempts.all[*next].job : nullptr;
+        const auto* next = attempts.nextOn(key.first, time + std::chrono::minutes(1));
+        if (const auto* job = next != nullptr ? next->job : nullptr;
             job != nullptr && context.times.has(job->start)) {
             out.observations.push_back(
                 {.subject = {key.first},

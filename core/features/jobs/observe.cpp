@@ -15,10 +15,8 @@ using findings::Effect;
 
 /// When the drain ended: by its own record, or by the next job that the node was given.
 std::optional<Time> endOfDrain(const blackholes::Attempts& attempts, const Downtime& drain) {
-    const auto own = attempts.on(drain.node);
-    const auto next = std::ranges::upper_bound(own, drain.start + std::chrono::minutes(1), {},
-                                               [&](auto at) { return attempts.all[at].period.start; });
-    return drain.end || next == own.end() ? drain.end : attempts.all[*next].period.start;
+    const auto* next = attempts.nextOn(drain.node, drain.start + std::chrono::minutes(1));
+    return drain.end || next == nullptr ? drain.end : next->period.start;
 }
 
 void observeDrains(const Context& context, const blackholes::Attempts& attempts, Observed& out) {
