@@ -108,7 +108,9 @@ void append(auto& list, Items&& more) {
 
 /// Sorts the items and drops the repeats.
 void sortUnique(auto& items) {
-    std::ranges::sort(items);
+    if (!std::ranges::is_sorted(items)) {
+        std::ranges::sort(items);
+    }
     items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 

@@ -13,9 +13,11 @@ public:
     Records records;
 
     NodeId node(std::string_view spelling) {
-        // Records come node by node, so the last one is usually the one wanted.
-        if (!records.hosts.empty() && records.hosts[indexOf(last_)] == spelling) {
-            return last_;
+        // Records come node by node and hostlists in order, so it is usually the last one or the next.
+        for (const auto guess : {indexOf(last_), indexOf(last_) + 1}) {
+            if (guess < records.hosts.size() && records.hosts[guess] == spelling) {
+                return last_ = idAt<NodeId>(guess);
+            }
         }
         const auto [entry, added] =
             nodes_.try_emplace(std::string(spelling), idAt<NodeId>(records.hosts.size()));
