@@ -11,6 +11,27 @@
 #include <cstdio>
 
 namespace faultline::cli {
+namespace {
+
+/// Prints a text that comes in many pieces, without holding all of it.
+class PieceWriter {
+public:
+    void operator()(std::string_view piece) {
+        constexpr std::size_t mostHeld = std::size_t{1} << 20U;
+        if (held_ += piece; held_.size() >= mostHeld) {
+            flush();
+        }
+    }
+    void flush() {
+        print(held_);
+        held_.clear();
+    }
+
+private:
+    std::string held_;
+};
+
+} // namespace
 
 void print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -40,9 +61,16 @@ void Output::print(const Forms& forms) const {
 void Output::print(const std::string& key, const Table& table) const {
     if (isForPeople()) {
         cli::print(report::toTerminal(table));
-    } else {
-        print({.json = [&] { return Value::Record{{key, table.records()}}; }, .csv = [&] { return table; }});
+        return;
     }
+    PieceWriter write;
+    if (isJson()) {
+        writeJsonList(key, table.rows, [&](std::size_t row) { return table.record(row); }, std::ref(write));
+        write("\n");
+    } else {
+        report::writeCsv(table, std::ref(write));
+    }
+    write.flush();
 }
 
 } // namespace faultline::cli

@@ -25,7 +25,7 @@ public:
         std::function<Table()> csv;
     };
     void print(const Forms& forms) const;
-    /// In JSON, the table's rows stand under `key`.
+    /// In JSON, the table's rows stand under `key`. JSON and CSV are printed as their rows are worked out.
     void print(const std::string& key, const Table& table) const;
 
     bool isForPeople() const { return format_ == "table"; }

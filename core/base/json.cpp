@@ -117,6 +117,25 @@ public:
         }
     }
 
+    /// As write(), for a spread record that holds one list. Calls `afterItem` after each item.
+    void writeListUnder(std::string_view key, std::size_t count, const auto& itemAt, const auto& afterItem) {
+        writer_.StartObject();
+        setSpread(true);
+        writeString(key);
+        writer_.StartArray();
+        bool spread = false;
+        for (std::size_t at = 0; at < count; ++at) {
+            const auto item = itemAt(at);
+            spread = at == 0 ? !item.fields().empty() : spread;
+            setSpread(spread);
+            write(item, spread && isSpread(item));
+            afterItem();
+        }
+        writer_.EndArray();
+        setSpread(true);
+        writer_.EndObject();
+    }
+
 private:
     /// Returns what it was before.
     bool setSpread(bool spread) {
@@ -182,6 +201,17 @@ std::string toJson(const Value& value, JsonLayout layout) {
     const bool spread = layout == JsonLayout::indented && (!value.fields().empty() || isSpread(value));
     JsonWriter(output).write(value, spread);
     return std::move(output.text);
+}
+
+void writeJsonList(std::string_view key, std::size_t count, const std::function<Value(std::size_t)>& itemAt,
+                   const std::function<void(std::string_view)>& write) {
+    JsonOutput output;
+    const auto flush = [&] {
+        write(output.text);
+        output.text.clear();
+    };
+    JsonWriter(output).writeListUnder(key, count, itemAt, flush);
+    flush();
 }
 
 JsonKeys keysOfJson(std::string_view start) {

@@ -3,6 +3,7 @@
 #include "core/base/value.h"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,11 @@ Value parseJson(std::string_view text);
 enum class JsonLayout : std::uint8_t { oneLine, indented };
 
 std::string toJson(const Value& value, JsonLayout layout = JsonLayout::oneLine);
+
+/// Gives `write` the indented JSON of a record whose one field, `key`, is a list of `count` items. It holds
+/// only one item at a time, so the list may be larger than the memory.
+void writeJsonList(std::string_view key, std::size_t count, const std::function<Value(std::size_t)>& itemAt,
+                   const std::function<void(std::string_view)>& write);
 
 struct JsonKeys {
     std::vector<std::string> outer;

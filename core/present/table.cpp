@@ -86,19 +86,19 @@ Table Table::cutTo(std::size_t most) const {
     return part;
 }
 
-Value Table::records() const {
-    const auto shown = shownTo(Audience::programs);
-    Value::List list;
-    list.reserve(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-        Value::Record record;
-        record.reserve(shown.columns.size());
-        for (const auto& column : shown.columns) {
-            record.emplace_back(column.key, column.cell(row));
+Value Table::record(std::size_t row) const {
+    Value::Record fields;
+    fields.reserve(columns.size());
+    for (const auto& column : columns) {
+        if (column.audience != Audience::people) {
+            fields.emplace_back(column.key, column.cell(row));
         }
-        list.emplace_back(std::move(record));
     }
-    return list;
+    return fields;
+}
+
+Value Table::records() const {
+    return mapped(std::views::iota(std::size_t{0}, rows), [&](std::size_t row) { return record(row); });
 }
 
 std::string sparkline(std::span<const std::uint32_t> counts) {

@@ -56,6 +56,8 @@ struct Table {
     Table rankedFromEnd(std::string titleWhenCut) const;
     /// At most this many rows, in the table's own order, under a title that says which of how many they are.
     Table cutTo(std::size_t most) const;
+    /// The cells of a row that programs see, under their keys.
+    Value record(std::size_t row) const;
     /// A list with a record for each row, for JSON.
     Value records() const;
 };

@@ -16,9 +16,11 @@ int runJobs(Call& call) {
         fail("{}: no jobs. Export them with: {}", opened.title, sacctCommand);
     }
     const auto list = jobs::select(opened.request.snapshot, opened.request.scope);
-    output.print({[&] { return jobs::describe(list); },
-                  [&] { return Value::Record{{"jobs", jobs::jobTable(list).records()}}; },
-                  [&] { return jobs::jobTable(list); }});
+    if (output.isForPeople()) {
+        output.print({.text = [&] { return jobs::describe(list); }});
+    } else {
+        output.print("jobs", jobs::jobTable(list));
+    }
     return exitDone;
 }
 

@@ -30,9 +30,10 @@ bool isNumeric(const Value& value) {
     return value.number() || (items.size() == 1 && items[0].number());
 }
 
-std::string delimited(const Table& table, char delimiter, std::string Column::* heading) {
+void writeDelimited(const Table& table, char delimiter, std::string Column::* heading, const auto& write) {
     std::string out;
-    const auto appendRow = [&](auto cellOf) {
+    const auto writeRow = [&](auto cellOf) {
+        out.clear();
         for (const auto& column : table.columns) {
             if (&column != table.columns.data()) {
                 out += delimiter;
@@ -41,22 +42,31 @@ std::string delimited(const Table& table, char delimiter, std::string Column::* 
             appendCell(out, value.text(), isNumeric(value), delimiter);
         }
         out += '\n';
+        write(out);
     };
-    appendRow([&](const Column& column) { return column.*heading; });
+    writeRow([&](const Column& column) { return column.*heading; });
     for (std::size_t row = 0; row < table.rows; ++row) {
-        appendRow([&](const Column& column) { return column.cell(row); });
+        writeRow([&](const Column& column) { return column.cell(row); });
     }
-    return out;
 }
 
 } // namespace
 
+void writeCsv(const Table& table, const std::function<void(std::string_view)>& write) {
+    writeDelimited(table.shownTo(Audience::programs), ',', &Column::key, write);
+}
+
 std::string toCsv(const Table& table) {
-    return delimited(table.shownTo(Audience::programs), ',', &Column::key);
+    std::string text;
+    writeCsv(table, [&](std::string_view line) { text += line; });
+    return text;
 }
 
 std::string toTabbed(const Table& table) {
-    return delimited(table.shownTo(Audience::people), '\t', &Column::title);
+    std::string text;
+    writeDelimited(table.shownTo(Audience::people), '\t', &Column::title,
+                   [&](std::string_view line) { text += line; });
+    return text;
 }
 
 } // namespace faultline::report

@@ -19,6 +19,17 @@ private slots:
 
     void anyBytesBecomeValidJson() { COMPARE_TEXT(toJson("a\"\\\n\x01\xE9"), "\"a\\\"\\\\\\n\\u0001é\""); }
 
+    void aListWrittenItemByItemIsLaidOutAsAWholeOneIs() {
+        for (const auto* text : {"[]", "[1, 2]", "[{}, {}]", R"([{"a": [1, 2]}, {"b": [{"c": 3}]}])"}) {
+            const auto list = parseJson(text);
+            std::string written;
+            writeJsonList(
+                "rows", list.items().size(), [&](std::size_t at) { return list.items()[at]; },
+                [&](std::string_view piece) { written += piece; });
+            COMPARE_TEXT(written, toJson(Value::Record{{"rows", list}}, JsonLayout::indented));
+        }
+    }
+
     void anyTextAndNumberReadBackTheSame() {
         const auto property = [] {
             const auto bytes = anyBytes();
