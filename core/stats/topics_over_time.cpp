@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 namespace faultline::stats {
@@ -54,6 +55,8 @@ public:
           shapes_(options.topics), logScales_(options.topics), inDocument_(options.topics),
           densities_(options.topics), cumulative_(options.topics) {
         for (const auto& document : documents) {
+            const double time = insideUnit(document.time);
+            logTimes_.emplace_back(std::log(time), std::log1p(-time));
             for (const auto word : document.words) {
                 vocabulary_ = std::max<std::size_t>(vocabulary_, word + 1);
             }
@@ -77,9 +80,9 @@ public:
                 auto& topic = topicOfWord_[at][place];
                 count(word, topic, -1);
                 const double drawn = weigh(word) * random_.uniform();
-                topic = static_cast<std::uint32_t>(
-                    std::lower_bound(cumulative_.begin(), cumulative_.end() - 1, drawn) -
-                    cumulative_.begin());
+                // Counting is quicker than a binary search, each of whose branches is a matter of chance.
+                topic = std::transform_reduce(cumulative_.begin(), cumulative_.end() - 1, 0U, std::plus(),
+                                              [&](double sum) { return sum < drawn ? 1U : 0U; });
                 count(word, topic, 1);
                 moments[topic].add(insideUnit(documents_[at].time));
             }
@@ -126,9 +129,7 @@ private:
         constexpr double leastLog = -200;
         std::ranges::fill(inDocument_, 0);
         std::ranges::for_each(topicOfWord_[document], [&](auto topic) { ++inDocument_[topic]; });
-        const double time = insideUnit(documents_[document].time);
-        const double logSince = std::log(time);
-        const double logUntil = std::log1p(-time);
+        const auto [logSince, logUntil] = logTimes_[document];
         for (std::size_t topic = 0; topic < options_.topics; ++topic) {
             const auto [a, b] = shapes_[topic];
             densities_[topic] =
@@ -152,6 +153,8 @@ private:
     std::span<const Document> documents_;
     TopicOptions options_;
     Random random_;
+    /// For each document, the logarithms of its time and of the time that is left.
+    std::vector<std::pair<double, double>> logTimes_;
     std::size_t vocabulary_ = 0;
     std::vector<std::vector<std::uint32_t>> topicOfWord_;
     /// The count of each word in each topic, at word * topics + topic.
