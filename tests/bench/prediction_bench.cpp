@@ -134,8 +134,8 @@ void prediction() {
 
     Progress progress;
     prediction::Model model;
-    const double training =
-        millisecondsOf([&] { model = prediction::train(*log, weeks, {}, progress).model; });
+    const double training = millisecondsOf(
+        [&] { model = prediction::train(prediction::History(*log), weeks, {}, progress).model; });
     reportAtMost(fmt::format("train on {} lines and {} failures, {} chains: s",
                              log->between(weeks.start, weeks.end).size(), model.failures,
                              model.chains.size()),

@@ -24,27 +24,109 @@ struct BacktestResult {
     std::map<failures::OutageAt, double> worths;
 
     double precision() const { return record.precision().value_or(0); }
-};
 
-BacktestResult resultOf(std::span<const Match> matches, std::size_t threshold,
-                        const AlarmClassifier& classifier) {
-    const auto& log = *classifier.outages().activity->log;
-    HoldOff holdOff(classifier.horizon());
-    BacktestResult result;
-    for (const auto& match : matches) {
-        const auto node = log.node(match.row);
-        if (match.matched < threshold || !holdOff.allows(node, log.clockTime(match.row))) {
-            continue;
-        }
-        const auto classified = classifier.classify(node, log.clockTime(match.row));
-        result.record.wrong += classified.outcome == Outcome::falseAlarm ? 1 : 0;
-        result.hits += classified.outcome == Outcome::hit ? 1 : 0;
-        if (classified.failure) {
-            ++result.record.right;
-            result.worths.try_emplace(*classified.failure, worthOf(classified.lead));
+    void add(const AlarmResult& alarm) {
+        record.wrong += alarm.outcome == Outcome::falseAlarm ? 1 : 0;
+        hits += alarm.outcome == Outcome::hit ? 1 : 0;
+        if (alarm.failure) {
+            ++record.right;
+            worths.try_emplace(*alarm.failure, worthOf(alarm.lead));
         }
     }
-    return result;
+    /// Adds the alarms of other nodes.
+    void merge(BacktestResult& other) {
+        record.right += other.record.right;
+        record.wrong += other.record.wrong;
+        hits += other.hits;
+        worths.merge(other.worths);
+    }
+};
+/// One chain's results, indexed by threshold.
+using Results = std::vector<BacktestResult>;
+
+std::size_t leastThresholdOf(const Chain& chain) {
+    return (chain.steps.size() + 1) / 2;
+}
+
+/// Runs one chain at all its thresholds at once, over the lines of one node after another.
+class ChainTest {
+public:
+    ChainTest(const Chain& chain, const AlarmClassifier& classifier)
+        : results(chain.steps.size() + 1), classifier_(&classifier), leastThreshold_(leastThresholdOf(chain)),
+          progress_(chain) {}
+
+    void see(NodeId node, std::size_t step, Time time) {
+        if (std::exchange(node_, node) != node) {
+            progress_.reset();
+            heldUntil_.fill(Time::min());
+        }
+        const std::size_t matched = progress_.advance(step, time);
+        std::optional<AlarmResult> alarm;
+        for (auto threshold = leastThreshold_; threshold <= matched; ++threshold) {
+            if (time > heldUntil_[threshold]) {
+                heldUntil_[threshold] = time + classifier_->horizon();
+                results[threshold].add(alarm ? *alarm : alarm.emplace(classifier_->classify(node, time)));
+            }
+        }
+    }
+
+    Results results;
+
+private:
+    const AlarmClassifier* classifier_;
+    std::size_t leastThreshold_;
+    NodeId node_ = noNode;
+    ChainProgress progress_;
+    /// For each threshold, the end of the horizon of the node's last alarm, within which it raises no other.
+    std::array<Time, mostSteps + 1> heldUntil_{};
+};
+
+/// Indexed like Log::shapes.
+std::vector<std::vector<Place>> placesOfShapes(const Log& log, std::span<const Chain> chains) {
+    std::vector<bool> isOfSystem(log.shapes.size());
+    for (const auto& kind : log.kinds) {
+        isOfSystem[kind.shape] = isOfSystem[kind.shape] || kind.isMessageOfSystem();
+    }
+    const Matcher matcher(chains);
+    std::vector<std::vector<Place>> places(log.shapes.size());
+    for (std::size_t shape = 0; shape < places.size(); ++shape) {
+        if (isOfSystem[shape]) {
+            places[shape] = matcher.placesOf(log.shapes[shape]);
+        }
+    }
+    return places;
+}
+
+/// The results of each chain, over all nodes.
+std::vector<Results> resultsOf(std::span<const Chain> chains, const NodeLines& lines,
+                               const AlarmClassifier& classifier, std::span<const NodeId> services) {
+    const auto& log = *classifier.outages().activity->log;
+    const auto places = placesOfShapes(log, chains);
+    std::vector<bool> isService(log.snapshot->nodeCount());
+    std::ranges::for_each(services, [&](NodeId node) { isService[indexOf(node)] = true; });
+    const auto testOn = [&](std::span<const NodeId> nodes) {
+        auto tests = mapped(chains, [&](const Chain& chain) { return ChainTest(chain, classifier); });
+        for (const auto node : nodes) {
+            const bool serves = isService[indexOf(node)];
+            for (const auto& line : lines.of(node)) {
+                for (const auto place : places[line.shape]) {
+                    if (serves || !chains[place.chain].forServices) {
+                        tests[place.chain].see(node, place.step, line.time);
+                    }
+                }
+            }
+        }
+        return tests;
+    };
+    auto all = mapped(chains, [](const Chain& chain) { return Results(chain.steps.size() + 1); });
+    for (auto& tests : lines.inParallel(lines.nodes(), testOn)) {
+        for (std::size_t chain = 0; chain < all.size(); ++chain) {
+            for (std::size_t threshold = 0; threshold < all[chain].size(); ++threshold) {
+                all[chain][threshold].merge(tests[chain].results[threshold]);
+            }
+        }
+    }
+    return all;
 }
 
 struct Candidate {
@@ -56,22 +138,18 @@ struct Candidate {
 };
 
 /// Starts the threshold at half the steps, and raises it while that mostly removes false alarms.
-Candidate withThreshold(Chain chain, std::span<const Match> matches, const AlarmClassifier& classifier,
-                        double leastPrecision) {
+Candidate withThreshold(Chain chain, Results results, double leastPrecision) {
     // Above this precision, a longer lead is worth more than further precision.
     constexpr double goodPrecision = 0.8;
-    chain.threshold = (chain.steps.size() + 1) / 2;
-    auto result = resultOf(matches, chain.threshold, classifier);
-    while (chain.threshold < chain.steps.size() &&
-           result.precision() < std::max(goodPrecision, leastPrecision)) {
-        auto stricter = resultOf(matches, chain.threshold + 1, classifier);
+    for (chain.threshold = leastThresholdOf(chain); chain.threshold < chain.steps.size(); ++chain.threshold) {
+        const auto& result = results[chain.threshold];
+        const auto& stricter = results[chain.threshold + 1];
         const bool pays = result.record.wrong + stricter.hits > stricter.record.wrong + result.hits;
-        if (!pays && result.precision() >= leastPrecision) {
+        if (result.precision() >= (pays ? std::max(goodPrecision, leastPrecision) : leastPrecision)) {
             break;
         }
-        result = std::move(stricter);
-        ++chain.threshold;
     }
+    auto& result = results[chain.threshold];
     chain.inTraining = result.record;
     return {std::move(chain), std::move(result)};
 }
@@ -111,16 +189,16 @@ std::vector<Candidate> chooseAmong(std::vector<Candidate> waiting, double leastP
 
 } // namespace
 
-std::vector<Chain> backtest(std::vector<Chain> candidates, const AlarmClassifier& classifier,
-                            std::span<const NodeId> services, double leastPrecision) {
-    const auto& log = *classifier.outages().activity->log;
-    std::vector<std::vector<Match>> matches(candidates.size());
-    for (const auto& match : findMatches(log, *log.period(), candidates, services)) {
-        matches[match.chain].push_back(match);
+std::vector<Chain> backtest(std::vector<Chain> candidates, const NodeLines& lines,
+                            const AlarmClassifier& classifier, std::span<const NodeId> services,
+                            double leastPrecision) {
+    if (candidates.empty()) {
+        return {};
     }
+    auto results = resultsOf(candidates, lines, classifier, services);
     std::vector<Candidate> precise;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
-        auto candidate = withThreshold(std::move(candidates[at]), matches[at], classifier, leastPrecision);
+        auto candidate = withThreshold(std::move(candidates[at]), std::move(results[at]), leastPrecision);
         if (candidate.result.precision() >= leastPrecision) {
             precise.push_back(std::move(candidate));
         }

@@ -33,18 +33,20 @@ std::vector<Place> Matcher::placesOf(std::string_view shape) const {
 }
 
 std::uint8_t Matcher::advance(NodeId node, Place place, Time time) {
-    const auto& chain = chains_[place.chain];
-    auto& progress = progress_[(std::uint64_t{indexOf(node)} << 32U) | place.chain];
-    progress.resize(chain.steps.size());
-    auto& own = progress[place.step];
+    const auto key = (std::uint64_t{indexOf(node)} << 32U) | place.chain;
+    return progress_.try_emplace(key, chains_[place.chain]).first->second.advance(place.step, time);
+}
+
+std::uint8_t ChainProgress::advance(std::size_t step, Time time) {
+    auto& own = steps_[step];
     // A live log's lines may come a little out of order, and a node's clock may be set back.
-    const Period recent{time - chain.window, time + chain.window};
+    const Period recent{time - window_, time + window_};
     std::uint8_t matched = 1;
     own.starts[0] = time;
-    for (std::size_t length = 1; length <= place.step; ++length) {
+    for (std::size_t length = 1; length <= step; ++length) {
         auto latest = Time::min();
-        for (auto earlier = length - 1; earlier < place.step; ++earlier) {
-            const auto start = progress[earlier].starts[length - 1];
+        for (auto earlier = length - 1; earlier < step; ++earlier) {
+            const auto start = steps_[earlier].starts[length - 1];
             latest = recent.has(start) ? std::max(latest, start) : latest;
         }
         own.starts[length] = latest;

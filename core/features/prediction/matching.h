@@ -20,15 +20,16 @@ struct Match {
     std::uint8_t matched = 0;
 };
 
-class Matcher {
+/// How far one node has come along one chain.
+class ChainProgress {
 public:
-    /// `chains` must outlive the matcher.
-    explicit Matcher(std::span<const Chain> chains);
+    explicit ChainProgress(const Chain& chain) : window_(chain.window), steps_(chain.steps.size()) {}
 
-    /// The steps that a line of this shape matches. It takes microseconds, so cache the answer.
-    std::vector<Place> placesOf(std::string_view shape) const;
-    /// Takes a node's next line and returns Match::matched, or 0 if it repeats a line of seconds before.
-    std::uint8_t advance(NodeId node, Place place, Time time);
+    /// Takes the node's next line, which is `step`. Returns Match::matched, or 0 if it repeats a line of
+    /// seconds before.
+    std::uint8_t advance(std::size_t step, Time time);
+    /// Forgets all lines.
+    void reset() { std::ranges::fill(steps_, StepProgress()); }
 
 private:
     struct StepProgress {
@@ -40,11 +41,26 @@ private:
         StepProgress() { starts.fill(Time::min()); }
     };
 
+    Duration window_;
+    std::vector<StepProgress> steps_;
+};
+
+class Matcher {
+public:
+    /// `chains` must outlive the matcher.
+    explicit Matcher(std::span<const Chain> chains);
+
+    /// The steps that a line of this shape matches. It takes microseconds, so cache the answer.
+    std::vector<Place> placesOf(std::string_view shape) const;
+    /// As ChainProgress::advance(), for the lines of many nodes as they come.
+    std::uint8_t advance(NodeId node, Place place, Time time);
+
+private:
     std::span<const Chain> chains_;
     std::vector<Place> places_;
     templates::OutlineIndex outlines_;
-    /// By node and chain, one for each step.
-    std::unordered_map<std::uint64_t, std::vector<StepProgress>> progress_;
+    /// By node and chain.
+    std::unordered_map<std::uint64_t, ChainProgress> progress_;
 };
 
 /// Limits each node to one alarm within the horizon.

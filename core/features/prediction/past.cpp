@@ -1,5 +1,6 @@
 #include "core/features/prediction/past.h"
 
+#include "core/base/ranges.h"
 #include "core/logstore/templates/cluster.h"
 #include "core/logstore/templates/numbering.h"
 
@@ -8,22 +9,16 @@
 namespace faultline::prediction {
 namespace {
 
-/// The records as they stood at the end of `period`. An outage that had not ended is still open. A job that
-/// had not ended is left out, since an export of that day might not have listed it.
-Records recordsKnownIn(const Records& all, const Period& period) {
-    Records known{.hosts = all.hosts};
-    known.placements = all.placements;
-    known.logs = all.logs;
-    known.aliases = all.aliases;
-    std::ranges::copy_if(all.jobs, std::back_inserter(known.jobs),
-                         [&](const auto& job) { return job.start && job.end && period.has(*job.end); });
-    for (const auto& record : all.downtimes) {
-        if (record.start <= period.end && record.end.value_or(period.end) >= period.start) {
-            known.downtimes.push_back(record);
-            known.downtimes.back().end = record.end > period.end ? std::nullopt : record.end;
+/// The sources of the records that a Past has. A case's test results may add thousands of others.
+std::vector<Source> sourcesOf(const Records& records, const Snapshot& whole) {
+    auto ids = mapped(records.logs, &LogFile::source);
+    forEachPlainList(records, [&](const auto& list) {
+        if constexpr (requires { list[0].evidence; }) {
+            std::ranges::for_each(list, [&](const auto& record) { ids.push_back(record.evidence.source); });
         }
-    }
-    return known;
+    });
+    sortUnique(ids);
+    return mapped(ids, [&](SourceId id) { return whole.source(id); });
 }
 
 PhraseTable phraseTableOf(const Log& log, const templates::Templates& clusters) {
@@ -40,9 +35,47 @@ PhraseTable phraseTableOf(const Log& log, const templates::Templates& clusters) 
 
 } // namespace
 
-Past pastOf(const Log& whole, const Period& period, const Settings& settings) {
+History::History(const Log& log) : log_(&log) {
+    const auto& jobs = log.snapshot->records().jobs;
+    for (failures::JobAt at = 0; at < jobs.size(); ++at) {
+        if (const auto& job = jobs[at]; job.start && job.end) {
+            jobEnds_.emplace_back(*job.end, at);
+        }
+    }
+    std::ranges::sort(jobEnds_);
+}
+
+/// The records as they stood at the end of `period`. An outage that had not ended is still open. A job that
+/// had not ended is left out, since an export of that day might not have listed it.
+Records History::recordsKnownIn(const Period& period) const {
+    const auto& all = log_->snapshot->records();
+    Records known{.hosts = all.hosts};
+    known.placements = all.placements;
+    known.logs = all.logs;
+    known.aliases = all.aliases;
+
+    const auto endOf = &std::pair<Time, failures::JobAt>::first;
+    auto ended = mapped(std::span(std::ranges::lower_bound(jobEnds_, period.start, {}, endOf),
+                                  std::ranges::upper_bound(jobEnds_, period.end, {}, endOf)),
+                        [](const auto& each) { return each.second; });
+    std::ranges::sort(ended);
+    known.jobs = mapped(ended, [&](failures::JobAt at) { return all.jobs[at]; });
+
+    for (const auto& record : all.downtimes) {
+        if (record.start <= period.end && record.end.value_or(period.end) >= period.start) {
+            known.downtimes.push_back(record);
+            known.downtimes.back().end = record.end > period.end ? std::nullopt : record.end;
+        }
+    }
+    return known;
+}
+
+Past History::pastOf(const Period& period, const Settings& settings) const {
+    const auto& whole = *log_;
+    auto records = recordsKnownIn(period);
+    auto sources = sourcesOf(records, *whole.snapshot);
     auto snapshot = std::make_shared<const Snapshot>(
-        whole.snapshot->sources(), recordsKnownIn(whole.snapshot->records(), period), settings,
+        std::move(sources), std::move(records), settings,
         [all = whole.snapshot](Evidence place) { return all->textAt(place); });
     auto log =
         std::make_shared<Log>(whole.excerpt(whole.between(period.start, period.end), std::move(snapshot)));
@@ -55,6 +88,7 @@ Past pastOf(const Log& whole, const Period& period, const Settings& settings) {
     Past past{period, nullptr, phraseTableOf(*log, clusters)};
     past.outages = std::make_shared<const failures::Outages>(failures::detect(
         std::make_shared<const failures::Activity>(failures::activityOf(std::move(log))), settings));
+    past.lines = NodeLines(past.log());
     return past;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/failures/outages.h"
+#include "core/features/prediction/node_lines.h"
 #include "core/logstore/templates/outline.h"
 
 namespace faultline::prediction {
@@ -21,11 +22,25 @@ struct Past {
     /// These refer to a log and a snapshot of their own, whose ids differ from the case's.
     failures::OutagesPtr outages;
     PhraseTable phrases;
+    NodeLines lines;
 
     const Log& log() const { return *outages->activity->log; }
-    TemplateId phraseAt(LogRow row) const { return phrases.ofShape[log().kind(row).shape]; }
 };
 
-Past pastOf(const Log& whole, const Period& period, const Settings& settings);
+/// A whole case, indexed so that a Past takes time by the length of its period, and not of the case.
+class History {
+public:
+    /// `log` must outlive it.
+    explicit History(const Log& log);
+
+    Past pastOf(const Period& period, const Settings& settings) const;
+
+private:
+    Records recordsKnownIn(const Period& period) const;
+
+    const Log* log_;
+    /// The jobs that started and ended, by end.
+    std::vector<std::pair<Time, failures::JobAt>> jobEnds_;
+};
 
 } // namespace faultline::prediction

@@ -66,8 +66,8 @@ std::vector<NodeId> servicesIn(const Snapshot& snapshot, const Model& model) {
     return mappedIfPresent(model.services, [&](const Service& each) { return snapshot.findNode(each.node); });
 }
 
-Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress) {
-    auto past = pastOf(log, period, settings);
+Training train(const History& history, const Period& period, const Settings& settings, Progress& progress) {
+    auto past = history.pastOf(period, settings);
     const AlarmClassifier classifier(past.outages, settings);
     Training training{{period, classifier.failures().size()}};
     training.done = static_cast<double>(training.model.failures) >= settings.number(setting::leastFailures);
@@ -95,8 +95,8 @@ Training train(const Log& log, const Period& period, const Settings& settings, P
     }
     progress.throwIfCancelled();
     const double leastPrecision = settings.number(setting::leastPrecision);
-    training.model.chains = backtest(std::move(ofTopics), classifier, services, leastPrecision);
-    training.byFrequency = backtest(std::move(byFrequency), classifier, services, leastPrecision);
+    training.model.chains = backtest(std::move(ofTopics), past.lines, classifier, services, leastPrecision);
+    training.byFrequency = backtest(std::move(byFrequency), past.lines, classifier, services, leastPrecision);
     return training;
 }
 

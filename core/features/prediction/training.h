@@ -16,7 +16,7 @@ struct Training {
 };
 
 /// Trains on `period`. It uses no line, template, outage or job that came later.
-Training train(const Log& log, const Period& period, const Settings& settings, Progress& progress);
+Training train(const History& history, const Period& period, const Settings& settings, Progress& progress);
 
 /// The model's service nodes that a snapshot knows.
 std::vector<NodeId> servicesIn(const Snapshot& snapshot, const Model& model);

@@ -13,77 +13,89 @@ constexpr std::size_t mostFailures = 2000;
 constexpr std::size_t mostOrdinary = 1500;
 constexpr std::size_t mostPredictive = 300;
 
-/// A window for each wanted node that has lines in the period.
-template <typename IsWanted>
-std::vector<Window> windowsIn(const Past& past, const Period& period, IsWanted isWanted) {
-    const auto& log = past.log();
-    std::vector<std::tuple<NodeId, TemplateId, LogRow>> lines;
-    for (const auto row : log.between(period.start, period.end)) {
-        if (log.node(row) != noNode && isWanted(log.node(row)) && log.kind(row).isMessageOfSystem()) {
-            lines.emplace_back(log.node(row), past.phraseAt(row), row);
-        }
-    }
-    std::ranges::sort(lines);
-    std::vector<Window> windows;
-    for (const auto& [node, phrase, row] : lines) {
-        if (windows.empty() || windows.back().node != node) {
-            windows.push_back({node, period.end});
-        }
-        if (auto& occurrences = windows.back().occurrences;
-            occurrences.empty() || occurrences.back().phrase != phrase) {
-            occurrences.push_back({phrase, row});
-        }
-    }
-    return windows;
+/// Routine phrases are too common to stand out even if they came before every failure.
+bool isRoutine(const TrainingData& data, TemplateId phrase) {
+    return data.chances[indexOf(phrase)] * leastLift > 1;
 }
 
-/// Cuts the training period into horizons, and visits every wanted node's window in each.
-template <typename Visitor>
-void forEachWindow(const TrainingData& data, const std::vector<bool>& wanted, Visitor visit) {
-    const auto& period = data.past->period;
-    for (auto start = period.start; start <= period.end; start += data.horizon) {
-        const Period slot{start, std::min(start + data.horizon - Duration(1), period.end)};
-        std::ranges::for_each(windowsIn(*data.past, slot, [&](NodeId node) { return wanted[indexOf(node)]; }),
-                              visit);
+Window windowOf(const TrainingData& data, NodeId node, const Period& period) {
+    Window window{node, period.end};
+    auto& occurrences = window.occurrences;
+    for (const auto& line : data.past->lines.within(node, period)) {
+        if (const auto phrase = data.past->phrases.ofShape[line.shape]; !isRoutine(data, phrase)) {
+            occurrences.push_back({phrase, line.row});
+        }
+    }
+    std::ranges::stable_sort(occurrences, {}, &Window::Occurrence::phrase);
+    occurrences.erase(std::ranges::unique(occurrences, {}, &Window::Occurrence::phrase).begin(),
+                      occurrences.end());
+    occurrences.shrink_to_fit();
+    return window;
+}
+
+/// One node in one of the horizons that the training period is cut into.
+struct Slot {
+    Time start;
+    NodeId node{};
+
+    auto operator<=>(const Slot&) const = default;
+};
+
+/// Visits each slot in which the nodes have lines, with its phrases, each of them once.
+void forEachSlot(const TrainingData& data, std::span<const NodeId> nodes, auto visit) {
+    const auto& past = *data.past;
+    std::vector<TemplateId> phrases;
+    // For each phrase, the number of the last slot that had it.
+    std::vector<std::size_t> lastSlots(past.phrases.texts.size());
+    std::size_t number = 0;
+    for (const auto node : nodes) {
+        const auto lines = past.lines.of(node);
+        for (auto line = lines.begin(); line != lines.end();) {
+            const auto start = line->time - ((line->time - past.period.start) % data.horizon);
+            phrases.clear();
+            for (++number; line != lines.end() && line->time < start + data.horizon; ++line) {
+                const auto phrase = past.phrases.ofShape[line->shape];
+                if (std::exchange(lastSlots[indexOf(phrase)], number) != number) {
+                    phrases.push_back(phrase);
+                }
+            }
+            visit(Slot{start, node}, phrases);
+        }
     }
 }
 
-void measureChances(TrainingData& data, const std::vector<bool>& wanted) {
+void measureChances(TrainingData& data, std::span<const NodeId> nodes) {
     double slots = 0;
-    const auto& cadences = data.past->outages->activity->cadences;
-    for (std::size_t node = 0; node < cadences.size(); ++node) {
-        if (wanted[node] && !cadences[node].rows.empty()) {
-            slots += 1 + (secondsOf(cadences[node].watched.length()) / secondsOf(data.horizon));
+    for (const auto node : nodes) {
+        if (const auto& cadence = data.past->outages->activity->cadence(node); !cadence.rows.empty()) {
+            slots += 1 + (secondsOf(cadence.watched.length()) / secondsOf(data.horizon));
         }
     }
+    const double share = 1 / std::max(slots, 1.0);
     data.chances.resize(data.past->phrases.texts.size());
-    forEachWindow(data, wanted, [&](const Window& window) {
-        for (const auto& occurrence : window.occurrences) {
-            data.chances[indexOf(occurrence.phrase)] += 1 / std::max(slots, 1.0);
+    forEachSlot(data, nodes, [&](Slot, std::span<const TemplateId> phrases) {
+        std::ranges::for_each(phrases, [&](TemplateId phrase) { data.chances[indexOf(phrase)] += share; });
+    });
+}
+
+void sampleOrdinary(TrainingData& data, std::span<const NodeId> nodes) {
+    std::vector<Slot> slots;
+    forEachSlot(data, nodes, [&](Slot slot, std::span<const TemplateId> phrases) {
+        if (countIf(phrases, [&](TemplateId phrase) { return !isRoutine(data, phrase); }) >= 2) {
+            slots.push_back(slot);
         }
     });
-}
-
-/// Drops the phrases that are too common to stand out even if they came before every failure.
-void dropRoutine(Window& window, const TrainingData& data) {
-    std::erase_if(window.occurrences, [&](const auto& occurrence) {
-        return data.chances[indexOf(occurrence.phrase)] * leastLift > 1;
-    });
-}
-
-void sampleOrdinary(TrainingData& data, const std::vector<bool>& wanted) {
+    std::ranges::sort(slots);
+    // Reservoir sampling, with the reservoir at the front.
     stats::Random random(1);
-    std::size_t seen = 0;
-    forEachWindow(data, wanted, [&](Window& window) {
-        dropRoutine(window, data);
-        if (window.occurrences.size() < 2) {
-            return;
+    for (auto at = mostOrdinary; at < slots.size(); ++at) {
+        if (const auto place = random.below(at + 1); place < mostOrdinary) {
+            slots[place] = slots[at];
         }
-        if (++seen <= mostOrdinary) {
-            data.ordinary.push_back(std::move(window));
-        } else if (const auto place = random.below(seen); place < mostOrdinary) {
-            data.ordinary[place] = std::move(window);
-        }
+    }
+    data.ordinary = mapped(firstOf(slots, mostOrdinary), [&](const Slot& slot) {
+        const auto end = std::min(slot.start + data.horizon - Duration(1), data.past->period.end);
+        return windowOf(data, slot.node, {slot.start, end});
     });
 }
 
@@ -135,14 +147,14 @@ TrainingData gatherTrainingData(const Past& past, const AlarmClassifier& classif
     if (failed.empty()) {
         return data;
     }
-    measureChances(data, wanted);
-    sampleOrdinary(data, wanted);
+    const auto nodes =
+        indexesWhere<NodeId>(wanted.size(), [&](NodeId node) -> bool { return wanted[indexOf(node)]; });
+    measureChances(data, nodes);
+    sampleOrdinary(data, nodes);
     for (const auto at : std::span(failed).last(std::min(failed.size(), mostFailures))) {
         const auto& failure = past.outages->all[at];
-        auto own = windowsIn(past, {failure.start - data.horizon, failure.start},
-                             [&](NodeId node) { return node == failure.node; });
-        data.beforeFailures.push_back(own.empty() ? Window{failure.node, failure.start} : std::move(own[0]));
-        dropRoutine(data.beforeFailures.back(), data);
+        data.beforeFailures.push_back(
+            windowOf(data, failure.node, {failure.start - data.horizon, failure.start}));
     }
     findPredictive(data);
     return data;

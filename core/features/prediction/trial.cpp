@@ -1,10 +1,13 @@
 #include "core/features/prediction/trial.h"
 
+#include "core/base/parallel.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/features/prediction/settings.h"
 
 #include <fmt/format.h>
+
+#include <atomic>
 
 namespace faultline::prediction {
 namespace {
@@ -84,6 +87,28 @@ std::vector<Period> testTimes(const Trial& trial, const Period& span) {
     return tests;
 }
 
+std::vector<Training> trainOnEach(const Log& log, std::span<const Period> periods, const Settings& settings,
+                                  Progress& progress) {
+    // A training holds a copy of its period's lines, at some 40 bytes each, so few large ones run at once.
+    constexpr std::size_t mostLinesHeld = 10'000'000;
+    const auto lines =
+        maxOf(periods, [&](const Period& each) { return log.between(each.start, each.end).size(); });
+    const auto atOnce = std::clamp<std::size_t>(mostLinesHeld / (lines + 1), 1, coreCount());
+
+    const History history(log);
+    std::vector<Training> trainings(periods.size());
+    std::atomic<std::size_t> next = 0;
+    progress.expect(periods.size());
+    parallelFor(atOnce, [&](std::size_t) {
+        for (auto at = next++; at < periods.size(); at = next++) {
+            trainings[at] = train(history, periods[at], settings, progress);
+            progress.advance(1);
+            progress.throwIfCancelled();
+        }
+    });
+    return trainings;
+}
+
 constexpr std::string_view lacksLogs = "there are no logs with times to learn from: add the nodes' syslog";
 
 std::string tooFewFailures(const Trial& trial, const Settings& settings) {
@@ -130,17 +155,14 @@ Trial runTrial(std::shared_ptr<const Log> log, const Settings& settings, Progres
                                       displayDuration(span->length()), displayDuration(trial.train));
         return trial;
     }
-    progress.expect(tests.size() + 1);
-    const auto trainUntil = [&](Time end) {
-        auto training = train(*trial.log, {end - trial.train, end - Duration(1)}, settings, progress);
-        progress.advance(1);
-        progress.throwIfCancelled();
-        return training;
-    };
-    for (const auto& test : tests) {
-        trial.rounds.push_back({trainUntil(test.start), test});
+    auto ends = mapped(tests, &Period::start);
+    ends.push_back(span->end + Duration(1));
+    const auto periods = mapped(ends, [&](Time end) { return Period{end - trial.train, end - Duration(1)}; });
+    auto trainings = trainOnEach(*trial.log, periods, settings, progress);
+    for (std::size_t at = 0; at < tests.size(); ++at) {
+        trial.rounds.push_back({std::move(trainings[at]), tests[at]});
     }
-    trial.latest = trainUntil(span->end + Duration(1));
+    trial.latest = std::move(trainings.back());
     testRounds(trial, settings);
     if (std::ranges::none_of(trial.rounds, [](const Round& round) { return round.training.done; })) {
         trial.shortfall = tooFewFailures(trial, settings);

@@ -196,11 +196,28 @@ private slots:
                            "1|NODE_FAIL|2026-03-02T09:00:00|2026-03-02T10:05:00|n1\n"
                            "3|COMPLETED|2026-03-02T08:00:00|2026-03-02T09:00:00|n3\n"
                            "2|COMPLETED|2026-03-02T11:00:00|2026-03-02T12:00:00|n3\n"}});
-        const auto past = prediction::pastOf(*logFor(files.ask()), {atMinute(0), atMinute(600)}, {});
+        const auto log = logFor(files.ask());
+        const auto past = prediction::History(*log).pastOf({atMinute(0), atMinute(600)}, {});
         QCOMPARE(past.outages->all.size(), 1U);
         const auto& jobs = past.log().snapshot->records().jobs;
         QCOMPARE(jobs.size(), 1U);
         COMPARE_TEXT(jobs[0].id, "3");
+    }
+
+    void eachNodeKeepsItsOwnMessagesInOrder() {
+        Imported files({{"messages", "2026-03-02T00:01:00Z n1 fand: fan is slow\n"
+                                     "2026-03-02T00:02:00Z n2 fand: fan is slow\n"
+                                     "2026-03-02T00:03:00Z n1 kernel: Call Trace:\n"
+                                     "    the rest of that message\n"
+                                     "2026-03-02T00:04:00Z n1 fand: fan is slow\n"}});
+        const auto log = logFor(files.ask());
+        const prediction::NodeLines lines(*log);
+        const auto node = *log->snapshot->findNode("n1");
+        const auto rowsOf = [](auto some) { return mapped(some, &prediction::NodeLines::Line::row); };
+        QCOMPARE(rowsOf(lines.of(node)), (std::vector<LogRow>{0, 2, 4}));
+        QCOMPARE(rowsOf(lines.within(node, {atMinute(1), atMinute(3)})), (std::vector<LogRow>{0, 2}));
+        QCOMPARE(lines.inParallel(lines.nodes(), [](auto nodes) { return nodes.size(); }),
+                 std::vector<std::size_t>{2});
     }
 
     void aChainThatIsNewIsLearntByTheNextRound() {
