@@ -1,7 +1,9 @@
 // Every analysis on a simulated cluster, on one with ten times the nodes, and on ten times the days.
+// Then the memory that jobs of very many nodes take.
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/usage.h"
 #include "tests/support/samples.h"
 #include "tests/support/sensor_samples.h"
 
@@ -83,6 +85,49 @@ void writeGrowingTests(const testing::Scratch& scratch, Extent extent) {
     }
 }
 
+/// A job each hour, on 10,000 nodes: all but one in each 51 of the cluster's, and never the same ones.
+void writeWideJobs(const std::filesystem::path& path) {
+    constexpr int jobs = 2000;
+    constexpr int groups = 200;
+    constexpr int groupNodes = 51;
+    stats::Random random(5);
+    std::ofstream out(path);
+    out << "JobID|User|Partition|State|ExitCode|Submit|Start|End|NCPUS|NodeList\n";
+    for (int job = 1; job <= jobs; ++job) {
+        std::vector<std::string> ranges;
+        for (std::size_t first = 1; first <= std::size_t{groups} * groupNodes; first += groupNodes) {
+            const auto idle = first + 1 + random.below(groupNodes - 2);
+            ranges.push_back(fmt::format("{}-{},{}-{}", first, idle - 1, idle + 1, first + groupNodes - 1));
+        }
+        const auto fate = random.below(20);
+        const auto* ending = fate == 0 ? "NODE_FAIL|1:0" : (fate <= 2 ? "FAILED|1:0" : "COMPLETED|0:0");
+        out << fmt::format("{}|u{}|batch|{}|{}|{}|{}|640000|n[{}]\n", job, random.below(10), ending,
+                           stampAtMinute((60 * job) - 5), stampAtMinute(60 * job),
+                           stampAtMinute((60 * job) + (fate == 1 ? 0.5 : 55)), join(ranges, ","));
+    }
+}
+
+void measureWideJobs() {
+    constexpr double mostMegabytes = 280;
+    const testing::Scratch scratch;
+    const std::string file = scratch / "sacct.txt";
+    const std::string saved = scratch / "a.faultline";
+    writeWideJobs(file);
+    const auto measure = [](std::string_view what, std::vector<std::string> command) {
+        command.insert(command.begin(), testing::programPath());
+        Usage usage;
+        usage.add(command);
+        reportAtMost(fmt::format("2,000 jobs of 10,000 nodes: {}, {:.0f} ms, peak MB", what, usage.median()),
+                     usage.megabytes, mostMegabytes);
+    };
+    measure("import", {"import", saved, file});
+    measure("failures, of the file", {"failures", file});
+    for (const auto* verb : {"jobs", "failures", "correlate", "blackholes", "verdicts"}) {
+        measure(fmt::format("{} as JSON", verb), {verb, saved, "--format", "json"});
+    }
+    measure("report", {"report", saved, "-o", scratch / "a.html"});
+}
+
 using Timings = std::vector<std::pair<std::string, double>>;
 
 /// The quickest of three runs of each verb on the saved case.
@@ -124,7 +169,8 @@ Timings timeEveryVerb(Extent extent) {
 void growth() {
     // Sorting, and data that outgrows the processor's caches, cost a little more than in proportion.
     constexpr double mostGrowth = 15;
-    // Prediction trains each week on the last four, so a day costs it less in a log of under five weeks.
+    // Prediction trains each week on the last four, so ten times these days are 13 times the trainings.
+    constexpr double mostGrowthOfPrediction = 12;
     constexpr Extent small{5 * rackNodes, 84};
     const auto before = timeEveryVerb(small);
     for (const auto& [what, extent] : {std::pair("nodes", Extent{10 * small.nodes, small.days}),
@@ -133,9 +179,11 @@ void growth() {
         for (std::size_t at = 0; at < after.size(); ++at) {
             reportAtMost(fmt::format("ten times the {}: {}, {:.0f} to {:.0f} ms", what, after[at].first,
                                      before[at].second, after[at].second),
-                         after[at].second / before[at].second, mostGrowth);
+                         after[at].second / before[at].second,
+                         after[at].first == "predict" ? mostGrowthOfPrediction : mostGrowth);
         }
     }
+    measureWideJobs();
 }
 
 } // namespace faultline::bench
