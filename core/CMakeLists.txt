@@ -23,7 +23,7 @@ set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS FAULTLINE_VERS
 
 # A case's records are derived again when any of these differs from what made them.
 file(GLOB_RECURSE reader_files CONFIGURE_DEPENDS base/* cluster/* store/* ingest/* logstore/templates/*
-     catalog/secret* catalog/cue_finder.* catalog/private_keys.* catalog/output_patterns.* catalog/pattern_set.*
+     catalog/secret* catalog/private_keys.* catalog/output_patterns.* catalog/pattern_set.*
      ../resources/secrets.toml ../resources/own-output/*.toml ../resources/job-output/*.toml)
 list(JOIN reader_files "\n" reader_lines)
 file(CONFIGURE OUTPUT reader_files.txt CONTENT "@reader_lines@\n" @ONLY)

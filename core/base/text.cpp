@@ -156,6 +156,9 @@ bool isAscii(std::string_view bytes) {
 }
 
 std::string toUtf8(std::string_view bytes) {
+    if (isAscii(bytes)) {
+        return std::string(bytes);
+    }
     thread_local Transcoder transcoder("UTF-8", "UTF-8");
     return transcoder.convert(bytes);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/catalog/cue_finder.h"
+#include "core/base/cue_finder.h"
 #include "core/catalog/secret_encodings.h"
 
 #include <memory>

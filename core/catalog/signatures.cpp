@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/parallel.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/illnesses.h"
@@ -13,6 +14,7 @@
 #include "core/logstore/templates/shape.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace faultline::catalog {
 namespace {
@@ -75,10 +77,18 @@ std::vector<Signature> readSignatures(std::string_view text, std::string_view or
 
 /// The signatures of xids.toml are inserted just before the one for all other Xids.
 std::vector<Signature> builtInSignatures() {
-    // A test checks these signatures, so that opening a case need not.
-    auto all = readSignatures(resource("signatures.toml"), "the built-in signatures", true);
-    std::ranges::transform(xids(), std::inserter(all, std::ranges::find(all, otherXid, &Signature::id)),
-                           &Xid::signature);
+    std::vector<Signature> all;
+    std::vector<Signature> ofXids;
+    parallelFor(2, [&](std::size_t file) {
+        if (file == 0) {
+            // A test checks these signatures, so that opening a case need not.
+            all = readSignatures(resource("signatures.toml"), "the built-in signatures", true);
+        } else {
+            ofXids = mapped(xids(), &Xid::signature);
+        }
+    });
+    all.insert(std::ranges::find(all, otherXid, &Signature::id), std::move_iterator(ofXids.begin()),
+               std::move_iterator(ofXids.end()));
     return all;
 }
 
@@ -116,15 +126,19 @@ std::vector<Signature> parseSignatures(std::string_view text, std::string_view o
 std::vector<Signature> availableSignatures(const Settings& settings) {
     static const auto builtIn = builtInSignatures();
     const auto userFile = userFolder() / "signatures.toml";
-    std::vector<Signature> all;
-    for (const auto& some : {parseSignatures(settings.text(setting::signatures), setting::signatures.key),
-                             parseSignatures(textIfAny(userFile), userFile.string()), builtIn}) {
-        std::ranges::copy_if(some, std::back_inserter(all), [&](const Signature& signature) {
-            return std::ranges::count(all, signature.id, &Signature::id) == 0;
-        });
+    const auto ofCase = parseSignatures(settings.text(setting::signatures), setting::signatures.key);
+    const auto ofUser = parseSignatures(textIfAny(userFile), userFile.string());
+    std::vector<const Signature*> kept;
+    std::unordered_set<std::string_view> ids;
+    for (const auto* some : {&ofCase, &ofUser, &builtIn}) {
+        for (const auto& signature : *some) {
+            if (ids.insert(signature.id).second) {
+                kept.push_back(&signature);
+            }
+        }
     }
-    std::ranges::stable_partition(all, [](const Signature& signature) { return !signature.guess; });
-    return all;
+    std::ranges::stable_partition(kept, [](const Signature* signature) { return !signature->guess; });
+    return mapped(kept, [](const Signature* signature) { return *signature; });
 }
 
 void chooseSignatures(Settings& settings, const std::filesystem::path& file) {

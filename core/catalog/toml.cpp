@@ -38,8 +38,9 @@ Value parseToml(std::string_view text, std::string_view origin) {
 }
 
 void refuseUnknownKeys(const Value& table, std::string_view known) {
+    const auto keys = words(known);
     for (const auto& [key, value] : table.fields()) {
-        if (std::ranges::count(words(known), key) == 0) {
+        if (std::ranges::find(keys, key) == keys.end()) {
             fail("'{}' is not one of its keys: {}", key, known);
         }
     }

@@ -4,41 +4,48 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/logstore/capture_tests.h"
+#include "core/logstore/regex_prefilter.h"
 #include "core/logstore/templates/as_written.h"
 #include "core/logstore/templates/shape.h"
 
 #include <re2/re2.h>
-#include <re2/set.h>
 
 #include <algorithm>
-#include <deque>
 #include <mutex>
 
 namespace faultline {
-namespace {
 
-RE2::Options roomyOptions() {
-    RE2::Options options(RE2::Quiet);
-    options.set_max_mem(std::int64_t{64} << 20U);
-    return options;
-}
+/// A value that the first thread to ask for it makes.
+template <typename Value>
+class MadeOnce {
+public:
+    const Value& get(const auto&... arguments) {
+        std::call_once(once_, [&] { value_ = std::make_unique<const Value>(arguments...); });
+        return *value_;
+    }
 
-} // namespace
+private:
+    std::once_flag once_;
+    std::unique_ptr<const Value> value_;
+};
 
 /// One signature's own patterns and tests.
 class CompiledSignature {
 public:
     explicit CompiledSignature(const Signature& signature)
         : signature_(&signature), pattern_(signature.pattern, RE2::Quiet),
-          follower_(signature.followedBy, RE2::Quiet),
-          tests_(signature.where.begin(), signature.where.end()) {}
+          tests_(signature.where.begin(), signature.where.end()) {
+        if (!signature.followedBy.empty()) {
+            follower_.emplace(signature.followedBy, RE2::Quiet);
+        }
+    }
 
     void check() const {
         if (!pattern_.ok()) {
             fail("its pattern is not a regular expression: {}", pattern_.error());
         }
-        if (!follower_.ok()) {
-            fail("its followed_by is not a regular expression: {}", follower_.error());
+        if (follower_ && !follower_->ok()) {
+            fail("its followed_by is not a regular expression: {}", follower_->error());
         }
         for (const auto& test : tests_) {
             if (!pattern_.NamedCapturingGroups().contains(test.capture())) {
@@ -46,6 +53,8 @@ public:
             }
         }
     }
+
+    const RE2& pattern() const { return pattern_; }
 
     bool fitsSpecimen(std::string_view specimen) const {
         return tests_.empty() && RE2::PartialMatch(specimen, pattern_);
@@ -55,7 +64,7 @@ public:
 
     bool isAmong(std::span<const std::string_view> followers) const {
         return std::ranges::any_of(followers, [&](std::string_view shape) {
-            return RE2::PartialMatch(templates::specimenOf(shape), follower_);
+            return RE2::PartialMatch(templates::specimenOf(shape), *follower_);
         });
     }
 
@@ -91,53 +100,58 @@ private:
 
     const Signature* signature_;
     RE2 pattern_;
-    RE2 follower_;
+    std::optional<RE2> follower_;
     std::vector<CaptureTest> tests_;
 };
 
-struct SignatureMatcher::Patterns {
-    /// Most signatures are never a candidate in a case, and so are never compiled by themselves.
-    struct Lazy {
-        std::once_flag once;
-        std::unique_ptr<const CompiledSignature> compiled;
-    };
+/// Most signatures get past the prefilter with no line of a case, and so are never compiled.
+class SignatureMatcher::Patterns {
+public:
+    explicit Patterns(std::span<const Signature> signatures)
+        : signatures_(signatures),
+          forSpecimens_(mapped(
+              signatures,
+              [](const Signature& signature) { return templates::patternForSpecimens(signature.pattern); })),
+          prefilter_(forSpecimens_), compiledForSpecimens_(signatures.size()), compiled_(signatures.size()) {}
 
-    RE2::Set ofSpecimens{roomyOptions(), RE2::UNANCHORED};
-    std::deque<Lazy> own;
-
-    const CompiledSignature& compiled(std::span<const Signature> signatures, std::uint32_t index) {
-        auto& lazy = own[index];
-        std::call_once(lazy.once,
-                       [&] { lazy.compiled = std::make_unique<const CompiledSignature>(signatures[index]); });
-        return *lazy.compiled;
+    const RegexPrefilter& prefilter() const { return prefilter_; }
+    const CompiledSignature& compiled(std::uint32_t index) {
+        return compiled_[index].get(signatures_[index]);
     }
+
+    /// Whether a line with this specimen may match, for some numbers in place of the masked ones.
+    bool mayMatch(std::uint32_t index, std::string_view specimen) {
+        const auto& signature = signatures_[index];
+        const auto& regex = forSpecimens_[index] == signature.pattern
+                                ? compiled(index).pattern()
+                                : compiledForSpecimens_[index].get(forSpecimens_[index], RE2::Quiet);
+        if (!regex.ok()) {
+            fail("signature '{}': its pattern is not a regular expression: {}", signature.id, regex.error());
+        }
+        return RE2::PartialMatch(specimen, regex);
+    }
+
+private:
+    std::span<const Signature> signatures_;
+    std::vector<std::string> forSpecimens_;
+    RegexPrefilter prefilter_;
+    std::vector<MadeOnce<RE2>> compiledForSpecimens_;
+    std::vector<MadeOnce<CompiledSignature>> compiled_;
 };
 
 SignatureMatcher::SignatureMatcher(std::span<const Signature> signatures)
-    : signatures_(signatures), patterns_(std::make_unique<Patterns>()) {
-    for (const auto& signature : signatures) {
-        if (std::string error;
-            patterns_->ofSpecimens.Add(templates::patternForSpecimens(signature.pattern), &error) < 0) {
-            fail("signature '{}': its pattern is not a regular expression: {}", signature.id, error);
-        }
-        patterns_->own.emplace_back();
-    }
-    if (!patterns_->ofSpecimens.Compile()) {
-        fail("the signatures' patterns are too large to be used together: simplify your own");
-    }
-}
+    : signatures_(signatures), patterns_(std::make_unique<Patterns>(signatures)) {}
 
 SignatureMatcher::~SignatureMatcher() = default;
 
 std::vector<SignatureMatcher::Candidate> SignatureMatcher::candidates(std::string_view shape) const {
     const auto specimen = templates::specimenOf(shape);
-    std::vector<int> matching;
-    patterns_->ofSpecimens.Match(specimen, &matching);
-    std::ranges::sort(matching);
     std::vector<Candidate> found;
-    for (const int place : matching) {
-        const auto index = static_cast<std::uint32_t>(place);
-        const auto& own = patterns_->compiled(signatures_, index);
+    for (const auto index : patterns_->prefilter().admitted(specimen)) {
+        if (!patterns_->mayMatch(index, specimen)) {
+            continue;
+        }
+        const auto& own = patterns_->compiled(index);
         const bool fits = own.fitsSpecimen(specimen);
         found.push_back({index, fits, !fits || own.hasCaptureInTitle()});
         if (fits && signatures_[index].followedBy.empty()) {
@@ -155,7 +169,7 @@ bool SignatureMatcher::settles(std::span<const Candidate> candidates) const {
 std::optional<SignatureMatcher::Match> SignatureMatcher::match(std::span<const Candidate> candidates,
                                                                const Line& line) const {
     for (const auto& [index, fitsShape, readsLine] : candidates) {
-        const auto& own = patterns_->compiled(signatures_, index);
+        const auto& own = patterns_->compiled(index);
         const auto title = readsLine ? own.titleOf(line.asWritten()) : std::nullopt;
         if ((fitsShape || title) &&
             (signatures_[index].followedBy.empty() || own.isAmong(line.followers()))) {
@@ -176,7 +190,7 @@ std::optional<SignatureMatcher::Match> SignatureMatcher::matchExample(std::strin
 }
 
 std::string SignatureMatcher::plainTitle(std::uint32_t index) const {
-    return patterns_->compiled(signatures_, index).titleWith({});
+    return patterns_->compiled(index).titleWith({});
 }
 
 void checkPatterns(const Signature& signature) {

@@ -36,7 +36,8 @@ public:
     /// As far as the part that a firmware's error record names can be from its severity.
     static constexpr std::size_t linesThatFollow = 6;
 
-    /// The signatures must outlive it.
+    /// The signatures must outlive it. It compiles a pattern only once a shape has the pattern's literal
+    /// text.
     explicit SignatureMatcher(std::span<const Signature> signatures);
     ~SignatureMatcher();
 
@@ -51,7 +52,7 @@ public:
     std::string plainTitle(std::uint32_t index) const;
 
 private:
-    struct Patterns;
+    class Patterns;
     std::span<const Signature> signatures_;
     std::unique_ptr<Patterns> patterns_;
 };

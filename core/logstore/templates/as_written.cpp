@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/logstore/templates/regex_tokens.h"
 #include "core/logstore/templates/shape.h"
 
 #include <re2/re2.h>
@@ -48,26 +49,12 @@ std::optional<std::string> jsonStringWithShape(std::string_view raw, std::string
     return std::nullopt;
 }
 
-/// Escapes, classes, repetitions, the openings of groups, literal words, and single characters.
-std::vector<std::string> tokensOfPattern(std::string_view pattern) {
-    static const RE2 token(R"((?s)(\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\x..|\\[pP].|\\[0-7]{1,3}|\\.)"
-                           R"(|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]])*\]|\{\d+,?\d*\})"
-                           R"(|\(\?P?<\w+>|\(\?[a-zA-Z-]*:?|[[:alnum:]]+(?:(?:[:-]|\\\.)[[:alnum:]]+)*|.))",
-                           RE2::Latin1);
-    std::vector<std::string> tokens;
-    std::string found;
-    for (re2::StringPiece rest(pattern); RE2::Consume(&rest, token, &found);) {
-        tokens.push_back(found);
-    }
-    return tokens;
-}
-
 bool opensCapture(std::string_view token) {
     return token.starts_with("(?") && token.ends_with('>');
 }
 
 /// The place of the token that closes the group which opens at `at`.
-std::size_t endOfGroup(std::span<const std::string> tokens, std::size_t at) {
+std::size_t endOfGroup(std::span<const std::string_view> tokens, std::size_t at) {
     for (int depth = 0; at < tokens.size(); ++at) {
         depth += tokens[at].starts_with('(') ? 1 : 0;
         if (tokens[at] == ")" && --depth == 0) {
@@ -77,11 +64,11 @@ std::size_t endOfGroup(std::span<const std::string> tokens, std::size_t at) {
     return at;
 }
 
-std::string wordOrItsMask(const std::string& token) {
-    auto word = token;
-    std::erase(word, '\\');
-    const auto masked = specimenOf(Shaper().shapeOf("", word));
-    return masked == word ? token : "(?:" + token + "|" + RE2::QuoteMeta(masked) + ")";
+std::string wordOrItsMask(std::string_view token) {
+    thread_local Shaper shaper;
+    const auto word = replaceAll(token, "\\", "");
+    const auto masked = specimenOf(shaper.shapeOf("", word));
+    return masked == word ? std::string(token) : fmt::format("(?:{}|{})", token, RE2::QuoteMeta(masked));
 }
 
 } // namespace
@@ -102,12 +89,12 @@ std::optional<std::string> lineAsWritten(std::string_view shape, std::string_vie
 }
 
 std::string patternForSpecimens(std::string_view pattern) {
-    const auto tokens = tokensOfPattern(pattern);
+    const auto tokens = tokensOfRegex(pattern);
     std::string loose;
     bool afterCapture = false;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-        const auto& token = tokens[at];
-        const std::string_view next = at + 1 < tokens.size() ? std::string_view(tokens[at + 1]) : " ";
+        const auto token = tokens[at];
+        const auto next = at + 1 < tokens.size() ? tokens[at + 1] : " ";
         const bool repeats = contains("?*+{", next.substr(0, 1));
         const bool isWord = isLetter(token[0]) || isDigit(token[0]);
         // The numbers on both sides of these are masked as one.
@@ -120,7 +107,7 @@ std::string patternForSpecimens(std::string_view pattern) {
         } else if (isWord && !repeats && std::ranges::any_of(token, isDigit)) {
             loose += wordOrItsMask(token);
         } else {
-            loose += joins && !repeats ? token + "?" : token;
+            loose.append(token).append(joins && !repeats ? "?" : "");
         }
     }
     return loose;

@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -205,15 +203,20 @@ std::string_view messageOf(std::string_view shape) {
 }
 
 std::string specimenOf(std::string_view shape) {
-    const auto masked =
-        fmt::format("{}{}{}", programOf(shape), programOf(shape).empty() ? "" : ": ", messageOf(shape));
+    const auto program = programOf(shape);
     std::string line;
-    for (std::string_view rest = masked; !rest.empty();) {
-        const auto at = rest.find(wildcard);
-        line.append(rest.substr(0, at)).append(at == std::string_view::npos ? "" : "0");
-        rest.remove_prefix(at == std::string_view::npos ? rest.size() : at + wildcard.size());
+    line.reserve(shape.size() + 1);
+    for (auto rest : {program, std::string_view(program.empty() ? "" : ": "), messageOf(shape)}) {
+        for (auto at = rest.find(wildcard); at != std::string_view::npos; at = rest.find(wildcard)) {
+            line.append(rest.substr(0, at)).push_back('0');
+            rest.remove_prefix(at + wildcard.size());
+        }
+        line.append(rest);
     }
-    return toUtf8(line);
+    if (!isAscii(line)) {
+        line = toUtf8(line);
+    }
+    return line;
 }
 
 std::string shapeOfLine(std::string_view line) {

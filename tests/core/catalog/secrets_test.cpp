@@ -219,7 +219,7 @@ private slots:
 
     void cuesAreFoundWhereAPlainSearchFindsThem() {
         const std::vector<std::string> cues = {"abc", "b-ca", "cab_a", "aabbccaa"};
-        const catalog::CueFinder finder(cues);
+        const CueFinder finder(cues);
         const auto property = [&] {
             std::string text(anyBelow(24), ' ');
             std::ranges::generate(text, [&] { return "aabbcAC-_\xe1"[anyBelow(10)]; });

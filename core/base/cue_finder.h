@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace faultline::catalog {
+namespace faultline {
 
 /// Searches for a few hundred short strings (cues) at once, ignoring case, at about one cycle a byte.
 class CueFinder {
@@ -42,4 +42,4 @@ private:
     std::vector<std::uint64_t> mismatches_;
 };
 
-} // namespace faultline::catalog
+} // namespace faultline

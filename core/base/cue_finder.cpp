@@ -1,4 +1,4 @@
-#include "core/catalog/cue_finder.h"
+#include "core/base/cue_finder.h"
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -9,7 +9,7 @@
 
 // A shift-or search that takes two bytes a step. The cues share 16 buckets: eight for those that start on a
 // step's first byte, and eight for those that start on its second. Each candidate is then compared in full.
-namespace faultline::catalog {
+namespace faultline {
 namespace {
 
 constexpr std::size_t cueBuckets = 16;
@@ -118,4 +118,4 @@ std::size_t CueFinder::find(std::string_view text, std::size_t from) const {
     return std::string_view::npos;
 }
 
-} // namespace faultline::catalog
+} // namespace faultline
