@@ -106,6 +106,19 @@ void append(auto& list, Items&& more) {
     }
 }
 
+/// Calls `action` with each run of neighbours that have equal keys.
+template <typename Item>
+void forEachRun(std::span<Item> items, auto key, auto action) {
+    while (!items.empty()) {
+        std::size_t length = 1;
+        while (length < items.size() && std::invoke(key, items[length]) == std::invoke(key, items[0])) {
+            ++length;
+        }
+        action(items.first(length));
+        items = items.subspan(length);
+    }
+}
+
 /// Sorts the items and drops the repeats.
 void sortUnique(auto& items) {
     std::ranges::sort(items);
