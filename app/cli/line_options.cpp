@@ -20,7 +20,7 @@ std::vector<std::string> textsOfTemplates(const Log& log, std::span<const std::s
                 fail("there is no template '{}': `faultline templates` numbers them from 1 to {}", id,
                      log.templates.size());
             }
-            texts.push_back(log.templates[static_cast<std::size_t>(number - 1)].text);
+            texts.push_back(log.templates[static_cast<std::size_t>(number - 1)].text());
         }
     }
     return texts;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/text_list.h"
 #include "core/cluster/ids.h"
 #include "core/cluster/process_label.h"
 #include "core/cluster/signature.h"
@@ -53,6 +54,13 @@ struct LogShape {
     std::string text;
     /// Absent where the line states none.
     std::optional<Severity> severity;
+};
+
+/// The shapes of one file, as a case gives them back.
+struct LogShapes {
+    TextList texts;
+    /// One for each text.
+    std::vector<std::optional<Severity>> severities;
 };
 
 /// One file of a log.

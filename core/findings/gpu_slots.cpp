@@ -102,7 +102,7 @@ void GpuSlots::addLogged(const Log& log, const ScopeFilter& times) {
     static const RE2 serialLine(R"(NVRM: GPU Board Serial Number: (\w+))");
     static const RE2 uuid(R"((GPU-[0-9a-f-]{36}))");
     auto rows = log.rowsOfKinds(log.rows(), [&](const LineKind& kind) {
-        const auto& shape = log.shapes[kind.shape];
+        const auto shape = log.shapes[kind.shape];
         return contains(shape, "NVRM: GPU at PCI:") || contains(shape, "NVRM: GPU Board Serial Number:");
     });
     std::erase_if(rows, [&](LogRow row) { return log.node(row) == noNode || !times.has(log.time(row)); });

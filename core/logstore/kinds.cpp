@@ -1,5 +1,6 @@
 #include "core/logstore/kinds.h"
 
+#include "core/base/hash_index.h"
 #include "core/base/parallel.h"
 #include "core/logstore/templates/cluster.h"
 #include "core/logstore/templates/numbering.h"
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
 namespace faultline {
 namespace {
@@ -19,6 +19,12 @@ Severity severityOf(const Signature* signature, std::optional<Severity> stated) 
                                                                  : stated.value_or(Severity::info);
 }
 
+LineKind kindOfShape(const Log& log, std::uint32_t shape, TemplateId phrase) {
+    return {.phrase = phrase,
+            .shape = shape,
+            .isJobOutput = templates::programOf(log.shapes[shape]) == jobOutputProgram};
+}
+
 /// Gives each variant a pair of kinds for each signature that its lines have, in place of its one pair.
 void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const LineSignatures& signatures,
                 std::span<const std::pair<LogRow, std::uint32_t>> ofRow) {
@@ -27,10 +33,13 @@ void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const L
     for (const auto& [row, signature] : ofRow) {
         kindOfRead.try_emplace({variantOf(row), signature});
     }
-    const auto before = std::exchange(log.kinds, {});
+    // The old kinds go first, since there may be millions.
+    const auto before = log.kinds.size();
+    const auto phrases = mapped(std::exchange(log.kinds, {}), &LineKind::phrase);
+    log.kinds.reserve(before + (2 * kindOfRead.size()));
     const auto add = [&](std::uint32_t variant, std::uint32_t index) {
         const auto* signature = index == LineSignatures::none ? nullptr : &(*log.signatures)[index];
-        auto kind = before[kindOfVariant(variant)];
+        auto kind = kindOfShape(log, shapes.variants[variant].first, phrases[kindOfVariant(variant)]);
         kind.signature = signature != nullptr && !signature->guess ? signature : nullptr;
         kind.severity = severityOf(signature, shapes.variants[variant].second);
         log.kinds.push_back(kind);
@@ -48,7 +57,7 @@ void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const L
             add(variant, signatures.ofShape(shapes.variants[variant].first));
         }
     }
-    if (log.kinds.size() == before.size()) {
+    if (log.kinds.size() == before) {
         return;
     }
     // The kind of each variant's latest message, which the lines that go on with it share.
@@ -64,39 +73,80 @@ void splitKinds(Log& log, LogStorage& storage, const CaseShapes& shapes, const L
     }
 }
 
+/// Numbers the distinct shapes of several logs as they come.
+class ShapeNumbering {
+public:
+    /// Gives the number of each shape.
+    std::vector<std::uint32_t> add(TextList shapes) {
+        const auto known = texts_.size();
+        if (known == 0) {
+            index_.reserve(shapes.size());
+            texts_.reserve(shapes.size());
+        }
+        auto numbers = mapped(shapes, [&](std::string_view text) {
+            const auto number = index_.add(std::hash<std::string_view>()(text),
+                                           [&](std::uint32_t other) { return texts_[other] == text; });
+            if (number == texts_.size()) {
+                texts_.push_back(text);
+            }
+            return number;
+        });
+        // The logs of a cluster's nodes have much the same shapes, and only the new ones are worth keeping.
+        if (const auto added = std::span(texts_).subspan(known); added.size() < shapes.size() / 2) {
+            shapes = TextList({added.begin(), added.end()});
+            std::ranges::copy(shapes, added.begin());
+        }
+        kept_.push_back(shapes.subset({}));
+        return numbers;
+    }
+
+    /// Valid as long as this lives. Nothing may be added afterwards.
+    std::vector<std::string_view> takeTexts() {
+        index_ = {};
+        return std::move(texts_);
+    }
+
+private:
+    HashIndex index_;
+    std::vector<std::string_view> texts_;
+    /// What `texts_` point into.
+    std::vector<TextList> kept_;
+};
+
 } // namespace
 
 CaseShapes::CaseShapes(store::CaseFile& file, const Snapshot& snapshot) {
     // Numbered as they come, and again once all are known, so that no order of threads or files shows.
-    std::unordered_map<std::string, std::uint32_t> numbers;
+    ShapeNumbering numbering;
     constexpr std::uint32_t levels = severityCount + 1;
     for (const auto& log : snapshot.records().logs) {
-        auto& own = ofLog.emplace_back();
-        for (auto& [text, severity] : file.logShapes(log.source)) {
-            const auto number =
-                numbers.try_emplace(std::move(text), static_cast<std::uint32_t>(numbers.size()))
-                    .first->second;
-            own.push_back((number * levels) +
-                          static_cast<std::uint32_t>(severity ? indexOf(*severity) : severityCount));
-        }
+        auto [own, severities] = file.logShapes(log.source);
+        auto& codes = ofLog.emplace_back(numbering.add(std::move(own)));
+        std::ranges::transform(codes, severities, codes.begin(), [](auto number, auto severity) {
+            return (number * levels) +
+                   static_cast<std::uint32_t>(severity ? indexOf(*severity) : severityCount);
+        });
     }
+    auto unsorted = numbering.takeTexts();
+    const auto order = sortedPlaces(unsorted);
+    unsorted = mapped(order, [&](auto number) { return unsorted[number]; });
+    texts = TextList(std::move(unsorted));
+    numbering = {};
+
     constexpr std::uint32_t unused = UINT32_MAX;
-    std::vector<std::uint32_t> variantOfCode(numbers.size() * levels, unused);
+    std::vector<std::uint32_t> variantOfCode(texts.size() * levels, unused);
     for (const auto& own : ofLog) {
         std::ranges::for_each(own, [&](auto code) { variantOfCode[code] = 0; });
     }
-    std::vector<std::pair<std::string_view, std::uint32_t>> sorted(numbers.begin(), numbers.end());
-    std::ranges::sort(sorted);
-    for (const auto& [text, number] : sorted) {
+    variants.reserve(texts.size());
+    for (std::uint32_t place = 0; place < texts.size(); ++place) {
         for (std::uint32_t level = 0; level < levels; ++level) {
-            if (auto& variant = variantOfCode[(number * levels) + level]; variant != unused) {
+            if (auto& variant = variantOfCode[(order[place] * levels) + level]; variant != unused) {
                 variant = static_cast<std::uint32_t>(variants.size());
-                variants.emplace_back(texts.size(), level < severityCount
-                                                        ? std::optional(idAt<Severity>(level))
-                                                        : std::nullopt);
+                variants.emplace_back(place, level < severityCount ? std::optional(idAt<Severity>(level))
+                                                                   : std::nullopt);
             }
         }
-        texts.emplace_back(text);
     }
     for (auto& own : ofLog) {
         std::ranges::transform(own, own.begin(), [&](auto code) { return variantOfCode[code]; });
@@ -114,13 +164,11 @@ void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector
             clusters = templates::cluster(log.shapes);
         }
     });
+    log.kinds.reserve(kindOfVariant(static_cast<std::uint32_t>(shapes.variants.size())));
     for (const auto& [shape, stated] : shapes.variants) {
-        for (const bool continues : {false, true}) {
-            log.kinds.push_back({.phrase = idAt<TemplateId>(clusters.ofShape[shape]),
-                                 .shape = shape,
-                                 .continues = continues,
-                                 .isJobOutput = templates::programOf(log.shapes[shape]) == jobOutputProgram});
-        }
+        const auto kind = kindOfShape(log, shape, idAt<TemplateId>(clusters.ofShape(shape)));
+        log.kinds.push_back(kind);
+        log.kinds.emplace_back(kind).continues = true;
     }
     auto read = matched->readLines(log);
     log.signatures = std::make_shared<const std::vector<Signature>>(std::move(read.signatures));
@@ -136,7 +184,7 @@ void describeKinds(Log& log, LogStorage& storage, CaseShapes shapes, std::vector
             storage.knownRows.push_back(row);
         }
     }
-    templates::numberTemplates(log, std::move(clusters.texts), linesOfKind);
+    templates::numberTemplates(log, clusters, linesOfKind);
 }
 
 } // namespace faultline

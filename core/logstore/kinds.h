@@ -3,6 +3,8 @@
 #include "core/logstore/log.h"
 #include "core/logstore/signature_matcher.h"
 
+#include <unordered_map>
+
 namespace faultline {
 
 /// Which signature each line of a log has.
@@ -11,7 +13,7 @@ public:
     static constexpr std::uint32_t none = UINT32_MAX;
 
     /// Settles what the shapes alone can.
-    LineSignatures(std::vector<Signature> signatures, std::span<const std::string> shapes);
+    LineSignatures(std::vector<Signature> signatures, std::span<const std::string_view> shapes);
     LineSignatures(const LineSignatures&) = delete;
     LineSignatures& operator=(const LineSignatures&) = delete;
     ~LineSignatures() = default;
@@ -34,8 +36,8 @@ private:
     std::vector<Signature> signatures_;
     SignatureMatcher matcher_;
     std::vector<std::uint32_t> ofShape_;
-    /// Empty for a shape that is settled.
-    std::vector<std::vector<SignatureMatcher::Candidate>> candidates_;
+    /// Only for the shapes that are not settled.
+    std::unordered_map<std::uint32_t, std::vector<SignatureMatcher::Candidate>> candidates_;
 };
 
 /// The shapes of all a case's logs as one list.
@@ -43,7 +45,7 @@ struct CaseShapes {
     CaseShapes(store::CaseFile& file, const Snapshot& snapshot);
 
     /// Sorted, without repeats.
-    std::vector<std::string> texts;
+    TextList texts;
     /// Each is a place in `texts` and the severity that the line states.
     std::vector<std::pair<std::uint32_t, std::optional<Severity>>> variants;
     /// For each log, each of its own shapes' place in `variants`.

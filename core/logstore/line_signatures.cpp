@@ -42,26 +42,31 @@ using RowsByTitle = std::map<std::pair<std::uint32_t, std::string>, std::vector<
 
 } // namespace
 
-LineSignatures::LineSignatures(std::vector<Signature> signatures, std::span<const std::string> shapes)
-    : signatures_(std::move(signatures)), matcher_(signatures_), ofShape_(shapes.size(), none),
-      candidates_(shapes.size()) {
-    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
-        auto candidates = matcher_.candidates(shapes[shape]);
-        if (templates::programOf(shapes[shape]) == jobOutputProgram) {
-            std::erase_if(candidates, [&](const auto& each) { return !signatures_[each.index].guess; });
+LineSignatures::LineSignatures(std::vector<Signature> signatures, std::span<const std::string_view> shapes)
+    : signatures_(std::move(signatures)), matcher_(signatures_), ofShape_(shapes.size(), none) {
+    constexpr std::size_t shapesAtOnce = 4096;
+    auto batches = parallelBatches(shapes.size(), shapesAtOnce, [&](auto own) {
+        decltype(candidates_) unsettled;
+        for (const auto shape : own) {
+            auto candidates = matcher_.candidates(shapes[shape]);
+            if (templates::programOf(shapes[shape]) == jobOutputProgram) {
+                std::erase_if(candidates, [&](const auto& each) { return !signatures_[each.index].guess; });
+            }
+            if (!matcher_.settles(candidates)) {
+                unsettled.emplace(shape, std::move(candidates));
+            } else if (!candidates.empty()) {
+                ofShape_[shape] = candidates[0].index;
+            }
         }
-        if (!matcher_.settles(candidates)) {
-            candidates_[shape] = std::move(candidates);
-        } else if (!candidates.empty()) {
-            ofShape_[shape] = candidates[0].index;
-        }
-    }
+        return unsettled;
+    });
+    std::ranges::for_each(batches, [&](auto& unsettled) { candidates_.merge(unsettled); });
 }
 
 /// In the order of their files, so that each stored chunk is unpacked once.
 std::vector<LogRow> LineSignatures::unsettledRows(const Log& log) const {
     auto rows = log.rowsOfKinds(log.rows(), [&](const LineKind& kind) {
-        return !kind.continues && !candidates_[kind.shape].empty();
+        return !kind.continues && candidates_.contains(kind.shape);
     });
     std::ranges::sort(rows, {}, [&](LogRow row) { return log.ordinal(row); });
     return rows;
@@ -80,7 +85,7 @@ LineSignatures::Read LineSignatures::readLines(const Log& log) const {
             const auto asWritten = [&]() -> std::string_view {
                 return written ? *written : written.emplace(rowAsWritten(log, own[at], raw[at]));
             };
-            const auto match = matcher_.match(candidates_[log.kind(own[at]).shape],
+            const auto match = matcher_.match(candidates_.at(log.kind(own[at]).shape),
                                               {asWritten, [&] { return followersOf(log, own[at]); }});
             batches[batch][match ? std::pair(match->index, match->title) : std::pair(none, std::string())]
                 .push_back(own[at]);

@@ -1,5 +1,6 @@
 #include "core/logstore/loading.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -11,20 +12,8 @@
 
 #include <algorithm>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace faultline {
 namespace {
-
-/// glibc keeps the small blocks of a closed case for the threads that made them. Other threads cannot use
-/// them, so each large log that was open would add hundreds of megabytes to the next one.
-void returnFreedMemory() {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
 
 /// Fills a log's columns in the order of its files.
 class ColumnLoader {
@@ -135,8 +124,8 @@ Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, con
     return log;
 }
 
-std::vector<std::string> mineTemplates(store::CaseFile& file, const Snapshot& snapshot) {
-    return templates::cluster(CaseShapes(file, snapshot).texts).texts;
+std::size_t countTemplates(store::CaseFile& file, const Snapshot& snapshot) {
+    return templates::cluster(CaseShapes(file, snapshot).texts).size();
 }
 
 } // namespace faultline

@@ -10,7 +10,7 @@ namespace faultline {
 Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, const ClockSettings& clocks,
             const SignaturesPtr& signatures);
 
-/// The texts of the logs' templates. It reads no line, and so takes little memory whatever the case's size.
-std::vector<std::string> mineTemplates(store::CaseFile& file, const Snapshot& snapshot);
+/// How many templates the logs have. It reads no line, and so takes little memory whatever the case's size.
+std::size_t countTemplates(store::CaseFile& file, const Snapshot& snapshot);
 
 } // namespace faultline

@@ -172,16 +172,19 @@ Log Log::excerpt(RowRange range, std::shared_ptr<const Snapshot> other) const {
     std::vector<std::uint32_t> newKinds(kinds.size(), unused);
     std::ranges::for_each(part.storage_.kinds, [&](auto kind) { newKinds[kind] = 0; });
     // Kinds are in the order of their shapes.
+    std::vector<std::uint32_t> ownShapes;
+    part.kinds.reserve(countIf(newKinds, [](auto kind) { return kind == 0; }));
     for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         if (newKinds[kind] == unused) {
             continue;
         }
-        if (const auto& text = shapes[kinds[kind].shape]; part.shapes.empty() || part.shapes.back() != text) {
-            part.shapes.push_back(text);
+        if (ownShapes.empty() || ownShapes.back() != kinds[kind].shape) {
+            ownShapes.push_back(kinds[kind].shape);
         }
         newKinds[kind] = static_cast<std::uint32_t>(part.kinds.size());
-        part.kinds.emplace_back(kinds[kind]).shape = static_cast<std::uint32_t>(part.shapes.size() - 1);
+        part.kinds.emplace_back(kinds[kind]).shape = static_cast<std::uint32_t>(ownShapes.size() - 1);
     }
+    part.shapes = shapes.subset(ownShapes);
     std::ranges::for_each(part.storage_.kinds, [&](auto& kind) { kind = newKinds[kind]; });
     return part;
 }

@@ -2,8 +2,10 @@
 
 #include "core/base/period.h"
 #include "core/base/ranges.h"
+#include "core/base/text_list.h"
 #include "core/cluster/signature.h"
 #include "core/logstore/storage.h"
+#include "core/logstore/templates/shape.h"
 
 #include <array>
 #include <functional>
@@ -42,12 +44,15 @@ struct LineKind {
 };
 
 struct LogTemplate {
-    /// With <*> for each part that varies.
-    std::string text;
-    std::uint64_t lines = 0;
+    /// In the form of a shape. It points into Log::shapes or Log::renderedTemplates.
+    std::string_view shape;
+    std::uint32_t lines = 0;
     /// The worst among its lines.
     Severity severity = Severity::debug;
     const Signature* signature = nullptr;
+
+    /// With <*> for each part that varies.
+    std::string text() const { return templates::textOf(shape); }
 };
 
 /// Rows from `first` up to, but not including, `last`.
@@ -93,8 +98,10 @@ public:
     std::shared_ptr<const Snapshot> snapshot;
     std::vector<LineKind> kinds;
     /// Each is a program, a tab, and a message with its numbers masked. Sorted, without repeats.
-    std::vector<std::string> shapes;
+    TextList shapes;
     std::vector<LogTemplate> templates;
+    /// The templates that are not just one of the shapes.
+    TextList renderedTemplates;
     /// What `kinds` point into.
     SignaturesPtr signatures;
     /// The nodes that have lines, in the order of the topology.

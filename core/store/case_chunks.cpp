@@ -102,7 +102,7 @@ LogColumns CaseFile::logColumns(const LogChunk& chunk, std::size_t hosts, std::s
     return std::move(*columns);
 }
 
-std::vector<LogShape> CaseFile::logShapes(SourceId log) {
+LogShapes CaseFile::logShapes(SourceId log) {
     auto shapes = unpackShapes(blobAt("SELECT shapes FROM log WHERE source_id = ? AND ? = 0", {log}));
     if (!shapes) {
         refuseDamaged();

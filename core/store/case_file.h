@@ -71,7 +71,7 @@ public:
     std::vector<LogChunk> logChunks(const Source& log);
     /// Each host and shape in it is below the count that is given.
     LogColumns logColumns(const LogChunk& chunk, std::size_t hosts, std::size_t shapes);
-    std::vector<LogShape> logShapes(SourceId log);
+    LogShapes logShapes(SourceId log);
     /// The first and last times of each source whose years are stated or given, those of an import under way
     /// included.
     std::vector<std::pair<Time, Time>> datedSpans();

@@ -121,21 +121,25 @@ std::string packShapes(std::span<const LogShape> shapes) {
     return packNames(entries);
 }
 
-std::optional<std::vector<LogShape>> unpackShapes(std::string_view packed) {
-    const auto entries = unpackNames(packed);
-    if (!entries) {
+std::optional<LogShapes> unpackShapes(std::string_view packed) {
+    auto bytes = std::make_shared<std::string>();
+    if (!unpack(packed, *bytes)) {
         return std::nullopt;
     }
-    std::vector<LogShape> shapes;
-    for (const auto& entry : *entries) {
-        const auto level = static_cast<std::size_t>(entry[0] - '0');
-        if (!contains(entry, "\t") || (entry[0] != noSeverity && level >= severityCount)) {
+    auto entries = split(*bytes, '\n');
+    std::vector<std::optional<Severity>> severities;
+    for (auto& entry : entries) {
+        if (!contains(entry, "\t")) {
             return std::nullopt;
         }
-        shapes.push_back(
-            {entry.substr(1), entry[0] == noSeverity ? std::nullopt : std::optional(idAt<Severity>(level))});
+        const auto level = static_cast<std::size_t>(entry[0] - '0');
+        if (entry[0] != noSeverity && level >= severityCount) {
+            return std::nullopt;
+        }
+        severities.push_back(entry[0] == noSeverity ? std::nullopt : std::optional(idAt<Severity>(level)));
+        entry.remove_prefix(1);
     }
-    return shapes;
+    return LogShapes{{std::move(bytes), std::move(entries)}, std::move(severities)};
 }
 
 } // namespace faultline::store

@@ -24,6 +24,6 @@ std::string packNames(std::span<const std::string> names);
 std::optional<std::vector<std::string>> unpackNames(std::string_view packed);
 
 std::string packShapes(std::span<const LogShape> shapes);
-std::optional<std::vector<LogShape>> unpackShapes(std::string_view packed);
+std::optional<LogShapes> unpackShapes(std::string_view packed);
 
 } // namespace faultline::store

@@ -162,7 +162,7 @@ bool Workbench::hasLogs() const {
 }
 
 std::size_t Workbench::countTemplates(const Request& request) {
-    return mineTemplates(*file_, *request.snapshot).size();
+    return faultline::countTemplates(*file_, *request.snapshot);
 }
 
 } // namespace faultline

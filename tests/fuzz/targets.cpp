@@ -59,7 +59,7 @@ void readLogBlock(std::string_view lines, const BlockStart& start, const LinePar
     putOnAClock(columns);
     std::set<std::string> texts;
     std::ranges::for_each(vocabulary.shapes(), [&](const LogShape& shape) { texts.insert(shape.text); });
-    templates::cluster(std::vector(texts.begin(), texts.end()));
+    templates::cluster(std::vector<std::string_view>(texts.begin(), texts.end()));
 }
 
 /// With no name, the format is detected.

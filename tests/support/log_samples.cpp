@@ -17,7 +17,7 @@ std::string fieldOf(const Log& log, LogRow row, std::string_view field) {
         return std::string(termOf(kind.severity).key);
     }
     if (field == "template") {
-        return log.templates[indexOf(kind.phrase)].text;
+        return log.templates[indexOf(kind.phrase)].text();
     }
     if (field == "signature") {
         return kind.signature == nullptr ? "-" : kind.signature->id;

@@ -18,8 +18,8 @@ int runTemplates(Call& call) {
     // The page lists them all so that another can be chosen; here, --template means only those.
     const auto& chosen = selection->query.filter.templates;
     auto rows = indexesWhere(selection->templates.size(), [&](std::size_t row) {
-        const auto& text = selection->log().templates[indexOf(selection->templates[row].id)].text;
-        return chosen.empty() || std::ranges::count(chosen, text) > 0;
+        const auto& own = selection->log().templates[indexOf(selection->templates[row].id)];
+        return chosen.empty() || std::ranges::count(chosen, own.text()) > 0;
     });
     output.print("templates", logs::templateTable(selection, true).pick(std::move(rows)));
     return exitDone;

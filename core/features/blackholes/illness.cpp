@@ -98,7 +98,7 @@ Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
         }
     }
     std::erase_if(logged, [&](const auto& entry) {
-        const auto& text = log.templates[indexOf(entry.first)].text;
+        const auto text = log.templates[indexOf(entry.first)].text();
         return entry.second.here < 3 || !RE2::PartialMatch(text, errorWords) ||
                RE2::PartialMatch(text, jobsOwnEnd);
     });
@@ -109,7 +109,7 @@ Diagnosis byOtherLines(const Log& log, NodeId node, const Period& period) {
     std::pair best(true, 0.0);
     for (auto& [phrase, count] : logged) {
         count.elsewhere = log.templates[indexOf(phrase)].lines - lines[indexOf(phrase)];
-        const auto* illness = catalog::illnessInWords(log.templates[indexOf(phrase)].text);
+        const auto* illness = catalog::illnessInWords(log.templates[indexOf(phrase)].text());
         const std::pair rank(illness == nullptr, logChance(count, log, period));
         if ((rank.second < std::log(1e-8) || count.elsewhere == 0) && rank <= best) {
             best = rank;

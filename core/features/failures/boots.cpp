@@ -103,20 +103,15 @@ struct BootTally {
     Period seen{Time::max(), Time::min()};
 };
 
-/// For each kind of line, whether it reports an error.
-std::vector<bool> kindsOfError(const Log& log) {
-    return log.perKind([&](const LineKind& kind) {
-        const auto message = lower(templates::messageOf(log.shapes[kind.shape]));
-        return kind.severity >= Severity::warning ||
-               std::ranges::any_of(std::array{"error", "fail", "fatal", "timeout", "timed out", "call trace"},
-                                   [&](std::string_view word) { return contains(message, word); });
-    });
+bool reportsError(const Log& log, LogRow row) {
+    return log.kind(row).severity >= Severity::warning ||
+           containsAny(lower(templates::messageOf(log.shape(row))),
+                       {"error", "fail", "fatal", "timeout", "timed out", "call trace"});
 }
 
 /// The templates in the minute after a break that may belong to a boot. If the kernel reports an error, all
 /// its lines are left out, since its registers and traces also come only after breaks.
-std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, const Log& log,
-                                    const std::vector<bool>& errors) {
+std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, const Log& log) {
     std::set<TemplateId> ofKernel;
     std::set<TemplateId> found;
     bool kernelErred = false;
@@ -125,7 +120,7 @@ std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, co
          at < end && (at == first || !lines.followsBreak(at)); ++at) {
         const auto program = templates::programOf(log.shape(lines.row(at)));
         const bool isKernels = program.empty() || program == "kernel";
-        if (errors[log.kindIndex(lines.row(at))]) {
+        if (reportsError(log, lines.row(at))) {
             kernelErred = kernelErred || isKernels;
         } else {
             (isKernels ? ofKernel : found).insert(lines.phrase(at));
@@ -137,8 +132,7 @@ std::set<TemplateId> firstTemplates(const OwnLines& lines, std::size_t first, co
     return found;
 }
 
-void tallyFirstLines(const OwnLines& lines, const Log& log, const std::vector<bool>& errors,
-                     std::vector<BootTally>& tallies) {
+void tallyFirstLines(const OwnLines& lines, const Log& log, std::vector<BootTally>& tallies) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
         ++tallies[indexOf(lines.phrase(at))].lines;
     }
@@ -151,7 +145,7 @@ void tallyFirstLines(const OwnLines& lines, const Log& log, const std::vector<bo
         for (auto each = at, end = lines.endOfBurst(at, longestBoot); each < end; ++each) {
             known = known || lines.marks(each, Marks::boot);
         }
-        for (const auto phrase : known ? std::set<TemplateId>() : firstTemplates(lines, at, log, errors)) {
+        for (const auto phrase : known ? std::set<TemplateId>() : firstTemplates(lines, at, log)) {
             auto& tally = tallies[indexOf(phrase)];
             ++tally.afterBreaks;
             tally.seen = {std::min(tally.seen.start, lines.time(at)),
@@ -165,11 +159,10 @@ void tallyFirstLines(const OwnLines& lines, const Log& log, const std::vector<bo
 void learnBoots(Activity& activity) {
     const auto& log = *activity.log;
     std::vector<BootTally> tallies(log.templates.size());
-    const auto errors = kindsOfError(log);
     double nodeDays = 0;
     for (const auto& cadence : activity.cadences) {
         if (cadence.heartbeatPeriod) {
-            tallyFirstLines(OwnLines(activity, cadence), log, errors, tallies);
+            tallyFirstLines(OwnLines(activity, cadence), log, tallies);
             nodeDays += std::max(6.0, secondsIn(cadence.covered) / 86400);
         }
     }

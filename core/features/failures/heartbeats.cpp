@@ -12,6 +12,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Fewer are no heartbeat.
+constexpr std::int64_t leastEvenGaps = 5;
+
 bool isOfCron(std::string_view shape) {
     return contains(lower(templates::programOf(shape)), "cron");
 }
@@ -19,7 +22,10 @@ bool isOfCron(std::string_view shape) {
 /// The kinds that may be heartbeats. Repeating errors and job lines are steady too, but stop on a live node.
 std::vector<bool> possibleHeartbeats(const Log& log) {
     return log.perKind([&](const LineKind& kind) {
-        const auto& shape = log.shapes[kind.shape];
+        if (log.templates[indexOf(kind.phrase)].lines <= leastEvenGaps) {
+            return false;
+        }
+        const auto shape = log.shapes[kind.shape];
         const auto program = lower(templates::programOf(shape));
         const bool ofJobs = program.starts_with("slurm") || program.starts_with("pbs") ||
                             program.starts_with("sge") || contains(shape, "prolog") ||
@@ -53,7 +59,6 @@ public:
 
     /// Whether most gaps match the gap before. For random lines, only about one gap in sixteen does.
     bool isSteady(Duration leastTime) const {
-        constexpr std::int64_t leastEvenGaps = 5;
         return evenGaps_ >= leastEvenGaps && evenGaps_ * 10 >= gaps_ * 6 && evenTime_ >= leastTime;
     }
     /// Whether the lines stop and start again, as those of a job's program do.

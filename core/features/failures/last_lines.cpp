@@ -23,7 +23,7 @@ bool holdsAny(std::string_view text, std::string_view parts) {
 /// Whether a template that precedes outages is a shutdown line, and not a crash's. It must show no fault.
 /// Then either half the nodes logged it together, or it reads like a shutdown and the nodes were soon back.
 bool actsAsShutdown(const LogTemplate& phrase, BeforeOutages& before, std::size_t nodesHeard) {
-    const auto text = lower(phrase.text);
+    const auto text = lower(phrase.text());
     if (phrase.severity >= Severity::error ||
         (phrase.signature != nullptr && phrase.signature->cause != Signature::Cause::none) ||
         holdsAny(text, "battery|power fail|power loss|filesystem|file system")) {

@@ -138,9 +138,12 @@ const catalog::Fault& faultOfIllness(const Illness& illness, bool grave, const c
 void addLines(Signs& signs) {
     std::map<SourceId, std::optional<Time>> starts;
     const auto& log = *signs.log;
-    std::vector<const catalog::Fault*> faults(log.kinds.size());
-    const auto illnesses =
-        log.perKind([&](const LineKind& kind) { return illnessOfKind(log, kind, *signs.faults); });
+    struct Meaning {
+        const Illness* illness = nullptr;
+        const catalog::Fault* fault = nullptr;
+    };
+    // By the index of the kind. Of all the kinds, few have a signature.
+    std::unordered_map<std::uint32_t, Meaning> meanings;
     std::unordered_map<NodeId, std::optional<Time>> lastBootOrShutdown;
     for (const auto row : log.knownRows()) {
         const auto& signature = *log.kind(row).signature;
@@ -148,7 +151,9 @@ void addLines(Signs& signs) {
         if (signature.marks == Signature::Marks::boot || signature.marks == Signature::Marks::shutdown) {
             lastBootOrShutdown[node] = log.time(row);
         }
-        const auto* illness = illnesses[log.kindIndex(row)];
+        const auto [meaning, isNew] = meanings.try_emplace(log.kindIndex(row));
+        auto& [illness, fault] = meaning->second;
+        illness = isNew ? illnessOfKind(log, log.kind(row), *signs.faults) : illness;
         if (illness == nullptr ||
             (node == noNode && log.snapshot->source(log.evidence(row).source).format == "slurmctld")) {
             continue;
@@ -164,7 +169,6 @@ void addLines(Signs& signs) {
         }
         const bool grave =
             signature.severity >= Severity::error && signature.cause == Signature::Cause::hardware;
-        auto& fault = faults[log.kindIndex(row)];
         fault = fault != nullptr ? fault : ownFaultOf(signature, *signs.faults);
         fault = fault != nullptr ? fault : &faultOfIllness(*illness, grave, *signs.faults);
         signs.all.push_back({node, Sign::Kind::line, grave ? Tone::bad : Tone::warning, false, row, illness,

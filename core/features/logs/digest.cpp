@@ -20,7 +20,7 @@ struct LinesCounted {
 
 LinesCounted countLines(const Log& log, const Scope& scope) {
     const ScopeFilter filter(scope, *log.snapshot);
-    const auto levels = log.perKind([](const LineKind& kind) -> std::size_t {
+    const auto levels = log.perKind([](const LineKind& kind) -> std::uint8_t {
         return kind.severity < Severity::warning ? 0 : (kind.severity == Severity::warning ? 1 : 2);
     });
     LinesCounted lines;
@@ -55,7 +55,7 @@ void addUnknownErrors(const Selection& selection, std::vector<findings::Finding>
     });
     std::ranges::stable_sort(errors, std::greater(), &TemplateCount::count);
     for (const auto& error : firstOf(errors, mostTold)) {
-        const auto& text = templates[indexOf(error.id)].text;
+        const auto text = templates[indexOf(error.id)].text();
         found.push_back(
             {.remark = {Tone::plain, fmt::format("{} of an error that no signature knows: “{}”",
                                                  counted(error.count, "line"), shortened(text, 120))},
@@ -101,7 +101,7 @@ Digest digestOfLogs(const Request& request) {
     }
     addUnknownErrors(*selection, digest.findings);
     // A heat map of one row says no more than the strip of lines over time.
-    digest.figure = nodes > 1 ? ifDrawn(heatMap(selection)) : std::nullopt;
+    digest.figure = nodes > 1 ? ifDrawn(heatMap(withFirstTemplates(*selection, 0))) : std::nullopt;
     if (!digest.figure) {
         const std::array<std::pair<Term, std::size_t>, 3> bars = {
             {{{"", "error or worse", Tone::bad}, errors},

@@ -18,7 +18,7 @@ bool isUnknownKernelError(const Log& log, const LineKind& kind) {
         R"((?i)(^|[^a-z])(errors?|fail(ed|ure)?|fatal|catastrophic|timed? ?out)($|[^a-z])|returned -)");
     // A firewall's and the audit system's lines are the kernel's too, and tell nothing of the hardware.
     static const RE2 routine(R"(audit|apparmor=|\bIN=\S* OUT=)");
-    const auto& shape = log.shapes[kind.shape];
+    const auto shape = log.shapes[kind.shape];
     // A console's lines name no program.
     const auto program = templates::programOf(shape);
     return kind.signature == nullptr && !kind.continues && (program == "kernel" || program.empty()) &&
@@ -62,7 +62,7 @@ void observeFloods(const Context& context, Observed& out) {
         if (flood.lines < leastLines) {
             return;
         }
-        const auto& text = log->templates[indexOf(log->kind(flood.first).phrase)].text;
+        const auto text = log->templates[indexOf(log->kind(flood.first).phrase)].text();
         const auto place = log->evidence(flood.last);
         out.observations.push_back(
             {.subject = {node},
@@ -72,7 +72,7 @@ void observeFloods(const Context& context, Observed& out) {
              .title = "Flood of an unknown kernel error",
              .check = text,
              .bursts = flood.bursts,
-             .account = [log, flood, &text] {
+             .account = [log, flood, text] {
                  return findings::Account{
                      .text = fmt::format("Its log has {} of an error that no signature knows: “{}”",
                                          counted(flood.lines, "line"), shortened(text, 100)),

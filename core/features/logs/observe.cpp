@@ -116,7 +116,7 @@ findings::Account accountOfLines(const Log& log, const BurstRows& rows, const Pa
         lines.signature = log.kind(rows[0]).signature->id;
     } else {
         lines.templates =
-            mapped(rows, [&](LogRow row) { return log.templates[indexOf(log.kind(row).phrase)].text; });
+            mapped(rows, [&](LogRow row) { return log.templates[indexOf(log.kind(row).phrase)].text(); });
         sortUnique(lines.templates);
     }
     account.text = "Its log shows " + join(titles, "; ") + (part.isNode() ? "" : ", on " + part.label());

@@ -57,14 +57,9 @@ public:
         }
     }
 
-    /// The lines of each template.
-    using Part = std::vector<std::uint32_t>;
-
-    /// `bin` is absent for the lines off the clock.
-    void count(RowRange range, std::optional<std::size_t> bin, Part& part) {
+    /// `bin` is absent for the lines off the clock. It adds to the count of each line's template.
+    void count(RowRange range, std::optional<std::size_t> bin, std::uint32_t* counts) {
         std::array<LevelCounts, mostHeatRows + spareRows> cells{};
-        part.resize(selection_->log().templates.size());
-        auto* counts = part.data();
         const auto* heatRowOf = heatRowOfSlot_.data();
         for (std::size_t word = range.first / Rows::perWord; word * Rows::perWord < range.last; ++word) {
             const RowRange own{
@@ -121,10 +116,27 @@ std::optional<TimeBins> binsOf(const Scope& scope, const Backdrop& backdrop) {
                     std::max(scope.until.value_or(backdrop.bins->to), from + std::chrono::milliseconds(1))};
 }
 
-std::vector<std::uint32_t> totalsOf(std::span<const Pass::Part> parts, const Log& log) {
+/// Has `count` fill in a count for each template, for each part. Only the counts that are not 0 are kept,
+/// since nearly every line may have a template of its own.
+std::vector<LinesOfTemplates> countInParts(const Log& log, std::size_t parts, const auto& count) {
+    std::vector<LinesOfTemplates> found(parts);
+    parallelFor(parts, [&](std::size_t part) {
+        std::vector<std::uint32_t> counts(log.templates.size());
+        count(part, counts.data());
+        for (std::size_t id = 0; id < counts.size(); ++id) {
+            if (counts[id] > 0) {
+                found[part].emplace_back(idAt<TemplateId>(id), counts[id]);
+            }
+        }
+        found[part].shrink_to_fit();
+    });
+    return found;
+}
+
+std::vector<std::uint32_t> totalsOf(std::span<const LinesOfTemplates> parts, const Log& log) {
     std::vector<std::uint32_t> totals(log.templates.size());
-    for (const auto& part : parts) {
-        std::ranges::transform(totals, part, totals.begin(), std::plus());
+    for (const auto& [id, lines] : parts | std::views::join) {
+        totals[indexOf(id)] += lines;
     }
     return totals;
 }
@@ -144,46 +156,74 @@ double exposureOf(const Selection& selection, const Sieve& sieve) {
            (all.empty() ? 1 : static_cast<double>(chosen) / static_cast<double>(all.size()));
 }
 
-void compareWithRest(TemplateCount& entry, std::uint32_t onClock, std::uint32_t total, double exposure) {
-    entry.elsewhere = total - onClock;
-    if (exposure >= 1 || onClock == 0) {
-        return;
+void countTemplates(Selection& selection, const LinesOfTemplates& linesOffClock,
+                    std::span<const std::uint32_t> totals) {
+    const auto onClock = totalsOf(selection.sparks, selection.log());
+    const auto offClock = totalsOf({&linesOffClock, 1}, selection.log());
+    selection.templates.reserve(countIf(onClock, [](auto lines) { return lines > 0; }) +
+                                linesOffClock.size());
+    for (std::size_t id = 0; id < onClock.size(); ++id) {
+        if (const auto count = onClock[id] + offClock[id]; count > 0) {
+            selection.templates.push_back(
+                {idAt<TemplateId>(id), count, onClock[id], totals[id] - onClock[id]});
+        }
     }
-    const auto term = [&](double seen, double share) {
-        return seen > 0 ? seen * std::log(seen / (total * share)) : 0;
+    const auto rank = [&](const TemplateCount& entry) {
+        const auto [trend, ratio, surprise] = selection.compareWithRest(entry);
+        return std::pair(trend, trend == RateComparison::Trend::usual ? entry.count : surprise);
     };
-    entry.surprise = term(onClock, exposure) + term(entry.elsewhere, 1 - exposure);
-    if (entry.elsewhere == 0) {
-        entry.trend = TemplateCount::Trend::isNew;
-        return;
+    // With all of the case selected, the order of the ids is already the right one.
+    if (auto& all = selection.templates; !std::ranges::is_sorted(all, std::greater(), rank)) {
+        const auto ranks = mapped(all, rank);
+        all = mapped(sortedIndexes(all.size(), std::greater(), [&](auto at) { return ranks[at]; }),
+                     [&](auto at) { return all[at]; });
     }
-    entry.ratio = (onClock / exposure) / (entry.elsewhere / (1 - exposure));
-    if (*entry.ratio >= leastRatio && entry.surprise >= leastSurprise) {
-        entry.trend = TemplateCount::Trend::frequent;
-    }
-}
-
-void countTemplates(Selection& selection, std::span<const Pass::Part> parts,
-                    std::span<const std::uint32_t> totals, double exposure) {
-    const auto templates = selection.log().templates.size();
-    selection.sparks.resize(templates * Selection::sparkBins);
-    for (std::size_t id = 0; id < templates; ++id) {
-        std::uint32_t onClock = 0;
-        for (std::size_t bin = 0; selection.bins && bin < Selection::sparkBins; ++bin) {
-            onClock += selection.sparks[(id * Selection::sparkBins) + bin] = parts[bin][id];
-        }
-        if (TemplateCount entry{idAt<TemplateId>(id), onClock + parts.back()[id]}; entry.count > 0) {
-            compareWithRest(entry, onClock, totals[id], exposure);
-            selection.templates.push_back(entry);
-        }
-    }
-    std::ranges::stable_sort(selection.templates, std::greater(), [](const TemplateCount& entry) {
-        return std::pair(entry.trend,
-                         entry.trend == TemplateCount::Trend::usual ? entry.count : entry.surprise);
-    });
 }
 
 } // namespace
+
+std::array<std::uint32_t, Selection::sparkBins> Selection::sparkOf(TemplateId id) const {
+    std::array<std::uint32_t, sparkBins> counts{};
+    std::ranges::transform(sparks, counts.begin(), [&](const LinesOfTemplates& bin) {
+        const auto found = std::ranges::lower_bound(bin, std::pair(id, std::uint32_t{0}));
+        return found != bin.end() && found->first == id ? found->second : 0;
+    });
+    return counts;
+}
+
+RateComparison Selection::compareWithRest(const TemplateCount& entry) const {
+    if (exposure >= 1 || entry.onClock == 0) {
+        return {};
+    }
+    const auto total = entry.onClock + entry.elsewhere;
+    const auto term = [&](double seen, double share) {
+        return seen > 0 ? seen * std::log(seen / (total * share)) : 0;
+    };
+    const double surprise = term(entry.onClock, exposure) + term(entry.elsewhere, 1 - exposure);
+    if (entry.elsewhere == 0) {
+        return {RateComparison::Trend::isNew, std::nullopt, surprise};
+    }
+    const double ratio = (entry.onClock / exposure) / (entry.elsewhere / (1 - exposure));
+    const bool isFrequent = ratio >= leastRatio && surprise >= leastSurprise;
+    return {isFrequent ? RateComparison::Trend::frequent : RateComparison::Trend::usual, ratio, surprise};
+}
+
+SelectionPtr withFirstTemplates(const Selection& selection, std::size_t count) {
+    const auto first = firstOf(selection.templates, count);
+    auto ids = mapped(first, &TemplateCount::id);
+    std::ranges::sort(ids);
+    auto sparks = mapped(selection.sparks, [&](const LinesOfTemplates& bin) {
+        return filtered(bin, [&](const auto& lines) { return std::ranges::binary_search(ids, lines.first); });
+    });
+    return std::make_shared<const Selection>(Selection{selection.query,
+                                                       selection.backdrop,
+                                                       selection.rows,
+                                                       selection.bins,
+                                                       selection.heat,
+                                                       {first.begin(), first.end()},
+                                                       std::move(sparks),
+                                                       selection.exposure});
+}
 
 std::optional<TimeBins> extentOf(const Log& log) {
     using namespace std::chrono_literals;
@@ -214,10 +254,8 @@ Backdrop backdropOf(const Query& query) {
     const Sieve sieve(query);
     const auto edges = edgesOf(log, *backdrop.bins, log.rows());
     backdrop.counts.resize(TimeBins::count);
-    std::vector<std::vector<std::uint32_t>> totals(Selection::sparkBins, backdrop.totals);
     std::atomic<bool> hasNodeless = false;
-    parallelFor(totals.size(), [&](std::size_t part) {
-        auto* own = totals[part].data();
+    const auto parts = countInParts(log, Selection::sparkBins, [&](std::size_t part, std::uint32_t* own) {
         for (auto bin = part * binsPerPart; bin < (part + 1) * binsPerPart; ++bin) {
             // Sums, since counting into one place in memory would make each row wait for the last.
             std::uint32_t all = 0;
@@ -239,7 +277,7 @@ Backdrop backdropOf(const Query& query) {
         }
     });
     backdrop.hasNodeless = hasNodeless;
-    backdrop.totals = totalsOf(totals, log);
+    backdrop.totals = totalsOf(parts, log);
     return backdrop;
 }
 
@@ -253,22 +291,24 @@ Selection select(Query query, std::shared_ptr<const Backdrop> backdrop, const Ba
 
     const bool hasNodeless = everyNode.hasNodeless && sieve.everyNode;
     Pass pass(selection, sieve, hasNodeless);
-    std::vector<Pass::Part> parts(bins ? Selection::sparkBins + 1 : 1);
-    parallelFor(parts.size(), [&](std::size_t part) {
-        if (part + 1 == parts.size()) {
-            pass.count({edges.back(), range.last}, std::nullopt, parts[part]);
+    const auto partsOnClock = bins ? Selection::sparkBins : 0;
+    selection.sparks = countInParts(log, partsOnClock + 1, [&](std::size_t part, std::uint32_t* counts) {
+        if (part == partsOnClock) {
+            pass.count({edges.back(), range.last}, std::nullopt, counts);
             return;
         }
         for (auto bin = part * binsPerPart; bin < (part + 1) * binsPerPart; ++bin) {
-            pass.count({edges[bin], edges[bin + 1]}, bin, parts[part]);
+            pass.count({edges[bin], edges[bin + 1]}, bin, counts);
         }
     });
+    const auto offClock = std::move(selection.sparks.back());
+    selection.sparks.pop_back();
     if (!selection.backdrop) {
         selection.backdrop = std::make_shared<const Backdrop>(
-            Backdrop{everyNode.bins, pass.takeLevelsOfBins(),
-                     totalsOf(std::span(parts).first(parts.size() - 1), log), hasNodeless});
+            Backdrop{everyNode.bins, pass.takeLevelsOfBins(), totalsOf(selection.sparks, log), hasNodeless});
     }
-    countTemplates(selection, parts, everyNode.totals, exposureOf(selection, sieve));
+    selection.exposure = exposureOf(selection, sieve);
+    countTemplates(selection, offClock, everyNode.totals);
     selection.rows = pass.takeRows(range);
     return selection;
 }

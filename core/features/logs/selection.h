@@ -43,18 +43,27 @@ Backdrop backdropOf(const Query& query);
 
 /// One template's lines in a selection.
 struct TemplateCount {
-    enum class Trend : std::uint8_t { usual, frequent, isNew };
-
     TemplateId id{};
     std::uint32_t count = 0;
+    /// Those of `count` that have a time.
+    std::uint32_t onClock = 0;
     /// Outside the selected time and nodes.
     std::uint32_t elsewhere = 0;
-    /// Its rate in the selection over its rate elsewhere. Absent where there is no "elsewhere".
-    std::optional<double> ratio;
+};
+
+/// A template's rate in a selection, set against its rate elsewhere.
+struct RateComparison {
+    enum class Trend : std::uint8_t { usual, frequent, isNew };
+
     Trend trend = Trend::usual;
+    /// The one over the other. Absent where there is no "elsewhere".
+    std::optional<double> ratio;
     /// The log-likelihood ratio of that difference.
     double surprise = 0;
 };
+
+/// The lines of each template that has any in some stretch of time, in the order of the ids.
+using LinesOfTemplates = std::vector<std::pair<TemplateId, std::uint32_t>>;
 
 struct Selection {
     static constexpr std::size_t sparkBins = 24;
@@ -67,12 +76,19 @@ struct Selection {
     HeatMap heat;
     /// New ones first, then unusually frequent ones, then the commonest. Choosing templates leaves it whole.
     std::vector<TemplateCount> templates;
-    /// `sparkBins` counts for each template, by id.
-    std::vector<std::uint32_t> sparks;
+    /// One for each of the `sparkBins`; none without `bins`.
+    std::vector<LinesOfTemplates> sparks;
+    /// Its share of all the time of all the nodes.
+    double exposure = 1;
 
     const Log& log() const { return *query.log; }
+    std::array<std::uint32_t, sparkBins> sparkOf(TemplateId id) const;
+    RateComparison compareWithRest(const TemplateCount& entry) const;
 };
 using SelectionPtr = std::shared_ptr<const Selection>;
+
+/// A copy without the other templates, for figures and tables that are kept: there may be millions.
+SelectionPtr withFirstTemplates(const Selection& selection, std::size_t count);
 
 /// The query's lines in each of the bins, whatever time is selected.
 std::vector<LevelCounts> countsIn(const Query& query, const TimeBins& bins);

@@ -21,7 +21,8 @@ Sieve::Sieve(const Query& query) : log_(query.log.get()), hits_(query.hits) {
     const std::unordered_set<std::string_view> hidden(filter.hidden.begin(), filter.hidden.end());
     kinds.reserve(log_->kinds.size());
     for (const auto& kind : log_->kinds) {
-        const auto& text = log_->templates[indexOf(kind.phrase)].text;
+        const auto text =
+            chosen.empty() && hidden.empty() ? "" : log_->templates[indexOf(kind.phrase)].text();
         const auto* known = kind.signature;
         const bool counted =
             kind.severity >= filter.leastSeverity && (hidden.empty() || !hidden.contains(text)) &&

@@ -102,8 +102,8 @@ private:
                 leads.push_back(secondsOf(window->end - log().clockTime(*row)));
             }
         }
-        return {.text = data_->past->phrases.texts[indexOf(phrase)],
-                .outline = data_->past->phrases.outlines[indexOf(phrase)],
+        return {.text = data_->past->phrases.text(phrase),
+                .outline = data_->past->phrases.outline(phrase),
                 .lead = durationOfSeconds(stats::median(leads)),
                 .share = static_cast<double>(leads.size()) / static_cast<double>(windows_->size())};
     }

@@ -26,19 +26,30 @@ Records recordsKnownIn(const Records& all, const Period& period) {
     return known;
 }
 
-PhraseTable phraseTableOf(const Log& log, const templates::Templates& clusters) {
-    PhraseTable table;
-    table.ofShape.resize(log.shapes.size());
-    table.outlines.resize(log.templates.size());
+} // namespace
+
+PhraseTable::PhraseTable(const Log& log, templates::Templates found)
+    : ofShape(log.shapes.size()), found_(std::move(found)), places_(log.templates.size()) {
     for (const auto& kind : log.kinds) {
-        table.ofShape[kind.shape] = kind.phrase;
-        table.outlines[indexOf(kind.phrase)] = clusters.outlines[clusters.ofShape[kind.shape]];
+        ofShape[kind.shape] = kind.phrase;
+        places_[indexOf(kind.phrase)] = found_.ofShape(kind.shape);
     }
-    std::ranges::transform(log.templates, std::back_inserter(table.texts), &LogTemplate::text);
-    return table;
 }
 
-} // namespace
+std::string PhraseTable::text(TemplateId phrase) const {
+    const auto at = indexOf(phrase);
+    return at < places_.size() ? found_.text(places_[at]) : added_[at - places_.size()].first;
+}
+
+templates::Outline PhraseTable::outline(TemplateId phrase) const {
+    const auto at = indexOf(phrase);
+    return at < places_.size() ? found_.outline(places_[at]) : added_[at - places_.size()].second;
+}
+
+TemplateId PhraseTable::add(std::string text, templates::Outline outline) {
+    added_.emplace_back(std::move(text), std::move(outline));
+    return idAt<TemplateId>(size() - 1);
+}
 
 Past pastOf(const Log& whole, const Period& period, const Settings& settings) {
     auto snapshot = std::make_shared<const Snapshot>(
@@ -49,10 +60,10 @@ Past pastOf(const Log& whole, const Period& period, const Settings& settings) {
 
     auto clusters = templates::cluster(log->shapes);
     for (auto& kind : log->kinds) {
-        kind.phrase = idAt<TemplateId>(clusters.ofShape[kind.shape]);
+        kind.phrase = idAt<TemplateId>(clusters.ofShape(kind.shape));
     }
-    templates::numberTemplates(*log, std::move(clusters.texts), log->linesPerKind());
-    Past past{period, nullptr, phraseTableOf(*log, clusters)};
+    templates::numberTemplates(*log, clusters, log->linesPerKind());
+    Past past{period, nullptr, PhraseTable(*log, std::move(clusters))};
     past.outages = std::make_shared<const failures::Outages>(failures::detect(
         std::make_shared<const failures::Activity>(failures::activityOf(std::move(log))), settings));
     return past;

@@ -17,19 +17,18 @@ constexpr std::size_t leastOccurrences = 3;
 class Wordings {
 public:
     explicit Wordings(const Past& past) : log_(&past.log()), ofShape_(log_->shapes.size()) {
-        std::vector<std::string> shapes;
         std::vector<std::size_t> places;
         for (std::size_t shape = 0; shape < ofShape_.size(); ++shape) {
-            if (past.phrases.outlines[indexOf(past.phrases.ofShape[shape])].looseWords > 0) {
-                shapes.push_back(log_->shapes[shape]);
+            if (past.phrases.isLoose(shape)) {
+                looseShapes_.push_back(log_->shapes[shape]);
                 places.push_back(shape);
             }
         }
-        found = templates::wordings(shapes);
-        templateOf.resize(found.texts.size());
+        found = templates::wordings(looseShapes_);
+        templateOf.resize(found.size());
         for (std::size_t at = 0; at < places.size(); ++at) {
-            ofShape_[places[at]] = found.ofShape[at];
-            templateOf[found.ofShape[at]] = past.phrases.ofShape[places[at]];
+            ofShape_[places[at]] = found.ofShape(at);
+            templateOf[found.ofShape(at)] = past.phrases.ofShape[places[at]];
         }
     }
 
@@ -57,6 +56,8 @@ public:
 
 private:
     const Log* log_;
+    /// What `found` refers to.
+    std::vector<std::string_view> looseShapes_;
     std::vector<std::optional<std::uint32_t>> ofShape_;
 };
 
@@ -123,9 +124,7 @@ void separateWordings(Past& past, const AlarmClassifier& classifier) {
     auto& table = past.phrases;
     std::map<std::uint32_t, TemplateId> phraseOf;
     for (const auto wording : wordingsApart(wordings, failuresAfter(wordings, classifier))) {
-        phraseOf[wording] = idAt<TemplateId>(table.texts.size());
-        table.texts.push_back(wordings.found.texts[wording]);
-        table.outlines.push_back(wordings.found.outlines[wording]);
+        phraseOf[wording] = table.add(wordings.found.text(wording), wordings.found.outline(wording));
     }
     for (std::size_t shape = 0; shape < table.ofShape.size(); ++shape) {
         if (const auto wording = wordings.ofShape(shape); wording && phraseOf.contains(*wording)) {

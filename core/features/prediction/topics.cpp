@@ -68,7 +68,7 @@ private:
         predictiveWords.push_back(static_cast<std::size_t>(std::ranges::count_if(occurrences, isPredictive)));
         documents.push_back({secondsOf(window.end - period.start) / secondsOf(period.length())});
         for (const auto& occurrence : occurrences) {
-            documents.back().words.push_back(wordOf(data_->past->phrases.texts[indexOf(occurrence.phrase)]));
+            documents.back().words.push_back(wordOf(data_->past->phrases.text(occurrence.phrase)));
         }
         joinJobs(window);
     }

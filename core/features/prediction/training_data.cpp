@@ -56,7 +56,7 @@ void measureChances(TrainingData& data, const std::vector<bool>& wanted) {
             slots += 1 + (secondsOf(cadences[node].watched.length()) / secondsOf(data.horizon));
         }
     }
-    data.chances.resize(data.past->phrases.texts.size());
+    data.chances.resize(data.past->phrases.size());
     forEachWindow(data, wanted, [&](const Window& window) {
         for (const auto& occurrence : window.occurrences) {
             data.chances[indexOf(occurrence.phrase)] += 1 / std::max(slots, 1.0);

@@ -49,7 +49,7 @@ bool hasAzureHealthChecks(const Snapshot& snapshot) {
 
 /// Azure's guest agent, or its build of the kernel.
 bool hasAzureLines(const Log& log) {
-    return std::ranges::any_of(log.shapes, [](const std::string& shape) {
+    return std::ranges::any_of(log.shapes, [](std::string_view shape) {
         return shape.starts_with("waagent") || contains(shape, "WALinuxAgent") ||
                (contains(shape, "Linux version ") && contains(shape, "-azure"));
     });

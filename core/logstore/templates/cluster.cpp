@@ -2,206 +2,161 @@
 // groups that are otherwise alike hold many different words is found to be a variable too.
 #include "core/logstore/templates/cluster.h"
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/logstore/templates/shape.h"
-#include "core/logstore/templates/words.h"
+#include "core/logstore/templates/word_groups.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <numeric>
+#include <optional>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace faultline::templates {
 namespace {
 
-/// Two or three words in one place are likelier to be different messages than values.
-constexpr std::size_t leastVariety = 4;
-constexpr int mostRounds = 6;
+std::string spell(std::span<const std::string_view> words) {
+    return toUtf8(fmt::format("{}", fmt::join(words, " ")));
+}
 
-/// The numbers of a group's words. Variables that follow each other are one gap, so lists of any length
-/// agree.
-using Pattern = std::vector<std::uint32_t>;
-constexpr std::uint32_t gapWord = 0;
-using Groups = std::map<Pattern, std::vector<std::uint32_t>>;
+/// Orders shapes as their texts are ordered, mostly without making those.
+bool hasLesserText(std::string_view a, std::string_view b) {
+    const auto first = programOf(a);
+    const auto second = programOf(b);
+    const bool tabDecides = first != second && (first.starts_with(second) || second.starts_with(first));
+    return tabDecides ? textOf(a) < textOf(b) : a < b;
+}
 
-void append(Pattern& pattern, std::uint32_t word) {
-    if (word != gapWord || pattern.empty() || pattern.back() != gapWord) {
-        pattern.push_back(word);
+/// It takes little more than one pass where the items are a few sorted runs.
+void sortNearlySorted(std::span<std::uint32_t> items, const auto& isLess) {
+    if (!std::ranges::is_sorted(items, isLess)) {
+        const auto half = items.size() / 2;
+        sortNearlySorted(items.first(half), isLess);
+        sortNearlySorted(items.subspan(half), isLess);
+        if (isLess(items[half], items[half - 1])) {
+            std::inplace_merge(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
+                               isLess);
+        }
     }
 }
 
-class Dictionary {
-public:
-    std::uint32_t add(Word word) {
-        if (word.role == Word::Role::variable) {
-            return gapWord;
-        }
-        auto& numbers = word.role == Word::Role::fixed ? fixed_ : plain_;
-        const auto [entry, added] = numbers.try_emplace(word.text, static_cast<std::uint32_t>(words_.size()));
-        if (added) {
-            words_.push_back(word);
-        }
-        return entry->second;
-    }
-    const Word& operator[](std::uint32_t number) const { return words_[number]; }
+/// The user's choices refer to a template by its text, so no two may share one. Of groups with one text, the
+/// first by its words takes in the others. Gives the groups that are left, in the order of their texts.
+std::vector<std::uint32_t> joinByText(WordGroups& groups, const auto& shapeOfGroup) {
+    std::vector<std::uint32_t> order(groups.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto isLess = [&](auto a, auto b) { return hasLesserText(shapeOfGroup(a), shapeOfGroup(b)); };
+    sortNearlySorted(order, isLess);
 
-private:
-    std::vector<Word> words_ = {{wildcard, Word::Role::variable}};
-    std::unordered_map<std::string_view, std::uint32_t> plain_;
-    std::unordered_map<std::string_view, std::uint32_t> fixed_;
-};
-
-Groups groupByWords(std::span<const std::string> shapes, Dictionary& dictionary) {
-    Groups groups;
-    for (std::uint32_t shape = 0; shape < shapes.size(); ++shape) {
-        Pattern pattern;
-        for (const auto word : wordsOf(messageOf(shapes[shape]))) {
-            append(pattern, dictionary.add(word));
-        }
-        if (pattern.empty() || pattern == Pattern{gapWord}) {
-            // With no words to go by, only the same shape is the same message.
-            pattern = {dictionary.add({shapes[shape], Word::Role::fixed})};
-        }
-        groups[std::move(pattern)].push_back(shape);
-    }
-    return groups;
-}
-
-constexpr std::size_t nowhere = SIZE_MAX;
-
-/// Of the pattern with a gap at `place`.
-std::uint64_t hashOf(const Pattern& pattern, std::size_t place) {
-    std::uint64_t hash = 1;
-    bool inGap = false;
-    for (std::size_t at = 0; at < pattern.size(); ++at) {
-        const auto word = at == place ? gapWord : pattern[at];
-        if (word != gapWord || !inGap) {
-            hash = (hash ^ (hash >> 29U) ^ word) * 0x9E3779B97F4A7C15ULL + 1;
-        }
-        inGap = word == gapWord;
-    }
-    return hash;
-}
-
-Pattern withGapAt(const Pattern& pattern, std::size_t place) {
-    Pattern opened;
-    for (std::size_t at = 0; at < pattern.size(); ++at) {
-        append(opened, at == place ? gapWord : pattern[at]);
-    }
-    return opened;
-}
-
-class Round {
-public:
-    Round(const Groups& groups, const Dictionary& dictionary) : dictionary_(&dictionary) {
-        for (const auto& [pattern, shapes] : groups) {
-            present_.insert(hashOf(pattern, nowhere));
-            for (std::size_t place = 0; place < pattern.size(); ++place) {
-                if (dictionary[pattern[place]].role == Word::Role::plain) {
-                    openings_.push_back(hashOf(pattern, place));
-                }
-            }
-        }
-        std::ranges::sort(openings_);
-    }
-
-    /// The place in this pattern that is most surely a variable; `nowhere` if none is.
-    std::size_t variableIn(const Pattern& pattern) const {
-        const auto otherWords = std::ranges::count_if(pattern, [](auto word) { return word != gapWord; }) - 1;
-        std::size_t best = nowhere;
-        std::size_t most = (otherWords == 1 ? 2 * leastVariety : leastVariety) - 1;
-        for (std::size_t place = 0; place < pattern.size(); ++place) {
-            // A message's first word mostly says what it is, so it needs more company to be doubted.
-            if ((*dictionary_)[pattern[place]].role != Word::Role::plain ||
-                otherWords < (place == 0 ? 3 : 1)) {
-                continue;
-            }
-            const auto hash = hashOf(pattern, place);
-            auto variety = std::ranges::equal_range(openings_, hash).size();
-            // Beside a gap, a twin with a variable here would only be a message that is a word shorter.
-            const bool besideGap = (place > 0 && pattern[place - 1] == gapWord) ||
-                                   (place + 1 < pattern.size() && pattern[place + 1] == gapWord);
-            variety += !besideGap && place > 0 && present_.contains(hash) ? leastVariety : 0;
-            if (variety > most) {
-                most = variety;
-                best = place;
-            }
-        }
-        return best;
-    }
-
-private:
-    const Dictionary* dictionary_;
-    std::unordered_set<std::uint64_t> present_;
-    std::vector<std::uint64_t> openings_;
-};
-
-/// False if nothing changed. `looseWords` counts, for each shape, its words that were found to be variables.
-bool mergeOnce(Groups& groups, const Dictionary& dictionary, std::span<std::uint32_t> looseWords) {
-    const Round round(groups, dictionary);
-    Groups opened;
-    for (auto group = groups.begin(); group != groups.end();) {
-        const auto place = round.variableIn(group->first);
-        if (place == nowhere) {
-            ++group;
-            continue;
-        }
-        std::ranges::copy(group->second, std::back_inserter(opened[withGapAt(group->first, place)]));
-        std::ranges::for_each(group->second, [&](auto shape) { ++looseWords[shape]; });
-        group = groups.erase(group);
-    }
-    for (const auto& [pattern, shapes] : opened) {
-        std::ranges::copy(shapes, std::back_inserter(groups[pattern]));
-    }
-    return !opened.empty();
-}
-
-std::string spell(const Pattern& pattern, const Dictionary& dictionary) {
-    std::string text;
-    for (const auto word : pattern) {
-        text.append(text.empty() ? "" : " ").append(dictionary[word].text);
-    }
-    return toUtf8(text);
-}
-
-Templates clusterInRounds(std::span<const std::string> shapes, int rounds) {
-    Dictionary dictionary;
-    auto groups = groupByWords(shapes, dictionary);
-    std::vector<std::uint32_t> looseWords(shapes.size());
-    for (int round = 0; round < rounds && mergeOnce(groups, dictionary, looseWords); ++round) {
-    }
-
-    Templates result{{}, std::vector<std::uint32_t>(shapes.size())};
-    std::unordered_map<std::string, std::uint32_t> byText;
-    for (const auto& [pattern, members] : groups) {
-        const auto constants = mapped(filtered(pattern, [](auto word) { return word != gapWord; }),
-                                      [&](auto word) { return dictionary[word].text; });
-        const auto alike = mapped(members, [&](auto shape) { return std::string_view(shapes[shape]); });
-        // The user's choices refer to a template by its text, so no two may share one.
-        const auto [entry, added] =
-            byText.try_emplace(render(constants, alike), static_cast<std::uint32_t>(result.texts.size()));
-        if (added) {
-            result.texts.push_back(entry->first);
-            result.outlines.push_back({spell(pattern, dictionary)});
-        }
-        auto& outline = result.outlines[entry->second];
-        for (const auto shape : members) {
-            outline.looseWords = std::max(outline.looseWords, looseWords[shape]);
-            result.ofShape[shape] = entry->second;
+    std::vector<std::uint32_t> kept;
+    kept.reserve(order.size());
+    std::unordered_map<std::uint32_t, std::size_t> placeOfTied;
+    for (const auto group : order) {
+        if (kept.empty() || isLess(kept.back(), group)) {
+            kept.push_back(group);
+        } else {
+            placeOfTied[kept.back()] = placeOfTied[group] = kept.size() - 1;
         }
     }
-    return result;
+    std::vector<bool> isDecided(kept.size());
+    for (const auto group :
+         groups.sortedByWords(mapped(placeOfTied, [](const auto& tied) { return tied.first; }))) {
+        if (const auto place = placeOfTied[group]; isDecided[place]) {
+            groups.absorb(kept[place], group);
+        } else {
+            kept[place] = group;
+            isDecided[place] = true;
+        }
+    }
+    return kept;
 }
 
 } // namespace
 
-Templates cluster(std::span<const std::string> shapes) {
-    return clusterInRounds(shapes, mostRounds);
+Templates::Templates(std::span<const std::string_view> shapes, WordGroups& groups, Order order)
+    : shapes_(shapes) {
+    const auto sources = renderGroups(groups);
+    auto kept = joinByText(groups, [&](std::uint32_t group) { return shapeAt(sources[group]); });
+    if (order == Order::ofWords) {
+        kept = groups.sortedByWords(kept);
+    }
+    sources_ = mapped(kept, [&](auto group) { return sources[group]; });
+    looseWords_ = mapped(kept, [&](auto group) { return groups.looseWords(group); });
+    ofShape_.resize(shapes.size());
+    for (std::uint32_t place = 0; place < kept.size(); ++place) {
+        groups.forEachShape(kept[place], [&](std::uint32_t shape) { ofShape_[shape] = place; });
+    }
 }
 
-Templates wordings(std::span<const std::string> shapes) {
-    return clusterInRounds(shapes, 0);
+std::vector<std::uint32_t> Templates::renderGroups(const WordGroups& groups) {
+    std::vector<std::uint32_t> sources(groups.size());
+    std::vector<std::uint32_t> toRender;
+    for (std::uint32_t group = 0; group < groups.size(); ++group) {
+        sources[group] = groups.firstShape(group);
+        const auto shape = shapes_[sources[group]];
+        if (!groups.hasOneShape(group) || groups.looseWords(group) > 0 || !isAscii(shape) || shape == "\t") {
+            sources[group] = static_cast<std::uint32_t>(shapes_.size() + toRender.size());
+            toRender.push_back(group);
+        }
+    }
+    constexpr std::size_t groupsAtOnce = 256;
+    const auto batches = parallelBatches(toRender.size(), groupsAtOnce, [&](auto own) {
+        return mapped(own, [&](std::uint32_t at) {
+            std::vector<std::string_view> alike;
+            groups.forEachShape(toRender[at], [&](std::uint32_t shape) { alike.push_back(shapes_[shape]); });
+            const auto words = groups.words(toRender[at]);
+            const auto constants = filtered(words, [](auto word) { return word != wildcard; });
+            return std::pair(render(constants, alike), spell(words));
+        });
+    });
+    std::vector<std::string_view> texts;
+    std::vector<std::string_view> spellings;
+    for (const auto& [text, spelling] : batches | std::views::join) {
+        texts.emplace_back(text);
+        spellings.emplace_back(spelling);
+    }
+    rendered_ = TextList(std::move(texts));
+    outlineWords_ = TextList(std::move(spellings));
+    return sources;
+}
+
+std::string Templates::text(std::size_t place) const {
+    return textOf(asShape(place));
+}
+
+Outline Templates::outline(std::size_t place) const {
+    const auto source = sources_[place];
+    return {source < shapes_.size() ? spell(WordGroups(shapes_.subspan(source, 1)).words(0))
+                                    : std::string(outlineWords_[source - shapes_.size()]),
+            looseWords(place)};
+}
+
+Templates cluster(std::span<const std::string_view> shapes) {
+    constexpr int mostRounds = 6;
+    // Grouping takes some 100 bytes a shape, on several threads. They should not add to what comes before or
+    // after.
+    const auto tidyUp = [&] {
+        if (constexpr std::size_t manyShapes = 100'000; shapes.size() >= manyShapes) {
+            returnFreedMemory();
+        }
+    };
+    tidyUp();
+    std::optional<WordGroups> groups(shapes);
+    for (int round = 0; round < mostRounds && groups->mergeOnce(); ++round) {
+    }
+    Templates found(shapes, *groups, Templates::Order::ofTexts);
+    groups.reset();
+    tidyUp();
+    return found;
+}
+
+Templates wordings(std::span<const std::string_view> shapes) {
+    WordGroups groups(shapes);
+    return {shapes, groups, Templates::Order::ofWords};
 }
 
 } // namespace faultline::templates

@@ -44,10 +44,8 @@ OutlineIndex::OutlineIndex(std::span<const Outline> outlines) {
 
 std::vector<std::uint32_t> OutlineIndex::find(std::string_view shape) const {
     const auto text = toUtf8(shape);
-    auto said = wordsOf(messageOf(text));
-    if (std::ranges::all_of(said, [](const Word& word) { return word.role == Word::Role::variable; })) {
-        said = {{text, Word::Role::fixed}};
-    }
+    std::vector<Word> said;
+    readWordsOfShape(text, said);
     std::vector<std::uint32_t> places;
     for (const auto& word : said) {
         const auto found = byFirstWord_.find(std::string(word.text));

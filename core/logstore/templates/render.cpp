@@ -61,8 +61,7 @@ std::string render(std::span<const std::string_view> constants, std::span<const 
             message.append(constants[at]).append(gaps[at + 1]);
         }
     }
-    const auto text = toUtf8(program.empty() ? message : std::string(program) + ": " + message);
-    return text.empty() ? "(empty)" : text;
+    return toUtf8(std::string(program) + '\t' + (program.empty() && message.empty() ? "(empty)" : message));
 }
 
 } // namespace faultline::templates

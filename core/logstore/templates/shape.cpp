@@ -202,16 +202,18 @@ std::string_view messageOf(std::string_view shape) {
     return shape.substr(shape.find('\t') + 1);
 }
 
-std::string specimenOf(std::string_view shape) {
+std::string textOf(std::string_view shape) {
     const auto program = programOf(shape);
-    std::string line;
-    line.reserve(shape.size() + 1);
-    for (auto rest : {program, std::string_view(program.empty() ? "" : ": "), messageOf(shape)}) {
-        for (auto at = rest.find(wildcard); at != std::string_view::npos; at = rest.find(wildcard)) {
-            line.append(rest.substr(0, at)).push_back('0');
-            rest.remove_prefix(at + wildcard.size());
-        }
-        line.append(rest);
+    std::string text;
+    text.reserve(shape.size() + 1);
+    text.append(program).append(program.empty() ? "" : ": ").append(messageOf(shape));
+    return text;
+}
+
+std::string specimenOf(std::string_view shape) {
+    auto line = textOf(shape);
+    for (auto at = line.find(wildcard); at != std::string::npos; at = line.find(wildcard, at)) {
+        line.replace(at, wildcard.size(), 1, '0');
     }
     if (!isAscii(line)) {
         line = toUtf8(line);

@@ -27,6 +27,8 @@ private:
 
 std::string_view programOf(std::string_view shape);
 std::string_view messageOf(std::string_view shape);
+/// "program: message", or the message alone where there is no program.
+std::string textOf(std::string_view shape);
 
 /// A line that could have had this shape: "program: message", with 0 for every masked number.
 /// Signatures are matched against it, so that they can be written as for real lines.

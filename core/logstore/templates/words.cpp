@@ -4,21 +4,63 @@
 #include "core/logstore/templates/shape.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 namespace faultline::templates {
 namespace {
 
-using Vocabulary = std::unordered_set<std::string_view>;
+/// Some short words, in any case. It is asked about every word of every shape, so it refuses most by their
+/// first and last letters and their length.
+class Vocabulary {
+public:
+    /// `list` is in lower case.
+    explicit Vocabulary(std::string_view list) {
+        for (const auto word : words(list)) {
+            lengths_[endsOf(word)] |= bitOfLength(word);
+            words_.insert(word);
+        }
+    }
 
-Vocabulary vocabularyOf(std::string_view list) {
-    const auto all = words(list);
-    return {all.begin(), all.end()};
-}
+    /// `word` must not be empty.
+    bool has(std::string_view word) const {
+        return (lengths_[endsOf(word)] & bitOfLength(word)) != 0 && words_.contains(lower(word));
+    }
+
+private:
+    static constexpr std::size_t letters = 32;
+
+    static std::size_t endsOf(std::string_view word) {
+        return (static_cast<unsigned char>(word.front()) % letters * letters) +
+               (static_cast<unsigned char>(word.back()) % letters);
+    }
+    static std::uint32_t bitOfLength(std::string_view word) { return 1U << (word.size() % 32); }
+
+    std::array<std::uint32_t, letters * letters> lengths_{};
+    std::unordered_set<std::string_view> words_;
+};
+
+/// Whether a byte is one of some characters.
+class CharacterSet {
+public:
+    constexpr explicit CharacterSet(std::string_view characters) {
+        for (const char c : characters) {
+            members_[static_cast<unsigned char>(c)] = true;
+        }
+    }
+    constexpr bool operator()(char c) const { return members_[static_cast<unsigned char>(c)]; }
+
+private:
+    std::array<bool, 256> members_{};
+};
+
+constexpr CharacterSet isSeparator(" ,;()[]{}<>\"'=|");
+/// The separators, and what paths, addresses and masked numbers have.
+constexpr CharacterSet isMark(" ,;()[]{}<>\"'=|.:/@");
 
 /// Two messages that differ in one of these say different things, however many there are.
-bool tellsOutcome(const std::string& lowerCase) {
-    static const auto outcomes = vocabularyOf(
+bool tellsOutcome(std::string_view word) {
+    static const Vocabulary outcomes(
         "up down on off ok not no error errors warning fatal nonfatal non-fatal critical normal failed "
         "failure "
         "fail failing succeeded success successful start started starting stop stopped stopping startup "
@@ -28,39 +70,40 @@ bool tellsOutcome(const std::string& lowerCase) {
         "corrected uncorrected correctable uncorrectable ce ue asserted deasserted lost restored online "
         "offline "
         "active inactive finished completed killed aborted timeout reached received sent read write");
-    return outcomes.contains(lowerCase);
+    return outcomes.has(word);
 }
 
 bool isCalendarWord(std::string_view word) {
-    static const auto names =
-        vocabularyOf("Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec");
-    return names.contains(word);
+    static const Vocabulary names(
+        "mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec");
+    return names.has(word) && word[0] != lowerLetter(word[0]) && word.substr(1) == lower(word.substr(1));
 }
 
 /// A unit goes with its number, since programs scale it: "980 B", "1.2 KB".
-bool isUnit(const std::string& lowerCase) {
-    static const auto units = vocabularyOf("b bytes kb mb gb tb kib mib gib tib us ms s sec");
-    return units.contains(lowerCase);
+bool isUnit(std::string_view word) {
+    static const Vocabulary units("b bytes kb mb gb tb kib mib gib tib us ms s sec");
+    return units.has(word);
 }
 
-bool announcesName(const std::string& lowerCase) {
-    static const auto nouns = vocabularyOf("user username host hostname account");
-    return nouns.contains(lowerCase);
+bool announcesName(std::string_view word) {
+    static const Vocabulary nouns("user username host hostname account");
+    return nouns.has(word);
 }
 
 /// As in "Partition=gpu" and "name=python": a site has too few of these for their variety to show.
-bool isKeyOfName(const std::string& lowerCase) {
-    static const auto keys = vocabularyOf("partition queue qos account acct comm exe unit nodelist");
-    return lowerCase.ends_with("name") || keys.contains(lowerCase);
+bool isKeyOfName(std::string_view word) {
+    static const Vocabulary keys("partition queue qos account acct comm exe unit nodelist");
+    return lower(word).ends_with("name") || keys.has(word);
 }
 
 /// "LOCAL(0)", "gb[1-4]" and "example.cn:80" are each one name.
 bool runsIntoNumber(std::string_view word, std::string_view after, bool isFirst) {
     return (!isFirst && (after.starts_with("(<*>)") || after.starts_with("[<*>"))) ||
-           (contains(word, ".") && after.starts_with(":<*>"));
+           (after.starts_with(":<*>") && contains(word, "."));
 }
 
-bool looksVariable(std::string_view word) {
+/// A path, an address, or a name with a number.
+bool marksShowVariable(std::string_view word) {
     // A function's name with a line number in it says more than it varies.
     constexpr std::ptrdiff_t mostLettersAroundNumber = 24;
     if (word.starts_with('/') || std::ranges::count(word, '/') >= 2 || contains(word, "@")) {
@@ -70,8 +113,7 @@ bool looksVariable(std::string_view word) {
         word.ends_with(".org")) {
         return true;
     }
-    return (contains(word, wildcard) && std::ranges::count_if(word, isLetter) <= mostLettersAroundNumber) ||
-           isCalendarWord(word) || word == "true" || word == "false";
+    return contains(word, wildcard) && std::ranges::count_if(word, isLetter) <= mostLettersAroundNumber;
 }
 
 /// 0 where a word goes on.
@@ -83,7 +125,7 @@ std::size_t separatorAt(std::string_view text, std::size_t at) {
     if (text[at] == ':') {
         return text.substr(at).starts_with("://") ? 0 : 1;
     }
-    return std::string_view(" ,;()[]{}<>\"'=|").find(text[at]) != std::string_view::npos ? 1 : 0;
+    return isSeparator(text[at]) ? 1 : 0;
 }
 
 std::size_t endOfWord(std::string_view text, std::size_t at) {
@@ -99,34 +141,35 @@ std::size_t endOfWord(std::string_view text, std::size_t at) {
     return at;
 }
 
-Word::Role roleOf(std::string_view word, std::string_view after, const Word* before,
+Word::Role roleOf(std::string_view word, bool hasMarks, std::string_view after, const Word* before,
                   std::string_view between) {
     if (after.starts_with('=') && !word.starts_with(wildcard)) {
         return Word::Role::fixed;
     }
-    if (looksVariable(word) || runsIntoNumber(word, after, before == nullptr)) {
+    if ((hasMarks && marksShowVariable(word)) || isCalendarWord(word) || word == "true" || word == "false" ||
+        runsIntoNumber(word, after, before == nullptr)) {
         return Word::Role::variable;
     }
-    const auto lowerCase = lower(word);
-    if (tellsOutcome(lowerCase) || allDigits(word)) {
+    if (tellsOutcome(word) || (isDigit(word[0]) && allDigits(word))) {
         return Word::Role::fixed;
     }
-    if (before != nullptr && between == "=" && isKeyOfName(lower(before->text))) {
+    if (before != nullptr && between == "=" && isKeyOfName(before->text)) {
         return Word::Role::variable;
     }
-    const bool follows =
-        before != nullptr && between == " " &&
-        (before->role == Word::Role::variable ? isUnit(lowerCase) : announcesName(lower(before->text)));
+    const bool follows = before != nullptr && between == " " &&
+                         (before->role == Word::Role::variable ? isUnit(word) : announcesName(before->text));
     return follows ? Word::Role::variable : Word::Role::plain;
 }
 
-} // namespace
-
-std::vector<Word> wordsOf(std::string_view message) {
-    std::vector<Word> found;
+void addWords(std::string_view message, std::vector<Word>& found) {
     std::size_t lastEnd = 0;
     for (std::size_t at = 0; at < message.size();) {
-        const auto end = endOfWord(message, at);
+        // Most words have no marks, and need no closer look.
+        auto firstMark = at;
+        while (firstMark < message.size() && !isMark(message[firstMark])) {
+            ++firstMark;
+        }
+        const auto end = endOfWord(message, firstMark);
         if (end == at) {
             at += separatorAt(message, at);
             continue;
@@ -134,13 +177,29 @@ std::vector<Word> wordsOf(std::string_view message) {
         auto word = message.substr(at, end - at);
         word = word.substr(0, word.find_last_not_of('.') + 1);
         if (!word.empty()) {
-            found.push_back({word, roleOf(word, message.substr(end), found.empty() ? nullptr : &found.back(),
+            found.push_back({word, roleOf(word, end > firstMark, message.substr(end),
+                                          found.empty() ? nullptr : &found.back(),
                                           message.substr(lastEnd, at - lastEnd))});
             lastEnd = at + word.size();
         }
         at = end;
     }
+}
+
+} // namespace
+
+std::vector<Word> wordsOf(std::string_view message) {
+    std::vector<Word> found;
+    addWords(message, found);
     return found;
+}
+
+void readWordsOfShape(std::string_view shape, std::vector<Word>& words) {
+    words.clear();
+    addWords(messageOf(shape), words);
+    if (std::ranges::all_of(words, [](const Word& word) { return word.role == Word::Role::variable; })) {
+        words = {{shape, Word::Role::fixed}};
+    }
 }
 
 } // namespace faultline::templates

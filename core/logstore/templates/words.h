@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -21,5 +22,8 @@ struct Word {
 
 /// The words of a shape's message, without the punctuation between them.
 std::vector<Word> wordsOf(std::string_view message);
+/// Replaces `words` with those of the shape's message. With no words to go by, only the same shape is the
+/// same message, so the whole shape is then one fixed word.
+void readWordsOfShape(std::string_view shape, std::vector<Word>& words);
 
 } // namespace faultline::templates

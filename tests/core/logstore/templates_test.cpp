@@ -1,3 +1,4 @@
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/logs/shape_memo.h"
 #include "core/logstore/templates/cluster.h"
@@ -17,8 +18,10 @@ class TemplatesTest : public QObject {
         for (const auto message : messages) {
             shapes.emplace(templates::Shaper().shapeOf("", message));
         }
-        auto texts = templates::cluster(std::vector(shapes.begin(), shapes.end())).texts;
-        std::ranges::sort(texts);
+        const std::vector<std::string_view> views(shapes.begin(), shapes.end());
+        const auto found = templates::cluster(views);
+        const auto texts = mapped(std::views::iota(std::size_t{0}, found.size()),
+                                  [&](auto place) { return found.text(place); });
         return join(texts, " | ");
     }
 
@@ -106,12 +109,37 @@ private slots:
                      "no answer of <*> today");
     }
 
+    void fourWordsInOnePlaceAreAVariableAndThreeAreNot() {
+        COMPARE_TEXT(templatesOf({"fan one slow", "fan two slow", "fan six slow"}),
+                     "fan one slow | fan six slow | fan two slow");
+        COMPARE_TEXT(templatesOf({"fan one slow", "fan two slow", "fan six slow", "fan ten slow"}),
+                     "fan <*> slow");
+        COMPARE_TEXT(templatesOf({"fan one slow", "fan 2 slow"}), "fan <*> slow");
+    }
+
+    void aNewVariableJoinsThoseBesideIt() {
+        COMPARE_TEXT(templatesOf({"fan 1 one slow", "fan two 2 slow", "fan 3 six 3 slow", "fan ten slow"}),
+                     "fan <*> slow");
+    }
+
+    void templatesAreInTheOrderOfTheirTextsAndNoTwoShareOne() {
+        const std::vector<std::string_view> shapes = {"\t", "\tapp: up", "\tzoo", "app\tup",
+                                                      "app-x\tcaf\xe9"};
+        const auto found = templates::cluster(shapes);
+        QCOMPARE(found.size(), 4U);
+        COMPARE_TEXT(fmt::format("{}|{}|{}|{}", found.text(0), found.text(1), found.text(2), found.text(3)),
+                     "(empty)|app-x: café|app: up|zoo");
+        QCOMPARE(found.ofShape(1), found.ofShape(3));
+        COMPARE_TEXT(found.outline(2).words, "app up");
+    }
+
     void aTemplateNamesItsProgramOnlyIfItHasOne() {
-        const auto result = templates::cluster(
-            std::vector<std::string>{"cron\tsession over", "ntpd\tin step", "sshd\tsession over"});
-        COMPARE_TEXT(result.texts.at(result.ofShape[0]), "session over");
-        COMPARE_TEXT(result.texts.at(result.ofShape[1]), "ntpd: in step");
-        QCOMPARE(result.ofShape[0], result.ofShape[2]);
+        const std::vector<std::string_view> shapes = {"cron\tsession over", "ntpd\tin step",
+                                                      "sshd\tsession over"};
+        const auto result = templates::cluster(shapes);
+        COMPARE_TEXT(result.text(result.ofShape(0)), "session over");
+        COMPARE_TEXT(result.text(result.ofShape(1)), "ntpd: in step");
+        QCOMPARE(result.ofShape(0), result.ofShape(2));
     }
 };
 

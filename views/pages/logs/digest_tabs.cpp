@@ -44,7 +44,7 @@ void DigestTabs::connectTemplates() {
         }
         const bool adds = QApplication::keyboardModifiers().testFlag(Qt::ControlModifier);
         workspace_->filterLines([&](LineFilter& filter) {
-            const auto& text = templateAt(row);
+            const auto text = templateAt(row);
             const bool wasChosen = std::erase(filter.templates, text) > 0;
             filter.templates.resize(adds ? filter.templates.size() : 0);
             if (!wasChosen) {
@@ -79,8 +79,8 @@ void DigestTabs::connectOthers() {
     });
 }
 
-const std::string& DigestTabs::templateAt(std::size_t row) const {
-    return selection_->log().templates[faultline::indexOf(selection_->templates.at(row).id)].text;
+std::string DigestTabs::templateAt(std::size_t row) const {
+    return selection_->log().templates[faultline::indexOf(selection_->templates.at(row).id)].text();
 }
 
 void DigestTabs::hideTemplate(std::size_t row) {

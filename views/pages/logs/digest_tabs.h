@@ -26,7 +26,7 @@ private:
     void connectTemplates();
     void connectOthers();
     void showTemplates();
-    const std::string& templateAt(std::size_t row) const;
+    std::string templateAt(std::size_t row) const;
     void hideTemplate(std::size_t row);
 
     Workspace* workspace_;

@@ -202,7 +202,7 @@ void LinesCard::hideTemplate() {
     if (const auto row = list_->current()) {
         const auto& log = selection_->log();
         workspace_->filterLines(
-            [&](LineFilter& filter) { filter.hide(log.templates[indexOf(log.kind(*row).phrase)].text); });
+            [&](LineFilter& filter) { filter.hide(log.templates[indexOf(log.kind(*row).phrase)].text()); });
     }
 }
 

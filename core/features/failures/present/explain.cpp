@@ -12,7 +12,7 @@ std::string meaningOf(const Log& log, LogRow row) {
     const auto& kind = log.kind(row);
     return kind.signature != nullptr && !kind.signature->guess
                ? kind.signature->title
-               : "Last said: " + shortened(log.templates[indexOf(kind.phrase)].text, 100);
+               : "Last said: " + shortened(log.templates[indexOf(kind.phrase)].text(), 100);
 }
 
 Phrase causeInEvent(const Outages& outages, const Outage& outage, const SharedEvent& event) {

@@ -17,34 +17,45 @@ namespace faultline::logs {
 namespace {
 
 /// For each template, the nodes that have it in the selection.
-std::vector<std::vector<NodeId>> nodesOfTemplates(const Selection& selection) {
-    const Sieve sieve(selection.query);
-    const auto& scope = selection.query.scope;
-    std::vector<std::vector<NodeId>> nodes(selection.log().templates.size());
-    const auto tidy = [](std::vector<NodeId>& some) { sortUnique(some); };
-    // A template with more lines than the case has nodes also gets a flag for each node.
-    std::vector<std::vector<bool>> seen(nodes.size());
-    for (const auto& entry : selection.templates) {
-        seen[indexOf(entry.id)].resize(entry.count > sieve.nodes.size() / 8 ? sieve.nodes.size() : 0);
-    }
-    sieve.sift(selection.log().between(scope.since, scope.until),
-               [&](LogRow, Sieve::Kind kind, std::uint32_t slot) {
-                   auto& flags = seen[kind.phrase];
-                   if (slot != 0 && (flags.empty() || !flags[slot])) {
-                       nodes[kind.phrase].push_back(idAt<NodeId>(slot - 1));
-                       if (!flags.empty()) {
-                           flags[slot] = true;
+class NodesOfTemplates {
+public:
+    explicit NodesOfTemplates(const Selection& selection) {
+        const Sieve sieve(selection.query);
+        const auto& scope = selection.query.scope;
+        // A template with many lines gets a row of flags, one for each node, so that it lists none twice.
+        constexpr std::uint32_t unlisted = UINT32_MAX;
+        constexpr std::uint32_t neverFlagged = 0;
+        std::vector<std::uint32_t> rowOfFlags(selection.log().templates.size(), unlisted);
+        std::uint32_t rows = 1;
+        const auto slots = sieve.nodes.size();
+        for (const auto& entry : selection.templates) {
+            rowOfFlags[indexOf(entry.id)] = entry.count > slots / 8 ? rows++ : neverFlagged;
+        }
+        std::vector<bool> seen(rows * slots);
+        sieve.sift(selection.log().between(scope.since, scope.until),
+                   [&](LogRow, Sieve::Kind kind, std::uint32_t slot) {
+                       const auto row = rowOfFlags[kind.phrase];
+                       if (row != unlisted && slot != 0 && !seen[(row * slots) + slot]) {
+                           pairs_.emplace_back(idAt<TemplateId>(kind.phrase), idAt<NodeId>(slot - 1));
+                           seen[(row * slots) + slot] = row != neverFlagged;
                        }
-                   }
-               });
-    std::ranges::for_each(nodes, tidy);
-    return nodes;
-}
+                   });
+        sortUnique(pairs_);
+    }
 
-Term trendOf(const TemplateCount& entry) {
+    std::vector<NodeId> of(TemplateId id) const {
+        return mapped(std::ranges::equal_range(pairs_, id, {}, &Pair::first), &Pair::second);
+    }
+
+private:
+    using Pair = std::pair<TemplateId, NodeId>;
+    std::vector<Pair> pairs_;
+};
+
+Term trendOf(const RateComparison& comparison) {
     static constexpr std::array<Term, 3> terms = {
         {{"usual", ""}, {"frequent", "frequent", Tone::warning}, {"new", "new", Tone::notice}}};
-    return terms.at(indexOf(entry.trend));
+    return terms.at(indexOf(comparison.trend));
 }
 
 Value idOf(const Signature* signature) {
@@ -152,36 +163,31 @@ Table templateTable(const SelectionPtr& selection, bool withNodes) {
     using T = const LogTemplate&;
     constexpr auto people = Audience::people;
     constexpr auto programs = Audience::programs;
-    const auto spark = [selection](E e, T) {
-        return sparkline(
-            std::span(selection->sparks).subspan(indexOf(e.id) * Selection::sparkBins, Selection::sparkBins));
-    };
+    const auto spark = [selection](E e, T) { return sparkline(selection->sparkOf(e.id)); };
     Table table{"Templates",
                 selection->templates.size(),
                 {{"id", "Id", of([](E e, T) { return numberOf(e.id); }), 0,
                   withNodes ? Audience::everyone : programs},
                  {"count", "Lines", of([](E e, T) { return e.count; })},
-                 {"trend", "Here", of([](E e, T) { return trendOf(e); }), 0, Audience::everyone,
+                 {"trend", "Here", of([selection](E e, T) { return trendOf(selection->compareWithRest(e)); }),
+                  0, Audience::everyone,
                   "New: seen only in the selected time and nodes. Frequent: at least twice its rate "
                   "elsewhere, beyond chance."},
-                 {"ratio", "× rate", of([](E e, T) { return e.ratio; }), 1, Audience::everyone,
-                  "Its rate in the selection, over its rate in the rest of the case."},
+                 {"ratio", "× rate", of([selection](E e, T) { return selection->compareWithRest(e).ratio; }),
+                  1, Audience::everyone, "Its rate in the selection, over its rate in the rest of the case."},
                  {"elsewhere", "Elsewhere", of([](E e, T) { return e.elsewhere; }), 0, programs},
                  {"sparkline", "Over time", of(spark), 0, people, "", Column::Look::sparkline},
                  {"severity", "Severity", of([](E, T t) { return termOf(t.severity); }), 0,
                   withNodes ? Audience::everyone : programs},
                  {"signature", "Signature", of([](E, T t) { return idOf(t.signature); }), 0, programs},
-                 {"text", "Template", of([](E, T t) { return t.text; }), 0, Audience::everyone, "",
+                 {"text", "Template", of([](E, T t) { return t.text(); }), 0, Audience::everyone, "",
                   Column::Look::stretched}}};
     if (withNodes) {
-        const auto nodes =
-            std::make_shared<const std::vector<std::vector<NodeId>>>(nodesOfTemplates(*selection));
-        table.columns.insert(table.columns.begin() + 2, {"node_count", "Nodes", of([nodes](E e, T) {
-                                                             return (*nodes)[indexOf(e.id)].size();
-                                                         })});
+        const auto nodes = std::make_shared<const NodesOfTemplates>(*selection);
+        table.columns.insert(table.columns.begin() + 2,
+                             {"node_count", "Nodes", of([nodes](E e, T) { return nodes->of(e.id).size(); })});
         table.columns.push_back({"nodes", "Nodes", of([nodes, selection](E e, T) {
-                                     return Value::listOf(
-                                         selection->log().snapshot->names((*nodes)[indexOf(e.id)]));
+                                     return Value::listOf(selection->log().snapshot->names(nodes->of(e.id)));
                                  }),
                                  0, programs});
     }
@@ -217,7 +223,8 @@ std::vector<Section> describe(const SelectionPtr& selection, const std::shared_p
                                                                     filter.empty() ? "" : ": " + filter)});
     }
     section.blocks.insert(section.blocks.end(), log.remarks.begin(), log.remarks.end());
-    for (auto figure : {overview(selection), heatMap(selection)}) {
+    const auto shown = withFirstTemplates(*selection, mostTemplates);
+    for (auto figure : {overview(shown), heatMap(shown)}) {
         if (figure.absence.empty()) {
             section.blocks.emplace_back(std::move(figure));
         }
@@ -228,7 +235,7 @@ std::vector<Section> describe(const SelectionPtr& selection, const std::shared_p
             section.blocks.emplace_back(log.snapshot->quote(log.evidence(summary.first)));
         }
     }
-    auto templates = templateTable(selection, true).slice(0, mostTemplates);
+    auto templates = templateTable(shown, true);
     templates.title =
         fmt::format("The first {} of {}", templates.rows, counted(selection->templates.size(), "template"));
     section.blocks.emplace_back(std::move(templates));

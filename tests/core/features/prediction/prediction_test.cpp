@@ -336,10 +336,10 @@ private slots:
     }
 
     void anOutlineKnowsItsTemplateInLinesNeverSeen() {
-        const std::vector<std::string> shapes = {
+        const std::vector<std::string_view> shapes = {
             "a\tlink to east is slow now", "a\tlink to north is slow now", "a\tlink to south is slow now",
             "a\tlink to west is slow now"};
-        const templates::OutlineIndex index(templates::cluster(shapes).outlines);
+        const templates::OutlineIndex index(std::array{templates::cluster(shapes).outline(0)});
         QCOMPARE(index.find("a\tlink to spine is slow now").size(), 1U);
         QCOMPARE(index.find("a\tlink to <*> is slow now").size(), 1U);
         for (const auto* other : {"a\tlink to failed is slow now", "a\tlink to the spine is slow now",
