@@ -37,5 +37,6 @@ void telemetry();
 void growth();
 void bugReports();
 void secrets();
+void randomWords();
 
 } // namespace faultline::bench

@@ -90,6 +90,7 @@ int main(int argc, char** argv) {
                                                                         {"telemetry", bench::telemetry},
                                                                         {"reports", bench::bugReports},
                                                                         {"secrets", bench::secrets},
+                                                                        {"words", bench::randomWords},
                                                                         {"growth", bench::growth}}) {
         if (argc < 2 || name == argv[1]) {
             found = true;
