@@ -1,5 +1,6 @@
 #include "core/logstore/loading.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
@@ -11,23 +12,10 @@
 #include "core/store/case_file.h"
 
 #include <algorithm>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-
 #include <utility>
-#endif
 
 namespace faultline {
 namespace {
-
-/// glibc keeps the small blocks of a closed case for the threads that made them. Other threads cannot use
-/// them, so each large log that was open would add hundreds of megabytes to the next one.
-void returnFreedMemory() {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
 
 /// A signature may depend on the lines just after its own, so a part reaches that much further.
 constexpr std::chrono::seconds lookAhead = SignatureMatcher::longestRecord;
@@ -246,8 +234,8 @@ Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, con
     return log;
 }
 
-std::vector<std::string> mineTemplates(store::CaseFile& file, const Snapshot& snapshot) {
-    return templates::cluster(CaseShapes(file, snapshot).texts).texts;
+std::size_t countTemplates(store::CaseFile& file, const Snapshot& snapshot) {
+    return templates::cluster(CaseShapes(file, snapshot).texts).size();
 }
 
 } // namespace faultline

@@ -278,16 +278,19 @@ Log Log::excerpt(RowRange range, std::shared_ptr<const Snapshot> other) const {
         std::ranges::for_each(block.rows(), [&](LogRow row) { newKinds[block.kindIndex(row)] = 0; });
     }
     // Kinds are in the order of their shapes.
+    std::vector<std::uint32_t> ownShapes;
+    part.kinds.reserve(countIf(newKinds, [](auto kind) { return kind == 0; }));
     for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         if (newKinds[kind] == unused) {
             continue;
         }
-        if (const auto& text = shapes[kinds[kind].shape]; part.shapes.empty() || part.shapes.back() != text) {
-            part.shapes.push_back(text);
+        if (ownShapes.empty() || ownShapes.back() != kinds[kind].shape) {
+            ownShapes.push_back(kinds[kind].shape);
         }
         newKinds[kind] = static_cast<std::uint32_t>(part.kinds.size());
-        part.kinds.emplace_back(kinds[kind]).shape = static_cast<std::uint32_t>(part.shapes.size() - 1);
+        part.kinds.emplace_back(kinds[kind]).shape = static_cast<std::uint32_t>(ownShapes.size() - 1);
     }
+    part.shapes = shapes.subset(ownShapes);
     storage.kinds = cut([&](LogRow row) { return newKinds[kindIndex(row)]; });
     return part;
 }

@@ -38,7 +38,8 @@ public:
     /// No line follows another that is further from it.
     static constexpr std::chrono::seconds longestRecord{2};
 
-    /// The signatures must outlive it.
+    /// The signatures must outlive it. It compiles a pattern only once a shape has the pattern's literal
+    /// text.
     explicit SignatureMatcher(std::span<const Signature> signatures);
     ~SignatureMatcher();
 
@@ -53,7 +54,7 @@ public:
     std::string plainTitle(std::uint32_t index) const;
 
 private:
-    struct Patterns;
+    class Patterns;
     std::span<const Signature> signatures_;
     std::unique_ptr<Patterns> patterns_;
 };

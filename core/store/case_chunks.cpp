@@ -176,7 +176,7 @@ LogIndex CaseFile::makeLogIndex(SourceId log, const LogClock& clock, ListSizes s
     return indexer.finish();
 }
 
-std::vector<LogShape> CaseFile::logShapes(SourceId log) {
+LogShapes CaseFile::logShapes(SourceId log) {
     auto shapes = unpackShapes(blobsAt("SELECT shapes FROM log WHERE source_id = ? AND ? = 0", {log}, 1)[0]);
     if (!shapes) {
         refuseDamaged();

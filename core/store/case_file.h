@@ -84,7 +84,7 @@ public:
     /// The last few are kept.
     std::shared_ptr<const LineBlock> lineBlock(Evidence first);
 
-    std::vector<LogShape> logShapes(SourceId log);
+    LogShapes logShapes(SourceId log);
     /// The first and last times of each source whose years are stated or given, those of an import under way
     /// included.
     std::vector<std::pair<Time, Time>> datedSpans();

@@ -23,7 +23,7 @@ std::string packNames(std::span<const std::string> names);
 std::optional<std::vector<std::string>> unpackNames(std::string_view packed);
 
 std::string packShapes(std::span<const LogShape> shapes);
-std::optional<std::vector<LogShape>> unpackShapes(std::string_view packed);
+std::optional<LogShapes> unpackShapes(std::string_view packed);
 
 std::string packIndex(const LogIndex& index);
 /// The counts are those of the log's own lists.

@@ -46,7 +46,7 @@ void forEachSlot(const TrainingData& data, std::span<const NodeId> nodes, auto v
     const auto& past = *data.past;
     std::vector<TemplateId> phrases;
     // For each phrase, the number of the last slot that had it.
-    std::vector<std::size_t> lastSlots(past.phrases.texts.size());
+    std::vector<std::size_t> lastSlots(past.phrases.size());
     std::size_t number = 0;
     for (const auto node : nodes) {
         const auto lines = past.lines.of(node);
@@ -72,7 +72,7 @@ void measureChances(TrainingData& data, std::span<const NodeId> nodes) {
         }
     }
     const double share = 1 / std::max(slots, 1.0);
-    data.chances.resize(data.past->phrases.texts.size());
+    data.chances.resize(data.past->phrases.size());
     forEachSlot(data, nodes, [&](Slot, std::span<const TemplateId> phrases) {
         std::ranges::for_each(phrases, [&](TemplateId phrase) { data.chances[indexOf(phrase)] += share; });
     });

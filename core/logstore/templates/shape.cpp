@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -204,16 +202,23 @@ std::string_view messageOf(std::string_view shape) {
     return shape.substr(shape.find('\t') + 1);
 }
 
+std::string textOf(std::string_view shape) {
+    const auto program = programOf(shape);
+    std::string text;
+    text.reserve(shape.size() + 1);
+    text.append(program).append(program.empty() ? "" : ": ").append(messageOf(shape));
+    return text;
+}
+
 std::string specimenOf(std::string_view shape) {
-    const auto masked =
-        fmt::format("{}{}{}", programOf(shape), programOf(shape).empty() ? "" : ": ", messageOf(shape));
-    std::string line;
-    for (std::string_view rest = masked; !rest.empty();) {
-        const auto at = rest.find(wildcard);
-        line.append(rest.substr(0, at)).append(at == std::string_view::npos ? "" : "0");
-        rest.remove_prefix(at == std::string_view::npos ? rest.size() : at + wildcard.size());
+    auto line = textOf(shape);
+    for (auto at = line.find(wildcard); at != std::string::npos; at = line.find(wildcard, at)) {
+        line.replace(at, wildcard.size(), 1, '0');
     }
-    return toUtf8(line);
+    if (!isAscii(line)) {
+        line = toUtf8(line);
+    }
+    return line;
 }
 
 std::string shapeOfLine(std::string_view line) {
