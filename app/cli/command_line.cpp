@@ -4,6 +4,7 @@
 #include "app/cli/output.h"
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/base/version.h"
 
 #include <algorithm>

@@ -59,13 +59,6 @@ void prepareForMemoryCap() {
     });
 }
 
-void reuseFreedMemory() {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
-}
-
 void exitNow(std::string_view message) {
     for (const auto piece : {std::string_view("faultline: "), message, std::string_view("\n")}) {
         std::fwrite(piece.data(), 1, piece.size(), stderr);

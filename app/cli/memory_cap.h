@@ -12,10 +12,6 @@ inline constexpr std::string_view outOfMemory =
 /// does.
 void prepareForMemoryCap();
 
-/// Logs are worked through in blocks of some megabytes. glibc would give each back to the system, whose fresh
-/// pages for the next take a third of a search's time.
-void reuseFreedMemory();
-
 /// Ends the program at once with the exit status of an error. It needs no memory.
 [[noreturn]] void exitNow(std::string_view message);
 

@@ -15,4 +15,11 @@ void returnFreedMemory() {
 #endif
 }
 
+void reuseFreedMemory() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 } // namespace faultline

@@ -6,4 +6,8 @@ namespace faultline {
 /// threads cannot use them, so each large piece of work would add hundreds of megabytes to the next one.
 void returnFreedMemory();
 
+/// For the start of the program. Logs are worked through in blocks of some megabytes. glibc would give each
+/// back to the system, whose fresh pages for the next take a third of a search's time.
+void reuseFreedMemory();
+
 } // namespace faultline

@@ -55,6 +55,10 @@ public:
 
     std::size_t size() const { return size_; }
     [[gnu::always_inline]] std::int64_t operator[](std::size_t at) const { return groupOf(at)[at]; }
+    /// Starts to fetch a number into the processor's cache.
+    void prefetch(std::size_t at) const {
+        __builtin_prefetch(groups_[at / groupSize].bytes + (at % groupSize * bits_[at / groupSize] / 8));
+    }
     Group groupOf(std::size_t at) const {
         const auto& stored = groups_[at / groupSize];
         Group group;

@@ -35,7 +35,7 @@ struct Evidence {
     SourceId source{};
     LineNumber line = 0;
 
-    bool operator==(const Evidence&) const = default;
+    auto operator<=>(const Evidence&) const = default;
 };
 
 /// The thing that a row, point or cell stands for, and that a click on it selects.

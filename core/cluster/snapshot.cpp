@@ -275,9 +275,8 @@ Quote Snapshot::quote(Evidence evidence) const {
     return quoted;
 }
 
-Value Snapshot::cite(Evidence evidence) const {
-    return Value::Record{
-        {"source", source(evidence.source).path}, {"line", evidence.line}, {"text", lineAt(evidence)}};
+Value Snapshot::cite(Evidence evidence, const std::string& line) const {
+    return Value::Record{{"source", source(evidence.source).path}, {"line", evidence.line}, {"text", line}};
 }
 
 } // namespace faultline

@@ -66,8 +66,9 @@ public:
     std::string lineAt(Evidence evidence) const;
     /// The line or, where a record of indented JSON starts there, that record on one line.
     Quote quote(Evidence evidence) const;
-    /// `{source, line, text}`, for JSON.
-    Value cite(Evidence evidence) const;
+    /// `{source, line, text}`, for JSON. For many lines of logs, use Citations.
+    Value cite(Evidence evidence) const { return cite(evidence, lineAt(evidence)); }
+    Value cite(Evidence evidence, const std::string& line) const;
 
 private:
     void sortRecords();

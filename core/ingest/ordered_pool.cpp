@@ -7,11 +7,8 @@
 namespace faultline::ingest {
 namespace {
 
-/// Enough blocks of a log to keep the cores busy while the submitting thread waits for the disk.
-std::size_t mostBytesUnderWay() {
-    return (coreCount() + 3) * (std::size_t{12} << 20U);
-}
-
+/// Enough to keep the cores busy while the submitting thread waits for the disk.
+constexpr std::size_t mostBytesUnderWay = std::size_t{64} << 20U;
 /// The least that a task counts for, so that very many small files reach the limit too.
 constexpr std::size_t leastBytes = std::size_t{64} << 10U;
 
@@ -60,7 +57,7 @@ void OrderedPool::submit(std::size_t bytes, std::function<Result()> work) {
         waiting_.push_back(std::move(task));
     }
     wake_.notify_one();
-    collect(mostBytesUnderWay());
+    collect(mostBytesUnderWay);
 }
 
 void OrderedPool::then(Result step) {
@@ -68,7 +65,7 @@ void OrderedPool::then(Result step) {
     ready.set_value(std::move(step));
     pending_.push_back({leastBytes, ready.get_future()});
     pendingBytes_ += leastBytes;
-    collect(mostBytesUnderWay());
+    collect(mostBytesUnderWay);
 }
 
 void OrderedPool::finish() {

@@ -4,7 +4,7 @@
 #include "core/base/ranges.h"
 #include "core/base/text_list.h"
 #include "core/cluster/signature.h"
-#include "core/logstore/storage.h"
+#include "core/logstore/row_ranges.h"
 #include "core/logstore/templates/shape.h"
 
 #include <array>
@@ -51,74 +51,6 @@ struct LogTemplate {
 
     /// With <*> for each part that varies.
     std::string text() const { return templates::textOf(shape); }
-};
-
-/// Rows from `first` up to, but not including, `last`.
-struct RowRange {
-    LogRow first = 0;
-    LogRow last = 0;
-
-    std::size_t size() const { return last - first; }
-    auto begin() const { return std::views::iota(first).begin(); }
-    auto end() const { return std::views::iota(last).begin(); }
-};
-
-/// Consecutive rows, for the tightest loops. Hold it by value: the compiler can then keep it in registers,
-/// whereas it must look into the Log again after each write to memory.
-class RowBlock {
-public:
-    static constexpr LogRow mostRows = PackedNumbers::groupSize;
-
-    /// The rows must lie between two neighbouring multiples of `mostRows`.
-    RowBlock(RowRange rows, const LogStorage& storage)
-        : rows_(rows), times_(storage.times.groupOf(rows.first)), nodes_(storage.nodes.groupOf(rows.first)),
-          kinds_(storage.kinds.groupOf(rows.first)),
-          ordinalOffsets_(storage.ordinalOffsets.groupOf(rows.first)) {}
-
-    RowRange rows() const { return rows_; }
-    Time clockTime(LogRow row) const { return timeFromMicros(times_[row]); }
-    NodeId node(LogRow row) const { return LogStorage::nodeOf(nodes_[row]); }
-    std::uint32_t kindIndex(LogRow row) const { return static_cast<std::uint32_t>(kinds_[row]); }
-    Ordinal ordinal(LogRow row) const { return static_cast<Ordinal>(row + ordinalOffsets_[row]); }
-
-private:
-    RowRange rows_;
-    PackedNumbers::Group times_;
-    PackedNumbers::Group nodes_;
-    PackedNumbers::Group kinds_;
-    PackedNumbers::Group ordinalOffsets_;
-};
-
-/// Many rows in ascending order, such as all those of one node, in some two bytes each.
-class RowList {
-public:
-    RowList() = default;
-    explicit RowList(std::span<const LogRow> rows) {
-        rows_.append(mapped<std::int64_t>(rows, std::identity()));
-    }
-
-    std::size_t size() const { return rows_.size(); }
-    bool empty() const { return size() == 0; }
-    LogRow operator[](std::size_t at) const { return static_cast<LogRow>(rows_[at]); }
-    LogRow back() const { return (*this)[size() - 1]; }
-    /// How many rows, from the first, pass a test that no later one passes.
-    std::size_t countLeading(auto test) const {
-        return *std::ranges::partition_point(std::views::iota(std::size_t{0}, size()),
-                                             [&](std::size_t at) { return test((*this)[at]); });
-    }
-    bool has(LogRow row) const;
-    std::vector<LogRow> slice(std::size_t first, std::size_t last) const;
-    std::vector<LogRow> all() const { return slice(0, size()); }
-
-private:
-    PackedNumbers rows_;
-};
-
-struct RowFields {
-    LogRow row = 0;
-    /// An index into Log::kinds.
-    std::uint32_t kind = 0;
-    Time time;
 };
 
 /// Every line of every log in a case, on one clock. It never changes once loaded, so threads share it.
@@ -183,9 +115,10 @@ public:
     std::string_view shape(LogRow row) const { return shapes[kind(row).shape]; }
     Ordinal ordinal(LogRow row) const { return storage_.ordinal(row); }
     Evidence evidence(LogRow row) const { return evidenceAt(ordinal(row)); }
-    /// For rows on the clock. They lie far apart in memory, so it is far quicker to fetch them all than each
-    /// as it is needed.
-    std::vector<RowFields> fieldsOf(const RowList& rows) const;
+    /// For rows that lie far apart in memory, it is far quicker to fetch all at once than each as it is
+    /// needed.
+    std::vector<Time> clockTimes(std::span<const LogRow> rows) const;
+    std::vector<std::uint32_t> kindIndexes(std::span<const LogRow> rows) const;
     /// When the line first came into the case, in any file.
     Time importedAt(LogRow row) const;
     /// The lines as in their files, with line ends. Each call may unpack their blocks again, so ask for many.

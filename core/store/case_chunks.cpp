@@ -17,7 +17,7 @@ constexpr std::size_t cachedChunks = 64;
 /// Each takes a few megabytes.
 constexpr std::size_t cachedBlocks = 6;
 /// How many lines of a block are put together for a reader who asks for one.
-constexpr LineNumber linesPerChunk = 512;
+constexpr LineNumber linesPerChunk = 256;
 
 template <typename Entry>
 void remember(std::vector<Entry>& recent, Entry entry, std::size_t most) {

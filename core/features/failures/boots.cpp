@@ -20,17 +20,23 @@ constexpr Duration shortestRestart = 15s;
 class OwnLines {
 public:
     OwnLines(const Activity& activity, const NodeCadence& cadence)
-        : activity_(&activity), cadence_(&cadence), lines_(activity.log->fieldsOf(cadence.rows)) {}
+        : activity_(&activity), cadence_(&cadence), rows_(cadence.rows.all()),
+          kinds_(activity.log->kindIndexes(rows_)),
+          times_(cadence.heartbeatPeriod ? activity.log->clockTimes(rows_) : std::vector<Time>()) {}
 
-    std::size_t size() const { return lines_.size(); }
-    LogRow row(std::size_t at) const { return lines_[at].row; }
-    Time time(std::size_t at) const { return lines_[at].time; }
+    std::size_t size() const { return rows_.size(); }
+    LogRow row(std::size_t at) const { return rows_[at]; }
+    Time time(std::size_t at) const {
+        return times_.empty() ? activity_->log->clockTime(rows_[at]) : times_[at];
+    }
     TemplateId phrase(std::size_t at) const { return kind(at).phrase; }
     Duration gapBefore(std::size_t at) const { return time(at) - time(at - 1); }
     bool marks(std::size_t at, Marks step) const {
         return kind(at).signature != nullptr && kind(at).signature->marks == step;
     }
-    bool overdue(std::size_t at) const { return cadence_->isOverdue(gapBefore(at)); }
+    bool overdue(std::size_t at) const {
+        return cadence_->heartbeatPeriod && cadence_->isOverdue(gapBefore(at));
+    }
     bool looksLikeBoot(std::size_t at) const {
         const auto role = activity_->roles[indexOf(phrase(at))];
         return role == TemplateRole::boot || role == TemplateRole::likelyBoot || marks(at, Marks::boot);
@@ -93,11 +99,14 @@ public:
     }
 
 private:
-    const LineKind& kind(std::size_t at) const { return activity_->log->kinds[lines_[at].kind]; }
+    const LineKind& kind(std::size_t at) const { return activity_->log->kinds[kinds_[at]]; }
 
     const Activity* activity_;
     const NodeCadence* cadence_;
-    std::vector<RowFields> lines_;
+    std::vector<LogRow> rows_;
+    std::vector<std::uint32_t> kinds_;
+    /// Empty for a node without a heartbeat, since only the few around its boots are needed.
+    std::vector<Time> times_;
 };
 
 struct BootTally {

@@ -40,7 +40,7 @@ std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) 
     std::map<FileAt, std::vector<DateRun>> ofFile;
     const Log::File* file = nullptr;
     std::vector<DateRun>* runs = nullptr;
-    const auto times = mapped(rows, [&](LogRow row) { return log.clockTime(row); });
+    const auto times = log.clockTimes(rows);
     for (std::size_t line = 0; line < rows.size(); ++line) {
         const auto ordinal = log.ordinal(rows[line]);
         if (file == nullptr || !file->holds(ordinal)) {

@@ -88,27 +88,32 @@ struct BeatOfKind {
     bool ofCron = false;
 };
 
+struct LinesOfNode {
+    std::vector<std::uint32_t> kinds;
+    std::vector<Time> times;
+};
+
 /// Finds the heartbeats of one node after another, by template or by shape.
 class HeartbeatFinder {
 public:
     HeartbeatFinder(std::span<const BeatOfKind> beats, std::size_t keys, bool byShape)
         : beats_(beats), places_(keys, BeatOfKind::none), byShape_(byShape) {}
 
-    bool find(NodeCadence& cadence, std::span<const RowFields> lines);
+    bool find(NodeCadence& cadence, const LinesOfNode& lines);
 
 private:
-    std::vector<std::pair<std::uint32_t, Periodicity>> periodicitiesOf(std::span<const RowFields> lines) {
+    std::vector<std::pair<std::uint32_t, Periodicity>> periodicitiesOf(const LinesOfNode& lines) {
         std::vector<std::pair<std::uint32_t, Periodicity>> found;
-        for (const auto& line : lines) {
-            const auto [key, ofCron] = beats_[line.kind];
+        for (std::size_t at = 0; at < lines.kinds.size(); ++at) {
+            const auto [key, ofCron] = beats_[lines.kinds[at]];
             if (key == BeatOfKind::none) {
                 continue;
             }
             if (places_[key] == BeatOfKind::none) {
                 places_[key] = static_cast<std::uint32_t>(found.size());
-                found.emplace_back(key, Periodicity(line.time, ofCron));
+                found.emplace_back(key, Periodicity(lines.times[at], ofCron));
             } else {
-                found[places_[key]].second.add(line.time);
+                found[places_[key]].second.add(lines.times[at]);
             }
         }
         std::ranges::for_each(found, [&](const auto& entry) { places_[entry.first] = BeatOfKind::none; });
@@ -122,7 +127,7 @@ private:
 };
 
 /// Sets the node's heartbeat: the fastest of those that last about as long as any. False if it has none.
-bool HeartbeatFinder::find(NodeCadence& cadence, std::span<const RowFields> lines) {
+bool HeartbeatFinder::find(NodeCadence& cadence, const LinesOfNode& lines) {
     auto periodicities = periodicitiesOf(lines);
     // One burst in a long log is no heartbeat, however even it is.
     const auto leastTime = std::clamp<Duration>(durationOfSeconds(secondsIn(cadence.covered) / 10), 5min, 6h);
@@ -169,10 +174,10 @@ void findHeartbeats(Activity& activity) {
         HeartbeatFinder ofShapes(byShape, log.shapes.size(), true);
         for (auto node = next++; node < activity.cadences.size(); node = next++) {
             auto& cadence = activity.cadences[node];
-            const auto lines =
-                cadence.covered.empty() ? std::vector<RowFields>() : log.fieldsOf(cadence.rows);
+            const auto rows = cadence.covered.empty() ? std::vector<LogRow>() : cadence.rows.all();
+            const LinesOfNode lines{log.kindIndexes(rows), log.clockTimes(rows)};
             // Retry by shape: one template may hold several cron jobs, each steady alone but uneven together.
-            if (!lines.empty() && !ofTemplates.find(cadence, lines)) {
+            if (!rows.empty() && !ofTemplates.find(cadence, lines)) {
                 ofShapes.find(cadence, lines);
             }
         }

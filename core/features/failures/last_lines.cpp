@@ -128,8 +128,9 @@ void learnLastLines(Activity& activity) {
     std::size_t nodesHeard = 0;
     for (const auto& cadence : activity.cadences) {
         nodesHeard += cadence.rows.empty() ? 0 : 1;
-        std::ranges::for_each(cadence.rows.all(),
-                              [&](LogRow row) { ++totals[indexOf(log.kind(row).phrase)]; });
+        for (const auto kind : log.kindIndexes(cadence.rows.all())) {
+            ++totals[indexOf(log.kinds[kind].phrase)];
+        }
     }
     for (auto& [phrase, before] : ofTemplate) {
         const auto total = totals[indexOf(phrase)];

@@ -16,7 +16,7 @@ NodeLines::NodeLines(const Log& log) : lines_(log.snapshot->nodeCount()) {
         for (const auto row : block.rows()) {
             const auto node = block.node(row);
             if (const auto shape = shapes[block.kindIndex(row)]; shape != leftOut && node != noNode) {
-                lines_[indexOf(node)].push_back({log.clockTime(row), shape, row});
+                lines_[indexOf(node)].push_back({block.clockTime(row), shape, row});
             }
         }
     }

@@ -2,8 +2,8 @@
 
 #include "core/features/failures/outages.h"
 #include "core/features/prediction/node_lines.h"
-#include "core/logstore/templates/outline.h"
 #include "core/logstore/templates/cluster.h"
+#include "core/logstore/templates/outline.h"
 
 namespace faultline::prediction {
 

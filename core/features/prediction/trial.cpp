@@ -89,11 +89,12 @@ std::vector<Period> testTimes(const Trial& trial, const Period& span) {
 
 std::vector<Training> trainOnEach(const Log& log, std::span<const Period> periods, const Settings& settings,
                                   Progress& progress) {
-    // A training holds a copy of its period's lines, at some 40 bytes each, so few large ones run at once.
-    constexpr std::size_t mostLinesHeld = 10'000'000;
+    // A training holds a copy of its period's lines, and templates of its own, so few large ones run at once.
+    constexpr std::size_t mostBytesHeld = std::size_t{256} << 20U;
     const auto lines =
         maxOf(periods, [&](const Period& each) { return log.between(each.start, each.end).size(); });
-    const auto atOnce = std::clamp<std::size_t>(mostLinesHeld / (lines + 1), 1, coreCount());
+    const auto bytes = (25 * lines) + (300 * std::min(lines, log.shapes.size())) + 1;
+    const auto atOnce = std::clamp<std::size_t>(mostBytesHeld / bytes, 1, coreCount());
 
     const History history(log);
     std::vector<Training> trainings(periods.size());

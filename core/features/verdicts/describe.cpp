@@ -3,6 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/cluster/citations.h"
 #include "core/cluster/hostlist.h"
 #include "core/features/verdicts/history.h"
 #include "core/features/verdicts/timeline.h"
@@ -15,20 +16,16 @@
 namespace faultline::verdicts {
 namespace {
 
-Value citationsOf(const Verdicts& verdicts, const std::vector<Evidence>& evidence) {
-    return mapped<Value>(evidence, [&](Evidence place) { return verdicts.snapshot().cite(place); });
-}
-
-Value evidenceOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
+std::vector<Evidence> evidenceOfVerdict(const Verdict& verdict) {
     std::vector<Evidence> evidence;
     for (const auto* reason : verdict.reasons()) {
         std::ranges::copy_if(accountOf(verdict, *reason).evidence, std::back_inserter(evidence),
                              [&](Evidence place) { return std::ranges::count(evidence, place) == 0; });
     }
-    return citationsOf(verdicts, evidence);
+    return evidence;
 }
 
-Value reasonsOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
+Value reasonsOfVerdict(const Verdict& verdict, const Citations& citations) {
     Value::List reasons;
     for (const auto* reason : verdict.reasons()) {
         const auto account = accountOf(verdict, *reason);
@@ -36,7 +33,7 @@ Value reasonsOfVerdict(const Verdicts& verdicts, const Verdict& verdict) {
                                            {"fault", reason->fault().id},
                                            {"text", account.text},
                                            {"time", reason->last().when.time},
-                                           {"evidence", citationsOf(verdicts, account.evidence)}});
+                                           {"evidence", citations.of(account.evidence)}});
     }
     return reasons;
 }
@@ -179,40 +176,43 @@ Table verdictTable(const VerdictsPtr& verdicts) {
     const auto ofReason = [of](auto cell) {
         return of([cell](V v) { return v.mainReason() == nullptr ? Value() : Value(cell(*v.mainReason())); });
     };
+    const Citations citations(all->snapshot(), all->shown.size(), [verdicts](std::size_t row) {
+        return evidenceOfVerdict(verdicts->all[verdicts->shown[row]]);
+    });
     using R = const Episode&;
     using enum Audience;
-    return {"Verdicts",
-            verdicts->shown.size(),
-            {{"node", "Node", of([all](V v) { return all->hostOf(v); })},
-             {"action", "Action", of([](V v) { return termOf(v.action()); })},
-             {"fault", "Fault", ofReason([](R r) { return Term{r.fault().id, r.title()}; })},
-             {"summary",
-              "Why",
-              of([all](V v) { return summaryOf(*all, v); }),
-              0,
-              everyone,
-              {},
-              Column::Look::stretched},
-             {"remedy", "Remedy", of([](V v) { return textOrNull(remedyOf(v)); }), 0, programs},
-             {"remedy_kind", "Kind of remedy", ofReason([](R r) { return remedyKindOf(r); }), 0, programs},
-             {"test", "Test", ofReason([](R r) { return r.last().testToPass().key; }), 0, programs},
-             {"rack", "Rack", of([all](V v) {
-                  const auto rack =
-                      v.node == noNode ? std::nullopt : all->snapshot().topology().rackOf(v.node);
-                  return rack ? Value(all->snapshot().topology().group(*rack).name) : Value();
-              }),
-              0, programs},
-             {"found", "Before overruling", of([](V v) { return termOf(v.found); }), 0, programs},
-             {"note", "Overruled with",
-              of([](V v) { return v.overrule != nullptr ? Value(v.overrule->text) : Value(); }), 0, programs},
-             {"reasons", "Reasons", of([all](V v) { return reasonsOfVerdict(*all, v); }), 0, programs},
-             {"history", "Fault history", of([verdicts](V v) { return historyOfVerdict(verdicts, v); }), 0,
-              programs},
-             {"evidence", "Evidence", of([all](V v) { return evidenceOfVerdict(*all, v); }), 0, programs}},
-            [verdicts](std::size_t row) {
-                const auto node = verdicts->all[verdicts->shown[row]].node;
-                return node == noNode ? Ref() : Ref(node);
-            }};
+    return {
+        "Verdicts",
+        verdicts->shown.size(),
+        {{"node", "Node", of([all](V v) { return all->hostOf(v); })},
+         {"action", "Action", of([](V v) { return termOf(v.action()); })},
+         {"fault", "Fault", ofReason([](R r) { return Term{r.fault().id, r.title()}; })},
+         {"summary",
+          "Why",
+          of([all](V v) { return summaryOf(*all, v); }),
+          0,
+          everyone,
+          {},
+          Column::Look::stretched},
+         {"remedy", "Remedy", of([](V v) { return textOrNull(remedyOf(v)); }), 0, programs},
+         {"remedy_kind", "Kind of remedy", ofReason([](R r) { return remedyKindOf(r); }), 0, programs},
+         {"test", "Test", ofReason([](R r) { return r.last().testToPass().key; }), 0, programs},
+         {"rack", "Rack", of([all](V v) {
+              const auto rack = v.node == noNode ? std::nullopt : all->snapshot().topology().rackOf(v.node);
+              return rack ? Value(all->snapshot().topology().group(*rack).name) : Value();
+          }),
+          0, programs},
+         {"found", "Before overruling", of([](V v) { return termOf(v.found); }), 0, programs},
+         {"note", "Overruled with",
+          of([](V v) { return v.overrule != nullptr ? Value(v.overrule->text) : Value(); }), 0, programs},
+         {"reasons", "Reasons", of([citations](V v) { return reasonsOfVerdict(v, citations); }), 0, programs},
+         {"history", "Fault history", of([verdicts](V v) { return historyOfVerdict(verdicts, v); }), 0,
+          programs},
+         {"evidence", "Evidence", citations, 0, programs}},
+        [verdicts](std::size_t row) {
+            const auto node = verdicts->all[verdicts->shown[row]].node;
+            return node == noNode ? Ref() : Ref(node);
+        }};
 }
 
 Figure verdictMap(const VerdictsPtr& verdicts) {

@@ -51,7 +51,7 @@ void LogReading::add(std::string_view lines, OrderedPool& pool, store::PendingIm
     while (!lines.empty()) {
         const auto piece = lines.substr(0, std::min(lines.find('\n', pieceBytes), lines.size() - 1) + 1);
         lines.remove_prefix(piece.size());
-        if (!text_.empty() || firstLine_ > 1) {
+        if (firstLine_ > 1) {
             text_.reserve(store::blockBytes + (2 * pieceBytes));
         }
         text_ += piece;

@@ -115,7 +115,10 @@ bool FormFinder::readLikeLast(Place piece) {
 }
 
 void FormFinder::add(Place piece) {
-    if (const auto most = variableCount_ + (piece.size / 2) + 1; variables_.size() < most) {
+    // A line may have megabytes, and then room for a variable in every other byte would be a waste.
+    const auto marks =
+        piece.size < 4096 ? (piece.size / 2) + 1 : countIf(text_.substr(piece.start, piece.size), isDigit);
+    if (const auto most = variableCount_ + marks; variables_.size() < most) {
         variables_.resize(most + (most / 2));
     }
     const auto form = readLikeLast(piece) ? formOfLine_.back() : split(piece);

@@ -1,4 +1,5 @@
 #include "core/base/ranges.h"
+#include "core/cluster/citations.h"
 #include "core/features/failures/own_classes.h"
 #include "core/features/failures/present/describe.h"
 
@@ -125,11 +126,10 @@ Table causeTable(const Reliability& reliability) {
 Value::Record toValue(const ReliabilityPtr& reliability) {
     const auto& snapshot = reliability->snapshot();
     auto table = outageTable(reliability);
-    table.columns.push_back({"evidence", "Evidence", [&](std::size_t row) {
-                                 const auto& outage = reliability->outage(reliability->shown[row]);
-                                 return mapped(evidenceOf(*reliability->outages, outage),
-                                               [&](Evidence place) { return snapshot.cite(place); });
-                             }});
+    const Citations citations(reliability->snapshot(), table.rows, [&](std::size_t row) {
+        return evidenceOf(*reliability->outages, reliability->outage(reliability->shown[row]));
+    });
+    table.columns.push_back({"evidence", "Evidence", citations});
     auto gaps = mapped<Value>(reliability->gaps, [&](const auto& gap) {
         return Value::Record{{"start", gap.start}, {"end", gap.end}};
     });

@@ -1,4 +1,5 @@
 #include "core/base/ranges.h"
+#include "core/cluster/citations.h"
 #include "core/features/health/present/describe.h"
 
 #include <algorithm>
@@ -50,29 +51,29 @@ Table findingTable(const FindingsPtr& findings) {
             [findings, cell](std::size_t row) -> Value { return cell(findings->all[row], *findings->signs); };
     };
     using enum Audience;
-    return {"Findings",
-            findings->all.size(),
-            {{"node", "Node", of([](F f, S s) { return hostOrNull(s.snapshot(), f.node); }), 0, programs},
-             {"where", "Node",
-              of([](F f, S s) { return hostOrFile(s.snapshot(), f.node, s.evidenceOf(*f.signs[0])); }), 0,
-              people},
-             {"illness", "Illness", of([](F f, S) { return Term{f.illness->key, f.illness->title}; })},
-             {"standing", "Standing", of([](F f, S) { return termOf(f.standing); }), 0, everyone,
-              "Failing: a check or a drain says so, and nothing has cleared it. Fault: the log shows broken "
-              "hardware. Seen: a warning, or a fault that may have passed."},
-             {"count", "Count", of([](F f, S) { return f.signs.size(); }), 0, everyone,
-              "Lines and results of checks."},
-             {"bursts", "Bursts", of([](F f, S) { return f.bursts; })},
-             {"first", "First", of([](F f, S) { return f.first; }), 0, programs},
-             {"last", "Last", of([](F f, S) { return f.last; })},
-             {"detail", "What", of([](F f, S s) { return detailOf(s, f); })},
-             {"remedy", "Remedy", of([](F f, S) { return remedyOf(f); }), 0, programs},
-             {"evidence", "Evidence", of([](F f, S s) {
-                  return mapped<Value>(evidenceOf(s, f),
-                                       [&](Evidence place) { return s.snapshot().cite(place); });
-              }),
-              0, programs}},
-            [findings](std::size_t row) { return refOrNone(findings->all[row].node); }};
+    return {
+        "Findings",
+        findings->all.size(),
+        {{"node", "Node", of([](F f, S s) { return hostOrNull(s.snapshot(), f.node); }), 0, programs},
+         {"where", "Node",
+          of([](F f, S s) { return hostOrFile(s.snapshot(), f.node, s.evidenceOf(*f.signs[0])); }), 0,
+          people},
+         {"illness", "Illness", of([](F f, S) { return Term{f.illness->key, f.illness->title}; })},
+         {"standing", "Standing", of([](F f, S) { return termOf(f.standing); }), 0, everyone,
+          "Failing: a check or a drain says so, and nothing has cleared it. Fault: the log shows broken "
+          "hardware. Seen: a warning, or a fault that may have passed."},
+         {"count", "Count", of([](F f, S) { return f.signs.size(); }), 0, everyone,
+          "Lines and results of checks."},
+         {"bursts", "Bursts", of([](F f, S) { return f.bursts; })},
+         {"first", "First", of([](F f, S) { return f.first; }), 0, programs},
+         {"last", "Last", of([](F f, S) { return f.last; })},
+         {"detail", "What", of([](F f, S s) { return detailOf(s, f); })},
+         {"remedy", "Remedy", of([](F f, S) { return remedyOf(f); }), 0, programs},
+         {"evidence", "Evidence",
+          Citations(findings->signs->snapshot(), findings->all.size(),
+                    [findings](std::size_t row) { return evidenceOf(*findings->signs, findings->all[row]); }),
+          0, programs}},
+        [findings](std::size_t row) { return refOrNone(findings->all[row].node); }};
 }
 
 Table matrix(const FindingsPtr& findings) {

@@ -1,13 +1,10 @@
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/cluster/citations.h"
 #include "core/features/prediction/present/describe.h"
 
 namespace faultline::prediction {
 namespace {
-
-Value citations(const Forecast& forecast, const Event& event) {
-    return mapped(evidenceOf(forecast, event), [&](Evidence at) { return forecast.snapshot().cite(at); });
-}
 
 Term stateOf(const ChainResult& result) {
     if (result.trigger.kept == 0) {
@@ -90,7 +87,10 @@ Table eventTable(const ForecastPtr& forecast) {
           programs},
          {"clients", "Clients at risk", of([](F f, E e) { return Value::listOf(clientsOf(f, e)); }), 0,
           programs},
-         {"evidence", "Evidence", of(citations), 0, programs}}};
+         {"evidence", "Evidence",
+          Citations(forecast->snapshot(), forecast->events.size(),
+                    [forecast](std::size_t row) { return evidenceOf(*forecast, forecast->events[row]); }),
+          0, programs}}};
 }
 
 Table alarmTable(const ForecastPtr& forecast) {

@@ -4,12 +4,12 @@
 #include "core/features/logs/feature.h"
 #include "core/features/logs/present/describe.h"
 #include "core/features/verdicts/feature.h"
+#include "core/store/blocks/format.h"
 #include "core/workbench/inspection.h"
 #include "core/workbench/sql.h"
 #include "tests/support/log_samples.h"
 #include "tests/support/samples.h"
 #include "tests/support/testing.h"
-#include "core/store/blocks/format.h"
 
 #include <numeric>
 #include <regex>
