@@ -101,8 +101,13 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
 }
 
 bool naturalLess(std::string_view a, std::string_view b) {
-    auto left = a;
-    auto right = b;
+    // Names mostly start alike. Of a number, the digits that they share count too.
+    auto alike = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    while (alike > 0 && isDigit(a[alike - 1])) {
+        --alike;
+    }
+    auto left = a.substr(alike);
+    auto right = b.substr(alike);
     while (!left.empty() && !right.empty()) {
         if (isDigit(left[0]) && isDigit(right[0])) {
             const auto x = takeNumber(left);

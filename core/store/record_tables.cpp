@@ -202,6 +202,16 @@ void readLogFiles(Database& database, RecordBuilder& out) {
 
 } // namespace
 
+Layout layoutOf(Database& database) {
+    Layout layout;
+    for (auto row = database.query("SELECT name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
+         row.step();) {
+        // A damaged case may have two of one name.
+        layout[row.text(0)] += row.view(1);
+    }
+    return layout;
+}
+
 const RecordSchema& recordSchema() {
     static const auto schema = [] {
         RecordSchema all{std::string(logSchema).append(telemetrySchema)};
@@ -223,6 +233,7 @@ const RecordSchema& recordSchema() {
         for (auto row = model.query("SELECT name FROM sqlite_schema WHERE type = 'view'"); row.step();) {
             all.views.push_back(row.text(0));
         }
+        all.layout = layoutOf(model);
         return all;
     }();
     return schema;

@@ -5,6 +5,10 @@
 
 namespace faultline::store {
 
+/// By name, the SQL that made each table and view.
+using Layout = std::map<std::string, std::string>;
+Layout layoutOf(Database& database);
+
 struct RecordSchema {
     /// A table whose rows are deleted with the row of `parent` that `column` refers to.
     struct Table {
@@ -17,6 +21,7 @@ struct RecordSchema {
     std::vector<Table> tables;
     /// Those that users' SQL may rely on.
     std::vector<std::string> views;
+    Layout layout;
 };
 const RecordSchema& recordSchema();
 

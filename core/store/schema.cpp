@@ -37,18 +37,24 @@ CREATE TABLE text_chunk (
     first_line INTEGER NOT NULL, forms BLOB, stamps BLOB, zstd BLOB NOT NULL, UNIQUE (source_id, first_line));
 )sql";
 
-/// The first table or view of the script that the database lacks or has otherwise; empty if there is none.
-std::string firstDifference(Database& database, std::string_view script) {
-    Database model(":memory:", database.name(), true);
-    model.execute(script);
-    for (auto row = model.query("SELECT name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
-         row.step();) {
-        if (database.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? AND sql = ?", row.view(0),
-                             row.view(1)) != 1) {
-            return row.text(0);
+/// The first table or view that the database lacks or has otherwise; empty if there is none.
+std::string firstDifference(Database& database, const Layout& wanted) {
+    const auto own = layoutOf(database);
+    for (const auto& [name, sql] : wanted) {
+        if (const auto found = own.find(name); found == own.end() || found->second != sql) {
+            return name;
         }
     }
     return {};
+}
+
+const Layout& keptLayout() {
+    static const auto layout = [] {
+        Database model(":memory:", "the schema", true);
+        model.execute(keptSchema);
+        return layoutOf(model);
+    }();
+    return layout;
 }
 
 /// The same for format 4, which has no seals.
@@ -117,8 +123,8 @@ std::size_t formatOf(Database& database) {
 }
 
 void checkLayout(Database& database, std::size_t format) {
-    const auto changed =
-        format == currentFormat ? firstDifference(database, keptSchema) : firstDifferenceInFormat4(database);
+    const auto changed = format == currentFormat ? firstDifference(database, keptLayout())
+                                                 : firstDifferenceInFormat4(database);
     if (!changed.empty()) {
         database.refuseDamaged(
             fmt::format("damage or another program has changed or removed its table or view '{}'", changed));
@@ -126,7 +132,7 @@ void checkLayout(Database& database, std::size_t format) {
 }
 
 bool recordLayoutFits(Database& database) {
-    return firstDifference(database, recordSchema().script).empty();
+    return firstDifference(database, recordSchema().layout).empty();
 }
 
 void copyAdditions(Database& from, Database& to) {

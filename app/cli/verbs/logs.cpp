@@ -3,7 +3,10 @@
 #include "app/cli/verbs.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/catalog/signatures.h"
 #include "core/report/pseudonyms/log_lines.h"
+
+#include <future>
 
 namespace faultline::cli {
 
@@ -27,6 +30,8 @@ int runLogs(Call& call) {
     }
     lines.check();
 
+    // A question about few lines takes little longer than this, so another core does it while the case opens.
+    const auto readingSignatures = std::async([] { catalog::availableSignatures({}); });
     inputs.glance();
     auto opened = inputs.open();
     if (!onlyCount) {
