@@ -11,7 +11,7 @@
 namespace faultline {
 
 /// A long list of whole numbers that takes little memory, and gives any of them at once. Each group of 128
-/// keeps its least number, and the others as differences from it in as few bits as they need.
+/// keeps a straight line below its numbers, and their differences from it in as few bits as they need.
 class PackedNumbers {
 public:
     static constexpr std::size_t groupSize = 128;
@@ -22,16 +22,18 @@ public:
         /// `at` counts from the start of the whole list.
         std::int64_t operator[](std::size_t at) const {
             static_assert(std::endian::native == std::endian::little);
-            const auto bit = at % groupSize * bits_;
+            const auto place = at % groupSize;
+            const auto bit = place * bits_;
             std::uint64_t word = 0;
             std::memcpy(&word, bytes_ + (bit / 8), sizeof word);
-            return static_cast<std::int64_t>(least_ + ((word >> (bit % 8)) & mask_));
+            return static_cast<std::int64_t>(start_ + (slope_ * place) + ((word >> (bit % 8)) & mask_));
         }
 
     private:
         friend class PackedNumbers;
         const std::uint8_t* bytes_ = nullptr;
-        std::uint64_t least_ = 0;
+        std::uint64_t start_ = 0;
+        std::uint64_t slope_ = 0;
         std::uint64_t mask_ = 0;
         std::size_t bits_ = 0;
     };
@@ -57,14 +59,16 @@ public:
     [[gnu::always_inline]] std::int64_t operator[](std::size_t at) const { return groupOf(at)[at]; }
     /// Starts to fetch a number into the processor's cache.
     void prefetch(std::size_t at) const {
-        __builtin_prefetch(groups_[at / groupSize].bytes + (at % groupSize * bits_[at / groupSize] / 8));
+        const auto group = groupOf(at);
+        __builtin_prefetch(group.bytes_ + (at % groupSize * group.bits_ / 8));
     }
     Group groupOf(std::size_t at) const {
         const auto& stored = groups_[at / groupSize];
         Group group;
         group.bytes_ = stored.bytes;
-        group.least_ = stored.least;
-        group.bits_ = bits_[at / groupSize];
+        group.start_ = stored.start;
+        group.slope_ = layouts_[at / groupSize].slope;
+        group.bits_ = layouts_[at / groupSize].bits;
         group.mask_ = group.bits_ == 64 ? UINT64_MAX : (std::uint64_t{1} << group.bits_) - 1;
         return group;
     }
@@ -72,7 +76,12 @@ public:
 private:
     struct Stored {
         const std::uint8_t* bytes = nullptr;
-        std::uint64_t least = 0;
+        std::uint64_t start = 0;
+    };
+    /// Apart from the rest, so that no room is lost to alignment.
+    struct Layout {
+        std::uint32_t slope : 24;
+        std::uint32_t bits : 8;
     };
     using Buffer = std::shared_ptr<const std::vector<std::uint8_t>>;
     /// Into the groups from `firstGroup` on, which must be there.
@@ -80,7 +89,7 @@ private:
     void resize(std::size_t count);
 
     std::vector<Stored> groups_;
-    std::vector<std::uint8_t> bits_;
+    std::vector<Layout> layouts_;
     /// They never change, so copies of the list share them.
     std::vector<Buffer> buffers_;
     std::size_t size_ = 0;

@@ -8,6 +8,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Steps that add up to thousands of years lead off the clock, and never to an overflow.
+Time after(Time time, std::chrono::microseconds step) {
+    constexpr std::chrono::microseconds furthest(std::int64_t{1} << 58U);
+    return time == offTheClock || std::chrono::abs(time.time_since_epoch() + step) > furthest ? offTheClock
+                                                                                              : time + step;
+}
+
 /// Turns wall clocks into UTC, in the order of a file's lines.
 class WallClock {
 public:
@@ -93,7 +100,7 @@ void putOnClock(const LogClock& clock, std::span<const Stamp::Kind> kinds, std::
             ++counts.uptimeOnly;
             time = clock.boot ? *clock.boot + stamp : offTheClock;
             break;
-        case Stamp::Kind::relative: time = time == offTheClock ? time : time + stamp; break;
+        case Stamp::Kind::relative: time = after(time, stamp); break;
         }
         stamps[line] = microsOf(time == offTheClock ? time : time + shift);
     }

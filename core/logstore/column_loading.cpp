@@ -37,7 +37,7 @@ public:
         for (const auto& file : files) {
             planFile(file, log);
         }
-        for (auto* column : {&storage.times, &storage.nodes, &storage.kinds, &storage.ordinalOffsets}) {
+        for (auto* column : {&storage.times, &storage.nodes, &storage.kinds, &storage.ordinals}) {
             column->reserve(isWhole_ ? total : 0);
         }
     }
@@ -68,7 +68,7 @@ private:
         std::size_t first = 0;
         std::size_t rows = 0;
     };
-    enum Column : std::uint8_t { times, nodes, kinds, ordinalOffsets, columnCount };
+    enum Column : std::uint8_t { times, nodes, kinds, ordinals, columnCount };
 
     void planFile(const FileIndex& file, Log& log) {
         const bool hasNodes =
@@ -76,7 +76,8 @@ private:
         Log::File own{file.log->source, log.ordinalCount()};
         for (std::size_t at = 0; at < file.index.blocks.size(); ++at) {
             const auto& block = file.index.blocks[at];
-            const bool isLoaded = file.mayOverlap || (hasNodes && hasTimeIn(*part_, file.periodOf(block)));
+            const bool isLoaded =
+                file.mayOverlap || (hasNodes && hasTimeIn(*part_, file.widestPeriodOf(block)));
             if (isLoaded) {
                 tasks_.push_back({log.files.size(), at, storage_->blocks.size()});
             }
@@ -98,17 +99,12 @@ private:
         parallelFor(tasks.size(), [&](std::size_t at) { loadBlock(tasks[at]); });
         rows = closeGaps(tasks);
 
-        const auto firstRow = static_cast<std::int64_t>(storage_->times.size());
-        const std::array packed = {&storage_->times, &storage_->nodes, &storage_->kinds,
-                                   &storage_->ordinalOffsets};
+        const std::array packed = {&storage_->times, &storage_->nodes, &storage_->kinds, &storage_->ordinals};
         parallelFor(columnCount, [&](std::size_t column) {
             const auto numbers = std::span(batch_.at(column)).first(rows);
             if (column == times && rows > 0) {
                 isInOrder_ = isInOrder_ && numbers[0] >= std::exchange(lastTime_, numbers.back()) &&
                              std::ranges::is_sorted(numbers);
-            }
-            for (auto row = firstRow; auto& ordinal : numbers.first(column == ordinalOffsets ? rows : 0)) {
-                ordinal -= row++;
             }
             packed.at(column)->append(numbers);
         });
@@ -131,7 +127,7 @@ private:
                 batch_[nodes][row] = LogStorage::storedNode(node);
                 batch_[kinds][row] =
                     columns.kinds[line] == Stamp::Kind::continues ? continuationOf(kind) : kind;
-                batch_[ordinalOffsets][row++] = static_cast<std::int64_t>(stored.firstOrdinal + line);
+                batch_[ordinals][row++] = static_cast<std::int64_t>(stored.firstOrdinal + line);
             }
         }
         task.rows = row - task.first;

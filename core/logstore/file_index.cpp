@@ -57,6 +57,12 @@ std::optional<Period> FileIndex::periodOf(const LogIndex::Block& block) const {
                : std::nullopt;
 }
 
+std::optional<Period> FileIndex::widestPeriodOf(const LogIndex::Block& block) const {
+    const std::chrono::hours room(index.counts.withoutZone > 0 ? 3 : 0);
+    const auto period = periodOf(block);
+    return period ? std::optional(Period{period->start - room, period->end + room}) : std::nullopt;
+}
+
 std::vector<FileIndex> indexFiles(store::CaseFile& file, const Snapshot& snapshot,
                                   const ClockSettings& settings, std::span<const std::size_t> shapes) {
     std::vector<FileIndex> files;

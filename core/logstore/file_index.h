@@ -17,6 +17,8 @@ struct FileIndex {
 
     /// On the case's clock.
     std::optional<Period> periodOf(const LogIndex::Block& block) const;
+    /// The same, with room for rules of its zone that differ from those of the machine that imported it.
+    std::optional<Period> widestPeriodOf(const LogIndex::Block& block) const;
     /// Those that its lines may have, with noNode if some name none.
     std::span<const NodeId> nodes() const {
         return std::span(log->hosts).subspan(index.usesFirstHost ? 0 : 1);

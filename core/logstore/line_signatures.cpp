@@ -18,18 +18,25 @@ std::string rowAsWritten(const Log& log, LogRow row, std::string_view raw) {
 }
 
 std::vector<std::string_view> followersOf(const Log& log, LogRow row) {
-    constexpr LogRow mostRows = 10'000;
+    // Only the node's own lines count, so that it does not matter which others were loaded.
+    constexpr std::size_t mostOwnLines = 10'000;
     const auto program = templates::programOf(log.shape(row));
     const auto time = log.time(row);
+    const auto& file = log.files[log.fileAt(log.ordinal(row))];
+    const auto isNear = [&](LogRow next) {
+        return time ? log.time(next) && log.clockTime(next) - *time <= SignatureMatcher::longestRecord
+                    : file.holds(log.ordinal(next));
+    };
     std::vector<std::string_view> shapes;
-    for (auto next = row + 1;
-         next < log.size() && next - row < mostRows && shapes.size() < SignatureMatcher::linesThatFollow;
+    std::size_t ownLines = 0;
+    for (auto next = row + 1; next < log.size() && isNear(next) && ownLines < mostOwnLines &&
+                              shapes.size() < SignatureMatcher::linesThatFollow;
          ++next) {
-        if (time && (!log.time(next) || log.clockTime(next) - *time > SignatureMatcher::longestRecord)) {
-            break;
+        if (log.node(next) != log.node(row)) {
+            continue;
         }
-        if (log.node(next) == log.node(row) && !log.kind(next).continues &&
-            templates::programOf(log.shape(next)) == program) {
+        ++ownLines;
+        if (!log.kind(next).continues && templates::programOf(log.shape(next)) == program) {
             shapes.push_back(log.shape(next));
         }
     }

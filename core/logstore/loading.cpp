@@ -64,6 +64,7 @@ Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, con
         maskOverlaps(log, storage, counts);
     }
     describeKinds(log, storage, std::move(shapes), *signatures, counts);
+    returnFreedMemory();
     log.nodesInOrder = nodesOfLogs(*log.snapshot);
     if (counts.offClock > 0) {
         log.remarks.push_back(

@@ -139,7 +139,7 @@ Log Log::excerpt(RowRange range, std::shared_ptr<const Snapshot> other) const {
     storage.blocks = storage_.blocks;
     storage.rowsOnClock = static_cast<LogRow>(range.size());
     storage.times = cut([&](LogRow row) { return storage_.times[row]; });
-    storage.ordinalOffsets = cut([&](LogRow row) { return storage_.ordinalOffsets[row] + range.first; });
+    storage.ordinals = cut([&](LogRow row) { return ordinal(row); });
 
     const auto newNodes = mapped(snapshot->records().hosts, [&](const auto& name) {
         return part.snapshot->findNode(name).value_or(noNode);

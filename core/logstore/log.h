@@ -113,7 +113,7 @@ public:
     std::uint32_t kindIndex(LogRow row) const { return static_cast<std::uint32_t>(storage_.kinds[row]); }
     const LineKind& kind(LogRow row) const { return kinds[kindIndex(row)]; }
     std::string_view shape(LogRow row) const { return shapes[kind(row).shape]; }
-    Ordinal ordinal(LogRow row) const { return storage_.ordinal(row); }
+    Ordinal ordinal(LogRow row) const { return static_cast<Ordinal>(storage_.ordinals[row]); }
     Evidence evidence(LogRow row) const { return evidenceAt(ordinal(row)); }
     /// For rows that lie far apart in memory, it is far quicker to fetch all at once than each as it is
     /// needed.

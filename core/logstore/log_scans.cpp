@@ -1,4 +1,5 @@
 // The members of Log that go through all its rows.
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/logstore/log.h"
 
@@ -61,7 +62,7 @@ std::vector<RowList> Log::rowsByNode(RowRange range,
     const auto lines = linesPerNode();
     // Each pass over the log takes some of the nodes, so that only their rows are held unpacked.
     const auto rowsPerPass =
-        std::clamp<std::size_t>(size() / coreCount(), 1, std::max(size() / 12, LogRow{1} << 22U));
+        std::clamp<std::size_t>(size() / coreCount(), 1, std::max(size() / 16, LogRow{1} << 22U));
     std::vector<std::size_t> firstNodes = {0};
     for (std::size_t node = 0, rows = 0; node < lines.size(); ++node) {
         if (rows += lines[node]; rows >= rowsPerPass || node + 1 == lines.size()) {
@@ -96,6 +97,7 @@ std::vector<RowList> Log::rowsByNode(RowRange range,
             lists[first + at] = RowList(std::span(rows).subspan(starts[at], ends[at] - starts[at]));
         }
     });
+    returnFreedMemory();
     return lists;
 }
 

@@ -25,21 +25,20 @@ public:
     /// The rows must lie between two neighbouring multiples of `mostRows`.
     RowBlock(RowRange rows, const LogStorage& storage)
         : rows_(rows), times_(storage.times.groupOf(rows.first)), nodes_(storage.nodes.groupOf(rows.first)),
-          kinds_(storage.kinds.groupOf(rows.first)),
-          ordinalOffsets_(storage.ordinalOffsets.groupOf(rows.first)) {}
+          kinds_(storage.kinds.groupOf(rows.first)), ordinals_(storage.ordinals.groupOf(rows.first)) {}
 
     RowRange rows() const { return rows_; }
     Time clockTime(LogRow row) const { return timeFromMicros(times_[row]); }
     NodeId node(LogRow row) const { return LogStorage::nodeOf(nodes_[row]); }
     std::uint32_t kindIndex(LogRow row) const { return static_cast<std::uint32_t>(kinds_[row]); }
-    Ordinal ordinal(LogRow row) const { return static_cast<Ordinal>(row + ordinalOffsets_[row]); }
+    Ordinal ordinal(LogRow row) const { return static_cast<Ordinal>(ordinals_[row]); }
 
 private:
     RowRange rows_;
     PackedNumbers::Group times_;
     PackedNumbers::Group nodes_;
     PackedNumbers::Group kinds_;
-    PackedNumbers::Group ordinalOffsets_;
+    PackedNumbers::Group ordinals_;
 };
 
 /// Many rows in ascending order, such as all those of one node, in some two bytes each.

@@ -12,12 +12,9 @@ namespace faultline {
 
 void LogStorage::pick(std::span<const LogRow> rows) {
     // A column at a time, so that only one is held twice.
-    for (auto* column : {&times, &nodes, &kinds}) {
+    for (auto* column : {&times, &nodes, &kinds, &ordinals}) {
         *column = PackedNumbers::of(rows.size(), [&](std::size_t at) { return (*column)[rows[at]]; });
     }
-    ordinalOffsets = PackedNumbers::of(rows.size(), [&](std::size_t at) {
-        return std::int64_t{ordinal(rows[at])} - static_cast<std::int64_t>(at);
-    });
     countRowsOnClock();
 }
 

@@ -24,7 +24,7 @@ struct StoredBlock {
     bool isLoaded = true;
 };
 
-/// How a Log keeps its rows, in some six bytes each. Only core/logstore uses it, so that the layout can
+/// How a Log keeps its rows, in some five bytes each. Only core/logstore uses it, so that the layout can
 /// change.
 struct LogStorage {
     /// In microseconds, with offTheClock for each missing time.
@@ -33,8 +33,7 @@ struct LogStorage {
     PackedNumbers nodes;
     /// Indexes into Log::kinds.
     PackedNumbers kinds;
-    /// Each ordinal less its row: for one file in order of time, all are 0 and take no room.
-    PackedNumbers ordinalOffsets;
+    PackedNumbers ordinals;
     /// Those that come first.
     LogRow rowsOnClock = 0;
     std::vector<LogRow> knownRows;
@@ -43,7 +42,6 @@ struct LogStorage {
     static constexpr NodeId nodeOf(std::int64_t stored) {
         return NodeId{static_cast<std::uint32_t>(stored - 1)};
     }
-    Ordinal ordinal(LogRow row) const { return static_cast<Ordinal>(row + ordinalOffsets[row]); }
     /// Leaves only these rows, in this order, which must be that of time.
     void pick(std::span<const LogRow> rows);
     void countRowsOnClock();

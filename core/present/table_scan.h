@@ -14,8 +14,9 @@ struct TableScan {
     struct Condition {
         std::size_t column = 0;
         Test test = Test::equal;
-        /// Text, a whole number or, for a column of times, a Time.
-        Value value;
+        /// A row must pass with one of them. Each is text, a whole number or, for a column of times, a Time.
+        /// Null stands for any other value.
+        std::vector<Value> values;
     };
     /// The query tests each row again, so a table may ignore any of them.
     std::vector<Condition> conditions;

@@ -120,8 +120,7 @@ CaseFile::CaseFile(const std::filesystem::path& path, Access access)
         createCase(*database_);
     }
     if (readOnly_) {
-        // A reader seldom needs a page twice, and fresh memory for each costs more than reading it.
-        database_->execute("PRAGMA query_only = ON; PRAGMA cache_size = -1000");
+        database_->execute("PRAGMA query_only = ON");
     }
     const Transaction reading(*database_, Transaction::Purpose::read);
     inspect();

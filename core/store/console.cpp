@@ -51,7 +51,8 @@ void matchRegex(sqlite3_context* context, int /*count*/, sqlite3_value** argumen
 /// In the one form in which times sort as text. A query compares every row with the same few, so they are
 /// kept.
 std::string asSortableTime(std::string_view text) {
-    if (text.size() == std::string_view("2026-03-01T04:05:06.000000Z").size() && text.ends_with('Z')) {
+    if (text.size() == std::string_view("2026-03-01T04:05:06.000000Z").size() && text[10] == 'T' &&
+        text[19] == '.' && text.ends_with('Z')) {
         return std::string(text);
     }
     constexpr std::size_t mostKept = 64;
@@ -148,6 +149,7 @@ void Console::copyViews(Database& sandbox, std::string_view sql) const {
 QueryResult Console::run(std::string_view sql, std::size_t mostRows, const Progress& progress) const {
     DerivedTables derived(derived_);
     Database sandbox("", "SQL", true);
+    sandbox.setCache(Database::Cache::large);
     copyViews(sandbox, sql);
     sandbox.check(sqlite3_create_collation(sandbox.handle(), "moment", SQLITE_UTF8, nullptr, compareTimes));
     derived.addTo(sandbox);

@@ -11,7 +11,7 @@ namespace {
 constexpr char noSeverity = '-';
 /// Far beyond any date, and small enough that no sum of a time and a shift overflows.
 constexpr std::uint64_t greatestTime = std::uint64_t{1} << 61U;
-constexpr std::uint64_t mostYears = 1U << 24U;
+constexpr std::uint64_t mostYears = 1U << 30U;
 
 /// With 0 for none.
 void appendSigned(std::string& bytes, std::optional<std::int64_t> number) {

@@ -26,13 +26,16 @@ PendingImport::PendingImport(CaseFile& file) : file_(&file), database_(file.data
     database_->run("INSERT INTO import (touched) VALUES (?)", now());
     id_ = database_->lastRowId();
     transaction.commit();
+    database_->setCache(Database::Cache::large);
 }
 
 PendingImport::~PendingImport() {
+    const std::scoped_lock lock(file_->mutex_);
+    // A temporary case is written to disk only if it outgrows the cache.
+    database_->setCache(file_->isTemporary_ ? Database::Cache::large : Database::Cache::small);
     if (published_) {
         return;
     }
-    const std::scoped_lock lock(file_->mutex_);
     database_->rollBack();
     try {
         database_->run("DELETE FROM import WHERE id = ?", id_);

@@ -8,6 +8,9 @@
 namespace faultline::store {
 namespace {
 
+/// In place of a test's letter.
+constexpr char listLetter = 'z';
+
 char letterOf(std::size_t number) {
     return static_cast<char>('A' + number);
 }
@@ -47,6 +50,22 @@ Value conditionValue(sqlite3_value* value, bool isTime) {
     return isTime ? Value(parseTime(text)) : Value(text);
 }
 
+std::vector<Value> listValues(sqlite3_value* list, bool isTime) {
+    std::vector<Value> values;
+    sqlite3_value* value = nullptr;
+    int code = sqlite3_vtab_in_first(list, &value);
+    for (; code == SQLITE_OK && value != nullptr; code = sqlite3_vtab_in_next(list, &value)) {
+        // Nothing equals NULL.
+        if (sqlite3_value_type(value) != SQLITE_NULL) {
+            values.push_back(conditionValue(value, isTime));
+        }
+    }
+    if (code != SQLITE_OK && code != SQLITE_DONE) {
+        fail("SQL: {}", sqlite3_errstr(code));
+    }
+    return values;
+}
+
 } // namespace
 
 void choosePlan(const DerivedTable& described, const ScannedTable& table, sqlite3_index_info& plan) {
@@ -63,7 +82,9 @@ void choosePlan(const DerivedTable& described, const ScannedTable& table, sqlite
             continue;
         }
         share *= table.shareLeftBy(column, *test);
-        text += {letterOf(column), letterOf(indexOf(*test))};
+        // All the values of an IN come at once, and not in a scan each.
+        const bool isList = sqlite3_vtab_in(&plan, at, 1) != 0;
+        text += {letterOf(column), isList ? listLetter : letterOf(indexOf(*test))};
         plan.aConstraintUsage[at].argvIndex = static_cast<int>(text.size() / 2);
     }
     if (const auto* order = plan.aOrderBy; plan.nOrderBy == 1 && order->iColumn >= 0 &&
@@ -87,8 +108,13 @@ TableScan scanOf(const DerivedTable& described, std::string_view plan,
     TableScan scan;
     for (auto* value : values) {
         const auto column = numberOfLetter(plan.at(0));
-        scan.conditions.push_back({column, idAt<TableScan::Test>(numberOfLetter(plan.at(1))),
-                                   conditionValue(value, holdsTimes(described, column))});
+        const bool isTime = holdsTimes(described, column);
+        if (plan.at(1) == listLetter) {
+            scan.conditions.push_back({column, TableScan::Test::equal, listValues(value, isTime)});
+        } else {
+            scan.conditions.push_back(
+                {column, idAt<TableScan::Test>(numberOfLetter(plan.at(1))), {conditionValue(value, isTime)}});
+        }
         plan.remove_prefix(2);
     }
     if (!plan.empty()) {

@@ -162,7 +162,7 @@ Database::Database(const std::string& path, std::string name, bool create) : nam
     sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
     sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
-    execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000");
+    execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
 }
 
 void Database::execute(std::string_view script) {
@@ -194,6 +194,12 @@ void Database::rollBack() noexcept {
     if (inTransaction()) {
         sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     }
+}
+
+void Database::setCache(Cache size) noexcept {
+    sqlite3_exec(connection_.get(),
+                 size == Cache::large ? "PRAGMA cache_size = -32000" : "PRAGMA cache_size = -2000", nullptr,
+                 nullptr, nullptr);
 }
 
 void Database::copyTo(Database& other) {

@@ -136,6 +136,10 @@ public:
     /// Does nothing outside a transaction.
     void rollBack() noexcept;
     void copyTo(Database& other);
+    /// A large cache holds a batch of writes, or a query's sorting. A reader of a case seldom needs a page
+    /// twice, and fresh memory for each would cost more than reading it.
+    enum class Cache : std::uint8_t { small, large };
+    void setCache(Cache size) noexcept;
 
     const std::string& name() const { return name_; }
     void rename(std::string name) { name_ = std::move(name); }

@@ -1,5 +1,6 @@
 #include "core/features/failures/activity.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/ranges.h"
 #include "core/features/failures/stray_dates.h"
@@ -50,10 +51,6 @@ const Pause* Activity::pauseAt(NodeId node, Time time) const {
     return pause != pauses.end() && pause->node == node && pause->period.has(time) ? &*pause : nullptr;
 }
 
-std::vector<LogRow> Activity::linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const {
-    return log->within(cadence(node).rows, {time - reach, time}, count);
-}
-
 Activity activityOf(std::shared_ptr<const Log> log) {
     Activity activity{.snapshot = log->snapshot, .log = std::move(log)};
     activity.jobs = JobIndex(*activity.snapshot, 1);
@@ -69,6 +66,13 @@ Activity activityOf(std::shared_ptr<const Log> log) {
     readLastLines(activity);
     findMentions(activity);
     activity.collectionGaps = findCollectionGaps(activity);
+    // From here on, few of the rows are asked for. To list all would add a third to the memory of a huge log.
+    constexpr LogRow hugeLog = LogRow{1} << 24U;
+    constexpr LogRow spacing = LogRow{1} << 15U;
+    if (activity.log->size() >= hugeLog) {
+        thinOutRows(activity, spacing);
+        returnFreedMemory();
+    }
     return activity;
 }
 

@@ -21,7 +21,8 @@ struct Heartbeat {
 
 /// How often one node logs, and for which time its logs were collected.
 struct NodeCadence {
-    /// The first row of each of its dated messages, except those with stray dates.
+    /// The first row of each of its dated messages, except those with stray dates. A finished Activity may
+    /// list only some, among them the first and the last: see Activity::rowSpacing.
     RowList rows;
     /// The periods in which the case's files would hold any line that it wrote.
     Periods covered;
@@ -135,6 +136,10 @@ struct Activity {
     JobIndex jobs;
     /// The jobs of two nodes or more, since only those can be shared by two failures.
     JobIndex wideJobs;
+    /// A row that its node's cadence leaves out lies less than this far after one that it lists.
+    LogRow rowSpacing = 1;
+    /// The rows that it leaves out since they are no sign of their node's life, though their kind is. Sorted.
+    std::vector<LogRow> neverListed;
 
     const NodeCadence& cadence(NodeId node) const { return cadences[indexOf(node)]; }
     TemplateRole role(LogRow row) const { return roles[indexOf(log->kind(row).phrase)]; }
@@ -149,6 +154,8 @@ struct Activity {
     const Pause* pauseAt(NodeId node, Time time) const;
     /// The node's last `count` messages, or fewer, within `reach` up to `time`. Oldest first.
     std::vector<LogRow> linesBefore(NodeId node, Time time, Duration reach, std::size_t count) const;
+    /// Its first message after `time`.
+    std::optional<LogRow> lineAfter(NodeId node, Time time) const;
 };
 using ActivityPtr = std::shared_ptr<const Activity>;
 

@@ -3,7 +3,6 @@
 #include "core/base/ranges.h"
 #include "core/features/failures/stray_dates.h"
 #include "core/features/failures/survey_steps.h"
-#include "core/logstore/templates/shape.h"
 
 #include <map>
 
@@ -27,14 +26,6 @@ struct Presence {
 
     Period period() const { return {runs.front().period.start, runs.back().period.end}; }
 };
-
-/// The rows that show each node to be up, indexed by NodeId, and then those that name no node. A BMC writes
-/// its event log whether the node is up or not.
-std::vector<RowList> rowsThatShowLife(const Log& log) {
-    return log.rowsByNode(log.rowsOnClock(), [&](const LineKind& kind) {
-        return kind.isMessageOfSystem() && templates::programOf(log.shapes[kind.shape]) != "sel";
-    });
-}
 
 std::vector<Presence> presencesOf(const Log& log, std::span<const LogRow> rows) {
     std::map<FileAt, std::vector<DateRun>> ofFile;
@@ -69,7 +60,9 @@ class CoverageFinder {
 public:
     explicit CoverageFinder(Activity& activity)
         : activity_(&activity), log_(activity.log.get()), nodes_(activity.snapshot->nodeCount()),
-          rows_(rowsThatShowLife(*log_)), presences_(nodes_ + 1), files_(log_->files.size()) {}
+          rows_(log_->rowsByNode(log_->rowsOnClock(),
+                                 [&](const LineKind& kind) { return showsLife(*log_, kind); })),
+          presences_(nodes_ + 1), files_(log_->files.size()) {}
 
     void run() {
         findPresences();
@@ -290,6 +283,7 @@ private:
     Activity* activity_;
     const Log* log_;
     std::size_t nodes_;
+    /// Indexed by NodeId, and then those that name no node.
     std::vector<RowList> rows_;
     std::vector<std::vector<Presence>> presences_;
     std::vector<FileCoverage> files_;

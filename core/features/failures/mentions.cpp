@@ -137,13 +137,18 @@ void findMentions(Activity& activity) {
         }
     }
     std::ranges::sort(wanted);
-    const auto rows = mapped(wanted, [](const auto& each) { return each.first; });
-    const auto lines = rows.empty() ? std::vector<std::string>() : activity.log->rawLines(rows);
-    for (std::size_t at = 0; at < lines.size(); ++at) {
-        const auto [row, pause] = wanted[at];
-        for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
-            if (node != pause->node) {
-                pause->mentions.push_back({node, row});
+    // In parts, since the text of all may be a hundred megabytes.
+    constexpr std::size_t linesAtOnce = 32'768;
+    for (auto rest = std::span(wanted); !rest.empty();) {
+        const auto some = firstOf(rest, linesAtOnce);
+        rest = rest.subspan(some.size());
+        const auto lines = activity.log->rawLines(mapped(some, [](const auto& each) { return each.first; }));
+        for (std::size_t at = 0; at < lines.size(); ++at) {
+            const auto [row, pause] = some[at];
+            for (const auto node : nodesNamedIn(lines[at], *activity.snapshot)) {
+                if (node != pause->node) {
+                    pause->mentions.push_back({node, row});
+                }
             }
         }
     }

@@ -61,10 +61,9 @@ std::optional<Time> nextSignBesideLines(const Activity& activity, NodeId node, T
 }
 
 std::optional<Time> nextSignOfLife(const Activity& activity, NodeId node, Time down) {
-    const auto& rows = activity.cadence(node).rows;
-    const auto next = rows.countLeading([&](LogRow row) { return activity.log->clockTime(row) <= down; });
+    const auto line = activity.lineAfter(node, down);
     return earlierOf(nextSignBesideLines(activity, node, down),
-                     next < rows.size() ? activity.log->time(rows[next]) : std::nullopt);
+                     line ? activity.log->time(*line) : std::nullopt);
 }
 
 } // namespace faultline::failures

@@ -11,6 +11,8 @@ inline constexpr Duration lastMinutes = std::chrono::minutes(6);
 /// Whether the pause has a boot or a panic, or is longer than one lost heartbeat explains.
 bool couldBeOutage(const Activity& activity, const Pause& pause);
 
+/// Whether such a line shows its node to be up. A BMC writes its event log whether the node is up or not.
+bool showsLife(const Log& log, const LineKind& kind);
 bool isSchedulerLog(const Snapshot& snapshot, SourceId source);
 /// The nodes that a line names. An interface's name, such as oss1-ib0, counts as its node's.
 std::vector<NodeId> nodesNamedIn(std::string_view line, const Snapshot& snapshot);
@@ -37,5 +39,7 @@ void readLastLines(Activity& activity);
 /// Sets Pause::mentions for the pauses that could be outages.
 void findMentions(Activity& activity);
 std::vector<CollectionGap> findCollectionGaps(const Activity& activity);
+/// Sets Activity::rowSpacing, and drops the rows that need then not be listed.
+void thinOutRows(Activity& activity, LogRow spacing);
 
 } // namespace faultline::failures

@@ -91,6 +91,12 @@ inline char* writeValue(char* out, std::uint64_t value, std::size_t length) {
 
 /// Gives the end of what it wrote.
 inline char* write(char* out, std::uint64_t code) {
+    // Most numbers of a time have two digits.
+    if (const auto value = code - firstCodes[2]; value < 100) {
+        out[0] = static_cast<char>('0' + (value / 10));
+        out[1] = static_cast<char>('0' + (value % 10));
+        return out + 2;
+    }
     code = std::min(code, firstCodes.back() - 1);
     // The first code of n digits is (10^n - 10) / 9, and 1233 / 4096 is the logarithm of 2.
     const auto scaled = (9 * code) + 10;

@@ -11,9 +11,11 @@ private slots:
     void numbersOfEveryWidthComeBackHoweverTheyWereAdded() {
         stats::Random random(1);
         for (unsigned bits = 0; bits <= 64; ++bits) {
-            const auto least = random.bits();
+            auto least = random.bits();
+            const auto slope = bits % 2 == 0 ? 0 : random.bits() >> (30 + random.below(34));
             std::vector<std::int64_t> numbers(1 + random.below(20'000));
             for (auto& number : numbers) {
+                least += slope;
                 number = static_cast<std::int64_t>(least + (bits == 0 ? 0 : random.bits() >> (64 - bits)));
             }
             PackedNumbers appended;

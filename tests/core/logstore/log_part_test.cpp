@@ -99,6 +99,16 @@ private slots:
                  longLog + 1U);
     }
 
+    void stepsThatAddUpToMillenniaLeadOffTheClock() {
+        std::string text = "[Mar 1 00:00] start\n";
+        for (int line = 0; line < 1300; ++line) {
+            text += "[+999999999.000000] eth0: up\n";
+        }
+        Imported input({{"n1/dmesg", text}});
+        QCOMPARE(logOf(input)->size(), 1301U);
+        QVERIFY(logOf(input)->time(1) && !logOf(input)->time(1300));
+    }
+
     void aBootTimePutsAPartOnTheClock() {
         Imported input({{"n1/dmesg", "[    1.000000] Linux version 6.1.0 (a@b)\n[   61.000000] eth0: up\n"}});
         const auto scope = between("2026-03-01T00:01:00Z", "2026-03-01T00:02:00Z");

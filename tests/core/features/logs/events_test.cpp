@@ -40,6 +40,13 @@ private slots:
                  {"node = 'N2' COLLATE NOCASE", 101},
                  {"node = 'nobody'", 0},
                  {"node IS NULL", 1},
+                 {"node IN (SELECT node FROM events)", 405},
+                 {"node IN (SELECT 1 WHERE 0)", 0},
+                 {"template IN (1, '2', 999)", 402},
+                 {"node IN ('n10', 'N7') AND severity IN ('critical', 'none')", 2},
+                 {"text IN (SELECT text FROM events)", 406},
+                 {"time IN ('2026-03-01 00:00:01', '2026-03-01 00:00:09')", 2},
+                 {"time >= '2026-03-01 00:06:38.000000Z'", 2},
                  {"node IN ('n10', 'n1')", 103},
                  {"node = 'n1' OR severity = 'critical'", 103},
                  {"node = 'n1' AND time < '2026-03-01 00:00:08'", 2},
@@ -104,6 +111,10 @@ private slots:
                                 "b.time <= a.time) AS before "
                                 "FROM events a WHERE a.program = 'sshd' ORDER BY a.line";
         QVERIFY(answer(request, sql) == plainAnswer(request, sql));
+        const std::string ofAll =
+            "SELECT (SELECT sum(line) FROM events b WHERE b.node = a.node AND b.time >= a.time), "
+            "(SELECT count(*) FROM events b WHERE b.template = a.template) AS alike FROM events a";
+        QVERIFY(answer(request, ofAll) == plainAnswer(request, ofAll));
         // n2 ticked at 1, 5, 9, 13 and 17 s.
         QCOMPARE(runSql(request, sql, SIZE_MAX).table.columns.at(1).cell(1).number(), 6);
     }
