@@ -55,8 +55,8 @@ int run(std::vector<std::string> arguments, Desktop& desktop) {
     // A write past the limit on a file's size then fails as on a full disk, and does not end the program.
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
-    prepareForMemoryCap();
     reuseFreedMemory();
+    prepareForMemoryCap();
     try {
         return dispatch(std::move(arguments), desktop);
     } catch (const HelpShown&) {

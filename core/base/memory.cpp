@@ -1,5 +1,7 @@
 #include "core/base/memory.h"
 
+#include "core/base/parallel.h"
+
 // It tells which C library this is.
 #include <cstdlib>
 
@@ -18,7 +20,8 @@ void returnFreedMemory() {
 void reuseFreedMemory() {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_ARENA_MAX, static_cast<int>(coreCount()));
 #endif
 }
 

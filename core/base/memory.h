@@ -6,8 +6,9 @@ namespace faultline {
 /// threads cannot use them, so each large piece of work would add hundreds of megabytes to the next one.
 void returnFreedMemory();
 
-/// For the start of the program. Logs are worked through in blocks of some megabytes. glibc would give each
-/// back to the system, whose fresh pages for the next take a third of a search's time.
+/// For the start of the program. Logs are worked through in blocks of some megabytes, on whichever threads
+/// are idle. glibc would give each block back to the system, whose fresh pages take a third of a search's
+/// time, or else keep it in a heap that only one thread uses.
 void reuseFreedMemory();
 
 } // namespace faultline

@@ -42,9 +42,13 @@ void forEachLine(const LogStorage& storage, std::span<const Ordinal> lines,
     }
     parallelFor(tasks.size(), [&](std::size_t task) {
         const auto& [stored, first, last] = tasks[task];
-        const auto block = storage.file->lineBlock(stored->first);
+        // Of many blocks, none would stay in the case's cache for long enough to be of use.
+        auto& file = *storage.file;
+        const auto block = tasks.size() > store::CaseFile::cachedBlocks
+                               ? file.lineBlock(stored->first, file.lineForms(stored->first))
+                               : file.lineBlock(stored->first);
         if (block->lines() != stored->lines) {
-            storage.file->refuseDamaged();
+            file.refuseDamaged();
         }
         std::string text;
         for (auto at = first; at < last; ++at) {

@@ -14,8 +14,6 @@ namespace faultline::store {
 namespace {
 
 constexpr std::size_t cachedChunks = 64;
-/// Each takes a few megabytes.
-constexpr std::size_t cachedBlocks = 6;
 /// How many lines of a block are put together for a reader who asks for one.
 constexpr LineNumber linesPerChunk = 256;
 

@@ -81,7 +81,8 @@ public:
     LineForms lineForms(Evidence first);
     /// For a reader who has its forms already, and goes through many blocks.
     std::unique_ptr<const LineBlock> lineBlock(Evidence first, LineForms forms);
-    /// The last few are kept.
+    /// The last `cachedBlocks` are kept. Each takes a few megabytes.
+    static constexpr std::size_t cachedBlocks = 6;
     std::shared_ptr<const LineBlock> lineBlock(Evidence first);
 
     LogShapes logShapes(SourceId log);

@@ -1,4 +1,5 @@
 // tests/bench/figures.py reads the lines that this program prints.
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/stats/summary.h"
 #include "tests/bench/bench.h"
@@ -72,6 +73,8 @@ void startPart(std::string_view title) {
 /// Runs the benchmark that the argument names, or all.
 int main(int argc, char** argv) {
     using namespace faultline;
+    // As the program does, since the window runs in this process.
+    reuseFreedMemory();
     testing::isolateFromUser();
     const QApplication application(argc, argv);
     views::applyTheme(plots::Colours::light());

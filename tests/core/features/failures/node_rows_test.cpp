@@ -18,9 +18,8 @@ private slots:
             const auto node = fmt::format("n{}", random.below(1 + random.below(8)));
             text += syslogLine(line / 2, node, "app[1]: tick") + (random.below(10) == 0 ? "  more\n" : "");
         }
-        Imported input({{"messages", "1970-01-01T00:00:05Z n1 app[1]: tick\n" + text},
-                        {"n0/console.log", "2026-03-01T00:10:00+00:00 localhost slurmctld[1]: error: Nodes "
-                                           "n0 not responding, setting DOWN\n"}});
+        Imported input({{"messages", "1970-01-01T00:00:05Z n1 app[1]: tick\n" + text}});
+        input.add({{"dmesg", "2026-03-01T00:10:00,000000+00:00 Node n0 is down\n"}}, {.host = "n0"});
         const auto whole = failures::activityOf(logOf(input));
         const auto start = parseTime("2026-03-01T00:00:00Z").value();
         QVERIFY(!whole.strays.empty());
