@@ -13,10 +13,16 @@ namespace {
 /// Above any chunk that the longest line allowed can make, and low enough that a forged size is harmless.
 constexpr unsigned long long maxChunkBytes = 256ULL << 20U;
 
+/// zstd gives a null context where it lacks memory.
+template <typename Made>
+Made* checked(Made* context) {
+    return context != nullptr ? context : throw std::bad_alloc();
+}
+
 using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
 
 Context quickContext() {
-    Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    Context context(checked(ZSTD_createCCtx()), ZSTD_freeCCtx);
     const auto set = [&](ZSTD_cParameter parameter, int value) {
         return ZSTD_isError(ZSTD_CCtx_setParameter(context.get(), parameter, value)) == 0;
     };
@@ -59,7 +65,7 @@ std::string packParts(std::span<const std::string> parts) {
     constexpr std::size_t leastFrame = 1024;
     // A higher level gains most on short texts, where it also costs little.
     constexpr std::size_t longestThorough = std::size_t{60} << 10U;
-    thread_local const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    thread_local const Context context(checked(ZSTD_createCCtx()), ZSTD_freeCCtx);
     std::string packed;
     std::string waiting;
     for (const auto& part : parts) {
@@ -80,8 +86,8 @@ std::string packParts(std::span<const std::string> parts) {
 }
 
 bool unpack(std::string_view packed, std::string& bytes, std::size_t padding) {
-    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                    ZSTD_freeDCtx);
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(
+        checked(ZSTD_createDCtx()), ZSTD_freeDCtx);
     // Both of zstd's error values are above the limit.
     const auto size = ZSTD_findDecompressedSize(packed.data(), packed.size());
     if (packed.empty() || size > maxChunkBytes) {

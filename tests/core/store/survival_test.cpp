@@ -192,6 +192,13 @@ private slots:
 
     void aFullDiskLeavesTheCaseAsItWas() {
         const Worked worked;
+        // Lines that need more room than the case has free, however well they pack.
+        stats::Random random(1);
+        std::string noise;
+        for (int line = 0; line < logLines; ++line) {
+            noise += syslogLine(line, "n1", fmt::format("app[1]: read {}", random.bits()));
+        }
+        worked.scratch.put("more/syslog", noise);
         const auto blocks = std::filesystem::file_size(worked.path) / 512;
         for (const auto limit : {std::uintmax_t{1}, blocks / 2, blocks, blocks + 8}) {
             const auto run =
