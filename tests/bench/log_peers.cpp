@@ -4,7 +4,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/usage.h"
 
-#include <QtGlobal>
+#include <QString>
 
 namespace faultline::bench {
 namespace {

@@ -1,3 +1,4 @@
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/workbench/sql.h"
 #include "tests/support/log_samples.h"
