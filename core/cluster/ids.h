@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -36,7 +35,7 @@ struct Evidence {
     SourceId source{};
     LineNumber line = 0;
 
-    auto operator<=>(const Evidence&) const = default;
+    bool operator==(const Evidence&) const = default;
 };
 
 /// The thing that a row, point or cell stands for, and that a click on it selects.

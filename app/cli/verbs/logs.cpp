@@ -31,7 +31,7 @@ int runLogs(Call& call) {
     lines.check();
 
     // A question about few lines takes little longer than this, so another core does it while the case opens.
-    const auto readingSignatures = std::async([] { catalog::availableSignatures({}); });
+    [[maybe_unused]] const auto readingSignatures = std::async([] { catalog::availableSignatures({}); });
     inputs.glance();
     auto opened = inputs.open();
     if (!onlyCount) {

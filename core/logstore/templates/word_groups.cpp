@@ -148,7 +148,7 @@ std::size_t varietyAt(Pattern pattern, std::size_t place, std::size_t sharers, b
     // Beside a gap, a twin with a variable here would only be a message that is a word shorter.
     const bool besideGap = hasGapAt(pattern, place - 1) || hasGapAt(pattern, place + 1);
     const auto variety = sharers + (hasTwin && !besideGap && place > 0 ? leastVariety : 0);
-    return variety >= (otherWords == 1 ? 2U : 1U) * leastVariety ? variety : 0;
+    return variety >= (otherWords == 1 ? 2 : 1) * std::size_t{leastVariety} ? variety : 0;
 }
 
 struct Variable {

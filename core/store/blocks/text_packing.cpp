@@ -106,6 +106,7 @@ public:
 private:
     std::vector<std::int64_t> stampsByForm(const FormFinder::Found& found) const {
         std::vector<std::size_t> next;
+        next.reserve(found.forms.size());
         for (std::size_t first = 0; const auto& form : found.forms) {
             next.push_back(std::exchange(first, first + form.lines));
         }
