@@ -39,7 +39,7 @@ class LogPartTest : public QObject {
 
     static Scope between(std::string_view since, std::string_view until,
                          std::vector<std::string> nodes = {}) {
-        return {parseTime(since).value(), parseTime(until).value(), std::move(nodes)};
+        return {parseTime(since), parseTime(until), std::move(nodes)};
     }
 
 private slots:

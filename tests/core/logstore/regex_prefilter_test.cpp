@@ -45,7 +45,8 @@ class RegexPrefilterTest : public QObject {
             std::string text;
             for (auto atoms = anyBelow(5); atoms > 0; --atoms) {
                 const auto atom = anyAtom(depth);
-                const auto repetition = std::array{"", "", "", "", "?", "*", "+?", "{0,2}"}.at(anyBelow(8));
+                const auto* const repetition =
+                    std::array{"", "", "", "", "?", "*", "+?", "{0,2}"}.at(anyBelow(8));
                 whole.regex += atom.regex + repetition;
                 text += atom.text;
                 if (*repetition != '\0' && anyBelow(2) == 0) {
