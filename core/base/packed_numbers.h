@@ -58,9 +58,14 @@ public:
     std::size_t size() const { return size_; }
     [[gnu::always_inline]] std::int64_t operator[](std::size_t at) const { return groupOf(at)[at]; }
     /// Starts to fetch a number into the processor's cache.
-    void prefetch(std::size_t at) const {
+    [[gnu::always_inline]] void prefetch(std::size_t at) const {
         const auto group = groupOf(at);
         __builtin_prefetch(group.bytes_ + (at % groupSize * group.bits_ / 8));
+    }
+    /// The same for what prefetch() itself must read.
+    [[gnu::always_inline]] void prefetchGroup(std::size_t at) const {
+        __builtin_prefetch(&groups_[at / groupSize]);
+        __builtin_prefetch(&layouts_[at / groupSize]);
     }
     Group groupOf(std::size_t at) const {
         const auto& stored = groups_[at / groupSize];

@@ -26,8 +26,7 @@ class ColumnLoader {
 public:
     ColumnLoader(std::span<const FileIndex> files, const CaseShapes& shapes, const LogPart& part, Log& log,
                  LogStorage& storage)
-        : files_(files), shapes_(&shapes), part_(&part), storage_(&storage),
-          isWhole_(!part.since && !part.until && part.nodes.empty()) {
+        : files_(files), shapes_(&shapes), part_(&part), storage_(&storage), isWhole_(part.isWhole()) {
         const auto total =
             sumOf(files, [&](const FileIndex& file) { return log.snapshot->source(file.log->source).lines; });
         if (total >= UINT32_MAX) {

@@ -51,7 +51,9 @@ Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, con
     if (log.snapshot->records().logs.empty()) {
         return log;
     }
-    returnFreedMemory();
+    // A part takes little memory, and must not wait for this.
+    const auto tidyUp = [&] { part.isWhole() ? returnFreedMemory() : void(); };
+    tidyUp();
     auto& storage = log.storage_;
     storage.file = &file;
     CaseShapes shapes(file, *log.snapshot);
@@ -64,7 +66,7 @@ Log loadLog(store::CaseFile& file, std::shared_ptr<const Snapshot> snapshot, con
         maskOverlaps(log, storage, counts);
     }
     describeKinds(log, storage, std::move(shapes), *signatures, counts);
-    returnFreedMemory();
+    tidyUp();
     log.nodesInOrder = nodesOfLogs(*log.snapshot);
     if (counts.offClock > 0) {
         log.remarks.push_back(

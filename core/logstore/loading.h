@@ -14,6 +14,7 @@ struct LogPart {
     /// By NodeId. If empty, every line, also one that names no node.
     std::vector<bool> nodes;
 
+    bool isWhole() const { return !since && !until && nodes.empty(); }
     /// For a caller who needs only to know which lines are masked.
     static LogPart none() { return {Time::max(), Time::min()}; }
     static LogPart of(const Scope& scope, const Snapshot& snapshot);

@@ -12,6 +12,7 @@ std::vector<Field> gathered(const PackedNumbers& column, std::span<const LogRow>
     constexpr std::size_t ahead = 16;
     std::vector<Field> fields(rows.size());
     for (std::size_t at = 0; at < rows.size(); ++at) {
+        column.prefetchGroup(rows[std::min(at + (2 * ahead), rows.size() - 1)]);
         column.prefetch(rows[std::min(at + ahead, rows.size() - 1)]);
         fields[at] = convert(column[rows[at]]);
     }

@@ -51,7 +51,7 @@ const Pause* Activity::pauseAt(NodeId node, Time time) const {
     return pause != pauses.end() && pause->node == node && pause->period.has(time) ? &*pause : nullptr;
 }
 
-Activity activityOf(std::shared_ptr<const Log> log) {
+Activity fullActivityOf(std::shared_ptr<const Log> log) {
     Activity activity{.snapshot = log->snapshot, .log = std::move(log)};
     activity.jobs = JobIndex(*activity.snapshot, 1);
     activity.wideJobs = JobIndex(*activity.snapshot, 2);
@@ -66,6 +66,11 @@ Activity activityOf(std::shared_ptr<const Log> log) {
     readLastLines(activity);
     findMentions(activity);
     activity.collectionGaps = findCollectionGaps(activity);
+    return activity;
+}
+
+Activity activityOf(std::shared_ptr<const Log> log) {
+    auto activity = fullActivityOf(std::move(log));
     // From here on, few of the rows are asked for. To list all would add a third to the memory of a huge log.
     constexpr LogRow hugeLog = LogRow{1} << 24U;
     constexpr LogRow spacing = LogRow{1} << 15U;

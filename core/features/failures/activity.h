@@ -160,5 +160,7 @@ struct Activity {
 using ActivityPtr = std::shared_ptr<const Activity>;
 
 Activity activityOf(std::shared_ptr<const Log> log);
+/// The same with every row listed, for a caller who asks for many lines and does not keep it long.
+Activity fullActivityOf(std::shared_ptr<const Log> log);
 
 } // namespace faultline::failures

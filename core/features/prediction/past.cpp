@@ -98,7 +98,7 @@ Past History::pastOf(const Period& period, const Settings& settings) const {
     templates::numberTemplates(*log, clusters, log->linesPerKind());
     Past past{period, nullptr, PhraseTable(*log, std::move(clusters))};
     past.outages = std::make_shared<const failures::Outages>(failures::detect(
-        std::make_shared<const failures::Activity>(failures::activityOf(std::move(log))), settings));
+        std::make_shared<const failures::Activity>(failures::fullActivityOf(std::move(log))), settings));
     past.lines = NodeLines(past.log());
     return past;
 }
