@@ -18,9 +18,9 @@ TEXT
 }
 
 CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
-    libarchive-dev libboost-dev libcctz-dev libcli11-dev libfast-float-dev libfftw3-dev libfmt-dev libhpdf-dev libicu-dev
-    libisal-dev libre2-dev libpugixml-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev libxlsxwriter-dev
-    libxxhash-dev libyaml-dev libzstd-dev rapidjson-dev zlib1g-dev"
+    libarchive-dev libboost-dev libcctz-dev libcli11-dev libcurl4-openssl-dev libfast-float-dev libfftw3-dev libfmt-dev
+    libhpdf-dev libicu-dev libisal-dev libre2-dev libpugixml-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev
+    libxlsxwriter-dev libxxhash-dev libyaml-dev libzstd-dev rapidjson-dev zlib1g-dev"
 # The build with the window also configures the tests, so it needs rapidcheck.
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core
     libqpdf-dev librapidcheck-dev"

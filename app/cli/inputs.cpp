@@ -49,7 +49,8 @@ void checkScope(const Request& request) {
     }
 }
 
-/// Of many warnings, only a few of each kind are told, so that a common one cannot crowd out the rest.
+} // namespace
+
 void tellWarnings(const std::vector<Source>& sources) {
     constexpr std::size_t mostAlike = 3;
     const auto all = sumOf(sources, [](const Source& source) { return source.warnings.size(); });
@@ -68,8 +69,6 @@ void tellWarnings(const std::vector<Source>& sources) {
         tell(fmt::format("{}; `faultline sources` lists them all", counted(all - told, "more warning")));
     }
 }
-
-} // namespace
 
 std::vector<std::filesystem::path> existingPaths(std::span<const std::string> names) {
     for (const auto& name : names) {

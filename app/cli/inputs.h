@@ -10,6 +10,9 @@ std::vector<std::filesystem::path> existingPaths(std::span<const std::string> na
 /// If the case's records have to be derived again, shows the progress and says so.
 std::unique_ptr<Workbench> openCase(const std::filesystem::path& path, Workbench::Access access);
 
+/// Of many warnings, only a few of each kind are told, so that a common one cannot crowd out the rest.
+void tellWarnings(const std::vector<Source>& sources);
+
 /// Imports with Ctrl-C as a clean cancel, and tells of what was skipped or guessed.
 std::vector<Source> importAndTell(Workbench& workbench, std::span<const std::filesystem::path> paths,
                                   const ReadOptions& options, bool quiet = false);

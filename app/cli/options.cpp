@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/catalog/faults.h"
 #include "core/catalog/log_patterns.h"
@@ -25,6 +26,13 @@ std::pair<std::string, std::string> splitAssignment(const std::string& text, std
     return {std::string(trim(text.substr(0, equals))), text.substr(equals + 1)};
 }
 
+} // namespace
+
+Assignment assignmentOption(const std::string& text) {
+    auto [role, column] = splitAssignment(text, text.find('='), "ROLE=COLUMN");
+    return {lower(role), std::move(column)};
+}
+
 std::optional<Time> timeOption(std::string_view name, const std::string& text, const TimeContext& clock) {
     const auto time = parseTime(text, clock);
     if (!time && !text.empty()) {
@@ -32,8 +40,6 @@ std::optional<Time> timeOption(std::string_view name, const std::string& text, c
     }
     return time;
 }
-
-} // namespace
 
 ReadingOptions::ReadingOptions(Call& call) {
     call.group("Reading files");
@@ -70,10 +76,7 @@ ReadOptions ReadingOptions::get() const {
         }
         options.year = static_cast<int>(year);
     }
-    for (const auto& text : map_) {
-        auto [role, column] = splitAssignment(text, text.find('='), "ROLE=COLUMN");
-        options.map.push_back({lower(role), std::move(column)});
-    }
+    options.map = mapped(map_, assignmentOption);
     return options;
 }
 

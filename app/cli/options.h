@@ -8,6 +8,11 @@
 // The groups of options that several verbs share. Each declares itself on the call that it is given.
 namespace faultline::cli {
 
+/// One `--map ROLE=COLUMN`.
+Assignment assignmentOption(const std::string& text);
+/// Absent if `text` is empty.
+std::optional<Time> timeOption(std::string_view name, const std::string& text, const TimeContext& clock);
+
 /// How to read files: `--as`, `--map`, `--tz` and the rest.
 class ReadingOptions {
 public:

@@ -31,6 +31,7 @@ int runParts(Call& call);
 int runPostmortem(Call& call);
 int runReplay(Call& call);
 int runPredict(Call& call);
+int runPull(Call& call);
 int runRemove(Call& call);
 int runReport(Call& call);
 int runSettings(Call& call);
@@ -52,6 +53,7 @@ struct Verb {
 /// In the order of `faultline --help`.
 inline constexpr std::array verbs = {
     Verb{"import", "Read files, folders and archives into a case", runImport},
+    Verb{"pull", "Bring metrics or logs from Prometheus, Loki or ClickHouse into a case", runPull},
     Verb{"verdicts", "Say what to do with each node, and why, from all the evidence", runVerdicts},
     Verb{"actions", "Print commands to drain and retest, and draft health reports; it runs none", runActions},
     Verb{"compare", "Compare two rounds of tests, or two cases, to see whether a repair worked", runCompare},
@@ -84,7 +86,8 @@ inline constexpr std::array verbs = {
     Verb{"settings", "List the settings, or save them as a profile", runSettings},
     Verb{"faults", "List the kinds of fault, with their classes, remedies and what closes them", runFaults},
     Verb{"formats", "List the kinds of file that can be read", runFormats},
-    Verb{"collect-script", "Print a shell script that gathers a bundle on a Slurm cluster", runCollectScript},
+    Verb{"collect-script", "Print a shell script that gathers a bundle on Slurm or Kubernetes",
+         runCollectScript},
     Verb{"demo", "Open a simulated cluster, or write its raw files", runDemo},
 };
 

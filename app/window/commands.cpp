@@ -3,6 +3,7 @@
 #include "app/window/command_palette.h"
 #include "app/window/help_dialog.h"
 #include "app/window/preferences.h"
+#include "app/window/pull_dialog.h"
 #include "app/window/report_dialog.h"
 #include "app/window/settings_dialog.h"
 #include "app/window/workbench_view.h"
@@ -52,6 +53,7 @@ void Commands::fillMenus(QMenuBar& bar, WorkbenchView& view) {
     add(file, "import", tr("&Import files…"), Qt::CTRL | Qt::Key_I, &Commands::importFiles);
     add(file, "importFolder", tr("Import a &folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_I,
         &Commands::importFolder);
+    add(file, "pull", tr("P&ull from a server…"), {}, &Commands::pullFromServer);
     add(file, "export", tr("&Export report…"), Qt::CTRL | Qt::Key_E, &Commands::exportReport);
     file->addSeparator();
     add(file, "loadProfile", tr("&Load profile…"), {}, &Commands::loadProfile);
@@ -146,32 +148,40 @@ void Commands::take(const views::OpenCase::Paths& paths, const ReadOptions& opti
         if (mayLeaveCase()) {
             workspace_->open(paths[0]);
         }
-    } else if (!paths.empty() &&
-               (workspace_->snapshot().simulated() || workspace_->file().title() == demoTitle())) {
-        askBeforeMixing(paths, options);
     } else if (!paths.empty()) {
-        workspace_->file().import(paths, options);
+        addToCase(tr("these files"), [this, paths, options] { workspace_->file().import(paths, options); });
     }
 }
 
-void Commands::askBeforeMixing(const views::OpenCase::Paths& paths, const ReadOptions& options) {
-    auto* box = new QMessageBox(
-        QMessageBox::Question, tr("Import"),
-        tr("The open case holds simulated data. Should these files start a case of their own?"),
-        QMessageBox::Cancel, window_);
+void Commands::pullFromServer() {
+    auto* dialog = new PullDialog(*workspace_, window_);
+    connect(dialog, &PullDialog::chosen, this, [this](const pull::Wanted& wanted) {
+        addToCase(tr("the server's answer"), [this, wanted] { pullInto(workspace_->file(), wanted); });
+    });
+    dialog->open();
+}
+
+void Commands::addToCase(const QString& what, const std::function<void()>& add) {
+    if (!workspace_->snapshot().simulated() && workspace_->file().title() != demoTitle()) {
+        add();
+        return;
+    }
+    auto* box =
+        new QMessageBox(QMessageBox::Question, tr("Import"),
+                        tr("The open case holds simulated data. Should %1 start a new case?").arg(what),
+                        QMessageBox::Cancel, window_);
     box->setAttribute(Qt::WA_DeleteOnClose);
     auto* apart = box->addButton(tr("Start a new case"), QMessageBox::AcceptRole);
     auto* mixed = box->addButton(tr("Add to the simulated case"), QMessageBox::ActionRole);
     box->setDefaultButton(apart);
-    connect(mixed, &QPushButton::clicked, this,
-            [this, paths, options] { workspace_->file().import(paths, options); });
+    connect(mixed, &QPushButton::clicked, this, add);
     // Queued, so that this box has closed before another asks about saving.
     connect(
         apart, &QPushButton::clicked, this,
-        [this, paths, options] {
+        [this, add] {
             if (mayLeaveCase()) {
                 workspace_->open({});
-                workspace_->file().import(paths, options);
+                add();
             }
         },
         Qt::QueuedConnection);

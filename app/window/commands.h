@@ -21,6 +21,7 @@ public:
     void take(const views::OpenCase::Paths& paths, const ReadOptions& options = {});
     void importFiles();
     void importFolder();
+    void pullFromServer();
     void openCase();
     void openDemo();
     void exportReport();
@@ -31,7 +32,8 @@ signals:
     void searchWanted();
 
 private:
-    void askBeforeMixing(const views::OpenCase::Paths& paths, const ReadOptions& options);
+    /// Asks first, if the case is a simulated one.
+    void addToCase(const QString& what, const std::function<void()>& add);
     void listRecentCases();
     void copyHostlist();
     void showHelp(std::string_view topic);

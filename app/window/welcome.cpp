@@ -14,12 +14,13 @@ Welcome::Welcome(Commands& commands, views::Workspace& workspace)
           QObject::tr("Drop results and logs here"),
           QObject::tr(
               "Files, folders and archives, as the tools wrote them. Faultline works out what each is, "
-              "and nothing leaves this machine."),
+              "and sends none of it anywhere."),
           {}),
       commands_(&commands), recent_(views::inRow({}, {.margins = views::noMargins, .spacing = 2})) {
     const std::initializer_list<std::pair<QString, void (Commands::*)()>> choices = {
         {QObject::tr("Import files…"), &Commands::importFiles},
         {QObject::tr("Import a folder…"), &Commands::importFolder},
+        {QObject::tr("Pull…"), &Commands::pullFromServer},
         {QObject::tr("Open a case…"), &Commands::openCase},
         {QObject::tr("Try the demo"), &Commands::openDemo}};
     for (const auto& [text, command] : choices) {
@@ -37,6 +38,7 @@ Welcome::Welcome(Commands& commands, views::Workspace& workspace)
                                       "Any metric  SuperBench, CSV, TSV, JSON Lines\n"
                                       "Logs        syslog, journalctl, dmesg, Slurm, IPMI SEL\n"
                                       "Jobs        sacct; the accounting files of PBS, LSF and Grid Engine\n"
+                                      "Kubernetes  kubectl get nodes,pods,events -o json; klog; pods' logs\n"
                                       "Failures    sinfo -R, sacctmgr show event, any table of failures\n"
                                       "Checks      NHC, nvidia-smi -q, ibstat, dcgmi diag, gpu-burn\n"
                                       "Telemetry   CSV of sensors, nvidia-smi, ipmitool sdr, Prometheus\n"

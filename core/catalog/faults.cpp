@@ -2,12 +2,15 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/shell.h"
 #include "core/base/text.h"
 #include "core/catalog/illnesses.h"
 #include "core/catalog/resources.h"
 #include "core/catalog/toml.h"
 #include "core/catalog/xids.h"
 #include "core/cluster/case_settings.h"
+
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -63,6 +66,24 @@ struct FaultFiles {
             }
         } catch (const Error& error) {
             fail("{}: {}", origin, error.what());
+        }
+    }
+
+    /// A test that needs sbatch, or a script in Slurm's folder, is left without a command.
+    void useKubernetes() {
+        static const RE2 byPdsh(R"(pdsh -w \{hostlist\} (.*) > \{output\})");
+        const auto commands = parseToml(resource("kubernetes-commands.toml"), "the commands of Kubernetes");
+        site["drain"] = commands["drain"];
+        site["exclude"] = commands["exclude"];
+        for (auto& [key, keys] : tests) {
+            const auto command = keys["command"].text();
+            if (std::string remote; containsAny(command, {"sbatch", "/etc/slurm/"})) {
+                keys["command"] = "";
+            } else if (RE2::FullMatch(command, byPdsh, &remote)) {
+                const auto quoted = shellQuoted(join(splitShellWords(remote), " "));
+                keys["command"] =
+                    fillTemplate(commands["on_nodes"].text(), std::array{Filling{"{command}", quoted}});
+            }
         }
     }
 
@@ -174,7 +195,7 @@ std::string warningFaultOf(std::string_view illness) {
     return std::string(illness) + "_warning";
 }
 
-Faults::Faults(std::span<const std::pair<std::string, std::string>> changes) {
+Faults::Faults(std::span<const std::pair<std::string, std::string>> changes, bool onKubernetes) {
     static const auto builtIn = [] {
         auto files = faultsOfIllnesses();
         for (const auto& [signature, like] : xids()) {
@@ -188,6 +209,9 @@ Faults::Faults(std::span<const std::pair<std::string, std::string>> changes) {
         return files;
     }();
     auto files = builtIn;
+    if (onKubernetes) {
+        files.useKubernetes();
+    }
     std::vector<std::string> origins;
     for (const auto& [text, origin] : changes) {
         if (!text.empty()) {
@@ -243,17 +267,17 @@ const Retest& Faults::test(std::string_view key) const {
     return found->second;
 }
 
-std::shared_ptr<const Faults> availableFaults(const Settings& settings) {
+std::shared_ptr<const Faults> availableFaults(const Settings& settings, bool onKubernetes) {
     const auto userFile = userFolder() / "faults.toml";
     const std::array<std::pair<std::string, std::string>, 2> changes = {
         {{textIfAny(userFile), userFile.string()},
          {settings.text(setting::ownFaults), std::string(setting::ownFaults.key)}}};
-    if (changes[0].first.empty() && changes[1].first.empty()) {
+    if (changes[0].first.empty() && changes[1].first.empty() && !onKubernetes) {
         // Cached, since building hundreds of faults takes longer than the verdicts of a small case.
         static const auto unchanged = std::make_shared<const Faults>(changes);
         return unchanged;
     }
-    return std::make_shared<const Faults>(changes);
+    return std::make_shared<const Faults>(changes, onKubernetes);
 }
 
 void chooseFaults(Settings& settings, const std::filesystem::path& file) {

@@ -71,7 +71,7 @@ std::string warningFaultOf(std::string_view illness);
 class Faults {
 public:
     /// Each change is a file's text and its name for errors. Later ones override earlier ones, key by key.
-    explicit Faults(std::span<const std::pair<std::string, std::string>> changes);
+    explicit Faults(std::span<const std::pair<std::string, std::string>> changes, bool onKubernetes = false);
     Faults(const Faults&) = delete;
     Faults& operator=(const Faults&) = delete;
     ~Faults() = default;
@@ -87,7 +87,7 @@ public:
     const Retest& test(std::string_view key) const;
     const std::map<std::string, Fault, std::less<>>& all() const { return faults_; }
 
-    /// Shell templates: the first with {node} and {reason}, and the second with {hostlist}.
+    /// Shell templates: the first with {node} and {reason}, and the second with {hostlist} or {nodes}.
     std::string drainCommand;
     std::string excludeCommand;
     /// Whether drained nodes get drafts of Azure Guest Health Reports.
@@ -101,8 +101,9 @@ private:
     std::set<std::string, std::less<>> onlyInXidCatalogue_;
 };
 
-/// The built-in faults, overridden by those in the user's folder and then by those in the settings.
-std::shared_ptr<const Faults> availableFaults(const Settings& settings);
+/// The built-in faults, overridden by those in the user's folder and then by those in the settings. The
+/// built-in commands are Slurm's, or else Kubernetes's.
+std::shared_ptr<const Faults> availableFaults(const Settings& settings, bool onKubernetes = false);
 /// Copies a file of faults into the settings, so that it travels with the case.
 void chooseFaults(Settings& settings, const std::filesystem::path& file);
 Table faultTable(const Faults& faults);

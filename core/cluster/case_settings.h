@@ -25,6 +25,9 @@ inline constexpr auto rackLevel =
 inline constexpr auto aliases =
     textSetting("nodes.aliases", "Aliases", "", "Other names of nodes, as in 10.0.0.7=gb007,gb007-ib=gb007.",
                 [](std::string_view, std::string_view value) { parseAliases(value); });
+inline constexpr auto scheduler = choiceSetting(
+    "site.scheduler", "Scheduler", "auto", "auto|slurm|kubernetes",
+    "Whose commands drain and retest nodes. By default Kubernetes's, if it lists most of the case's nodes.");
 inline constexpr auto displayZone =
     textSetting("display.zone", "Show times in", "",
                 "The zone in which people are shown times, such as America/Chicago. By default UTC.",
@@ -68,9 +71,9 @@ inline constexpr auto better =
     choiceSetting("test.TEST.better", "Better is", "", "higher|lower",
                   "Which way is good. By default it follows from the metric's name.");
 
-inline constexpr std::array ofCase = {&sku,       &skuDefinition, &topologyPattern, &rackLevel,
-                                      &aliases,   &signatures,    &clockShift,      &bootTime,
-                                      &ownFaults, &healthChecks,  &expected,        &warnLine,
-                                      &ghrLine,   &better,        &displayZone,     &ownOutputPatterns};
+inline constexpr std::array ofCase = {
+    &sku,        &skuDefinition, &topologyPattern, &rackLevel,         &aliases,  &signatures,
+    &clockShift, &bootTime,      &ownFaults,       &healthChecks,      &expected, &warnLine,
+    &ghrLine,    &better,        &displayZone,     &ownOutputPatterns, &scheduler};
 
 } // namespace faultline::setting

@@ -43,6 +43,9 @@ struct CheckResult {
     std::string action;
     std::string job;
     Evidence evidence;
+    /// It is the first reading of a piece of a longer series, and may only show again what the piece before
+    /// had found.
+    bool mayLinger = false;
 };
 
 /// Checks whose value counts the parts that a node has, to be compared with its baseline or its peers.

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/cluster/pods.h"
 #include "core/cluster/rank_map.h"
 
 #include <map>
@@ -19,12 +20,21 @@ struct Member {
     const RankDump* dump = nullptr;
     std::vector<const RankPlace*> places = {};
     std::vector<const RasFinding*> ras = {};
+    /// Set for a container's log. Its pod is null unless the case lists that, and its gang unless the pods
+    /// were one parallel job.
+    std::optional<ContainerInPath> container = {};
+    const Pod* pod = nullptr;
+    const Gang* gang = nullptr;
 
     /// It is an extra to a job's main output.
     bool isAttachment() const { return output == nullptr || !name.process.empty(); }
 
     /// Empty unless the file certainly has this job number. An array's task has another in Slurm's own lines.
     std::string certainId() const {
+        if (container) {
+            const auto& space = pod != nullptr ? pod->space : container->space;
+            return gang != nullptr ? gang->record.id : (space.empty() ? "" : space + "/") + container->pod;
+        }
         const auto stated = output != nullptr ? output->jobId : "";
         const bool isOfArray =
             !stated.empty() && contains(name.number, "_") && !name.number.ends_with("_" + stated);
@@ -64,6 +74,60 @@ std::vector<Member> membersOf(std::span<const Source> sources, const Records& re
         }
     }
     return members;
+}
+
+/// A file is a pod's if it lies where the kubelet puts that pod's logs, or is named after a listed pod.
+void findPods(std::span<Member> members, const Records& records) {
+    const PodIndex pods(records.pods);
+    for (auto& member : members) {
+        const auto file = member.source->name();
+        const auto stem = file.substr(0, std::min(file.rfind(".log"), file.rfind('.')));
+        member.container = containerInPath(member.source->path);
+        member.pod = member.container ? pods.find(member.container->space, member.container->pod)
+                                      : pods.find("", stem);
+        if (member.output == nullptr || (!member.container && member.pod == nullptr)) {
+            member.container.reset();
+            continue;
+        }
+        member.container = member.container.value_or(ContainerInPath{.pod = std::string(stem)});
+        // "worker-3" in a pod's name is no rank.
+        member.name = {.folder = member.name.folder, .stem = member.source->path, .isStream = true};
+    }
+}
+
+/// The pods of one owner may as well be tasks that have nothing to do with each other. Ranks show that they
+/// are one job.
+void findParallelJobs(std::span<Member> members, std::span<const Gang> gangs) {
+    std::map<std::string, const Gang*> gangOfPod;
+    for (const auto& gang : gangs) {
+        std::ranges::for_each(gang.pods, [&](const Pod* pod) { gangOfPod[pod->id()] = &gang; });
+    }
+    std::set<const Gang*> parallel;
+    for (auto& member : members) {
+        if (member.container && member.pod != nullptr) {
+            member.gang = gangOfPod[member.pod->id()];
+            parallel.insert(member.output->ranks > 1 ? member.gang : nullptr);
+        }
+    }
+    for (auto& member : members) {
+        member.gang = parallel.contains(member.gang) ? member.gang : nullptr;
+    }
+}
+
+/// Numbers the logs of each container's runs so that the last ones of all containers have the same number.
+void numberRestarts(std::span<const Member* const> members, std::span<JobFiles::Output> outputs) {
+    std::map<std::pair<std::string, std::string>, std::set<int>> runs;
+    const auto runsOf = [&](const Member* member) -> std::set<int>& {
+        return runs[{member->container->pod, member->container->container}];
+    };
+    const auto logs = filtered(members, [](const Member* member) { return member->container.has_value(); });
+    std::ranges::for_each(logs, [&](const Member* log) { runsOf(log).insert(log->container->restarts); });
+    const auto most = maxOf(runs, [](const auto& entry) { return std::ssize(entry.second); });
+    for (const auto* log : logs) {
+        const auto later = std::distance(runsOf(log).find(log->container->restarts), runsOf(log).end());
+        std::ranges::find(outputs, log->output, &JobFiles::Output::file)->attempt =
+            static_cast<int>(most - later);
+    }
 }
 
 /// Sets of members, which grow together when they share a key.
@@ -118,7 +182,8 @@ void joinByNames(std::span<const Member> members, Sets& sets) {
         }
         sets.joinByKey(at, place);
         if (const auto id = member.certainId(); !id.empty()) {
-            sets.joinByKey(at, id);
+            // Each try of a gang has the same id.
+            sets.joinByKey(at, member.gang != nullptr ? "\n" + member.gang->pods[0]->id() : id);
         }
         // The same dumps, as pickles and as JSON.
         if (const auto time = member.dump != nullptr ? lastTimeOf(*member.dump) : std::nullopt) {
@@ -198,6 +263,11 @@ JobFiles jobOf(std::span<const Member* const> members) {
             job.outputs.push_back(
                 {member->output, member->name.process, member->name.attempt, member->places});
         }
+        if (member->container && member->pod != nullptr) {
+            job.outputs.back().node = member->pod->node;
+            job.servesNode = member->pod->servesNode;
+            job.gang = member->gang != nullptr ? std::optional(member->gang->record) : std::nullopt;
+        }
         if (member->dump != nullptr) {
             auto& known = dumps.try_emplace(member->dump->rank, member->dump).first->second;
             known = lastTimeOf(*member->dump) > lastTimeOf(*known) ? member->dump : known;
@@ -205,6 +275,7 @@ JobFiles jobOf(std::span<const Member* const> members) {
         append(job.ras, member->ras);
     }
     job.dumps = valuesOf(dumps);
+    numberRestarts(members, job.outputs);
     return job;
 }
 
@@ -221,7 +292,10 @@ std::vector<const RankPlace*> JobFiles::places() const {
 }
 
 std::vector<JobFiles> groupJobFiles(std::span<const Source> sources, const Records& records) {
-    const auto members = membersOf(sources, records);
+    auto members = membersOf(sources, records);
+    const auto gangs = findGangs(records);
+    findPods(members, records);
+    findParallelJobs(members, gangs);
     Sets sets(members.size());
     joinByNames(members, sets);
     joinAttachments(members, sets);
@@ -252,6 +326,7 @@ void placeOutputLines(std::span<const JobFiles> jobs, std::vector<LogFile>& logs
                 for (const auto& [host, process] : log.processes) {
                     log.hosts.at(host) = nodeOf(process);
                 }
+                std::ranges::replace(log.hosts, noNode, output.node);
             }
         }
     }

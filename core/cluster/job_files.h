@@ -16,6 +16,8 @@ struct JobFiles {
         ProcessLabel process;
         std::optional<int> attempt;
         std::vector<const RankPlace*> places = {};
+        /// For a container's log: the node that its pod ran on.
+        NodeId node = noNode;
     };
 
     /// The scheduler's, or else a file's or a folder's name.
@@ -26,6 +28,10 @@ struct JobFiles {
     /// One for each rank, in order.
     std::vector<const RankDump*> dumps;
     std::vector<const RasFinding*> ras;
+    /// For the logs of several pods that ran as one job: a record for them all.
+    std::optional<Job> gang;
+    /// They are the logs of a pod that serves its node, and so of no job.
+    bool servesNode = false;
 
     bool tasksHoldRanks() const;
     std::vector<const RankPlace*> places() const;

@@ -67,7 +67,8 @@ std::vector<bool> nodesWithGpus(const Snapshot& snapshot) {
     std::vector<bool> has(snapshot.nodeCount());
     const auto& records = snapshot.records();
     for (const auto& result : records.checks) {
-        if (result.node != noNode && (result.check == gpuInventory || result.part.kind == Part::Kind::gpu)) {
+        if (result.node != noNode && (result.check == gpuInventory || result.check == allocatableGpus ||
+                                      result.part.kind == Part::Kind::gpu)) {
             has[indexOf(result.node)] = true;
         }
     }

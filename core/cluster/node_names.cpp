@@ -9,17 +9,13 @@
 #include <set>
 
 namespace faultline {
-namespace {
 
-/// "n1" of "n1.cluster". An address, or a name such as "rack1.3", has no domain to drop.
 std::string_view withoutDomain(std::string_view host) {
     const auto dot = host.find('.');
     const bool hasDomain =
         dot != std::string_view::npos && dot > 0 && dot + 1 < host.size() && isLetter(host[dot + 1]);
     return hasDomain ? host.substr(0, dot) : host;
 }
-
-} // namespace
 
 NodeNames::NodeNames(std::span<const std::string> given, std::span<const Alias> aliases) {
     learn(aliases);
@@ -106,6 +102,10 @@ std::string_view NodeNames::resolved(std::string_view spelling) const {
 std::optional<NodeId> NodeNames::find(std::string_view spelling) const {
     const auto found = byLowerCase_.find(lower(resolved(spelling)));
     return found == byLowerCase_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void NodeNames::addOtherName(std::string_view name, NodeId node) {
+    byLowerCase_.emplace(lower(name), node);
 }
 
 std::vector<Alias> parseAliases(std::string_view text) {

@@ -21,6 +21,8 @@ public:
     explicit NodeNames(std::span<const std::string> given, std::span<const Alias> aliases = {});
 
     std::optional<NodeId> find(std::string_view spelling) const;
+    /// Lets find() take this name too, unless it is already a node's.
+    void addOtherName(std::string_view name, NodeId node);
     const std::vector<std::string>& names() const { return names_; }
     /// The names that were kept apart although they might have been one node.
     const std::vector<Remark>& remarks() const { return remarks_; }
@@ -35,6 +37,9 @@ private:
     std::unordered_map<std::string, std::string> nodeOfAlias_;
     std::vector<Remark> remarks_;
 };
+
+/// "n1" of "n1.cluster". An address, or a name such as "rack1.3", has no domain to drop.
+std::string_view withoutDomain(std::string_view host);
 
 /// Parses "10.0.0.7=gb007, gb007-ib=gb007".
 std::vector<Alias> parseAliases(std::string_view text);

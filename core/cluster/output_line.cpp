@@ -279,8 +279,42 @@ void readSchedulerStamp(OutputLine& line) {
 
 } // namespace
 
+bool takeContainerStamp(std::string_view& text, Stamp& stamp) {
+    constexpr std::size_t withNanoseconds = std::string_view("2026-03-01T04:05:06.123456789").size();
+    auto rest = text;
+    Stamp found;
+    if (text.size() < withNanoseconds || text[10] != 'T' || !takeStamp(rest, found) ||
+        found.kind != Stamp::Kind::utc) {
+        return false;
+    }
+    // The runtime adds the stream, and F for a full line or P for a part. kubectl prints every digit.
+    const bool hasStream =
+        (take(rest, " stdout ") || take(rest, " stderr ")) && (take(rest, 'F') || take(rest, 'P'));
+    if ((!hasStream && !(text[19] == '.' && allDigits(text.substr(20, 9)))) ||
+        !(rest.empty() || take(rest, ' '))) {
+        return false;
+    }
+    stamp = found;
+    text = rest;
+    return true;
+}
+
+bool takeLevelAndDay(std::string_view& text, Stamp& stamp, std::optional<Severity>& severity) {
+    OutputLine line{.message = text};
+    if (text.size() < 6 || !isDigit(text[1]) || !tryTo<readLevelAndDay>(line) ||
+        line.stamp.kind == Stamp::Kind::none) {
+        return false;
+    }
+    stamp = line.stamp;
+    severity = line.severity;
+    text = line.message;
+    return true;
+}
+
 OutputLine splitOutputLine(std::string_view text) {
     constexpr int mostPrefixes = 8;
+    Stamp ofContainer;
+    const bool isInContainer = takeContainerStamp(text, ofContainer);
     OutputLine line{.message = text};
     if (!tryTo<readTask>(line)) {
         tryTo<readHydraRank>(line);
@@ -288,6 +322,8 @@ OutputLine splitOutputLine(std::string_view text) {
     for (int count = 0; count < mostPrefixes && !line.message.empty() && readAnyPrefix(line); ++count) {
     }
     readSchedulerStamp(line);
+    // It names its year and its zone, which a program's own time seldom does.
+    line.stamp = isInContainer ? ofContainer : line.stamp;
     return line;
 }
 

@@ -25,6 +25,13 @@ struct OutputLine {
     std::string_view message;
 };
 
+/// Removes the time that a container runtime or `kubectl logs --timestamps` puts before a line. Leaves
+/// `text` alone if it has none.
+bool takeContainerStamp(std::string_view& text, Stamp& stamp);
+
+/// Removes "E0326 15:43:36.380684 12398 event.go:289] ", which klog and glog put before a message.
+bool takeLevelAndDay(std::string_view& text, Stamp& stamp, std::optional<Severity>& severity);
+
 /// `text` has no line end and no colour codes.
 OutputLine splitOutputLine(std::string_view text);
 

@@ -47,7 +47,8 @@ Value toValue(const Provenance& provenance) {
                          {"year", provenance.year},
                          {"opening", textOrNull(provenance.opening)},
                          {"earlier_copies", copies.empty() ? Value() : Value(std::move(copies))},
-                         {"earlier_lines", lines.empty() ? Value() : Value(std::move(lines))}};
+                         {"earlier_lines", lines.empty() ? Value() : Value(std::move(lines))},
+                         {"pulled", provenance.pulled ? toValue(*provenance.pulled) : Value()}};
     std::erase_if(fields, [](const auto& field) { return field.second.isNull(); });
     return fields;
 }
@@ -62,7 +63,8 @@ Provenance provenanceFrom(const Value& value) {
                           .collected = value["collected"].text() == "true",
                           .cut = value["cut"].text(),
                           .year = wholeNumberIn<int>(value["year"]),
-                          .opening = value["opening"].text()};
+                          .opening = value["opening"].text(),
+                          .pulled = pulledFrom(value["pulled"])};
     for (const auto& copy : value["earlier_copies"].items()) {
         provenance.earlierCopies.push_back({.path = copy["path"].text(),
                                             .identity = copy["identity"].text(),

@@ -3,6 +3,7 @@
 #include "core/base/time.h"
 #include "core/base/value.h"
 #include "core/cluster/ids.h"
+#include "core/cluster/pulled.h"
 
 #include <optional>
 #include <string>
@@ -57,6 +58,8 @@ struct Provenance {
     std::vector<EarlierCopy> earlierCopies;
     /// In order of line number.
     std::vector<EarlierLines> earlierLines;
+    /// Set for the answer of a server.
+    std::optional<Pulled> pulled;
 };
 
 Value toValue(const Provenance& provenance);

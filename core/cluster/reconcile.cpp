@@ -161,6 +161,21 @@ void applyReturn(const Downtime& back, std::vector<Downtime>& kept, std::vector<
     });
 }
 
+/// Drops a result that may linger if the last failure of its check had the same value, and no pass has come
+/// since. The checks must be in order of time.
+void dropLingering(std::vector<CheckResult>& checks) {
+    if (std::ranges::none_of(checks, &CheckResult::mayLinger)) {
+        return;
+    }
+    std::map<std::tuple<NodeId, std::string, std::string, Part>, std::optional<double>> lastValues;
+    std::erase_if(checks, [&](const CheckResult& result) {
+        const auto value = result.outcome == CheckResult::Outcome::failed ? result.value : std::nullopt;
+        const auto last =
+            std::exchange(lastValues[{result.node, result.tool, result.check, result.part}], value);
+        return result.mayLinger && last == value;
+    });
+}
+
 } // namespace
 
 void reconcileJobs(std::vector<Job>& jobs, const SourceOrder& order) {
@@ -267,6 +282,7 @@ void reconcileChecks(std::vector<CheckResult>& checks) {
         kept.push_back(std::move(result));
     }
     checks = std::move(kept);
+    dropLingering(checks);
 }
 
 } // namespace faultline

@@ -7,6 +7,7 @@
 #include "core/cluster/gpu.h"
 #include "core/cluster/job.h"
 #include "core/cluster/job_output.h"
+#include "core/cluster/kubernetes_records.h"
 #include "core/cluster/log_records.h"
 #include "core/cluster/measurement.h"
 #include "core/cluster/nccl_run.h"
@@ -52,6 +53,8 @@ struct Records {
     std::vector<RankPlace> rankPlaces;
     std::vector<RankDump> dumps;
     std::vector<RasFinding> ras;
+    std::vector<KubernetesNode> kubernetesNodes;
+    std::vector<Pod> pods;
     TelemetryRecords telemetry;
     /// A snapshot holds them from the oldest to the newest.
     std::vector<Attributes> attributes;
@@ -77,7 +80,7 @@ void forEachPlainList(AnyRecords& records, Visitor visit) {
     };
     each(records.measurements, records.ncclRuns, records.expectations, records.placements, records.aliases,
          records.jobs, records.downtimes, records.checks, records.outputs, records.rankPlaces, records.dumps,
-         records.ras, records.attributes, records.fabric);
+         records.ras, records.kubernetesNodes, records.pods, records.attributes, records.fabric);
 }
 
 } // namespace faultline

@@ -11,6 +11,10 @@ inline constexpr std::size_t severityCount = 6;
 Term termOf(Severity severity);
 /// Also takes the spellings of syslog, dmesg and most programs: "err", "WARN", "FATAL".
 std::optional<Severity> severityNamed(std::string_view name);
+/// As severityNamed(), for a label or a column, which may also hold syslog's priority as a number.
+std::optional<Severity> severityOfField(std::string_view field);
+/// In lower case, the names and the digits that severityOfField() takes for less than `least`.
+std::vector<std::string> spellingsBelow(Severity least);
 /// From syslog's priority, with or without its facility.
 Severity severityOfPriority(unsigned priority);
 

@@ -6,6 +6,7 @@
 #include "core/cluster/case_settings.h"
 #include "core/cluster/component_names.h"
 #include "core/cluster/location_names.h"
+#include "core/cluster/pods.h"
 #include "core/cluster/reconcile.h"
 
 #include <fmt/format.h>
@@ -120,6 +121,13 @@ std::vector<Placement> placementsThatCount(const Records& records) {
     });
 }
 
+bool isRunByKubernetes(const Records& records, const Settings& settings) {
+    auto nodes = mapped(records.kubernetesNodes, &KubernetesNode::node);
+    sortUnique(nodes);
+    const auto chosen = settings.text(setting::scheduler);
+    return chosen == "kubernetes" || (chosen == "auto" && nodes.size() * 2 > records.hosts.size());
+}
+
 Records withSensorNodes(Records records, const Settings& settings) {
     findSensorNodes(records, settings.text(setting::topologyPattern));
     return records;
@@ -130,7 +138,6 @@ Records withSensorNodes(Records records, const Settings& settings) {
 Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings& settings,
                    TextReader readText)
     : sources_(std::move(sources)), records_(withSensorNodes(std::move(records), settings)),
-      names_(records_.hosts, allAliases(records_, settings)), remarks_(names_.remarks()),
       readText_(std::move(readText)) {
     std::ranges::sort(sources_, [](const Source& a, const Source& b) {
         return a.path != b.path ? naturalLess(a.path, b.path)
@@ -142,16 +149,21 @@ Snapshot::Snapshot(std::vector<Source> sources, Records records, const Settings&
         sources_[at].jobNumber = sources_[at].date ? std::nullopt : jobNumberIn(sources_[at].path);
     }
 
-    const auto identity =
-        mapped<NodeId>(records_.hosts, [&](const auto& spelling) { return names_.find(spelling).value(); });
+    auto resolved = resolveHosts(records_, allAliases(records_, settings));
+    names_ = std::move(resolved.names);
+    remarks_ = names_.remarks();
+    const auto& identity = resolved.nodes;
     forEachPlainList(records_, [&](auto& list) { renumberNodes(identity, list); });
     renumberNodes(identity, records_.logs);
     renumberNodes(identity, records_.telemetry.sensors);
     records_.hosts = names_.names();
+    std::erase_if(records_.rankPlaces, [](const RankPlace& place) { return place.node == noNode; });
 
     sortRecords();
     jobFiles_ = groupJobFiles(sources_, records_);
     placeOutputLines(jobFiles_, records_.logs);
+    std::erase_if(jobFiles_, std::mem_fn(&JobFiles::servesNode));
+    runsKubernetes_ = isRunByKubernetes(records_, settings);
     buildTopology(settings);
 }
 
@@ -167,6 +179,9 @@ void Snapshot::sortRecords() {
     std::ranges::stable_sort(records_.rankPlaces, {}, place);
     std::ranges::stable_sort(records_.dumps, {}, place);
     std::ranges::stable_sort(records_.ras, {}, place);
+    std::ranges::stable_sort(records_.pods, {}, place);
+    std::ranges::stable_sort(records_.kubernetesNodes, {},
+                             [&](const KubernetesNode& each) { return std::pair(each.node, place(each)); });
     std::ranges::stable_sort(records_.telemetry.sensors, {}, place);
     std::ranges::stable_sort(records_.telemetry.others, {}, place);
     std::ranges::stable_sort(records_.placements, {}, age);
@@ -230,6 +245,13 @@ std::string Snapshot::name(Ref ref) const {
     case Ref::Kind::none: break;
     }
     return {};
+}
+
+std::string Snapshot::nameForScheduler(std::string_view host) const {
+    const auto node = runsKubernetes_ ? findNode(host).value_or(noNode) : noNode;
+    const auto listed = std::ranges::lower_bound(records_.kubernetesNodes, node, {}, &KubernetesNode::node);
+    return listed != records_.kubernetesNodes.end() && listed->node == node ? listed->name
+                                                                            : std::string(host);
 }
 
 std::vector<std::string> Snapshot::names(std::span<const NodeId> nodes) const {

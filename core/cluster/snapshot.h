@@ -57,6 +57,10 @@ public:
     const NcclRun& run(RunId id) const { return records_.ncclRuns[indexOf(id)]; }
 
     bool simulated() const;
+    /// Whether commands for its nodes are Kubernetes's, and not Slurm's.
+    bool runsKubernetes() const { return runsKubernetes_; }
+    /// A node's name as those commands take it. Kubernetes may know it by its full name only.
+    std::string nameForScheduler(std::string_view host) const;
 
     /// The stored text around a line; null past the end, or if the source was not kept.
     std::shared_ptr<const TextChunk> textAt(Evidence place) const {
@@ -82,6 +86,7 @@ private:
     Topology topology_;
     std::vector<Remark> remarks_;
     TextReader readText_;
+    bool runsKubernetes_ = false;
 };
 
 } // namespace faultline

@@ -22,7 +22,7 @@ std::vector<std::size_t> expectedGpusOf(const Signs& signs) {
     }
     for (const auto& result : signs.checks) {
         if (result.node != noNode && result.value &&
-            (result.check == gpuInventory || result.tool == dcgmTool)) {
+            (result.check == gpuInventory || result.check == allocatableGpus || result.tool == dcgmTool)) {
             add(result.node, static_cast<std::size_t>(*result.value));
         }
         // A run that fails vouches for nothing, but its GPU 5 shows that there are six.

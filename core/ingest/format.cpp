@@ -67,6 +67,11 @@ const Format* formatOf(const Source& source) {
     return found == formats().end() ? nullptr : *found;
 }
 
+bool isOnlyJobOutput(const Source& source) {
+    const auto* format = formatOf(source);
+    return format != nullptr && format->isJobOutput;
+}
+
 bool isLog(const Source& source) {
     return !source.options.patterns.empty() || (formatOf(source) != nullptr && formatOf(source)->isLog());
 }

@@ -144,6 +144,8 @@ struct Format {
     void (*readTranscript)(const Transcript& transcript) = nullptr;
     /// The parser splits the file into sections, and only their text is stored.
     bool hasSections = false;
+    /// Its lines are what a job printed.
+    bool isJobOutput = false;
 
     bool isLog() const { return log.parserFor != nullptr; }
 };
@@ -156,6 +158,8 @@ const Format& formatNamed(const ReadOptions& options);
 /// The built-in format that a source was read as; null if there is none.
 const Format* formatOf(const Source& source);
 bool isLog(const Source& source);
+/// Whether it was read as nothing but a job's output.
+bool isOnlyJobOutput(const Source& source);
 
 /// The user's own log format that `--as` names or that fits; null if there is none.
 const LogPattern* patternFor(const Sample& sample);

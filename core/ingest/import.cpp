@@ -4,6 +4,7 @@
 #include "core/ingest/bundles/bundle_visitor.h"
 #include "core/ingest/bundles/sysfs_visitor.h"
 #include "core/ingest/detect.h"
+#include "core/ingest/formats/registry.h"
 #include "core/ingest/import_run.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/source_text.h"
@@ -57,6 +58,23 @@ std::vector<Source> importFiles(store::CaseFile& file, std::span<const std::file
     collections.finish();
     sosReports.finish();
     return run.publish();
+}
+
+Source importPulled(store::CaseFile& file, const std::filesystem::path& answer, const Pulled& pulled,
+                    bool isExcerpt, Progress& progress) {
+    const auto& format = pulled.engine == Engine::prometheus ? prometheusFormat : labelledLogFormat;
+    ImportRun run(file, {.format = std::string(format.name)}, progress);
+    const auto path = pulled.path();
+    FileStream content(answer, Progress::unwatched());
+    // No part of the path may be taken for a node or a date.
+    run.visit({.path = path,
+               .outerLength = path.size(),
+               .pathHost = "",
+               .context = {.isExcerpt = isExcerpt},
+               .location = path,
+               .pulled = pulled},
+              content);
+    return run.publish().at(0);
 }
 
 std::vector<Source> readAgain(store::CaseFile& file, std::span<const Source> sources,

@@ -18,6 +18,11 @@ std::vector<Source> importFiles(store::CaseFile& file, std::span<const std::file
                                 const ReadOptions& options, Progress& progress,
                                 const std::filesystem::path& root = {});
 
+/// Imports a server's answer, which waits in the file `answer`. Another answer for the same slice counts as a
+/// later copy of it.
+Source importPulled(store::CaseFile& file, const std::filesystem::path& answer, const Pulled& pulled,
+                    bool isExcerpt, Progress& progress);
+
 /// Parses sources again, from their stored text or else from their files. One that fails keeps its earlier
 /// records.
 std::vector<Source> readAgain(store::CaseFile& file, std::span<const Source> sources,

@@ -106,7 +106,8 @@ void ImportRun::importFile(const Origin& origin, ByteStream& content, const Read
                                           : "",
                         .outerLength = origin.outerLength,
                         .pathHost = origin.pathHost,
-                        .collected = context.time.has_value()},
+                        .collected = context.time.has_value(),
+                        .pulled = origin.pulled},
          .options = withContext(asked.choosesAny() ? asked : optionsOfEarlierCopy(origin, text), context)},
         origin, text, Keep::ifRead);
     pool_.then([this, file, hasOptions = asked.choosesAny()] {
@@ -128,7 +129,8 @@ void ImportRun::importSections(Reading& file, ReadOptions asked) {
     asked.format.clear();
     for (auto& section : std::exchange(file.content.sections, {})) {
         auto inner = file.origin.member(section.name, file.origin.modified);
-        inner.pathHost = hostOfPath(file.origin);
+        // What Kubernetes lists is of a whole cluster, so its file's name is no node's.
+        inner.pathHost = file.source.format == kubernetesFormat.name ? "" : hostOfPath(file.origin);
         inner.context = section.context.within(file.origin.context);
         PieceStream text(std::move(section.text));
         importFile(inner, text, asked, file.source.imported);

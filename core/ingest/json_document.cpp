@@ -57,19 +57,22 @@ std::vector<LineNumber> linesOfKey(std::string_view text, std::string_view key) 
 }
 
 void blankKey(std::string& text, std::string_view key) {
+    std::string kept;
+    std::size_t from = 0;
     for (auto start = findValue(text, key, 0); start != std::string::npos;
-         start = findValue(text, key, start)) {
+         start = findValue(text, key, std::max(start, from))) {
         if (depthChange(text[start]) <= 0) {
             continue;
         }
         int depth = 0;
-        const auto end =
-            start + forEachOutsideStrings(std::string_view(text).substr(start), [&](std::size_t at) {
-                return (depth += depthChange(text[start + at])) > 0;
-            });
-        const auto lineEnds = std::ranges::count(std::string_view(text).substr(start, end - start), '\n');
-        text.replace(start + 1, end - start - 1, static_cast<std::size_t>(lineEnds), '\n');
+        const auto rest = std::string_view(text).substr(start);
+        const auto length =
+            forEachOutsideStrings(rest, [&](std::size_t at) { return (depth += depthChange(rest[at])) > 0; });
+        kept.append(text, from, start + 1 - from);
+        kept.append(static_cast<std::size_t>(std::ranges::count(rest.substr(0, length), '\n')), '\n');
+        from = start + length;
     }
+    text.replace(0, from, kept);
 }
 
 std::string_view pastedObjectIn(std::string_view text) {

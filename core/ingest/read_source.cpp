@@ -59,7 +59,14 @@ std::string_view startOf(PeekStream& text) {
 Detected detectIn(FileText& content, const Origin& origin, const ReadOptions& options) {
     auto& text = content.text();
     auto detected = detectFormat(startOf(text), options, content.isBinary());
-    detected.isJobOutput = detected.format == &jobOutputFormat;
+    detected.isJobOutput = detected.format != nullptr && detected.format->isJobOutput;
+    if (!detected.isJobOutput && containerInPath(origin.path) && options.format.empty() &&
+        !content.isBinary() && !trim(detected.sample.text()).empty()) {
+        const auto* tool = detected.format;
+        const bool isOfTool = tool != nullptr && !tool->isLog() && !isTableOfAnything(tool->name);
+        return isOfTool ? Detected{detected.sample, tool, !tool->hasSections}
+                        : Detected{{startOf(text), options}, &jobOutputFormat, true};
+    }
     // A section of another file is one command's output.
     if (origin.pathHost || !mayBeJobOutput(detected.format, options) ||
         (content.isBinary() && contains(startOf(text), std::string(1, '\0')))) {
@@ -119,9 +126,9 @@ std::string readWhole(ByteStream& text) {
 /// These formats can be valid and empty: a healthy or idle cluster has nothing to list and may have no
 /// topology, and a bundle's manifest may have no failed command.
 bool mayBeEmpty(const Format& format) {
-    static constexpr std::array all = {&sacctFormat,     &sacctJsonFormat,     &sacctmgrEventsFormat,
-                                       &sinfoFormat,     &slurmTopologyFormat, &slurmTopologyYamlFormat,
-                                       &collectionFormat};
+    static constexpr std::array all = {&sacctFormat,      &sacctJsonFormat,     &sacctmgrEventsFormat,
+                                       &sinfoFormat,      &slurmTopologyFormat, &slurmTopologyYamlFormat,
+                                       &collectionFormat, &kubernetesFormat};
     return std::ranges::count(all, &format) > 0;
 }
 
@@ -190,8 +197,8 @@ Content readAs(const Detected& detected, Source& source, const Origin& origin, B
     PieceStream rewritten(std::move(whole));
     std::optional<PlaceReader> places;
     if (detected.isJobOutput) {
-        keep = [store = std::move(keep), reader = &places.emplace(source.id)](LineNumber first,
-                                                                              std::string_view lines) {
+        keep = [store = std::move(keep), reader = &places.emplace(source.id, containerInPath(source.path))](
+                   LineNumber first, std::string_view lines) {
             if (store) {
                 store(first, lines);
             }
@@ -207,6 +214,14 @@ Content readAs(const Detected& detected, Source& source, const Origin& origin, B
 void takeHostFromPrompt(std::string_view head, ReadOptions& options) {
     if (const auto commands = commandsIn(head.substr(0, 4096)); options.host.empty() && !commands.empty()) {
         options.host = commands.front().host;
+    }
+}
+
+void reportShortfalls(Source& source) {
+    for (const auto& shortfall : source.provenance.pulled ? std::span(source.provenance.pulled->shortfalls)
+                                                          : std::span<std::string>()) {
+        source.status = SourceStatus::partial;
+        source.warnings.push_back(fmt::format("{}: this is a partial answer: {}", source.path, shortfall));
     }
 }
 
@@ -228,7 +243,7 @@ std::uint64_t countRecords(const Records& records) {
     // A series counts as its readings, and a listing of a fabric as its ports. What a file says of its job
     // only adds detail to the records that it comes with, and so does what a check says of the parts.
     count -= records.measurements.size() + records.attributes.size() + records.fabric.size() +
-             records.outputs.size() + records.rankPlaces.size();
+             records.outputs.size() + records.rankPlaces.size() + records.kubernetesNodes.size();
     const bool isInventory = count == 0 && records.measurements.empty() && records.telemetry.empty();
     count += isInventory ? records.attributes.size() : 0;
     for (const auto& listing : records.checks.empty() && records.telemetry.empty()
@@ -257,7 +272,7 @@ Content readSource(Source& source, const Origin& origin, FileText& content, Keep
     source.options.patterns = pattern != nullptr ? std::vector{*pattern} : std::vector<LogPattern>();
     source.simulated = contains(sample.text().substr(0, 512), simulationMark);
 
-    if (format != nullptr && !format->hasSections && format != &jobOutputFormat) {
+    if (format != nullptr && !format->hasSections && !format->isJobOutput) {
         takeHostFromPrompt(head, source.options);
     }
 
@@ -291,6 +306,7 @@ Content readSource(Source& source, const Origin& origin, FileText& content, Keep
         source.records = source.skippedLines = 0;
         return {};
     }
+    reportShortfalls(source);
     if (source.date) {
         dateByPath(read.records, *source.date);
     }

@@ -73,6 +73,17 @@ constexpr auto storedAs<Downtime> =
           column("is_return", &Downtime::isReturn));
 
 template <>
+constexpr auto storedAs<KubernetesNode> =
+    table("kubernetes_node", column("host", &KubernetesNode::node), column("name", &KubernetesNode::name),
+          column("line", &KubernetesNode::evidence));
+template <>
+constexpr auto storedAs<Pod> =
+    table("pod", column("host", &Pod::node), column("namespace", &Pod::space), column("name", &Pod::name),
+          column("hostname", &Pod::hostname), column("address", &Pod::address), column("owner", &Pod::owner),
+          column("serves_node", &Pod::servesNode), column("created", &Pod::created),
+          column("line", &Pod::evidence));
+
+template <>
 constexpr auto storedAs<OutputFile> =
     table("output_file", column("job", &OutputFile::jobId),
           column("tasks_hold_ranks", &OutputFile::tasksHoldRanks),
@@ -121,7 +132,7 @@ constexpr auto storedAs<CheckResult> =
           column("serial", &CheckResult::serial), column("model", &CheckResult::model),
           column("detail", &CheckResult::detail), column("value", &CheckResult::value),
           column("action", &CheckResult::action), column("job", &CheckResult::job),
-          column("line", &CheckResult::evidence));
+          column("line", &CheckResult::evidence), column("may_linger", &CheckResult::mayLinger));
 
 template <>
 constexpr auto storedAs<Subject> = table("", column("", &Subject::kind, Subject::Kind::router),

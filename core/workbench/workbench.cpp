@@ -99,6 +99,17 @@ std::vector<Source> Workbench::import(std::span<const std::filesystem::path> inp
     return outcome;
 }
 
+Source Workbench::importPulled(const std::filesystem::path& answer, const Pulled& pulled, bool isExcerpt,
+                               Progress& progress) {
+    auto outcome = ingest::importPulled(*file_, answer, pulled, isExcerpt, progress);
+    ++revision_;
+    return outcome;
+}
+
+std::vector<Source> Workbench::sources() const {
+    return file_->sources();
+}
+
 std::vector<Source> Workbench::readAgain(std::span<const Source> sources, const OptionsChange& change,
                                          Progress& progress) {
     auto outcome = ingest::readAgain(*file_, sources, change, progress);
@@ -140,8 +151,9 @@ void Workbench::saveSettings(const Settings& before, const Settings& after) {
 Request Workbench::ask(Scope scope, Settings settings) {
     const std::scoped_lock lock(mutex_);
     // Results hold sentences with times in them, so another zone needs new ones.
-    if (const std::pair key(revision_.load(), settings.only({&setting::topologyPattern, &setting::rackLevel,
-                                                             &setting::aliases, &setting::displayZone}));
+    if (const std::pair key(revision_.load(),
+                            settings.only({&setting::topologyPattern, &setting::rackLevel, &setting::aliases,
+                                           &setting::displayZone, &setting::scheduler}));
         !snapshot_ || key != madeWith_) {
         // The old results may hold a large log, so they are let go before the new records are read.
         snapshot_ = nullptr;

@@ -45,6 +45,12 @@ public:
     /// With `root`, a folder that holds all the inputs, sources are named by their paths below it.
     std::vector<Source> import(std::span<const std::filesystem::path> inputs, const ReadOptions& options,
                                Progress& progress, const std::filesystem::path& root = {});
+    /// `answer` is a file with what a server sent: Prometheus's JSON, or lines as LabelledLineWriter gives
+    /// them. An excerpt holds only the lines that a search found.
+    Source importPulled(const std::filesystem::path& answer, const Pulled& pulled, bool isExcerpt,
+                        Progress& progress);
+    /// In no order. Unlike ask(), it loads no record.
+    std::vector<Source> sources() const;
     std::vector<Source> readAgain(std::span<const Source> sources, const OptionsChange& change,
                                   Progress& progress);
     /// Leaves none of their bytes in the case.

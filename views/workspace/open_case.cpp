@@ -112,6 +112,18 @@ void OpenCase::importDemo() {
     changeSources(tr("Simulating"), faultline::importDemo);
 }
 
+void OpenCase::addInSteps(const QString& label,
+                          std::function<std::vector<Source>(Workbench&, Progress&)> add) {
+    changeSources(label, [this, add = std::move(add)](Workbench& workbench, Progress& progress) {
+        try {
+            return add(workbench, progress);
+        } catch (const std::exception&) {
+            work_.post([this] { emit sourcesChanged(); });
+            throw;
+        }
+    });
+}
+
 void OpenCase::readAgain(std::vector<Source> sources, OptionsChange change) {
     changeSources(tr("Reading"), [sources = std::move(sources),
                                   change = std::move(change)](Workbench& workbench, Progress& progress) {

@@ -26,6 +26,8 @@ public:
 
     void import(Paths inputs, ReadOptions options = {});
     void importDemo();
+    /// Runs `add` on the writing thread. What it commits stays, even if it then fails or is cancelled.
+    void addInSteps(const QString& label, std::function<std::vector<Source>(Workbench&, Progress&)> add);
     void readAgain(std::vector<Source> sources, OptionsChange change);
     void remove(Source source);
     void exportReport(std::filesystem::path path, Request request, report::Options options);

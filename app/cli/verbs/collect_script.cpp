@@ -5,8 +5,10 @@
 namespace faultline::cli {
 
 int runCollectScript(Call& call) {
+    bool isForKubernetes = false;
+    call.flag("--kubernetes", isForKubernetes, "The script uses kubectl, and not Slurm and ssh");
     call.parse();
-    print(catalog::resource("collect.sh"));
+    print(catalog::resource(isForKubernetes ? "collect-kubernetes.sh" : "collect.sh"));
     return exitDone;
 }
 

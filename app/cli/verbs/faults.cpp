@@ -12,7 +12,8 @@ int runFaults(Call& call) {
     call.parse();
     Settings settings;
     inputs.settings().apply(settings);
-    const auto faults = catalog::availableFaults(inputs.any() ? inputs.open().request.settings : settings);
+    const auto request = inputs.any() ? inputs.open().request : Workbench().ask({}, settings);
+    const auto faults = catalog::availableFaults(request.settings, request.snapshot->runsKubernetes());
     output.print("faults", catalog::faultTable(*faults));
     return exitDone;
 }

@@ -20,7 +20,10 @@ int runPostmortem(Call& call) {
     const auto opened = inputs.open();
     const auto& scope = opened.request.scope;
     auto found = postmortem::postmortemsFor(opened.request);
-    const auto isAsked = [&](const postmortem::Postmortem& each) { return id.empty() || each.job->id == id; };
+    const auto isAsked = [&](const postmortem::Postmortem& each) {
+        // A pod may be named without its namespace.
+        return id.empty() || each.job->id == id || each.job->id.ends_with("/" + id);
+    };
     auto jobs = filtered(found->within(scope), [&](std::size_t at) { return isAsked(found->all[at]); });
     if (std::ranges::none_of(found->all, isAsked)) {
         found = postmortem::postmortemsOfRecords(opened.request, id);

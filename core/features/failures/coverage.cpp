@@ -76,6 +76,7 @@ public:
         findHeartbeats(*activity_);
         extendToRotatedFiles();
         extendOwnFiles();
+        keepWithinPulls();
         for (auto& cadence : activity_->cadences) {
             closeWatch(cadence);
         }
@@ -263,6 +264,37 @@ private:
         for (auto& cadence : activity_->cadences) {
             if (cadence.hasOwnFile) {
                 extend(cadence, usualEnds[timeOf(cadence.covered.back())]);
+            }
+        }
+    }
+
+    /// A node whose lines were all pulled is covered only while they were asked for. Its silence between two
+    /// pulls is no outage.
+    void keepWithinPulls() {
+        const auto& snapshot = *activity_->snapshot;
+        const auto pullOf = [&](FileAt file) -> const std::optional<Pulled>& {
+            return snapshot.source(log_->files[file].source).provenance.pulled;
+        };
+        Periods ofAll;
+        std::vector<Periods> ofNode(nodes_);
+        for (FileAt file = 0; file < files_.size(); ++file) {
+            const auto& pull = pullOf(file);
+            if (pull && pull->slice.nodes.empty()) {
+                ofAll.push_back(pull->slice.span);
+            }
+            for (const auto& name : pull ? std::span(pull->slice.nodes) : std::span<const std::string>()) {
+                if (const auto node = snapshot.findNode(name)) {
+                    ofNode[indexOf(*node)].push_back(pull->slice.span);
+                }
+            }
+        }
+        for (std::size_t node = 0; node < nodes_; ++node) {
+            auto& covered = activity_->cadences[node].covered;
+            append(ofNode[node], ofAll);
+            if (!ofNode[node].empty() && std::ranges::all_of(presences_[node], [&](const Presence& each) {
+                    return pullOf(each.file).has_value();
+                })) {
+                covered = without(covered, without(covered, joined(std::move(ofNode[node]), 1s)));
             }
         }
     }

@@ -32,7 +32,11 @@ void findOtherSignsOfLife(Activity& activity) {
     };
     const auto& records = activity.snapshot->records();
     for (const auto& result : records.checks) {
-        add(result.node, result.outcome != CheckResult::Outcome::incomplete ? result.time : std::nullopt);
+        // Kubernetes also speaks of a node that is silent.
+        const bool ranThere = result.tool == kubernetesTool
+                                  ? result.outcome == CheckResult::Outcome::passed
+                                  : result.outcome != CheckResult::Outcome::incomplete;
+        add(result.node, ranThere ? result.time : std::nullopt);
     }
     for (const auto& series : records.measurements) {
         for (const auto& reading : series.readings) {

@@ -34,7 +34,8 @@ const catalog::Retest& testOfTool(const catalog::Faults& faults, std::string_vie
                                                                       {"hpl", "hpl"},
                                                                       {"stream", "stream"},
                                                                       {"dcgm-exporter", "metrics"},
-                                                                      {"nhc", "nhc"}};
+                                                                      {"nhc", "nhc"},
+                                                                      {kubernetesTool, "nodes"}};
     const auto known = keys.find(listsPorts(tool) ? "ibstat" : tool);
     return faults.test(known == keys.end() ? "health" : known->second);
 }
@@ -169,7 +170,8 @@ private:
         } else if (test == "metrics") {
             // An Xid is the one that the kernel's log has too, and no later reading closes it.
             observation.check = result.fault.starts_with("xid-") ? std::string_view() : result.check;
-        } else if ((test == "nhc" || test == "health" || test == "nvlink" || test == "amd_listing") &&
+        } else if ((test == "nhc" || test == "health" || test == "nvlink" || test == "amd_listing" ||
+                    test == "nodes") &&
                    result.check != allChecks) {
             observation.check = result.check;
         }
@@ -206,7 +208,7 @@ private:
         const auto& result = signs_->checks[sign.at];
         auto& failure = out_->observations.emplace_back(observationOf(result));
         failure.fault = sign.fault;
-        if (result.tool == "nhc" || result.tool == healthScriptName ||
+        if (result.tool == "nhc" || result.tool == healthScriptName || result.tool == kubernetesTool ||
             (sign.fault->test != nullptr && sign.fault->test->key == "same")) {
             failure.retest = failure.test;
         }

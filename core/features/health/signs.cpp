@@ -190,7 +190,8 @@ const Illness& illnessOf(const CheckResult& result) {
 }
 
 Signs gather(std::shared_ptr<const Log> log, const Settings& settings) {
-    Signs signs{std::move(log), catalog::availableFaults(settings)};
+    auto faults = catalog::availableFaults(settings, log->snapshot->runsKubernetes());
+    Signs signs{std::move(log), std::move(faults)};
     signs.kinds = nodeKindsOf(signs.snapshot());
     signs.checks = signs.snapshot().records().checks;
     judgeInventories(signs.checks, signs.kinds, settings);

@@ -65,7 +65,10 @@ Table sourceTable(std::vector<Source> sources) {
          {"blanked_secrets", "Blanked secrets", of([](S s) { return s.blankedSecrets; }), 0,
           Audience::programs},
          {"superseded", "Superseded", of([](S s) { return s.superseded; }), 0, Audience::programs},
-         {"simulated", "Simulated", of([](S s) { return s.simulated; }), 0, Audience::programs}}};
+         {"simulated", "Simulated", of([](S s) { return s.simulated; }), 0, Audience::programs},
+         {"pulled", "Pulled",
+          of([](S s) { return s.provenance.pulled ? toValue(*s.provenance.pulled) : Value(); }), 0,
+          Audience::programs}}};
 }
 
 Table sourceText(const std::shared_ptr<const Snapshot>& snapshot, SourceId source) {

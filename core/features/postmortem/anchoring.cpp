@@ -1,6 +1,7 @@
 #include "core/features/postmortem/anchoring.h"
 
 #include "core/base/ranges.h"
+#include "core/base/text.h"
 
 namespace faultline::postmortem {
 namespace {
@@ -138,11 +139,17 @@ void alignClocks(Attempt& attempt, std::vector<Stamped> stamps) {
 }
 
 RecordIndex::RecordIndex(std::span<const Job> records, std::span<const JobFiles> jobs) {
-    std::ranges::for_each(jobs, [&](const JobFiles& job) { byId_[job.id]; });
+    for (const auto& job : jobs) {
+        auto& own = byId_[job.id];
+        if (job.gang) {
+            own.push_back(&*job.gang);
+        }
+    }
     for (const auto& record : byId_.empty() ? std::span<const Job>() : records) {
-        // PBS appends its server's name.
+        // PBS appends its server's name to a number. A pod's name may have dots of its own.
+        const auto length = contains(record.id, "/") ? record.id.size() : record.id.find('.');
         for (const auto id :
-             {std::string_view(record.id).substr(0, record.id.find('.')), std::string_view(record.rawId)}) {
+             {std::string_view(record.id).substr(0, length), std::string_view(record.rawId)}) {
             if (const auto found = byId_.find(id); found != byId_.end()) {
                 found->second.push_back(&record);
             }

@@ -293,6 +293,7 @@ private:
             event.process.rank = speaker.heading->rank;
             event.process.localRank = speaker.heading->localRank;
         }
+        event.node = event.node == noNode ? file_.output->node : event.node;
         event.evidence = {file_.output->file->evidence.source, file_.lines};
         event.firstLine = file_.lines;
         event.stamp = clock_.last();

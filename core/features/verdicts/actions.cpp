@@ -29,15 +29,28 @@ Actions::Command comment(std::vector<std::string> nodes, std::string_view what) 
     return {std::move(nodes), std::move(text)};
 }
 
+/// Fills in {nodes}, as a word for each node, and {hostlist}.
+std::string withNodes(std::string_view command, const std::vector<std::string>& nodes,
+                      const Snapshot& snapshot, std::vector<Filling> fillings = {}) {
+    // Each node gets a placeholder of its own, so that all values are quoted and put in by one pass.
+    std::vector<std::string> places;
+    for (const auto& node : contains(command, "{nodes}") ? nodes : std::vector<std::string>()) {
+        places.push_back(fmt::format("{{node {}}}", places.size()));
+        fillings.emplace_back(places.back(), snapshot.nameForScheduler(node));
+    }
+    fillings.emplace_back("{hostlist}", compressHostlist(nodes));
+    return fillShellTemplate(replaceAll(command, "{nodes}", join(places, " ")), fillings);
+}
+
 Actions::Command drainCommand(const Verdicts& verdicts, const Verdict& verdict) {
     const auto name = verdicts.hostOf(verdict).name;
     if (!namesOneNode(name)) {
-        return comment({name}, "drain it by hand, since Slurm would not read this name as one node");
+        return comment({name}, "drain it by hand, since the scheduler would not read this name as one node");
     }
     const auto why = verdict.overrule != nullptr ? verdict.overrule->text
                                                  : verdict.mainReason()->last().account().text.text();
-    const std::array<Filling, 2> fillings = {
-        {{"{node}", name}, {"{reason}", printable(shortened(why, 160))}}};
+    const std::array<Filling, 2> fillings = {{{"{node}", verdicts.snapshot().nameForScheduler(name)},
+                                              {"{reason}", printable(shortened(why, 160))}}};
     return {{name}, fillShellTemplate(verdicts.context->faults().drainCommand, fillings)};
 }
 
@@ -171,13 +184,12 @@ private:
         const auto output =
             fmt::format("{}{}-$(date -u +%Y%m%d_%H%M%S).out", shellQuoted(fmt::format("retest-{}", what)),
                         use > 1 ? fmt::format("-{}", use) : "");
-        const std::array<Filling, 4> fillings = {{{"{hostlist}", compressHostlist(nodes)},
-                                                  {"{count}", std::to_string(nodes.size())},
-                                                  {"{gpus}", std::to_string(gpus)},
-                                                  {"{collective}", std::string(what)}}};
         commands_.push_back(
-            {nodes, fillShellTemplate(fillTemplate(test.command, std::array{Filling{"{output}", output}}),
-                                      fillings)});
+            {nodes, withNodes(fillTemplate(test.command, std::array{Filling{"{output}", output}}), nodes,
+                              verdicts_->snapshot(),
+                              {{"{count}", std::to_string(nodes.size())},
+                               {"{gpus}", std::to_string(gpus)},
+                               {"{collective}", std::string(what)}})});
     }
 
     const Verdicts* verdicts_;
@@ -224,11 +236,11 @@ Actions actionsFor(const Verdicts& verdicts, const Settings& settings) {
         }
     }
     actions.isAzure = !actions.healthReports.empty() && isAzureCluster(verdicts, settings);
-    actions.exclude = compressHostlist(std::move(excluded));
-    if (!actions.exclude.empty()) {
-        actions.excludeCommand =
-            fillShellTemplate(faults.excludeCommand, std::array{Filling{"{hostlist}", actions.exclude}});
+    actions.exclude = compressHostlist(excluded);
+    if (!excluded.empty()) {
+        actions.excludeCommand = withNodes(faults.excludeCommand, excluded, verdicts.snapshot());
     }
+    actions.onKubernetes = verdicts.snapshot().runsKubernetes();
     TestCommands tests(verdicts, settings);
     actions.retests = tests.forNodesTo(NodeAction::retest);
     actions.afterRepair = tests.forNodesTo(NodeAction::drain);
@@ -245,7 +257,9 @@ Section describe(const Actions& actions, std::size_t mostDrafts) {
     add("Drain", linesOf(actions.drains));
     add("Keep jobs off the nodes to drain and to retest", actions.excludeCommand);
     add("Retest", linesOf(actions.retests));
-    add("After the repair. A drained node takes no job, so resume it into a reservation first",
+    add(actions.onKubernetes
+            ? "After the repair, and before kubectl uncordon"
+            : "After the repair. A drained node takes no job, so resume it into a reservation first",
         linesOf(actions.afterRepair));
     const auto drafts = firstOf(actions.healthReports, actions.isAzure ? SIZE_MAX : 0);
     for (const auto& draft : firstOf(drafts, mostDrafts)) {
@@ -289,6 +303,7 @@ Value::Record toValue(const Actions& actions) {
     });
     return {{"drain", commandsAsData(actions.drains)},
             {"exclude", actions.exclude},
+            {"exclude_command", textOrNull(actions.excludeCommand)},
             {"retest", commandsAsData(actions.retests)},
             {"after_repair", commandsAsData(actions.afterRepair)},
             {"guest_health_reports", std::move(drafts)}};

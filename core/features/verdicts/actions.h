@@ -31,6 +31,7 @@ struct Actions {
     std::vector<HealthReport> healthReports;
     /// People are shown the drafts only if so. Programs always get them.
     bool isAzure = false;
+    bool onKubernetes = false;
 };
 
 Actions actionsFor(const Verdicts& verdicts, const Settings& settings);

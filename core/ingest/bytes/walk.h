@@ -20,6 +20,8 @@ struct Origin {
     FileContext context = {};
     /// As `path`, but absolute and without links. Empty for a pipe.
     std::string location = {};
+    /// Set for the answer of a server.
+    std::optional<Pulled> pulled = {};
 
     /// The origin of a file inside this one.
     Origin member(const std::string& name, std::optional<Time> written) const {

@@ -2,6 +2,7 @@
 
 #include "core/base/ranges.h"
 #include "core/cluster/output_names.h"
+#include "core/cluster/pods.h"
 #include "core/ingest/formats/registry.h"
 
 #include <algorithm>
@@ -15,6 +16,9 @@ std::string openingKey(const Source& source) {
 
 /// Two jobs, or two ranks of one, may well print the same. Then only their files' names tell them apart.
 bool areOfTwoProcesses(const Source& a, const Source& b) {
+    if (const auto podOfA = containerInPath(a.path), podOfB = containerInPath(b.path); podOfA && podOfB) {
+        return podOfA->pod != podOfB->pod;
+    }
     if (b.format != jobOutputFormat.name && b.format != flightRecorderFormat.name) {
         return false;
     }

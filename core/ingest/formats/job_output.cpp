@@ -38,6 +38,7 @@ LineParser parserFor(const Sample& /*sample*/) {
 const Format jobOutputFormat{.name = "job-output",
                              .title = "the output of a job",
                              .detect = job_output::detect,
-                             .log = {.parserFor = job_output::parserFor, .hostMayBeInPath = false}};
+                             .log = {.parserFor = job_output::parserFor, .hostMayBeInPath = false},
+                             .isJobOutput = true};
 
 } // namespace faultline::ingest

@@ -49,6 +49,7 @@ Fit read(std::string_view text, LogLine& line) {
     }
     if (simdjson::dom::element said; entry["MESSAGE"].get(said) == simdjson::SUCCESS) {
         line.message = textOf(said, message);
+        takeKlogHeader(line.message, line);
     }
     return Fit::firm;
 }

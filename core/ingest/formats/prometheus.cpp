@@ -4,6 +4,7 @@
 #include "core/base/number.h"
 #include "core/base/period.h"
 #include "core/base/text.h"
+#include "core/ingest/fabric/fields.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/json_items.h"
 #include "core/ingest/sensors/dcgm_health.h"
@@ -40,7 +41,7 @@ public:
                     "the query left the series without a name, so the metric is called {} after the file",
                     metric));
         } else if ((metric.ends_with("_total") || contains(metric, "_TOTAL_")) &&
-                   !isDcgmHealthMetric(metric)) {
+                   !isDcgmHealthMetric(metric) && !fabric::counterNamed(metric)) {
             tellOnce(line,
                      fmt::format("{0} is a counter, which only grows. Query rate({0}[5m]) to correlate it",
                                  metric));
@@ -172,7 +173,8 @@ void parse(Parse& file) {
         }
     }
     answers.finish();
-    if (file.records.telemetry.empty() && file.records.fabric.empty() && file.source().skippedLines == 0) {
+    if (file.records.telemetry.empty() && file.records.fabric.empty() && file.records.placements.empty() &&
+        file.source().skippedLines == 0) {
         file.refuse(0, "the query matched no series with values", SourceStatus::skipped);
     }
 }

@@ -5,8 +5,8 @@
 #include "core/base/period.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
-#include "core/ingest/logs/scanner.h"
 #include "core/ingest/sensors/labelled_series.h"
+#include "core/ingest/sensors/series_name.h"
 
 #include <re2/re2.h>
 
@@ -17,52 +17,6 @@ namespace prometheus_text {
 namespace {
 
 using Series = LabelledSeries::Series;
-
-std::optional<std::string> takeQuoted(std::string_view& text) {
-    if (!take(text, '"')) {
-        return std::nullopt;
-    }
-    std::string value;
-    while (!text.empty() && text[0] != '"') {
-        const bool escaped = text.size() > 1 && take(text, '\\');
-        value += escaped && text[0] == 'n' ? ' ' : text[0];
-        text.remove_prefix(1);
-    }
-    return take(text, '"') ? std::optional(value) : std::nullopt;
-}
-
-std::string_view takeIdentifier(std::string_view& text) {
-    const auto* end = std::ranges::find_if_not(
-        text, [](char c) { return isLetter(c) || isDigit(c) || c == '_' || c == ':'; });
-    const auto name =
-        text.empty() || isDigit(text[0]) ? std::string_view() : std::string_view(text.begin(), end);
-    text.remove_prefix(name.size());
-    return name;
-}
-
-/// Parses the labels after the opening brace. A metric name that needs quotes is among them, without a value.
-bool takeLabels(std::string_view& text, Series& series) {
-    for (skipSpaces(text); !take(text, '}'); skipSpaces(text)) {
-        const auto name =
-            text.starts_with('"') ? takeQuoted(text).value_or("") : std::string(takeIdentifier(text));
-        skipSpaces(text);
-        if (take(text, '=')) {
-            skipSpaces(text);
-            auto value = takeQuoted(text);
-            if (name.empty() || !value) {
-                return false;
-            }
-            series.labels[name] = std::move(*value);
-        } else if (series.metric.empty() && !name.empty()) {
-            series.metric = name;
-        } else {
-            return false;
-        }
-        skipSpaces(text);
-        take(text, ',');
-    }
-    return true;
-}
 
 /// Prometheus counts milliseconds, and OpenMetrics seconds.
 std::optional<Time> timeOfStamp(std::optional<double> stamp) {
@@ -76,11 +30,11 @@ std::optional<Time> timeOfStamp(std::optional<double> stamp) {
 /// A series with one sample, or with none for NaN and the infinities.
 std::optional<Series> readSeries(std::string_view text) {
     static const RE2 gap("(?i)[-+]?(?:nan|inf|infinity)");
-    Series series{.metric = std::string(takeIdentifier(text))};
-    skipSpaces(text);
-    if ((take(text, '{') && !takeLabels(text, series)) || series.metric.empty()) {
+    auto name = takeSeriesName(text);
+    if (!name || name->metric.empty()) {
         return std::nullopt;
     }
+    Series series{std::move(name->metric), std::move(name->labels)};
     // An exemplar may follow.
     const auto fields = words(text.substr(0, text.find(" # ")));
     if (fields.empty() || fields.size() > 2) {
@@ -97,17 +51,13 @@ std::optional<Series> readSeries(std::string_view text) {
     return series;
 }
 
-/// node_exporter has over a thousand metrics, most of them the kernel's bookkeeping.
 bool isWorthKeeping(const Series& series) {
     static const RE2 ofExporter(R"((?:go|process|promhttp|python)_.*|.*_(?:info|created))");
-    static const RE2 ofHardware(
-        R"(node_(?:hwmon_(?:temp_celsius|fan_rpm|in_volts|curr_amps|power_(?:average_|input_)?watt)|thermal_zone_temp|)"
-        R"(load\d+|memory_Mem\w+|rapl_\w+|cpu_\w+_throttles_total|edac_(?:un)?correctable_errors_total|infiniband_\w+))");
     // The labels of InfiniBand's "info" series give cables and firmware.
     return (!RE2::FullMatch(series.metric, ofExporter) ||
             (contains(series.metric, "infiniband_") && series.metric.ends_with("_info"))) &&
            !series.labels.contains("le") && !series.labels.contains("quantile") &&
-           (!series.metric.starts_with("node_") || RE2::FullMatch(series.metric, ofHardware));
+           (!series.metric.starts_with("node_") || isNodeHardwareMetric(series.metric));
 }
 
 /// One host's scrapes. node_exporter prints the host name and the time last, so samples are held until the
@@ -117,7 +67,7 @@ public:
     Scrapes(LabelledSeries& out, std::string host) : out_(&out), relayed_(std::move(host)) {}
 
     void add(Series series) {
-        if (series.metric == "node_uname_info") {
+        if (series.metric == nodeNameMetric) {
             named_ = series.labels["nodename"];
         } else if (series.metric == "node_time_seconds") {
             time_ = timeOfStamp(series.samples.values[0]).value_or(time_);

@@ -9,12 +9,14 @@ namespace faultline::ingest {
 std::span<const Format* const> formats() {
     static constexpr std::array all = {
         // These hold files of the other formats.
-        &nvidiaBugReportFormat, &captureFormat, &collectionFormat,
+        &nvidiaBugReportFormat, &captureFormat, &collectionFormat, &kubectlLogsFormat,
+        // These wrap the lines of other logs.
+        &logExportFormat, &labelledLogFormat, &containerLogFormat, &dockerLogFormat, &kubernetesFormat,
         // It looks like syslog.
         &healthLogFormat,
         // A system's log may quote any other file, so these come first.
         &syslogFormat, &journalJsonFormat, &journalPrettyFormat, &redfishLogFormat, &dmesgJsonFormat,
-        &blueGeneRasFormat, &thunderbirdFormat, &lanlHpcFormat,
+        &blueGeneRasFormat, &thunderbirdFormat, &lanlHpcFormat, &klogFormat,
         // Formats that are recognised by distinctive words.
         &flightRecorderFormat, &ncclRasFormat, &ncclJsonFormat, &rcclJsonFormat, &ncclTextFormat,
         &thermalFormat, &slurmTopologyFormat, &slurmTopologyYamlFormat, &ibnetdiscoverFormat,
@@ -30,7 +32,7 @@ std::span<const Format* const> formats() {
         // Benchmarks of one node.
         &nvbandwidthFormat, &perftestFormat, &hplFormat, &streamFormat,
         // Sensors.
-        &nvidiaSmiCsvFormat, &prometheusFormat, &prometheusTextFormat,
+        &nvidiaSmiCsvFormat, &prometheusFormat, &prometheusTextFormat, &grafanaSeriesFormat,
         // Generic logs and tables.
         &textLogFormat, &sensorTableFormat, &failureTableFormat, &topologyTableFormat,
         &measurementTableFormat,

@@ -42,6 +42,7 @@ Fit readRfc5424(std::string_view text, LogLine& line) {
     skipStructuredData(text);
     take(text, "\xEF\xBB\xBF");
     skipUptime(text);
+    takeKlogHeader(text, line);
     line.message = text;
     return Fit::firm;
 }
@@ -118,6 +119,7 @@ Fit readEntry(std::string_view text, LogLine& line) {
     text = rest;
     const bool tagged = takeTag(text, line) || (takeLevel(text, line) && takeTag(text, line));
     skipUptime(text);
+    takeKlogHeader(text, line);
     line.message = text;
     const bool named = tagged && !line.host.empty() && !line.program.empty() && !isDigit(line.program[0]);
     return named && !mayBeDmesg && !couldBeSentence(line) ? Fit::firm : Fit::loose;

@@ -39,6 +39,8 @@ void PlaceReader::read(LineNumber firstLine, std::string_view lines) {
         if (isColoured && contains(line, "\x1B")) {
             line = cleaned = cleanedLine(line);
         }
+        Stamp ignored;
+        linesOfContainer_ += takeContainerStamp(line, ignored) ? 1 : 0;
         while (!line.empty()) {
             readMessage(takeMessage(line));
         }
@@ -46,7 +48,8 @@ void PlaceReader::read(LineNumber firstLine, std::string_view lines) {
 }
 
 void PlaceReader::readMessage(std::string_view text) {
-    const auto line = splitOutputLine(text);
+    auto line = splitOutputLine(text);
+    line.host = line.host.empty() ? std::string_view(container_.pod) : line.host;
     readPrefixes(line);
     ras_.read(line.message, line_);
     if (const auto match = catalog::placePatterns().match(line.message); match.pattern != nullptr) {
@@ -169,9 +172,10 @@ void PlaceReader::finish(RecordBuilder& out) {
     const auto torn = tornNames();
     // A few lines that start like srun's label are a program's own.
     const bool hasLabels = linesWithTask_ * 4 >= line_;
+    const bool isOfContainer = !container_.pod.empty() || linesOfContainer_ * 10 > (line_ - 1) * 9;
     for (auto& [host, stated] : places_) {
         if (!torn.contains(host)) {
-            stated.node = out.node(host);
+            stated.node = out.node(isOfContainer ? spellingInContainer(container_.space, host) : host);
             highestTask_ =
                 std::max(highestTask_, hasLabels && stated.of == Of::scheduledTasks ? stated.last : -1);
             out.records.rankPlaces.push_back(stated);

@@ -2,6 +2,7 @@
 
 #include "core/catalog/output_patterns.h"
 #include "core/cluster/output_line.h"
+#include "core/cluster/pods.h"
 #include "core/cluster/record_builder.h"
 #include "core/ingest/joboutput/ras_reader.h"
 
@@ -12,7 +13,8 @@ namespace faultline::ingest {
 /// Finds in a job's output its number, and on which nodes its processes ran. It takes the blocks in order.
 class PlaceReader {
 public:
-    explicit PlaceReader(SourceId source) : file_{.evidence = {source, 1}}, ras_(source) {}
+    PlaceReader(SourceId source, const std::optional<ContainerInPath>& container)
+        : file_{.evidence = {source, 1}}, container_(container.value_or(ContainerInPath())), ras_(source) {}
 
     void read(LineNumber firstLine, std::string_view lines);
     /// Adds the file's records.
@@ -35,6 +37,8 @@ private:
     std::set<std::string> tornNames() const;
 
     OutputFile file_;
+    /// Its pod is empty unless the file's path names one.
+    ContainerInPath container_;
     RasReader ras_;
     LineNumber line_ = 0;
     std::vector<Place> places_;
@@ -47,6 +51,7 @@ private:
     std::map<std::optional<int>, std::string> headings_;
     int highestTask_ = -1;
     std::uint64_t linesWithTask_ = 0;
+    std::uint64_t linesOfContainer_ = 0;
 };
 
 } // namespace faultline::ingest

@@ -13,7 +13,7 @@ namespace {
 /// A word that says what a file holds, or which of several it is. It is never part of a node's name.
 const std::string contentWord =
     R"((?:(?:dmesg|kmsg|kern|kernel|messages|syslog|journal|journalctl|console|pstore|slurmd|ipmi|ipmitool|sel|sdr|e?list|bmc|)"
-    R"(redfish|fabricmanager|sos_commands|nvidia[-_]bug[-_]report|(?:nvidia|rocm|amd)?[-_]?smi|nvlink|ibstat|ibstatus|dcgmi?|)"
+    R"(kubelet|containerd|logcli|loki|grafana|explore|redfish|fabricmanager|sos_commands|nvidia[-_]bug[-_]report|(?:nvidia|rocm|amd)?[-_]?smi|nvlink|ibstat|ibstatus|dcgmi?|)"
     R"(perfquery|m(?:lx|st)link|mlx\d_\w+|(?:sys[-_]class[-_])?infiniband|(?:port|ib)[-_]?counters|inventory|)"
     R"((?:node[-_])?exporter|prometheus|diag|(?:gpu[-_]?)?burn(?:[-_]?in)?|nhc|health|checks?|nvbandwidth|perftest|ib_\w+?_(?:bw|lat)|x?hpl|stream|)"
     R"(sensors?|power|temps?|temperatures?|thermal|telemetry|metrics?|scrapes?|stats|status|query|usage|util|load|monitor|series|)"
@@ -51,6 +51,13 @@ bool mayBeNodeName(const std::string& name, std::string_view whole) {
     static const RE2 subject(
         R"((?i)(?:^|-)(?:capture|example|report|summary|notes|copy|untitled|attachment|issue|ticket|inc|jira|bug|job|driver|cuda)\d*(?:-|$))");
     static const RE2 jobOutput(R"([^.]*[-_][1-9]\d{3,}(?:_\d+)?\.(?:out|err)(?:\..*)?|.*\.[oe]\d+)");
+    // Kubernetes ends a pod's name with five characters, none of them a vowel.
+    static const RE2 pod(R"(.*-[bcdfghj-np-tv-xz24-9]{5})");
+    static const RE2 staticPod("kube-(?:apiserver|controller-manager|scheduler|proxy)-.*");
+    static const RE2 numbered(R"(.*-[a-z]*\d\d+)");
+    if ((RE2::FullMatch(name, pod) && !RE2::FullMatch(name, numbered)) || RE2::FullMatch(name, staticPod)) {
+        return false;
+    }
     return RE2::FullMatch(name, shape) && !RE2::FullMatch(name, model) && !RE2::PartialMatch(name, subject) &&
            !RE2::FullMatch(whole, jobOutput);
 }

@@ -3,14 +3,15 @@
 #include "core/base/number.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/cluster/pods.h"
 #include "core/cluster/text_chunk.h"
-#include "core/ingest/formats/registry.h"
+#include "core/ingest/format.h"
 #include "core/ingest/limits.h"
 #include "core/ingest/line_reader.h"
 #include "core/ingest/logs/host_in_path.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <utility>
 
 namespace faultline::ingest {
@@ -129,11 +130,14 @@ void LogReading::settleHost(Source& source, const Origin& origin) {
 
 /// A job prints what it likes, so lines without a time or with odd bytes call for no warning.
 void LogReading::concludeJobOutput(Source& source, const Records& records) {
-    source.records = source.format == jobOutputFormat.name ? source.lines : source.records;
+    source.records = isOnlyJobOutput(source) ? source.lines : source.records;
     hosts_ = vocabulary_.hosts();
-    const std::set<std::string_view> placed(records.hosts.begin(), records.hosts.end());
+    std::map<std::string_view, std::string_view> placed;
+    std::ranges::for_each(records.hosts, [&](const auto& host) { placed[hostInSpelling(host)] = host; });
     for (auto& host : hosts_) {
-        host = placed.contains(host) || processOfPlaceholder(host) ? host : "";
+        if (!processOfPlaceholder(host)) {
+            host = placed.contains(host) ? placed.at(host) : "";
+        }
     }
 }
 

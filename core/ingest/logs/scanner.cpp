@@ -1,5 +1,7 @@
 #include "core/ingest/logs/scanner.h"
 
+#include "core/cluster/output_line.h"
+
 #include <algorithm>
 #include <array>
 
@@ -37,6 +39,12 @@ void skipUptime(std::string_view& text) {
     if (take(rest, '[') && (skipSpaces(rest), takeSeconds(rest, micros)) && take(rest, ']')) {
         skipSpaces(rest);
         text = rest;
+    }
+}
+
+void takeKlogHeader(std::string_view& text, LogLine& line) {
+    if (Stamp ignored; text.size() > 8 && text[5] == ' ' && text[8] == ':') {
+        takeLevelAndDay(text, ignored, line.severity);
     }
 }
 

@@ -16,6 +16,10 @@ bool takeTag(std::string_view& text, LogLine& line);
 /// "[ 1234.567890] ", which syslog leaves in the kernel's messages.
 void skipUptime(std::string_view& text);
 
+/// klog's header inside a message of syslog's. Its level is the line's severity, since the journal has one
+/// priority for all that a service prints.
+void takeKlogHeader(std::string_view& text, LogLine& line);
+
 /// The "node1: " that pdsh and clush put before each line, as the line's host.
 bool takeHostPrefix(std::string_view& text, LogLine& line);
 

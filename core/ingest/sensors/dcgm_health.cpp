@@ -196,6 +196,8 @@ private:
         result.fault = fmt::format(fmt::runtime(rule_->fault), value);
         result.detail = fmt::format(fmt::runtime(rule_->says), value);
         result.value = static_cast<double>(value);
+        result.mayLinger = source_->provenance.pulled && time == moments_[0].time &&
+                           (rule_->kind == Kind::lastCode || rule_->kind == Kind::counter);
         if (rule_->check == healthWatch) {
             constexpr std::int64_t failure = 20;
             result.fault = value < failure ? "gpu_alert" : "";

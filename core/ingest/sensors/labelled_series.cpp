@@ -14,9 +14,6 @@ namespace faultline::ingest {
 namespace labelled_series {
 namespace {
 
-constexpr std::array<std::string_view, 7> nodeLabels = {"Hostname",        "hostname", "nodename", "node",
-                                                        "kubernetes_node", "host",     "instance"};
-
 /// The value of the first of these labels that has one.
 std::string labelAmong(const Labels& labels, std::initializer_list<std::string_view> names) {
     for (const auto name : names) {
@@ -45,6 +42,9 @@ std::string hostOf(const Labels& labels, std::string_view otherwise, const ReadO
             continue;
         }
         RE2::Replace(&host, port, "");
+        if (host == labelAmong(labels, {"pod"})) {
+            continue;
+        }
         if (RE2::FullMatch(host, container)) {
             ofContainer = host;
         } else if (RE2::FullMatch(host, loopback)) {
@@ -113,6 +113,10 @@ void LabelledSeries::add(Series series, std::string_view host) {
         ports_.add(series.metric, series.labels, series.samples, series.line);
         return;
     }
+    if (series.metric == nodeNameMetric) {
+        addNodeName(series);
+        return;
+    }
     restateXidCount(series);
     SensorSink::Owner owner{.node = hostOf(series.labels, host, file_->options()),
                             .places = takePlaces(series.labels),
@@ -135,6 +139,22 @@ void LabelledSeries::add(Series series, std::string_view host) {
     samples.values.insert(samples.values.end(), series.samples.values.begin(), series.samples.values.end());
     if (!series.samples.times.empty() && isDcgmHealthMetric(series.metric)) {
         identifyGpu(owner, series);
+    }
+}
+
+/// node_exporter's other series name their node only by the address at which it was scraped.
+void LabelledSeries::addNodeName(const Series& series) {
+    using namespace labelled_series;
+    const auto name = labelAmong(series.labels, {"nodename"});
+    const auto address = hostOf({{"instance", labelAmong(series.labels, {"instance"})}}, "", {});
+    // An exporter in a pod with a network of its own gives the pod's name.
+    if (name.empty() || name == labelAmong(series.labels, {"pod"}) || contains(name, "node-exporter")) {
+        return;
+    }
+    const auto evidence = file_->at(series.line);
+    file_->records.placements.push_back({file_->node(name), "", "", evidence});
+    if (!address.empty() && std::ranges::none_of(address, isLetter) && address != unnamedNode) {
+        file_->records.aliases.push_back({address, name, evidence});
     }
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/cluster/labels.h"
 #include "core/ingest/fabric/exporter_series.h"
 #include "core/ingest/sensors/sensor_sink.h"
 
 #include <set>
 
 namespace faultline::ingest {
-
-using Labels = std::map<std::string, std::string, std::less<>>;
 
 /// Gathers Prometheus's series as sensors. Their labels give the node, the GPU and the part.
 class LabelledSeries {
@@ -29,6 +28,7 @@ public:
     }
 
 private:
+    void addNodeName(const Series& series);
     bool repeatsItsGpu(const SensorSink::Owner& owner, const Series& series);
     void identifyGpu(const SensorSink::Owner& owner, const Series& series);
 

@@ -3,6 +3,7 @@
 #include "core/base/ranges.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
+#include "core/cluster/hostlist.h"
 #include "core/features/feature.h"
 #include "core/features/postmortem/present/costs.h"
 #include "core/features/postmortem/present/messages.h"
@@ -210,7 +211,12 @@ Section answerOf(const Postmortems& postmortems, AttemptAt place) {
     }
     section.blocks.emplace_back(std::move(toDo));
     if (const auto hostlist = excludeListOf(postmortem, snapshot); !hostlist.empty()) {
-        section.blocks.emplace_back(Listing{"Resubmit with", "--exclude=" + shellQuoted(hostlist)});
+        const auto nodes = mapped(expandHostlist(hostlist), [&](const std::string& node) {
+            return shellQuoted(snapshot.nameForScheduler(node));
+        });
+        section.blocks.emplace_back(
+            snapshot.runsKubernetes() ? Listing{"Before it runs again", "kubectl cordon " + join(nodes, " ")}
+                                      : Listing{"Resubmit with", "--exclude=" + shellQuoted(hostlist)});
     }
     for (const auto& note : diagnosis.notes) {
         section.blocks.emplace_back(Remark{Tone::plain, note});
