@@ -13,19 +13,20 @@ Usage: installers/setup.sh COMMAND
   package    leave a .deb and two relocatable archives, one without Qt, in build/packages
   try        try those in a minimal Debian root; it needs root
   lint-deps  install the linters that .ci/run uses
-  bench-deps install what tests/bench/logs.sh measures with and against
+  bench-deps install what tests/bench/logs.sh and pull.py measure with and against
 TEXT
 }
 
-CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata
+CORE_PACKAGES="g++ cmake ninja-build ccache pkg-config tzdata ca-certificates
     libarchive-dev libboost-dev libcctz-dev libcli11-dev libcurl4-openssl-dev libfast-float-dev libfftw3-dev libfmt-dev
     libhpdf-dev libicu-dev libisal-dev libre2-dev libpugixml-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev
     libxlsxwriter-dev libxxhash-dev libyaml-dev libzstd-dev rapidjson-dev zlib1g-dev"
 # The build with the window also configures the tests, so it needs rapidcheck.
 WINDOW_PACKAGES="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter fonts-dejavu-core
     libqpdf-dev librapidcheck-dev"
+CLICKHOUSE_LIBRARIES="clickhouse-common libjemalloc2 libpoconetssl80 libpocoutil80 libpocoxml80"
 TEST_PACKAGES="locales poppler-utils procps python3 python3-openpyxl qpdf shellcheck xz-utils zstd
-    ibsim-utils infiniband-diags libopensm9 libosmcomp5 libosmvendor5 libwrap0"
+    ibsim-utils infiniband-diags libopensm9 libosmcomp5 libosmvendor5 libwrap0 openssl $CLICKHOUSE_LIBRARIES"
 # For the tests of `bisect run` and of the health script, which start a local Slurm and so need root.
 SLURM_PACKAGES="slurmctld slurmd slurm-client munge"
 PACKAGING_PACKAGES="dpkg-dev file patchelf qmake6"
@@ -52,15 +53,20 @@ install_missing() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 }
 
-# The tests run it on a simulated fabric. Installed as a package, it would start to manage this machine's real one.
-unpack_opensm() {
-    if [ -x /usr/sbin/opensm ] || [ -x build/opensm/usr/sbin/opensm ] || ! command -v dpkg-deb >/dev/null; then
-        return
-    fi
-    mkdir -p build/opensm
-    (cd build/opensm && { apt-get download -qq opensm || { as_root apt-get update -qq && apt-get download -qq opensm; }; } &&
-        dpkg-deb --extract opensm_*.deb .)
-}
+# unpack FOLDER PACKAGE...: for programs that the tests start by themselves. Installed, the servers would start and listen,
+# and opensm would manage this machine's real fabric.
+unpack() (
+    command -v dpkg-deb >/dev/null || return 0
+    mkdir -p "$1"
+    cd "$1"
+    shift
+    for package; do
+        [ ! -d "usr/share/doc/$package" ] || continue
+        apt-get download -qq "$package" || { as_root apt-get update -qq && apt-get download -qq "$package"; }
+        dpkg-deb --extract "$package"_*.deb .
+        rm "$package"_*.deb
+    done
+)
 
 # build PRESET FOLDER TARGET
 build() {
@@ -80,7 +86,8 @@ build | run)
     ;;
 test)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $TEST_PACKAGES"
-    unpack_opensm
+    unpack build/opensm opensm
+    unpack build/servers clickhouse-server prometheus victoria-metrics
     if [ "$(id -u)" -eq 0 ]; then
         install_missing "$SLURM_PACKAGES"
     fi
@@ -114,7 +121,8 @@ try)
     as_root installers/try.sh
     ;;
 bench-deps)
-    install_missing "$BENCH_PACKAGES"
+    install_missing "$BENCH_PACKAGES $CLICKHOUSE_LIBRARIES"
+    unpack build/servers clickhouse-server
     ;;
 lint-deps)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $LINT_PACKAGES"

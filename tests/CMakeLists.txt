@@ -30,7 +30,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     target_link_options(faultline_test_support INTERFACE LINKER:--undefined=cloneByFork,--defsym=clone=cloneByFork)
 endif()
 
-faultline_test_program(faultline_core_tests FOLDERS core app/cli LINKS PkgConfig::re2)
+faultline_test_program(faultline_core_tests FOLDERS core app/cli app/pull LINKS faultline_pull PkgConfig::re2)
 add_dependencies(faultline_core_tests faultline faultline_headless)
 if(CMAKE_CXX_FLAGS MATCHES "FAULTLINE_SANITIZED" OR NOT LINUX)
     # The sanitizers reserve terabytes of address space, and only Linux heeds a cap on it.
@@ -71,4 +71,12 @@ foreach(set IN LISTS frozen_sets)
     add_test(NAME frozen/${set} COMMAND python3 frozen/run_frozen.py $<TARGET_FILE:faultline> ${set}
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(frozen/${set} PROPERTIES TIMEOUT 600)
+endforeach()
+
+# `pull`, against servers on loopback that each of these starts.
+file(GLOB pull_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pull" pull/*_test.py)
+list(TRANSFORM pull_tests REPLACE "_test\\.py$" "")
+foreach(name IN LISTS pull_tests)
+    add_test(NAME pull/${name} COMMAND python3 -B -m unittest ${name}_test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/pull")
+    set_tests_properties(pull/${name} PROPERTIES TIMEOUT 600 ENVIRONMENT FAULTLINE=$<TARGET_FILE:faultline>)
 endforeach()

@@ -9,14 +9,11 @@
 #include <cstdlib>
 
 namespace faultline::pull {
-namespace {
 
 std::string valueOfVariable(std::string_view name) {
     const char* value = std::getenv(std::string(name).c_str()); // NOLINT(concurrency-mt-unsafe): none is set
     return value != nullptr ? value : "";
 }
-
-} // namespace
 
 Login::Login(const Connection& connection, const Address& address)
     : user_(connection.user.empty() ? address.user : connection.user), secrets_(address.secrets()) {

@@ -5,6 +5,9 @@
 
 namespace faultline::pull {
 
+/// Of the environment. Empty if it is not set.
+std::string valueOfVariable(std::string_view name);
+
 /// What is sent to prove who asks. It lives only as long as a pull.
 class Login {
 public:

@@ -37,8 +37,9 @@ Transfer::Transfer(const Connection& connection, const Address& address, const L
     if (address.isLoopback) {
         set(CURLOPT_NOPROXY, "*");
     }
-    if (!connection.caFile.empty()) {
-        set(CURLOPT_CAINFO, connection.caFile.c_str());
+    if (const auto trusted = connection.caFile.empty() ? valueOfVariable("SSL_CERT_FILE") : connection.caFile;
+        !trusted.empty()) {
+        set(CURLOPT_CAINFO, trusted.c_str());
         set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
     }
     if (!login.user().empty()) {

@@ -29,9 +29,9 @@ if(FAULTLINE_WINDOW)
     install(FILES "${shared_files}/mime.xml" DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages" RENAME faultline.xml)
     install(FILES resources/icons/faultline.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
     # Qt loads these as plugins, so no linker names them.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6, fonts-inter, fonts-dejavu-core, tzdata")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6, fonts-inter, fonts-dejavu-core, tzdata, ca-certificates")
 else()
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, ca-certificates")
 endif()
 
 set(CPACK_GENERATOR DEB)
