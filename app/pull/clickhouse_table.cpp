@@ -179,7 +179,7 @@ void forEachRow(Server& server, const std::string& query, std::size_t width,
     if (const auto code = rest.find("Code: "); code != std::string::npos) {
         server.failWith(rest.substr(code));
     }
-    if (!error.empty()) {
+    if (!error.empty() || rest.starts_with('<')) {
         fail("{}: the answer is not ClickHouse's table. Check the address. It has: {}", server.name(),
              shortened(server.quote(rest), 80));
     }

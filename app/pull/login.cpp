@@ -20,7 +20,7 @@ Login::Login(const Connection& connection, const Address& address)
     std::string place;
     if (!connection.tokenFile.empty()) {
         place = connection.tokenFile;
-        secret_ = readFile(connection.tokenFile);
+        secret_ = replaceAll(readFile(connection.tokenFile), "\xEF\xBB\xBF", "");
     } else if (!connection.tokenVariable.empty()) {
         // A name that is not set is not repeated: it may be the token itself, typed in the wrong place.
         secret_ = valueOfVariable(connection.tokenVariable);

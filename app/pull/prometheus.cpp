@@ -50,7 +50,8 @@ public:
           ownLabel(wanted.mapped("node")), span_(wanted.span) {}
 
     Query within(std::string path) const {
-        return {std::move(path), {{"start", secondsText(span_.start - 1h)}, {"end", secondsText(span_.end)}}};
+        return {std::move(path),
+                {{"start", secondsText(span_.start - 1h)}, {"end", secondsText(span_.end + 1s)}}};
     }
 
     /// The labels in use that may name a node.
@@ -61,7 +62,9 @@ public:
             labels_ = filtered(askIfAllowed(), [](const std::string& name) {
                 return std::ranges::count(nodeLabels, name) + std::ranges::count(adapterLabels, name) > 0;
             });
-            labels_ = labels_.empty() ? std::vector<std::string>{"Hostname", "instance"} : labels_;
+            // VictoriaMetrics 1.79 does not list the labels that start with a capital letter.
+            append(labels_, std::vector<std::string>{"Hostname", "instance"});
+            sortUnique(labels_);
         }
         return labels_;
     }
@@ -142,12 +145,12 @@ public:
         const auto first = floorTo(slice.span.start, width);
         const auto last = floorTo(slice.span.end, width);
         const auto lag = width - step;
+        const Period steps{ceilTo(slice.span.start, step), floorTo(slice.span.end, step) + step};
         std::map<Time, double> counts;
         for (const auto& [time, sum] :
              store_->api.askForSums(range(query, {first + lag, last + lag}, width))) {
             const auto start = floorTo(time, width);
-            const auto inside = slice.span.overlap({start, start + width});
-            counts[start] = sum * secondsOf(std::max(inside, step)) / secondsOf(sampled);
+            counts[start] = sum * secondsOf(steps.overlap({start, start + width})) / secondsOf(sampled);
         }
         return counts;
     }
@@ -204,7 +207,8 @@ private:
         return {"/api/v1/query_range",
                 {{"query", query},
                  {"start", secondsText(steps.start)},
-                 {"end", secondsText(steps.end)},
+                 // It also skips a day's series if the range ends at that day's first moment.
+                 {"end", secondsText(steps.end + 500ms)},
                  {"step", exactNumber(secondsOf(step))},
                  {"nocache", "1"}}};
     }

@@ -20,6 +20,9 @@ std::optional<ContainerInPath> containerInPath(std::string_view path);
 /// The name of one container's part of what `kubectl logs --prefix` prints.
 std::string sectionOfContainer(std::string_view pod, std::string_view container);
 
+/// The name of the log that a list's events become.
+inline constexpr std::string_view sectionOfEvents = "[events]";
+
 /// How records spell a host that a container's log names, which may be a pod. `space` may be empty.
 std::string spellingInContainer(std::string_view space, std::string_view host);
 /// The host in such a spelling. Any other spelling stays as it is.

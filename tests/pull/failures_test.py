@@ -162,19 +162,21 @@ class FailuresTest(PullTest):
 
     def test_the_address_of_something_else(self):
         page = self.behind(lambda request: Reply(200, b"<html><title>Sign in</title></html>"))[1]
-        for engine, url, cause in (("--prometheus", page, "not the API's JSON"), ("--clickhouse", page, "not ClickHouse's"),
+        for engine, url, cause in (("--prometheus", page, "not the API's JSON"), ("--clickhouse", page, "is not ClickHouse's"),
                                    ("--loki", self.real.url, "no API of Loki is there"), ("--loki", "file:///etc/hosts", "not an http")):
             self.assertIn(cause, self.refusal(engine, url, *MONTH))
 
     def test_a_case_never_calls_out_and_its_pseudonymous_report_names_no_server(self):
-        self.pull(*self.behind(), *span(START, START + HOUR))
+        # libcurl takes every name under "localhost" for the loopback address.
+        self.pull("--prometheus", self.behind()[1].replace("127.0.0.1", "acmecorp.localhost"), *span(START, START + HOUR), "--tenant",
+                  "redteam", "--nodes", "n1,unseen7", "--query", 'node_load1{padding!="%s",owner!="brenda"}' % ("x" * 60))
         self.proxy.requests.clear()
         for verb in (["verdicts"], ["sources"], ["telemetry"], ["upgrade"], ["report", "-o", "plain.json"],
                      ["report", "-o", "hidden.json", "--pseudonyms"]):
             self.assertEqual(self.call(verb[0], self.case, *verb[1:]).returncode, 0, verb)
         self.assertEqual(self.proxy.requests, [])
-        self.assertIn("127.0.0.1", (self.folder / "plain.json").read_text())
-        self.assertNotIn("127.0.0.1", (self.folder / "hidden.json").read_text())
+        for name in ("acmecorp", "redteam", "unseen7", "brenda"):
+            self.assertEqual([name in (self.folder / report).read_text() for report in ("plain.json", "hidden.json")], [True, False], name)
 
     def test_a_clickhouse_that_dies_amid_its_rows(self):
         lines = ticks(5000)

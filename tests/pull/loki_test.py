@@ -62,6 +62,12 @@ class LokiTest(LogTests, PullTest):
         self.pull(*server, *span(START, START + 1), "--nodes", "n2", "--map", "node=box")
         self.assertEqual(self.messages(), [(START * MICRO, "n2", "up")])
 
+    def test_the_servers_name_is_never_taken_for_a_nodes(self):
+        _, url = self.serve_entries([Entry(START * 10**9, {"box": "n1"}, "app: up")])
+        source, = self.pull("--loki", url.replace("127.0.0.1", "loki01.localhost"), *span(START, START + 1))
+        self.assertIn("its lines name no node", source["warnings"][0])
+        self.assertEqual(self.rows("SELECT * FROM nodes"), [])
+
     def test_a_query_is_narrowed_to_the_nodes(self):
         lines = ticks(40)
         self.pull(*self.serve(lines), *span(START, START + HOUR), "--query", '{job="syslog"} |= "t3"', "--nodes", "n[1-2]")

@@ -31,7 +31,7 @@ def demo_series(folder):
 
 
 class MetricTests:
-    """For a PullTest with ENGINE, the class of a server, and FEW_SAMPLES, its option that limits a query to 20,000 samples."""
+    """For a PullTest with ENGINE, the class of a server, and FEW_SAMPLES, its option that lets a query read only a part of a month of four series."""
 
     def serve(self, held, *options):
         return "--prometheus", self.enterContext(self.ENGINE(held, *options)).url
@@ -78,13 +78,18 @@ class MetricTests:
         self.assertEqual(sorted(source["pulled"]["query"] for source in sources), sorted(names[:3] + [held[-1].labels["__name__"]]))
         self.assertEqual({key: sources[0]["pulled"][key] for key in ("address", "since", "until", "step_s", "items")},
                          {"address": server[1], "since": "2026-03-02T00:00:00Z", "until": "2026-03-02T01:00:00Z", "step_s": 60, "items": 61})
-        self.assertEqual(self.verdicts()["n1"][1], "link_flap")
+        self.assertEqual(self.verdicts()["n1"][1], "cable_flaps")
 
     def test_a_node_that_died_gets_no_samples_after_its_last(self):
         held = [series("DCGM_FI_DEV_GPU_TEMP", minutes(0, HOUR), Hostname="n1"),
                 series("DCGM_FI_DEV_GPU_TEMP", minutes(0, 600), Hostname="n2")]
         self.pull(*self.serve(held), *span(START, START + HOUR))
         self.assertSameItems(self.samples(), self.flat(held))
+
+    def test_a_span_of_one_moment(self):
+        held = [series("DCGM_FI_DEV_GPU_TEMP", minutes(0, HOUR), Hostname="n1")]
+        self.pull(*self.serve(held), *span(START, START))
+        self.assertEqual(self.samples(), self.flat(held)[:1])
 
     def test_scrapes_between_the_steps_give_one_sample_a_step(self):
         held = [series("DCGM_FI_DEV_GPU_TEMP", range(START + 7, START + HOUR, 15), lambda second: second - START, Hostname="n1")]
@@ -128,8 +133,7 @@ class MetricTests:
         self.pull(*server, *span(START, START + 2 * HOUR))
         self.pull(*server, *span(START, START + DAY))
         row, = self.json("verdicts", self.case)["nodes"]
-        self.assertEqual((row["action"], [(fault["opened"], fault["count"]) for fault in row["faults"]]),
-                         ("drain", [("2026-03-02T01:00:00Z", 1)]))
+        self.assertEqual((row["action"], [reason["time"] for reason in row["reasons"]]), ("drain", ["2026-03-02T01:00:00Z"]))
 
 
 class PrometheusTest(MetricTests, PullTest):
@@ -139,4 +143,4 @@ class PrometheusTest(MetricTests, PullTest):
 
 class VictoriaMetricsTest(MetricTests, PullTest):
     ENGINE = VictoriaMetrics
-    FEW_SAMPLES = "-search.maxSamplesPerQuery=20000"
+    FEW_SAMPLES = "-search.maxSamplesPerQuery=70000"

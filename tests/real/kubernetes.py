@@ -28,10 +28,11 @@ NODES = [f"gpu{number:02}.example.org" for number in range(1, 9)]
 SHORT_OF_A_GPU, SILENT, CORDONED, WITH_ECC_ERROR = NODES[2], NODES[3], NODES[4], NODES[5]
 SECRET = "kept-in-an-environment"
 NOW = time.time()
+RUN: dict[str, float] = {}  # when the planted run started
 
 
-def stamp(seconds_ago: float) -> str:
-    return datetime.fromtimestamp(NOW - seconds_ago, timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+def stamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def run(*command: str | Path, stdin: object = None) -> str:
@@ -80,8 +81,8 @@ def report(kind: str, name: str, status: dict[str, Any]) -> None:
 
 
 def beat(node: str) -> None:
-    report("node", node, {"conditions": [{"type": "Ready", "status": "True", "reason": "KubeletReady", "lastTransitionTime": stamp(86400),
-                                          "lastHeartbeatTime": stamp(NOW - time.time())}]})
+    report("node", node, {"conditions": [{"type": "Ready", "status": "True", "reason": "KubeletReady", "lastTransitionTime": stamp(NOW),
+                                          "lastHeartbeatTime": stamp(time.time())}]})
 
 
 def add_nodes(kubelet_port: int) -> None:
@@ -97,7 +98,8 @@ def add_nodes(kubelet_port: int) -> None:
 
 
 def add_failed_run() -> None:
-    """Two workers. The second meets an ECC error, and the first times out."""
+    """Two workers. The second meets an ECC error after 10 s, and the first times out 10 s later."""
+    RUN["start"] = start = time.time() + 2
     for rank, node in enumerate((NODES[0], WITH_ECC_ERROR)):
         run("kubectl", "apply", "-f", "-", stdin={
             "apiVersion": "v1", "kind": "Pod",
@@ -106,9 +108,9 @@ def add_failed_run() -> None:
             "spec": {"nodeName": node, "restartPolicy": "Never", "containers": [{
                 "name": "main", "image": "train", "env": [{"name": "MINE", "value": SECRET}],
                 "resources": {"limits": {"nvidia.com/gpu": 8}}}]}})
-        report("pod", f"llm-worker-{rank}", {"phase": "Failed", "startTime": stamp(3600), "containerStatuses": [{
+        report("pod", f"llm-worker-{rank}", {"phase": "Failed", "startTime": stamp(start), "containerStatuses": [{
             "name": "main", "image": "train", "imageID": "", "ready": False, "restartCount": 0, "state": {"terminated": {
-                "exitCode": 1, "reason": "Error", "startedAt": stamp(3600), "finishedAt": stamp(600 + 600 * rank)}}}]})
+                "exitCode": 1, "reason": "Error", "startedAt": stamp(start), "finishedAt": stamp(start + 21 - 10 * rank)}}}]})
 
 
 def container_log(request: Request) -> Reply:
@@ -116,9 +118,9 @@ def container_log(request: Request) -> Reply:
     ending = (["Traceback (most recent call last):", '  File "train.py", line 9, in <module>',
                "RuntimeError: CUDA error: uncorrectable ECC error encountered"] if rank else
               ["[E ProcessGroupNCCL.cpp:616] [Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=9, OpType=ALLREDUCE, "
-               "NumelIn=1, NumelOut=1, Timeout(ms)=600000) ran for 600010 milliseconds before timing out."])
-    lines = [f"{stamp(3590)} llm-worker-{rank}:7:7 [0] NCCL INFO NCCL version 2.21.5+cuda12.4"]
-    lines += [f"{stamp(601 + 600 * rank)} [rank{rank}]: {line}" for line in ending]
+               "NumelIn=1, NumelOut=1, Timeout(ms)=10000) ran for 10010 milliseconds before timing out."])
+    lines = [f"{stamp(RUN['start'])} llm-worker-{rank}:7:7 [0] NCCL INFO NCCL version 2.21.5+cuda12.4"]
+    lines += [f"{stamp(RUN['start'] + 20 - 10 * rank)} [rank{rank}]: {line}" for line in ending]
     return Reply(200, "".join(line + "\n" for line in lines).encode())
 
 
@@ -128,8 +130,8 @@ def unschedulable() -> set[str]:
 
 
 def check(program: Path) -> int:
-    def ask(verb: str, path: str | Path) -> Any:
-        return json.loads(run(program, verb, path, "--format", "json"))
+    def ask(*arguments: str | Path) -> Any:
+        return json.loads(run(program, *arguments, "--format", "json"))
 
     Path("collect.sh").write_text(run(program, "collect-script", "--kubernetes"))
     run("sh", "collect.sh")
@@ -141,16 +143,14 @@ def check(program: Path) -> int:
     for path in (bundle, "all.json", "raw.json"):
         verdicts = ask("verdicts", path)["nodes"]
         bad = [SHORT_OF_A_GPU, SILENT] + [WITH_ECC_ERROR] * (path == bundle)
-        found += [(f"{path}: nodes", sorted(node["node"] for node in verdicts), [node[:5] for node in NODES]),
-                  (f"{path}: bad nodes", sorted(node["node"] for node in verdicts if node["action"] in ("drain", "retest")),
-                   [node[:5] for node in bad])]
+        found += [(f"{path}: nodes", sorted(node["node"] for node in verdicts), NODES),
+                  (f"{path}: bad nodes", sorted(node["node"] for node in verdicts if node["action"] in ("drain", "retest")), bad)]
     for path, form in (("events-v1.json", "kubernetes"), ("kube-apiserver.log", "klog"), ("kube-controller-manager.log", "klog")):
         source = ask("sources", path)["sources"][0]
         found.append((path, (source["format"], source["status"]), (form, "ok")))
-    found.append(("outages", sorted({row[0] for row in json.loads(run(program, "sql", bundle, "SELECT node FROM failures", "--format",
-                                                                      "json"))["rows"]}), [SILENT[:5], CORDONED[:5]]))
-    found.append(("post-mortem", json.loads(run(program, "sql", bundle, "SELECT id, nodes FROM postmortems", "--format", "json"))["rows"],
-                  [["default/llm", WITH_ECC_ERROR[:5]]]))
+    for query, rows in (("SELECT node FROM failures", [[SILENT]]), ("SELECT host FROM downtimes WHERE kind = 'drain'", [[CORDONED]]),
+                        ("SELECT id, nodes FROM postmortems", [["default/llm", WITH_ECC_ERROR]])):
+        found.append((query, ask("sql", bundle, query)["rows"], rows))
     with tarfile.open(bundle) as archive:
         files = [file.read() for member in archive if (file := archive.extractfile(member))]
     found.append(("files of the bundle that hold the secret", sum(SECRET.encode() in file for file in files), 0))

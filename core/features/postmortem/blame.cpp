@@ -169,7 +169,9 @@ void blameNodes(Diagnosis& diagnosis, const JobOutput& job, const Attempt& attem
     }
     if (pattern.blame == Blame::named) {
         diagnosis.origins = namedNodes(diagnosis, attempt, snapshot);
-    } else if (diagnosis.origins.empty() && attempt.nodes.size() == 1 && attempt.record != nullptr) {
+    } else if (diagnosis.origins.empty() && attempt.nodes.size() == 1 && attempt.record != nullptr &&
+               diagnosis.cause != DeathCause::hang) {
+        // A hang's origin is the node that was waited for. A pod may wait for one that the case lacks.
         diagnosis.origins = attempt.nodes;
     }
     const auto hit = diagnosis.origins.size();

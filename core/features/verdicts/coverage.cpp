@@ -1,6 +1,8 @@
 #include "core/features/verdicts/coverage.h"
 
 #include "core/base/ranges.h"
+#include "core/catalog/resources.h"
+#include "core/catalog/toml.h"
 
 #include <algorithm>
 
@@ -11,6 +13,14 @@ std::vector<Coverage> coverageFor(const Request& request) {
     for (const auto* feature : allFeatures()) {
         if (feature->coverage != nullptr) {
             append(all, feature->coverage(request));
+        }
+    }
+    if (request.snapshot->runsKubernetes()) {
+        const auto commands =
+            catalog::parseToml(catalog::resource("kubernetes-commands.toml"), "the commands of Kubernetes");
+        for (auto& each : all) {
+            const auto& own = commands["collect"][each.kind.key];
+            each.command = own.isNull() ? each.command : own.text();
         }
     }
     // The fabric's chapter comes early, but fewer cases need its evidence than that of tests and logs.
@@ -42,7 +52,7 @@ Section describe(std::span<const Coverage> coverage) {
     Section section{"What the case covers", {coverageTable(coverage)}};
     std::string commands;
     for (const auto& each : coverage) {
-        commands += each.extent.empty() ? each.command + "\n" : "";
+        commands += each.extent.empty() && !each.command.empty() ? each.command + "\n" : "";
     }
     if (!commands.empty()) {
         section.blocks.emplace_back(Listing{

@@ -1,5 +1,6 @@
 // Events of the core API, and those of events.k8s.io, which has other names for most of their fields.
 #include "core/base/text.h"
+#include "core/cluster/pods.h"
 #include "core/ingest/kubernetes/objects.h"
 #include "core/ingest/logs/scanner.h"
 
@@ -82,8 +83,8 @@ void EventReader::finish() {
     if (lines_.empty()) {
         return;
     }
-    auto& section =
-        file_->sections.emplace_back(FileSection{.name = "events", .context = {.isExcerpt = true}});
+    auto& section = file_->sections.emplace_back(
+        FileSection{.name = std::string(sectionOfEvents), .context = {.isExcerpt = true}});
     std::ranges::for_each(lines_, [&](const auto& line) { section.text += line.second; });
 }
 

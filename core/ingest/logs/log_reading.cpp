@@ -117,7 +117,13 @@ void LogReading::settleHost(Source& source, const Origin& origin) {
         return;
     }
     source.host = source.options.host;
-    if (source.host.empty() && hostMayBeInPath_ && peerOutliers_.folded.count == 0) {
+    // The path of an answer names a server, and that of a list of events a cluster.
+    if (source.provenance.pulled) {
+        source.warnings.push_back(source.path +
+                                  ": its lines name no node. Remove it, and pull it again with its "
+                                  "label or column for nodes mapped to the role node");
+    } else if (source.host.empty() && hostMayBeInPath_ && peerOutliers_.folded.count == 0 &&
+               source.name() != sectionOfEvents) {
         source.host = hostOfPath(origin);
         if (!source.host.empty() || !nameless) {
             source.warnings.push_back(source.path + ": " + warningOfHostByPath(source.host));

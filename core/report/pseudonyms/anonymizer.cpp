@@ -87,6 +87,10 @@ Value Anonymizer::operator()(const Value& value) const {
 }
 
 Value Anonymizer::inField(std::string_view key, const Value& value) const {
+    // A query is free text, and may name nodes and users that the case does not know.
+    if (key == "pulled") {
+        return {};
+    }
     if (const auto* text = value.as<std::string>()) {
         if (key == "format") {
             return value;
