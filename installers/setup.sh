@@ -13,7 +13,7 @@ Usage: installers/setup.sh COMMAND
   package    leave a .deb and two relocatable archives, one without Qt, in build/packages
   try        try those in a minimal Debian root; it needs root
   lint-deps  install the linters that .ci/run uses
-  bench-deps install what tests/bench/logs.sh and pull.py measure with and against
+  bench-deps install what tests/bench/logs.sh measures with and against
 TEXT
 }
 
@@ -96,7 +96,8 @@ test)
     ctest --test-dir build --output-on-failure --parallel 2 "$@"
     ;;
 bench)
-    install_missing "$CORE_PACKAGES $WINDOW_PACKAGES time"
+    install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $CLICKHOUSE_LIBRARIES curl python3 time"
+    unpack build/servers clickhouse-server
     build default build faultline
     build default build faultline_bench
     shift
@@ -121,8 +122,7 @@ try)
     as_root installers/try.sh
     ;;
 bench-deps)
-    install_missing "$BENCH_PACKAGES $CLICKHOUSE_LIBRARIES"
-    unpack build/servers clickhouse-server
+    install_missing "$BENCH_PACKAGES"
     ;;
 lint-deps)
     install_missing "$CORE_PACKAGES $WINDOW_PACKAGES $LINT_PACKAGES"

@@ -34,6 +34,7 @@ void postmortems();
 void hardware();
 void prediction();
 void telemetry();
+void pulls();
 void growth();
 void bugReports();
 void secrets();

@@ -128,8 +128,7 @@ def run_benchmarks(names: Iterable[str], large: bool) -> None:
         for name in names:
             print(f"Running {name}", flush=True)
             logs = ["tests/bench/logs.sh", "--large"] if large else ["tests/bench/logs.sh"]
-            scripts = {"logs": logs, "pull": ["tests/bench/pull.py"]}
-            subprocess.run(scripts.get(name, ["installers/setup.sh", "bench", name]), cwd=ROOT, stdout=output)
+            subprocess.run(logs if name == "logs" else ["installers/setup.sh", "bench", name], cwd=ROOT, stdout=output)
 
 
 def main() -> None:

@@ -94,6 +94,7 @@ int main(int argc, char** argv) {
                                                                         {"reports", bench::bugReports},
                                                                         {"secrets", bench::secrets},
                                                                         {"words", bench::randomWords},
+                                                                        {"pull", bench::pulls},
                                                                         {"growth", bench::growth}}) {
         if (argc < 2 || name == argv[1]) {
             found = true;

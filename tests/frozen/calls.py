@@ -153,7 +153,9 @@ WITHOUT_INPUT = alone(
     Call("health-checks", "health checks", rows=200),
     Call("health-checks-toml", "health checks --toml", text=True, rows=20),
     Call("health-script", "health script", text=True, rows=20),
-    Call("collect-script", "collect-script", text=True, rows=20))
+    Call("collect-script", "collect-script", text=True, rows=20),
+    Call("collect-script-kubernetes", "collect-script --kubernetes", text=True, rows=20),
+    Call("pull-help", "pull --help", text=True, rows=100))
 
 
 def write_results(folder: Path) -> None:

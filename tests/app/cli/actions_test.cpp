@@ -58,7 +58,7 @@ private slots:
         QCOMPARE(run.status, 0);
         VERIFY_CONTAINS(run.out, "No node is to be drained or retested.");
         const auto actions = session.actions();
-        QCOMPARE(actions.fields().size(), 5U);
+        QCOMPARE(actions.fields().size(), 6U);
         for (const auto& [key, value] : actions.fields()) {
             COMPARE_TEXT(key + value.text(), key);
         }
