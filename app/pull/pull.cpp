@@ -2,6 +2,7 @@
 
 #include "app/pull/missing.h"
 #include "app/pull/windows.h"
+#include "core/base/memory.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/cluster/node_names.h"
@@ -125,6 +126,7 @@ public:
         // What has come is stored even after a cancel.
         outcome_->sources.push_back(
             workbench_->importPulled(spool_.path(), piece_, feed_->isExcerpt(), Progress::unwatched()));
+        returnFreedMemory();
         spool_.cutTo(0);
         piece_.slice.span.start = piece_.slice.span.end + Duration(1);
         piece_.items = 0;

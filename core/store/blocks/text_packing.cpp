@@ -4,6 +4,8 @@
 #include "core/store/blocks/planes.h"
 #include "core/store/compression.h"
 
+#include <memory>
+#include <mutex>
 #include <utility>
 
 namespace faultline::store {
@@ -167,6 +169,35 @@ std::string packForms(std::span<const FormFinder::Found> sides, bool isEnded, st
     return packParts(parts);
 }
 
+struct Finders {
+    FormFinder ofHeads{false};
+    FormFinder ofBodies{true};
+};
+
+/// Finders keep some 30 MB of buffers for the next block. One set for each thread would add up over several
+/// imports, since each may run on other threads of the pool.
+class SpareFinders {
+public:
+    std::unique_ptr<Finders> take() {
+        const std::scoped_lock lock(mutex_);
+        if (spare_.empty()) {
+            return std::make_unique<Finders>();
+        }
+        auto finders = std::move(spare_.back());
+        spare_.pop_back();
+        return finders;
+    }
+
+    void putBack(std::unique_ptr<Finders> finders) {
+        const std::scoped_lock lock(mutex_);
+        spare_.push_back(std::move(finders));
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<Finders>> spare_;
+};
+
 } // namespace
 
 PackedText packText(std::string text, std::span<const std::uint32_t> heads,
@@ -174,8 +205,9 @@ PackedText packText(std::string text, std::span<const std::uint32_t> heads,
     const auto size = text.size();
     text.append(FormFinder::padding, '\0');
     const std::string_view lines(text.data(), size);
-    thread_local FormFinder headFinder(false);
-    thread_local FormFinder bodyFinder(true);
+    static SpareFinders spares;
+    auto finders = spares.take();
+    auto& [headFinder, bodyFinder] = *finders;
     headFinder.start(lines);
     bodyFinder.start(lines);
     for (std::uint32_t start = 0; const auto hint : heads) {
@@ -189,8 +221,10 @@ PackedText packText(std::string text, std::span<const std::uint32_t> heads,
     const std::array sides = {headFinder.finish(), bodyFinder.finish()};
     VariableWriter variables(lines, stamps);
     std::ranges::for_each(sides, [&](const auto& side) { variables.add(side); });
-    return {packForms(sides, lines.ends_with('\n'), variables.takeTexts()), packStamps(stamps),
-            variables.packedNumbers()};
+    PackedText packed{packForms(sides, lines.ends_with('\n'), variables.takeTexts()), packStamps(stamps),
+                      variables.packedNumbers()};
+    spares.putBack(std::move(finders));
+    return packed;
 }
 
 } // namespace faultline::store
