@@ -14,7 +14,8 @@ MESSAGES = ["'Accepted publickey for user', toString(a % 300), ' from 10.1.', to
 with ClickHouse() as server:
     server.run("CREATE TABLE logs (ts UInt64, host String, level String, program String, message String) ENGINE = MergeTree() ORDER BY ts")
     server.run(f"""INSERT INTO logs SELECT 1772409600000000 + number * {86_400_000_000 // LINES}, concat('n', toString(1000 + b % 1000)),
-        if(a % 50 = 0, 'warning', 'info'), ['sshd', 'systemd', 'slurmd', 'kernel'][kind], [{", ".join(f"concat({m})" for m in MESSAGES)}][kind]
+        if(a % 50 = 0, 'warning', 'info'), ['sshd', 'systemd', 'slurmd', 'kernel'][kind],
+        [{", ".join(f"concat({m})" for m in MESSAGES)}][kind]
         FROM (SELECT number, intHash32(number) AS a, intHash64(number) AS b, intDiv(a, 7) % 4 + 1 AS kind FROM numbers({LINES}))""")
     # A merge would take a core from whatever is measured.
     server.run("OPTIMIZE TABLE logs FINAL")

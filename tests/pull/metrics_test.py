@@ -31,7 +31,7 @@ def demo_series(folder):
 
 
 class MetricTests:
-    """For a PullTest with ENGINE, the class of a server, and FEW_SAMPLES, its option that lets a query read only a part of a month of four series."""
+    """For a PullTest with ENGINE, the class of a server, and FEW_SAMPLES, its option that limits a query to a part of a month."""
 
     def serve(self, held, *options):
         return "--prometheus", self.enterContext(self.ENGINE(held, *options)).url
@@ -77,7 +77,8 @@ class MetricTests:
         sources = self.pull(*server, *span(START, START + HOUR))
         self.assertEqual(sorted(source["pulled"]["query"] for source in sources), sorted(names[:3] + [held[-1].labels["__name__"]]))
         self.assertEqual({key: sources[0]["pulled"][key] for key in ("address", "since", "until", "step_s", "items")},
-                         {"address": server[1], "since": "2026-03-02T00:00:00Z", "until": "2026-03-02T01:00:00Z", "step_s": 60, "items": 61})
+                         {"address": server[1], "since": "2026-03-02T00:00:00Z", "until": "2026-03-02T01:00:00Z", "step_s": 60,
+                          "items": 61})
         self.assertEqual(self.verdicts()["n1"][1], "cable_flaps")
 
     def test_a_node_that_died_gets_no_samples_after_its_last(self):

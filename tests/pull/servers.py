@@ -112,7 +112,8 @@ class ClickHouse(Server):
 
     def __init__(self, profiles: dict[str, dict[str, object]] | None = None) -> None:
         super().__init__()
-        settings = {"default": {}} | {name: own | {"readonly": 1} for name, own in (profiles or {}).items()}
+        settings = {name: own | {"readonly": 1} for name, own in (profiles or {}).items()}
+        settings["default"] = {}
         secret = f"<password_sha256_hex>{hashlib.sha256(self.PASSWORD.encode()).hexdigest()}</password_sha256_hex>"
         users = {name: f"{'<password/>' if name == 'default' else secret}<profile>{name}</profile><quota>default</quota>"
                        "<networks><ip>127.0.0.1</ip></networks>" for name in settings}

@@ -135,7 +135,7 @@ def check(program: Path) -> int:
 
     Path("collect.sh").write_text(run(program, "collect-script", "--kubernetes"))
     run("sh", "collect.sh")
-    bundle = next(Path().glob("faultline-bundle-*.tar.gz"))
+    bundle = next(Path().glob("faultline-bundle-*.tar.gz")).name
     Path("all.json").write_text(run("kubectl", "get", "nodes,pods,events", "-A", "-o", "json"))
     Path("raw.json").write_text(run("kubectl", "get", "--raw", "/api/v1/nodes"))
     Path("events-v1.json").write_text(run("kubectl", "get", "events.events.k8s.io", "-A", "-o", "json"))
@@ -186,7 +186,8 @@ def main() -> int:
                 beat(node)
             time.sleep(3)
         print(run("kubectl", "version"))
-        return check(program)
+        status = check(program)
+    return status
 
 
 if __name__ == "__main__":

@@ -51,6 +51,12 @@ void EmptyState::addForm(QLayout* form) {
 
 void EmptyState::addButton(QWidget* button) {
     buttons_->insertWidget(buttons_->count() - 1, button);
+    // The card widens rather than cut the buttons' text.
+    auto* card = inside_->parentWidget();
+    const auto margins = inside_->contentsMargins() + card->contentsMargins();
+    button->ensurePolished();
+    card->setMaximumWidth(
+        std::max(card->maximumWidth(), buttons_->sizeHint().width() + margins.left() + margins.right() + 2));
 }
 
 } // namespace faultline::views

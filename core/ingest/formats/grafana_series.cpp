@@ -15,74 +15,121 @@ namespace faultline::ingest {
 namespace grafana_series {
 namespace {
 
-/// It captures the delimiter. Grafana's option for Excel puts "sep=," before it.
-const RE2& headerStart() {
-    static const RE2 start(R"re(^"?Time"?([,;\t])"[\w:]*\{\w+="")re");
-    return start;
+struct Header {
+    char delimiter = ',';
+    std::vector<std::string> headings;
+    std::size_t timeColumn = 0;
+};
+
+/// Absent unless the line has a heading Time, and one with labels.
+std::optional<Header> headerIn(std::string_view line) {
+    static const RE2 labelled(R"re("[\w:]*\{\w+="")re");
+    if (!contains(line, "=\"\"") || !RE2::PartialMatch(line, labelled)) {
+        return std::nullopt;
+    }
+    for (const char delimiter : {',', ';', '\t'}) {
+        Header header{delimiter};
+        splitCells(line, delimiter, header.headings);
+        const auto time = std::ranges::find_if(
+            header.headings, [](const std::string& cell) { return equalsIgnoringCase(trim(cell), "time"); });
+        if (time != header.headings.end()) {
+            header.timeColumn = static_cast<std::size_t>(time - header.headings.begin());
+            return header;
+        }
+    }
+    return std::nullopt;
 }
 
 bool detect(const Sample& sample) {
-    const auto text = sample.text();
-    return RE2::PartialMatch(text.substr(text.starts_with("sep=") ? text.find('\n') + 1 : 0), headerStart());
+    return contains(sample.text(), "=\"\"") &&
+           std::ranges::any_of(sample.lines(),
+                               [](const std::string& line) { return headerIn(line).has_value(); });
 }
 
-std::vector<LabelledSeries::Series> seriesUnder(Parse& file, std::span<const std::string> headings,
-                                                LineNumber line) {
-    std::vector<LabelledSeries::Series> all;
-    for (std::string_view heading : headings) {
-        auto name = takeSeriesName(heading);
-        if (!name || name->labels.empty()) {
-            file.refuse(line, "the heading '{}' is not a series with its labels", shortened(heading, 60));
-        }
-        auto metric = name->labels.contains("__name__") ? name->labels.at("__name__") : name->metric;
-        all.push_back({metric.empty() ? metricInPath(file.source()) : metric, std::move(name->labels), line});
-    }
-    return all;
-}
+/// By the number of the column.
+using Columns = std::map<std::size_t, LabelledSeries::Series>;
 
-void addRow(Parse& file, std::span<LabelledSeries::Series> all, std::span<const std::string> cells,
-            Time time) {
-    for (std::size_t at = 0; at < all.size(); ++at) {
-        const auto& cell = cells[at];
-        if (isMissing(cell)) {
+Columns seriesUnder(Parse& file, const Header& header, LineNumber line) {
+    Columns columns;
+    for (std::size_t at = 0; at < header.headings.size(); ++at) {
+        auto heading = trim(header.headings[at]);
+        if (at == header.timeColumn || heading.empty()) {
             continue;
         }
-        // Formatted data has units, and Grafana scales them: 900 W, but 1.1 kW.
-        const auto quantity = parseQuantity(cell, DecimalMark::point);
-        const auto unit = quantity ? sensorUnit(quantity->unit) : "";
-        const auto wanted = unit.empty() ? "" : unitInName(all[at].metric);
-        const auto change = changeOfUnit(unit, wanted);
-        if (!quantity || !change || (wanted.empty() && !unit.empty())) {
-            file.refuse(file.lines().count(),
-                        "'{}' is not a plain number of {}. Save it from Grafana with “Formatted data” off",
-                        shortened(cell, 40), all[at].metric);
+        auto name = takeSeriesName(heading);
+        if (!name || name->labels.empty()) {
+            file.warn(line, "the column '{}' is left out, since its heading is no series with labels",
+                      shortened(header.headings[at], 60));
+            continue;
         }
-        all[at].samples.times.push_back(time);
-        all[at].samples.values.push_back((*change)(quantity->value));
+        auto metric = name->labels.contains("__name__") ? name->labels.at("__name__") : name->metric;
+        columns[at] = {metric.empty() ? metricInPath(file.source()) : metric, std::move(name->labels), line};
+    }
+    return columns;
+}
+
+void addSample(Parse& file, LabelledSeries::Series& series, Time time, const Quantity& quantity) {
+    // Formatted data has units, and Grafana scales them: 900 W, but 1.1 kW.
+    const auto unit = sensorUnit(quantity.unit);
+    const auto wanted = unit.empty() ? "" : unitInName(series.metric);
+    const auto change = changeOfUnit(unit, wanted);
+    if (!change || (wanted.empty() && !unit.empty())) {
+        file.refuse(file.lines().count(),
+                    "a value of {} has the unit '{}'. Save it from Grafana with “Formatted data” off",
+                    series.metric, shortened(quantity.unit, 40));
+    }
+    series.samples.times.push_back(time);
+    series.samples.values.push_back((*change)(quantity.value));
+}
+
+void addRow(Parse& file, const Header& header, Columns& columns, std::span<const std::string> cells,
+            Time time) {
+    std::string unreadable;
+    for (auto& [at, series] : columns) {
+        const auto& cell = cells[at];
+        // Grafana writes a point. A spreadsheet that saves semicolons writes a comma.
+        const auto mark =
+            header.delimiter == ';' && !contains(cell, ".") ? DecimalMark::comma : DecimalMark::point;
+        if (const auto quantity = isMissing(cell) ? std::nullopt : parseQuantity(cell, mark)) {
+            addSample(file, series, time, *quantity);
+        } else if (!isMissing(cell)) {
+            unreadable = cell;
+        }
+    }
+    if (!unreadable.empty()) {
+        file.skip(file.lines().count(), fmt::format("'{}' is not a number; the row's other values were read",
+                                                    shortened(unreadable, 40)));
     }
 }
 
 void parse(Parse& file) {
     const auto clock = file.options().timeContext();
-    std::vector<LabelledSeries::Series> all;
+    std::optional<Header> header;
+    Columns columns;
     std::vector<std::string> cells;
-    std::string delimiter;
     while (const auto line = file.lines().next()) {
-        if (all.empty() && RE2::PartialMatch(line->text, headerStart(), &delimiter)) {
-            splitCells(line->text, delimiter[0], cells);
-            all = seriesUnder(file, std::span(cells).subspan(1), line->number);
-        } else if (!all.empty() && !trim(line->text).empty()) {
-            splitCells(line->text, delimiter[0], cells);
-            if (const auto time = parseTime(cells[0], clock); time && cells.size() == all.size() + 1) {
-                file.checkZoneOf(cells[0]);
-                addRow(file, all, std::span(cells).subspan(1), *time);
-            } else {
-                file.skip(line->number, "the row is not a time and " + counted(all.size(), "value"));
-            }
+        if (!header) {
+            header = headerIn(line->text);
+            columns = header ? seriesUnder(file, *header, line->number) : Columns();
+            continue;
+        }
+        splitCells(line->text, header->delimiter, cells);
+        if (std::ranges::all_of(cells, &std::string::empty)) {
+            continue;
+        }
+        const auto time = cells.size() == header->headings.size()
+                              ? parseTime(cells[header->timeColumn], clock)
+                              : std::nullopt;
+        if (time) {
+            file.checkZoneOf(cells[header->timeColumn]);
+            addRow(file, *header, columns, cells, *time);
+        } else {
+            file.skip(line->number,
+                      "the row is not a time and " + counted(header->headings.size() - 1, "value"));
         }
     }
     LabelledSeries out(file);
-    std::ranges::for_each(all, [&](auto& series) { out.add(std::move(series), ""); });
+    std::ranges::for_each(columns, [&](auto& column) { out.add(std::move(column.second), ""); });
     out.finish();
 }
 

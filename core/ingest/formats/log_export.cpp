@@ -28,7 +28,9 @@ enum class Form : std::uint8_t { none, lokiAnswer, grafanaJson, grafanaCsv, text
 
 Form formOf(std::string_view whole) {
     static const RE2 answer(R"re((?s)^\s*\{.*"resultType"\s*:\s*"streams")re");
-    static const RE2 json(R"re(^\s*\[\s*\{\s*"line"\s*:\s*"(?:[^"\\]|\\.)*"\s*,\s*"timestamp"\s*:)re");
+    static const RE2 list(R"re(^\s*\[\s*\{)re");
+    static const RE2 lineKey(R"re("line"\s*:\s*")re");
+    static const RE2 stampKey(R"re("timestamp"\s*:\s*"?\d{13})re");
     static const RE2 csv(R"re(^(?:sep=.\r?\n)?(?:[^\n]*[,;\t])?"?Line"?[,;\t\r\n])re");
     static const RE2 time(R"re(^(?:sep=.\r?\n)?(?:[^\n]*[,;\t])?"?(?:tsNs|"Time")"?[,;\t\r\n])re");
     static const RE2 text(
@@ -37,7 +39,8 @@ Form formOf(std::string_view whole) {
     if (RE2::PartialMatch(start, answer)) {
         return Form::lokiAnswer;
     }
-    if (RE2::PartialMatch(start, json)) {
+    if (RE2::PartialMatch(start, list) && RE2::PartialMatch(start, lineKey) &&
+        RE2::PartialMatch(start, stampKey)) {
         return Form::grafanaJson;
     }
     if (RE2::PartialMatch(start, csv) && RE2::PartialMatch(start, time)) {

@@ -49,6 +49,17 @@ with servers.Prometheus([servers.Series({"__name__": "DCGM_FI_DEV_GPU_TEMP", "Ho
         QVERIFY(server_.waitForFinished());
     }
 
+    void theEmptyWindowHasRoomForItsButtons() {
+        WindowDriver user;
+        const auto buttons =
+            user.find<QPushButton>("bisectFromScratch").parentWidget()->findChildren<QPushButton*>();
+        QVERIFY(std::ranges::any_of(buttons, [](auto* button) { return button->text() == "Pull…"; }));
+        for (const auto* button : buttons) {
+            QVERIFY2(button->isHidden() || button->width() >= button->sizeHint().width(),
+                     qPrintable(button->text()));
+        }
+    }
+
     void theSizeComesFirstAndABrushChoosesWhatIsPulled() {
         WindowDriver user;
         askForTwoDays(user);

@@ -33,6 +33,8 @@ private slots:
               R"("values":[["1772409609000000000","cron[7]: tick"],["1772409604000000000","XID"]]}]}})",
               R"([{"line":"cron[7]: tick","timestamp":"1772409609000000000","fields":{"host":"n1"}},)"
               R"({"line":"XID","timestamp":"1772409604000000000","fields":{"host":"n1"}}])",
+              R"([{"fields":{"host":"n1"},"timestamp":"1772409609000000000","line":"cron[7]: tick"},)"
+              R"({"fields":{"host":"n1"},"timestamp":"1772409604000000000","line":"XID"}])",
               "\"Time\",\"Line\",\"tsNs\",\"host\"\n2026-03-02 09:00:09,cron[7]: "
               "tick,1772409609000000000,n1\n"
               "2026-03-02 09:00:04,\"XID\",1772409604000000000,n1\n",
@@ -79,6 +81,19 @@ private slots:
                  "--format", "csv"})
                 .out,
             "component,gpu,s,value\nn1,0,0,61\nn1,0,60,62\nn2,0,0,63\n");
+    }
+
+    void aPanelThatWentThroughASpreadsheetKeepsItsNodes() {
+        const Scratch scratch;
+        writeFile(scratch / "panel.csv", "Hot GPUs;;;;\n;;;;\n"
+                                         R"("gpu_temp{node=""n1""}";TIME;"gpu_temp{node=""n2""}";Remarks;)"
+                                         "\n61,5;2026-03-02T00:00:00Z;#DIV/0!;checked;\n;;;;\n");
+        const auto run = runProgram(
+            {"sql", scratch / "panel.csv", "SELECT component, value FROM samples", "--format", "csv"});
+        COMPARE_TEXT(run.out, "component,value\nn1,61.5\n");
+        const auto told = runProgram({"sources", scratch / "panel.csv", "--format", "json"}).out;
+        VERIFY_CONTAINS(told, "the column 'Remarks' is left out");
+        VERIFY_CONTAINS(told, "'#DIV/0!' is not a number");
     }
 
     void scaledValuesOfAnUnknownUnitAreRefused() {
