@@ -75,6 +75,7 @@ struct FaultFiles {
         const auto commands = parseToml(resource("kubernetes-commands.toml"), "the commands of Kubernetes");
         site["drain"] = commands["drain"];
         site["exclude"] = commands["exclude"];
+        faults["outage"]["test"] = "nodes";
         for (auto& [key, keys] : tests) {
             const auto command = keys["command"].text();
             if (std::string remote; containsAny(command, {"sbatch", "/etc/slurm/"})) {

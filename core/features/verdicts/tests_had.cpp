@@ -53,7 +53,9 @@ std::map<std::string_view, std::string_view> titlesOfTools(std::span<const Check
         if (result.outcome == CheckResult::Outcome::passed || result.check == portInventory ||
             result.check == gpuInventory || result.tool == dcgmTool || result.tool == "gpu-burn" ||
             result.tool == "dcgm-exporter") {
-            titles.try_emplace(result.tool, result.tool);
+            titles.try_emplace(result.tool, result.tool == kubernetesTool
+                                                ? std::string_view("Kubernetes's checks")
+                                                : result.tool);
         }
     }
     if (titles.contains("ibstat")) {

@@ -234,6 +234,17 @@ private slots:
         QVERIFY2(!containsAny(all, {"scontrol", "sbatch", "srun", "sacct", "pdsh"}), all.c_str());
     }
 
+    void aSilentNodeIsRetestedByANewListAlone() {
+        const Scratch scratch;
+        scratch.put("nodes.json",
+                    listOf<NodeSample>({{"n1"}, {.name = "n2", .ready = "Unknown", .since = "11:00"}}));
+        const auto actions = runProgram({"actions", scratch.path(), "--format", "json"}).json();
+        QCOMPARE(actions["retest"].items().size(), 1U);
+        VERIFY_CONTAINS(actions["retest"].items()[0]["command"].text(), "kubectl get nodes -o json > ");
+        VERIFY_CONTAINS(runProgram({"verdicts", scratch.path(), "--all"}).out,
+                        "It passed Kubernetes's checks.");
+    }
+
     void theCollectScriptOnlyReadsAndTellsOfWhatItWasRefused() {
         const Scratch scratch;
         scratch.put("nodes", listOf<NodeSample>({{"n1"}, {.name = "n2", .allocatable = 7}}));
