@@ -3,6 +3,8 @@
 #include "core/cluster/pulled.h"
 #include "core/cluster/source.h"
 
+#include <algorithm>
+
 namespace faultline::pull {
 
 inline constexpr std::string_view usualTokenVariable = "FAULTLINE_TOKEN";

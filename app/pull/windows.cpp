@@ -1,5 +1,6 @@
 #include "app/pull/windows.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace faultline::pull {

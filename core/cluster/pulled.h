@@ -4,6 +4,8 @@
 #include "core/base/value.h"
 #include "core/cluster/signature.h"
 
+#include <array>
+
 namespace faultline {
 
 enum class Engine : std::uint8_t { prometheus, loki, clickhouse };

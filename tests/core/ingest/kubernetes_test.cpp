@@ -1,3 +1,4 @@
+#include "core/base/json.h"
 #include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "tests/support/dead_jobs.h"
