@@ -7,7 +7,7 @@ namespace faultline::pull {
 Spool::Spool() : path_(folder_.path() / "answer"), file_(path_, std::ios::binary | std::ios::app) {}
 
 void Spool::write(std::string_view text) {
-    if (!file_.write(text.data(), std::ssize(text)).flush()) {
+    if (!(file_ << text).flush()) {
         fail("{}: cannot write the server's answer. Is the disk full? TMPDIR can name another",
              folder_.path().parent_path().string());
     }

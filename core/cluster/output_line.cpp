@@ -290,8 +290,8 @@ bool takeContainerStamp(std::string_view& text, Stamp& stamp) {
     // The runtime adds the stream, and F for a full line or P for a part. kubectl prints every digit.
     const bool hasStream =
         (take(rest, " stdout ") || take(rest, " stderr ")) && (take(rest, 'F') || take(rest, 'P'));
-    if ((!hasStream && !(text[19] == '.' && allDigits(text.substr(20, 9)))) ||
-        !(rest.empty() || take(rest, ' '))) {
+    const bool hasEveryDigit = text[19] == '.' && allDigits(text.substr(20, 9));
+    if ((!hasStream && !hasEveryDigit) || (!rest.empty() && !take(rest, ' '))) {
         return false;
     }
     stamp = found;
