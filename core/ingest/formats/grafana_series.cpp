@@ -2,11 +2,13 @@
 // series.
 //   "Time","DCGM_FI_DEV_GPU_TEMP{Hostname=""n1"", gpu=""0""}",...
 #include "core/base/number.h"
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/ingest/formats/registry.h"
 #include "core/ingest/sensors/labelled_series.h"
 #include "core/ingest/sensors/sensor_origin.h"
 #include "core/ingest/sensors/series_name.h"
+#include "core/ingest/tables/column_roles.h"
 #include "core/ingest/tables/quantity.h"
 
 #include <re2/re2.h>
@@ -31,7 +33,7 @@ std::optional<Header> headerIn(std::string_view line) {
         Header header{delimiter};
         splitCells(line, delimiter, header.headings);
         const auto time = std::ranges::find_if(
-            header.headings, [](const std::string& cell) { return equalsIgnoringCase(trim(cell), "time"); });
+            header.headings, [](const std::string& cell) { return equalsIgnoringCase(cell, "time"); });
         if (time != header.headings.end()) {
             header.timeColumn = static_cast<std::size_t>(time - header.headings.begin());
             return header;
@@ -52,7 +54,7 @@ using Columns = std::map<std::size_t, LabelledSeries::Series>;
 Columns seriesUnder(Parse& file, const Header& header, LineNumber line) {
     Columns columns;
     for (std::size_t at = 0; at < header.headings.size(); ++at) {
-        auto heading = trim(header.headings[at]);
+        std::string_view heading = header.headings[at];
         if (at == header.timeColumn || heading.empty()) {
             continue;
         }
@@ -66,6 +68,16 @@ Columns seriesUnder(Parse& file, const Header& header, LineNumber line) {
         columns[at] = {metric.empty() ? metricInPath(file.source()) : metric, std::move(name->labels), line};
     }
     return columns;
+}
+
+DecimalMark markOfValues(Parse& file, const Header& header, LineNumber headerLine, const Columns& columns) {
+    const auto& lines = file.sample().lines();
+    std::deque<TableReader::Row> rows;
+    for (auto line = headerLine + 1; line <= lines.size(); ++line) {
+        splitCells(lines[line - 1], header.delimiter, rows.emplace_back(TableReader::Row{line}).cells);
+    }
+    return decimalMarkFor(file, {.delimiter = header.delimiter}, rows,
+                          mapped(columns, [](const auto& column) { return column.first; }));
 }
 
 void addSample(Parse& file, LabelledSeries::Series& series, Time time, const Quantity& quantity) {
@@ -82,17 +94,16 @@ void addSample(Parse& file, LabelledSeries::Series& series, Time time, const Qua
     series.samples.values.push_back((*change)(quantity.value));
 }
 
-void addRow(Parse& file, const Header& header, Columns& columns, std::span<const std::string> cells,
-            Time time) {
+void addRow(Parse& file, DecimalMark mark, Columns& columns, std::span<const std::string> cells, Time time) {
     std::string unreadable;
     for (auto& [at, series] : columns) {
         const auto& cell = cells[at];
-        // Grafana writes a point. A spreadsheet that saves semicolons writes a comma.
-        const auto mark =
-            header.delimiter == ';' && !contains(cell, ".") ? DecimalMark::comma : DecimalMark::point;
-        if (const auto quantity = isMissing(cell) ? std::nullopt : parseQuantity(cell, mark)) {
+        if (isMissing(cell)) {
+            continue;
+        }
+        if (const auto quantity = parseQuantity(cell, mark)) {
             addSample(file, series, time, *quantity);
-        } else if (!isMissing(cell)) {
+        } else {
             unreadable = cell;
         }
     }
@@ -106,11 +117,15 @@ void parse(Parse& file) {
     const auto clock = file.options().timeContext();
     std::optional<Header> header;
     Columns columns;
+    auto mark = DecimalMark::point;
     std::vector<std::string> cells;
     while (const auto line = file.lines().next()) {
         if (!header) {
             header = headerIn(line->text);
-            columns = header ? seriesUnder(file, *header, line->number) : Columns();
+            if (header) {
+                columns = seriesUnder(file, *header, line->number);
+                mark = markOfValues(file, *header, line->number, columns);
+            }
             continue;
         }
         splitCells(line->text, header->delimiter, cells);
@@ -122,7 +137,7 @@ void parse(Parse& file) {
                               : std::nullopt;
         if (time) {
             file.checkZoneOf(cells[header->timeColumn]);
-            addRow(file, *header, columns, cells, *time);
+            addRow(file, mark, columns, cells, *time);
         } else {
             file.skip(line->number,
                       "the row is not a time and " + counted(header->headings.size() - 1, "value"));

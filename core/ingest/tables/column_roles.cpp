@@ -129,17 +129,22 @@ bool readsAsTime(std::string_view text) {
 }
 
 DecimalMark decimalMarkFor(Parse& file, const TableReader& table, const ColumnRoles& roles) {
-    if (file.options().decimal != DecimalMark::unknown && !table.layout().jsonLines) {
+    return decimalMarkFor(file, table.layout(), table.sample(), roles.values);
+}
+
+DecimalMark decimalMarkFor(Parse& file, const TableLayout& layout, const std::deque<TableReader::Row>& rows,
+                           std::span<const std::size_t> values) {
+    if (file.options().decimal != DecimalMark::unknown && !layout.jsonLines) {
         return file.options().decimal;
     }
     std::optional<std::pair<LineNumber, std::string_view>> unclear;
-    for (const auto& row : table.sample()) {
-        for (const auto column : roles.values) {
+    for (const auto& row : rows) {
+        for (const auto column : values) {
             const auto cell = row.cell(column);
             if (const auto mark = decimalMarkOf(cell); mark != DecimalMark::unknown) {
                 return mark;
             }
-            const auto* marks = table.layout().delimiter == ';' ? ",." : ",";
+            const auto* marks = layout.delimiter == ';' ? ",." : ",";
             if (!unclear && cell.find_first_of(marks) != std::string_view::npos &&
                 parseQuantity(cell, DecimalMark::unknown)) {
                 unclear = {row.line, cell};

@@ -40,6 +40,9 @@ bool readsAsTime(std::string_view text);
 
 /// The decimal mark of the value columns. Refuses the file if it cannot be told and matters.
 DecimalMark decimalMarkFor(Parse& file, const TableReader& table, const ColumnRoles& roles);
+/// The same, for a reader that finds its own header.
+DecimalMark decimalMarkFor(Parse& file, const TableLayout& layout, const std::deque<TableReader::Row>& rows,
+                           std::span<const std::size_t> values);
 
 /// How to read the time column. Refuses the file if day and month cannot be told apart.
 TimeContext timeContextFor(Parse& file, const TableReader& table, const ColumnRoles& roles);

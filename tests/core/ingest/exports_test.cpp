@@ -85,15 +85,29 @@ private slots:
 
     void aPanelThatWentThroughASpreadsheetKeepsItsNodes() {
         const Scratch scratch;
-        writeFile(scratch / "panel.csv", "Hot GPUs;;;;\n;;;;\n"
-                                         R"("gpu_temp{node=""n1""}";TIME;"gpu_temp{node=""n2""}";Remarks;)"
-                                         "\n61,5;2026-03-02T00:00:00Z;#DIV/0!;checked;\n;;;;\n");
-        const auto run = runProgram(
-            {"sql", scratch / "panel.csv", "SELECT component, value FROM samples", "--format", "csv"});
+        const auto panel =
+            scratch.put("panel.csv", "Hot GPUs;;;;\n;;;;\n"
+                                     R"("gpu_temp{node=""n1""}";TIME;"gpu_temp{node=""n2""}";Remarks;)"
+                                     "\n61,5;2026-03-02T00:00:00Z;#DIV/0!;checked;\n;;;;\n");
+        const auto run =
+            runProgram({"sql", panel, "SELECT component, value FROM samples", "--format", "csv"});
         COMPARE_TEXT(run.out, "component,value\nn1,61.5\n");
-        const auto told = runProgram({"sources", scratch / "panel.csv", "--format", "json"}).out;
+        const auto told = runProgram({"sources", panel, "--format", "json"}).out;
         VERIFY_CONTAINS(told, "the column 'Remarks' is left out");
         VERIFY_CONTAINS(told, "'#DIV/0!' is not a number");
+    }
+
+    void aCommaThatMayMarkThousandsIsNotGuessed() {
+        const Scratch scratch;
+        const auto panel = scratch.put("panel.csv", R"(Time;"load{node=""n1""}")"
+                                                    "\n2026-03-02T00:00:00Z;1,856\n");
+        VERIFY_CONTAINS(runProgram({"sources", panel, "--format", "json"}).out, "Give --decimal point");
+        for (const auto& [mark, value] : {std::pair{"point", "value\n1856\n"}, {"comma", "value\n1.856\n"}}) {
+            COMPARE_TEXT(
+                runProgram({"sql", panel, "SELECT value FROM samples", "--decimal", mark, "--format", "csv"})
+                    .out,
+                value);
+        }
     }
 
     void scaledValuesOfAnUnknownUnitAreRefused() {
